@@ -1,0 +1,1 @@
+//! Measures whether comments steer an agent on a small edit.

@@ -1,0 +1,1 @@
+//! Reads shell commands as text. Nothing here runs one.
