@@ -1,0 +1,31 @@
+//! Finds a file's comments, which of them are protected, and which a change added.
+
+mod added;
+mod comment;
+mod context;
+mod embedded;
+pub mod language;
+pub mod languages;
+mod line_diff;
+mod live_code;
+pub mod markdown;
+mod parse;
+pub mod protect;
+mod recall;
+mod scan;
+pub mod skip;
+mod source;
+mod token;
+mod trust;
+
+pub use added::{Added, added_comments, all_comments, may_touch_comments};
+pub use comment::{Comment, number};
+pub use context::Context;
+pub use language::Language;
+pub use parse::Layer;
+pub use protect::{Policy, Protection};
+pub use recall::{Known, Recall};
+pub use scan::is_comment_node;
+pub use skip::Skip;
+pub use source::Source;
+pub use token::{Kind, Place, Shape, Token};

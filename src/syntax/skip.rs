@@ -1,0 +1,185 @@
+//! Files that are not judged, and why.
+
+use super::language::file_name;
+
+pub const MOST_BYTES: usize = 4 << 20;
+const MOST_INDENT_LEVELS: usize = 100;
+const MOST_NESTING: usize = 1000;
+const LONGEST_LINE: usize = 100_000;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
+pub enum Skip {
+    #[error("unknown language")]
+    UnknownLanguage,
+    #[error("binary")]
+    Binary,
+    #[error("not UTF-8")]
+    NotUtf8,
+    #[error("UTF-16, not UTF-8")]
+    Utf16,
+    #[error("over 4 MiB")]
+    TooLarge,
+    #[error("nested too deeply")]
+    TooDeep,
+    #[error("too slow to parse")]
+    TooSlow,
+    #[error("generated")]
+    Generated,
+    #[error("vendored")]
+    Vendored,
+    #[error("minified")]
+    Minified,
+    #[error("lock file")]
+    LockFile,
+    #[error("may hold credentials")]
+    Credentials,
+    #[error("under `ignore`")]
+    Ignored,
+    #[error("fixture or snapshot")]
+    Fixture,
+    #[error("existing migration")]
+    Migration,
+    #[error("template whose comments are its content")]
+    Template,
+    #[error("unreadable")]
+    Unreadable,
+}
+
+const VENDORED_FOLDERS: &[&str] = &[
+    "node_modules",
+    "vendor",
+    "vendored",
+    "_vendor",
+    "third_party",
+    "third-party",
+    "thirdparty",
+    "bower_components",
+    "site-packages",
+    ".venv",
+    ".yarn",
+    "pods",
+    ".git",
+];
+const GENERATED_FOLDERS: &[&str] =
+    &["dist", "generated", "__generated__", ".next", ".nuxt", ".svelte-kit", ".terraform"];
+const GENERATED_ENDINGS: &[&str] = &[
+    ".pb.go",
+    ".pb.cc",
+    ".pb.h",
+    "_pb2.py",
+    "_pb2.pyi",
+    "_pb2_grpc.py",
+    ".g.dart",
+    ".freezed.dart",
+    ".g.cs",
+    ".designer.cs",
+    ".gen.go",
+    ".gen.ts",
+    "_generated.go",
+];
+const FIXTURE_FOLDERS: &[&str] = &[
+    "fixtures",
+    "fixture",
+    "__fixtures__",
+    "testdata",
+    "test-data",
+    "test_data",
+    "__snapshots__",
+    "snapshots",
+    "golden",
+];
+const MIGRATION_FOLDERS: &[&str] = &["migrations", "migration", "migrate", "alembic", "drizzle", "changelog"];
+
+/// What the file's name alone decides.
+pub fn by_name(path: &str) -> Option<Skip> {
+    let name = file_name(path).to_lowercase();
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
+    let is_data = matches!(extension, "json" | "yml" | "yaml" | "toml" | "xml" | "tfvars" | "ini" | "sh");
+    let names_secrets = stem.split(['.', '-', '_']).any(|part| matches!(part, "secret" | "secrets" | "credentials"));
+    if name.starts_with(".env")
+        || matches!(extension, "env" | "pem" | "key" | "p12" | "pfx" | "keystore" | "jks")
+        || matches!(name.as_str(), ".netrc" | ".npmrc" | ".pypirc" | ".pgpass" | "id_rsa" | "id_ed25519" | "id_ecdsa")
+        || (is_data && names_secrets)
+    {
+        Some(Skip::Credentials)
+    } else if extension == "lock"
+        || (is_data || extension == "hcl") && (stem.ends_with("-lock") || stem.ends_with(".lock"))
+    {
+        Some(Skip::LockFile)
+    } else if stem.ends_with(".min") || stem.ends_with(".bundle") {
+        Some(Skip::Minified)
+    } else if stem.ends_with(".generated") || GENERATED_ENDINGS.iter().any(|ending| name.ends_with(ending)) {
+        Some(Skip::Generated)
+    } else {
+        None
+    }
+}
+
+/// What its folders decide. `path` is relative to the project, whose own location says nothing.
+pub fn by_folder(path: &str, existed: bool, named: bool) -> Option<Skip> {
+    let path = path.to_lowercase();
+    let under = |folders: &[&str]| path.rsplit(['/', '\\']).skip(1).any(|folder| folders.contains(&folder));
+    if under(VENDORED_FOLDERS) {
+        Some(Skip::Vendored)
+    } else if under(GENERATED_FOLDERS) {
+        Some(Skip::Generated)
+    } else if named {
+        None
+    } else if under(FIXTURE_FOLDERS) || path.contains(".snap.") {
+        Some(Skip::Fixture)
+    } else if existed && under(MIGRATION_FOLDERS) {
+        Some(Skip::Migration)
+    } else if path.ends_with(".md") && (path.contains("pull_request_template") || path.contains("issue_template")) {
+        Some(Skip::Template)
+    } else {
+        None
+    }
+}
+
+pub fn text_of(bytes: Vec<u8>) -> Result<String, Skip> {
+    use crate::text::decode::Encoding;
+    if matches!(Encoding::of(&bytes), Encoding::Utf16Le | Encoding::Utf16Be) {
+        return Err(Skip::Utf16);
+    }
+    if memchr::memchr(0, &bytes).is_some() {
+        return Err(Skip::Binary);
+    }
+    String::from_utf8(bytes).map_err(|_| Skip::NotUtf8)
+}
+
+/// Checked before parsing: on deep nesting a grammar's C scanner can abort the process, which nothing catches.
+pub fn by_content(text: &str) -> Option<Skip> {
+    if text.len() > MOST_BYTES {
+        return Some(Skip::TooLarge);
+    }
+    if memchr::memchr(0, text.as_bytes()).is_some() {
+        return Some(Skip::Binary);
+    }
+    let mut indents: Vec<usize> = Vec::new();
+    for line in text.split('\n') {
+        if line.len() > LONGEST_LINE {
+            return Some(Skip::Minified);
+        }
+        // YAML nests with `- - -` and `? ?` as well as with spaces.
+        let lead = line.bytes().take_while(|byte| matches!(byte, b' ' | b'\t' | b'-' | b'?' | b':')).count();
+        let width = line.bytes().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
+        if width < line.trim_end().len() {
+            indents.truncate(indents.partition_point(|&outer| outer < width));
+            indents.push(width);
+        }
+        let nested_on_line = line.as_bytes()[width..lead].iter().filter(|byte| byte.is_ascii_whitespace()).count();
+        if indents.len() + nested_on_line > MOST_INDENT_LEVELS {
+            return Some(Skip::TooDeep);
+        }
+    }
+    let mut depth = 0_usize;
+    for byte in text.bytes() {
+        match byte {
+            b'(' | b'[' | b'{' if depth == MOST_NESTING => return Some(Skip::TooDeep),
+            b'(' | b'[' | b'{' => depth += 1,
+            b')' | b']' | b'}' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+    }
+    None
+}
