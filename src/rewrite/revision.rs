@@ -1,0 +1,86 @@
+//! A record of lines that verdicts changed, from which notes, mended quotes and `undo` are made.
+
+use std::collections::{HashMap, HashSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Action, Outcome, Verdict};
+use crate::syntax::{Comment, Source};
+use crate::text::lines::Lines;
+use crate::text::splice;
+
+const LANDMARK_LINES: usize = 3;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Revision {
+    pub path: String,
+    /// Where `written` starts in the new text, counting from 1.
+    pub line: usize,
+    /// Whole lines, as their author had them.
+    pub sent: String,
+    /// The whole lines in their place.
+    pub written: String,
+    /// The lines on either side of `written`, by which it can be found again.
+    pub above: String,
+    pub below: String,
+    pub comments: Vec<Revised>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Revised {
+    pub text: String,
+    pub action: Action,
+    pub reason: String,
+    pub rewrite: Option<String>,
+    /// The comment in its code, and the line of that on which it starts, counting from 1.
+    pub excerpt: String,
+    pub excerpt_line: usize,
+}
+
+impl Outcome {
+    pub fn revisions(&self, source: &Source, comments: &[Comment], verdicts: &[Verdict]) -> Vec<Revision> {
+        let applied: HashSet<&str> = self.applied.iter().map(String::as_str).collect();
+        let verdicts: HashMap<&str, &Verdict> =
+            verdicts.iter().rev().map(|verdict| (verdict.id.as_str(), verdict)).collect();
+        let mut comments = comments.iter().filter(|comment| applied.contains(comment.id.as_str())).peekable();
+        let lines = Lines::of(&self.text);
+        let mut growth = 0;
+        let mut revisions = Vec::new();
+        for change in splice::by_whole_lines(&source.text, &self.splices) {
+            let start = change.span.start.saturating_add_signed(growth);
+            let end = start + change.text.len();
+            growth += change.growth();
+            let line = if start == self.text.len() && start > 0 { lines.count() } else { lines.line_at(start) };
+            let within = std::iter::from_fn(|| {
+                comments.next_if(|comment| source.span_of(&comment.tokens).start < change.span.end)
+            });
+            revisions.push(Revision {
+                path: source.path.clone(),
+                line: line + 1,
+                comments: within
+                    .filter_map(|comment| Some(Revised::of(comment, verdicts.get(comment.id.as_str())?)))
+                    .collect(),
+                sent: source.text[change.span].to_owned(),
+                written: change.text,
+                above: self.text[lines.start(line.saturating_sub(LANDMARK_LINES)).min(start)..start].to_owned(),
+                below: self.text[end..lines.start(lines.line_at(end) + LANDMARK_LINES).max(end)].to_owned(),
+            });
+        }
+        revisions
+    }
+}
+
+impl Revised {
+    fn of(comment: &Comment, verdict: &Verdict) -> Self {
+        Self {
+            text: comment.text.clone(),
+            action: verdict.action,
+            reason: verdict.reason().to_owned(),
+            rewrite: verdict.text().map(str::to_owned),
+            excerpt: comment.context.excerpt.clone(),
+            excerpt_line: comment.line + 1 - comment.context.first_line,
+        }
+    }
+}
