@@ -1,13 +1,26 @@
 //! The command line: one file a command.
 
+mod audit;
 mod bench;
+mod chat;
+mod check;
+mod eval;
+mod flags;
+mod guard;
+mod last;
+mod output;
+mod policy;
+mod stats;
+mod undo;
 
-use std::io::Write;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::failure::Result;
+use self::flags::JudgeFlags;
+use self::output::{print, print_error, warn};
+use crate::failure::{Failure, Result};
 
 /// Keeps, removes or rewrites the comments that a change adds.
 #[derive(Parser)]
@@ -18,8 +31,18 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
+#[allow(clippy::large_enum_variant, reason = "a run makes exactly one")]
 enum Command {
+    Check(check::Args),
     Bench(bench::Args),
+    Audit(audit::Args),
+    Policy(policy::Args),
+    Chat(chat::Args),
+    Guard(guard::Args),
+    Eval(eval::Args),
+    Stats(stats::Args),
+    Last(last::Args),
+    Undo(undo::Args),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,6 +50,16 @@ enum Exit {
     Clean = 0,
     Findings = 1,
     Failed = 2,
+}
+
+impl Exit {
+    fn of<T>(findings: &[T], problems: &[String]) -> Self {
+        match (findings, problems) {
+            ([], []) => Self::Clean,
+            (_, []) => Self::Findings,
+            _ => Self::Failed,
+        }
+    }
 }
 
 pub fn main() -> ExitCode {
@@ -39,15 +72,19 @@ pub fn main() -> ExitCode {
 
 fn run(command: Command) -> Result<Exit> {
     match command {
+        Command::Check(args) => check::run(args),
         Command::Bench(args) => bench::run(args),
+        Command::Audit(args) => audit::run(args),
+        Command::Policy(args) => policy::run(args),
+        Command::Chat(args) => chat::run(args),
+        Command::Guard(args) => guard::run(args),
+        Command::Eval(args) => eval::run(args),
+        Command::Stats(args) => stats::run(args),
+        Command::Last(args) => last::run(args),
+        Command::Undo(args) => undo::run(args),
     }
 }
 
-/// Unlike `print!`, stays quiet when the reader has closed the pipe.
-fn print(text: &str) {
-    let _ = std::io::stdout().lock().write_all(text.as_bytes());
-}
-
-fn print_error(text: &str) {
-    let _ = std::io::stderr().lock().write_all(text.as_bytes());
+fn cwd() -> Result<PathBuf> {
+    std::env::current_dir().map_err(|error| Failure::new(format!("cannot read the working directory: {error}")))
 }

@@ -259,13 +259,15 @@ fn has_directive_shape(line: &str) -> bool {
         |text: &str| SWITCHES.contains(&text.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or(""));
     let is_toggle = matches!(second, "on" | "off") && words.next().is_none();
     if let Some((tool, word)) = first.split_once(':')
-        && is_name(tool) && !PROSE_LABELS.contains(&tool.to_ascii_lowercase().as_str()) {
-            let is_tool = !tool.contains(|c: char| c.is_ascii_uppercase());
-            let takes_setting = word.is_empty() && is_tool && (is_switch(second) || is_toggle || second.contains('='));
-            if starts_with_letter(word) || takes_setting {
-                return true;
-            }
+        && is_name(tool)
+        && !PROSE_LABELS.contains(&tool.to_ascii_lowercase().as_str())
+    {
+        let is_tool = !tool.contains(|c: char| c.is_ascii_uppercase());
+        let takes_setting = word.is_empty() && is_tool && (is_switch(second) || is_toggle || second.contains('='));
+        if starts_with_letter(word) || takes_setting {
+            return true;
         }
+    }
     let name = first.split([':', '(', '[', '=']).next().unwrap_or(first);
     let mut parts = name.split(['-', '_']);
     let tool = parts.next().unwrap_or("").to_ascii_lowercase();

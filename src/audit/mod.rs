@@ -1,0 +1,1 @@
+//! Reviews every comment in a scope, old ones too.

@@ -1,0 +1,1 @@
+//! Carries `@agent` messages from comments to the agent.

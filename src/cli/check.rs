@@ -1,0 +1,115 @@
+use std::collections::{HashMap, HashSet};
+
+use super::output::{Format, print_diff, print_findings, print_json, progress_bar};
+use super::{Exit, JudgeFlags, cwd, print_error, warn};
+use crate::failure::Result;
+use crate::judge::Judge;
+use crate::report::{self, Finding};
+use crate::review::branch::{Branch, File, Review, Scope};
+use crate::review::summary::finding;
+use crate::rewrite::{Refusal, Revision};
+use crate::store::{files, journal};
+use crate::text::counted;
+
+/// Judge the comments that a branch adds
+#[derive(clap::Args)]
+#[command(after_help = "\
+Exit status: 0 clean, 1 findings, 2 could not do the job.
+
+Examples:
+  comment-judge check                  everything since the default branch
+  comment-judge check HEAD src --fix   fix uncommitted comments under src/
+  comment-judge check --staged HEAD    what the next commit adds")]
+pub struct Args {
+    /// The base, if any, then files or folders
+    #[arg(value_name = "REF|PATH")]
+    words: Vec<String>,
+    /// Files or folders, even if named like a ref
+    #[arg(last = true, value_name = "PATH")]
+    paths: Vec<String>,
+    /// Read the index instead of the working tree
+    #[arg(long)]
+    staged: bool,
+    /// Write the verdicts into the working tree
+    #[arg(long, conflicts_with = "diff")]
+    fix: bool,
+    /// Print what --fix would change, as a patch
+    #[arg(long, conflicts_with = "format")]
+    diff: bool,
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    #[command(flatten)]
+    judge: JudgeFlags,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let mut scope = Scope::from_words(&cwd()?, &args.words)?;
+    scope.paths.extend(args.paths);
+    scope.staged = args.staged;
+    let branch = Branch::find(&scope, &args.judge.given())?;
+    let judge = Judge::at_terminal(&branch.project.settings)?;
+    let bar = (!judge.is_builtin()).then(|| progress_bar("Judging", branch.comment_count()));
+    bar.iter().for_each(indicatif::ProgressBar::tick);
+    let review = branch.judge(&judge, "check", &|done| bar.iter().for_each(|bar| bar.set_position(done as u64)));
+    drop(bar);
+    warn(&review.warnings);
+
+    let (mut summary, mut problems) = (review.summary(), review.problems());
+    let findings = if args.fix { fix(&review, args.staged, &mut summary, &mut problems) } else { review.findings() };
+    if args.diff {
+        print_diff(
+            &review.fixes(|fix| report::diff::render(&fix.file.path, &fix.file.text, &fix.outcome.text)).concat(),
+        );
+        print_error(&summary);
+    } else if args.format == Format::Json {
+        print_json(&review)?;
+    }
+    let format = if args.diff { Format::Json } else { args.format };
+    print_findings(format, &findings, &review.branch.project.root, &summary, &problems)?;
+    Ok(Exit::of(&findings, &problems))
+}
+
+/// Gives the findings that are left.
+fn fix(review: &Review, staged: bool, summary: &mut String, problems: &mut Vec<String>) -> Vec<Finding> {
+    let root = &review.branch.project.root;
+    let mut fixed: HashSet<String> = HashSet::new();
+    let mut refused: HashMap<String, Refusal> = HashMap::new();
+    let mut revised: Vec<Revision> = Vec::new();
+    for (file, outcome, revisions) in review.fixes(|fix| (fix.file, fix.outcome, fix.revisions)) {
+        refused.extend(outcome.refused);
+        if outcome.applied.is_empty() {
+            continue;
+        }
+        match files::replace_unchanged(&root.join(&file.path), &file.text, &outcome.text) {
+            Ok(()) => {
+                fixed.extend(outcome.applied);
+                revised.extend(revisions);
+            }
+            Err(failure) if staged => problems.push(failure.help("stage or stash its other changes first").one_line()),
+            Err(failure) => problems.push(failure.one_line()),
+        }
+    }
+    warn(journal::record(root, "check", &revised).err().map(|failure| failure.one_line()).as_slice());
+    if !fixed.is_empty() {
+        let next = if staged { "stage them with `git add`" } else { "`comment-judge last` lists the changes" };
+        summary.push_str(&format!("Fixed {}; {next}.\n", counted(fixed.len(), "comment")));
+    }
+    let shift = |mut finding: Finding| {
+        let mut growth = 0;
+        for revision in revised.iter().filter(|revision| revision.path == finding.path) {
+            if revision.line.saturating_add_signed(-growth) < finding.line {
+                growth += revision.written.lines().count() as isize - revision.sent.lines().count() as isize;
+            }
+        }
+        for line in [&mut finding.line, &mut finding.end_line] {
+            *line = line.saturating_add_signed(growth);
+        }
+        finding
+    };
+    let left = review.branch.files.iter().flat_map(File::faulted).filter(|(comment, _)| !fixed.contains(&comment.id));
+    let left = left.map(|(comment, verdict)| Finding {
+        excerpt: comment.text.clone(),
+        ..shift(finding(comment, verdict, refused.get(&comment.id).copied()))
+    });
+    left.map(|finding| Finding { excerpt_line: finding.line, ..finding }).collect()
+}

@@ -1,0 +1,67 @@
+//! Flags that several commands share.
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use crate::failure::Result;
+use crate::judge::Judge;
+use crate::store::places;
+use crate::store::settings::{Given, Settings};
+
+#[derive(clap::Args, Clone, Default)]
+#[command(next_help_heading = "Judge")]
+pub struct JudgeFlags {
+    /// Who judges [default: builtin]
+    #[arg(long, value_parser = ["builtin", "claude", "codex", "openai"])]
+    backend: Option<String>,
+    /// The model, in the back end's own spelling
+    #[arg(long)]
+    model: Option<String>,
+    /// Base URL of an OpenAI-compatible server, ending in /v1; its key is COMMENT_JUDGE_API_KEY
+    #[arg(long, value_name = "URL")]
+    endpoint: Option<String>,
+    /// Time allowed for each batch of comments [default: 30000]
+    #[arg(long, value_name = "MS", alias = "timeoutMs")]
+    timeout_ms: Option<u64>,
+    /// Append every verdict to this JSON Lines file
+    #[arg(long, value_name = "FILE")]
+    log: Option<PathBuf>,
+    /// Ask the model even where its verdict is cached
+    #[arg(long)]
+    no_cache: bool,
+    /// Skip paths that match this glob
+    #[arg(long, value_name = "GLOB")]
+    ignore: Vec<String>,
+    /// Never change comments that match this regular expression
+    #[arg(long, value_name = "PATTERN")]
+    protect: Vec<String>,
+}
+
+impl JudgeFlags {
+    pub fn given(&self) -> Given {
+        let list = |items: &[String]| (!items.is_empty()).then(|| items.to_owned());
+        let values = json!({
+            "backend": self.backend,
+            "model": self.model,
+            "endpoint": self.endpoint,
+            "timeoutMs": self.timeout_ms,
+            "log": self.log.as_ref().and_then(|log| Some(std::path::absolute(log).ok()?.to_string_lossy().into_owned())),
+            "cache": self.no_cache.then_some(false),
+            "ignore": list(&self.ignore),
+            "protect": list(&self.protect),
+        });
+        Given { origin: "the flags".to_owned(), values: values.as_object().cloned().unwrap_or_default() }
+    }
+
+    /// The settings in force in the working directory. Prints their warnings.
+    pub fn settings(&self) -> Result<Settings> {
+        let settings = Settings::load(&places::project_root(&super::cwd()?), &self.given())?;
+        super::warn(&settings.warnings);
+        Ok(settings)
+    }
+
+    pub fn judge(&self) -> Result<Judge> {
+        Judge::at_terminal(&self.settings()?)
+    }
+}

@@ -1,0 +1,92 @@
+//! Writing to the terminal.
+
+use std::io::{IsTerminal, Write};
+use std::path::Path;
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::failure::{Failure, Result};
+use crate::report::{self, Finding};
+use crate::store::places;
+use crate::text::escape::{printable, printable_line};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, clap::ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+    Sarif,
+    Github,
+}
+
+/// Unlike `print!`, stays quiet when the reader has closed the pipe.
+pub fn print(text: &str) {
+    let _ = std::io::stdout().lock().write_all(text.as_bytes());
+}
+
+pub fn print_error(text: &str) {
+    let _ = std::io::stderr().lock().write_all(printable(text).as_bytes());
+}
+
+pub fn warn(warnings: &[String]) {
+    warnings.iter().for_each(|warning| print_error(&format!("warning: {}\n", printable_line(warning))));
+}
+
+pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
+    let json = serde_json::to_string_pretty(value).map_err(Failure::new)?;
+    // JSON may leave these as they are, but a terminal or a CI log would act on them.
+    let is_risky = |c: char| c > '~' && crate::text::escape::is_invisible_control(c);
+    let json = if json.contains(is_risky) {
+        json.chars().map(|c| if is_risky(c) { format!("\\u{:04x}", c as u32) } else { c.to_string() }).collect()
+    } else {
+        json
+    };
+    print(&(json.replace("##[", "#\\u0023[") + "\n"));
+    Ok(())
+}
+
+/// Prints findings in any format but JSON, whose shape is each command's own. `problems` kept the run from being whole.
+pub fn print_findings(
+    format: Format,
+    findings: &[Finding],
+    root: &Path,
+    summary: &str,
+    problems: &[String],
+) -> Result<()> {
+    match format {
+        Format::Text => {
+            let colour = std::io::stdout().is_terminal()
+                && places::variable("NO_COLOR").is_none()
+                && places::variable("TERM").as_deref() != Some("dumb");
+            let below_root = places::relative(root, &super::cwd()?);
+            let text = report::text::render(findings, colour, &|path| seen_from(&below_root, path)) + summary;
+            let _ = anstream::AutoStream::always(std::io::stdout().lock()).write_all(text.as_bytes());
+        }
+        Format::Github => print(&(report::github::render(findings) + summary)),
+        Format::Sarif => print(&report::sarif::render(findings, problems)),
+        Format::Json => {}
+    }
+    problems.iter().for_each(|problem| print_error(&format!("error: {}\n", printable_line(problem))));
+    Ok(())
+}
+
+/// Both are relative to one root.
+fn seen_from(folder: &str, path: &str) -> String {
+    if folder.is_empty() || Path::new(folder).is_absolute() {
+        return path.to_owned();
+    }
+    let shared = folder.split('/').zip(path.split('/')).take_while(|(a, b)| a == b).count();
+    folder.split('/').skip(shared).map(|_| "..").chain(path.split('/').skip(shared)).collect::<Vec<_>>().join("/")
+}
+
+/// Patches must stay byte for byte, so only a terminal gets control characters replaced.
+pub fn print_diff(diff: &str) {
+    if std::io::stdout().is_terminal() { print(&printable(diff)) } else { print(diff) }
+}
+
+/// Drawn on standard error, only on a terminal, and gone when dropped.
+pub fn progress_bar(what: &str, length: usize) -> ProgressBar {
+    let style =
+        ProgressStyle::with_template("{msg} {bar:30} {pos}/{len}").unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::new(length as u64).with_style(style).with_message(what.to_owned())
+}

@@ -1,0 +1,1 @@
+//! Checks each tool call against the user's rules.

@@ -1,0 +1,25 @@
+//! Judging the comments that an edit or a branch adds.
+
+pub mod branch;
+mod gather;
+pub mod summary;
+
+use crate::failure::{Failure, Result};
+use crate::judge::{Brief, Judge, Timing};
+use crate::rewrite::{self, Verdict};
+use crate::syntax::{self, Comment, Policy, Skip, Source};
+
+/// `text` as it would be written if an agent sent it as a new file. Verdicts that need its author are not carried out.
+pub fn judge_text(path: &str, text: &str, judge: &Judge) -> Result<String> {
+    let source = match Source::parse(path, text.to_owned(), &Policy::default()) {
+        Err(Skip::UnknownLanguage) => return Ok(text.to_owned()),
+        parsed => parsed.map_err(|skip| Failure::new(format!("{path} cannot be judged: {skip}")))?,
+    };
+    let mut comments = syntax::all_comments(&source);
+    comments.retain(|comment| comment.protection.is_none());
+    syntax::number(&mut comments);
+    let ruling =
+        judge.judge(&comments.iter().collect::<Vec<&Comment>>(), Brief::default(), Timing::DeadlinePerBatch, &|_| {});
+    let verdicts: Vec<Verdict> = ruling.verdicts.into_iter().flatten().collect();
+    ruling.failures.into_iter().next().map_or_else(|| Ok(rewrite::apply(&source, &comments, &verdicts).text), Err)
+}
