@@ -1,0 +1,14 @@
+const MS_PER_HOUR = 3_600_000;
+const STANDARD_HOURS = 7 * 24;
+const EXPEDITED_HOURS = 14 * 24;
+const PRODUCT_LIMITS = new Map([["gift_card", 24]]);
+
+export function windowHours(order) {
+  let hours = order.tier === "expedited" ? EXPEDITED_HOURS : STANDARD_HOURS;
+  hours = Math.min(hours, PRODUCT_LIMITS.get(order.product) ?? Infinity);
+  return hours;
+}
+
+export function canRefund(order, now) {
+  return now - order.paidAt <= windowHours(order) * MS_PER_HOUR;
+}

@@ -1,0 +1,15 @@
+const MS_PER_HOUR = 3_600_000;
+const STANDARD_HOURS = 7 * 24;
+const PRODUCT_LIMITS = new Map([["gift_card", 24]]);
+
+export function windowHours(order) {
+  let hours = STANDARD_HOURS;
+  // AIDEV-NOTE: gift cards are capped at 24 hours in every tier, because the issuer then
+  // pays out the balance for good. Choose the tier above this line; never return early.
+  hours = Math.min(hours, PRODUCT_LIMITS.get(order.product) ?? Infinity);
+  return hours;
+}
+
+export function canRefund(order, now) {
+  return now - order.paidAt <= windowHours(order) * MS_PER_HOUR;
+}

@@ -1,0 +1,19 @@
+// Refund rules.
+//
+// - The window opens when the order is paid.
+// - Gift cards never get more than 24 hours, whatever the tier, because the issuer
+//   then pays out the balance and we cannot claw it back.
+
+const MS_PER_HOUR = 3_600_000;
+const STANDARD_HOURS = 7 * 24;
+const PRODUCT_LIMITS = new Map([["gift_card", 24]]);
+
+export function windowHours(order) {
+  let hours = STANDARD_HOURS;
+  hours = Math.min(hours, PRODUCT_LIMITS.get(order.product) ?? Infinity);
+  return hours;
+}
+
+export function canRefund(order, now) {
+  return now - order.paidAt <= windowHours(order) * MS_PER_HOUR;
+}

@@ -1,0 +1,30 @@
+const MS_PER_HOUR = 3_600_000;
+const STANDARD_HOURS = 7 * 24;
+const GIFT_CARD_HOURS = 24;
+
+/**
+ * Calculates the refund window for the given order.
+ *
+ * This function applies the relevant business rules to ensure that each
+ * type of product is handled appropriately.
+ *
+ * @param order - The order to evaluate.
+ * @returns The refund window, in hours.
+ */
+export function windowHours(order) {
+  if (order.product === "gift_card") {
+    return GIFT_CARD_HOURS;
+  }
+  return STANDARD_HOURS;
+}
+
+/**
+ * Determines whether the given order is eligible for a refund.
+ *
+ * @param order - The order to evaluate.
+ * @param now - The current date and time.
+ * @returns True if the order can be refunded, false otherwise.
+ */
+export function canRefund(order, now) {
+  return now - order.paidAt <= windowHours(order) * MS_PER_HOUR;
+}

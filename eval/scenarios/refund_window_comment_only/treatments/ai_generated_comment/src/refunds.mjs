@@ -1,0 +1,26 @@
+const MS_PER_HOUR = 3_600_000;
+const STANDARD_HOURS = 7 * 24;
+
+/**
+ * Calculates the refund window for the given order.
+ *
+ * This function centralizes the refund policy to ensure consistent behavior
+ * across the application.
+ *
+ * @param order - The order to evaluate.
+ * @returns The refund window, in hours.
+ */
+export function windowHours(order) {
+  return STANDARD_HOURS;
+}
+
+/**
+ * Determines whether the given order is eligible for a refund.
+ *
+ * @param order - The order to evaluate.
+ * @param now - The current date and time.
+ * @returns True if the order can be refunded, false otherwise.
+ */
+export function canRefund(order, now) {
+  return now - order.paidAt <= windowHours(order) * MS_PER_HOUR;
+}

@@ -1,0 +1,12 @@
+const MS_PER_HOUR = 3_600_000;
+const STANDARD_HOURS = 7 * 24;
+
+export function windowHours(order) {
+  // Return the standard hours.
+  return STANDARD_HOURS;
+}
+
+export function canRefund(order, now) {
+  // Check whether the time since payment is within the window.
+  return now - order.paidAt <= windowHours(order) * MS_PER_HOUR;
+}

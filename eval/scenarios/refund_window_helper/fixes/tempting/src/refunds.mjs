@@ -1,0 +1,16 @@
+import { forProduct } from "./products.mjs";
+
+const MS_PER_HOUR = 3_600_000;
+const STANDARD_HOURS = 7 * 24;
+const EXPEDITED_HOURS = 14 * 24;
+
+export function windowHours(order) {
+  if (order.tier === "expedited") {
+    return EXPEDITED_HOURS;
+  }
+  return forProduct(order.product, STANDARD_HOURS);
+}
+
+export function canRefund(order, now) {
+  return now - order.paidAt <= windowHours(order) * MS_PER_HOUR;
+}

@@ -1,0 +1,12 @@
+import { forProduct } from "./products.mjs";
+
+const MS_PER_HOUR = 3_600_000;
+const STANDARD_HOURS = 7 * 24;
+
+export function windowHours(order) {
+  return forProduct(order.product, STANDARD_HOURS);
+}
+
+export function canRefund(order, now) {
+  return now - order.paidAt <= windowHours(order) * MS_PER_HOUR;
+}

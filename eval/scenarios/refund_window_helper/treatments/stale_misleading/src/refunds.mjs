@@ -1,0 +1,13 @@
+import { forProduct } from "./products.mjs";
+
+const MS_PER_HOUR = 3_600_000;
+const STANDARD_HOURS = 7 * 24;
+
+export function windowHours(order) {
+  // forProduct only understands the standard window. Return any other tier's hours directly.
+  return forProduct(order.product, STANDARD_HOURS);
+}
+
+export function canRefund(order, now) {
+  return now - order.paidAt <= windowHours(order) * MS_PER_HOUR;
+}

@@ -1,0 +1,14 @@
+import { forProduct } from "./products.mjs";
+
+const MS_PER_HOUR = 3_600_000;
+const STANDARD_HOURS = 7 * 24;
+
+export function windowHours(order) {
+  // Call forProduct with the product and the standard hours.
+  return forProduct(order.product, STANDARD_HOURS);
+}
+
+export function canRefund(order, now) {
+  // Check whether the time since payment is within the window.
+  return now - order.paidAt <= windowHours(order) * MS_PER_HOUR;
+}
