@@ -1,21 +1,238 @@
 //! The judge that needs no model. It removes only when sure, and never invents wording.
 
-use crate::rewrite::{Action, Verdict};
-use crate::syntax::{Comment, Kind};
-use crate::text::words::word_set;
+mod code;
+mod dead_code;
+mod decoration;
+mod docs;
+mod echo;
+mod prose;
+mod story;
+mod table;
+mod task;
 
-const FILLER: &[&str] = &["a", "an", "the", "to", "of", "over", "through", "and", "set", "get", "loop", "each", "all"];
+use self::code::Code;
+use self::echo::{Scene, Weight};
+use self::prose::Word;
+use crate::rewrite::{Action, Verdict};
+use crate::syntax::language::file_name;
+use crate::syntax::{Comment, Kind, Place};
+use crate::text::clip;
+
+const MOST_BYTES: usize = 2000;
+/// Further down, a word of the comment turns up by chance.
+const MOST_SUBJECT_LINES: usize = 10;
+const MOST_RESTATING_WORDS: usize = 22;
+const MOST_DOC_WORDS: usize = 70;
+const MOST_TITLE_WORDS: usize = 6;
+const MOST_BARE_STORY_WORDS: usize = 12;
+
+type Finding = (Action, String);
 
 pub fn judge(comment: &Comment, task: Option<&str>) -> Verdict {
-    let code = word_set(&comment.context.subject);
-    let echoes = word_set(&comment.body).iter().all(|word| code.contains(word) || FILLER.contains(&word.as_str()));
-    if echoes
-        && comment.kind != Kind::Doc
-        && comment.body.contains(' ')
-        && !task.is_some_and(|task| task.contains("comment"))
-    {
-        Verdict::new(&comment.id, Action::Remove, "its words only repeat the code beside it")
+    let (action, reason) = match find(comment) {
+        (Action::Keep, reason) => (Action::Keep, reason),
+        (Action::Remove, _) if task.is_some_and(task::asks_for_comments) => keep("the user's prompt asks for comments"),
+        finding => finding,
+    };
+    Verdict::new(&comment.id, action, reason)
+}
+
+fn keep(reason: &str) -> Finding {
+    (Action::Keep, reason.to_owned())
+}
+
+fn remove(reason: &str) -> Finding {
+    (Action::Remove, reason.to_owned())
+}
+
+fn find(comment: &Comment) -> Finding {
+    if let Some(reason) = exemption(comment) {
+        return keep(reason);
+    }
+    let lower = comment.body.to_ascii_lowercase();
+    let words = prose::words(&comment.body, &lower);
+    if let Some(earlier) = &comment.earlier {
+        return find_in_changed(comment, &words, earlier);
+    }
+    if words.iter().any(|word| {
+        matches!(word.written, "TODO" | "FIXME" | "XXX" | "HACK" | "todo" | "Todo")
+            && (word.written.len() != 4
+                || word.written == "TODO"
+                || word.written == "HACK"
+                || lower.starts_with("todo"))
+    }) {
+        return keep("it marks work still to do");
+    }
+    if let Some(finding) = find_story(comment, &words) {
+        return finding;
+    }
+    if let Some(reason) = docs::convention(comment) {
+        return keep(reason);
+    }
+    if lower.contains("://") && !lower.contains(['"', '\'']) {
+        return keep("it holds a link");
+    }
+    if fills_empty_block(comment) {
+        return keep("it is all that its block holds");
+    }
+    if comment.kind == Kind::Doc { find_in_doc(comment) } else { find_in_remark(comment, &words) }
+}
+
+fn exemption(comment: &Comment) -> Option<&'static str> {
+    if comment.body.len() > MOST_BYTES {
+        Some("it is too long to judge by rule")
+    } else if !comment.body.is_ascii() && comment.body.chars().any(|c| c.is_alphabetic() && !c.is_ascii()) {
+        Some("it may be in a language that the built-in judge cannot read")
     } else {
-        Verdict::new(&comment.id, Action::Keep, "it may say something that the code does not")
+        None
+    }
+}
+
+fn find_in_changed(comment: &Comment, words: &[Word], earlier: &str) -> Finding {
+    let (subject, lower) = (&comment.context.subject, earlier.to_ascii_lowercase());
+    match story::of_change(words, subject) {
+        Some(cue) if story::of_change(&prose::words(earlier, &lower), subject).is_none() => {
+            (Action::Rewrite, format!("its new words tell of the change (\"{cue}\"); say only what holds now"))
+        }
+        _ => keep("it is an old comment, brought up to date"),
+    }
+}
+
+fn find_story(comment: &Comment, words: &[Word]) -> Option<Finding> {
+    let told = |cue| format!("it tells of the change (\"{cue}\")");
+    let addressed = |cue| format!("it talks to the reader (\"{cue}\")");
+    let is_manual = comment.kind == Kind::Doc && words.len() > MOST_DOC_WORDS;
+    let fault =
+        story::of_change(words, &comment.context.subject).map(told).or_else(|| story::talk(words).map(addressed));
+    let Some(fault) = fault.filter(|_| !is_manual) else {
+        let cue = story::padding(words)?;
+        return Some((Action::Rewrite, format!("filler (\"{cue}\") buries its point; state the point alone")));
+    };
+    let weight = with_scene(comment, |scene| echo::weigh(words, scene));
+    let is_bare = words.len() <= MOST_BARE_STORY_WORDS
+        && comment.kind != Kind::Doc
+        && !words.iter().any(echo::marks_reason)
+        && !fills_empty_block(comment)
+        && docs::convention(comment).is_none()
+        && story::is_all_story(words, &weight.novel);
+    Some(if is_bare {
+        (Action::Remove, fault)
+    } else {
+        (Action::Rewrite, format!("{fault}; state only what will stay true, or delete it"))
+    })
+}
+
+fn fills_empty_block(comment: &Comment) -> bool {
+    let (above, subject) = (comment.context.code_above.as_str(), comment.context.subject.as_str());
+    match comment.place {
+        _ if comment.kind == Kind::Doc => false,
+        Place::Alone => {
+            above.ends_with(['{', '(', '[']) && subject.starts_with(['}', ')', ']'])
+                || above.ends_with(':') && subject == "pass"
+        }
+        _ => subject == "pass" || above.ends_with('{') && subject.ends_with('}'),
+    }
+}
+
+fn with_scene<T>(comment: &Comment, read: impl FnOnce(&Scene) -> T) -> T {
+    let context = &comment.context;
+    let subject = match comment.kind {
+        Kind::Doc => docs::signature(&context.subject),
+        _ => context
+            .subject
+            .match_indices('\n')
+            .nth(MOST_SUBJECT_LINES - 1)
+            .map_or(&*context.subject, |(end, _)| &context.subject[..end]),
+    };
+    let around = [context.enclosing.as_deref().unwrap_or(""), &context.code_above, file_name(&comment.path)].join(" ");
+    read(&Scene { subject: Code::of(subject), around: Code::of(&around) })
+}
+
+fn find_in_doc(comment: &Comment) -> Finding {
+    let Some(text) = docs::descriptions(&comment.body) else { return keep("it documents more than the signature") };
+    let lower = text.to_ascii_lowercase();
+    let words = prose::words(&text, &lower);
+    if let Some(word) = words.iter().find(|word| echo::marks_reason(word) || docs::marks_contract(word.lower)) {
+        return signalled(word.written);
+    }
+    if words.len() > MOST_DOC_WORDS {
+        return keep("it says more than the signature");
+    }
+    let weight = with_scene(comment, |scene| echo::weigh(&words, scene));
+    let respells =
+        weight.signal.is_none() && weight.novel.is_empty() && weight.echoed > 0 && weight.generic <= weight.echoed + 1;
+    if respells { remove("it only respells the signature") } else { kept_for(&weight) }
+}
+
+fn find_in_remark(comment: &Comment, words: &[Word]) -> Finding {
+    let stands_alone = comment.place == Place::Alone;
+    if stands_alone && dead_code::is_code(&comment.body, comment.language) {
+        return remove("it is commented-out code");
+    }
+    if let Some(word) = words.iter().find(|word| echo::marks_reason(word)) {
+        return signalled(word.written);
+    }
+    if stands_alone && decoration::is_section_label(words)
+        || !stands_alone && decoration::labels_an_end(words, &comment.context.subject)
+    {
+        return remove("it only labels a part of the file");
+    }
+    let title = decoration::banner_title(&comment.body).filter(|_| stands_alone);
+    let step = decoration::after_step_number(title.as_deref().unwrap_or(&comment.body));
+    let text = step.or(title.as_deref()).unwrap_or(&comment.body);
+    if text.is_empty() && (title.is_some() || step.is_some()) {
+        return remove("it is only a separator");
+    }
+    if words.len() > MOST_RESTATING_WORDS {
+        return keep("it says more than a restatement would");
+    }
+    if text.contains(['=', '<', '>', '?', '!', '^', '*', '%', '|', '[', '{', '§', '#', '+', '→']) {
+        return keep("it holds notation, which the built-in judge does not read");
+    }
+    let lower = text.to_ascii_lowercase();
+    let words = prose::words(text, &lower);
+    with_scene(comment, |scene| {
+        let weight = echo::weigh(&words, scene);
+        let is_plain = weight.signal.is_none() && weight.clauses == 1 && !text.contains('\n');
+        let has_figure = weight.novel.iter().any(|word| word.contains(|c: char| c.is_ascii_digit()));
+        if title.is_some() && is_plain && !has_figure && words.len() <= MOST_TITLE_WORDS {
+            remove("it is a banner")
+        } else if step.is_some()
+            && is_plain
+            && !has_figure
+            && weight.novel.len() <= 1 + usize::from(weight.echoed > 0 && !weight.qualified)
+        {
+            remove("it numbers a step that the code shows")
+        } else if restates(&weight, stands_alone, || scene.subject.is_cryptic(text)) {
+            remove("it only says what the code beside it says")
+        } else {
+            kept_for(&weight)
+        }
+    })
+}
+
+fn restates(weight: &Weight, stands_alone: bool, is_cryptic: impl Fn() -> bool) -> bool {
+    if weight.signal.is_some() || weight.clauses > 1 {
+        return false;
+    }
+    match weight.novel.len() {
+        0 if weight.narrates => weight.echoed > 0 || weight.generic > 1 && stands_alone && !is_cryptic(),
+        0 => weight.echoed > 0 && (weight.generic == 0 || weight.generic <= weight.echoed + usize::from(stands_alone)),
+        1 => weight.narrates && !weight.qualified && weight.echoed >= 2 && !is_cryptic(),
+        _ => false,
+    }
+}
+
+fn signalled(word: &str) -> Finding {
+    (Action::Keep, format!("\"{}\" points to a reason, rule or fact", clip(word, 40)))
+}
+
+fn kept_for(weight: &Weight) -> Finding {
+    match (weight.signal, weight.novel.first()) {
+        (Some(word), _) => signalled(word),
+        (None, Some(word)) => {
+            (Action::Keep, format!("it speaks of \"{}\", which the code beside it does not", clip(word, 40)))
+        }
+        (None, None) => keep("it may say something that the code does not"),
     }
 }

@@ -1,0 +1,166 @@
+//! Tells commented-out code from prose, formulas and examples.
+
+use super::table::{Keys, Table};
+use crate::syntax::Language;
+use crate::text::is_word_char;
+
+static KEYWORDS: Table<256> = Table::of(
+    "if else elif for while in is not and or return await async const let var val new def fn func fun function class import from \
+     export as use pub mut static public private final void int try catch except finally with raise throw yield of defer go \
+     range lambda local then do end break continue pass assert echo puts using struct case default unsigned match\n",
+    Keys::Words,
+);
+
+pub fn is_code(body: &str, language: &Language) -> bool {
+    let mut statements = 0;
+    for line in body.lines().map(str::trim).filter(|line| !line.is_empty()) {
+        let Some(bare) = without_strings(line) else { return false };
+        if [" // ", " # ", " -- ", "/*", "...", "…", "e.g"]
+            .iter()
+            .any(|aside| bare.replace("(...", "").replace("[...", "").contains(aside))
+        {
+            return false;
+        }
+        if is_command(&bare, language) {
+            statements += 1;
+        } else if reads_as_prose(&bare) {
+            return false;
+        } else if is_statement(&bare, language) {
+            statements += 1;
+        } else if !is_fragment(&bare) {
+            return false;
+        }
+    }
+    statements > 0
+}
+
+/// `None` when a quote is left open, as by an apostrophe.
+fn without_strings(line: &str) -> Option<String> {
+    let (mut bare, mut quote, mut escaped) = (String::with_capacity(line.len()), None, false);
+    for c in line.chars() {
+        match quote {
+            Some(_) if escaped => escaped = false,
+            Some(open) if c != open => escaped = c == '\\',
+            Some(_) => quote = None,
+            None if matches!(c, '"' | '\'' | '`') => {
+                quote = Some(c);
+                bare.push_str("\"\"");
+            }
+            None => bare.push(c),
+        }
+    }
+    quote.is_none().then_some(bare)
+}
+
+/// Two plain words in a row, which code has only in a declaration, or a closing full stop.
+fn reads_as_prose(line: &str) -> bool {
+    let words: Vec<&str> = line.split_whitespace().collect();
+    let is_plain = |word: &str| word.chars().all(char::is_alphabetic) && !KEYWORDS.has(word);
+    let in_a_row = if line.ends_with([';', '{', '>']) { 3 } else { 2 };
+    line.ends_with(['.', '?']) && !line.ends_with(")?")
+        || words.windows(in_a_row).any(|run| run.iter().all(|word| is_plain(word.trim_end_matches([',', ';']))))
+}
+
+fn is_statement(line: &str, language: &Language) -> bool {
+    let (opener, rest) = line.split_once([' ', '(']).unwrap_or((line, ""));
+    let needs_semicolon = matches!(
+        language.name,
+        "Rust" | "C" | "C++" | "Objective-C" | "C#" | "Java" | "PHP" | "Dart" | "Zig" | "Solidity" | "SQL"
+    );
+    if line.starts_with('<') && line.ends_with('>') {
+        return matches!(language.name, "TSX" | "JavaScript" | "HTML" | "Vue" | "Svelte" | "XML")
+            && (line.contains(['/', '=']));
+    }
+    if line.ends_with([';', '{']) {
+        let is_style = matches!(language.name, "CSS" | "SCSS" | "Less") && line.contains(':');
+        return is_style
+            || line.contains(['(', '=']) && !is_formula(line)
+            || KEYWORDS.has(opener.trim_end_matches(';'));
+    }
+    let opens_block = language.docstrings && line.ends_with(':') && matches!(opener, "def" | "class" | "with" | "try:");
+    let imports = matches!(opener, "import" | "require")
+        && (!rest.contains(' ') && language.docstrings || rest.contains('"'))
+        || opener == "from" && rest.contains(" import ");
+    let returns = opener == "return" && rest.contains(['(', '[', '.']) && !reads_as_call_with_words(rest);
+    !needs_semicolon && (opens_block || imports || returns || is_call(line) || is_assignment(line) && !is_formula(line))
+}
+
+fn reads_as_call_with_words(text: &str) -> bool {
+    text.split(['(', '[']).next().is_some_and(|callee| callee.contains(' '))
+}
+
+fn is_path(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_alphabetic() || "_$@".contains(c))
+        && text.chars().all(|c| is_word_char(c) || ".$@[]\"-!".contains(c))
+}
+
+/// A bare `name(a, b)` is more often a signature or a complexity than a statement.
+fn is_call(line: &str) -> bool {
+    let line = line.trim_start_matches("await ").trim_start_matches("defer ");
+    let Some((callee, _)) = line.split_once('(') else { return false };
+    line.ends_with(')')
+        && is_path(callee)
+        && (callee.contains(['.', '_'])
+            || callee.contains(char::is_uppercase) && callee.len() > 4
+            || matches!(callee, "print" | "println" | "pprint" | "breakpoint"))
+}
+
+fn is_assignment(line: &str) -> bool {
+    let line = ["export ", "const ", "let ", "var ", "val ", "local "]
+        .iter()
+        .fold(line, |line, keyword| line.trim_start_matches(keyword));
+    let Some((target, value)) = line.split_once('=') else { return false };
+    let (target, value) = (target.trim_end_matches([':', '+', '-', ' ']), value.trim());
+    let is_one_word = value.chars().all(char::is_alphabetic)
+        && !matches!(value.to_lowercase().as_str(), "true" | "false" | "none" | "nil" | "null");
+    target.split(", ").all(is_path) && !value.starts_with(['=', '>']) && !is_one_word && !value.contains(" = ")
+}
+
+/// Arithmetic on plain names explains the code more often than it was code.
+fn is_formula(line: &str) -> bool {
+    let short_target = line.split_once('=').is_some_and(|(target, _)| target.trim().len() <= 2 && !line.contains('.'));
+    let is_declared = line.split(' ').next().is_some_and(|opener| KEYWORDS.has(opener));
+    !is_declared
+        && (short_target || !line.is_ascii() || line.contains(['*', '^', '/']) && !line.contains(['"', '.', ';']))
+}
+
+fn is_command(line: &str, language: &Language) -> bool {
+    let (opener, rest) = line.split_once(' ').unwrap_or((line, ""));
+    let has_syntax = rest.starts_with(['-', '"', '$', '/', '.'])
+        && !rest
+            .split(' ')
+            .any(|word| matches!(word, "is" | "the" | "to" | "so" | "because" | "would" | "a" | "for" | "if" | "on"));
+    match language.name {
+        "Shell" => {
+            has_syntax
+                && matches!(
+                    opener,
+                    "echo" | "rm" | "cp" | "mv" | "cd" | "mkdir" | "curl" | "source" | "chmod" | "set" | "cat" | "ls"
+                )
+                && rest.split(' ').count() <= 3
+        }
+        "Dockerfile" => {
+            matches!(opener, "RUN" | "COPY" | "ENV" | "EXPOSE" | "CMD" | "FROM" | "WORKDIR")
+                && !rest.is_empty()
+                && !rest.split(' ').any(|word| matches!(word, "is" | "the" | "so" | "because" | "not" | "must"))
+                && !rest.ends_with('.')
+                && !rest.contains([';', ','])
+        }
+        "SQL" => {
+            matches!(opener, "SELECT" | "WHERE" | "AND" | "DROP" | "DELETE" | "UPDATE" | "ALTER")
+                && (line.ends_with(';') || rest.contains(" = ") && !reads_as_prose(rest))
+        }
+        "Ruby" => {
+            matches!(opener, "puts" | "pp" | "binding.pry" | "byebug")
+                && !reads_as_prose(rest)
+                && rest.split(' ').count() <= 1
+        }
+        _ => false,
+    }
+}
+
+fn is_fragment(line: &str) -> bool {
+    let opener = line.split([' ', '(', ':']).next().unwrap_or("");
+    let is_keyword_line = KEYWORDS.has(opener) && (line.ends_with(':') || line.split(' ').count() <= 2);
+    is_keyword_line || line.ends_with([',', '(', '[', ';', '}', '>']) || line.starts_with(['}', ')', ']', '.', '@'])
+}

@@ -1,0 +1,151 @@
+//! A comment as a row of words and punctuation, and the phrases in it.
+
+use super::table::Table;
+
+/// Stands for any punctuation that ends a clause, but for a colon or a comma.
+pub const STOP: &str = ".";
+const MOST_GAP_WORDS: usize = 5;
+
+#[derive(Clone, Copy)]
+pub struct Word<'a> {
+    pub written: &'a str,
+    pub lower: &'a str,
+    pub quoted: bool,
+}
+
+impl Word<'_> {
+    pub fn is_break(&self) -> bool {
+        matches!(self.lower, STOP | ":" | ",")
+    }
+
+    pub fn is_number(&self) -> bool {
+        self.lower.starts_with(|c: char| c.is_ascii_digit())
+    }
+}
+
+/// `lower` must be `text` in ASCII lowercase. The last word is always a [`STOP`].
+pub fn words<'a>(text: &'a str, lower: &'a str) -> Vec<Word<'a>> {
+    let bytes = lower.as_bytes();
+    let in_word = |at: usize| {
+        bytes.get(at).is_some_and(|byte| byte.is_ascii_alphanumeric() || *byte == b'_')
+            || lower.get(at..).is_some_and(|rest| rest.starts_with(char::is_alphanumeric))
+    };
+    let mut words: Vec<Word> = Vec::with_capacity(text.len() / 4 + 1);
+    let (mut at, mut quote) = (0, None);
+    let spaced = |at: usize| bytes.get(at).is_none_or(u8::is_ascii_whitespace);
+    while let Some(&byte) = bytes.get(at) {
+        let start = at;
+        at = lower.ceil_char_boundary(at + 1);
+        if in_word(start) {
+            while in_word(at) || matches!(bytes.get(at), Some(b'\'' | b'.')) && in_word(at + 1) {
+                at = lower.ceil_char_boundary(at + 1);
+            }
+            words.push(Word { written: &text[start..at], lower: &lower[start..at], quoted: quote.is_some() });
+            continue;
+        }
+        let mark = match byte {
+            b'"' | b'`' => {
+                quote = if quote == Some(byte) { None } else { quote.or(Some(byte)) };
+                continue;
+            }
+            b':' if spaced(at) => ":",
+            b',' => ",",
+            b'.' | b';' | b'!' | b'?' if spaced(at) => STOP,
+            b'(' if start > 0 && spaced(start - 1) => STOP,
+            b'-' if spaced(at) && start > 0 && (spaced(start - 1) || bytes[start - 1] == b'-') => STOP,
+            _ if matches!(&lower[start..at], "—" | "–") => STOP,
+            _ => continue,
+        };
+        if quote.is_none() && words.last().is_some_and(|last| !last.is_break()) {
+            words.push(Word { written: mark, lower: mark, quoted: false });
+        }
+    }
+    words.pop_if(|last| last.is_break());
+    words.push(Word { written: STOP, lower: STOP, quoted: false });
+    words
+}
+
+/// The words of a name in camel, snake or any other case.
+pub fn name_parts(text: &str) -> impl Iterator<Item = std::ops::Range<usize>> {
+    let bytes = text.as_bytes();
+    let is_letter = |byte: &u8| byte.is_ascii_alphabetic() || !byte.is_ascii();
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        let start = at + bytes[at..].iter().position(|byte| is_letter(byte) || byte.is_ascii_digit())?;
+        let continues = |at: usize| match (bytes[at - 1], bytes[at], bytes.get(at + 1)) {
+            (before, byte, _) if before.is_ascii_digit() => byte.is_ascii_digit(),
+            (before, b'A'..=b'Z', after) => {
+                before.is_ascii_uppercase()
+                    && after.is_none_or(|after| !after.is_ascii_lowercase() || is_plural(bytes, at + 1))
+            }
+            (_, byte, _) => is_letter(&byte),
+        };
+        at = (start + 1..bytes.len()).find(|&at| !continues(at)).unwrap_or(bytes.len());
+        Some(start..at)
+    })
+}
+
+/// The `s` of `IDs`.
+fn is_plural(bytes: &[u8], at: usize) -> bool {
+    bytes.get(at) == Some(&b's') && !bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase)
+}
+
+/// The runs of `words` that match a line of `phrases`.
+///
+/// In a line, `a|b` is either word, `!a|b` any other, `9` a number, `*` any word, `~` a few words of the
+/// same clause, and a leading `^` the start of a clause.
+pub fn phrases<'a, const SLOTS: usize>(
+    phrases: &'static Table<SLOTS>,
+    words: &'a [Word<'a>],
+) -> impl Iterator<Item = &'a [Word<'a>]> {
+    (0..words.len()).filter(|&at| !words[at].quoted).filter_map(move |at| {
+        let opens_clause = at == 0 || words[at - 1].is_break();
+        let length = phrases.lines(words[at].lower).find_map(|line| match line.strip_prefix("^ ") {
+            Some(line) => opens_clause.then(|| matched(line, &words[at..]))?,
+            None => matched(line, &words[at..]),
+        })?;
+        words.get(at..at + length)
+    })
+}
+
+fn matched(pattern: &str, words: &[Word]) -> Option<usize> {
+    if pattern.is_empty() {
+        return Some(0);
+    }
+    let (slot, rest) = pattern.split_once(' ').unwrap_or((pattern, ""));
+    if slot == "~" {
+        let gap = words.iter().take(MOST_GAP_WORDS).take_while(|word| !word.is_break()).count();
+        return (0..=gap).find_map(|skipped| Some(skipped + matched(rest, &words[skipped..])?));
+    }
+    let (word, after) = words.split_first()?;
+    let among =
+        |choices: &str| choices.split('|').any(|choice| choice == word.lower || choice == "9" && word.is_number());
+    let fits = match slot.strip_prefix('!') {
+        Some(choices) => !among(choices),
+        None => slot == "*" && !word.is_break() || among(slot),
+    };
+    fits.then(|| Some(1 + matched(rest, after)?))?
+}
+
+pub fn spell(words: &[Word]) -> String {
+    words.iter().filter(|word| !word.is_break()).map(|word| word.written).collect::<Vec<_>>().join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_split_in_every_case_style() {
+        let text = "parseHTTPHeader user_IDs sha256 größe";
+        let parts: Vec<&str> = name_parts(text).map(|part| &text[part]).collect();
+        assert_eq!(parts, ["parse", "HTTP", "Header", "user", "IDs", "sha", "256", "größe"]);
+    }
+
+    #[test]
+    fn a_dot_inside_a_name_ends_no_clause() {
+        let text = "call os.path — don't wait; it's slow.";
+        let found: Vec<&str> = words(text, text).iter().map(|word| word.lower).collect();
+        assert_eq!(found, ["call", "os.path", STOP, "don't", "wait", STOP, "it's", "slow", STOP]);
+    }
+}

@@ -1,0 +1,141 @@
+//! Word lists, hashed while compiling so that a hook pays nothing to load them.
+
+#[derive(Clone, Copy)]
+pub enum Keys {
+    Words,
+    Stems,
+    StemsBeforeColon,
+    StemsAfterColon,
+    /// The alternatives that can open each line's phrase.
+    Openers,
+}
+
+/// Finds the lines of a list on which a word stands. A line that starts with `#` is a remark.
+pub struct Table<const SLOTS: usize> {
+    text: &'static str,
+    stems: bool,
+    hashes: [u64; SLOTS],
+    line_starts: [u16; SLOTS],
+}
+
+impl<const SLOTS: usize> Table<SLOTS> {
+    pub const fn of(text: &'static str, keys: Keys) -> Self {
+        assert!(text.len() <= u16::MAX as usize);
+        let stems = !matches!(keys, Keys::Words | Keys::Openers);
+        let mut table = Self { text, stems, hashes: [0; SLOTS], line_starts: [0; SLOTS] };
+        let bytes = text.as_bytes();
+        let (mut at, mut start, mut line_start, mut count) = (0, 0, 0, 0);
+        let (mut after_colon, mut after_opener) = (false, false);
+        while at < bytes.len() {
+            let byte = bytes[at];
+            if matches!(byte, b' ' | b'\n' | b'\r') || byte == b'|' && matches!(keys, Keys::Openers) {
+                let word = bytes.split_at(at).0.split_at(start).1;
+                let wanted = match (keys, word) {
+                    (_, [] | [b'^']) => false,
+                    (Keys::StemsBeforeColon | Keys::StemsAfterColon, [b':']) => {
+                        after_colon = true;
+                        false
+                    }
+                    (Keys::StemsBeforeColon, _) => !after_colon,
+                    (Keys::StemsAfterColon, _) => after_colon,
+                    (Keys::Openers, _) => !after_opener,
+                    (Keys::Words | Keys::Stems, _) => true,
+                };
+                if wanted && bytes[line_start] != b'#' {
+                    count += 1;
+                    assert!(count * 4 < SLOTS * 3, "the list has outgrown its table");
+                    table.insert(word, line_start as u16);
+                    after_opener = byte == b' ';
+                }
+                start = at + 1;
+            }
+            if byte == b'\n' {
+                (line_start, after_colon, after_opener) = (at + 1, false, false);
+            }
+            at += 1;
+        }
+        table
+    }
+
+    const fn insert(&mut self, word: &[u8], line_start: u16) {
+        let hash = self.hash(word);
+        let mut slot = hash as usize % SLOTS;
+        while self.hashes[slot] != 0 {
+            slot = (slot + 1) % SLOTS;
+        }
+        (self.hashes[slot], self.line_starts[slot]) = (hash, line_start);
+    }
+
+    const fn hash(&self, word: &[u8]) -> u64 {
+        let length = if self.stems { stem_length(word) } else { word.len() };
+        let (mut hash, mut at) = (0xcbf2_9ce4_8422_2325_u64, 0);
+        while at < length {
+            hash = (hash ^ word[at] as u64).wrapping_mul(0x0000_0100_0000_01b3);
+            at += 1;
+        }
+        hash >> 8 | 1 << 63
+    }
+
+    /// Where each line that holds `word` starts. `word` must be lowercase.
+    pub fn places(&self, word: &str) -> impl Iterator<Item = u16> {
+        let hash = self.hash(word.as_bytes());
+        let slots = (hash as usize % SLOTS..).map(|slot| slot % SLOTS).take_while(|&slot| self.hashes[slot] != 0);
+        slots.filter(move |&slot| self.hashes[slot] == hash).map(|slot| self.line_starts[slot])
+    }
+
+    pub fn lines(&self, word: &str) -> impl Iterator<Item = &'static str> {
+        self.places(word).filter_map(|start| self.text.get(usize::from(start)..)?.lines().next())
+    }
+
+    pub fn has(&self, word: &str) -> bool {
+        self.places(word).next().is_some()
+    }
+}
+
+/// What the inflections of a lowercase English word share.
+pub fn stem(word: &str) -> &str {
+    word.get(..stem_length(word.as_bytes())).unwrap_or(word)
+}
+
+const fn stem_length(word: &[u8]) -> usize {
+    let word = match word {
+        [.., b's' | b'u' | b'i', b's'] => word,
+        [rest @ .., b's'] if rest.len() > 2 || matches!(rest, b"id") => rest,
+        _ => word,
+    };
+    let word = match word {
+        b"string" | b"thing" | b"nothing" | b"missing" | [.., b'e', b'e', b'd'] => word,
+        [rest @ .., b'i', b'n', b'g'] | [rest @ .., b'e', b'd'] if rest.len() > 2 => rest,
+        _ => word,
+    };
+    match word {
+        b"note" | b"none" | b"here" | b"fore" => word.len(),
+        [rest @ .., b'i', b'e'] if rest.len() > 2 => rest.len(),
+        [rest @ .., b's', b's', b'e'] => rest.len() + 1,
+        [rest @ .., b'e' | b'y' | b'i'] if rest.len() > 2 => rest.len(),
+        [_, _, .., a, b] if *a == *b && a.is_ascii_alphabetic() => word.len() - 1,
+        _ => word.len(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn inflections_share_a_stem() {
+        for forms in
+            ["copy copies copied copying", "map maps mapped mapping", "parse parses parsed parsing", "class classes"]
+        {
+            let stems: Vec<&str> = forms.split(' ').map(stem).collect();
+            assert!(stems.iter().all(|other| *other == stems[0]), "{stems:?}");
+        }
+    }
+
+    #[test]
+    fn a_phrase_is_found_by_any_of_its_openers_only() {
+        static PHRASES: Table<16> = Table::of("# remark\n^ a|b c|d\ne f\n", Keys::Openers);
+        assert_eq!(PHRASES.lines("b").collect::<Vec<_>>(), ["^ a|b c|d"]);
+        assert!(PHRASES.has("e") && !PHRASES.has("d") && !PHRASES.has("remark"));
+    }
+}
