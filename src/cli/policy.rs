@@ -1,13 +1,15 @@
-use super::{Exit, JudgeFlags};
-use crate::failure::{Failure, Result};
+use super::{Exit, print};
+use crate::audit::POLICY;
+use crate::failure::Result;
 
+/// Print a comment policy to import from AGENTS.md or CLAUDE.md
 #[derive(clap::Args)]
-pub struct Args {
-    #[command(flatten)]
-    judge: JudgeFlags,
-}
+#[command(after_help = "\
+Example:
+  comment-judge policy > comment-policy.md   then add the line @comment-policy.md to CLAUDE.md")]
+pub struct Args {}
 
-pub fn run(args: Args) -> Result<Exit> {
-    args.judge.judge()?;
-    Err(Failure::new("policy is not available in this build"))
+pub fn run(_: Args) -> Result<Exit> {
+    print(POLICY);
+    Ok(Exit::Clean)
 }
