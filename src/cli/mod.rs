@@ -7,6 +7,7 @@ mod check;
 mod eval;
 mod flags;
 mod guard;
+mod hook;
 mod last;
 mod output;
 mod policy;
@@ -34,6 +35,7 @@ struct Cli {
 #[allow(clippy::large_enum_variant, reason = "a run makes exactly one")]
 enum Command {
     Check(check::Args),
+    Hook(hook::Args),
     Bench(bench::Args),
     Audit(audit::Args),
     Policy(policy::Args),
@@ -63,6 +65,9 @@ impl Exit {
 }
 
 pub fn main() -> ExitCode {
+    if let Some(host) = hook::invoked_for() {
+        return ExitCode::from(hook::run(host) as u8);
+    }
     let exit = run(Cli::parse().command).unwrap_or_else(|failure| {
         print_error(&format!("error: {failure}\n"));
         Exit::Failed
@@ -72,6 +77,7 @@ pub fn main() -> ExitCode {
 
 fn run(command: Command) -> Result<Exit> {
     match command {
+        Command::Hook(args) => Ok(hook::run(&args.host)),
         Command::Check(args) => check::run(args),
         Command::Bench(args) => bench::run(args),
         Command::Audit(args) => audit::run(args),

@@ -9,9 +9,18 @@ use crate::text::splice::{self, Splice};
 
 impl Edit {
     /// `splices` holds, for each of `changes`, what is to change in its `after`.
-    pub fn amended(&self, host: HostKind, files: &Files, changes: &[FileChange], splices: &[&[Splice]]) -> Result<Self, Refusal> {
-        let wanted: Vec<String> = changes.iter().zip(splices).map(|(change, splices)| splice::apply(&change.after, splices)).collect();
-        let (Some(change), Some(text), Some(own)) = (changes.first(), wanted.first(), splices.first()) else { return Ok(self.clone()) };
+    pub fn amended(
+        &self,
+        host: HostKind,
+        files: &Files,
+        changes: &[FileChange],
+        splices: &[&[Splice]],
+    ) -> Result<Self, Refusal> {
+        let wanted: Vec<String> =
+            changes.iter().zip(splices).map(|(change, splices)| splice::apply(&change.after, splices)).collect();
+        let (Some(change), Some(text), Some(own)) = (changes.first(), wanted.first(), splices.first()) else {
+            return Ok(self.clone());
+        };
         if !matches!(self, Self::Patch { .. }) && change.existed && change.before == *text {
             return Err(Refusal::NothingLeft);
         }
@@ -21,9 +30,13 @@ impl Edit {
             Self::Patch { text } => Ok(Self::Patch { text: patch::amended(text, &[host], files, splices)? }),
             Self::Replace { path, replacements } => {
                 let before = change.existed.then_some(change.before.as_str());
-                let gives_text = |candidate: &Vec<Replacement>| replace::replay(host, before, candidate).is_ok_and(|replayed| replayed.text == *text);
+                let gives_text = |candidate: &Vec<Replacement>| {
+                    replace::replay(host, before, candidate).is_ok_and(|replayed| replayed.text == *text)
+                };
                 let in_place = in_place(host, change, replacements, own).filter(gives_text);
-                let repeats = replacements.iter().any(|replacement| replacement.all && change.before.matches(&replacement.old).nth(1).is_some());
+                let repeats = replacements
+                    .iter()
+                    .any(|replacement| replacement.all && change.before.matches(&replacement.old).nth(1).is_some());
                 let replacements = in_place.or_else(|| widened(change, text).filter(|_| !repeats).find(gives_text));
                 Ok(Self::Replace { path: path.clone(), replacements: replacements.ok_or(Refusal::Inexpressible)? })
             }
@@ -32,16 +45,27 @@ impl Edit {
 }
 
 /// The same quotes, with the splices made in each one's new text.
-fn in_place(host: HostKind, change: &FileChange, replacements: &[Replacement], splices: &[Splice]) -> Option<Vec<Replacement>> {
+fn in_place(
+    host: HostKind,
+    change: &FileChange,
+    replacements: &[Replacement],
+    splices: &[Splice],
+) -> Option<Vec<Replacement>> {
     let spans = replace::replay(host, change.existed.then_some(&change.before), replacements).ok()?.spans;
     let amend = |(replacement, span): (&Replacement, Option<Range<usize>>)| {
-        let inside: Vec<Splice> = span.iter().flat_map(|span| splices.iter().filter_map(|splice| slid_into(span, splice, &change.after))).collect();
+        let inside: Vec<Splice> = span
+            .iter()
+            .flat_map(|span| splices.iter().filter_map(|splice| slid_into(span, splice, &change.after)))
+            .collect();
         let Some(span) = span.filter(|_| !inside.is_empty()) else { return Some(replacement.clone()) };
         let mut new = splice::in_order_and_apart(&inside).then(|| splice::apply(&change.after[span], &inside))?;
         if !replacement.new.contains('\r') {
             new = new.replace("\r\n", "\n");
         }
-        if replacement.all && host == HostKind::Opencode && ["$$", "$&", "$`", "$'"].iter().any(|pattern| new.contains(pattern)) {
+        if replacement.all
+            && host == HostKind::Opencode
+            && ["$$", "$&", "$`", "$'"].iter().any(|pattern| new.contains(pattern))
+        {
             new = new.replace('$', "$$");
         }
         Some(Replacement { new, ..replacement.clone() })
@@ -73,9 +97,12 @@ fn widened(change: &FileChange, text: &str) -> impl Iterator<Item = Vec<Replacem
     let bom = before.len() - crate::text::without_bom(before).len();
     [0, 80, 400, 2000, before.len()].into_iter().map(move |margin| {
         let start = before.floor_char_boundary(differing.span.start.saturating_sub(margin));
-        let quoted = whole_lines(before, start..before.ceil_char_boundary((differing.span.end + margin).min(before.len())));
+        let quoted =
+            whole_lines(before, start..before.ceil_char_boundary((differing.span.end + margin).min(before.len())));
         let quoted = quoted.start.max(bom.min(differing.span.start))..quoted.end;
-        let new = [&before[quoted.start..differing.span.start], &differing.text, &before[differing.span.end..quoted.end]].concat();
+        let new =
+            [&before[quoted.start..differing.span.start], &differing.text, &before[differing.span.end..quoted.end]]
+                .concat();
         vec![Replacement { old: before[quoted].to_owned(), new, all: false }]
     })
 }

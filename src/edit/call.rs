@@ -19,8 +19,14 @@ pub struct ToolCall {
 pub enum Action {
     Edit(Edit),
     /// `folder` is where the call says to run, if it says.
-    Shell { command: String, dialect: Dialect, folder: Option<String> },
-    Read { path: String },
+    Shell {
+        command: String,
+        dialect: Dialect,
+        folder: Option<String>,
+    },
+    Read {
+        path: String,
+    },
     Other,
 }
 
@@ -34,8 +40,12 @@ struct Names {
 
 fn names(host: HostKind) -> Names {
     match host {
-        HostKind::Opencode => Names { path: "filePath", old: "oldString", new: "newString", all: "replaceAll", patch: "patchText" },
-        HostKind::Claude | HostKind::Codex => Names { path: "file_path", old: "old_string", new: "new_string", all: "replace_all", patch: "command" },
+        HostKind::Opencode => {
+            Names { path: "filePath", old: "oldString", new: "newString", all: "replaceAll", patch: "patchText" }
+        }
+        HostKind::Claude | HostKind::Codex => {
+            Names { path: "file_path", old: "old_string", new: "new_string", all: "replace_all", patch: "command" }
+        }
     }
 }
 
@@ -75,14 +85,21 @@ fn action(names: &Names, tool: &str, input: &Value) -> Option<Action> {
     let text = |name: &str| input.get(name)?.as_str().map(str::to_owned);
     let replacement = |edit: &Value| {
         let all = edit.get(names.all).is_some_and(|all| all == true || all == "true");
-        Some(Replacement { old: edit.get(names.old)?.as_str()?.to_owned(), new: edit.get(names.new)?.as_str()?.to_owned(), all })
+        Some(Replacement {
+            old: edit.get(names.old)?.as_str()?.to_owned(),
+            new: edit.get(names.new)?.as_str()?.to_owned(),
+            all,
+        })
     };
     let shell = |dialect| Some(Action::Shell { command: command(input)?, dialect, folder: text("workdir") });
     let edit = match tool.to_ascii_lowercase().as_str() {
         "write" => Edit::Write { path: text(names.path)?, content: text("content")? },
         "edit" | "multiedit" => {
             let edits = input.get("edits").and_then(Value::as_array).map_or(std::slice::from_ref(input), Vec::as_slice);
-            Edit::Replace { path: text(names.path)?, replacements: edits.iter().map(replacement).collect::<Option<_>>()? }
+            Edit::Replace {
+                path: text(names.path)?,
+                replacements: edits.iter().map(replacement).collect::<Option<_>>()?,
+            }
         }
         "apply_patch" | "patch" => Edit::Patch { text: text(names.patch)? },
         "notebookedit" => Edit::Cell(CellEdit {
@@ -92,9 +109,13 @@ fn action(names: &Names, tool: &str, input: &Value) -> Option<Action> {
             mode: text("edit_mode"),
             source: text("new_source").unwrap_or_default(),
         }),
-        "bash" | "shell" | "shell_command" | "exec_command" | "local_shell" | "monitor" => return shell(Dialect::Posix),
+        "bash" | "shell" | "shell_command" | "exec_command" | "local_shell" | "monitor" => {
+            return shell(Dialect::Posix);
+        }
         "powershell" => return shell(Dialect::PowerShell),
-        "read" | "notebookread" => return Some(Action::Read { path: text(names.path).or_else(|| text("notebook_path"))? }),
+        "read" | "notebookread" => {
+            return Some(Action::Read { path: text(names.path).or_else(|| text("notebook_path"))? });
+        }
         _ => return None,
     };
     Some(Action::Edit(edit))
@@ -102,7 +123,9 @@ fn action(names: &Names, tool: &str, input: &Value) -> Option<Action> {
 
 fn command(input: &Value) -> Option<String> {
     match input.get("command").or_else(|| input.get("cmd"))? {
-        Value::Array(words) => Some(words.iter().filter_map(Value::as_str).map(crate::text::escape::shell_word).collect::<Vec<_>>().join(" ")),
+        Value::Array(words) => Some(
+            words.iter().filter_map(Value::as_str).map(crate::text::escape::shell_word).collect::<Vec<_>>().join(" "),
+        ),
         command => command.as_str().map(str::to_owned),
     }
 }

@@ -11,7 +11,8 @@ struct File<'a> {
 
 type Way = for<'a> fn(&File<'a>, &str) -> Vec<&'a str>;
 
-const WAYS: [Way; 7] = [by_trimmed_lines, by_anchors, by_words, by_relative_indent, by_unescaping, by_trimmed_ends, by_half_of_the_lines];
+const WAYS: [Way; 7] =
+    [by_trimmed_lines, by_anchors, by_words, by_relative_indent, by_unescaping, by_trimmed_ends, by_half_of_the_lines];
 
 /// The text of the file that `quote` stands for.
 pub fn find(text: &str, quote: &str, all: bool) -> Result<String, &'static str> {
@@ -33,7 +34,8 @@ pub fn find(text: &str, quote: &str, all: bool) -> Result<String, &'static str> 
 
 fn is_far_larger(found: &str, quote: &str) -> bool {
     let (lines, length) = (quote.split('\n').count(), quote.trim().len());
-    found.split('\n').count() >= (lines + 3).max(lines * 2) || lines > 1 && found.trim().len() > (length + 500).max(length * 4)
+    found.split('\n').count() >= (lines + 3).max(lines * 2)
+        || lines > 1 && found.trim().len() > (length + 500).max(length * 4)
 }
 
 impl<'a> File<'a> {
@@ -55,7 +57,8 @@ impl<'a> File<'a> {
         let is_like = |line: &str, quoted: Option<&&str>| quoted.is_some_and(|quoted| line.trim() == quoted.trim());
         let starts = (0..self.lines.len()).filter(|&start| is_like(self.lines[start], quote.first()));
         let block = |start: usize| {
-            let end = (start + 2..self.lines.len().min(start + 2 * quote.len() + 2)).find(|&end| is_like(self.lines[end], quote.last()))?;
+            let end = (start + 2..self.lines.len().min(start + 2 * quote.len() + 2))
+                .find(|&end| is_like(self.lines[end], quote.last()))?;
             Some(&self.lines[start..=end])
         };
         starts.filter_map(block).collect()
@@ -80,10 +83,14 @@ fn by_anchors<'a>(file: &File<'a>, quote: &str) -> Vec<&'a str> {
     let likeness = |block: &[&str]| {
         let middle = block.len().min(quote.len()).saturating_sub(2);
         let pairs = block.iter().zip(&quote).skip(1).take(middle).map(|(a, b)| (a.trim(), b.trim()));
-        let sum: f64 = pairs.filter(|(a, b)| !a.is_empty() || !b.is_empty()).map(|(a, b)| strsim::normalized_levenshtein(a, b)).sum();
+        let sum: f64 = pairs
+            .filter(|(a, b)| !a.is_empty() || !b.is_empty())
+            .map(|(a, b)| strsim::normalized_levenshtein(a, b))
+            .sum();
         if middle == 0 { 1.0 } else { sum / middle as f64 }
     };
-    let near_in_size = file.anchored(&quote).into_iter().filter(|block| block.len().abs_diff(quote.len()) <= (quote.len() / 4).max(1));
+    let near_in_size =
+        file.anchored(&quote).into_iter().filter(|block| block.len().abs_diff(quote.len()) <= (quote.len() / 4).max(1));
     let best = near_in_size.map(|block| (likeness(block), block)).rev().max_by(|a, b| a.0.total_cmp(&b.0));
     best.filter(|(likeness, _)| *likeness >= LEAST_LIKENESS).map(|(_, block)| file.joined(block)).into_iter().collect()
 }
@@ -108,17 +115,27 @@ fn by_relative_indent<'a>(file: &File<'a>, quote: &str) -> Vec<&'a str> {
     fn dedented(text: &str) -> Vec<&str> {
         let written = text.split('\n').filter(|line| !line.trim().is_empty());
         let margin = written.map(|line| line.len() - line.trim_start().len()).min().unwrap_or(0);
-        text.split('\n').map(|line| if line.trim().is_empty() { line } else { line.get(margin..).unwrap_or(line) }).collect()
+        text.split('\n')
+            .map(|line| if line.trim().is_empty() { line } else { line.get(margin..).unwrap_or(line) })
+            .collect()
     }
     let wanted = dedented(quote);
     let first_word = quote.split_whitespace().next();
-    file.blocks_like(quote).filter(|block| block.split_whitespace().next() == first_word && dedented(block) == wanted).collect()
+    file.blocks_like(quote)
+        .filter(|block| block.split_whitespace().next() == first_word && dedented(block) == wanted)
+        .collect()
 }
 
 fn by_unescaping<'a>(file: &File<'a>, quote: &str) -> Vec<&'a str> {
     let wanted = unescaped(quote);
     let whole = file.text.find(&wanted).map(|at| &file.text[at..at + wanted.len()]);
-    whole.into_iter().chain(file.blocks_like(&wanted).filter(|block| block.contains('\\') && unescaped(block) == wanted || *block == wanted)).collect()
+    whole
+        .into_iter()
+        .chain(
+            file.blocks_like(&wanted)
+                .filter(|block| block.contains('\\') && unescaped(block) == wanted || *block == wanted),
+        )
+        .collect()
 }
 
 fn unescaped(text: &str) -> String {
@@ -154,5 +171,10 @@ fn by_half_of_the_lines<'a>(file: &File<'a>, quote: &str) -> Vec<&'a str> {
         let written = middle.filter(|(a, b)| !a.is_empty() || !b.is_empty());
         written.clone().filter(|(a, b)| a == b).count() * 2 >= written.count()
     };
-    file.anchored(&quote).into_iter().filter(|block| block.len() == quote.len()).filter(half_match).map(|block| file.joined(block)).collect()
+    file.anchored(&quote)
+        .into_iter()
+        .filter(|block| block.len() == quote.len())
+        .filter(half_match)
+        .map(|block| file.joined(block))
+        .collect()
 }

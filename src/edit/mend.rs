@@ -10,7 +10,9 @@ impl Edit {
         let mended = match self {
             Self::Replace { path, replacements } => {
                 let revisions = revisions_of(path);
-                let mend = |replacement: &Replacement| revisions.iter().fold(replacement.clone(), |mended, revision| mend_quote(mended, revision));
+                let mend = |replacement: &Replacement| {
+                    revisions.iter().fold(replacement.clone(), |mended, revision| mend_quote(mended, revision))
+                };
                 Self::Replace { path: path.clone(), replacements: replacements.iter().map(mend).collect() }
             }
             Self::Patch { text } => Self::Patch { text: patch::mended(text, host, revisions_of)? },
@@ -25,17 +27,32 @@ fn mend_quote(mut replacement: Replacement, revision: &Revision) -> Replacement 
     let differing = Splice::between(&sent, &written);
     let mut readings = vec![(sent.clone(), written.clone())];
     if written.trim().is_empty() {
-        readings.extend([(format!("{}\n", sent.trim()), String::new()), (format!("\n{}", sent.trim_end()), String::new())]);
+        readings
+            .extend([(format!("{}\n", sent.trim()), String::new()), (format!("\n{}", sent.trim_end()), String::new())]);
     } else {
         readings.push((sent.trim().to_owned(), written.trim().to_owned()));
         let cut = &sent[differing.span];
-        readings.extend((differing.text.is_empty() && revision.comments.iter().any(|comment| cut.contains(&comment.text))).then(|| (cut.to_owned(), String::new())));
+        readings.extend(
+            (differing.text.is_empty() && revision.comments.iter().any(|comment| cut.contains(&comment.text)))
+                .then(|| (cut.to_owned(), String::new())),
+        );
     }
-    if let Some((sent, written)) = readings.iter().find(|(sent, _)| !sent.trim().is_empty() && replacement.old.contains(sent)) {
-        let starts_mid_line = |text: &str| !sent.starts_with(char::is_whitespace) && written.is_empty() && sent.ends_with('\n') && text.starts_with(sent);
+    if let Some((sent, written)) =
+        readings.iter().find(|(sent, _)| !sent.trim().is_empty() && replacement.old.contains(sent))
+    {
+        let starts_mid_line = |text: &str| {
+            !sent.starts_with(char::is_whitespace)
+                && written.is_empty()
+                && sent.ends_with('\n')
+                && text.starts_with(sent)
+        };
         for text in [&mut replacement.old, &mut replacement.new] {
             let mended = text.replace(sent, written);
-            *text = if starts_mid_line(text) && revision.sent.starts_with([' ', '\t']) { mended.trim_start_matches([' ', '\t']).to_owned() } else { mended };
+            *text = if starts_mid_line(text) && revision.sent.starts_with([' ', '\t']) {
+                mended.trim_start_matches([' ', '\t']).to_owned()
+            } else {
+                mended
+            };
         }
     }
     replacement

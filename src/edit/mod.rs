@@ -36,10 +36,18 @@ impl HostKind {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Edit {
-    Write { path: String, content: String },
+    Write {
+        path: String,
+        content: String,
+    },
     /// Each applies to the result of the one before.
-    Replace { path: String, replacements: Vec<Replacement> },
-    Patch { text: String },
+    Replace {
+        path: String,
+        replacements: Vec<Replacement>,
+    },
+    Patch {
+        text: String,
+    },
     Cell(notebook::CellEdit),
 }
 
@@ -77,7 +85,9 @@ impl Edit {
     pub fn touches(&self, host: HostKind) -> Vec<(String, Touch)> {
         match self {
             Self::Write { path, .. } => vec![(path.clone(), Touch::Write)],
-            Self::Replace { path, .. } | Self::Cell(notebook::CellEdit { path, .. }) => vec![(path.clone(), Touch::Change)],
+            Self::Replace { path, .. } | Self::Cell(notebook::CellEdit { path, .. }) => {
+                vec![(path.clone(), Touch::Change)]
+            }
             Self::Patch { text } => patch::touches(text, host),
         }
     }
@@ -87,12 +97,22 @@ impl Edit {
         let of_file = |path: &str, after: &dyn Fn(Option<&str>) -> Result<String, WouldFail>| {
             let Some(Ok(before)) = files.get(path) else { return Ok(Vec::new()) };
             let (existed, after) = (before.is_some(), after(before.as_deref())?);
-            Ok(vec![FileChange { path: path.to_owned(), existed, before: before.clone().unwrap_or_default(), after, language: None }])
+            Ok(vec![FileChange {
+                path: path.to_owned(),
+                existed,
+                before: before.clone().unwrap_or_default(),
+                after,
+                language: None,
+            }])
         };
         match self {
             Self::Write { path, content } => of_file(path, &|_| Ok(content.clone())),
-            Self::Replace { path, replacements } => of_file(path, &|before| Ok(replace::replay(host, before, replacements)?.text)),
-            Self::Patch { text } => Ok(patch::replay(text, host, files)?.into_iter().map(|section| section.change).collect()),
+            Self::Replace { path, replacements } => {
+                of_file(path, &|before| Ok(replace::replay(host, before, replacements)?.text))
+            }
+            Self::Patch { text } => {
+                Ok(patch::replay(text, host, files)?.into_iter().map(|section| section.change).collect())
+            }
             Self::Cell(cell) => Ok(cell.replay(files)?.into_iter().collect()),
         }
     }

@@ -20,7 +20,10 @@ pub struct Notebook(Value);
 
 impl Notebook {
     pub fn parse(text: &str) -> Option<Self> {
-        serde_json::from_str::<Value>(crate::text::without_bom(text)).ok().filter(|json| json["cells"].is_array()).map(Self)
+        serde_json::from_str::<Value>(crate::text::without_bom(text))
+            .ok()
+            .filter(|json| json["cells"].is_array())
+            .map(Self)
     }
 
     pub fn language(&self) -> Option<&'static Language> {
@@ -31,7 +34,11 @@ impl Notebook {
 
     /// All its code cells as one text.
     pub fn code(&self) -> String {
-        self.cells().iter().filter(|cell| cell["cell_type"] == "code").map(|cell| without_magics(&source_of(cell)) + "\n").collect()
+        self.cells()
+            .iter()
+            .filter(|cell| cell["cell_type"] == "code")
+            .map(|cell| without_magics(&source_of(cell)) + "\n")
+            .collect()
     }
 
     fn cells(&self) -> &[Value] {
@@ -55,10 +62,16 @@ impl CellEdit {
     /// `None` when it writes no code that we can read.
     pub(super) fn replay(&self, files: &Files) -> Result<Option<FileChange>, WouldFail> {
         let Some(Ok(text)) = files.get(&self.path) else { return Ok(None) };
-        let notebook = text.as_deref().and_then(Notebook::parse).ok_or_else(|| WouldFail("it is not a notebook".to_owned()))?;
+        let notebook =
+            text.as_deref().and_then(Notebook::parse).ok_or_else(|| WouldFail("it is not a notebook".to_owned()))?;
         let old = match self.mode.as_deref() {
             Some("insert") => None,
-            _ => Some(self.cell_id.as_deref().and_then(|id| notebook.cell(id)).ok_or_else(|| WouldFail("there is no such cell".to_owned()))?),
+            _ => Some(
+                self.cell_id
+                    .as_deref()
+                    .and_then(|id| notebook.cell(id))
+                    .ok_or_else(|| WouldFail("there is no such cell".to_owned()))?,
+            ),
         };
         let cell_type = self.cell_type.as_deref().or(old.and_then(|cell| cell["cell_type"].as_str()));
         let after = if self.mode.as_deref() == Some("delete") { "" } else { &self.source };
@@ -88,13 +101,19 @@ fn without_magics(source: &str) -> String {
     let mut continued = false;
     let mask = |line: &str| {
         let code = line.trim();
-        let assigned = code.split_once('=').filter(|(name, _)| name.trim().chars().all(crate::text::is_word_char)).map_or("", |(_, value)| value.trim_start());
-        let is_magic = continued || code.starts_with(['%', '!', '?']) && !code.starts_with("!=") && !code.starts_with("% ") || assigned.starts_with(['%', '!']);
+        let assigned = code
+            .split_once('=')
+            .filter(|(name, _)| name.trim().chars().all(crate::text::is_word_char))
+            .map_or("", |(_, value)| value.trim_start());
+        let is_magic = continued
+            || code.starts_with(['%', '!', '?']) && !code.starts_with("!=") && !code.starts_with("% ")
+            || assigned.starts_with(['%', '!']);
         continued = is_magic && code.ends_with('\\');
         if !is_magic {
             return line.to_owned();
         }
-        let word: String = code.bytes().map(|byte| if byte.is_ascii_alphanumeric() { char::from(byte) } else { '_' }).collect();
+        let word: String =
+            code.bytes().map(|byte| if byte.is_ascii_alphanumeric() { char::from(byte) } else { '_' }).collect();
         line.replacen(code, &word, 1)
     };
     source.split_inclusive('\n').map(mask).collect()

@@ -49,7 +49,9 @@ pub fn replay(host: HostKind, before: Option<&str>, replacements: &[Replacement]
 fn shifted(span: Range<usize>, splices: &[Splice]) -> Option<Range<usize>> {
     let (before, rest) = splices.split_at(splices.partition_point(|splice| splice.span.end <= span.start));
     let growth: isize = before.iter().map(Splice::growth).sum();
-    rest.first().is_none_or(|next| next.span.start >= span.end).then(|| span.start.saturating_add_signed(growth)..span.end.saturating_add_signed(growth))
+    rest.first()
+        .is_none_or(|next| next.span.start >= span.end)
+        .then(|| span.start.saturating_add_signed(growth)..span.end.saturating_add_signed(growth))
 }
 
 fn with_line_ends(quote: &str, crlf: bool) -> String {
@@ -89,7 +91,8 @@ fn expand_dollars(new: &str, text: &str, found: Range<usize>) -> String {
 
 fn as_claude(text: &str, replacement: &Replacement) -> Result<Vec<Splice>, WouldFail> {
     let mostly_crlf = text.matches("\r\n").count() * 2 > text.matches('\n').count();
-    let crlf = [mostly_crlf, !mostly_crlf].into_iter().find(|&crlf| text.contains(&with_line_ends(&replacement.old, crlf)));
+    let crlf =
+        [mostly_crlf, !mostly_crlf].into_iter().find(|&crlf| text.contains(&with_line_ends(&replacement.old, crlf)));
     let crlf = crlf.ok_or_else(|| fails("the old text is not in the file"))?;
     let (mut old, new) = (with_line_ends(&replacement.old, crlf), with_line_ends(&replacement.new, crlf));
     if !replacement.all && text.matches(&old).nth(1).is_some() {

@@ -5,6 +5,7 @@ mod claude;
 mod codex;
 mod json;
 pub mod openai;
+pub mod opencode;
 mod program;
 
 use std::sync::Arc;

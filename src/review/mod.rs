@@ -1,8 +1,12 @@
 //! Judging the comments that an edit or a branch adds.
 
+pub mod api;
 pub mod branch;
+pub mod edit;
 mod gather;
+mod memory;
 pub mod summary;
+pub mod tool;
 
 use crate::failure::{Failure, Result};
 use crate::judge::{Brief, Judge, Timing};

@@ -10,7 +10,7 @@ use regex::RegexBuilder;
 use super::settings::{Given, Settings};
 use crate::failure::{Failure, Result};
 use crate::syntax::protect::working::requires_docs;
-use crate::syntax::{Policy, Skip, Source, skip};
+use crate::syntax::{Language, Policy, Skip, Source, skip};
 
 pub struct Project {
     pub root: PathBuf,
@@ -61,8 +61,14 @@ impl Project {
     }
 
     pub fn parse(&self, path: &str, text: String) -> Result<Source, Skip> {
+        self.parse_as(None, path, text)
+    }
+
+    /// Without a `language`, the path and the text tell it.
+    pub fn parse_as(&self, language: Option<&'static Language>, path: &str, text: String) -> Result<Source, Skip> {
+        let language = language.or_else(|| Language::of(path, &text)).ok_or(Skip::UnknownLanguage)?;
         let docs_required = path.to_ascii_lowercase().ends_with(".rs") && self.crate_requires_docs(path);
-        let source = Source::parse(path, text, &Policy { docs_required, ..self.policy.clone() })?;
+        let source = Source::parse_as(language, path, text, &Policy { docs_required, ..self.policy.clone() })?;
         if source.is_generated() { Err(Skip::Generated) } else { Ok(source) }
     }
 

@@ -32,7 +32,9 @@ impl Draft {
 /// `splices` holds, for each file that the first of `hosts` would write, what is to change in it. The result is right in all of them.
 pub fn amended(text: &str, hosts: &[HostKind], files: &Files, splices: &[&[Splice]]) -> Result<String, Refusal> {
     let host = *hosts.first().ok_or(Refusal::Inexpressible)?;
-    let (Ok(patch), Ok(applied)) = (parse::parse(text, host), replay(text, host, files)) else { return Err(Refusal::Inexpressible) };
+    let (Ok(patch), Ok(applied)) = (parse::parse(text, host), replay(text, host, files)) else {
+        return Err(Refusal::Inexpressible);
+    };
     let mut draft = Draft::of(&patch.lines);
     let mut emptied = 0;
     for (file, splices) in applied.iter().zip(splices).filter(|(_, splices)| !splices.is_empty()) {
@@ -43,19 +45,33 @@ pub fn amended(text: &str, hosts: &[HostKind], files: &Files, splices: &[&[Splic
             continue;
         }
         let is_right = |draft: &Draft| {
-            let alone = ["*** Begin Patch", &draft.0[section.span.clone()].concat().join("\n"), "*** End Patch"].join("\n");
-            hosts.iter().all(|&host| replay(&alone, host, files).is_ok_and(|result| result.first().is_some_and(|file| file.change.after == wanted)))
+            let alone =
+                ["*** Begin Patch", &draft.0[section.span.clone()].concat().join("\n"), "*** End Patch"].join("\n");
+            hosts.iter().all(|&host| {
+                replay(&alone, host, files)
+                    .is_ok_and(|result| result.first().is_some_and(|file| file.change.after == wanted))
+            })
         };
         let edited = in_place(&draft, &patch.lines, file, splices, host).filter(is_right);
         let edited = edited.map(|edited| without_idle_hunks(edited, section, is_right));
-        let afresh = || [3, 20, usize::MAX / 4].into_iter().map(|context| afresh(&draft, section, &file.change.before, &wanted, context, host)).find(is_right);
+        let afresh = || {
+            [3, 20, usize::MAX / 4]
+                .into_iter()
+                .map(|context| afresh(&draft, section, &file.change.before, &wanted, context, host))
+                .find(is_right)
+        };
         draft = edited.or_else(afresh).ok_or(Refusal::Inexpressible)?;
     }
     if emptied == patch.sections.len() { Err(Refusal::NothingLeft) } else { Ok(draft.text()) }
 }
 
 fn patch_lines(sign: char, text: &str, host: HostKind) -> Vec<String> {
-    let line = |line: &str| format!("{sign}{}", if host == HostKind::Opencode { line.trim_end_matches('\n') } else { without_line_end(line) });
+    let line = |line: &str| {
+        format!(
+            "{sign}{}",
+            if host == HostKind::Opencode { line.trim_end_matches('\n') } else { without_line_end(line) }
+        )
+    };
     text.split_inclusive('\n').map(line).collect()
 }
 
@@ -67,7 +83,11 @@ fn in_place(draft: &Draft, patch: &[&str], file: &Applied, splices: &[Splice], h
         let mut last = None;
         for line in lines.line_at(change.span.start)..=lines.line_at(change.span.end.saturating_sub(1)) {
             let index = (*file.origins.get(line)?)?;
-            draft.0[index] = if patch[index].starts_with('+') { Vec::new() } else { vec![format!("-{}", patch[index].get(1..).unwrap_or(""))] };
+            draft.0[index] = if patch[index].starts_with('+') {
+                Vec::new()
+            } else {
+                vec![format!("-{}", patch[index].get(1..).unwrap_or(""))]
+            };
             last = Some(index);
         }
         draft.0[last?].extend(patch_lines('+', &change.text, host));
@@ -79,7 +99,8 @@ fn in_place(draft: &Draft, patch: &[&str], file: &Applied, splices: &[Splice], h
 fn without_idle_hunks(draft: Draft, section: &Section, is_right: impl Fn(&Draft) -> bool) -> Draft {
     section.hunks.iter().fold(draft, |draft, hunk| {
         let side = |skipped: char| {
-            let lines = hunk.lines.iter().flat_map(|line| &draft.0[line.index]).filter(|line| !line.starts_with(skipped));
+            let lines =
+                hunk.lines.iter().flat_map(|line| &draft.0[line.index]).filter(|line| !line.starts_with(skipped));
             lines.map(|line| line.get(1..).unwrap_or("")).collect::<Vec<_>>()
         };
         let was_busy = hunk.lines.iter().any(|line| line.sign != ' ');
@@ -94,9 +115,12 @@ fn afresh(draft: &Draft, section: &Section, before: &str, wanted: &str, context:
     if section.operation == Operation::Add {
         body = patch_lines('+', wanted, host);
     } else {
-        let lines = |text: &str| patch_lines(' ', if host == HostKind::Opencode { crate::text::without_bom(text) } else { text }, host);
+        let lines = |text: &str| {
+            patch_lines(' ', if host == HostKind::Opencode { crate::text::without_bom(text) } else { text }, host)
+        };
         let (old, new) = (lines(before), lines(wanted));
-        let signed = |sign: char, lines: &[String]| lines.iter().map(|line| format!("{sign}{}", &line[1..])).collect::<Vec<_>>();
+        let signed =
+            |sign: char, lines: &[String]| lines.iter().map(|line| format!("{sign}{}", &line[1..])).collect::<Vec<_>>();
         for group in similar::group_diff_ops(similar::capture_diff_slices(Algorithm::Myers, &old, &new), context) {
             body.push("@@".to_owned());
             for op in group {
@@ -119,7 +143,10 @@ pub fn mended<'a>(text: &str, host: HostKind, revisions_of: &dyn Fn(&str) -> Vec
     let patch = parse::parse(text, host).ok()?;
     let mut draft = Draft::of(&patch.lines);
     for section in &patch.sections {
-        for (revision, hunk) in revisions_of(&section.path).into_iter().flat_map(|revision| section.hunks.iter().map(move |hunk| (revision, hunk))) {
+        for (revision, hunk) in revisions_of(&section.path)
+            .into_iter()
+            .flat_map(|revision| section.hunks.iter().map(move |hunk| (revision, hunk)))
+        {
             let sent: Vec<&str> = revision.sent.lines().map(str::trim).collect();
             let quoted: Vec<_> = hunk.lines.iter().filter(|line| line.sign != '+').collect();
             let is_sent = |run: &&[&parse::Line]| run.iter().map(|line| line.text.trim()).eq(sent.iter().copied());

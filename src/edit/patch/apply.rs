@@ -25,14 +25,24 @@ pub fn replay(text: &str, host: HostKind, files: &Files) -> Result<Vec<Applied>,
     let mut applied = Vec::new();
     for (index, section) in patch.sections.iter().enumerate() {
         let path = section.move_to.as_ref().unwrap_or(&section.path);
-        let Some(Ok(before)) = files.get(&section.path).filter(|_| !repeated.contains(path) && !repeated.contains(&section.path)) else { continue };
+        let Some(Ok(before)) =
+            files.get(&section.path).filter(|_| !repeated.contains(path) && !repeated.contains(&section.path))
+        else {
+            continue;
+        };
         let (after, origins) = match (section.operation, before) {
             (Operation::Add, _) => added(&section.hunks[0], host),
             (_, None) => return Err(WouldFail(format!("{} does not exist", section.path))),
             (Operation::Delete, _) => (String::new(), Vec::new()),
             (Operation::Update, Some(before)) => updated(section, before, host)?,
         };
-        let change = FileChange { path: path.clone(), existed: before.is_some(), before: before.clone().unwrap_or_default(), after, language: None };
+        let change = FileChange {
+            path: path.clone(),
+            existed: before.is_some(),
+            before: before.clone().unwrap_or_default(),
+            after,
+            language: None,
+        };
         applied.push(Applied { section: index, change, origins });
     }
     Ok(applied)
@@ -54,9 +64,13 @@ fn updated(section: &Section, before: &str, host: HostKind) -> Result<(String, V
     let body = if is_opencode { crate::text::without_bom(before) } else { before };
     let whole: Vec<&str> = body.split_inclusive('\n').collect();
     // opencode takes a carriage return for part of the line; Codex keeps each line's own ending.
-    let old: Vec<&str> = whole.iter().map(|line| if is_opencode { line.strip_suffix('\n').unwrap_or(line) } else { without_line_end(line) }).collect();
+    let old: Vec<&str> = whole
+        .iter()
+        .map(|line| if is_opencode { line.strip_suffix('\n').unwrap_or(line) } else { without_line_end(line) })
+        .collect();
     let line_end = if !is_opencode && whole.first().is_some_and(|line| line.ends_with("\r\n")) { "\r\n" } else { "\n" };
-    let kept = |at: usize| if whole[at].ends_with('\n') { whole[at].to_owned() } else { [whole[at], line_end].concat() };
+    let kept =
+        |at: usize| if whole[at].ends_with('\n') { whole[at].to_owned() } else { [whole[at], line_end].concat() };
 
     let mut result: Vec<(String, Option<usize>)> = Vec::new();
     let mut next = 0;
@@ -101,7 +115,12 @@ fn place<'a, 'b>(section: &'a Section<'b>, old: &[&str], host: HostKind) -> Resu
             continue;
         }
         // A last empty line may stand for the file's final newline, not for a line of its own.
-        let without_last_blank = || hunk.lines.split_last().filter(|(last, _)| last.sign == ' ' && last.text.is_empty()).and_then(|(_, rest)| find(rest));
+        let without_last_blank = || {
+            hunk.lines
+                .split_last()
+                .filter(|(last, _)| last.sign == ' ' && last.text.is_empty())
+                .and_then(|(_, rest)| find(rest))
+        };
         let (start, length, lines) = find(&hunk.lines).or_else(without_last_blank).ok_or_else(not_found)?;
         placed.push((start, lines));
         from = start + length;
@@ -113,13 +132,13 @@ fn place<'a, 'b>(section: &'a Section<'b>, old: &[&str], host: HostKind) -> Resu
 fn seek(lines: &[&str], quoted: &[&str], from: usize, at_end: bool, host: HostKind) -> Option<usize> {
     let last = lines.len().checked_sub(quoted.len()).filter(|_| !quoted.is_empty())?;
     let from = if at_end { last } else { from };
-    let comparisons: [&dyn Fn(&str, &str) -> bool; 4] = [
-        &|a, b| a == b,
-        &|a, b| a.trim_end() == b.trim_end(),
-        &|a, b| a.trim() == b.trim(),
-        &|a, b| plain_punctuation(a, host).eq(plain_punctuation(b, host)),
-    ];
-    comparisons.iter().find_map(|same| (from..=last).find(|&start| quoted.iter().zip(&lines[start..]).all(|(quoted, line)| same(line, quoted))))
+    let comparisons: [&dyn Fn(&str, &str) -> bool; 4] =
+        [&|a, b| a == b, &|a, b| a.trim_end() == b.trim_end(), &|a, b| a.trim() == b.trim(), &|a, b| {
+            plain_punctuation(a, host).eq(plain_punctuation(b, host))
+        }];
+    comparisons.iter().find_map(|same| {
+        (from..=last).find(|&start| quoted.iter().zip(&lines[start..]).all(|(quoted, line)| same(line, quoted)))
+    })
 }
 
 fn plain_punctuation(line: &str, host: HostKind) -> impl Iterator<Item = char> {

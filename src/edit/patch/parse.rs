@@ -45,8 +45,11 @@ pub struct Line<'a> {
     pub index: usize,
 }
 
-const HEADERS: [(&str, Operation); 3] =
-    [("*** Add File:", Operation::Add), ("*** Delete File:", Operation::Delete), ("*** Update File:", Operation::Update)];
+const HEADERS: [(&str, Operation); 3] = [
+    ("*** Add File:", Operation::Add),
+    ("*** Delete File:", Operation::Delete),
+    ("*** Update File:", Operation::Update),
+];
 
 pub fn parse(text: &str, host: HostKind) -> Result<Patch<'_>, WouldFail> {
     let strict = host != HostKind::Opencode;
@@ -64,7 +67,10 @@ pub fn parse(text: &str, host: HostKind) -> Result<Patch<'_>, WouldFail> {
             return Err(WouldFail(format!("line {} of the patch is neither a header nor part of a hunk", index + 1)));
         }
     }
-    let is_hollow = |section: &Section| section.operation == Operation::Update && (section.hunks.is_empty() || section.hunks.iter().any(|hunk| hunk.lines.is_empty()));
+    let is_hollow = |section: &Section| {
+        section.operation == Operation::Update
+            && (section.hunks.is_empty() || section.hunks.iter().any(|hunk| hunk.lines.is_empty()))
+    };
     if reader.sections.is_empty() || strict && reader.sections.iter().any(is_hollow) {
         return Err(WouldFail("the patch, or one of its hunks, is empty".to_owned()));
     }
@@ -83,10 +89,18 @@ impl<'a> Reader<'a> {
     fn read(&mut self, line: &'a str, index: usize) -> bool {
         let in_update = self.sections.last().is_some_and(|section| section.operation == Operation::Update);
         let header = if self.strict && !in_update { line.trim_start() } else { line };
-        let opened = HEADERS.iter().find_map(|(marker, operation)| Some((header.strip_prefix(marker)?.trim(), *operation)));
+        let opened =
+            HEADERS.iter().find_map(|(marker, operation)| Some((header.strip_prefix(marker)?.trim(), *operation)));
         if let Some((path, operation)) = opened.filter(|(path, _)| !path.is_empty()) {
             let hunks = if operation == Operation::Add { vec![Hunk::default()] } else { Vec::new() };
-            self.sections.push(Section { operation, path: path.to_owned(), move_to: None, span: index..index + 1, body_start: index + 1, hunks });
+            self.sections.push(Section {
+                operation,
+                path: path.to_owned(),
+                move_to: None,
+                span: index..index + 1,
+                body_start: index + 1,
+                hunks,
+            });
             self.closed = false;
             return true;
         }
@@ -100,7 +114,10 @@ impl<'a> Reader<'a> {
         match section.operation {
             _ if self.closed => false,
             Operation::Delete => false,
-            Operation::Add => line.strip_prefix('+').map(|text| section.hunks[0].lines.push(Line { sign: '+', text, index })).is_some(),
+            Operation::Add => line
+                .strip_prefix('+')
+                .map(|text| section.hunks[0].lines.push(Line { sign: '+', text, index }))
+                .is_some(),
             Operation::Update => read_update(&mut section.hunks, line, index, self.strict),
         }
     }
@@ -109,7 +126,11 @@ impl<'a> Reader<'a> {
 fn read_update<'a>(hunks: &mut Vec<Hunk<'a>>, line: &'a str, index: usize, strict: bool) -> bool {
     if let Some(rest) = line.strip_prefix("@@") {
         let anchor = if strict { rest.trim_end().strip_prefix(' ').unwrap_or("") } else { rest.trim() };
-        hunks.push(Hunk { anchor: Some(anchor).filter(|anchor| !anchor.is_empty()), span: index..index + 1, ..Hunk::default() });
+        hunks.push(Hunk {
+            anchor: Some(anchor).filter(|anchor| !anchor.is_empty()),
+            span: index..index + 1,
+            ..Hunk::default()
+        });
         return rest.trim_end().is_empty() || rest.starts_with(' ');
     }
     if strict && hunks.is_empty() {

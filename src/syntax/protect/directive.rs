@@ -201,8 +201,11 @@ pub fn is_directive(line: &str, opens_token: bool, token: &Token, text: &str) ->
     let language = token.language;
     let line = line.trim();
     let marked = token.text(text).trim_start_matches(|c| c == '{' && token.opener(text).starts_with("{/"));
+    let is_cell_option = token.shape == Shape::Line && text[token.inner.clone()].starts_with("| ");
     if opens_token
-        && (marked.starts_with("#!") || language.marked_directives.iter().any(|known| opens_with(marked, known)))
+        && (marked.starts_with("#!")
+            || is_cell_option
+            || language.marked_directives.iter().any(|known| opens_with(marked, known)))
     {
         return true;
     }

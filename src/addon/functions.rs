@@ -1,0 +1,102 @@
+//! The functions of `index.js`.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use napi_derive::napi;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+use super::callback::{Callback, Function};
+use super::{argument, off_loop};
+use crate::failure::Failure;
+use crate::judge::Judge;
+use crate::model::Reply;
+use crate::review::api::{Change, Patch};
+use crate::review::branch::{Branch, Scope};
+use crate::rewrite::Verdict;
+use crate::store::settings::Given;
+
+#[derive(Deserialize)]
+struct BranchOptions {
+    cwd: PathBuf,
+    base: Option<String>,
+    paths: Option<Vec<String>>,
+    staged: Option<bool>,
+    #[serde(flatten)]
+    settings: Map<String, Value>,
+}
+
+/// Text, because JavaScript parses it faster than Node-API builds objects.
+fn to_json(value: &impl Serialize) -> napi::Result<String> {
+    Ok(serde_json::to_string(value).map_err(Failure::new)?)
+}
+
+fn change(value: Value) -> napi::Result<Change> {
+    argument(value, "change", "{ path, before, after }")
+}
+
+fn patch(value: Value) -> napi::Result<Patch> {
+    argument(value, "patch", "{ patch, cwd }")
+}
+
+fn verdicts(value: Value) -> napi::Result<Vec<Verdict>> {
+    argument(value, "verdicts", "a list of { id, action, reason?, rewrite? }")
+}
+
+#[napi(catch_unwind)]
+pub fn find_added_comments(input: Value) -> napi::Result<String> {
+    if input.get("patch").is_some() {
+        return to_json(&patch(input)?.draft().iter().flat_map(|draft| draft.comments()).collect::<Vec<_>>());
+    }
+    to_json(&change(input)?.comments().map(|(_, comments)| comments).unwrap_or_default())
+}
+
+#[napi(catch_unwind)]
+pub fn skip_reason(input: Value) -> napi::Result<Option<String>> {
+    if input.get("patch").is_some() {
+        return Ok(patch(input)?.draft().err().map(|failure| failure.cause));
+    }
+    Ok(change(input)?.comments().err().map(|skip| skip.to_string()))
+}
+
+#[napi(catch_unwind)]
+pub fn apply_verdicts(input: Value, given: Value) -> napi::Result<String> {
+    to_json(&change(input)?.apply(&verdicts(given)?))
+}
+
+#[napi(catch_unwind)]
+pub fn rewrite_patch(input: Value, given: Value) -> napi::Result<String> {
+    to_json(&patch(input)?.apply(&verdicts(given)?))
+}
+
+#[napi(catch_unwind)]
+pub async fn judge_branch(options: Value, judge: Option<Function>) -> napi::Result<String> {
+    let options: BranchOptions = argument(options, "options", "{ cwd, base?, paths? }")?;
+    let cwd = std::path::absolute(&options.cwd).map_err(|error| Failure::file("open", &options.cwd, error))?;
+    let scope = Scope {
+        cwd,
+        base: options.base,
+        paths: options.paths.unwrap_or_default(),
+        staged: options.staged == Some(true),
+    };
+    let names_backend = options.settings.contains_key("backend");
+    let given = Given { origin: "the options".to_owned(), values: options.settings };
+    off_loop(move || {
+        let branch = Branch::find(&scope, &given)?;
+        let settings = &branch.project.settings;
+        let judge = match judge.map(Callback) {
+            Some(callback) => Judge::calling(
+                Arc::new(move |request, comments, deadline| {
+                    let request = json!({"system": request.system, "prompt": request.prompt, "schema": request.schema, "comments": comments});
+                    Ok(Reply { answer: callback.call(request, deadline)?, cost: None })
+                }),
+                settings,
+            ),
+            None if names_backend => Judge::at_terminal(settings)?,
+            None => Judge::new(None, settings),
+        };
+        to_json(&branch.judge(&judge, "check", &|_| {}))
+    })
+    .await?
+}

@@ -1,0 +1,158 @@
+//! What the agent and the person are told about an edit.
+
+use serde::{Deserialize, Serialize};
+
+use crate::rewrite::{Action, Refusal, Revised, Revision, Verdict};
+use crate::syntax::Comment;
+use crate::text::escape::{fenced, printable_line};
+use crate::text::words::{on_one_line, without_whitespace};
+use crate::text::{clip, counted};
+
+const MOST_LISTED: usize = 30;
+const MOST_QUOTED_CHARS: usize = 120;
+
+/// Waits between a call and its result.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Note {
+    pub revisions: Vec<Revision>,
+    /// For each revision, how often its first comment is in the file if it was written as we amended it.
+    pub copies_left: Vec<usize>,
+    pub suggestions: Vec<String>,
+    pub mended_quote: bool,
+}
+
+#[derive(PartialEq)]
+enum OnDisk {
+    AsAmended,
+    Reformatted,
+    AsSent,
+}
+
+pub fn copies_of(revision: &Revision, text: &str) -> usize {
+    let line =
+        revision.comments.first().and_then(|comment| comment.text.lines().map(str::trim).max_by_key(|line| line.len()));
+    line.map_or(0, |line| memchr::memmem::find_iter(text.as_bytes(), line).count())
+}
+
+fn quoted(comment: &str) -> String {
+    format!("`{}`", printable_line(&clip(&on_one_line(comment), MOST_QUOTED_CHARS)))
+}
+
+pub fn suggestion(comment: &Comment, verdict: &Verdict, refusal: Option<Refusal>) -> String {
+    let advice = match (verdict.action, verdict.text(), refusal) {
+        (_, _, Some(Refusal::OldComment)) => "restore its earlier wording, or reword it".to_owned(),
+        (_, _, Some(Refusal::OnlyStatement)) => {
+            "make it say what the name does not, or put `pass` or `...` in its place".to_owned()
+        }
+        (Action::Rewrite, Some(text), _) => format!("write instead: {}", printable_line(text)),
+        (Action::Rewrite, None, _) => {
+            "reword it to say only what will still be true and useful in a year, or drop it".to_owned()
+        }
+        _ => "remove it".to_owned(),
+    };
+    format!(
+        "- {}:{} {}: {advice} ({})",
+        printable_line(&comment.path),
+        comment.line,
+        quoted(&comment.text),
+        verdict.reason().trim_end_matches('.')
+    )
+}
+
+fn listed(lines: &[String]) -> String {
+    let more = (lines.len() > MOST_LISTED)
+        .then(|| format!("- and {} more; read the file before you quote from it", lines.len() - MOST_LISTED));
+    lines.iter().take(MOST_LISTED).cloned().chain(more).collect::<Vec<_>>().join("\n")
+}
+
+pub fn rejection(suggestions: &[String], nothing_left: bool) -> String {
+    let why =
+        if nothing_left { "it adds nothing but comments that would be removed" } else { "these comments need you" };
+    format!(
+        "comment-judge: this edit was not written, because {why}:\n{}\nSend it again with them changed. If you send the same comments again, they go through as they are.",
+        listed(suggestions)
+    )
+}
+
+impl Note {
+    pub fn is_empty(&self) -> bool {
+        self.revisions.is_empty() && self.suggestions.is_empty() && !self.mended_quote
+    }
+
+    /// The text for the agent, and the revisions that did reach the disk. `read` gives a file's text now.
+    pub fn checked(self, read: &dyn Fn(&str) -> Option<String>) -> (String, Vec<Revision>) {
+        let (mut changes, mut undone, mut written) = (Vec::new(), Vec::new(), Vec::new());
+        let mut file: Option<(String, String)> = None;
+        for (revision, copies_left) in self.revisions.into_iter().zip(self.copies_left) {
+            if file.as_ref().is_none_or(|(path, _)| *path != revision.path) {
+                file = Some((revision.path.clone(), read(&revision.path).unwrap_or_default().replace("\r\n", "\n")));
+            }
+            let text = file.as_ref().map_or("", |(_, text)| text);
+            let place = format!("- {}:{}", printable_line(&revision.path), revision.line);
+            match on_disk(&revision, copies_left, text) {
+                OnDisk::AsSent => undone.push(format!("{place} {}", quoted(&revision.sent))),
+                state => {
+                    changes.push(describe(&place, &revision, state == OnDisk::Reformatted));
+                    written.push(revision);
+                }
+            }
+        }
+        let section = |heading: &str, lines: &[String]| {
+            (!lines.is_empty()).then(|| format!("comment-judge: {heading}\n{}", listed(lines)))
+        };
+        let sections = [
+            self.mended_quote.then(|| {
+                "comment-judge: your edit quoted a comment that we had changed earlier; the quote was corrected."
+                    .to_owned()
+            }),
+            section(
+                "the file differs from what you sent, in comments only. Quote it as it is now, and do not add these back.",
+                &changes,
+            ),
+            section(
+                "we changed these comments, but something else put them back; the file holds them as you sent them.",
+                &undone,
+            ),
+            section("written as you sent it. Suggestions:", &self.suggestions),
+        ];
+        (sections.into_iter().flatten().collect::<Vec<_>>().join("\n"), written)
+    }
+}
+
+fn on_disk(revision: &Revision, copies_left: usize, text: &str) -> OnDisk {
+    let written = revision.written.replace("\r\n", "\n");
+    if copies_of(revision, text) > copies_left {
+        OnDisk::AsSent
+    } else if without_whitespace(&written).is_empty() || text.contains(written.trim_end()) {
+        OnDisk::AsAmended
+    } else {
+        OnDisk::Reformatted
+    }
+}
+
+fn describe(place: &str, revision: &Revision, reformatted: bool) -> String {
+    let what = |comment: &Revised| {
+        format!("{} {}", if comment.action == Action::Remove { "removed" } else { "rewrote" }, quoted(&comment.text))
+    };
+    let changes = revision.comments.iter().map(what).collect::<Vec<_>>().join(", ");
+    if reformatted {
+        format!("{place} {changes}; a formatter then changed these lines, so read them before you quote them")
+    } else if revision.comments.iter().all(|comment| comment.action == Action::Remove) {
+        format!("{place} {changes}")
+    } else {
+        format!("{place} {changes}; it now reads:\n{}", fenced(&revision.written))
+    }
+}
+
+/// "2 comments removed, 1 rewritten".
+pub fn tally(revisions: &[Revision]) -> Option<String> {
+    let count = |action| {
+        revisions.iter().flat_map(|revision| &revision.comments).filter(|comment| comment.action == action).count()
+    };
+    match (count(Action::Remove), count(Action::Rewrite)) {
+        (0, 0) => None,
+        (removed, 0) => Some(format!("{} removed", counted(removed, "comment"))),
+        (0, rewritten) => Some(format!("{} rewritten", counted(rewritten, "comment"))),
+        (removed, rewritten) => Some(format!("{} removed, {rewritten} rewritten", counted(removed, "comment"))),
+    }
+}

@@ -1,0 +1,50 @@
+//! `/judge-comments` and the tool behind it.
+
+use serde_json::{Value, json};
+
+use super::branch::{Branch, Scope};
+use super::memory::Memory;
+use crate::failure::Result;
+use crate::host::{Situation, SlashCommand, Tool, strings_in};
+use crate::judge::Judge;
+use crate::rewrite::{Action, Verdict};
+use crate::store::settings::Mode;
+use crate::text::words::Wording;
+
+pub fn commands() -> Vec<SlashCommand> {
+    vec![SlashCommand {
+        name: "judge-comments",
+        description: "Judge and fix the comments this branch adds: [ref] [paths…]",
+        template: include_str!("command.md"),
+    }]
+}
+
+pub fn tools() -> Vec<Tool> {
+    vec![Tool {
+        name: "judge_comments",
+        description: "Judges every comment that the current branch adds, committed or not, and lists the lines to delete or rewrite. It edits nothing. Use it when the user asks for a review of comments.",
+        args: json!({
+            "base": {"type": "string", "description": "Branch or commit to compare with. Empty for the default branch."},
+            "paths": {"type": "array", "items": {"type": "string"}, "description": "Files or folders to judge. Empty for all."},
+        }),
+        run: judge_comments,
+    }]
+}
+
+fn judge_comments(situation: &Situation, args: &Value) -> Result<String> {
+    let settings = &situation.project()?.settings;
+    if settings.mode == Mode::Off {
+        return Ok("comment-judge judges nothing while its `mode` is off.".to_owned());
+    }
+    let named = [&args["base"], &args["ref"]].into_iter().flat_map(strings_in).next();
+    let mut scope = Scope::from_words(&situation.cwd, named.as_slice())?;
+    scope.paths.extend(strings_in(&args["paths"]));
+    let judge = Judge::new(situation.model()?, settings);
+    let review = Branch::find(&scope, &situation.given)?.judge(&judge, situation.host.kind().name(), &|_| {});
+    let settled = review.judged().filter_map(|(comment, verdict)| match verdict? {
+        Verdict { action: Action::Keep, .. } => Some(comment.wording()),
+        verdict => verdict.text().map(Wording::of),
+    });
+    let _ = Memory::update(&situation.session, |memory| settled.for_each(|wording| memory.settle(wording)));
+    Ok(review.for_agent())
+}
