@@ -1,0 +1,76 @@
+/** The three model protocols that the hosts speak, each as `read(body)` and `write(response, turn, body)`. */
+
+const textOf = (content) =>
+  Array.isArray(content) ? content.map((part) => part.text ?? textOf(part.content ?? "")).join("\n") : (content ?? "");
+
+function stream(response, events) {
+  response.writeHead(200, { "content-type": "text/event-stream" });
+  for (const event of events) {
+    if (event.type) response.write(`event: ${event.type}\n`);
+    response.write(`data: ${typeof event === "string" ? event : JSON.stringify(event)}\n\n`);
+  }
+  response.end();
+}
+
+const chat = {
+  read: (body) => ({
+    tools: (body.tools ?? []).map((tool) => tool.function.name),
+    messages: body.messages.map(({ role, content }) => ({ role, text: textOf(content) })),
+  }),
+  write(response, { text, calls = [] }, body) {
+    const toolCalls = calls.map(({ id, name, input }, index) => ({ index, id, type: "function", function: { name, arguments: JSON.stringify(input) } }));
+    const message = { role: "assistant", content: text ?? null, ...(calls.length > 0 && { tool_calls: toolCalls }) };
+    const finish_reason = calls.length > 0 ? "tool_calls" : "stop";
+    const usage = { prompt_tokens: 10, completion_tokens: 5, total_tokens: 15 };
+    if (!body.stream) return response.end(JSON.stringify({ choices: [{ message, finish_reason }], usage }));
+    stream(response, [{ choices: [{ index: 0, delta: message }] }, { choices: [{ index: 0, delta: {}, finish_reason }], usage }, "[DONE]"]);
+  },
+};
+
+const anthropic = {
+  read: (body) => ({
+    tools: (body.tools ?? []).map((tool) => tool.name),
+    messages: [{ role: "system", content: body.system }, ...body.messages].map(({ role, content }) => ({ role, text: textOf(content) })),
+  }),
+  write(response, { text, calls = [] }, body) {
+    const blocks = [
+      ...(text ? [[{ type: "text", text: "" }, { type: "text_delta", text }]] : []),
+      ...calls.map(({ id, name, input }) => [{ type: "tool_use", id, name, input: {} }, { type: "input_json_delta", partial_json: JSON.stringify(input) }]),
+    ];
+    const usage = { input_tokens: 10, output_tokens: 5 };
+    stream(response, [
+      { type: "message_start", message: { id: `msg_${Math.random().toString(36).slice(2)}`, type: "message", role: "assistant", model: body.model, content: [], usage } },
+      ...blocks.flatMap(([content_block, delta], index) => [
+        { type: "content_block_start", index, content_block },
+        { type: "content_block_delta", index, delta },
+        { type: "content_block_stop", index },
+      ]),
+      { type: "message_delta", delta: { stop_reason: calls.length > 0 ? "tool_use" : "end_turn" }, usage },
+      { type: "message_stop" },
+    ]);
+  },
+};
+
+const responses = {
+  read: (body) => ({
+    tools: (body.tools ?? []).map((tool) => tool.name ?? tool.type),
+    messages: [{ role: "system", content: body.instructions }, ...body.input].map(({ role, content, output }) => ({ role: role ?? "tool", text: textOf(content ?? output) })),
+  }),
+  write(response, { text, calls = [] }) {
+    const items = [
+      ...(text ? [{ type: "message", role: "assistant", content: [{ type: "output_text", text }] }] : []),
+      ...calls.map(({ id, name, input }) =>
+        typeof input === "string"
+          ? { type: "custom_tool_call", call_id: id, name, input }
+          : { type: "function_call", call_id: id, name, arguments: JSON.stringify(input) },
+      ),
+    ];
+    stream(response, [
+      { type: "response.created", response: { id: "response" } },
+      ...items.map((item) => ({ type: "response.output_item.done", item })),
+      { type: "response.completed", response: { id: "response", usage: { input_tokens: 10, output_tokens: 5, total_tokens: 15 } } },
+    ]);
+  },
+};
+
+export const protocols = { "/v1/chat/completions": chat, "/v1/messages": anthropic, "/v1/responses": responses };

@@ -1,0 +1,81 @@
+export type Change = { path: string; before: string; after: string };
+
+export type Patch = {
+  /** `apply_patch` text. Its paths are relative to `cwd`. */
+  patch: string;
+  cwd: string;
+  /** Whose reading of the patch counts. By default Codex's, or opencode's where Codex would refuse it. */
+  host?: "opencode" | "codex";
+};
+
+export type Comment = {
+  id: string;
+  path: string;
+  /** Counting from 1, in the text after the change. */
+  line: number;
+  endLine: number;
+  kind: "line" | "block" | "doc";
+  /** As written, with markers. */
+  text: string;
+  /** Without markers. */
+  body: string;
+  /** No verdict changes a protected comment. */
+  protected: boolean;
+  protectedBecause?: string;
+  /** The body before the change, for an old comment with changed words. Such a comment is never removed. */
+  earlier?: string;
+  context: string;
+};
+
+export type Verdict = { id: string; action: "keep" | "remove" | "rewrite"; reason?: string; rewrite?: string };
+
+/** A `keep` verdict, or one for an unknown id, is in neither list. */
+export type Outcome = { text: string; applied: string[]; refused: { id: string; reason: string }[] };
+
+export type Report = {
+  counts: { keep: number; remove: number; rewrite: number; unjudged: number };
+  /** Without protected comments, which are only counted. */
+  comments: (Omit<Comment, "context"> & { action: Verdict["action"] | "unjudged"; reason?: string; rewrite?: string })[];
+  /** The commit compared with; `null` before the first commit. */
+  base: string | null;
+  judge: string;
+  protected: number;
+  /** Comments kept because the code around them does not parse. */
+  unparsed: number;
+  skipped: { path: string; reason: string }[];
+  /** Why comments were left unjudged. */
+  failures: string[];
+  warnings: string[];
+};
+
+export type BranchOptions = {
+  cwd: string;
+  base?: string;
+  paths?: string[];
+  /** Read the index instead of the working tree. */
+  staged?: boolean;
+  /** For each batch of 20 comments. */
+  timeoutMs?: number;
+  ignore?: string[];
+  protect?: string[];
+};
+
+export type JudgeRequest = { system: string; prompt: string; schema: object; comments: Comment[] };
+
+/** Protected comments are listed too. The same input gives the same ids. A skipped file has none. */
+export function findAddedComments(input: Change | Patch): Comment[];
+
+/** The outcome's `text` is the new `after`. */
+export function applyVerdicts(change: Change, verdicts: Verdict[]): Outcome;
+
+/** The outcome's `text` is the new patch. */
+export function rewritePatch(patch: Patch, verdicts: Verdict[]): Outcome;
+
+/** Why a file is skipped, or a patch does not apply. */
+export function skipReason(input: Change | Patch): string | undefined;
+
+/** Uses the built-in judge unless given another. Edits nothing. */
+export function judgeBranch(
+  options: BranchOptions,
+  judge?: (request: JudgeRequest) => Promise<{ verdicts: Verdict[] }>,
+): Promise<Report>;
