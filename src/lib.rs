@@ -26,3 +26,4 @@ pub mod text;
 // The macros register nothing in a test build, which would leave every function unused.
 #[cfg(not(test))]
 mod addon;
+pub mod setup;

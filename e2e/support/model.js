@@ -55,7 +55,7 @@ export class ScriptedModel {
     const body = JSON.parse(raw);
     const { tools, messages } = protocol.read(body);
     const joined = (wanted) => messages.filter(wanted).map(({ text }) => text).join("\n");
-    const request = { body, bytes: raw.length, headers: incoming.headers, tools, messages, system: joined(({ role }) => role === "system"), text: joined((_, index) => index > 0) };
+    const request = { body, bytes: raw.length, headers: incoming.headers, tools, messages, system: joined(({ role }) => role === "system" || role === "developer"), text: joined((_, index) => index > 0) };
     response.on("close", () => (request.closed = true));
     let turn = { text: "Done." };
     if (tools.some((name) => ["bash", "Bash", "apply_patch", "exec_command"].includes(name)) && !this.isJudging(request)) turn = await this.#act(request);

@@ -4,10 +4,13 @@ mod audit;
 mod bench;
 mod chat;
 mod check;
+mod completions;
+mod doctor;
 mod eval;
 mod flags;
 mod guard;
 mod hook;
+mod init;
 mod last;
 mod output;
 mod policy;
@@ -25,7 +28,7 @@ use crate::failure::{Failure, Result};
 
 /// Keeps, removes or rewrites the comments that a change adds.
 #[derive(Parser)]
-#[command(name = "comment-judge", version)]
+#[command(name = "comment-judge", version, after_help = "Example:\n  comment-judge init && comment-judge doctor")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -35,6 +38,8 @@ struct Cli {
 #[allow(clippy::large_enum_variant, reason = "a run makes exactly one")]
 enum Command {
     Check(check::Args),
+    Init(init::Args),
+    Doctor(doctor::Args),
     Hook(hook::Args),
     Bench(bench::Args),
     Audit(audit::Args),
@@ -45,6 +50,7 @@ enum Command {
     Stats(stats::Args),
     Last(last::Args),
     Undo(undo::Args),
+    Completions(completions::Args),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -77,6 +83,9 @@ pub fn main() -> ExitCode {
 
 fn run(command: Command) -> Result<Exit> {
     match command {
+        Command::Init(args) => init::run(args),
+        Command::Doctor(args) => doctor::run(args),
+        Command::Completions(args) => Ok(completions::run(args)),
         Command::Hook(args) => Ok(hook::run(&args.host)),
         Command::Check(args) => check::run(args),
         Command::Bench(args) => bench::run(args),

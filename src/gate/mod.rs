@@ -1,5 +1,7 @@
 //! Takes each event of any host through the jobs, in order: guard, locks, then comment judging.
 
+mod audit_tool;
+
 use crate::edit::{HostKind, ToolCall};
 use crate::host::{Answer, Call, Decision, Situation, SlashCommand, Tool};
 use crate::text::words::digest;
@@ -10,7 +12,15 @@ pub use crate::chat::Idle;
 /// Before a tool runs.
 pub fn before(situation: &Situation, tool: &ToolCall) -> Answer {
     let call = Call::new(situation, tool);
-    let mut answer = guard::before(situation, &call).and(chat::before(situation, &call));
+    let was_checked = tool
+        .parent_id
+        .as_deref()
+        .is_some_and(|parent| situation.session.take::<bool>(&part("checked", parent)).is_some());
+    let mut answer = if was_checked {
+        Answer::default()
+    } else {
+        guard::before(situation, &call).and(chat::before(situation, &call))
+    };
     if let Decision::Reject { message } = &mut answer.decision {
         call.confirmation.give_back();
         if let Some(code) = call.confirmation.code() {
@@ -21,12 +31,16 @@ pub fn before(situation: &Situation, tool: &ToolCall) -> Answer {
         }
         return answer;
     }
+    // Codex announces a patch in a shell command a second time, and one call must not need two confirmations.
+    if situation.host.kind() == HostKind::Codex && call.shell().is_some_and(|reading| !reading.patches.is_empty()) {
+        let _ = situation.session.put(&part("checked", &tool.id), &true);
+    }
     answer = answer.and(review::edit::before(situation, &call));
     if answer.is_rejection() {
         call.confirmation.give_back();
     } else if situation.host.kind() == HostKind::Opencode && !answer.for_agent.is_empty() {
         // opencode has no way to tell the agent anything until the tool has run.
-        let _ = situation.session.put(&held_part(tool), &std::mem::take(&mut answer.for_agent));
+        let _ = situation.session.put(&part("held", &tool.id), &std::mem::take(&mut answer.for_agent));
     }
     answer
 }
@@ -34,16 +48,17 @@ pub fn before(situation: &Situation, tool: &ToolCall) -> Answer {
 /// After a tool has run.
 pub fn after(situation: &Situation, tool: &ToolCall) -> Answer {
     let call = Call::new(situation, tool);
-    let held =
-        (situation.host.kind() == HostKind::Opencode).then(|| situation.session.take(&held_part(tool))).flatten();
+    let held = (situation.host.kind() == HostKind::Opencode)
+        .then(|| situation.session.take(&part("held", &tool.id)))
+        .flatten();
     Answer { for_agent: held.unwrap_or_default(), ..Answer::default() }
         .and(guard::after(situation, &call))
         .and(chat::after(situation, &call))
         .and(review::edit::after(situation, &call))
 }
 
-fn held_part(tool: &ToolCall) -> String {
-    format!("held-{}.json", digest(&[&tool.id]))
+fn part(what: &str, call_id: &str) -> String {
+    format!("{what}-{}.json", digest(&[call_id]))
 }
 
 /// When a person has typed `text` in the root session.
@@ -65,9 +80,9 @@ pub fn idle(situation: &Situation) -> Idle {
 }
 
 pub fn tools() -> Vec<Tool> {
-    [review::tool::tools(), guard::tools(), chat::tools()].into_iter().flatten().collect()
+    [review::tool::tools(), vec![audit_tool::tool()], guard::tools(), chat::tools()].into_iter().flatten().collect()
 }
 
 pub fn commands() -> Vec<SlashCommand> {
-    [review::tool::commands(), chat::commands()].into_iter().flatten().collect()
+    [review::tool::commands(), vec![audit_tool::command()], chat::commands()].into_iter().flatten().collect()
 }

@@ -104,17 +104,25 @@ fn handle(kind: HostKind, event: &Value) -> Option<Value> {
         &host,
         Session::new(text("session_id").unwrap_or("")),
         &cwd,
-        &root_for(kind, &cwd),
+        &root_for(kind, text("workspace_cwd").map_or(&cwd, Path::new)),
         Given::default(),
     );
     let call = || {
-        Some(ToolCall::read(
+        let call = ToolCall::read(
             kind,
             text("tool_use_id").unwrap_or(""),
             text("tool_name")?,
             event.get("tool_input")?.clone(),
-        ))
+        );
+        Some(ToolCall {
+            parent_id: text("parent_tool_use_id").map(str::to_owned),
+            is_remote: event["tool_target_is_remote"] == true,
+            ..call
+        })
     };
+    if name == "UserPromptSubmit" {
+        crate::setup::installed::refresh_executable();
+    }
     let answer = match name {
         "PreToolUse" => gate::before(&situation, &call()?),
         "PostToolUse" => gate::after(&situation, &call()?),

@@ -40,8 +40,10 @@ impl Codex {
 
 impl Model for Codex {
     fn name(&self) -> String {
-        let configured = || Some(user_config()?.get("model")?.as_str()?.to_owned());
-        format!("codex {}", self.model.clone().or_else(configured).unwrap_or_else(|| "(its default model)".to_owned()))
+        format!(
+            "codex {}",
+            self.model.clone().or_else(configured_model).unwrap_or_else(|| "(its default model)".to_owned())
+        )
     }
 
     fn ask(&self, request: &Request, deadline: Instant) -> Result<Reply> {
@@ -92,6 +94,10 @@ impl Model for Codex {
 
 fn user_config() -> Option<toml::Table> {
     toml::from_str(&files::read_text(&places::codex_home()?.join("config.toml")).ok()??).ok()
+}
+
+pub fn configured_model() -> Option<String> {
+    Some(user_config()?.get("model")?.as_str()?.to_owned())
 }
 
 fn mcp_servers() -> Vec<String> {

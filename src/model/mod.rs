@@ -2,7 +2,7 @@
 
 pub mod batches;
 mod claude;
-mod codex;
+pub mod codex;
 mod json;
 pub mod openai;
 pub mod opencode;

@@ -25,10 +25,6 @@ pub fn cache_folder() -> Option<PathBuf> {
     Some(user_folder("XDG_CACHE_HOME", "LOCALAPPDATA", ".cache")?.join(OURS))
 }
 
-pub fn data_folder() -> Option<PathBuf> {
-    Some(user_folder("XDG_DATA_HOME", "LOCALAPPDATA", ".local/share")?.join(OURS))
-}
-
 pub fn claude_home() -> Option<PathBuf> {
     variable("CLAUDE_CONFIG_DIR").map(PathBuf::from).or_else(|| Some(home()?.join(".claude")))
 }

@@ -132,7 +132,8 @@ fn place<'a, 'b>(section: &'a Section<'b>, old: &[&str], host: HostKind) -> Resu
 fn seek(lines: &[&str], quoted: &[&str], from: usize, at_end: bool, host: HostKind) -> Option<usize> {
     let last = lines.len().checked_sub(quoted.len()).filter(|_| !quoted.is_empty())?;
     let from = if at_end { last } else { from };
-    let comparisons: [&dyn Fn(&str, &str) -> bool; 4] =
+    type Comparison<'a> = &'a dyn Fn(&str, &str) -> bool;
+    let comparisons: [Comparison; 4] =
         [&|a, b| a == b, &|a, b| a.trim_end() == b.trim_end(), &|a, b| a.trim() == b.trim(), &|a, b| {
             plain_punctuation(a, host).eq(plain_punctuation(b, host))
         }];

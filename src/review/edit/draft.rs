@@ -124,7 +124,7 @@ impl Draft {
         Amended { refused, ..best }
     }
 
-    fn try_amend(&self, verdicts: &[Verdict]) -> Result<Amended, (Refusal, Amended)> {
+    fn try_amend(&self, verdicts: &[Verdict]) -> Result<Amended, (Refusal, Box<Amended>)> {
         let apply = |file: &Option<Parsed>| {
             file.as_ref().map(|file| rewrite::apply(&file.source, &file.comments, verdicts)).unwrap_or_default()
         };
@@ -140,7 +140,7 @@ impl Draft {
         let refused = outcomes.iter().flat_map(|outcome| outcome.refused.clone()).collect();
         match edit {
             Ok(edit) => Ok(Amended { edit, outcomes, refused }),
-            Err(refusal) => Err((refusal, Amended { edit: None, outcomes, refused })),
+            Err(refusal) => Err((refusal, Box::new(Amended { edit: None, outcomes, refused }))),
         }
     }
 }

@@ -1,0 +1,38 @@
+use super::{Exit, JudgeFlags, cwd, print};
+use crate::failure::Result;
+use crate::setup::doctor::{self, Line};
+use crate::store::places;
+use crate::store::project::Project;
+use crate::text::escape::printable_line;
+
+/// Show the settings in force, and try each hook and the judge
+#[derive(clap::Args)]
+#[command(after_help = "\
+Sends one sample comment to the back end. Exits 1 if something does not work.
+
+Example:
+  comment-judge doctor --backend openai --endpoint http://localhost:11434/v1 --model qwen3")]
+pub struct Args {
+    #[command(flatten)]
+    judge: JudgeFlags,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let project = Project::open(&places::project_root(&cwd()?), &args.judge.given())?;
+    let mut exit = Exit::Clean;
+    let mut say = |line| {
+        let (label, text) = match line {
+            Line::Heading(text) => ("", text),
+            Line::Fact(text) => ("  ", text),
+            Line::Ok(text) => ("  ok: ", text),
+            Line::Warning(text) => ("  warning: ", text),
+            Line::Fault(text) => {
+                exit = Exit::Findings;
+                ("  error: ", text)
+            }
+        };
+        print(&format!("{label}{}\n", printable_line(&text)));
+    };
+    doctor::examine(&project, &mut say);
+    Ok(exit)
+}

@@ -1,0 +1,51 @@
+use super::{Exit, cwd, print, warn};
+use crate::failure::{Failure, Result};
+use crate::setup::{self, HOSTS, Level};
+use crate::store::places;
+use crate::store::settings::{Given, Settings};
+
+/// Set up opencode, Claude Code and Codex to use comment-judge
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  comment-judge init                   every host found, for this project
+  comment-judge init claude --global   Claude Code, for all your projects
+  comment-judge init --remove          undo it")]
+pub struct Args {
+    /// [default: every host found]
+    #[arg(value_name = "HOST", value_parser = ["opencode", "claude", "codex"])]
+    hosts: Vec<String>,
+    /// Edit your own settings instead of this project's
+    #[arg(long, short)]
+    global: bool,
+    /// Take comment-judge out of the settings
+    #[arg(long)]
+    remove: bool,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let root = places::project_root(&cwd()?);
+    let level = if args.global { Level::User } else { Level::Project(&root) };
+    let mut hosts: Vec<_> =
+        HOSTS.into_iter().filter(|host| args.hosts.iter().any(|name| name == host.name())).collect();
+    if hosts.is_empty() {
+        hosts = setup::find_hosts(&root);
+    }
+    if hosts.is_empty() {
+        return Err(Failure::new("found none of opencode, Claude Code and Codex")
+            .help("install one, or name it: comment-judge init claude"));
+    }
+    let lines = if args.remove {
+        setup::remove(&hosts, level)?
+    } else {
+        let settings = Settings::load(&root, &Given::default())?;
+        warn(&settings.warnings);
+        [
+            setup::init(&hosts, level, &settings)?,
+            vec!["Restart the host, then run `comment-judge doctor` to see it work.".to_owned()],
+        ]
+        .concat()
+    };
+    print(&(lines.join("\n") + "\n"));
+    Ok(Exit::Clean)
+}
