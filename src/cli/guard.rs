@@ -1,13 +1,132 @@
-use super::{Exit, JudgeFlags};
-use crate::failure::{Failure, Result};
+use super::output::print_json;
+use super::{Exit, cwd, print, print_error, warn};
+use crate::failure::Result;
+use crate::guard::{self, Folder, Loaded, NewRule, Order, hits};
+use crate::text::escape::printable_line;
 
+/// Keep the rules that stand in front of an agent's tool calls
 #[derive(clap::Args)]
+#[command(after_help = "\
+Rules live in ~/.tamer/rules.json, or in $TAMER_DIR. Without that file the guard is off.
+
+Examples:
+  comment-judge guard init
+  comment-judge guard test 'git reset --hard'
+  comment-judge guard rules disable rule_002
+  comment-judge guard remember 'Use pnpm, never npm.' --tool bash")]
 pub struct Args {
-    #[command(flatten)]
-    judge: JudgeFlags,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Write starter rules; files that exist are left alone
+    Init,
+    /// List rules and judges, or change the status of one
+    Rules {
+        #[arg(default_value = "list", value_parser = ["list", "enable", "disable", "archive"])]
+        action: String,
+        /// The id of a rule or a judge
+        id: Option<String>,
+    },
+    /// Save a correction as a rule
+    Remember {
+        /// What the agent should do
+        instruction: String,
+        /// A few words [default: the start of the instruction]
+        #[arg(long)]
+        name: Option<String>,
+        /// L1 blocks, L2 records, L3 warns
+        #[arg(long, default_value = "L3")]
+        level: String,
+        /// write, edit, bash or a tool's own name; may be repeated
+        #[arg(long, default_value = "*")]
+        tool: Vec<String>,
+        /// always, dangerous_command, sudo, cross_file_or_delete, unread_file or uncertainty_signal
+        #[arg(long, default_value = "always")]
+        condition: String,
+    },
+    /// Show the latest evaluations
+    Hits {
+        /// How many
+        #[arg(short = 'n', long, default_value_t = 20)]
+        limit: usize,
+        /// Only calls that were blocked
+        #[arg(long)]
+        blocked: bool,
+        /// Print them as a JSON list
+        #[arg(long)]
+        json: bool,
+    },
+    /// Explain what would happen to a shell command, without running it; exit 1 if it would be blocked
+    Test {
+        /// The command, quoted as one argument
+        command: String,
+        /// Read it as PowerShell
+        #[arg(long)]
+        powershell: bool,
+    },
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    args.judge.judge()?;
-    Err(Failure::new("guard is not available in this build"))
+    let folder = Folder::find()?;
+    match args.command {
+        Command::Init => {
+            let written = guard::init(&folder)?;
+            if !written.contains(&folder.rules_file()) {
+                print_lines([format!("{} exists and was left alone.", folder.rules_file().display())]);
+            }
+            print_lines(written.iter().map(|path| format!("Wrote {}", path.display())));
+            return Ok(list(&folder));
+        }
+        Command::Rules { action, id } => match Order::for_rules(&action, id.as_deref().unwrap_or_default())? {
+            Order::List => return Ok(list(&folder)),
+            order => print_lines([order.carry_out(&folder)?]),
+        },
+        Command::Remember { instruction, name, level, tool, condition } => {
+            let rule = NewRule::new(&instruction, name.as_deref().unwrap_or_default(), &level, &tool, &condition)?;
+            print_lines([Order::Remember(rule).carry_out(&folder)?]);
+        }
+        Command::Hits { limit, blocked, json } => {
+            let hits = hits::latest(&folder, limit, |hit| !blocked || hit["decision"] == "block")?;
+            match hits.as_slice() {
+                _ if json => print_json(&hits)?,
+                [] => print("No hits.\n"),
+                hits => print_lines(hits.iter().map(hits::describe)),
+            }
+        }
+        Command::Test { command, powershell } => {
+            let (loaded, tool) = (load(&folder), if powershell { "powershell" } else { "bash" });
+            let rehearsal = guard::rehearse(&folder, &loaded, &cwd()?, tool, &command)?;
+            print_lines(rehearsal.lines);
+            return Ok(report_faults(&loaded, if rehearsal.is_blocked { Exit::Findings } else { Exit::Clean }));
+        }
+    }
+    Ok(Exit::Clean)
+}
+
+fn load(folder: &Folder) -> Loaded {
+    if folder.has_rules() {
+        return folder.load();
+    }
+    print_lines([guard::no_rules(folder).one_line()]);
+    Loaded::off()
+}
+
+fn list(folder: &Folder) -> Exit {
+    let loaded = load(folder);
+    print_lines(loaded.book.iter().flat_map(|book| book.listing()));
+    report_faults(&loaded, if loaded.warnings.is_empty() { Exit::Clean } else { Exit::Findings })
+}
+
+fn report_faults(loaded: &Loaded, otherwise: Exit) -> Exit {
+    warn(&loaded.warnings);
+    let Some(fault) = &loaded.fault else { return otherwise };
+    print_error(&format!("error: {}\n", printable_line(fault)));
+    Exit::Failed
+}
+
+fn print_lines(lines: impl IntoIterator<Item = String>) {
+    print(&lines.into_iter().map(|line| printable_line(&line) + "\n").collect::<String>());
 }

@@ -23,6 +23,7 @@ mod word;
 
 use std::path::Path;
 
+pub use programs::only_shows_the_guard;
 pub use reading::{Access, Danger, FileEffect, Patch, Reading};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -14,6 +14,7 @@ mod sql;
 mod windows;
 mod wrappers;
 
+pub use read_only::only_shows_the_guard;
 pub use windows::is_windows_command;
 
 use super::args::Args;

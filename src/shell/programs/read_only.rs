@@ -54,6 +54,7 @@ pub fn is_read_only(call: &Call) -> bool {
     match call.name {
         "git" => git(call),
         "sed" => sed(call),
+        "comment-judge" => only_shows_the_guard(&call.texts().collect::<Vec<_>>()),
         "awk" | "gawk" => {
             let acts = |text: &str| text.contains(['>', '|', '@']) || text.contains("system");
             let args = call.args("-F -v");
@@ -70,6 +71,18 @@ pub fn is_read_only(call: &Call) -> bool {
             words.next().is_some_and(|noun| listed("pr issue repo run release workflow", noun))
                 && words.next().is_some_and(|verb| listed("view list status diff checks", verb))
         }
+        _ => false,
+    }
+}
+
+/// `arguments` are those of our own command.
+pub fn only_shows_the_guard(arguments: &[&str]) -> bool {
+    let asks_for_help = arguments.iter().take_while(|word| **word != "--").any(|word| listed("-h --help", word));
+    match arguments {
+        ["guard"] | ["guard", "test" | "hits" | "help", ..] | ["guard", "rules"] | ["guard", "rules", "list", ..] => {
+            true
+        }
+        ["guard", ..] => asks_for_help,
         _ => false,
     }
 }
