@@ -1,7 +1,7 @@
 //! Tells commented-out code from prose, formulas and examples.
 
 use super::table::{Keys, Table};
-use crate::syntax::Language;
+use crate::syntax::{Comment, Language};
 use crate::text::is_word_char;
 
 static KEYWORDS: Table<256> = Table::of(
@@ -11,7 +11,28 @@ static KEYWORDS: Table<256> = Table::of(
     Keys::Words,
 );
 
-pub fn is_code(body: &str, language: &Language) -> bool {
+pub fn is_code(comment: &Comment) -> bool {
+    reads_as_code(&comment.body, comment.language) && !explains(comment)
+}
+
+/// Pseudo-code or a sample call above a definition, or a table of values.
+fn explains(Comment { body, language, context, .. }: &Comment) -> bool {
+    let opens_definition = |code: &str| {
+        let mut openers = code.lines().next().unwrap_or("").split([' ', '(']).take(3);
+        code.starts_with("#[") || openers.any(|word| matches!(word, "fn" | "def" | "func" | "function"))
+    };
+    let is_table = !matches!(language.name, "TOML" | "Terraform" | "Shell")
+        && body.lines().count() > 2
+        && body
+            .lines()
+            .all(|line| line.contains(" = ") && !line.contains('(') && !line.split(' ').any(|word| KEYWORDS.has(word)));
+    let is_definition_too = opens_definition(body) || body.contains("import ") || body.starts_with("use ");
+    is_table
+        || body.contains(" := ") && language.name != "Go"
+        || opens_definition(&context.subject) && !is_definition_too && !context.blank_line_below
+}
+
+fn reads_as_code(body: &str, language: &Language) -> bool {
     let mut statements = 0;
     for line in body.lines().map(str::trim).filter(|line| !line.is_empty()) {
         let Some(bare) = without_strings(line) else { return false };
@@ -57,7 +78,12 @@ fn reads_as_prose(line: &str) -> bool {
     let words: Vec<&str> = line.split_whitespace().collect();
     let is_plain = |word: &str| word.chars().all(char::is_alphabetic) && !KEYWORDS.has(word);
     let in_a_row = if line.ends_with([';', '{', '>']) { 3 } else { 2 };
-    line.ends_with(['.', '?']) && !line.ends_with(")?")
+    let leads_in =
+        words.iter().take_while(|word| word.chars().all(char::is_alphabetic)).filter(|word| is_plain(word)).count()
+            >= 2
+            && words.iter().any(|word| matches!(*word, "as" | "to" | "is" | "than" | "of" | "like"));
+    leads_in
+        || line.ends_with(['.', '?']) && !line.ends_with(")?")
         || words.windows(in_a_row).any(|run| run.iter().all(|word| is_plain(word.trim_end_matches([',', ';']))))
 }
 
@@ -118,10 +144,13 @@ fn is_assignment(line: &str) -> bool {
 
 /// Arithmetic on plain names explains the code more often than it was code.
 fn is_formula(line: &str) -> bool {
-    let short_target = line.split_once('=').is_some_and(|(target, _)| target.trim().len() <= 2 && !line.contains('.'));
+    let has_member = line.split('.').skip(1).any(|rest| rest.starts_with(char::is_alphabetic));
+    let short_target = line.split_once('=').is_some_and(|(target, _)| target.trim().len() <= 2 && !has_member);
     let is_declared = line.split(' ').next().is_some_and(|opener| KEYWORDS.has(opener));
     !is_declared
-        && (short_target || !line.is_ascii() || line.contains(['*', '^', '/']) && !line.contains(['"', '.', ';']))
+        && (short_target
+            || !line.is_ascii()
+            || line.contains(['*', '^', '/']) && !has_member && !line.contains(['"', ';']))
 }
 
 fn is_command(line: &str, language: &Language) -> bool {
@@ -150,6 +179,11 @@ fn is_command(line: &str, language: &Language) -> bool {
             matches!(opener, "SELECT" | "WHERE" | "AND" | "DROP" | "DELETE" | "UPDATE" | "ALTER")
                 && (line.ends_with(';') || rest.contains(" = ") && !reads_as_prose(rest))
         }
+        "YAML" => line
+            .strip_prefix("- ")
+            .and_then(|item| item.split_once(": "))
+            .is_some_and(|(key, _)| matches!(key, "run" | "uses" | "name")),
+        "Python" => opener == "import" && rest.split_once("; ").is_some_and(|(_, call)| is_call(call)),
         "Ruby" => {
             matches!(opener, "puts" | "pp" | "binding.pry" | "byebug")
                 && !reads_as_prose(rest)

@@ -1,5 +1,6 @@
 //! The parts of a doc comment, and the signature that it describes.
 
+use super::prose::Word;
 use crate::syntax::{Comment, Kind};
 use crate::text::find_word;
 
@@ -90,21 +91,47 @@ fn documents_go_export(comment: &Comment) -> bool {
 }
 
 /// Even where the signature allows it, callers need telling when it happens.
-pub fn marks_contract(word: &str) -> bool {
-    matches!(
-        word,
-        "none"
-            | "null"
-            | "nil"
-            | "undefined"
-            | "throws"
-            | "raises"
-            | "raise"
-            | "panics"
-            | "mutates"
-            | "when"
-            | "default"
-            | "defaults"
-            | "copy"
-    )
+pub fn contract_word<'a>(words: &[Word<'a>]) -> Option<&'a str> {
+    let marks = |(at, word): &(usize, &Word)| match word.lower {
+        "if" => !words[..*at]
+            .last()
+            .is_some_and(|before| matches!(before.lower, "true" | "check" | "checks" | "determine" | "determines")),
+        "that"
+            if words[..*at].last().is_some_and(|before| {
+                matches!(
+                    before.lower,
+                    "test" | "tests" | "verify" | "check" | "function" | "class" | "component" | "method"
+                )
+            }) =>
+        {
+            false
+        }
+        "," => words.get(at + 1).is_some_and(|next| next.lower.ends_with("ing")),
+        "or" => words[..*at].last().is_none_or(|before| before.lower != "gets"),
+        lower => matches!(
+            lower,
+            "that"
+                | "without"
+                | "none"
+                | "null"
+                | "nil"
+                | "undefined"
+                | "empty"
+                | "throws"
+                | "raises"
+                | "raise"
+                | "panics"
+                | "mutates"
+                | "when"
+                | "default"
+                | "defaults"
+                | "copy"
+        ),
+    };
+    words
+        .iter()
+        .enumerate()
+        .find(marks)
+        .and_then(|(at, _)| words[at..].iter().find(|word| !word.is_break()))
+        .map(|word| word.written)
 }

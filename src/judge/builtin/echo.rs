@@ -1,12 +1,22 @@
 //! Weighs a comment's words against its code.
 
 use super::code::Code;
-use super::prose::{Word, name_parts};
+use super::prose::{STOP, Word, name_parts};
 use super::table::{Keys, Table};
 
 static FILLER: Table<512> = Table::of(include_str!("lists/filler.txt"), Keys::Words);
 static GENERIC: Table<512> = Table::of(include_str!("lists/generic.txt"), Keys::Stems);
 static VERBS: Table<1024> = Table::of(include_str!("lists/verbs.txt"), Keys::Stems);
+static LEAD_INS: Table<32> =
+    Table::of("now then next first finally lastly here we let's we'll simply just also otherwise and ,\n", Keys::Words);
+static STATING_VERBS: Table<32> = Table::of(
+    "includes excludes matters contains wins takes holds asks comes goes gets gives stays becomes doubles\n",
+    Keys::Words,
+);
+static CONDITIONS: Table<32> = Table::of(
+    "if whether when while until that who where check checks verify ensure sure assert expect confirm how whichever\n",
+    Keys::Words,
+);
 static REASONS: Table<512> = Table::of(include_str!("lists/reasons.txt"), Keys::Words);
 static QUALIFIERS: Table<1024> = Table::of(include_str!("lists/qualifiers.txt"), Keys::Words);
 
@@ -36,97 +46,145 @@ pub fn marks_reason(word: &Word) -> bool {
     REASONS.has(word.lower)
 }
 
+/// Where in its sentence a word stands.
+#[derive(Default, Clone, Copy)]
+struct Position {
+    in_condition: bool,
+    past_object: bool,
+}
+
+impl Position {
+    fn after(self, words: &[Word], at: usize) -> Self {
+        let (word, next) = (words[at].lower, words.get(at + 1).map_or("", |next| next.lower));
+        let leaves_object = match word {
+            STOP | ":" | "," | "then" => return Self { in_condition: false, past_object: true },
+            "if" | "when" | "while" => at > 0,
+            "for" => at > 1 || !matches!(words[0].lower, "look" | "check" | "search"),
+            "in" | "on" | "as" | "by" | "with" | "at" | "via" | "using" => at > 1,
+            "to" | "from" | "into" => at == 1 || word == "to" && is_bare_verb(next),
+            "and" => at == 1,
+            _ => false,
+        };
+        Self { in_condition: self.in_condition || CONDITIONS.has(word), past_object: self.past_object || leaves_object }
+    }
+}
+
 pub fn weigh<'a>(words: &[Word<'a>], scene: &Scene) -> Weight<'a> {
-    let words = &words[words.iter().take_while(|word| is_lead_in(word.lower)).count()..];
-    let narrates = words.first().is_some_and(|word| is_bare_verb(word.lower) || word.lower == "if");
+    let words = &words[words.iter().take_while(|word| LEAD_INS.has(word.lower)).count()..];
+    let narrates = matches!(words, [first, second, ..] if (is_bare_verb(first.lower) || first.lower == "if") && second.lower != "of");
     let mut weight = Weight { narrates, ..Weight::default() };
-    let (mut in_condition, mut past_object) = (false, false);
+    let mut position = Position::default();
     for (at, word) in words.iter().enumerate() {
-        let next = words.get(at + 1).map_or("", |next| next.lower);
-        match word.lower {
-            "." | ":" => {
-                weight.clauses += 1;
-                (in_condition, past_object) = (false, true);
-                continue;
-            }
-            "," => past_object = true,
-            "if" | "whether" | "when" | "while" | "that" | "who" | "where" | "check" | "checks" | "verify"
-            | "ensure" | "sure" | "assert" | "expect" | "confirm" => {
-                in_condition = true;
-                past_object |= at > 0 && matches!(word.lower, "if" | "when" | "while");
-            }
-            "for" | "to" | "in" | "on" | "as" | "by" | "with" | "at" | "from" | "via" | "using" => {
-                past_object |= at > 1
-            }
-            _ => {}
-        }
-        if is_signal(word, next, in_condition, scene) {
-            weight.signal.get_or_insert(word.written);
-        }
-        if FILLER.has(word.lower) {
+        position = position.after(words, at);
+        if matches!(word.lower, STOP | ":") {
+            weight.clauses += 1;
             continue;
         }
-        let name = word.written.strip_suffix("'s").unwrap_or(word.written);
-        for part in name_parts(name) {
-            let is_whole = part.len() == name.len();
-            let (written, part) = (&name[part.clone()], &word.lower[part]);
-            let is_verb = at == 0 || matches!(words[at - 1].lower, "and" | "then" | "to" | "," | "or" | "we");
-            if scene.subject.says(part) {
-                weight.echoed += 1;
-            } else if is_whole && (GENERIC.has(part) || is_verb && is_stock_verb(part)) {
-                weight.generic += 1;
-            } else if !scene.around.spells(part) {
-                let is_name =
-                    !is_whole || word.quoted || word.is_number() || at > 0 && written.starts_with(char::is_uppercase);
-                weight.qualified |= past_object || is_name || at == 0 || part.ends_with("ly") || part.ends_with("ed");
-                weight.novel.push(word.written);
-            }
+        if weight.signal.is_none()
+            && (is_signal(words, at, position, scene)
+                || !position.in_condition && is_finite_verb(words, at, &scene.subject))
+        {
+            weight.signal = Some(word.written);
+        }
+        if !FILLER.has(word.lower) {
+            weight.add(words, at, position, scene);
         }
     }
+    weight.qualified |= words.first().is_some_and(|verb| has_motive(verb.lower) && !scene.subject.spells(verb.lower));
     weight
 }
 
-fn is_lead_in(word: &str) -> bool {
-    matches!(
-        word,
-        "now"
-            | "then"
-            | "next"
-            | "first"
-            | "finally"
-            | "lastly"
-            | "here"
-            | "we"
-            | "let's"
-            | "we'll"
-            | "simply"
-            | "just"
-            | "also"
-            | "and"
-            | ","
-    )
+impl<'a> Weight<'a> {
+    fn add(&mut self, words: &[Word<'a>], at: usize, position: Position, scene: &Scene) {
+        let word = &words[at];
+        let name = word.written.strip_suffix("'s").unwrap_or(word.written);
+        let is_verb = at == 0 || matches!(words[at - 1].lower, "and" | "then" | "to" | "," | "or" | "we" | "should");
+        for part in name_parts(name) {
+            let is_whole = part.len() == name.len();
+            let (written, part) = (&name[part.clone()], &word.lower[part]);
+            if scene.subject.says(part) || !is_whole && scene.subject.says(word.lower) {
+                self.echoed += 1;
+            } else if is_whole && (GENERIC.has(part) || is_verb && is_stock_verb(part)) {
+                self.generic += 1;
+            } else if !scene.around.spells(part) {
+                let is_name =
+                    !is_whole || word.quoted || word.is_number() || at > 0 && written.starts_with(char::is_uppercase);
+                self.qualified |= position.past_object || is_name || part.ends_with("ly") || part.ends_with("ed");
+                self.novel.push(word.written);
+            }
+        }
+    }
+}
+
+/// The "sends" of "save() sends the email": the comment states how something behaves, and narrates nothing.
+fn is_finite_verb(words: &[Word], at: usize, code: &Code) -> bool {
+    let (Some((subject, lead)), [word, next, ..]) = (words[..at].split_last(), &words[at..]) else { return false };
+    let is_the_code_itself = lead.is_empty()
+        && code.text.strip_prefix("func ").is_some_and(|name| name.starts_with(subject.written))
+        || matches!(
+            subject.lower,
+            "function" | "method" | "class" | "helper" | "line" | "code" | "loop" | "component" | "hook" | "script"
+        );
+    if !is_plural(word.lower)
+        || FILLER.has(word.lower)
+        || FILLER.has(subject.lower)
+        || subject.is_break()
+        || is_the_code_itself
+    {
+        return false;
+    }
+    let takes_object = matches!(next.lower, "the" | "a" | "an" | "its" | "everything" | "all");
+    let follows_name = !lead.iter().any(|word| FILLER.has(word.lower));
+    let goes_on = !next.is_break() && (!FILLER.has(next.lower) || matches!(next.lower, "on" | "as"));
+    takes_object
+        || subject.is_called
+        || STATING_VERBS.has(word.lower)
+        || follows_name && goes_on && !lead.is_empty() && VERBS.has(word.lower)
+        || lead.is_empty() && goes_on && is_stock_verb(word.lower)
 }
 
 fn is_bare_verb(word: &str) -> bool {
-    VERBS.has(word) && !word.ends_with("ed") && (!word.ends_with('s') || word.ends_with("ss"))
+    VERBS.has(word) && !word.ends_with("ed") && !is_plural(word)
 }
 
-/// The list's first lines hold verbs so vague that any code may be said to do them.
+/// Names what the code is for, which the code alone may not show.
+fn has_motive(verb: &str) -> bool {
+    !VERBS.has(verb) || VERBS.lines(verb).any(|line| line.starts_with("! "))
+}
+
+/// So vague that any code may be said to do it.
 fn is_stock_verb(word: &str) -> bool {
     VERBS.lines(word).any(|line| line.starts_with("* "))
 }
 
-fn is_signal(word: &Word, next: &str, in_condition: bool, scene: &Scene) -> bool {
-    let code = &scene.subject;
+fn is_signal(words: &[Word], at: usize, Position { in_condition, .. }: Position, scene: &Scene) -> bool {
+    let (word, next, code) = (&words[at], words.get(at + 1).map_or("", |next| next.lower), &scene.subject);
     match word.lower {
         "is" | "are" | "has" | "have" | "was" | "were" | "it's" | "does" => {
             !in_condition && !code.spells("expect") && !code.spells("assert")
         }
-        "not" | "no" | "doesn't" | "isn't" | "aren't" | "don't" => {
-            !(in_condition && code.says("not") || code.spells(word.lower))
-        }
+        "not" | "no" | "doesn't" | "isn't" | "aren't" | "don't" => !(in_condition && code.says("not")),
         "should" => !code.says("should"),
+        "see" => !matches!(next, "if" | "whether"),
+        "sure" | "ensure" => !code.says("ensure") && !code.says("directory"),
+        "before" | "after" => !(code.spells(word.lower) || next == "each" && scene.around.spells(word.lower)),
+        "for" => at == 0 && next != "each",
+        "to" if next == "ensure" || words[0].lower == "use" && is_bare_verb(next) => true,
         "to" => is_bare_verb(next) && !code.says(next) && !GENERIC.has(next) && !is_stock_verb(next),
         lower => REASONS.has(lower) || QUALIFIERS.has(lower) && !code.says(lower),
     }
+}
+
+/// "rows get" or "key includes": the comment is a sentence about the program, and not an order to it.
+pub fn is_subject_and_verb(first: &str, second: &str) -> bool {
+    !FILLER.has(first) && is_plural(first) && !is_plural(second) && is_bare_verb(second) && !GENERIC.has(second)
+        || STATING_VERBS.has(second)
+}
+
+pub fn is_plural(word: &str) -> bool {
+    word.ends_with('s') && !word.ends_with("ss")
+}
+
+pub fn is_filler(word: &str) -> bool {
+    FILLER.has(word)
 }

@@ -6,9 +6,12 @@ mod decoration;
 mod docs;
 mod echo;
 mod prose;
+mod remark;
 mod story;
 mod table;
 mod task;
+#[cfg(test)]
+mod tests;
 
 use self::code::Code;
 use self::echo::{Scene, Weight};
@@ -21,9 +24,9 @@ use crate::text::clip;
 const MOST_BYTES: usize = 2000;
 /// Further down, a word of the comment turns up by chance.
 const MOST_SUBJECT_LINES: usize = 10;
-const MOST_RESTATING_WORDS: usize = 22;
 const MOST_DOC_WORDS: usize = 70;
-const MOST_TITLE_WORDS: usize = 6;
+/// A longer comment that mentions the past is a design note, which only its author can shorten well.
+const MOST_STORY_WORDS: usize = 75;
 const MOST_BARE_STORY_WORDS: usize = 12;
 
 type Finding = (Action, String);
@@ -54,13 +57,7 @@ fn find(comment: &Comment) -> Finding {
     if let Some(earlier) = &comment.earlier {
         return find_in_changed(comment, &words, earlier);
     }
-    if words.iter().any(|word| {
-        matches!(word.written, "TODO" | "FIXME" | "XXX" | "HACK" | "todo" | "Todo")
-            && (word.written.len() != 4
-                || word.written == "TODO"
-                || word.written == "HACK"
-                || lower.starts_with("todo"))
-    }) {
+    if lower.starts_with("todo") || words.iter().any(|word| matches!(word.written, "TODO" | "FIXME" | "XXX" | "HACK")) {
         return keep("it marks work still to do");
     }
     if let Some(finding) = find_story(comment, &words) {
@@ -75,7 +72,7 @@ fn find(comment: &Comment) -> Finding {
     if fills_empty_block(comment) {
         return keep("it is all that its block holds");
     }
-    if comment.kind == Kind::Doc { find_in_doc(comment) } else { find_in_remark(comment, &words) }
+    if comment.kind == Kind::Doc { find_in_doc(comment) } else { remark::find(comment, &words) }
 }
 
 fn exemption(comment: &Comment) -> Option<&'static str> {
@@ -101,10 +98,14 @@ fn find_in_changed(comment: &Comment, words: &[Word], earlier: &str) -> Finding 
 fn find_story(comment: &Comment, words: &[Word]) -> Option<Finding> {
     let told = |cue| format!("it tells of the change (\"{cue}\")");
     let addressed = |cue| format!("it talks to the reader (\"{cue}\")");
-    let is_manual = comment.kind == Kind::Doc && words.len() > MOST_DOC_WORDS;
-    let fault =
-        story::of_change(words, &comment.context.subject).map(told).or_else(|| story::talk(words).map(addressed));
-    let Some(fault) = fault.filter(|_| !is_manual) else {
+    let is_essay = words.len() > MOST_STORY_WORDS;
+    let fault = story::of_change(words, &comment.context.subject)
+        .or_else(|| story::marker(&comment.body, words))
+        .map(told)
+        .or_else(|| {
+            story::talk(words).filter(|_| comment.kind != Kind::Doc || !comment.body.contains("\n\n")).map(addressed)
+        });
+    let Some(fault) = fault.filter(|_| !is_essay) else {
         let cue = story::padding(words)?;
         return Some((Action::Rewrite, format!("filler (\"{cue}\") buries its point; state the point alone")));
     };
@@ -114,7 +115,7 @@ fn find_story(comment: &Comment, words: &[Word]) -> Option<Finding> {
         && !words.iter().any(echo::marks_reason)
         && !fills_empty_block(comment)
         && docs::convention(comment).is_none()
-        && story::is_all_story(words, &weight.novel);
+        && story::is_all_story(words, &comment.context.subject, &weight.novel);
     Some(if is_bare {
         (Action::Remove, fault)
     } else {
@@ -152,8 +153,8 @@ fn find_in_doc(comment: &Comment) -> Finding {
     let Some(text) = docs::descriptions(&comment.body) else { return keep("it documents more than the signature") };
     let lower = text.to_ascii_lowercase();
     let words = prose::words(&text, &lower);
-    if let Some(word) = words.iter().find(|word| echo::marks_reason(word) || docs::marks_contract(word.lower)) {
-        return signalled(word.written);
+    if let Some(word) = docs::contract_word(&words) {
+        return signalled(word);
     }
     if words.len() > MOST_DOC_WORDS {
         return keep("it says more than the signature");
@@ -162,65 +163,6 @@ fn find_in_doc(comment: &Comment) -> Finding {
     let respells =
         weight.signal.is_none() && weight.novel.is_empty() && weight.echoed > 0 && weight.generic <= weight.echoed + 1;
     if respells { remove("it only respells the signature") } else { kept_for(&weight) }
-}
-
-fn find_in_remark(comment: &Comment, words: &[Word]) -> Finding {
-    let stands_alone = comment.place == Place::Alone;
-    if stands_alone && dead_code::is_code(&comment.body, comment.language) {
-        return remove("it is commented-out code");
-    }
-    if let Some(word) = words.iter().find(|word| echo::marks_reason(word)) {
-        return signalled(word.written);
-    }
-    if stands_alone && decoration::is_section_label(words)
-        || !stands_alone && decoration::labels_an_end(words, &comment.context.subject)
-    {
-        return remove("it only labels a part of the file");
-    }
-    let title = decoration::banner_title(&comment.body).filter(|_| stands_alone);
-    let step = decoration::after_step_number(title.as_deref().unwrap_or(&comment.body));
-    let text = step.or(title.as_deref()).unwrap_or(&comment.body);
-    if text.is_empty() && (title.is_some() || step.is_some()) {
-        return remove("it is only a separator");
-    }
-    if words.len() > MOST_RESTATING_WORDS {
-        return keep("it says more than a restatement would");
-    }
-    if text.contains(['=', '<', '>', '?', '!', '^', '*', '%', '|', '[', '{', '§', '#', '+', '→']) {
-        return keep("it holds notation, which the built-in judge does not read");
-    }
-    let lower = text.to_ascii_lowercase();
-    let words = prose::words(text, &lower);
-    with_scene(comment, |scene| {
-        let weight = echo::weigh(&words, scene);
-        let is_plain = weight.signal.is_none() && weight.clauses == 1 && !text.contains('\n');
-        let has_figure = weight.novel.iter().any(|word| word.contains(|c: char| c.is_ascii_digit()));
-        if title.is_some() && is_plain && !has_figure && words.len() <= MOST_TITLE_WORDS {
-            remove("it is a banner")
-        } else if step.is_some()
-            && is_plain
-            && !has_figure
-            && weight.novel.len() <= 1 + usize::from(weight.echoed > 0 && !weight.qualified)
-        {
-            remove("it numbers a step that the code shows")
-        } else if restates(&weight, stands_alone, || scene.subject.is_cryptic(text)) {
-            remove("it only says what the code beside it says")
-        } else {
-            kept_for(&weight)
-        }
-    })
-}
-
-fn restates(weight: &Weight, stands_alone: bool, is_cryptic: impl Fn() -> bool) -> bool {
-    if weight.signal.is_some() || weight.clauses > 1 {
-        return false;
-    }
-    match weight.novel.len() {
-        0 if weight.narrates => weight.echoed > 0 || weight.generic > 1 && stands_alone && !is_cryptic(),
-        0 => weight.echoed > 0 && (weight.generic == 0 || weight.generic <= weight.echoed + usize::from(stands_alone)),
-        1 => weight.narrates && !weight.qualified && weight.echoed >= 2 && !is_cryptic(),
-        _ => false,
-    }
 }
 
 fn signalled(word: &str) -> Finding {

@@ -11,11 +11,43 @@ pub struct Word<'a> {
     pub written: &'a str,
     pub lower: &'a str,
     pub quoted: bool,
+    /// Written as `name(`.
+    pub is_called: bool,
 }
 
 impl Word<'_> {
     pub fn is_break(&self) -> bool {
         matches!(self.lower, STOP | ":" | ",")
+    }
+
+    /// `SHOP-142`, but not `SHA-256`.
+    pub fn is_ticket(&self) -> bool {
+        let is_standard = |name| {
+            matches!(
+                name,
+                "rfc"
+                    | "iso"
+                    | "utf"
+                    | "ucs"
+                    | "sha"
+                    | "aes"
+                    | "rsa"
+                    | "crc"
+                    | "cve"
+                    | "cwe"
+                    | "pep"
+                    | "ecma"
+                    | "ieee"
+                    | "fips"
+                    | "bip"
+                    | "eip"
+                    | "erc"
+                    | "tls"
+                    | "http"
+                    | "gpt"
+            )
+        };
+        self.lower.split_once('-').is_some_and(|(name, _)| name.len() > 1 && !is_standard(name))
     }
 
     pub fn is_number(&self) -> bool {
@@ -37,10 +69,20 @@ pub fn words<'a>(text: &'a str, lower: &'a str) -> Vec<Word<'a>> {
         let start = at;
         at = lower.ceil_char_boundary(at + 1);
         if in_word(start) {
-            while in_word(at) || matches!(bytes.get(at), Some(b'\'' | b'.')) && in_word(at + 1) {
+            let is_reference = |at: usize| {
+                bytes.get(at) == Some(&b'-')
+                    && bytes.get(at + 1).is_some_and(u8::is_ascii_digit)
+                    && text[start..at].bytes().all(|byte| byte.is_ascii_uppercase())
+            };
+            while in_word(at) || is_reference(at) || matches!(bytes.get(at), Some(b'\'' | b'.')) && in_word(at + 1) {
                 at = lower.ceil_char_boundary(at + 1);
             }
-            words.push(Word { written: &text[start..at], lower: &lower[start..at], quoted: quote.is_some() });
+            words.push(Word {
+                written: &text[start..at],
+                lower: &lower[start..at],
+                quoted: quote.is_some(),
+                is_called: bytes.get(at) == Some(&b'('),
+            });
             continue;
         }
         let mark = match byte {
@@ -57,11 +99,11 @@ pub fn words<'a>(text: &'a str, lower: &'a str) -> Vec<Word<'a>> {
             _ => continue,
         };
         if quote.is_none() && words.last().is_some_and(|last| !last.is_break()) {
-            words.push(Word { written: mark, lower: mark, quoted: false });
+            words.push(Word { written: mark, lower: mark, quoted: false, is_called: false });
         }
     }
     words.pop_if(|last| last.is_break());
-    words.push(Word { written: STOP, lower: STOP, quoted: false });
+    words.push(Word { written: STOP, lower: STOP, quoted: false, is_called: false });
     words
 }
 
@@ -90,22 +132,47 @@ fn is_plural(bytes: &[u8], at: usize) -> bool {
     bytes.get(at) == Some(&b's') && !bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase)
 }
 
-/// The runs of `words` that match a line of `phrases`.
+pub struct Phrase<'a> {
+    pub words: &'a [Word<'a>],
+    /// The words of its clause that come before it.
+    pub lead: &'a [Word<'a>],
+    /// The line of the list that it matched.
+    pub pattern: &'static str,
+}
+
+impl Phrase<'_> {
+    pub fn spell(&self) -> String {
+        self.words.iter().filter(|word| !word.is_break()).map(|word| word.written).collect::<Vec<_>>().join(" ")
+    }
+}
+
+/// The runs of `words` that match a line of `list`.
 ///
-/// In a line, `a|b` is either word, `!a|b` any other, `9` a number, `*` any word, `~` a few words of the
+/// In a line, `a|b` is either word, `!a|b` any other, `9` a number, `-ed` a word with that ending, `*` any word, `~` a few words of the
 /// same clause, and a leading `^` the start of a clause.
 pub fn phrases<'a, const SLOTS: usize>(
-    phrases: &'static Table<SLOTS>,
+    list: &'static Table<SLOTS>,
     words: &'a [Word<'a>],
-) -> impl Iterator<Item = &'a [Word<'a>]> {
+) -> impl Iterator<Item = Phrase<'a>> {
     (0..words.len()).filter(|&at| !words[at].quoted).filter_map(move |at| {
-        let opens_clause = at == 0 || words[at - 1].is_break();
-        let length = phrases.lines(words[at].lower).find_map(|line| match line.strip_prefix("^ ") {
-            Some(line) => opens_clause.then(|| matched(line, &words[at..]))?,
-            None => matched(line, &words[at..]),
-        })?;
-        words.get(at..at + length)
+        let previous = at.checked_sub(1).map(|before| &words[before]);
+        list.lines(words[at].lower).find_map(|pattern| {
+            let length = match pattern.strip_prefix("^ ") {
+                Some(slots) => previous.is_none_or(Word::is_break).then(|| matched(slots, &words[at..]))?,
+                None => matched(pattern, &words[at..]),
+            }?;
+            let lead = words[..at].rsplit(Word::is_break).next()?;
+            Some(Phrase { words: words.get(at..at + length)?, lead, pattern })
+        })
     })
+}
+
+fn has_ending(word: &str, ending: &str) -> bool {
+    word.len() > ending.len() + 1
+        && word.ends_with(ending)
+        && !word.ends_with("eed")
+        && !word.ends_with("thing")
+        && word != "string"
 }
 
 fn matched(pattern: &str, words: &[Word]) -> Option<usize> {
@@ -118,17 +185,18 @@ fn matched(pattern: &str, words: &[Word]) -> Option<usize> {
         return (0..=gap).find_map(|skipped| Some(skipped + matched(rest, &words[skipped..])?));
     }
     let (word, after) = words.split_first()?;
-    let among =
-        |choices: &str| choices.split('|').any(|choice| choice == word.lower || choice == "9" && word.is_number());
+    let among = |choices: &str| {
+        choices.split('|').any(|choice| {
+            choice == word.lower
+                || choice == "9" && word.is_number()
+                || choice.strip_prefix('-').is_some_and(|ending| has_ending(word.lower, ending))
+        })
+    };
     let fits = match slot.strip_prefix('!') {
         Some(choices) => !among(choices),
         None => slot == "*" && !word.is_break() || among(slot),
     };
     fits.then(|| Some(1 + matched(rest, after)?))?
-}
-
-pub fn spell(words: &[Word]) -> String {
-    words.iter().filter(|word| !word.is_break()).map(|word| word.written).collect::<Vec<_>>().join(" ")
 }
 
 #[cfg(test)]

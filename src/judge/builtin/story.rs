@@ -1,141 +1,171 @@
 //! Finds the story of a change, talk to its reader, and padding.
 
 use super::code::Code;
-use super::prose::{Word, phrases, spell};
+use super::echo::{is_filler, is_plural, is_subject_and_verb, marks_reason};
+use super::prose::{Phrase, STOP, Word, phrases};
 use super::table::{Keys, Table};
 
 static STORY: Table<1024> = Table::of(include_str!("lists/story.txt"), Keys::Openers);
-static EDITS: Table<512> = Table::of(include_str!("lists/edits.txt"), Keys::Openers);
-static HINTS: Table<512> = Table::of(include_str!("lists/story-hints.txt"), Keys::Openers);
+static EDITS: Table<1024> = Table::of(include_str!("lists/edits.txt"), Keys::Openers);
+/// Phrases that also describe running programs. It takes two, of different kinds, to show a story.
+static HINTS: Table<1024> = Table::of(include_str!("lists/story-hints.txt"), Keys::Openers);
+static NOTES: Table<512> = Table::of(include_str!("lists/story-notes.txt"), Keys::Openers);
 static TALK: Table<256> = Table::of(include_str!("lists/talk.txt"), Keys::Openers);
 static PADDING: Table<256> = Table::of(include_str!("lists/padding.txt"), Keys::Openers);
+static DESCRIBING: Table<256> = Table::of(include_str!("lists/describing.txt"), Keys::Words);
+static WORK_ITEMS: Table<64> = Table::of(
+    "review reviewer reviewers commit pr patch ticket diff change update feedback task issue incident sprint plan prompt migration\n",
+    Keys::Words,
+);
 static EDITING: Table<256> = Table::of(include_str!("lists/editing.txt"), Keys::Stems);
 
 /// In a longer text, hints pile up by chance.
 const MOST_HINTED_WORDS: usize = 50;
+const MOST_NOTE_WORDS: usize = 14;
 const PADDED_WORDS: std::ops::Range<usize> = 30..120;
 
 /// The words that give the story away.
 pub fn of_change(words: &[Word], subject: &str) -> Option<String> {
-    let is_not_the_domain = |phrase: &&[Word]| {
-        let mut nouns = phrase.iter().filter(|word| {
-            matches!(
-                word.lower,
-                "review"
-                    | "reviewer"
-                    | "commit"
-                    | "pr"
-                    | "patch"
-                    | "ticket"
-                    | "diff"
-                    | "change"
-                    | "feedback"
-                    | "task"
-                    | "issue"
-                    | "incident"
-                    | "sprint"
-                    | "message"
-                    | "plan"
-                    | "migration"
-            )
-        });
-        !nouns.any(|noun| Code::of(subject).spells(noun.lower))
-    };
-    let told = phrases(&STORY, words).find(is_not_the_domain).or_else(|| edit(words, subject));
-    told.map(spell).or_else(|| {
-        let mut hints = phrases(&HINTS, (words.len() <= MOST_HINTED_WORDS).then_some(words)?).filter(is_not_the_domain);
-        let (first, second) = (hints.next()?, hints.next()?);
-        Some(format!("{} … {}", spell(first), spell(second)))
+    let counts = |phrase: &Phrase| !is_about_the_program(phrase, subject);
+    told(words, subject).map(|phrase| phrase.spell()).or_else(|| {
+        let words = (words.len() <= MOST_HINTED_WORDS).then_some(words)?;
+        let sentences = words.split_inclusive(|word| word.lower == STOP);
+        let hints = sentences.flat_map(|sentence| phrases(&HINTS, sentence)).filter(counts);
+        let tickets =
+            words.chunks(1).filter(|word| word[0].is_ticket()).map(|words| Phrase { words, lead: &[], pattern: "" });
+        two_of(hints.filter(|hint| !hint.lead.iter().any(|word| supposes(word.lower))).chain(tickets), |hint| {
+            HINTS.heading(hint.pattern)
+        })
     })
 }
 
+fn told<'a>(words: &'a [Word<'a>], subject: &str) -> Option<Phrase<'a>> {
+    let plainly = phrases(&STORY, words).find(|phrase| !is_about_the_program(phrase, subject));
+    plainly.or_else(|| edit(words, subject)).or_else(|| note(words, subject))
+}
+
+fn note<'a>(words: &'a [Word<'a>], subject: &str) -> Option<Phrase<'a>> {
+    let (_, clause) = words.split_last().filter(|_| words.len() <= MOST_NOTE_WORDS)?;
+    let phrase = phrases(&NOTES, words).next()?;
+    let outside = clause.iter().filter(|word| !phrase.words.as_ptr_range().contains(&std::ptr::from_ref(word)));
+    let states_fact = |word: &Word| {
+        word.is_break() && word.lower != ":" || marks_reason(word) || supposes(word.lower) || DESCRIBING.has(word.lower)
+    };
+    let is_named_in_code = clause
+        .first()
+        .is_some_and(|first| first.lower.ends_with("ed") && subject.to_ascii_lowercase().contains(first.lower));
+    let opens_with_subject = clause.windows(3).any(|three| {
+        three[0].lower.ends_with("ed")
+            && is_plural(three[1].lower)
+            && !is_filler(three[1].lower)
+            && !is_filler(three[2].lower)
+    });
+    let has_own_verb =
+        opens_with_subject || clause.windows(2).skip(1).any(|pair| is_subject_and_verb(pair[0].lower, pair[1].lower));
+    let gives_purpose = clause.iter().skip(2).any(|word| word.lower == "for")
+        && phrase.words.first().is_some_and(|word| word.lower.ends_with("ed"));
+    let is_bare = !gives_purpose && !outside.into_iter().any(states_fact) && !is_named_in_code && !has_own_verb;
+    (is_bare && !is_work_item_in_code(&phrase, subject)).then_some(phrase)
+}
+
+/// What follows such a word may happen on any run, whatever its tense.
+fn supposes(word: &str) -> bool {
+    matches!(
+        word,
+        "if" | "unless"
+            | "whether"
+            | "when"
+            | "whenever"
+            | "once"
+            | "means"
+            | "may"
+            | "might"
+            | "case"
+            | "check"
+            | "who"
+    )
+}
+
+/// As in "the item that used to be last".
+fn is_about_the_program(phrase: &Phrase, subject: &str) -> bool {
+    let is_relative = phrase.lead.last().is_some_and(|word| {
+        matches!(
+            word.lower,
+            "that" | "which" | "who" | "where" | "is" | "are" | "be" | "if" | "whether" | "when" | "what"
+        )
+    });
+    is_relative && phrase.words.first().is_some_and(|word| !matches!(word.lower, "i" | "we" | "my" | "you"))
+        || is_work_item_in_code(phrase, subject)
+}
+
+/// As "this commit" in a program that handles commits.
+fn is_work_item_in_code(phrase: &Phrase, subject: &str) -> bool {
+    phrase.words.iter().any(|word| WORK_ITEMS.has(word.lower) && Code::of(subject).spells(word.lower))
+}
+
+fn two_of<'a>(
+    mut phrases: impl Iterator<Item = Phrase<'a>>,
+    kind: impl Fn(&Phrase) -> Option<&'static str>,
+) -> Option<String> {
+    let first = phrases.next()?;
+    let overlaps = |other: &Phrase| first.words.as_ptr_range().contains(&other.words.as_ptr());
+    let second = phrases.find(|other| kind(other) != kind(&first) && !overlaps(other))?;
+    Some(format!("{} … {}", first.spell(), second.spell()))
+}
+
 /// "Added a null check" reports an edit, while "Added by the proxy" and "Renamed files come first" describe the program.
-fn edit<'a>(words: &'a [Word<'a>], subject: &str) -> Option<&'a [Word<'a>]> {
+fn edit<'a>(words: &'a [Word<'a>], subject: &str) -> Option<Phrase<'a>> {
     words.split_inclusive(Word::is_break).take(3).enumerate().find_map(|(index, clause)| {
         let phrase = phrases(&EDITS, clause).next()?;
         let statement = clause
             .iter()
             .take_while(|word| !matches!(word.lower, "because" | "since" | "so" | "as" | "after" | "which" | "that"));
-        let describes = statement.skip(1).any(|word| describes_the_program(word.lower));
+        let statement: Vec<&str> = statement.skip(1).map(|word| word.lower).collect();
+        let describes = statement.iter().any(|word| DESCRIBING.has(word))
+            || statement.windows(2).take(2).any(|pair| is_subject_and_verb(pair[0], pair[1]));
         let is_named_in_code = || clause.first().is_some_and(|verb| subject.to_ascii_lowercase().contains(verb.lower));
         let is_aside = index > 0
-            && !phrase.iter().any(|word| matches!(word.lower, "this" | "from") || word.is_number())
+            && !phrase.words.iter().any(|word| matches!(word.lower, "this" | "from") || word.is_number())
             && words.iter().find(|word| word.is_break()).is_some_and(|first| first.lower == ",");
         (!describes && !is_aside && !is_named_in_code()).then_some(phrase)
     })
 }
 
-fn describes_the_program(word: &str) -> bool {
-    matches!(
-        word,
-        "by" | "when"
-            | "whenever"
-            | "once"
-            | "each"
-            | "every"
-            | "until"
-            | "while"
-            | "on"
-            | "at"
-            | "if"
-            | "is"
-            | "are"
-            | "must"
-            | "may"
-            | "can"
-            | "will"
-            | "would"
-            | "should"
-            | "only"
-            | "never"
-            | "always"
-            | "still"
-            | "before"
-            | "have"
-            | "has"
-            | "do"
-            | "does"
-            | "keeps"
-            | "keep"
-            | "stay"
-            | "stays"
-            | "means"
-            | "makes"
-            | "count"
-            | "come"
-            | "go"
-            | "get"
-            | "need"
-            | "needs"
-            | "cannot"
-            | "can't"
-            | "don't"
-            | "automatically"
-            | "lazily"
-            | "later"
-            | "below"
-            | "above"
-            | "first"
-            | "last"
-    )
-}
-
 pub fn talk(words: &[Word]) -> Option<String> {
-    phrases(&TALK, words).next().map(spell)
+    let opens_with_note = words.len() <= MOST_HINTED_WORDS
+        && matches!(words, [first, second, ..] if (first.lower, second.lower) == ("note", "that"));
+    phrases(&TALK, words)
+        .next()
+        .map(|phrase| phrase.spell())
+        .or_else(|| opens_with_note.then(|| "Note that".to_owned()))
 }
 
 pub fn padding(words: &[Word]) -> Option<String> {
-    let mut fillers = phrases(&PADDING, PADDED_WORDS.contains(&words.len()).then_some(words)?);
-    let (first, second) = (fillers.next()?, fillers.next()?);
-    Some(format!("{} … {}", spell(first), spell(second)))
+    two_of(phrases(&PADDING, PADDED_WORDS.contains(&words.len()).then_some(words)?), |filler| Some(filler.pattern))
 }
 
 /// Nothing in it could be a lasting fact: it is one clause, and its words beyond the code's are few and about editing.
-pub fn is_all_story(words: &[Word], novel: &[&str]) -> bool {
+pub fn is_all_story(words: &[Word], subject: &str, novel: &[&str]) -> bool {
     let clauses = words.iter().filter(|word| word.is_break()).count();
     let labels = words.get(1).is_some_and(|word| word.lower == ":");
     let gives_purpose = words.iter().any(|word| matches!(word.lower, "for" | "is" | "are" | "that" | "which"));
     let is_about_editing = |word: &str| STORY.has(word) || EDITS.has(word) || HINTS.has(word) || EDITING.has(word);
     let unexplained = novel.iter().filter(|word| !is_about_editing(&word.to_ascii_lowercase())).count();
-    unexplained == 0 || unexplained == 1 && clauses == 1 + usize::from(labels) && !gives_purpose
+    told(words, subject).is_some()
+        && (unexplained == 0 || unexplained == 1 && clauses == 1 + usize::from(labels) && !gives_purpose)
+}
+
+/// An arrow at the line that was edited, as in "<-- add this", or dots that stand for code left out.
+pub fn marker(body: &str, words: &[Word]) -> Option<String> {
+    let first = words.first()?;
+    let points = body.starts_with(['<', '←', '👈', '✅', '🆕'])
+        && matches!(first.lower, "add" | "added" | "new" | "change" | "changed" | "updated" | "fix" | "fixed" | "this");
+    let is_flag = matches!(body, "NEW" | "ADDED" | "CHANGED" | "UPDATED" | "FIXED" | "MODIFIED");
+    let elides = body.starts_with(['.', '…'])
+        && words.len() <= 9
+        && matches!(
+            first.lower,
+            "existing" | "rest" | "other" | "remaining" | "previous" | "more" | "same" | "unchanged" | "keep" | "your"
+        );
+    (points || is_flag || elides).then(|| body.split_whitespace().take(3).collect::<Vec<_>>().join(" "))
 }

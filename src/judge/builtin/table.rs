@@ -87,6 +87,12 @@ impl<const SLOTS: usize> Table<SLOTS> {
         self.places(word).filter_map(|start| self.text.get(usize::from(start)..)?.lines().next())
     }
 
+    /// The remark under which `line`, given by [`Self::lines`], stands.
+    pub fn heading(&self, line: &str) -> Option<&'static str> {
+        let above = self.text.get(..line.as_ptr().addr().checked_sub(self.text.as_ptr().addr())?)?;
+        above[above.rfind('#')?..].lines().next()
+    }
+
     pub fn has(&self, word: &str) -> bool {
         self.places(word).next().is_some()
     }

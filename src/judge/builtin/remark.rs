@@ -1,0 +1,108 @@
+//! The verdict on a comment that is neither documentation nor a story.
+
+use super::echo::{self, Weight};
+use super::prose::{self, Word};
+use super::{Finding, dead_code, decoration, keep, kept_for, remove, signalled, with_scene};
+use crate::syntax::{Comment, Place};
+use crate::text::find_word;
+
+const MOST_RESTATING_WORDS: usize = 22;
+const MOST_TITLE_WORDS: usize = 6;
+const NOTATION: &[char] = &['=', '<', '>', '?', '!', '^', '*', '%', '|', '[', '{', '§', '#', '+', '→'];
+
+pub fn find(comment: &Comment, words: &[Word]) -> Finding {
+    let stands_alone = comment.place == Place::Alone;
+    if stands_alone && dead_code::is_code(comment) {
+        return remove("it is commented-out code");
+    }
+    let leads_in = words.first().is_some_and(|word| word.lower == "otherwise");
+    if let Some(word) = words.iter().skip(leads_in.into()).find(|word| echo::marks_reason(word)) {
+        return signalled(word.written);
+    }
+    if stands_alone && decoration::is_section_label(words)
+        || !stands_alone && decoration::labels_an_end(words, &comment.context.subject)
+    {
+        return remove("it only labels a part of the file");
+    }
+    let title = decoration::banner_title(&comment.body).filter(|_| stands_alone);
+    let step = decoration::after_step_number(title.as_deref().unwrap_or(&comment.body));
+    let text = step.or(title.as_deref()).unwrap_or(&comment.body);
+    if text.is_empty() && (title.is_some() || step.is_some()) {
+        return remove("it is only a separator");
+    }
+    if words.len() > MOST_RESTATING_WORDS {
+        return keep("it says more than a restatement would");
+    }
+    if text.contains(NOTATION) {
+        return keep("it holds notation, which the built-in judge does not read");
+    }
+    let lower = text.to_ascii_lowercase();
+    let words = prose::words(text, &lower);
+    with_scene(comment, |scene| {
+        let weight = echo::weigh(&words, scene);
+        let shares_a_word = || words.iter().any(|word| scene.subject.spells(word.lower));
+        if title.is_some() && is_heading(text, &words, &weight) {
+            remove("it is a banner")
+        } else if step.is_some()
+            && is_plain(text, &weight)
+            && weight.novel.len() <= 1 + usize::from(weight.echoed > 0 && !weight.qualified)
+        {
+            remove("it numbers a step that the code shows")
+        } else if restates(&weight, stands_alone, || scene.subject.is_cryptic(text))
+            && !names_a_case(comment, &words, &weight)
+            && (stands_alone || weight.narrates || shares_a_word())
+        {
+            remove("it only says what the code beside it says")
+        } else {
+            kept_for(&weight)
+        }
+    })
+}
+
+fn is_one_phrase(text: &str, weight: &Weight) -> bool {
+    let has_figure = weight.novel.iter().any(|word| word.contains(|c: char| c.is_ascii_digit()));
+    weight.clauses == 1 && !text.contains('\n') && !has_figure
+}
+
+fn is_plain(text: &str, weight: &Weight) -> bool {
+    weight.signal.is_none() && is_one_phrase(text, weight)
+}
+
+fn is_heading(text: &str, words: &[Word], weight: &Weight) -> bool {
+    let is_capitalised = words.len() <= 4
+        && words.iter().all(|word| !word.written.starts_with(char::is_lowercase) && word.lower != "not");
+    let gives_an_order = weight.narrates && weight.qualified && !weight.novel.is_empty();
+    let reads_as_title = is_plain(text, weight) || is_capitalised && is_one_phrase(text, weight);
+    reads_as_title && !gives_an_order && !text.ends_with('.') && words.len() <= MOST_TITLE_WORDS
+}
+
+/// A phrase with no verb of narration can tell which case a branch, a value or an assertion stands for.
+fn names_a_case(comment: &Comment, words: &[Word], weight: &Weight) -> bool {
+    let (above, subject) = (&comment.context.code_above, &comment.context.subject);
+    let branches = |keyword: &&str| find_word(above, keyword).next().is_some();
+    let opens_branch =
+        above.ends_with([':', '{']) && ["else", "if", "elif", "case", "except", "catch"].iter().any(branches);
+    let is_state = words.iter().rev().nth(1).is_some_and(|last| last.lower.ends_with("ed"));
+    let is_listed = subject.ends_with(',') && !subject.contains([':', '=', '\n']);
+    let is_asserted = subject.starts_with("assert") && !words.iter().any(|word| word.lower == "should");
+    let is_one_word =
+        words.len() <= 2 && (comment.place != Place::Alone || !comment.body.chars().all(char::is_alphabetic));
+    comment.body.ends_with("...")
+        || is_one_word
+        || !weight.narrates && (opens_branch || is_state || is_listed || is_asserted)
+}
+
+fn restates(weight: &Weight, stands_alone: bool, is_cryptic: impl Fn() -> bool) -> bool {
+    if weight.signal.is_some() || weight.clauses > 1 {
+        return false;
+    }
+    match weight.novel.len() {
+        0 if weight.narrates => weight.echoed > 0 || weight.generic > 1 && stands_alone && !is_cryptic(),
+        0 => weight.echoed > 0 && weight.generic <= weight.echoed + usize::from(stands_alone),
+        novel @ (1 | 2) => {
+            let outweighed = weight.echoed >= novel + usize::from(!stands_alone || novel > 1);
+            weight.narrates && !weight.qualified && outweighed && !is_cryptic()
+        }
+        _ => false,
+    }
+}
