@@ -5,6 +5,7 @@ mod removal;
 mod render;
 mod revision;
 mod same_tree;
+mod undo;
 mod verdict;
 
 use std::collections::HashMap;

@@ -1,0 +1,86 @@
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { test } from "node:test";
+import { Scratch } from "./support/scratch.js";
+
+const SUM = `def total(items):
+    result = 0
+    # Loop over the items
+    for item in items:
+        result += item  # add the item to the result
+    # Return the result
+    return result
+`;
+
+/** Gives the ids in the order of the file. */
+function fixed(text, file = "a.py") {
+  const scratch = new Scratch().write({ [file]: text });
+  scratch.run(["check", "--fix"]);
+  assert.notEqual(scratch.read(file), text);
+  return { scratch, ids: JSON.parse(scratch.run(["last", "--json"]).stdout).map(({ id }) => id).reverse() };
+}
+
+function undo(scratch, ids) {
+  for (const id of ids) {
+    const { status, stderr } = scratch.run(["undo", id]);
+    assert.equal(status, 0, stderr);
+  }
+}
+
+test("last lists this project's changes with their reasons, newest first", () => {
+  const { scratch, ids } = fixed(SUM);
+  const { stdout } = scratch.run(["last"]);
+  assert.match(stdout, new RegExp(`^${ids.at(-1)} +a.py:\\d+ .*by check\n {2}removed: it only says what the code`));
+  assert.match(stdout, /- # Loop over the items/);
+  assert.match(scratch.run(["last"], { cwd: scratch.tmp }).stdout, /No comment has been changed in this project/);
+  assert.equal(JSON.parse(scratch.run(["last", "--all", "--json", "-n", "1"], { cwd: scratch.tmp }).stdout).length, 1);
+});
+
+test("undoing every change, in either order and twice, gives back every byte", () => {
+  for (const [text, file] of [
+    [SUM],
+    [SUM.replaceAll("\n", "\r\n")],
+    ["\ufeff# Increment the count\ncount += 1\n"],
+    ["x = 1\n\n# ==== Helpers ====\n\n\ny = 2\n# print(y)"],
+    ['def get_name(self):\n    """Get the name."""\n    return self.name\n'],
+    ["function f() {\n  run();\n  // console.log(a);\n}\n", "a.js"],
+    [`${SUM}\n\n\n${SUM}`],
+  ]) {
+    for (const order of [(ids) => ids, (ids) => ids.toReversed()]) {
+      const { scratch, ids } = fixed(text, file);
+      undo(scratch, order(ids).flatMap((id) => [id, id]));
+      assert.equal(scratch.read(file ?? "a.py"), text);
+    }
+  }
+});
+
+test("a comment goes back beside its code after that moved and was indented", () => {
+  const { scratch, ids } = fixed(SUM);
+  const moved = (text) => `import os\n\n\nclass Cart:\n${text.replace(/^(?=.)/gm, "    ")}`;
+  scratch.write({ "a.py": moved(scratch.read("a.py")) });
+  undo(scratch, ids);
+  assert.equal(scratch.read("a.py"), moved(SUM));
+});
+
+test("undo refuses when the place is gone, doubled or inside a string, and shows the comment", () => {
+  for (const [text, cause] of [
+    ["other()\n", /changed or gone/],
+    [`${"pad()\n".repeat(20)}count += 1\nstep()\ncount += 1\n`, /several places/],
+    ['text = """\ncount += 1\n"""\n', /would change the code/],
+  ]) {
+    const { scratch, ids } = fixed("# Increment the count\ncount += 1\n");
+    const { status, stderr } = scratch.write({ "a.py": text }).run(["undo", ids[0]]);
+    assert.equal(status, 2);
+    assert.match(stderr, cause);
+    assert.match(stderr, /# Increment the count/);
+    assert.equal(scratch.read("a.py"), text);
+  }
+});
+
+test("an unknown id and a deleted file are clear errors", () => {
+  const { scratch, ids } = fixed(SUM);
+  assert.match(scratch.run(["undo", "nope"]).stderr, /no change with the id "nope"\nhelp: `comment-judge last/);
+  fs.rmSync(scratch.path("a.py"));
+  assert.match(scratch.run(["undo", ids[0]]).stderr, /the file has gone/);
+  assert.equal(scratch.read("a.py"), undefined);
+});
