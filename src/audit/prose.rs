@@ -15,20 +15,22 @@ pub fn compile(pattern: &str) -> Regex {
     Regex::new(pattern).expect("a built-in pattern is valid")
 }
 
+const CHANGE_NOTES: &[&str] = &[".. versionchanged", ".. versionadded", ".. deprecated"];
+
 static CODE_LINE: Pattern = LazyLock::new(|| {
     compile(concat!(
-        r"(?x) [{}]$ | \);$ | ^[)\]}] | ^(>>>|\.\.\.\ |\$\ |iex>) | ^[\w.$\[\]:*&\ ,]{1,50}\ ?[:+]?=\ ?[^=\ ]",
+        r"(?x) [{}]$ | ^(class|def)\ \w+.*: | \);$ | ^[)\]}] | ^(>>>|\.\.\.\ |\$\ |iex>) | ^[\w.$\[\]:*&\ ,]{1,50}\ ?[:+]?=\ ?[^=\ ]",
         r"| ^(await\ |return\ |new\ )?[\w.:$!>-]+\(.*[(),;]$ | ^(import|from|use|\#include|def|if|for)\ .*[;:\x22'>]$",
     ))
 });
 static GO_DECLARATION: Pattern = LazyLock::new(|| compile(r"^(?:func(?: \([^)]*\))?|type|var|const|package) (\w+)"));
 
-/// The sentences of `body`, each on one line, without examples and commented-out code.
+/// The sentences of `body`, each on one line, without examples, commented-out code and change notes.
 pub fn sentences(body: &str) -> Vec<String> {
     let (mut prose, mut in_fence, mut in_example) = (String::new(), false, false);
     let mut code_indent: Option<usize> = None;
     let mut previous = "";
-    for line in body.lines() {
+    for line in body.lines().take_while(|line| !CHANGE_NOTES.iter().any(|note| line.trim_start().starts_with(note))) {
         let (text, depth) = (line.trim(), indent(line).replace('\t', "    ").len());
         let is_fence = ["```", "~~~", "<pre", "</pre", "@code", "@endcode"].iter().any(|mark| text.starts_with(mark));
         in_fence ^= is_fence;

@@ -20,12 +20,17 @@ const SHELLS: &str = "sh bash shell console zsh";
 const HISTORY_HEADINGS: &[&str] = &["change", "migrat", "upgrad", "history", "release", "roadmap", "deprecat"];
 
 pub fn is_checked(path: &str) -> bool {
-    is_among(file_name(path), README_FILES) || is_among(file_name(path), INSTRUCTION_FILES)
+    is_readme(path) || is_among(file_name(path), INSTRUCTION_FILES)
+}
+
+/// An instruction file speaks of this repository, where a README often speaks of its reader's.
+pub fn is_readme(path: &str) -> bool {
+    is_among(file_name(path), README_FILES)
 }
 
 pub fn citations(path: &str, text: &str, reach: Reach) -> Vec<Citation> {
     let text = without_bom(text);
-    let mut reader = Reader { text, instructs: is_among(file_name(path), INSTRUCTION_FILES), ..Reader::default() };
+    let mut reader = Reader { text, instructs: !is_readme(path), ..Reader::default() };
     let options = Options::ENABLE_TABLES | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
     Parser::new_ext(text, options).into_offset_iter().for_each(|(event, span)| reader.take(event, span));
     let lines = Lines::of(text);
@@ -45,7 +50,6 @@ pub fn citations(path: &str, text: &str, reach: Reach) -> Vec<Citation> {
 #[derive(Default)]
 struct Reader<'a> {
     text: &'a str,
-    /// An instruction file speaks of this repository, where a README often speaks of its reader's.
     instructs: bool,
     /// The current block, with backticks around its code spans.
     prose: String,
@@ -107,18 +111,14 @@ impl Reader<'_> {
         }
         for mut mention in self.text[span.clone()].lines().flat_map(mention::in_sentence) {
             if mention.name().is_none() && mention.written.contains('/') {
-                let is_script = mention.written.trim_start_matches("./").starts_with("scripts/");
-                mention.claim = if is_script { mention.claim } else { Claim::Faint };
+                let is_ours = mention.written.trim_start_matches("./").starts_with("scripts/") || self.instructs;
+                mention.weaken(if is_ours { Claim::Certain } else { Claim::Faint });
                 self.note(mention, &span);
             }
         }
     }
 
-    fn note(&mut self, mut mention: Mention, block: &Range<usize>) {
-        let is_file = mention.name().is_none() && mention.written.contains('/') && mention.key().contains('.');
-        if self.instructs && is_file && mention.claim == Claim::Plain {
-            mention.claim = Claim::Certain;
-        }
+    fn note(&mut self, mention: Mention, block: &Range<usize>) {
         let within = self.text.get(block.clone()).and_then(|text| text.find(mention.written.trim_end_matches("()")));
         self.found.push((block.start + within.unwrap_or(0), mention));
     }

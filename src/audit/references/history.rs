@@ -1,6 +1,6 @@
 //! Evidence from git that a missing name or path was once the project's own.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::Path;
 use std::process::Command;
 use std::sync::LazyLock;
@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::mention::{Claim, Mention, Target, is_compound};
 use super::names::{is_documentation, runs};
 use super::{Citation, paths};
-use crate::audit::inventory::{Inventory, folders_above};
+use crate::audit::inventory::{Inventory, ends_with_path, folders_above};
 use crate::audit::prose::{Pattern, compile};
 use crate::audit::scope::Reach;
 use crate::process;
@@ -20,6 +20,7 @@ use crate::syntax::{Language, skip};
 const MOST_COMMITS: usize = 3000;
 /// An audit of changed files runs often, and those files' comments are mostly recent.
 const MOST_COMMITS_FOR_CHANGES: usize = 300;
+const MOST_COMMITS_OF_YOUNG_PROJECT: usize = 30;
 const COMMITS_AT_ONCE: usize = 100;
 const TIME: Duration = Duration::from_secs(10);
 const ID_DIGITS: usize = 8;
@@ -45,7 +46,9 @@ pub enum Removal {
 pub struct History {
     /// With the file that defined each, newest first.
     names: HashMap<String, Vec<(String, Removal)>>,
-    paths: HashMap<String, Removal>,
+    paths: BTreeMap<String, Removal>,
+    /// Whole, but too short for its silence about a name to mean anything.
+    pub is_young: bool,
 }
 
 impl History {
@@ -77,6 +80,8 @@ impl History {
         if whole().next().is_some() {
             let commits = git.run(&["rev-list", "--no-merges", &format!("--max-count={depth}"), "HEAD", "--"], "");
             let commits: Vec<&str> = commits.split_inclusive('\n').collect();
+            history.is_young = (1..=MOST_COMMITS_OF_YOUNG_PROJECT).contains(&commits.len())
+                && git.run(&["rev-parse", "--is-shallow-repository"], "").trim() == "false";
             let read = |ids: &[&str]| look(&["diff-tree", "--stdin", "-r"], &ids.concat(), of_names);
             let parts: Vec<Self> = commits.par_chunks(COMMITS_AT_ONCE).map(read).collect();
             parts.into_iter().for_each(|part| history.extend(part));
@@ -121,11 +126,14 @@ impl History {
     pub fn removal(&self, citing: &str, mention: &Mention) -> Option<&Removal> {
         match &mention.target {
             Target::Path { path, is_link } => {
-                paths::places(citing, path, *is_link).iter().find_map(|place| self.paths.get(place))
+                let in_place = paths::places(citing, path, *is_link).iter().find_map(|place| self.paths.get(place));
+                let may_be_tail = !is_link && path.contains('/') && mention.claim != Claim::Foreign;
+                let by_tail = || self.paths.iter().find(|(old, _)| may_be_tail && ends_with_path(old, path));
+                in_place.or_else(|| Some(by_tail()?.1))
             }
-            Target::Symbol { name, owner } => {
+            Target::Symbol { name, .. } => {
                 // A short name, or a member of someone else's type, may match an unrelated old definition.
-                let is_ambiguous = !is_compound(name) || owner.is_some() && mention.claim == Claim::Faint;
+                let is_ambiguous = !is_compound(name) || mention.claim == Claim::Foreign;
                 let mut removals = self.names.get(name)?.iter();
                 removals.find(|(file, _)| !is_ambiguous || file == citing).map(|(_, removal)| removal)
             }

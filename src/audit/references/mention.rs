@@ -11,22 +11,30 @@ const PLACEHOLDERS: &str = "foo bar baz qux xxx xyz my your some example sample"
 const OTHER_EXTENSIONS: &str = "md rst txt adoc json ini cfg conf csv png svg jpg gif pdf";
 
 static TOKEN: Pattern = LazyLock::new(|| compile(r"[\w@~$%<>*:+#\\./{}=?&-]+"));
-static SYMBOL: Pattern = LazyLock::new(|| compile(r"^[~#.]?(?:([A-Za-z_]\w*)(?:\.|::|#|->))*([A-Za-z_]\w*)$"));
+static SYMBOL: Pattern =
+    LazyLock::new(|| compile(r"^[~#.]?(?:([A-Za-z_]\w*)(?:\.|::|#|->)(?:\w+(?:\.|::|#))*)?([A-Za-z_]\w*)$"));
 static PATH: Pattern = LazyLock::new(|| compile(r"^((?:[\w.-]+/)*[\w.-]+/?)(?::[\d:-]+|#[\w-]+|::\w+)?$"));
 /// A sentence about the past, an absence or an example is right to name what is not there.
 static UNREAL: Pattern = LazyLock::new(|| {
     compile(concat!(
-        r"(?i)(^|[\s(])(was|were|previous(ly)?|former(ly)?|used to be|(we|it|this|that|which) used to|no longer|renamed",
-        r"|removed|deleted|replace[sd]|moved|originally|historically|old|older|deprecated|instead of|rather than",
-        r"|e\.?g\.?|examples?|for instance|such as|suppose|imagine|say|would|could|hypothetical|there is no|has no",
-        r"|(does not|doesn't|may not) exist|(adapted|copied|taken|ported|borrowed|derived|forked|extracted) from",
-        r"|based on|inspired by|copy of|upstream|your|version(added|changed)::)([\s,:.)]|$)",
+        r"(?i)(^|[\s(])(previously|formerly|used to be|(we|it|this|that|which) used to|no longer|renamed|originally",
+        r"|(was|were|been|got|now|since) (removed|deleted|replaced|moved|called|named|dropped)|removed in|deprecated",
+        r"|historically|(lower|older|earlier|previous) (than|versions?)|versions? (lower|older|before|prior)",
+        r"|e\.?g\.?|for (example|instance)|example:|such as|suppose|imagine|hypothetical|(does not|doesn't|may not) exist",
+        r"|(adapted|copied|taken|ported|borrowed|derived|forked) from|inspired by|version(added|changed)::)([\s,:.)]|$)",
+    ))
+});
+/// The same, for words that say so only of the name right after them.
+static UNREAL_LEAD: Pattern = LazyLock::new(|| {
+    compile(concat!(
+        r"(?i)(\b(was|old|former|previous|removed|deleted|replace[sd]|supersedes|instead of|rather than|no|say",
+        r"|moved( here)? from|extracted from|copy of|named)( the)?|\byour( \S+){0,3}) [`\x22']*$",
     ))
 });
 static NOT_YET: Pattern = LazyLock::new(|| {
     compile(concat!(
-        r"(?i)\b(add|create[sd]?|implement|introduce|extract|rename|move|generate[sd]?|writes?|written|outputs?|emits?",
-        r"|produces?|save[sd]?|like|unlike|similar|equivalent|named|avoid|never|not|don't|no|without|if)\b",
+        r"(?i)\b(add|create[sd]?|implement|introduce|generate[sd]?|writes?|outputs?|emits?|produces?|avoid|based on",
+        r"|(never|not|don't) (use|call)|(extract|rename|move|split|written|saved?)( \S+){0,3} (in)?to)( \S+){0,2} `*$",
     ))
 });
 static POINTER: Pattern = LazyLock::new(|| {
@@ -36,11 +44,15 @@ static POINTER: Pattern = LazyLock::new(|| {
     ))
 });
 static FOREIGN: Pattern = LazyLock::new(|| {
-    compile(concat!(
-        r"(?i:\b(library|libc|stdlib|kernel|browsers?|framework|sdk|third.party|built-?in|runtime|syscall|driver|vendor)\b)",
-        r"|[a-z,] [A-Z][A-Za-z]+(\s|$|,)|\w's `?\w+[_(A-Z.]",
-    ))
+    compile(
+        r"(?i)\b(library|libc|stdlib|kernel|browsers?|framework|sdk|third.party|built-?in|syscall|driver|upstream's|env\w* var\w*)\b",
+    )
 });
+/// A proper name just before, as in "Safari fires" or "lodash's", is likely its owner.
+static OWNER_BEFORE: Pattern = LazyLock::new(|| {
+    compile(r"(\w's|\S [A-Z][A-Za-z]+\d*,?( \S+){0,3}|^[A-Z]\w+ [a-z]+[^s\W]s( \S+){0,2}) (:\w+:)?`*$")
+});
+static OWNER_AFTER: Pattern = LazyLock::new(|| compile(r"^\S* (\w+ )?(in|from|of|on) (the )?[A-Z][A-Za-z]+\b"));
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Target {
@@ -50,6 +62,8 @@ pub enum Target {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Claim {
+    /// There is a sign of another owner, so only the citing file's own history counts.
+    Foreign,
     /// Only history can show that it was ours.
     Faint,
     /// Written as code, with no sign of another owner.
@@ -65,6 +79,10 @@ pub struct Mention {
 }
 
 impl Mention {
+    pub fn weaken(&mut self, most: Claim) {
+        self.claim = self.claim.min(most);
+    }
+
     pub fn name(&self) -> Option<&str> {
         match &self.target {
             Target::Symbol { name, .. } => Some(name),
@@ -113,11 +131,14 @@ fn read(sentence: &str, token: regex::Match) -> Option<Mention> {
         return None;
     }
     let mut mention = path(text, before).or_else(|| symbol(text, before, after))?;
-    if name_parts(text).iter().any(|part| is_among(part, PLACEHOLDERS)) {
+    if name_parts(text).iter().any(|part| is_among(part, PLACEHOLDERS)) || UNREAL_LEAD.is_match(before) {
         return None;
     }
-    if mention.claim != Claim::Faint && (NOT_YET.is_match(before) || FOREIGN.is_match(sentence)) {
-        mention.claim = Claim::Faint;
+    let has_owner = || OWNER_BEFORE.is_match(before) && !POINTER.is_match(before) || OWNER_AFTER.is_match(after);
+    if FOREIGN.is_match(sentence) || has_owner() {
+        mention.claim = Claim::Foreign;
+    } else if NOT_YET.is_match(before) {
+        mention.weaken(Claim::Faint);
     }
     Some(mention)
 }
@@ -164,6 +185,7 @@ fn symbol(text: &str, before: &str, after: &str) -> Option<Mention> {
     let is_variable = name.contains('_') && !name.contains(char::is_lowercase);
     let claim = match () {
         () if is_standard || text.starts_with('.') => Claim::Faint,
+        () if is_marked && is_compound(name) && is_pointed && owner.is_none() => Claim::Certain,
         () if is_marked && is_compound(name) || is_pointed && (is_marked || !name.starts_with(char::is_uppercase)) => {
             Claim::Plain
         }
@@ -171,7 +193,7 @@ fn symbol(text: &str, before: &str, after: &str) -> Option<Mention> {
         () => Claim::Faint,
     };
     let written = if is_called { format!("{text}()") } else { text.to_owned() };
-    let owner = owner.filter(|owner| !is_among(owner, "self this")).map(str::to_owned);
+    let owner = owner.filter(|owner| !is_among(owner, "self this crate super")).map(str::to_owned);
     Some(Mention { written, target: Target::Symbol { name: name.to_owned(), owner }, claim })
 }
 
@@ -185,7 +207,7 @@ mod tests {
     use super::*;
 
     fn claimed(sentence: &str) -> Vec<String> {
-        let mentions = in_sentence(sentence).into_iter().filter(|mention| mention.claim != Claim::Faint);
+        let mentions = in_sentence(sentence).into_iter().filter(|mention| mention.claim >= Claim::Plain);
         mentions.map(|mention| mention.written).collect()
     }
 
@@ -198,6 +220,8 @@ mod tests {
             ("Wraps {@link RowParser}", "RowParser"),
             ("See src/gone.ts:12.", "src/gone.ts"),
             ("See cleanup()", "cleanup()"),
+            ("Like oldHelper(), but it does not sort", "oldHelper()"),
+            ("If the list was empty, oldHelper() fills it for the Stripe export", "oldHelper()"),
         ] {
             assert_eq!(claimed(sentence), [written], "{sentence}");
         }

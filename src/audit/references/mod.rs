@@ -44,7 +44,7 @@ pub fn in_comments(source: &Source, comments: &[Comment]) -> Vec<Citation> {
         let mut mentions: Vec<Mention> =
             prose::sentences(&comment.body).iter().flat_map(|sentence| mention::in_sentence(sentence)).collect();
         if mention::links_elsewhere(&comment.body) {
-            mentions.iter_mut().for_each(|mention| mention.claim = Claim::Faint);
+            mentions.iter_mut().for_each(|mention| mention.weaken(Claim::Faint));
         }
         mentions.splice(..0, documented_go_name(comment).and_then(|_| mention::opening(&comment.body)));
         let cite = |mention| Citation { site: Site::Comment(index), reach: Reach::Whole, mention };
@@ -72,7 +72,7 @@ pub(super) fn check(
     });
     names::drop_those_in_code(inventory, &mut citations);
     let history = History::read(inventory, base, &citations, warnings);
-    let is_small = inventory.files.len() <= MOST_FILES_OF_SMALL_PROJECT;
+    let trusts_wording = inventory.files.len() <= MOST_FILES_OF_SMALL_PROJECT || history.is_young;
     let mut gone: BTreeMap<(usize, Site), Assessment> = BTreeMap::new();
     let mut seen = HashSet::new();
     for (file, Citation { site, reach, mention }) in &citations {
@@ -80,7 +80,7 @@ pub(super) fn check(
         let is_gone = match (reach, removal) {
             (Reach::WhatTheChangeRemoved, _) => removal == Some(&Removal::Change),
             (Reach::Whole, Some(_)) => true,
-            (Reach::Whole, None) => mention.claim == Claim::Certain || mention.claim == Claim::Plain && is_small,
+            (Reach::Whole, None) => mention.claim == Claim::Certain || mention.claim == Claim::Plain && trusts_wording,
         };
         if is_gone && seen.insert((*file, *site, mention.key())) {
             let found = assess(inventory, mention, removal);

@@ -59,10 +59,12 @@ pub fn drop_those_in_code(inventory: &Inventory, citations: &mut Vec<(usize, Cit
                 || is_compound(owner) && !is_seen(folded(owner))
         };
         let is_foreign = owner.as_deref().is_some_and(|owner| !is_ours(owner));
+        let is_missing = !spellings(name).any(is_seen);
         if is_foreign {
-            citation.mention.claim = Claim::Faint;
+            citation.mention.claim = Claim::Foreign;
         }
-        !spellings(name).any(is_seen)
+        let is_full_foreign_name = is_foreign && citation.mention.written.matches('.').count() > 1;
+        is_missing && !is_full_foreign_name
     });
 }
 
@@ -131,10 +133,10 @@ pub fn runs(text: &str, is_part: impl Fn(u8) -> bool) -> impl Iterator<Item = (u
     })
 }
 
-/// Prose inflects a name, and code reaches a property through its accessors.
+/// Prose inflects a name, and code reaches it through accessors or as a Windows function's wide form.
 fn spellings(name: &str) -> impl Iterator<Item = Vec<u8>> {
     let stems = ["s", "es", "ed", "ing"].into_iter().filter_map(|ending| name.strip_suffix(ending));
-    let accessors = ["get", "set"].map(|verb| folded(&format!("{verb}{name}")));
+    let accessors = [format!("get{name}"), format!("set{name}"), format!("{name}W")].map(|name| folded(&name));
     stems.chain([name]).map(folded).chain(accessors)
 }
 

@@ -10,7 +10,7 @@ const BUILD_FOLDERS: &str = "target build out coverage tmp";
 /// An import names a module without its extension, or with that of the compiled file.
 const IMPLIED_EXTENSIONS: &[&str] = &["ts", "tsx", "js", "jsx", "mjs", "mts", "py", "rb", "rs", "go", "md", "rst"];
 
-/// Also weakens the claim of a path that starts in no folder of ours.
+/// Also weighs the claim by whether the path starts in a folder of ours.
 pub fn is_missing(inventory: &Inventory, citing: &str, mention: &mut Mention) -> bool {
     let Target::Path { path, is_link } = &mention.target else { return false };
     let places = places(citing, path, *is_link);
@@ -32,8 +32,13 @@ pub fn is_missing(inventory: &Inventory, citing: &str, mention: &mut Mention) ->
         return false;
     }
     let has = |folder: &str| folders_above(citing).any(|above| inventory.root.join(above).join(folder).is_dir());
-    if !is_link && path.contains('/') && !has(first) {
-        mention.claim = mention.claim.min(if is_among(first, USUAL_FOLDERS) { Claim::Plain } else { Claim::Faint });
+    if *is_link || !path.contains('/') {
+        return true;
+    }
+    if !has(first) {
+        mention.weaken(if is_among(first, USUAL_FOLDERS) { Claim::Plain } else { Claim::Faint });
+    } else if mention.claim == Claim::Plain && mention.key().contains('.') && !super::document::is_readme(citing) {
+        mention.claim = Claim::Certain;
     }
     true
 }

@@ -10,6 +10,7 @@ use crate::syntax::{Comment, Place, Shape, Source};
 const NUMBER_WORDS: &[&str] = &["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
 /// In a comment this short, a quantity can only be the constant's.
 const MOST_LABEL_WORDS: usize = 4;
+const ROUNDING: f64 = 0.005;
 const MOST_SIBLINGS: usize = 8;
 const OWN_VERBS: &str = "wait retry poll cache expire expires timeout time give keep sleep refresh check allow limit \
     cap default defaults abort max maximum";
@@ -129,7 +130,8 @@ impl Quantity<'_> {
         };
         let own_sizes: Vec<f64> =
             constant.unit.map_or_else(|| Unit::all_of(unit.dimension).collect(), |own| own.sizes.into());
-        let equals = |amount: f64| own_sizes.iter().any(|size| close(amount, constant.value * size));
+        let equals =
+            |amount: f64| own_sizes.iter().any(|size| (amount - constant.value * size).abs() <= amount * ROUNDING);
         unit.sizes.iter().any(|size| equals(self.value * size))
     }
 }

@@ -22,8 +22,9 @@ static HEADING: Pattern =
     LazyLock::new(|| compile(r"^(?:#+ |- )?(?:Args|Arguments|Parameters|Params|Keyword Args|Keyword Arguments):?$"));
 static ITEM: Pattern = LazyLock::new(|| compile(r"^(?:[-*] +`(\w+)`|(?:[-*] +)?(\w+)(?: ?\(.*\))? ?(?::(?: |$)|- ))"));
 /// These describe something other than the declaration below.
-static DETACHED: Pattern =
-    LazyLock::new(|| compile(r"[@\\](callback|typedef|overload|event|name|function|method|fn|rdname|yield|type)\b"));
+static DETACHED: Pattern = LazyLock::new(|| {
+    compile(r"[@\\](abstract|callback|typedef|overload|event|name|function|method|fn|rdname|yield|type)\b")
+});
 
 pub fn check(source: &Source, comment: &Comment) -> Option<Assessment> {
     let body = &comment.body;
@@ -36,6 +37,7 @@ pub fn check(source: &Source, comment: &Comment) -> Option<Assessment> {
     let parameters = signature.find(['(', ' ']).map_or("", |at| &signature[at..]);
     let declared: Vec<String> = words(parameters).map(plain).collect();
     names.retain(|name| !declared.contains(&plain(name)) && !declared.contains(&String::new()));
+    names.retain(|name| !signature::inner_function_takes(source, comment, name));
     names.dedup();
     names.first()?;
     let shown = clip(&on_one_line(&signature), MOST_SIGNATURE_CHARS);

@@ -11,7 +11,7 @@ const STATEMENTS: &str = "if for foreach while switch return new await describe 
 static ANNOTATION: Pattern = LazyLock::new(|| compile(r"^(@[\w.:]+|#?\[|pub\()"));
 static FUNCTION_VALUE: Pattern =
     LazyLock::new(|| compile(r"^\s*(static\s+)?(async\s*)?(function\b|fn\b|(<[^(]*>\s*)?\()"));
-static TAKES_ANY_NAME: Pattern = LazyLock::new(|| compile(r"[(,]\s*(\*\*?\w|\.\.\.|[{\[])|\.\.\.\s*\)|\.\.\.\$"));
+static TAKES_ANY_NAME: Pattern = LazyLock::new(|| compile(r"[(,]\s*(\*\*?\s*\w|\.\.\.|[{\[])|\.\.\.\s*\)|\.\.\.\$"));
 static READS_ARGUMENTS: Pattern = LazyLock::new(|| compile(r"\b(arguments|func_get_args?)\b"));
 
 /// The text up to the end of the parameters. `None` when it is no function, or takes names that it does not spell.
@@ -42,6 +42,17 @@ pub fn of(source: &Source, comment: &Comment) -> Option<String> {
     let has_overloads =
         is_script && declaration[header.len()..].starts_with(|c| c != '{') && is_overloaded(&code, header);
     (!(is_loose && TAKES_ANY_NAME.is_match(header) || reads_arguments || has_overloads)).then(|| header.to_owned())
+}
+
+/// A factory's docstring may document the function that it returns.
+pub fn inner_function_takes(source: &Source, comment: &Comment, name: &str) -> bool {
+    let Some(token) = source.tokens.get(comment.tokens.start).filter(|token| token.shape == Shape::Docstring) else {
+        return false;
+    };
+    let body = token.subject.as_ref().and_then(|owner| source.text.get(token.span.end..owner.end)).unwrap_or_default();
+    let mut definitions =
+        body.lines().map(str::trim).filter(|line| line.starts_with("def ") && !line.contains("(self"));
+    definitions.any(|line| words(line).any(|word| word == name))
 }
 
 fn without_annotations(code: &str) -> Option<&str> {
