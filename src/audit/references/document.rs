@@ -118,7 +118,11 @@ impl Reader<'_> {
         }
     }
 
-    fn note(&mut self, mention: Mention, block: &Range<usize>) {
+    fn note(&mut self, mut mention: Mention, block: &Range<usize>) {
+        let may_be_environment_variable = mention.name().is_some_and(|name| !name.contains(char::is_lowercase));
+        if may_be_environment_variable && !self.instructs {
+            mention.weaken(Claim::Faint);
+        }
         let within = self.text.get(block.clone()).and_then(|text| text.find(mention.written.trim_end_matches("()")));
         self.found.push((block.start + within.unwrap_or(0), mention));
     }

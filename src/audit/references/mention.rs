@@ -43,15 +43,16 @@ static POINTER: Pattern = LazyLock::new(|| {
         r"|\b(defined|declared|implemented|lives?|documented) in|@link|@see|cref=)\s*(the )?[`\x22\[]*$",
     ))
 });
+/// What the code is said to use would stand in the code, whoever owns it.
+static USE: Pattern = LazyLock::new(|| compile(r"(?i)(^|\b(we|it|this) )(uses?|calls?|wraps|delegates to) `*$"));
 static FOREIGN: Pattern = LazyLock::new(|| {
     compile(
-        r"(?i)\b(library|libc|stdlib|kernel|browsers?|framework|sdk|third.party|built-?in|syscall|driver|upstream's|env\w* var\w*)\b",
+        r"(?i)\b(library|libc|stdlib|kernel|browsers?|framework|sdk|third.party|built-?in|syscall|driver|upstream's|env|environment)\b",
     )
 });
 /// A proper name just before, as in "Safari fires" or "lodash's", is likely its owner.
-static OWNER_BEFORE: Pattern = LazyLock::new(|| {
-    compile(r"(\w's|\S [A-Z][A-Za-z]+\d*,?( \S+){0,3}|^[A-Z]\w+ [a-z]+[^s\W]s( \S+){0,2}) (:\w+:)?`*$")
-});
+static OWNER_BEFORE: Pattern =
+    LazyLock::new(|| compile(r"(\w's|\S [A-Z][A-Za-z]+\d*,?( \S+){0,3}|^[A-Z]\w+ [a-z]+[^s\W]s) (:\w+:)?`*$"));
 static OWNER_AFTER: Pattern = LazyLock::new(|| compile(r"^\S* (\w+ )?(in|from|of|on) (the )?[A-Z][A-Za-z]+\b"));
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -152,12 +153,15 @@ fn path(text: &str, before: &str) -> Option<Mention> {
     let is_quoted = before.ends_with('`');
     let is_folder = path.trim_end_matches('/').contains('/') && (is_quoted || path.ends_with('/'))
         || is_quoted && path.ends_with('/');
+    let is_located = [" in ", " by "].iter().any(|word| before.ends_with(word));
     let is_product = !path.contains('/') && extension == "js" && stem.starts_with(char::is_uppercase) && !is_quoted;
     let claim = match () {
         () if is_product || path.contains("path/to") || path.contains("...") || !(is_file || is_folder) => return None,
         () if path.contains('/') && is_file && POINTER.is_match(before) => Claim::Certain,
         () if path.contains('/') || POINTER.is_match(before) => Claim::Plain,
-        () if is_source && !is_among(extension, "json yml yaml toml xml html") && is_quoted => Claim::Plain,
+        () if is_source && !is_among(extension, "json yml yaml toml xml html h") && (is_quoted || is_located) => {
+            Claim::Plain
+        }
         () => Claim::Faint,
     };
     let target = Target::Path { path: path.trim_end_matches('/').to_owned(), is_link: false };
@@ -167,6 +171,13 @@ fn path(text: &str, before: &str) -> Option<Mention> {
 fn symbol(text: &str, before: &str, after: &str) -> Option<Mention> {
     let found = SYMBOL.captures(text)?;
     let (owner, name) = (found.get(1).map(|owner| owner.as_str()), found.get(2)?.as_str());
+    // A member with a short name says little, so its type is looked for instead.
+    let (owner, name) = match owner {
+        Some(owner) if !is_compound(name) && is_compound(owner) && owner.starts_with(char::is_uppercase) => {
+            (None, owner)
+        }
+        _ => (owner, name),
+    };
     let in_span = before.replace("``", "`").matches('`').count() % 2 == 1;
     let is_called = after.starts_with('(') && !after.starts_with("(s)");
     let is_quoted = before.ends_with('`') && (after.starts_with('`') || is_called);
@@ -183,16 +194,22 @@ fn symbol(text: &str, before: &str, after: &str) -> Option<Mention> {
     }
     let is_marked = is_called || is_quoted || before.ends_with("@link ") || before.ends_with("@see ");
     let is_variable = name.contains('_') && !name.contains(char::is_lowercase);
+    let is_lower = !name.starts_with(char::is_uppercase);
     let claim = match () {
         () if is_standard || text.starts_with('.') => Claim::Faint,
-        () if is_marked && is_compound(name) && is_pointed && owner.is_none() => Claim::Certain,
-        () if is_marked && is_compound(name) || is_pointed && (is_marked || !name.starts_with(char::is_uppercase)) => {
-            Claim::Plain
-        }
+        () if is_marked && is_compound(name) && is_pointed && owner.is_none() && !is_variable => Claim::Certain,
+        () if is_marked && is_compound(name) => Claim::Plain,
+        () if (is_pointed || USE.is_match(before)) && (is_marked || is_lower) => Claim::Plain,
         () if is_pointed && is_variable => Claim::Plain,
         () => Claim::Faint,
     };
-    let written = if is_called { format!("{text}()") } else { text.to_owned() };
+    let written = if !text.ends_with(name) {
+        name.to_owned()
+    } else if is_called {
+        format!("{text}()")
+    } else {
+        text.to_owned()
+    };
     let owner = owner.filter(|owner| !is_among(owner, "self this crate super")).map(str::to_owned);
     Some(Mention { written, target: Target::Symbol { name: name.to_owned(), owner }, claim })
 }

@@ -17,7 +17,7 @@ use super::prose::{self, documented_go_name};
 use super::scope::Reach;
 use crate::report::Finding;
 use crate::syntax::{Comment, Source};
-use crate::text::clip;
+use crate::text::{clip, find_word};
 
 /// The larger a project, the more of other people's code its comments name.
 const MOST_FILES_OF_SMALL_PROJECT: usize = 60;
@@ -46,6 +46,9 @@ pub fn in_comments(source: &Source, comments: &[Comment]) -> Vec<Citation> {
         if mention::links_elsewhere(&comment.body) {
             mentions.iter_mut().for_each(|mention| mention.weaken(Claim::Faint));
         }
+        let body = &comment.body;
+        let is_own_example = |name: &str| find_word(body, name).any(|at| history::defines(body, at, name));
+        mentions.retain(|mention| !mention.name().is_some_and(is_own_example));
         mentions.splice(..0, documented_go_name(comment).and_then(|_| mention::opening(&comment.body)));
         let cite = |mention| Citation { site: Site::Comment(index), reach: Reach::Whole, mention };
         citations.extend(mentions.into_iter().map(cite));

@@ -35,9 +35,12 @@ pub fn is_missing(inventory: &Inventory, citing: &str, mention: &mut Mention) ->
     if *is_link || !path.contains('/') {
         return true;
     }
+    let is_own_file = mention.key().contains('.') && !super::document::is_readme(citing);
     if !has(first) {
-        mention.weaken(if is_among(first, USUAL_FOLDERS) { Claim::Plain } else { Claim::Faint });
-    } else if mention.claim == Claim::Plain && mention.key().contains('.') && !super::document::is_readme(citing) {
+        let is_plausible =
+            is_among(first, USUAL_FOLDERS) || is_own_file && (path.starts_with('.') || !first.contains('.'));
+        mention.weaken(if is_plausible { Claim::Plain } else { Claim::Faint });
+    } else if mention.claim == Claim::Plain && is_own_file {
         mention.claim = Claim::Certain;
     }
     true

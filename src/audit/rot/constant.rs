@@ -29,13 +29,16 @@ const UNITS: &[(Dimension, &str, &[f64])] = &[
     (Dimension::Share, "fraction", &[1.0]),
     (Dimension::Share, "bps", &[1e-4]),
 ];
-const WRAPPERS: &str = "time datetime timedelta duration timespan timeunit std chrono from of to new const";
+const WRAPPERS: &str = "time datetime timedelta duration timespan timeunit std chrono from of to new as const";
 
 static ASSIGNMENT: Pattern = LazyLock::new(|| {
     compile(concat!(
         r#"^(?:#define\s+(\w+)\s+|(?:[^=:]*?[^\w=:])??(\w+)(?:\s+(?:u?int\d*|float\d+|time\.Duration))?"#,
         r#"["']?\s*(?::\s*[\w<>\[\].:]+\s*=|:=|\?=|=>|=|<-|:)\s*|@(\w+)\s+)([^=]+|\w[\w.]*\(\w+=[^=]+)$"#,
     ))
+});
+static BRACKETED: Pattern = LazyLock::new(|| {
+    compile(r#"^(?:define\(["'](\w+)["'],\s*|(?:await )?(?:\w+[.:]+)*((?i:sleep|delay))\(|[\w: ]+ (\w+)\{)(.+)[)}];?$"#)
 });
 static LITERAL: Pattern =
     LazyLock::new(|| compile(r"^(\d[\d_']*(?:\.\d+)?(?:e-?\d+)?)(?:[uif](?:\d+|size)|[uUlLfFdn]{0,3})$"));
@@ -69,7 +72,7 @@ impl Unit {
 impl<'a> Constant<'a> {
     /// `None` unless the value is a product of literals and units.
     pub fn on(line: &'a str) -> Option<Self> {
-        let found = ASSIGNMENT.captures(line.trim())?;
+        let found = BRACKETED.captures(line.trim()).or_else(|| ASSIGNMENT.captures(line.trim()))?;
         let mut groups = found.iter().skip(1).flatten().map(|group| group.as_str());
         let (name, written) = (groups.next()?, groups.next()?.trim_end_matches([';', ',', ' ']));
         let (mut factors, mut units, mut shifts) = (Vec::new(), Vec::new(), false);

@@ -16,7 +16,7 @@ const OWN_VERBS: &str = "wait retry poll cache expire expires timeout time give 
     cap default defaults abort max maximum";
 const TRIES: &str = "retry retries retried attempt attempts try tries times";
 const TIME_NAMES: &str = "timeout ttl delay interval duration period age expiry expiration expires wait lifetime \
-    backoff window debounce deadline";
+    sleep backoff window debounce deadline";
 
 static QUANTITY: Pattern = LazyLock::new(|| {
     compile(
@@ -26,9 +26,9 @@ static QUANTITY: Pattern = LazyLock::new(|| {
 /// The number is then a bound, a premise or a special value, not the constant's own.
 static INDIRECT: Pattern = LazyLock::new(|| {
     compile(concat!(
-        r"(?i)\b(below|under|above|than|must|should|margin|headroom|plus|minus|half|twice|double|extra|was|were|used to",
-        r"|previously|instead|if|unless|means?|disables?|set (it |this )?to|e\.g|example|between|range|least|about",
-        r"|roughly|around|approx\w*|before|stay|leaves?|each|total|multiple|power|only|not)\b|, so |[~=<>+*]",
+        r"(?i)\b(below|under|above|than|margin|headroom|plus|minus|half|twice|double|extra|was|were|used to",
+        r"|previously|instead|means?|disables?|set (it |this )?to|e\.g|example|between|range|about",
+        r"|roughly|around|approx\w*|stay|leaves?|total|multiple|power|not)\b|\b(if|unless|when)\b.*\d|, so |[~=<>+*]",
     ))
 });
 static OWN_VALUE: Pattern = LazyLock::new(|| compile(r"(?i)\b(defaults? (to|is|of)|default:) ?$"));
@@ -62,7 +62,8 @@ pub fn check(source: &Source, comment: &Comment) -> Option<Assessment> {
     };
     let claims: Vec<&Quantity> = quantities.iter().filter(|quantity| quantity.describes(&constant)).collect();
     let [claim] = claims[..] else { return None };
-    let is_direct = !INDIRECT.is_match(claim.sentence.split(" because ").next()?);
+    let is_lower_bound = claim.lead.contains("at least") && !constant.name.to_lowercase().contains("min");
+    let is_direct = !is_lower_bound && !INDIRECT.is_match(claim.sentence.split(" because ").next()?);
     (is_direct && !is_borne_out(claim) && !quantities.iter().any(|other| other.agrees_with(&constant))).then(|| {
         let reason = format!("it says {}, but `{}` is {}", claim.written, constant.name, constant.written);
         Assessment::new(Action::Investigate, Check::Number, reason)
@@ -100,8 +101,13 @@ impl Quantity<'_> {
             let is_limit = LIMIT.is_match(self.lead) && named("max maximum limit cap size");
             let is_label = words(self.lead).filter(|word| !is_among(word, "is of to at")).last().is_some_and(in_name)
                 && words(self.lead).count() <= MOST_LABEL_WORDS;
-            let counts_it = in_name(self.noun) || is_among(self.noun, TRIES) && named(TRIES);
-            let has_own_unit = constant.unit.is_some() || named(TIME_NAMES);
+            let rest = self.sentence.get(self.lead.len()..).unwrap_or_default();
+            let counts_tries = named(TRIES) && words(rest).take(3).any(|word| is_among(word, TRIES));
+            let is_batch = named("batch chunk") && (rest.contains(" at a time") || rest.contains(" at once"));
+            let is_sole_name = parts.len() == 1 && words(self.lead).next().is_some_and(in_name);
+            let is_minimum = named("min minimum") && self.lead.ends_with("at least ");
+            let counts_it = in_name(self.noun) || counts_tries || is_batch || is_sole_name || is_minimum;
+            let has_own_unit = constant.unit.is_some() || named(TIME_NAMES) || named("factor multiplier");
             return OWN_VALUE.is_match(self.lead)
                 || !has_own_unit && (counts_it || is_limit || is_label && self.noun.is_empty());
         };
@@ -164,6 +170,10 @@ mod tests {
             ("a.c", "/* 10 MB */\n#define MAX_SIZE (N << 20)\n", "10", "5"),
             ("A.java", "class A {\n  // Defaults to 8.\n  private static final long WORKERS = NL;\n}\n", "8", "4"),
             ("a.yml", "# 20% tax\ntax_rate: N\n", "0.2", "0.25"),
+            ("a.ts", "// We retry 3 times if it fails.\nconst MAX_RETRIES = N as const;\n", "3", "5"),
+            ("a.php", "<?php\n// Allow 3 login attempts\ndefine('MAX_ATTEMPTS', N);\n", "3", "5"),
+            ("a.cpp", "// 100 items at a time\nconstexpr int kBatchSize{N};\n", "100", "50"),
+            ("a.py", "# Wait 5 seconds\ntime.sleep(N)\n", "5", "3"),
             ("a.sh", "# Give up after 3 attempts\nMAX_ATTEMPTS=N\n", "3", "5"),
         ] {
             let with = |value: &str| {

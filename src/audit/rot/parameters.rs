@@ -33,8 +33,9 @@ pub fn check(source: &Source, comment: &Comment) -> Option<Assessment> {
     }
     let mut names = documented(body, comment.language.name);
     let signature = names.first().and_then(|_| signature::of(source, comment))?;
-    let plain = |name: &str| name.trim_matches('_').to_lowercase();
-    let parameters = signature.find(['(', ' ']).map_or("", |at| &signature[at..]);
+    let ignores_case = comment.language.name == "PowerShell";
+    let plain = |name: &str| if ignores_case { name.to_lowercase() } else { name.trim_matches('_').to_owned() };
+    let parameters = &signature[signature.find('(').unwrap_or(0)..];
     let declared: Vec<String> = words(parameters).map(plain).collect();
     names.retain(|name| !declared.contains(&plain(name)) && !declared.contains(&String::new()));
     names.retain(|name| !signature::inner_function_takes(source, comment, name));
@@ -125,6 +126,9 @@ mod tests {
         ("a.kt", "/** @param NAME x */\nclass A(val id: Int)\n"),
         ("a.lua", "---@param NAME string\nlocal function f(id) end\n"),
         ("a.R", "#' @param NAME x\nf <- function(id) id\n"),
+        ("a.js", "/** @param NAME x */\nconst limit = id => id;\n"),
+        ("a.ts", "/** @param NAME x */\nfunction limit(id: Limit) {}\n"),
+        ("a.ps1", "function F {\n  <#\n  .PARAMETER NAME\n  x\n  #>\n  [CmdletBinding()]\n  param([int]$Id)\n}\n"),
         ("a.go", "package a\n\n// @param NAME x\nfunc (a *A) F(id int) {}\n"),
     ];
 

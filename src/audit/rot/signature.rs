@@ -11,6 +11,7 @@ const STATEMENTS: &str = "if for foreach while switch return new await describe 
 static ANNOTATION: Pattern = LazyLock::new(|| compile(r"^(@[\w.:]+|#?\[|pub\()"));
 static FUNCTION_VALUE: Pattern =
     LazyLock::new(|| compile(r"^\s*(static\s+)?(async\s*)?(function\b|fn\b|(<[^(]*>\s*)?\()"));
+static BARE_ARROW: Pattern = LazyLock::new(|| compile(r"^[\w .]+= (?:async )?((?:\w+ => ?)+)[^(]"));
 static TAKES_ANY_NAME: Pattern = LazyLock::new(|| compile(r"[(,]\s*(\*\*?\s*\w|\.\.\.|[{\[])|\.\.\.\s*\)|\.\.\.\$"));
 static READS_ARGUMENTS: Pattern = LazyLock::new(|| compile(r"\b(arguments|func_get_args?)\b"));
 
@@ -39,8 +40,7 @@ pub fn of(source: &Source, comment: &Comment) -> Option<String> {
     let is_script = matches!(language, "JavaScript" | "TypeScript" | "TSX" | "PHP" | "Vue" | "Svelte" | "HTML");
     let is_loose = is_script || matches!(language, "Python" | "Ruby" | "Lua" | "R" | "Elixir");
     let reads_arguments = is_script && READS_ARGUMENTS.is_match(&comment.context.subject);
-    let has_overloads =
-        is_script && declaration[header.len()..].starts_with(|c| c != '{') && is_overloaded(&code, header);
+    let has_overloads = is_script && is_overloaded(&code, header);
     (!(is_loose && TAKES_ANY_NAME.is_match(header) || reads_arguments || has_overloads)).then(|| header.to_owned())
 }
 
@@ -71,6 +71,9 @@ fn header<'a>(declaration: &'a str, language: &str) -> Option<&'a str> {
     }
     if language == "Objective-C" && first_line.starts_with(['-', '+']) {
         return declaration.split(['{', ';']).next();
+    }
+    if let Some(arrow) = BARE_ARROW.captures(first_line).and_then(|found| found.get(1)) {
+        return Some(arrow.as_str());
     }
     let open = declaration.find('(')?;
     let head = &declaration[..open];

@@ -9,7 +9,7 @@ const MAKESHIFT: &str = "fix hack workaround solution measure patch kludge shim 
 const EMPTY_WORDS: &str = "a an the this it is s just only for now todo fixme xxx note do not don t touch remove delete \
     clean up cleanup later eventually soon someday be will should code logic stuff thing path support behavior \
     behaviour handling function method implementation version here keep kept leave left as old quick and me we \
-    need needed reasons disable disabled change very fallback compat compatibility";
+    need needed reasons disable disabled change very endpoint api fallback compat compatibility";
 const CONDITIONS: &str =
     "until till when once after before while because since unless if pending so http https issue see";
 
