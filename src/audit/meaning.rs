@@ -86,7 +86,7 @@ impl<'a> Questions<'a> {
             Some(model) => self.ask_model(model.as_ref(), &mut record, progress),
             None => unjudged(&mut self.audit.files).into_par_iter().for_each(|entry| {
                 let assessment = Assessment::from_verdict(&builtin::judge(&entry.comment, None));
-                entry.assessment = Some(sparing_documentation(assessment, &entry.comment));
+                entry.assessment = Some(sparing(assessment, &entry.comment));
             }),
         }
         record.latency_ms = started.elapsed().as_micros() as f64 / 1000.0;
@@ -217,11 +217,11 @@ fn vetted(mut answer: Assessment, comment: &Comment, guidance: &Guidance) -> Ass
         answer.rewrite = None;
         answer.reason = format!("{} ({fault})", answer.reason);
     }
-    sparing_documentation(answer, comment)
+    sparing(answer, comment)
 }
 
 /// Old documentation may be published or linted, whatever it adds to the code.
-fn sparing_documentation(assessment: Assessment, comment: &Comment) -> Assessment {
+fn sparing(assessment: Assessment, comment: &Comment) -> Assessment {
     let is_documentation = comment.kind == Kind::Doc || super::prose::documented_go_name(comment).is_some();
     if assessment.action == Action::Delete && is_documentation {
         return Assessment::keep("the language's convention asks for documentation here");

@@ -94,16 +94,16 @@ impl History {
 
     fn parse(output: &str, names: &HashSet<&str>) -> Self {
         let (mut history, mut removal, mut file) = (Self::default(), Removal::Change, None);
+        let is_own = |path: &&str| skip::by_name(path).or(skip::by_folder(path, false, false)).is_none();
         for line in output.lines().filter(|line| line.len() <= MOST_LINE_BYTES) {
             if let Some(path) = line.strip_prefix("--- a/") {
-                file = Some(path.trim_end())
-                    .filter(|path| skip::by_name(path).or(skip::by_folder(path, false, false)).is_none());
+                file = Some(path.trim_end()).filter(is_own);
             } else if let (Some(code), Some(file)) = (line.strip_prefix('-'), file) {
                 let words = runs(code, |byte| byte.is_ascii_alphanumeric() || byte == b'_');
                 for (_, name) in words.filter(|(at, word)| names.contains(word) && defines(code, *at, word)) {
                     history.names.entry(name.to_owned()).or_default().push((file.to_owned(), removal.clone()));
                 }
-            } else if let Some(path) = line.strip_prefix("D\t") {
+            } else if let Some(path) = line.strip_prefix("D\t").filter(is_own) {
                 for path in folders_above(path).chain([path]) {
                     history.paths.entry(path.to_owned()).or_insert_with(|| removal.clone());
                 }

@@ -115,7 +115,7 @@ fn assess(inventory: &Inventory, mention: &Mention, removal: Option<&Removal>) -
         None => {}
     }
     if let (Check::Path, [namesake]) = (check, inventory.named(mention.key())) {
-        reason.push_str(&format!(", but {namesake} is"));
+        reason.push_str(&format!("; a namesake is at {namesake}"));
     }
     Assessment::new(Action::Update, check, reason)
 }
