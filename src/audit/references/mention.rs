@@ -104,6 +104,12 @@ pub fn links_elsewhere(text: &str) -> bool {
     text.contains("://")
 }
 
+/// As in "Twisted's reactor", whose methods the project may once have overridden.
+pub fn names_an_owner(text: &str) -> bool {
+    let mut owners = text.split_whitespace().filter_map(|word| word.strip_suffix("'s"));
+    owners.any(|owner| owner.starts_with(char::is_uppercase) && !is_among(owner, "it that there here let what who"))
+}
+
 pub fn in_sentence(sentence: &str) -> Vec<Mention> {
     let mut mentions: Vec<Mention> = TOKEN.find_iter(sentence).filter_map(|token| read(sentence, token)).collect();
     if !mentions.is_empty() && UNREAL.is_match(sentence) {

@@ -46,6 +46,10 @@ pub fn in_comments(source: &Source, comments: &[Comment]) -> Vec<Citation> {
         if mention::links_elsewhere(&comment.body) {
             mentions.iter_mut().for_each(|mention| mention.weaken(Claim::Faint));
         }
+        if mention::names_an_owner(&comment.body) {
+            let faint = mentions.iter_mut().filter(|mention| mention.claim == Claim::Faint);
+            faint.for_each(|mention| mention.weaken(Claim::Foreign));
+        }
         let body = &comment.body;
         let is_own_example = |name: &str| find_word(body, name).any(|at| history::defines(body, at, name));
         mentions.retain(|mention| !mention.name().is_some_and(is_own_example));

@@ -94,7 +94,8 @@ impl Quantity<'_> {
         let parts = name_parts(constant.name);
         let named = |list: &str| parts.iter().any(|part| is_among(part, list));
         let in_name = |word: &str| word.len() > 2 && parts.iter().any(|part| stem(part) == stem(word));
-        if self.lead.contains(" because ") {
+        let is_multiplier = named("factor multiplier mult");
+        if self.lead.contains(" because ") || is_multiplier && self.unit.is_some() {
             return false;
         }
         let Some(unit) = self.unit else {
@@ -107,7 +108,7 @@ impl Quantity<'_> {
             let is_sole_name = parts.len() == 1 && words(self.lead).next().is_some_and(in_name);
             let is_minimum = named("min minimum") && self.lead.ends_with("at least ");
             let counts_it = in_name(self.noun) || counts_tries || is_batch || is_sole_name || is_minimum;
-            let has_own_unit = constant.unit.is_some() || named(TIME_NAMES) || named("factor multiplier");
+            let has_own_unit = constant.unit.is_some() || named(TIME_NAMES) || is_multiplier;
             return OWN_VALUE.is_match(self.lead)
                 || !has_own_unit && (counts_it || is_limit || is_label && self.noun.is_empty());
         };
@@ -192,6 +193,7 @@ mod tests {
             "// Must stay below the 30 second timeout of the proxy.\nconst TIMEOUT_MS = 25_000;\n",
             "// See RFC 7231, section 6.\nconst MAX_REDIRECTS = 20;\n",
             "// Retry on HTTP 503.\nconst MAX_RETRIES = 5;\n",
+            "// A timeout of 120 seconds on a large cluster.\nconst TIMEOUT_MULT = 6;\n",
             "// 4 attempts\nconst MAX_RETRIES = 3;\n",
             "// Retry 3 times, 200 ms apart.\nconst DELAY_MS = 200;\nconst MAX_RETRIES = 3;\n",
         ] {
