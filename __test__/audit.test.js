@@ -165,6 +165,14 @@ test("--fix deletes a restatement, journals it, and leaves contradictions and an
   assert.equal(JSON.parse(readFileSync(join(repo.home, ".local/state/comment-judge/journal.jsonl"), "utf8")).by, "audit");
 });
 
+test("a restatement with its meaning turned round is never deleted", async (t) => {
+  const text = "function f() {\n  // return true\n  return false;\n}\n";
+  const repo = project(t, { "a.js": text });
+  const model = await scriptedModel(t, () => ({ action: "delete" }));
+  assert.deepEqual((await repo.audit("--all", "--fix", ...model.flags)).found, ["a.js:2 investigate meaning"]);
+  assert.equal(repo.read("a.js"), text);
+});
+
 test("text, SARIF and GitHub formats place the finding", async (t) => {
   const repo = project(t, { "a.js": WRONG_NUMBER });
   const output = async (format) => (await repo.run("audit", "--all", "--format", format)).stdout;

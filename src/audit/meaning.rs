@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 
 use super::assessment::{Action, Assessment, Check};
 use super::guidance::Guidance;
+use super::sparing::spare;
 use super::{Audit, Entry};
 use crate::failure::{Failure, Result};
 use crate::judge::prompt::MOST_COMMENT_CHARS;
@@ -17,7 +18,7 @@ use crate::judge::{builtin, vetting};
 use crate::model::{Model, Request, batches};
 use crate::store::cache::Cache;
 use crate::store::log::{self, Ending, Record};
-use crate::syntax::{Comment, Kind};
+use crate::syntax::Comment;
 use crate::text::escape::printable_line;
 use crate::text::secrets::mask;
 use crate::text::words::digest;
@@ -86,7 +87,7 @@ impl<'a> Questions<'a> {
             Some(model) => self.ask_model(model.as_ref(), &mut record, progress),
             None => unjudged(&mut self.audit.files).into_par_iter().for_each(|entry| {
                 let assessment = Assessment::from_verdict(&builtin::judge(&entry.comment, None));
-                entry.assessment = Some(sparing(assessment, &entry.comment));
+                entry.assessment = Some(spare(assessment, &entry.comment));
             }),
         }
         record.latency_ms = started.elapsed().as_micros() as f64 / 1000.0;
@@ -217,16 +218,7 @@ fn vetted(mut answer: Assessment, comment: &Comment, guidance: &Guidance) -> Ass
         answer.rewrite = None;
         answer.reason = format!("{} ({fault})", answer.reason);
     }
-    sparing(answer, comment)
-}
-
-/// Old documentation may be published or linted, whatever it adds to the code.
-fn sparing(assessment: Assessment, comment: &Comment) -> Assessment {
-    let is_documentation = comment.kind == Kind::Doc || super::prose::documented_go_name(comment).is_some();
-    if assessment.action == Action::Delete && is_documentation {
-        return Assessment::keep("the language's convention asks for documentation here");
-    }
-    assessment
+    spare(answer, comment)
 }
 
 #[cfg(test)]

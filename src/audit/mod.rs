@@ -9,6 +9,7 @@ mod prose;
 mod references;
 mod rot;
 mod scope;
+mod sparing;
 mod summary;
 
 use std::path::Path;

@@ -131,11 +131,16 @@ impl History {
                 let by_tail = || self.paths.iter().find(|(old, _)| may_be_tail && ends_with_path(old, path));
                 in_place.or_else(|| Some(by_tail()?.1))
             }
-            Target::Symbol { name, .. } => {
+            Target::Symbol { name, owner } => {
                 // A short name, or a member of someone else's type, may match an unrelated old definition.
                 let is_ambiguous = !is_compound(name) || mention.claim == Claim::Foreign;
                 let mut removals = self.names.get(name)?.iter();
-                removals.find(|(file, _)| !is_ambiguous || file == citing).map(|(_, removal)| removal)
+                let module = owner.as_deref().filter(|owner| owner.starts_with(char::is_lowercase));
+                let is_in_module =
+                    |file: &str| module.is_none_or(|module| file.split(['/', '.']).any(|part| part == module));
+                removals
+                    .find(|(file, _)| !is_ambiguous && is_in_module(file) || file == citing)
+                    .map(|(_, removal)| removal)
             }
         }
     }

@@ -21,14 +21,14 @@ static UNREAL: Pattern = LazyLock::new(|| {
         r"|(was|were|been|got|now|since) (removed|deleted|replaced|moved|called|named|dropped)|removed in|deprecated",
         r"|historically|(lower|older|earlier|previous) (than|versions?)|versions? (lower|older|before|prior)",
         r"|e\.?g\.?|for (example|instance)|example:|such as|suppose|imagine|hypothetical|(does not|doesn't|may not) exist",
-        r"|(adapted|copied|taken|ported|borrowed|derived|forked) from|inspired by|version(added|changed)::)([\s,:.)]|$)",
+        r"|(adapted|carried( over)?|lifted|migrated|reimplemented|rewritten|copied|taken|ported|borrowed|derived|forked) from|inspired by|version(added|changed)::)([\s,:.)]|$)",
     ))
 });
 /// The same, for words that say so only of the name right after them.
 static UNREAL_LEAD: Pattern = LazyLock::new(|| {
     compile(concat!(
         r"(?i)(\b(was|old|former|previous|removed|deleted|replace[sd]|supersedes|instead of|rather than|no|say",
-        r"|moved( here)? from|extracted from|copy of|named)( the)?|\byour( \S+){0,3}) [`\x22']*$",
+        r"|moved( here)? from|extracted from|(copy|port|version) of|named)( the)?|\byour( \S+){0,3}) [`\x22']*$",
     ))
 });
 static NOT_YET: Pattern = LazyLock::new(|| {
@@ -98,10 +98,6 @@ impl Mention {
             Target::Path { path, .. } => file_name(path),
         }
     }
-}
-
-pub fn links_elsewhere(text: &str) -> bool {
-    text.contains("://")
 }
 
 /// As in "Twisted's reactor", whose methods the project may once have overridden.

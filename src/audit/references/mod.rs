@@ -43,12 +43,13 @@ pub fn in_comments(source: &Source, comments: &[Comment]) -> Vec<Citation> {
     for (index, comment) in comments.iter().enumerate().filter(|(_, comment)| super::rot::is_prose(comment)) {
         let mut mentions: Vec<Mention> =
             prose::sentences(&comment.body).iter().flat_map(|sentence| mention::in_sentence(sentence)).collect();
-        if mention::links_elsewhere(&comment.body) {
-            mentions.iter_mut().for_each(|mention| mention.weaken(Claim::Faint));
-        }
-        if mention::names_an_owner(&comment.body) {
-            let faint = mentions.iter_mut().filter(|mention| mention.claim == Claim::Faint);
-            faint.for_each(|mention| mention.weaken(Claim::Foreign));
+        let (has_link, has_owner) = (comment.body.contains("://"), mention::names_an_owner(&comment.body));
+        for mention in &mut mentions {
+            if mention.claim == Claim::Faint && (has_link || has_owner) {
+                mention.weaken(Claim::Foreign);
+            } else if has_link {
+                mention.weaken(Claim::Faint);
+            }
         }
         let body = &comment.body;
         let is_own_example = |name: &str| find_word(body, name).any(|at| history::defines(body, at, name));
@@ -79,7 +80,10 @@ pub(super) fn check(
     });
     names::drop_those_in_code(inventory, &mut citations);
     let history = History::read(inventory, base, &citations, warnings);
-    let trusts_wording = inventory.files.len() <= MOST_FILES_OF_SMALL_PROJECT || history.is_young;
+    let trusts_wording = |mention: &Mention| {
+        let is_call_or_path = mention.written.ends_with("()") || mention.name().is_none();
+        inventory.files.len() <= MOST_FILES_OF_SMALL_PROJECT || history.is_young && is_call_or_path
+    };
     let mut gone: BTreeMap<(usize, Site), Assessment> = BTreeMap::new();
     let mut seen = HashSet::new();
     for (file, Citation { site, reach, mention }) in &citations {
@@ -87,7 +91,9 @@ pub(super) fn check(
         let is_gone = match (reach, removal) {
             (Reach::WhatTheChangeRemoved, _) => removal == Some(&Removal::Change),
             (Reach::Whole, Some(_)) => true,
-            (Reach::Whole, None) => mention.claim == Claim::Certain || mention.claim == Claim::Plain && trusts_wording,
+            (Reach::Whole, None) => {
+                mention.claim == Claim::Certain || mention.claim == Claim::Plain && trusts_wording(mention)
+            }
         };
         if is_gone && seen.insert((*file, *site, mention.key())) {
             let found = assess(inventory, mention, removal);

@@ -7,8 +7,9 @@ use crate::syntax::skip;
 
 const USUAL_FOLDERS: &str = "src lib app docs scripts test tests internal pkg cmd packages config tools utils";
 const BUILD_FOLDERS: &str = "target build out coverage tmp";
-/// An import names a module without its extension, or with that of the compiled file.
-const IMPLIED_EXTENSIONS: &[&str] = &["ts", "tsx", "js", "jsx", "mjs", "mts", "py", "rb", "rs", "go", "md", "rst"];
+/// A module is named without its extension or with that of the compiled file, and an archive by what it holds.
+const IMPLIED_EXTENSIONS: &[&str] =
+    &["ts", "tsx", "js", "jsx", "mjs", "mts", "py", "rb", "rs", "go", "md", "rst", "gz"];
 
 /// Also weighs the claim by whether the path starts in a folder of ours.
 pub fn is_missing(inventory: &Inventory, citing: &str, mention: &mut Mention) -> bool {

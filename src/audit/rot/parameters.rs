@@ -49,7 +49,7 @@ pub fn check(source: &Source, comment: &Comment) -> Option<Assessment> {
 fn documented<'a>(body: &'a str, language: &str) -> Vec<&'a str> {
     let first_group = |found: regex::Captures<'a>| found.iter().skip(1).flatten().next().map(|name| name.as_str());
     let mut names = Vec::new();
-    let mut lines = body.lines().peekable();
+    let mut lines = outside_examples(body).peekable();
     while let Some(line) = lines.next() {
         if let Some(rest) = TAG.captures(line).and_then(first_group) {
             names.extend(tagged_name(rest, language));
@@ -70,6 +70,16 @@ fn documented<'a>(body: &'a str, language: &str) -> Vec<&'a str> {
         }
     }
     names
+}
+
+fn outside_examples(body: &str) -> impl Iterator<Item = &str> {
+    let (mut in_fence, mut in_doctest) = (false, false);
+    body.lines().filter(move |line| {
+        let text = line.trim();
+        in_fence ^= text.starts_with("```");
+        in_doctest = text.starts_with(">>>") || in_doctest && !text.is_empty();
+        !in_fence && !in_doctest
+    })
 }
 
 /// The name in what follows `@param`, past any type.
@@ -144,6 +154,9 @@ mod tests {
     #[test]
     fn a_signature_that_does_not_spell_its_names_is_left_alone() {
         for (path, text) in [
+            ("a.py", "def f(text):\n    \"\"\"Convert.\n\n    >>> f(doc)\n    :param id: x\n    \"\"\"\n"),
+            ("a.js", "/** @param {object} options */\n/** @param {number} count */\nfunction f(count) {}\n"),
+            ("a.py", "class A:\n    \"\"\":param id: x\"\"\"\n    class B:\n        def __init__(self): pass\n"),
             ("a.js", "/** @param {object} options */\nfunction f({ id }) {}\n"),
             ("a.js", "/** @param {string} id */\nfunction f() { return arguments[0]; }\n"),
             ("a.js", "/** @param {string} id */\nconst f = memoize(load);\n"),

@@ -22,19 +22,24 @@ pub fn of(source: &Source, comment: &Comment) -> Option<String> {
     let start = match token.shape {
         Shape::Docstring => token.subject.as_ref().filter(|owner| owner.start < token.span.start)?.start,
         _ if comment.place == Place::Trailing || comment.context.blank_line_below => return None,
+        _ if is_stacked(source, comment.tokens.end) => return None,
         _ => token.between_code.end,
     };
     let owner_end = token.subject.as_ref().map_or(start, |owner| owner.end);
     let end = source.text.floor_char_boundary(owner_end.max(start + MOST_BYTES));
     let code = source.code_in(start..end);
     let mut declaration = without_annotations(&code)?;
+    // A test framework, not the caller, fills a fixture's parameters.
+    if code.starts_with("@pytest.fixture") {
+        return None;
+    }
     if language == "PowerShell" {
         let at = declaration.to_ascii_lowercase().find("param")?;
         return declaration.get(at..at + closing(&declaration[at..])?).map(str::to_owned);
     }
     if language == "Python" && declaration.starts_with("class ") {
         let class = source.code_in(start..owner_end.max(start));
-        declaration = code.get(class.find("def __init__(")?..)?;
+        declaration = code.get(class.rfind(&format!("\n{}def __init__(", source.lead(token)))?..)?.trim_start();
     }
     let header = header(declaration, language)?;
     let is_script = matches!(language, "JavaScript" | "TypeScript" | "TSX" | "PHP" | "Vue" | "Svelte" | "HTML");
@@ -42,6 +47,14 @@ pub fn of(source: &Source, comment: &Comment) -> Option<String> {
     let reads_arguments = is_script && READS_ARGUMENTS.is_match(&comment.context.subject);
     let has_overloads = is_script && is_overloaded(&code, header);
     (!(is_loose && TAKES_ANY_NAME.is_match(header) || reads_arguments || has_overloads)).then(|| header.to_owned())
+}
+
+/// Doc blocks one above another describe a function's several ways of being called.
+fn is_stacked(source: &Source, next: usize) -> bool {
+    let Some([this, below]) = source.tokens.get(next.saturating_sub(1)..next + 1) else { return false };
+    below.span.start < this.between_code.end
+        && below.shape == Shape::Block
+        && below.text(&source.text).contains("@param")
 }
 
 /// A factory's docstring may document the function that it returns.
