@@ -101,9 +101,10 @@ test("each kind of rot is found without a model, highest risk first, and nothing
 test("true comments, other people's names and files made at run time are kept", async (t) => {
   const repo = project(t, {
     ".gitignore": "src/built.js\n",
+    "src/types.js": "/** @typedef {object} UserRow */\n",
     "src/b.js": 'export function loadUser() {\n  return read("src/state.json");\n}\n',
     "src/a.js": [
-      "// Callers race unless loadUser() in src/b.js holds the lock.",
+      "// Callers race unless loadUser() in src/b.js locks the {@link UserRow}.",
       "// Neither setTimeout() nor `fs.watchFile()` fires while the tab sleeps.",
       "// src/built.js and src/state.json outlive a crash.",
       "// Gives up after 30 seconds.",

@@ -14,6 +14,8 @@ use crate::store::files;
 use crate::syntax::language::file_name;
 use crate::syntax::{Policy, Source};
 
+const DECLARING_TAGS: &str = "typedef callback event property prop member namespace class alias field template";
+
 #[derive(Default)]
 struct Sighting {
     in_code: AtomicBool,
@@ -113,13 +115,22 @@ fn search(
     if hits.is_empty() {
         return;
     }
-    let comments = Source::parse(path, text, &Policy::default()).map(|source| source.tokens).unwrap_or_default();
+    let comments =
+        Source::parse(path, text.clone(), &Policy::default()).map(|source| source.tokens).unwrap_or_default();
     for (at, seen) in hits {
         let next = comments.get(comments.partition_point(|token| token.span.end <= at));
-        if !next.is_some_and(|token| token.span.contains(&at)) {
+        if !next.is_some_and(|token| token.span.contains(&at)) || is_declared_by_tag(&text[..at]) {
             seen.store(true, Ordering::Relaxed);
         }
     }
+}
+
+/// JSDoc and its kin declare types, events and members inside comments.
+fn is_declared_by_tag(before: &str) -> bool {
+    let line = before.rsplit('\n').next().unwrap_or(before).trim_start_matches([' ', '\t', '/', '*', '-', '#']);
+    let Some((tag, rest)) = line.strip_prefix('@').and_then(|line| line.split_once(' ')) else { return false };
+    let between = rest.rsplit('}').next().unwrap_or(rest);
+    is_among(tag, DECLARING_TAGS) && !between.trim_start().contains(' ')
 }
 
 /// `is_part` must hold for ASCII bytes only.
