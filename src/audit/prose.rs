@@ -15,6 +15,8 @@ pub fn compile(pattern: &str) -> Regex {
     Regex::new(pattern).expect("a built-in pattern is valid")
 }
 
+/// Anything longer is data, and each name in it would cost a pass over the whole.
+const MOST_SENTENCE_BYTES: usize = 2000;
 const CHANGE_NOTES: &[&str] = &[".. versionchanged", ".. versionadded", ".. deprecated"];
 
 static CODE_LINE: Pattern = LazyLock::new(|| {
@@ -61,7 +63,7 @@ pub fn split_sentences(paragraph: &str) -> Vec<&str> {
         }
     }
     sentences.push(paragraph[start..].trim());
-    sentences.retain(|sentence| !sentence.is_empty());
+    sentences.retain(|sentence| (1..=MOST_SENTENCE_BYTES).contains(&sentence.len()));
     sentences
 }
 
