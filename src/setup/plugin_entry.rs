@@ -8,7 +8,10 @@ use super::jsonc::SettingsFile;
 use crate::failure::Result;
 
 /// Set by the release workflow. Any other build cannot count on its version being on npm.
-pub const IS_PUBLISHED: bool = option_env!("COMMENT_JUDGE_PUBLISHED").is_some();
+pub const IS_PUBLISHED: bool = match option_env!("COMMENT_JUDGE_PUBLISHED") {
+    Some(value) => matches!(value.as_bytes(), b"true"),
+    None => false,
+};
 
 pub struct Entry {
     pub spec: String,

@@ -1,0 +1,53 @@
+name: Release
+on:
+  push:
+    tags: ["v*"]
+  workflow_dispatch:
+permissions:
+  contents: read
+env:
+  # A tagged build is meant for npm, so its `init` names the package there.
+  COMMENT_JUDGE_PUBLISHED: ${{ github.ref_type == 'tag' }}
+jobs:
+  build:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { platform: linux-x64-gnu, runner: ubuntu-24.04, image: "node:22-bullseye" }
+          - { platform: linux-arm64-gnu, runner: ubuntu-24.04-arm, image: "node:22-bullseye" }
+          - { platform: linux-x64-musl, runner: ubuntu-24.04, image: "node:22-alpine" }
+          - { platform: linux-arm64-musl, runner: ubuntu-24.04-arm, image: "node:22-alpine" }
+          - { platform: darwin-x64, runner: macos-15-intel }
+          - { platform: darwin-arm64, runner: macos-15 }
+          - { platform: win32-x64-msvc, runner: windows-2025 }
+    runs-on: ${{ matrix.runner }}
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - name: Build, and judge the example branch
+        if: ${{ !matrix.image }}
+        run: npm start
+      - name: Build on an old libc, and judge the example branch
+        if: ${{ matrix.image }}
+        run: |
+          docker run --rm -v "$PWD:/work" -w /work -e COMMENT_JUDGE_PUBLISHED ${{ matrix.image }} sh -ec '
+            if command -v apk; then
+              apk add --no-cache build-base curl git
+              export RUSTFLAGS="-C target-feature=-crt-static"
+            fi
+            curl --proto =https -sSf https://sh.rustup.rs | sh -s -- -y --profile minimal
+            . "$HOME/.cargo/env"
+            npm start'
+      - run: node scripts/pack.js packed
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ matrix.platform }}
+          path: |
+            packed/comment-judge-${{ matrix.platform }}-*.tgz
+            ${{ matrix.platform == 'linux-x64-gnu' && 'packed/comment-judge-[0-9]*.tgz' || '' }}

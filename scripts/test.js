@@ -1,0 +1,53 @@
+import fs from "node:fs";
+import path from "node:path";
+import "./build.js";
+import { checkout, installPackages, run, works } from "./run.js";
+
+/** @type {(folder: string) => string[]} */
+const testsIn = (folder) =>
+  fs.readdirSync(path.join(checkout, folder)).filter((name) => name.endsWith(".test.js")).map((name) => `${folder}/${name}`);
+
+/** @type {(tool: string, ...args: string[]) => string} */
+const runTool = (tool, ...args) => run("npm", ["exec", "--no", "--", tool, ...args]);
+
+/**
+ * Where Linux allows it, the hosts run with no network but loopback.
+ * @param {string[]} args
+ * @returns {void}
+ */
+function nodeWithoutNetwork(args) {
+  const loopbackUp = ["sh", "-c", 'PATH="$PATH:/usr/sbin:/sbin" ip link set lo up && exec "$@"', "sh"];
+  const flags = [["--net"], ["--net", "--map-root-user"]].find((way) => works("unshare", [...way, ...loopbackUp, "true"]));
+  if (flags) run("unshare", [...flags, ...loopbackUp, process.execPath, ...args]);
+  else run(process.execPath, args);
+}
+
+const nodeTest = ["--test", "--test-reporter=spec"];
+/** @type {Record<string, () => void>} */
+const stages = {
+  lint() {
+    run("cargo", ["fmt", "--check"]);
+    run("cargo", ["clippy", "--release", "--locked", "--all-targets", "--", "-D", "warnings"]);
+    runTool("biome", "ci", "--error-on-warnings");
+    runTool("tsc");
+  },
+  rust() {
+    run("cargo", ["test", "--release", "--locked"]);
+  },
+  node() {
+    run(process.execPath, [...nodeTest, "--test-concurrency=2", ...testsIn("__test__")]);
+  },
+  e2e() {
+    installPackages("e2e");
+    nodeWithoutNetwork([...nodeTest, "--test-concurrency=1", ...testsIn("e2e")]);
+  },
+};
+
+const chosen = process.argv.slice(2);
+const unknown = chosen.find((name) => !(name in stages));
+if (unknown) {
+  console.error(`error: there is no stage "${unknown}"; choose among ${Object.keys(stages).join(", ")}`);
+  process.exit(2);
+}
+installPackages(".");
+for (const name of chosen.length > 0 ? chosen : Object.keys(stages)) stages[name]();
