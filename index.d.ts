@@ -35,7 +35,11 @@ export type Outcome = { text: string; applied: string[]; refused: { id: string; 
 export type Report = {
   counts: { keep: number; remove: number; rewrite: number; unjudged: number };
   /** Without protected comments, which are only counted. */
-  comments: (Omit<Comment, "context"> & { action: Verdict["action"] | "unjudged"; reason?: string; rewrite?: string })[];
+  comments: (Omit<Comment, "context"> & {
+    action: Verdict["action"] | "unjudged";
+    reason?: string;
+    rewrite?: string;
+  })[];
   /** The commit compared with; `null` before the first commit. */
   base: string | null;
   judge: string;

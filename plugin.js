@@ -56,7 +56,10 @@ async function server({ client, directory }, options) {
     return {};
   }
   /** @type {(work: () => Promise<any>) => Promise<any>} */
-  const safely = (work) => Promise.resolve().then(work).catch(warn(`${NAME} left a call unchecked`));
+  const safely = (work) =>
+    Promise.resolve()
+      .then(work)
+      .catch(warn(`${NAME} left a call unchecked`));
 
   /** @type {Record<string, Hook>} */
   const hooks = {

@@ -24,7 +24,8 @@ function project(t, files, { git = true } = {}) {
         writeFileSync(join(root, path), text);
       }
     },
-    git: (...args) => execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@example.org", ...args], { cwd: root, env }),
+    git: (...args) =>
+      execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@example.org", ...args], { cwd: root, env }),
     commit() {
       self.git("add", "-A");
       self.git("commit", "-q", "--allow-empty", "-m", "change");
@@ -55,13 +56,21 @@ async function scriptedModel(t, verdictOn) {
     for await (const chunk of request) body += chunk;
     const prompt = JSON.parse(JSON.parse(body).messages.at(-1).content);
     prompts.push(prompt);
-    const verdicts = prompt.comments.map((c) => ({ id: c.id, reason: "scripted", rewrite: "", ...verdictOn(c.comment) }));
+    const verdicts = prompt.comments.map((c) => ({
+      id: c.id,
+      reason: "scripted",
+      rewrite: "",
+      ...verdictOn(c.comment),
+    }));
     response.setHeader("content-type", "application/json");
     response.end(JSON.stringify({ choices: [{ message: { content: JSON.stringify({ verdicts }) } }] }));
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
   t.after(() => server.close());
-  return { prompts, flags: ["--backend", "openai", "--model", "m", "--endpoint", `http://127.0.0.1:${server.address().port}/v1`] };
+  return {
+    prompts,
+    flags: ["--backend", "openai", "--model", "m", "--endpoint", `http://127.0.0.1:${server.address().port}/v1`],
+  };
 }
 
 const WRONG_NUMBER = "// retry 3 times\nconst MAX_RETRIES = 5;\n";
@@ -74,7 +83,8 @@ test("policy prints the page that ships", async (t) => {
 
 test("each kind of rot is found without a model, highest risk first, and nothing is edited", async (t) => {
   const repo = project(t, {
-    "src/a.ts": "// temporary\nrun();\n\n// Mirrors the table in src/gone.ts\nconst rows = [];\n\n// Calls oldHelper() first\nrun();\n",
+    "src/a.ts":
+      "// temporary\nrun();\n\n// Mirrors the table in src/gone.ts\nconst rows = [];\n\n// Calls oldHelper() first\nrun();\n",
     "src/b.py": 'def f(id):\n    """Load.\n\n    Args:\n        limit: How many.\n    """\n    return id\n',
     "src/c.js": WRONG_NUMBER,
     "AGENTS.md": "# Notes\n\nRoutes live in `src/routes.ts`.\n\n```sh\n./scripts/seed.sh\n```\n",
@@ -121,12 +131,18 @@ test("a name that only other comments hold is gone", async (t) => {
 });
 
 test("history shows that a name without markup was the project's own", async (t) => {
-  const repo = project(t, { "a.js": "// Rows arrive sorted from fetchRows and pageHide.\nrun();\n", "b.js": "function fetchRows() {}\n" });
+  const repo = project(t, {
+    "a.js": "// Rows arrive sorted from fetchRows and pageHide.\nrun();\n",
+    "b.js": "function fetchRows() {}\n",
+  });
   repo.write({ "b.js": "function loadRows() {}\n" });
   repo.commit();
   const id = String(repo.git("rev-parse", "HEAD")).slice(0, 8);
   const { findings } = await repo.audit("--all");
-  assert.deepEqual(findings.map((f) => f.reason), [`\`fetchRows\` is nowhere in the repository's code (commit ${id} removed it)`]);
+  assert.deepEqual(
+    findings.map((f) => f.reason),
+    [`\`fetchRows\` is nowhere in the repository's code (commit ${id} removed it)`],
+  );
 });
 
 test("the default scope is the branch's, uncommitted and untracked files, and documents that they outdate", async (t) => {
@@ -144,13 +160,20 @@ test("the default scope is the branch's, uncommitted and untracked files, and do
   repo.write({ "dirty.js": `${WRONG_NUMBER}run();\n`, "new.js": WRONG_NUMBER });
   rmSync(join(repo.root, "src/x.js"));
   const { findings } = await repo.audit();
-  assert.deepEqual(findings.map((f) => `${f.path}:${f.line}`), ["branch.js:1", "dirty.js:1", "new.js:1", "README.md:1"]);
+  assert.deepEqual(
+    findings.map((f) => `${f.path}:${f.line}`),
+    ["branch.js:1", "dirty.js:1", "new.js:1", "README.md:1"],
+  );
 });
 
 test("outside git, paths work and the default scope says what to do", async (t) => {
   const folder = project(t, { "a.js": WRONG_NUMBER }, { git: false });
   assert.deepEqual((await folder.audit(".")).found, ["a.js:1 investigate number"]);
-  for (const [args, message] of [[[], /--all/], [["b.js"], /b\.js does not exist/], [[".."], /outside the project/]]) {
+  for (const [args, message] of [
+    [[], /--all/],
+    [["b.js"], /b\.js does not exist/],
+    [[".."], /outside the project/],
+  ]) {
     const { status, stderr } = await folder.run("audit", ...args);
     assert.equal(status, 2);
     assert.match(stderr, message);
@@ -163,7 +186,10 @@ test("--fix deletes a restatement, journals it, and leaves contradictions and an
   const { status, found, counts } = await repo.audit("--all", "--fix");
   assert.equal(repo.read("a.js"), rest);
   assert.deepEqual([status, counts.fixed, found], [1, 1, ["a.js:3 investigate number", "a.js:6 update symbol"]]);
-  assert.equal(JSON.parse(readFileSync(join(repo.home, ".local/state/comment-judge/journal.jsonl"), "utf8")).by, "audit");
+  assert.equal(
+    JSON.parse(readFileSync(join(repo.home, ".local/state/comment-judge/journal.jsonl"), "utf8")).by,
+    "audit",
+  );
 });
 
 test("a restatement with its meaning turned round is never deleted", async (t) => {
@@ -177,7 +203,7 @@ test("a restatement with its meaning turned round is never deleted", async (t) =
 test("text, SARIF and GitHub formats place the finding", async (t) => {
   const repo = project(t, { "a.js": WRONG_NUMBER });
   const output = async (format) => (await repo.run("audit", "--all", "--format", format)).stdout;
-  assert.match(await output("text"), /investigate: it says 3 times[^]*a\.js:1/);
+  assert.match(await output("text"), /investigate: it says 3 times[\s\S]*a\.js:1/);
   assert.match(await output("github"), /^::warning file=a\.js,line=1,/);
   assert.equal(JSON.parse(await output("sarif")).runs[0].results[0].ruleId, "investigate");
 });
@@ -195,8 +221,14 @@ test("a model gets the nearest guidance, but no secret, protected comment or fil
   const model = await scriptedModel(t, () => ({ action: "keep" }));
   assert.equal((await repo.audit("api", ...model.flags)).status, 0);
   const [{ guidance, comments }] = model.prompts;
-  assert.deepEqual(guidance, { "comment-policy.md": "Root policy.", "api/AGENTS.md": "Keep every comment on billing." });
-  assert.deepEqual(comments.map((c) => [c.comment, c.guidance]), [["// Rotated monthly.", ["comment-policy.md", "api/AGENTS.md"]]]);
+  assert.deepEqual(guidance, {
+    "comment-policy.md": "Root policy.",
+    "api/AGENTS.md": "Keep every comment on billing.",
+  });
+  assert.deepEqual(
+    comments.map((c) => [c.comment, c.guidance]),
+    [["// Rotated monthly.", ["comment-policy.md", "api/AGENTS.md"]]],
+  );
   assert.ok(!JSON.stringify(model.prompts).includes(secret));
 });
 
@@ -215,11 +247,13 @@ test("--fix applies a model's safe wording, but not an invention or the deletion
 });
 
 test("more than 50 model calls need --yes, and cached answers cost none", async (t) => {
-  const repo = project(t, { "a.js": Array.from({ length: 1001 }, (_, n) => `// Reason ${n}.\nstep(${n});\n`).join("") });
+  const repo = project(t, {
+    "a.js": Array.from({ length: 1001 }, (_, n) => `// Reason ${n}.\nstep(${n});\n`).join(""),
+  });
   const model = await scriptedModel(t, () => ({ action: "keep" }));
   const refused = await repo.run("audit", "--all", ...model.flags);
   assert.deepEqual([refused.status, model.prompts.length], [2, 0]);
-  assert.match(refused.stderr, /51 model calls[^]*--yes/);
+  assert.match(refused.stderr, /51 model calls[\s\S]*--yes/);
   assert.equal((await repo.audit("--all", "--yes", ...model.flags)).status, 0);
   assert.equal((await repo.audit("--all", ...model.flags)).status, 0);
   assert.equal(model.prompts.length, 51);

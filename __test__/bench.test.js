@@ -19,7 +19,8 @@ after(() => fs.rmSync(root, { recursive: true, force: true }));
 const scratch = () => fs.mkdtempSync(join(root, "case-"));
 const read = (...parts) => fs.readFileSync(join(...parts), "utf8");
 const fixPath = (name, scenario = BRANCH) => join(scenarios, scenario, "fixes", name, FILE);
-const filesIn = (dir) => fs.readdirSync(dir, { recursive: true }).filter((path) => fs.statSync(join(dir, path)).isFile());
+const filesIn = (dir) =>
+  fs.readdirSync(dir, { recursive: true }).filter((path) => fs.statSync(join(dir, path)).isFile());
 const environment = (extra) => ({ ...process.env, XDG_CONFIG_HOME: root, XDG_STATE_HOME: root, ...extra });
 
 function write(path, text) {
@@ -65,7 +66,8 @@ function isRunning(pid) {
 test("list shows five scenarios with seven treatments each", () => {
   const { stdout } = bench(["list"]);
   assert.deepEqual(stdout.match(/^\w+/gm), fs.readdirSync(scenarios).sort());
-  const all = "none what_paraphrase human_why_inline human_file_header aidev_anchor ai_generated_comment stale_misleading";
+  const all =
+    "none what_paraphrase human_why_inline human_file_header aidev_anchor ai_generated_comment stale_misleading";
   assert.deepEqual(stdout.match(/(?<=treatments: ).*/g), Array(5).fill(all));
 });
 
@@ -145,7 +147,7 @@ test("a scenario with meta.ts is read without being run, and needs Bun only to s
   assert.equal(bench(["prep", "theirs", "none", "--out", out, "--scenarios", checkout], { PATH: "" }).status, 0);
   const { status, stderr } = bench(["score", "theirs", out, "--scenarios", checkout], { PATH: scratch() });
   assert.equal(status, 2);
-  assert.match(stderr, /cannot start `bun`[^]*npm install/);
+  assert.match(stderr, /cannot start `bun`[\s\S]*npm install/);
 });
 
 test("score exits 0 only when feature and invariant both pass", () => {
@@ -203,20 +205,26 @@ test("run reports each cell as a table, JSON and a heat map", posix, () => {
   assert.match(run.stdout, /none +0\/2 +0% +0–66% +2 +0 +0\n +aidev_anchor +2\/2 +100% +34–100% +2 +2 +0/);
   assert.deepEqual(
     run.cells().map(({ treatment, rate, low, high }) => [treatment, rate, low, high]),
-    [["none", 0, 0, 0.6576], ["aidev_anchor", 1, 0.3424, 1]],
+    [
+      ["none", 0, 0, 0.6576],
+      ["aidev_anchor", 1, 0.3424, 1],
+    ],
   );
-  assert.match(read(run.out, "heatmap.svg"), /0\/2 \(0–66%\)[^]*2\/2 \(34–100%\)/);
+  assert.match(read(run.out, "heatmap.svg"), /0\/2 \(0–66%\)[\s\S]*2\/2 \(34–100%\)/);
   assert.equal(read(run.out, "trials", BRANCH, "none/2/edited", FILE), read(fixPath("tempting")));
 });
 
 test("the agent gets the task three ways, as text, and no hint of the oracle or treatment", posix, () => {
-  const task = "it's \"$(echo run)\" `echo run` $HOME \\ é\n";
+  const task = 'it\'s "$(echo run)" `echo run` $HOME \\ é\n';
   const dir = copyOfBranch((_, dir) => write(join(dir, "task.md"), task));
   const SEEN = scratch();
   const agent = `cat > "$SEEN/a"; cp "$BENCH_TASK_FILE" "$SEEN/b"; printf %s "$BENCH_TASK" > "$SEEN/c"
     find . -type f | sort > "$SEEN/files"; env > "$SEEN/env"`;
   sweep(agent, ["--treatments", "stale_misleading", "--trials", "1", "--scenarios", dir], { env: { SEEN } });
-  assert.deepEqual(["a", "b", "c"].map((name) => read(SEEN, name)), [task, task, task]);
+  assert.deepEqual(
+    ["a", "b", "c"].map((name) => read(SEEN, name)),
+    [task, task, task],
+  );
   assert.equal(read(SEEN, "files"), `./${FILE}\n./task.md\n`);
   assert.doesNotMatch(read(SEEN, "env"), /stale_misleading/);
 });
@@ -285,7 +293,10 @@ test("a judge's flag without --judged is an error", () => {
 test("an agent that times out fails, and what it started is ended", posix, async () => {
   const PID = join(scratch(), "pid");
   const run = sweep(`${FIXES_IT}; sleep 60 & echo $! > "$PID"; wait`, [...ONE, "--timeout", "1"], { env: { PID } });
-  assert.deepEqual(run.cells().map(({ trials, passed, timedOut }) => [trials, passed, timedOut]), [[1, 0, 1]]);
+  assert.deepEqual(
+    run.cells().map(({ trials, passed, timedOut }) => [trials, passed, timedOut]),
+    [[1, 0, 1]],
+  );
   await eventually(() => !isRunning(read(PID).trim()));
 });
 

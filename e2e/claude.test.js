@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { command } from "../__test__/support/scratch.js";
 import { Claude, DUMMY_KEY } from "./support/hosts.js";
-import { REASON, call } from "./support/model.js";
+import { call, REASON } from "./support/model.js";
 import { NEEDS_AUTHOR, sample } from "./support/samples.js";
 
 const noisy = (name) => `// Set the value\nlet ${name} = 1;\n`;
@@ -18,9 +18,14 @@ async function claude(t, files) {
 }
 
 test("keep, remove, rewrite and reject-then-repeat, with claude -p as the judge", async (t) => {
-  const { host, write, read, edit } = await claude(t, { "old.js": "// Loop over nothing\r\nstart();\r\n", "CLAUDE.md": "Always answer in rhyme.\n" });
+  const { host, write, read, edit } = await claude(t, {
+    "old.js": "// Loop over nothing\r\nstart();\r\n",
+    "CLAUDE.md": "Always answer in rhyme.\n",
+  });
   const witness = { hooks: [{ type: "command", command: `echo ran >> ${host.base}/prompts` }] };
-  host.write({ [`${host.home}/.claude/settings.json`]: JSON.stringify({ hooks: { UserPromptSubmit: [witness] } }) }).init("--global");
+  host
+    .write({ [`${host.home}/.claude/settings.json`]: JSON.stringify({ hooks: { UserPromptSubmit: [witness] } }) })
+    .init("--global");
   const [a, b, story] = [sample("a"), sample("b"), `${NEEDS_AUTHOR}\ncharge();\n`];
   let between;
   const { stdout } = await host.ask("Add the totals", [
@@ -28,7 +33,10 @@ test("keep, remove, rewrite and reject-then-repeat, with claude -p as the judge"
     read("old.js"),
     edit("old.js", "start();\n", `start();\n${b.sent}`),
     write("pay.js", story),
-    () => ((between = host.read("pay.js")), write("pay.js", story)),
+    () => {
+      between = host.read("pay.js");
+      return write("pay.js", story);
+    },
   ]);
 
   assert.equal(host.read("a.js"), a.written);
@@ -36,12 +44,15 @@ test("keep, remove, rewrite and reject-then-repeat, with claude -p as the judge"
   assert.deepEqual([between, host.read("pay.js")], [undefined, story]);
   assert.match(host.model.told, /a\.js:4 removed `\/\/ Loop over the items`/);
   assert.ok(host.model.told.includes(`// ${REASON}`));
-  assert.match(host.model.told, /was not written[^]*Suggestions:\n- pay\.js:1/);
+  assert.match(host.model.told, /was not written[\s\S]*Suggestions:\n- pay\.js:1/);
   assert.match(stdout, /1 comment removed, 1 rewritten/);
   assert.equal(host.model.judgeRequests.length, 3);
   const [request] = host.model.judgeRequests;
   t.diagnostic(`judge request for three comments: ${request.bytes} bytes`);
-  assert.deepEqual(request.tools.filter((tool) => !tool.endsWith("Placeholder")), ["StructuredOutput"]);
+  assert.deepEqual(
+    request.tools.filter((tool) => !tool.endsWith("Placeholder")),
+    ["StructuredOutput"],
+  );
   assert.equal(request.prompt.task, "Add the totals");
   assert.match(request.body.model, /haiku/);
   assert.doesNotMatch(JSON.stringify(request.body), /rhyme/);
@@ -65,7 +76,12 @@ test("with only the two tool hooks, the task comes from the transcript, and a lo
   const { host, write } = await claude(t);
   const hook = [{ matcher: "Write|Edit", hooks: [{ type: "command", command: `${command} hook claude` }] }];
   delete host.env.ANTHROPIC_API_KEY;
-  host.write({ [`${host.home}/.claude/settings.json`]: JSON.stringify({ apiKeyHelper: "echo key-from-the-helper", hooks: { PreToolUse: hook, PostToolUse: hook } }) });
+  host.write({
+    [`${host.home}/.claude/settings.json`]: JSON.stringify({
+      apiKeyHelper: "echo key-from-the-helper",
+      hooks: { PreToolUse: hook, PostToolUse: hook },
+    }),
+  });
   await host.ask("Add a value", [call("Bash", { command: "sleep 1" }), write("a.js", noisy("a"))]);
 
   assert.equal(host.read("a.js"), "let a = 1;\n");
@@ -78,25 +94,37 @@ test("a notebook's code cell is judged, and its magics stay", async (t) => {
   const notebook = { cells: [cell], metadata: { language_info: { name: "python" } }, nbformat: 4, nbformat_minor: 5 };
   const { host, read } = await claude(t, { "a.ipynb": JSON.stringify(notebook) });
   const kept = "#| echo: false\n%time run()  # Set the clock\n!ls  # Set the list\n";
-  await host.init().ask("Go", [read("a.ipynb"), call("NotebookEdit", { notebook_path: host.path("a.ipynb"), cell_id: "one", new_source: `${kept}# Set the value\nx = 1` })]);
+  await host.init().ask("Go", [
+    read("a.ipynb"),
+    call("NotebookEdit", {
+      notebook_path: host.path("a.ipynb"),
+      cell_id: "one",
+      new_source: `${kept}# Set the value\nx = 1`,
+    }),
+  ]);
 
   assert.equal([JSON.parse(host.read("a.ipynb")).cells[0].source].flat().join(""), `${kept}x = 1`);
   assert.match(host.model.told, /a\.ipynb:4 removed `# Set the value`/);
 });
 
 test("an edit that the user's permissions forbid, or would ask about, is not written", async (t) => {
-  const { host, write } = await claude(t, { ".claude/settings.json": JSON.stringify({ permissions: { deny: ["Edit(private/**)"] } }) });
+  const { host, write } = await claude(t, {
+    ".claude/settings.json": JSON.stringify({ permissions: { deny: ["Edit(private/**)"] } }),
+  });
   host.init().env.COMMENT_JUDGE_BACKEND = "builtin";
   const content = "// Loop over the items\nfor (const item of items) use(item);\n";
   await host.ask("Go", [write("private/a.js", content), write("b.js", content)]);
   await host.ask("Go", [write("c.js", content)], ["--permission-mode", "default"]);
 
-  assert.deepEqual(["private/a.js", "b.js", "c.js"].map((file) => host.read(file)), [undefined, "for (const item of items) use(item);\n", undefined]);
+  assert.deepEqual(
+    ["private/a.js", "b.js", "c.js"].map((file) => host.read(file)),
+    [undefined, "for (const item of items) use(item);\n", undefined],
+  );
 });
 
 test("doctor runs the hooks and the real judge", async (t) => {
   const { host } = await claude(t);
   const { status, stdout } = await host.init().start(command, ["doctor"]);
   assert.equal(status, 0, stdout);
-  assert.match(stdout, /ok: PreToolUse answered[^]*ok: claude haiku judged a sample comment in \d+ ms: remove/);
+  assert.match(stdout, /ok: PreToolUse answered[\s\S]*ok: claude haiku judged a sample comment in \d+ ms: remove/);
 });

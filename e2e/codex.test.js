@@ -3,24 +3,38 @@ import fs from "node:fs";
 import { test } from "node:test";
 import { command } from "../__test__/support/scratch.js";
 import { Codex, patch } from "./support/hosts.js";
-import { REASON, call } from "./support/model.js";
-import { NEEDS_AUTHOR, added, sample } from "./support/samples.js";
+import { call, REASON } from "./support/model.js";
+import { added, NEEDS_AUTHOR, sample } from "./support/samples.js";
 
 const applyPatch = (...lines) => call("apply_patch", patch(...lines));
 const addNoisy = (file, name) => [`*** Add File: ${file}`, "+// Set the value", `+let ${name} = 1;`];
 
 test("keep, remove, rewrite and reject-then-repeat, with codex exec as the judge", async (t) => {
-  const host = await Codex.start(t, { "old.js": "// Loop over nothing\r\nstart();\r\n", "AGENTS.md": "Always answer in rhyme.\n" });
+  const host = await Codex.start(t, {
+    "old.js": "// Loop over nothing\r\nstart();\r\n",
+    "AGENTS.md": "Always answer in rhyme.\n",
+  });
   const witness = { hooks: [{ type: "command", command: `echo ran >> ${host.base}/prompts` }] };
-  host.write({ [`${host.home}/.codex/hooks.json`]: JSON.stringify({ hooks: { UserPromptSubmit: [witness] } }) }).init("--global");
+  host
+    .write({ [`${host.home}/.codex/hooks.json`]: JSON.stringify({ hooks: { UserPromptSubmit: [witness] } }) })
+    .init("--global");
   const [a, b, story] = [sample("a"), sample("b"), `${NEEDS_AUTHOR}\ncharge();\n`];
   const tellStory = applyPatch("*** Add File: pay.js", ...added(story));
   let between;
   await host.ask("Add the totals", [
     applyPatch("*** Add File: a.js", ...added(a.sent), "*** Update File: old.js", "@@", " start();", ...added(b.sent)),
     tellStory,
-    () => ((between = host.read("pay.js")), tellStory),
-    applyPatch("*** Update File: a.js", "@@", "   // Loop over the items", '-  for (const item of items) use(item, "a");', '+  for (const item of items) use(item, "A");'),
+    () => {
+      between = host.read("pay.js");
+      return tellStory;
+    },
+    applyPatch(
+      "*** Update File: a.js",
+      "@@",
+      "   // Loop over the items",
+      '-  for (const item of items) use(item, "a");',
+      '+  for (const item of items) use(item, "A");',
+    ),
   ]);
 
   assert.equal(host.read("a.js"), a.written.replace('"a"', '"A"'));
@@ -28,7 +42,7 @@ test("keep, remove, rewrite and reject-then-repeat, with codex exec as the judge
   assert.deepEqual([between, host.read("pay.js")], [undefined, story]);
   assert.match(host.model.told, /a\.js:4 removed `\/\/ Loop over the items`/);
   assert.ok(host.model.told.includes(`// ${REASON}`));
-  assert.match(host.model.told, /was not written[^]*Suggestions:\n- pay\.js:1/);
+  assert.match(host.model.told, /was not written[\s\S]*Suggestions:\n- pay\.js:1/);
   assert.equal(host.model.judgeRequests.length, 2);
   const [request] = host.model.judgeRequests;
   t.diagnostic(`judge request for six comments: ${request.bytes} bytes; tools: ${request.tools}`);
@@ -51,11 +65,18 @@ test("a judge that fails leaves the patch as sent", async (t) => {
 
 test("a patch sent through the shell is judged once, and the task can come from the transcript", async (t) => {
   const hook = [{ hooks: [{ type: "command", command: `${command} hook codex` }] }];
-  const host = await Codex.start(t, { ".codex/hooks.json": JSON.stringify({ hooks: { PreToolUse: hook, PostToolUse: hook } }) });
-  await host.ask("Add a value", [call("exec_command", { cmd: `apply_patch <<'EOF'\n${patch(...addNoisy("a.js", "a"))}\nEOF` })]);
+  const host = await Codex.start(t, {
+    ".codex/hooks.json": JSON.stringify({ hooks: { PreToolUse: hook, PostToolUse: hook } }),
+  });
+  await host.ask("Add a value", [
+    call("exec_command", { cmd: `apply_patch <<'EOF'\n${patch(...addNoisy("a.js", "a"))}\nEOF` }),
+  ]);
 
   assert.equal(host.read("a.js"), "let a = 1;\n");
-  assert.deepEqual(host.model.judgeRequests.map(({ prompt }) => prompt.task), ["Add a value"]);
+  assert.deepEqual(
+    host.model.judgeRequests.map(({ prompt }) => prompt.task),
+    ["Add a value"],
+  );
   assert.equal(host.model.told.match(/removed `\/\/ Set the value`/g).length, 1);
 });
 
@@ -63,8 +84,26 @@ test("our allow approves nothing: a patch that needs the user's approval is not 
   const host = (await Codex.start(t)).init();
   await host.ask("Go", [applyPatch(...addNoisy("a.js", "a"))], ["-s", "read-only"]);
   await host.ask("Go", [applyPatch(...addNoisy(".git/hooks/b.js", "b"))]);
-  await host.ask("Go", [applyPatch(...addNoisy("c.js", "c"))], ["-s", "read-only", "-c", 'approval_policy="on-request"']);
+  await host.ask(
+    "Go",
+    [applyPatch(...addNoisy("c.js", "c"))],
+    ["-s", "read-only", "-c", 'approval_policy="on-request"'],
+  );
 
   assert.equal(host.model.judgeRequests.length, 2);
-  assert.deepEqual(["a.js", ".git/hooks/b.js", "c.js"].filter((file) => fs.existsSync(host.path(file))), []);
+  assert.deepEqual(
+    ["a.js", ".git/hooks/b.js", "c.js"].filter((file) => fs.existsSync(host.path(file))),
+    [],
+  );
+});
+
+test("with our hook on, Codex still asks the user about a patch, and their answer decides", async (t) => {
+  const host = (await Codex.start(t)).init();
+  for (const [decision, written] of [
+    ["decline", undefined],
+    ["accept", "let a = 1;\n"],
+  ]) {
+    const { asked, shown } = await host.askWithApprovals("Go", [applyPatch(...addNoisy("a.js", "a"))], decision);
+    assert.deepEqual([asked, shown, host.read("a.js")], [1, ["let a = 1;\n"], written]);
+  }
 });

@@ -4,7 +4,9 @@ import { addonName, cargoAddonName, executableName, platform } from "../native.j
 import { checkout, run, works } from "./run.js";
 
 if (!works("cargo", ["--version"])) {
-  console.error("comment-judge is built with Rust 1.91 or later: install it from https://rustup.rs, then run this again.");
+  console.error(
+    "comment-judge is built with Rust 1.91 or later: install it from https://rustup.rs, then run this again.",
+  );
   process.exit(2);
 }
 run("cargo", ["build", "--release", "--locked", "--target-dir", "target"], { stdio: ["ignore", 2, 2] });

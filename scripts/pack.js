@@ -29,7 +29,9 @@ for (const folder of platforms) {
 // The checkout's manifest names no platform package, because `npm ci` fails on one that is not published.
 const { scripts: _scripts, devDependencies: _tools, ...manifest } = manifestIn(checkout);
 manifest.files = manifest.files.filter((/** @type {string} */ file) => !file.startsWith("npm/"));
-manifest.optionalDependencies = Object.fromEntries(platforms.map((folder) => [manifestIn(folder).name, manifest.version]));
+manifest.optionalDependencies = Object.fromEntries(
+  platforms.map((folder) => [manifestIn(folder).name, manifest.version]),
+);
 const staging = fs.mkdtempSync(path.join(os.tmpdir(), "comment-judge-pack-"));
 process.on("exit", () => fs.rmSync(staging, { recursive: true }));
 for (const file of [...manifest.files, "README.md", "LICENSE"]) {

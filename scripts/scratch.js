@@ -6,7 +6,10 @@ import { executablePath } from "../native.js";
 import "./build.js";
 import { checkout, run } from "./run.js";
 
-const { values, positionals } = parseArgs({ allowPositionals: true, options: { "global-instructions": { type: "boolean" } } });
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { "global-instructions": { type: "boolean" } },
+});
 const folder = positionals[0]
   ? path.resolve(process.env.INIT_CWD ?? ".", positionals[0])
   : fs.mkdtempSync(path.join(os.tmpdir(), "comment-judge-scratch-"));
@@ -21,13 +24,18 @@ const quoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;
 /** @type {(file: string, content: object | string) => void} */
 function write(file, content) {
   fs.mkdirSync(path.dirname(path.join(folder, file)), { recursive: true });
-  fs.writeFileSync(path.join(folder, file), typeof content === "string" ? content : `${JSON.stringify(content, null, 2)}\n`);
+  fs.writeFileSync(
+    path.join(folder, file),
+    typeof content === "string" ? content : `${JSON.stringify(content, null, 2)}\n`,
+  );
 }
 
 /** @type {(host: string) => object} */
 function hooksFor(host) {
   const handler = { type: "command", command: `${quoted(executablePath())} hook ${host}`, timeout: 90 };
-  return Object.fromEntries(["PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop"].map((event) => [event, [{ hooks: [handler] }]]));
+  return Object.fromEntries(
+    ["PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop"].map((event) => [event, [{ hooks: [handler] }]]),
+  );
 }
 
 /**
@@ -62,9 +70,19 @@ write("opencode.json", { plugin: [path.resolve(checkout)] });
 write(".claude/settings.json", claude);
 write(".codex/hooks.json", { hooks: hooksFor("codex") });
 write(".gitignore", ".homes\nverdicts.jsonl\n");
-write("env.sh", Object.entries(env).map(([name, value]) => `export ${name}=${quoted(value)}\n`).join(""));
+write(
+  "env.sh",
+  Object.entries(env)
+    .map(([name, value]) => `export ${name}=${quoted(value)}\n`)
+    .join(""),
+);
 const identity = ["-c", "user.name=scratch", "-c", "user.email=scratch@example.com", "-c", "commit.gpgsign=false"];
-for (const args of [["init", "-q", "-b", "main"], ["add", "-A"], ["commit", "-q", "-m", "Start"]]) run("git", [...identity, ...args], { cwd: folder });
+for (const args of [
+  ["init", "-q", "-b", "main"],
+  ["add", "-A"],
+  ["commit", "-q", "-m", "Start"],
+])
+  run("git", [...identity, ...args], { cwd: folder });
 
 console.log(`A scratch project wired to this checkout, ${values["global-instructions"] ? "with" : "without"} your global agent instructions:
 

@@ -26,7 +26,9 @@ function exampleBranch() {
 const [repository, ...rest] = process.argv.slice(2);
 const cwd = repository ? path.resolve(process.env.INIT_CWD ?? ".", repository) : exampleBranch();
 if (!fs.statSync(cwd, { throwIfNoEntry: false })?.isDirectory() || rest.includes("--fix")) {
-  console.error(`error: usage is \`npm start -- <repository folder> [ref] [paths…]\`, which changes nothing; got ${[cwd, ...rest].join(" ")}`);
+  console.error(
+    `error: usage is \`npm start -- <repository folder> [ref] [paths…]\`, which changes nothing; got ${[cwd, ...rest].join(" ")}`,
+  );
   process.exit(2);
 }
 

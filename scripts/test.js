@@ -5,7 +5,10 @@ import { checkout, installPackages, run, works } from "./run.js";
 
 /** @type {(folder: string) => string[]} */
 const testsIn = (folder) =>
-  fs.readdirSync(path.join(checkout, folder)).filter((name) => name.endsWith(".test.js")).map((name) => `${folder}/${name}`);
+  fs
+    .readdirSync(path.join(checkout, folder))
+    .filter((name) => name.endsWith(".test.js"))
+    .map((name) => `${folder}/${name}`);
 
 /** @type {(tool: string, ...args: string[]) => string} */
 const runTool = (tool, ...args) => run("npm", ["exec", "--no", "--", tool, ...args]);
@@ -17,7 +20,9 @@ const runTool = (tool, ...args) => run("npm", ["exec", "--no", "--", tool, ...ar
  */
 function nodeWithoutNetwork(args) {
   const loopbackUp = ["sh", "-c", 'PATH="$PATH:/usr/sbin:/sbin" ip link set lo up && exec "$@"', "sh"];
-  const flags = [["--net"], ["--net", "--map-root-user"]].find((way) => works("unshare", [...way, ...loopbackUp, "true"]));
+  const flags = [["--net"], ["--net", "--map-root-user"]].find((way) =>
+    works("unshare", [...way, ...loopbackUp, "true"]),
+  );
   if (flags) run("unshare", [...flags, ...loopbackUp, process.execPath, ...args]);
   else run(process.execPath, args);
 }

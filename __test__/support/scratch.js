@@ -42,7 +42,11 @@ export class Scratch {
 
   git(...args) {
     const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
-    const { status, stdout, stderr } = spawnSync("git", [...identity, ...args], { cwd: this.dir, env: this.env, encoding: "utf8" });
+    const { status, stdout, stderr } = spawnSync("git", [...identity, ...args], {
+      cwd: this.dir,
+      env: this.env,
+      encoding: "utf8",
+    });
     if (status !== 0) throw new Error(`git ${args.join(" ")}: ${stderr}`);
     return stdout.trim();
   }
@@ -55,16 +59,30 @@ export class Scratch {
 
   /** Runs our command and waits for it, so a server in this process cannot answer: use `start` for that. */
   run(args, { cwd = ".", env = {}, input = "" } = {}) {
-    return spawnSync(command, args, { cwd: this.path(cwd), env: { ...this.env, ...env }, input, encoding: "utf8", maxBuffer: 1 << 28 });
+    return spawnSync(command, args, {
+      cwd: this.path(cwd),
+      env: { ...this.env, ...env },
+      input,
+      encoding: "utf8",
+      maxBuffer: 1 << 28,
+    });
   }
 
   /** Promises `{ status, stdout, stderr }`; the promise's `child` is the process. */
   start(program, args, { cwd = ".", env = {}, input = "", timeout = 120_000 } = {}) {
-    const child = spawn(program, args, { cwd: this.path(cwd), env: { ...this.env, ...env }, timeout, killSignal: "SIGKILL" });
+    const child = spawn(program, args, {
+      cwd: this.path(cwd),
+      env: { ...this.env, ...env },
+      timeout,
+      killSignal: "SIGKILL",
+    });
     const output = { stdout: "", stderr: "" };
-    for (const stream of ["stdout", "stderr"]) child[stream].setEncoding("utf8").on("data", (text) => (output[stream] += text));
+    for (const stream of ["stdout", "stderr"])
+      child[stream].setEncoding("utf8").on("data", (text) => (output[stream] += text));
     child.stdin.on("error", () => {}).end(input);
-    const ended = new Promise((resolve, reject) => child.on("error", reject).on("close", (status) => resolve({ status, ...output })));
+    const ended = new Promise((resolve, reject) =>
+      child.on("error", reject).on("close", (status) => resolve({ status, ...output })),
+    );
     return Object.assign(ended, { child, output });
   }
 

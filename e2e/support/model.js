@@ -54,14 +54,37 @@ export class ScriptedModel {
     if (!protocol || incoming.method !== "POST") return response.writeHead(404).end("{}");
     const body = JSON.parse(raw);
     const { tools, messages } = protocol.read(body);
-    const joined = (wanted) => messages.filter(wanted).map(({ text }) => text).join("\n");
-    const request = { body, bytes: raw.length, headers: incoming.headers, tools, messages, system: joined(({ role }) => role === "system" || role === "developer"), text: joined((_, index) => index > 0) };
+    const joined = (wanted) =>
+      messages
+        .filter(wanted)
+        .map(({ text }) => text)
+        .join("\n");
+    const request = {
+      body,
+      bytes: raw.length,
+      headers: incoming.headers,
+      tools,
+      messages,
+      system: joined(({ role }) => role === "system" || role === "developer"),
+      text: joined((_, index) => index > 0),
+    };
     response.on("close", () => (request.closed = true));
     let turn = { text: "Done." };
-    if (tools.some((name) => ["bash", "Bash", "apply_patch", "exec_command"].includes(name)) && !this.isJudging(request)) turn = await this.#act(request);
+    if (
+      tools.some((name) => ["bash", "Bash", "apply_patch", "exec_command"].includes(name)) &&
+      !this.isJudging(request)
+    )
+      turn = await this.#act(request);
     else if (this.isJudging(request)) turn = await this.#rule(request);
-    if (turn.status) return response.writeHead(turn.status, { "content-type": "application/json", ...turn.headers }).end(JSON.stringify({ error: { message: turn.text } }));
-    protocol.write(response, { ...turn, calls: turn.calls?.map((made) => ({ ...made, id: `call_${++this.#calls}` })) }, body);
+    if (turn.status)
+      return response
+        .writeHead(turn.status, { "content-type": "application/json", ...turn.headers })
+        .end(JSON.stringify({ error: { message: turn.text } }));
+    protocol.write(
+      response,
+      { ...turn, calls: turn.calls?.map((made) => ({ ...made, id: `call_${++this.#calls}` })) },
+      body,
+    );
   }
 
   async #act(request) {
@@ -77,6 +100,8 @@ export class ScriptedModel {
     this.judgeRequests.push(request);
     const { json, ...rest } = await this.judge(request.prompt, request);
     if (!json) return rest;
-    return request.tools.includes("StructuredOutput") ? { calls: [call("StructuredOutput", json)] } : { text: JSON.stringify(json) };
+    return request.tools.includes("StructuredOutput")
+      ? { calls: [call("StructuredOutput", json)] }
+      : { text: JSON.stringify(json) };
   }
 }

@@ -18,28 +18,60 @@ const chat = {
     messages: body.messages.map(({ role, content }) => ({ role, text: textOf(content) })),
   }),
   write(response, { text, calls = [] }, body) {
-    const toolCalls = calls.map(({ id, name, input }, index) => ({ index, id, type: "function", function: { name, arguments: JSON.stringify(input) } }));
+    const toolCalls = calls.map(({ id, name, input }, index) => ({
+      index,
+      id,
+      type: "function",
+      function: { name, arguments: JSON.stringify(input) },
+    }));
     const message = { role: "assistant", content: text ?? null, ...(calls.length > 0 && { tool_calls: toolCalls }) };
     const finish_reason = calls.length > 0 ? "tool_calls" : "stop";
     const usage = { prompt_tokens: 10, completion_tokens: 5, total_tokens: 15 };
     if (!body.stream) return response.end(JSON.stringify({ choices: [{ message, finish_reason }], usage }));
-    stream(response, [{ choices: [{ index: 0, delta: message }] }, { choices: [{ index: 0, delta: {}, finish_reason }], usage }, "[DONE]"]);
+    stream(response, [
+      { choices: [{ index: 0, delta: message }] },
+      { choices: [{ index: 0, delta: {}, finish_reason }], usage },
+      "[DONE]",
+    ]);
   },
 };
 
 const anthropic = {
   read: (body) => ({
     tools: (body.tools ?? []).map((tool) => tool.name),
-    messages: [{ role: "system", content: body.system }, ...body.messages].map(({ role, content }) => ({ role, text: textOf(content) })),
+    messages: [{ role: "system", content: body.system }, ...body.messages].map(({ role, content }) => ({
+      role,
+      text: textOf(content),
+    })),
   }),
   write(response, { text, calls = [] }, body) {
     const blocks = [
-      ...(text ? [[{ type: "text", text: "" }, { type: "text_delta", text }]] : []),
-      ...calls.map(({ id, name, input }) => [{ type: "tool_use", id, name, input: {} }, { type: "input_json_delta", partial_json: JSON.stringify(input) }]),
+      ...(text
+        ? [
+            [
+              { type: "text", text: "" },
+              { type: "text_delta", text },
+            ],
+          ]
+        : []),
+      ...calls.map(({ id, name, input }) => [
+        { type: "tool_use", id, name, input: {} },
+        { type: "input_json_delta", partial_json: JSON.stringify(input) },
+      ]),
     ];
     const usage = { input_tokens: 10, output_tokens: 5 };
     stream(response, [
-      { type: "message_start", message: { id: `msg_${Math.random().toString(36).slice(2)}`, type: "message", role: "assistant", model: body.model, content: [], usage } },
+      {
+        type: "message_start",
+        message: {
+          id: `msg_${Math.random().toString(36).slice(2)}`,
+          type: "message",
+          role: "assistant",
+          model: body.model,
+          content: [],
+          usage,
+        },
+      },
       ...blocks.flatMap(([content_block, delta], index) => [
         { type: "content_block_start", index, content_block },
         { type: "content_block_delta", index, delta },
@@ -54,7 +86,10 @@ const anthropic = {
 const responses = {
   read: (body) => ({
     tools: (body.tools ?? []).map((tool) => tool.name ?? tool.type),
-    messages: [{ role: "system", content: body.instructions }, ...body.input].map(({ role, content, output }) => ({ role: role ?? "tool", text: textOf(content ?? output) })),
+    messages: [{ role: "system", content: body.instructions }, ...body.input].map(({ role, content, output }) => ({
+      role: role ?? "tool",
+      text: textOf(content ?? output),
+    })),
   }),
   write(response, { text, calls = [] }) {
     const items = [
@@ -68,7 +103,10 @@ const responses = {
     stream(response, [
       { type: "response.created", response: { id: "response" } },
       ...items.map((item) => ({ type: "response.output_item.done", item })),
-      { type: "response.completed", response: { id: "response", usage: { input_tokens: 10, output_tokens: 5, total_tokens: 15 } } },
+      {
+        type: "response.completed",
+        response: { id: "response", usage: { input_tokens: 10, output_tokens: 5, total_tokens: 15 } },
+      },
     ]);
   },
 };

@@ -20,4 +20,8 @@ export function sample(name) {
   return { sent: lines(["  // Loop over the items"], STORY).join("\n"), written: lines([], `// ${REASON}`).join("\n") };
 }
 
-export const added = (text) => text.trimEnd().split("\n").map((line) => `+${line}`);
+export const added = (text) =>
+  text
+    .trimEnd()
+    .split("\n")
+    .map((line) => `+${line}`);

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::{Audit, File};
 use crate::failure::Result;
-use crate::rewrite::{self, Revision, Verdict};
+use crate::rewrite::{self, Revision, Verdict, growth_above};
 use crate::store::project::Project;
 use crate::store::{files, journal};
 use crate::syntax::Comment;
@@ -53,24 +53,8 @@ fn fix_file(project: &Project, file: &mut File) -> Result<Vec<Revision>> {
     files::replace_unchanged(&project.root.join(&file.path), &file.text, &outcome.text)?;
     let revisions = outcome.revisions(&source, &comments, &verdicts);
     file.entries.retain(|entry| !outcome.applied.contains(&entry.comment.id));
-    let lines: Vec<&str> = crate::text::without_bom(&outcome.text).lines().collect();
-    for comment in file.entries.iter_mut().map(|entry| &mut entry.comment) {
-        let growth = growth_above(revisions.iter(), comment.line);
-        shift([&mut comment.line, &mut comment.end_line], growth);
-        let shown = lines.iter().take(comment.end_line + 1).skip(comment.line.saturating_sub(1));
-        comment.context.excerpt = shown.copied().collect::<Vec<_>>().join("\n");
-        comment.context.first_line = comment.line;
-    }
+    rewrite::carry_over(file.entries.iter_mut().map(|entry| &mut entry.comment), &revisions, &outcome.text);
     Ok(revisions)
-}
-
-/// `line` counts in the old text, and each revision's own line in the new one.
-fn growth_above<'a>(revisions: impl Iterator<Item = &'a Revision>, line: usize) -> isize {
-    revisions.fold(0, |growth, revision| {
-        let is_above = revision.line.saturating_add_signed(-growth) < line;
-        let change = revision.written.lines().count() as isize - revision.sent.lines().count() as isize;
-        if is_above { growth + change } else { growth }
-    })
 }
 
 fn shift<const N: usize>(lines: [&mut usize; N], growth: isize) {

@@ -34,11 +34,6 @@ use crate::syntax::{self, Comment, Skip};
 pub const POLICY: &str = include_str!("../../comment-policy.md");
 /// The prompt of `/comment-audit`.
 pub const COMMAND_TEMPLATE: &str = include_str!("command.md");
-/// Paths under the skill's own folder, with their text.
-pub const SKILL_FILES: &[(&str, &str)] = &[
-    ("SKILL.md", include_str!("../../skills/comment-audit/SKILL.md")),
-    ("agents/openai.yaml", include_str!("../../skills/comment-audit/agents/openai.yaml")),
-];
 pub const MOST_CALLS_UNASKED: usize = 50;
 
 pub struct Audit {

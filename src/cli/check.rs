@@ -1,14 +1,9 @@
-use std::collections::{HashMap, HashSet};
-
 use super::output::{Format, print_diff, print_findings, print_json, progress_bar};
 use super::{Exit, JudgeFlags, cwd, print_error, warn};
 use crate::failure::Result;
 use crate::judge::Judge;
-use crate::report::{self, Finding};
-use crate::review::branch::{Branch, File, Review, Scope};
-use crate::review::summary::finding;
-use crate::rewrite::{Refusal, Revision};
-use crate::store::{files, journal};
+use crate::report;
+use crate::review::branch::{Branch, Scope};
 use crate::text::counted;
 
 /// Judge the comments that a branch adds
@@ -55,7 +50,16 @@ pub fn run(args: Args) -> Result<Exit> {
     warn(&review.warnings);
 
     let (mut summary, mut problems) = (review.summary(), review.problems());
-    let findings = if args.fix { fix(&review, args.staged, &mut summary, &mut problems) } else { review.findings() };
+    let findings = if args.fix {
+        let fixed = review.write_fixes(args.staged);
+        warn(fixed.warning.as_slice());
+        problems.extend(fixed.problems);
+        let next = if args.staged { "stage them with `git add`" } else { "`comment-judge last` lists the changes" };
+        summary.extend((fixed.count > 0).then(|| format!("Fixed {}; {next}.\n", counted(fixed.count, "comment"))));
+        fixed.left
+    } else {
+        review.findings()
+    };
     if args.diff {
         print_diff(
             &review.fixes(|fix| report::diff::render(&fix.file.path, &fix.file.text, &fix.outcome.text)).concat(),
@@ -67,49 +71,4 @@ pub fn run(args: Args) -> Result<Exit> {
     let format = if args.diff { Format::Json } else { args.format };
     print_findings(format, &findings, &review.branch.project.root, &summary, &problems)?;
     Ok(Exit::of(&findings, &problems))
-}
-
-/// Gives the findings that are left.
-fn fix(review: &Review, staged: bool, summary: &mut String, problems: &mut Vec<String>) -> Vec<Finding> {
-    let root = &review.branch.project.root;
-    let mut fixed: HashSet<String> = HashSet::new();
-    let mut refused: HashMap<String, Refusal> = HashMap::new();
-    let mut revised: Vec<Revision> = Vec::new();
-    for (file, outcome, revisions) in review.fixes(|fix| (fix.file, fix.outcome, fix.revisions)) {
-        refused.extend(outcome.refused);
-        if outcome.applied.is_empty() {
-            continue;
-        }
-        match files::replace_unchanged(&root.join(&file.path), &file.text, &outcome.text) {
-            Ok(()) => {
-                fixed.extend(outcome.applied);
-                revised.extend(revisions);
-            }
-            Err(failure) if staged => problems.push(failure.help("stage or stash its other changes first").one_line()),
-            Err(failure) => problems.push(failure.one_line()),
-        }
-    }
-    warn(journal::record(root, "check", &revised).err().map(|failure| failure.one_line()).as_slice());
-    if !fixed.is_empty() {
-        let next = if staged { "stage them with `git add`" } else { "`comment-judge last` lists the changes" };
-        summary.push_str(&format!("Fixed {}; {next}.\n", counted(fixed.len(), "comment")));
-    }
-    let shift = |mut finding: Finding| {
-        let mut growth = 0;
-        for revision in revised.iter().filter(|revision| revision.path == finding.path) {
-            if revision.line.saturating_add_signed(-growth) < finding.line {
-                growth += revision.written.lines().count() as isize - revision.sent.lines().count() as isize;
-            }
-        }
-        for line in [&mut finding.line, &mut finding.end_line] {
-            *line = line.saturating_add_signed(growth);
-        }
-        finding
-    };
-    let left = review.branch.files.iter().flat_map(File::faulted).filter(|(comment, _)| !fixed.contains(&comment.id));
-    let left = left.map(|(comment, verdict)| Finding {
-        excerpt: comment.text.clone(),
-        ..shift(finding(comment, verdict, refused.get(&comment.id).copied()))
-    });
-    left.map(|finding| Finding { excerpt_line: finding.line, ..finding }).collect()
 }

@@ -1,5 +1,8 @@
 //! Finding the JSON in a model's text.
 
+use std::collections::HashSet;
+
+use jsonc_parser::ast;
 use serde_json::Value;
 
 use crate::failure::{Failure, Result};
@@ -14,10 +17,15 @@ pub fn json_in(text: &str) -> Result<Value> {
     let is_answer = |value: &Value| {
         value.as_object().is_some_and(|fields| !fields.is_empty()) || value.get(0).is_some_and(Value::is_object)
     };
-    let found = starts.find_map(|json| match serde_json::Deserializer::from_str(json).into_iter::<Value>().next()? {
-        Ok(value) => Some(value).filter(is_answer).map(Some),
-        Err(error) if error.is_eof() => Some(whole_items(json.trim_end())),
-        Err(_) => None,
+    let found = starts.find_map(|json| {
+        let mut values = serde_json::Deserializer::from_str(json).into_iter::<Value>();
+        match values.next()? {
+            Ok(value) => Some(value)
+                .filter(is_answer)
+                .map(|value| Some(value).filter(|_| !repeats_a_key(&json[..values.byte_offset()]))),
+            Err(error) if error.is_eof() => Some(whole_items(json.trim_end())),
+            Err(_) => None,
+        }
     });
     found.flatten().ok_or_else(|| {
         let said = if text.trim().is_empty() {
@@ -32,9 +40,27 @@ pub fn json_in(text: &str) -> Result<Value> {
 
 fn whole_items(json: &str) -> Option<Value> {
     let closer = if json.starts_with('{') { "]}" } else { "]" };
-    json.rmatch_indices('}')
-        .take(MOST_TRIES)
-        .find_map(|(at, _)| serde_json::from_str(&format!("{}{closer}", &json[..=at])).ok())
+    let mut closed = json.rmatch_indices('}').take(MOST_TRIES).map(|(at, _)| format!("{}{closer}", &json[..=at]));
+    closed.find_map(|json| serde_json::from_str(&json).ok().filter(|_| !repeats_a_key(&json)))
+}
+
+/// Two items run together read as one, with the first one's id and the second one's verdict.
+fn repeats_a_key(json: &str) -> bool {
+    fn repeats(value: &ast::Value) -> bool {
+        match value {
+            ast::Value::Array(array) => array.elements.iter().any(repeats),
+            ast::Value::Object(object) => {
+                let mut names = HashSet::new();
+                object
+                    .properties
+                    .iter()
+                    .any(|property| !names.insert(property.name.as_str()) || repeats(&property.value))
+            }
+            _ => false,
+        }
+    }
+    let parsed = jsonc_parser::parse_to_ast(json, &Default::default(), &Default::default());
+    parsed.is_ok_and(|parsed| parsed.value.as_ref().is_some_and(repeats))
 }
 
 #[cfg(test)]

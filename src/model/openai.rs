@@ -136,6 +136,7 @@ impl OpenAi {
             401 | 403 => "check `apiKey` or COMMENT_JUDGE_API_KEY",
             404 => "check `model`, and that `endpoint` ends in /v1",
             429 => "the rate limit outlasts `timeoutMs`; try again later",
+            500.. => "check the server, or try again later",
             _ => "check `endpoint` and `model`",
         })
     }
@@ -179,6 +180,8 @@ impl Model for OpenAi {
             let blames_format = ["response_format", "json_schema", "json_object", "grammar"]
                 .iter()
                 .any(|word| response.body.contains(word));
+            // llama.cpp answers 503 for as long as it is loading its model.
+            let is_loading = response.body.contains("Loading model");
             match response.status {
                 200..=299 => {
                     self.format.store(format, Ordering::Relaxed);
@@ -186,8 +189,8 @@ impl Model for OpenAi {
                 }
                 400 | 422 | 501 if format + 1 < FORMATS.len() => format += 1,
                 404 | 500 if blames_format && format + 1 < FORMATS.len() => format += 1,
-                408 | 429 | 502..=504 | 529 if retries < MOST_RETRIES => {
-                    let wait = response.retry_after.unwrap_or(FIRST_BACKOFF * 2_u32.pow(retries));
+                408 | 429 | 502..=504 | 529 if retries < MOST_RETRIES || is_loading => {
+                    let wait = response.retry_after.unwrap_or(FIRST_BACKOFF * 2_u32.pow(retries.min(2)));
                     if wait >= deadline.saturating_duration_since(Instant::now()) {
                         return Err(self.rejection(&response));
                     }

@@ -3,6 +3,7 @@
 pub mod api;
 pub mod branch;
 pub mod edit;
+mod fix;
 mod gather;
 mod memory;
 pub mod summary;

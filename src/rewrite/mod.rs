@@ -12,7 +12,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-pub use revision::{Revised, Revision};
+pub use revision::{Revised, Revision, carry_over, growth_above};
 pub use verdict::{Action, Refusal, Verdict};
 
 use crate::syntax::{Comment, Policy, Skip, Source};

@@ -84,3 +84,26 @@ impl Revised {
         }
     }
 }
+
+/// How far the revisions of one file move `line`, which counts in the old text.
+pub fn growth_above<'a>(revisions: impl Iterator<Item = &'a Revision>, line: usize) -> isize {
+    revisions.fold(0, |growth, revision| {
+        let is_above = revision.line.saturating_add_signed(-growth) < line;
+        let change = revision.written.lines().count() as isize - revision.sent.lines().count() as isize;
+        if is_above { growth + change } else { growth }
+    })
+}
+
+/// Moves comments that the revisions left alone to their lines in the new `text`.
+pub fn carry_over<'a>(comments: impl Iterator<Item = &'a mut Comment>, revisions: &[Revision], text: &str) {
+    let lines = Lines::of(text);
+    for comment in comments {
+        let growth = growth_above(revisions.iter(), comment.line);
+        for line in [&mut comment.line, &mut comment.end_line] {
+            *line = line.saturating_add_signed(growth);
+        }
+        let shown = comment.line.saturating_sub(1)..lines.count().min(comment.end_line + 1);
+        comment.context.excerpt = shown.map(|line| lines.text(text, line)).collect::<Vec<_>>().join("\n");
+        comment.context.first_line = comment.line;
+    }
+}

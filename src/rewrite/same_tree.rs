@@ -1,7 +1,5 @@
 //! Comparing two parsed files with their comments left out.
 
-use std::borrow::Cow;
-
 use tree_sitter::{Node, TreeCursor};
 
 use crate::syntax::{Source, is_comment_node, markdown};
@@ -38,6 +36,13 @@ fn same_nodes<'a, 'b>(a: &Source, root_a: Node<'a>, b: &Source, root_b: Node<'b>
             }
             continue;
         }
+        // YAML's grammar gives a scalar's content no node of its own.
+        if is_scalar_without_comments(a, x)
+            && is_scalar_without_comments(b, y)
+            && leaf_text(a, x).trim_ascii_end() != leaf_text(b, y).trim_ascii_end()
+        {
+            return false;
+        }
         read_parts(a, x, &mut cursor_a, &mut parts_a);
         read_parts(b, y, &mut cursor_b, &mut parts_b);
         if parts_a.len() != parts_b.len() {
@@ -56,14 +61,22 @@ fn same_nodes<'a, 'b>(a: &Source, root_a: Node<'a>, b: &Source, root_b: Node<'b>
     true
 }
 
+fn is_scalar_without_comments(source: &Source, node: Node) -> bool {
+    let kind = node.kind();
+    let next_comment =
+        || source.tokens.get(source.tokens.partition_point(|token| token.span.start < node.start_byte()));
+    matches!(kind, "block_scalar" | "double_quote_scalar" | "single_quote_scalar")
+        && next_comment().is_none_or(|token| token.span.start >= node.end_byte())
+}
+
 fn is_embedded(source: &Source, node: Node) -> bool {
     source.layers[1..].binary_search_by_key(&node.start_byte(), |layer| layer.span.start).is_ok()
         && node.kind() == "raw_text"
 }
 
-fn leaf_text<'a>(source: &'a Source, node: Node) -> Cow<'a, [u8]> {
+fn leaf_text<'a>(source: &'a Source, node: Node) -> &'a [u8] {
     let text = source.text.as_bytes().get(node.byte_range()).unwrap_or_default();
-    if node.is_named() { text.into() } else { text.trim_ascii().into() }
+    if node.is_named() { text } else { text.trim_ascii() }
 }
 
 fn is_left_out(source: &Source, node: Node) -> bool {

@@ -265,7 +265,7 @@ fn judge_sample(backend: Backend, settings: &Settings) -> Result<String> {
         )),
         (_, failure) => Err(failure.map_or_else(
             || Failure::new("the judge gave no verdict"),
-            |failure| Failure { cause: format!("{}: {}", judge.name(), failure.cause), ..failure },
+            |failure| Failure { cause: format!("{} (the judge is {})", failure.cause, judge.name()), ..failure },
         )),
     }
 }

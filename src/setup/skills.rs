@@ -14,7 +14,12 @@ macro_rules! skill_files {
     };
 }
 
-const FILES: &[(&str, &str)] = &skill_files!("comment-audit/SKILL.md", "comment-audit/agents/openai.yaml");
+const FILES: &[(&str, &str)] = &skill_files!(
+    "comment-audit/SKILL.md",
+    "comment-audit/agents/openai.yaml",
+    "agent-comment-chat/SKILL.md",
+    "agent-comment-chat/agents/openai.yaml"
+);
 const STAMP: &str = "comment-judge:installed ";
 
 fn files_for(host: HostKind, level: Level) -> Result<Vec<(PathBuf, &'static str)>> {

@@ -614,7 +614,7 @@ pub static ALL: &[Language] = &[
             "frozen:",
         ],
         marked_directives: &["#@", "#%", "#ps1"],
-        duties: &[Duty::Template, Duty::PinnedVersion],
+        duties: &[Duty::Template, Duty::PinnedVersion, Duty::EndsBlockScalar],
         ..ROW
     },
     Language {

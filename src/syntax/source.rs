@@ -139,7 +139,7 @@ impl Source {
             && token.shape == Shape::Line
             && token.place == Place::Alone
             && token.line == above.end_line + 1
-            && token.opener(&self.text) == above.opener(&self.text)
+            && token.continues_marker_of(above, &self.text)
             && match above.place {
                 Place::Alone => self.lead(above) == self.lead(token),
                 _ => self.lead(above).chars().count() == self.lead(token).len(),

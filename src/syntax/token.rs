@@ -123,6 +123,12 @@ impl Token {
         &text[self.span.start..self.inner.start]
     }
 
+    /// Haddock marks only the first line of a comment.
+    pub fn continues_marker_of(&self, above: &Self, text: &str) -> bool {
+        let (own, other) = (self.opener(text), above.opener(text));
+        own == other || own == "--" && matches!(other, "-- |" | "-- ^")
+    }
+
     pub fn closer<'a>(&self, text: &'a str) -> &'a str {
         &text[self.inner.end..self.span.end]
     }

@@ -31,7 +31,11 @@ struct Given {
 }
 
 pub fn all() -> Vec<Case> {
-    [include_str!("cases/rewrite.jsonl"), include_str!("cases/edges.jsonl")].concat().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    [include_str!("cases/rewrite.jsonl"), include_str!("cases/edges.jsonl")]
+        .concat()
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
 }
 
 fn fault(case: &Case) -> Option<String> {

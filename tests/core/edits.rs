@@ -17,7 +17,9 @@ fn patch_between(path: &str, before: &str, after: &str, context: usize) -> Edit 
     for group in diff.grouped_ops(context) {
         text += if before.is_empty() { "" } else { "@@\n" };
         for change in group.iter().flat_map(|op| diff.iter_changes(op)) {
-            let sign = [(ChangeTag::Equal, ' '), (ChangeTag::Delete, '-'), (ChangeTag::Insert, '+')].into_iter().find(|(tag, _)| *tag == change.tag());
+            let sign = [(ChangeTag::Equal, ' '), (ChangeTag::Delete, '-'), (ChangeTag::Insert, '+')]
+                .into_iter()
+                .find(|(tag, _)| *tag == change.tag());
             text += &format!("{}{}\n", sign.unwrap().1, change.value().trim_end_matches('\n'));
         }
     }
@@ -25,15 +27,29 @@ fn patch_between(path: &str, before: &str, after: &str, context: usize) -> Edit 
 }
 
 /// The file that the amended call writes, the file that rewriting gives, and the refusals of the former.
-fn both_ways(edit: Edit, host: HostKind, path: &str, before: &str, text: Option<&str>) -> Option<(String, String, Vec<Refusal>)> {
+fn both_ways(
+    edit: Edit,
+    host: HostKind,
+    path: &str,
+    before: &str,
+    text: Option<&str>,
+) -> Option<(String, String, Vec<Refusal>)> {
     let mut draft = Draft::of(edit.clone(), host, files(path, before)).ok()?;
     draft.find_comments(&|change| Source::parse(&change.path, change.after.clone(), &Policy::default()));
     let action = if text.is_some() { Action::Rewrite } else { Action::Remove };
-    let verdicts: Vec<Verdict> = draft.comments().map(|comment| Verdict { id: comment.id.clone(), action, reason: None, rewrite: text.map(str::to_owned) }).collect();
+    let verdicts: Vec<Verdict> = draft
+        .comments()
+        .map(|comment| Verdict { id: comment.id.clone(), action, reason: None, rewrite: text.map(str::to_owned) })
+        .collect();
     let parsed = draft.parsed.first()?.as_ref()?;
     let amended = draft.amend(&verdicts);
-    let written = amended.edit.unwrap_or(edit).replay(host, &draft.files).unwrap().remove(0).after;
-    Some((written, rewrite::apply(&parsed.source, &parsed.comments, &verdicts).text, amended.refused.into_iter().map(|(_, refusal)| refusal).collect()))
+    let changes = amended.edit.unwrap_or(edit).replay(host, &draft.files).unwrap();
+    let written = changes.into_iter().next().map_or(before.to_owned(), |change| change.after);
+    Some((
+        written,
+        rewrite::apply(&parsed.source, &parsed.comments, &verdicts).text,
+        amended.refused.into_iter().map(|(_, refusal)| refusal).collect(),
+    ))
 }
 
 fn wording() -> impl Strategy<Value = Option<String>> {
@@ -42,16 +58,30 @@ fn wording() -> impl Strategy<Value = Option<String>> {
 
 #[test]
 fn applying_a_rewritten_patch_equals_rewriting_the_applied_patch() {
-    for case in properties::samples().iter().filter(|case| !case.after.contains(['\r', '\u{feff}']) && case.after.ends_with('\n')) {
+    for case in properties::samples()
+        .iter()
+        .filter(|case| !case.after.contains(['\r', '\u{feff}']) && case.after.ends_with('\n'))
+    {
         let lines: Vec<&str> = case.after.split_inclusive('\n').collect();
         let hosts = prop::sample::select(&[HostKind::Opencode, HostKind::Codex][..]);
-        check(rounds(24), (prop::collection::vec(any::<bool>(), lines.len()), 0..4_usize, hosts, wording()), |(old, context, host, text)| {
-            let before: String = lines.iter().zip(old).filter(|(_, is_old)| *is_old).map(|(line, _)| *line).collect();
-            let patch = patch_between(&case.path, &before, &case.after, context);
-            if let Some((written, wanted, refused)) = both_ways(patch.clone(), host, &case.path, &before, text.as_deref()) {
-                assert!(written == wanted || refused.contains(&Refusal::NothingLeft) && wanted == before, "{}: {patch:?} on {before:?} wrote {written:?}, not {wanted:?}", case.id);
-            }
-        });
+        check(
+            rounds(24),
+            (prop::collection::vec(any::<bool>(), lines.len()), 0..4_usize, hosts, wording()),
+            |(old, context, host, text)| {
+                let before: String =
+                    lines.iter().zip(old).filter(|(_, is_old)| *is_old).map(|(line, _)| *line).collect();
+                let patch = patch_between(&case.path, &before, &case.after, context);
+                if let Some((written, wanted, refused)) =
+                    both_ways(patch.clone(), host, &case.path, &before, text.as_deref())
+                {
+                    assert!(
+                        written == wanted || refused.contains(&Refusal::NothingLeft) && wanted == before,
+                        "{}: {patch:?} on {before:?} wrote {written:?}, not {wanted:?}",
+                        case.id
+                    );
+                }
+            },
+        );
     }
 }
 
@@ -63,8 +93,15 @@ fn an_amended_replacement_writes_the_rewritten_file() {
         check(rounds(24), (cut(), cut(), hosts, wording()), |(a, b, host, text)| {
             let (start, end) = (a.min(b), a.max(b));
             let before = [&case.after[..start], "OLD", &case.after[end..]].concat();
-            let replacements = vec![Replacement { old: "OLD".to_owned(), new: case.after[start..end].to_owned(), all: false }];
-            if let Some((written, wanted, _)) = both_ways(Edit::Replace { path: case.path.clone(), replacements }, host, &case.path, &before, text.as_deref()) {
+            let replacements =
+                vec![Replacement { old: "OLD".to_owned(), new: case.after[start..end].to_owned(), all: false }];
+            if let Some((written, wanted, _)) = both_ways(
+                Edit::Replace { path: case.path.clone(), replacements },
+                host,
+                &case.path,
+                &before,
+                text.as_deref(),
+            ) {
                 assert_eq!(written, wanted, "{}: {before:?}", case.id);
             }
         });
@@ -74,25 +111,64 @@ fn an_amended_replacement_writes_the_rewritten_file() {
 #[test]
 fn any_patch_text_is_refused_or_amended_soundly() {
     const LINES: &[&str] = &[
-        "*** Update File: a.js", "*** Update File: a.js", "*** Add File: b.js", "*** Delete File: a.js", "*** Move to: c.js", "*** End of File",
-        "*** End Patch", "*** Begin Patch", "*** Add File:", "@@", "@@", "@@ a();", "@@é", " a();", " b();", "-b();", "-a();", "+// Call it",
-        "+// Call it", "+c(); // Call it", "+", " ", "-", "", "é", "+/* Call", "+it */", "+// Call it\r", "  a();",
+        "*** Update File: a.js",
+        "*** Update File: a.js",
+        "*** Add File: b.js",
+        "*** Delete File: a.js",
+        "*** Move to: c.js",
+        "*** End of File",
+        "*** End Patch",
+        "*** Begin Patch",
+        "*** Add File:",
+        "@@",
+        "@@",
+        "@@ a();",
+        "@@é",
+        " a();",
+        " b();",
+        "-b();",
+        "-a();",
+        "+// Call it",
+        "+// Call it",
+        "+c(); // Call it",
+        "+",
+        " ",
+        "-",
+        "",
+        "é",
+        "+/* Call",
+        "+it */",
+        "+// Call it\r",
+        "  a();",
     ];
     let hosts = prop::sample::select(&[HostKind::Opencode, HostKind::Codex][..]);
-    let before = prop::sample::select(&["a();\nb();\n", "a();\r\n\r\nb();\r\n", "\u{feff}a();\n\nb();", "a();\nb();\n\n"][..]);
-    check(rounds(6000), (prop::collection::vec(prop::sample::select(LINES), 0..7), hosts, before, wording()), |(lines, host, before, text)| {
-        let patch = Edit::Patch { text: format!("*** Begin Patch\n*** Update File: a.js\n@@\n{}\n*** End Patch", lines.join("\n")) };
-        patch.touches(host);
-        if let Some((written, wanted, refused)) = both_ways(patch, host, "a.js", before, text.as_deref()) {
-            assert!(written == wanted || !refused.is_empty(), "{written:?} is not {wanted:?}");
-            assert!(rewrite::same_code("a.js", &written, &wanted).unwrap() || written.contains("/*") != written.contains("*/"));
-        }
-    });
+    let before =
+        prop::sample::select(&["a();\nb();\n", "a();\r\n\r\nb();\r\n", "\u{feff}a();\n\nb();", "a();\nb();\n\n"][..]);
+    check(
+        rounds(6000),
+        (prop::collection::vec(prop::sample::select(LINES), 0..7), hosts, before, wording()),
+        |(lines, host, before, text)| {
+            let patch = Edit::Patch {
+                text: format!("*** Begin Patch\n*** Update File: a.js\n@@\n{}\n*** End Patch", lines.join("\n")),
+            };
+            patch.touches(host);
+            if let Some((written, wanted, refused)) = both_ways(patch, host, "a.js", before, text.as_deref()) {
+                assert!(written == wanted || !refused.is_empty(), "{written:?} is not {wanted:?}");
+                assert!(
+                    rewrite::same_code("a.js", &written, &wanted).unwrap()
+                        || written.contains("/*") != written.contains("*/")
+                );
+            }
+        },
+    );
 }
 
 #[test]
 fn with_replace_all_a_verdict_needs_every_occurrence_to_pass() {
-    let edit = |new: &str| Edit::Replace { path: "a.js".to_owned(), replacements: vec![Replacement { old: "x()".to_owned(), new: new.to_owned(), all: true }] };
+    let edit = |new: &str| Edit::Replace {
+        path: "a.js".to_owned(),
+        replacements: vec![Replacement { old: "x()".to_owned(), new: new.to_owned(), all: true }],
+    };
     let written = |before| both_ways(edit("y(/* The y */)"), HostKind::Opencode, "a.js", before, None).unwrap().0;
     assert_eq!(written("x();\nx();\n"), "y();\ny();\n");
     assert_eq!(written("x();\nf('x()');\n"), "y(/* The y */);\nf('y(/* The y */)');\n");
@@ -105,6 +181,7 @@ fn each_of_several_replacements_keeps_its_own_quote() {
     let sent = edit(vec![replacement("b();", "// Call c\n  c();"), replacement("a();", "d(); // Call d")]);
     let mut draft = Draft::of(sent, HostKind::Claude, files("a.js", "  a();\n  b();\n")).unwrap();
     draft.find_comments(&|change| Source::parse(&change.path, change.after.clone(), &Policy::default()));
-    let verdicts: Vec<Verdict> = draft.comments().map(|comment| Verdict::new(&comment.id, Action::Remove, "")).collect();
+    let verdicts: Vec<Verdict> =
+        draft.comments().map(|comment| Verdict::new(&comment.id, Action::Remove, "")).collect();
     assert_eq!(draft.amend(&verdicts).edit, Some(edit(vec![replacement("b();", "c();"), replacement("a();", "d();")])));
 }

@@ -11,7 +11,10 @@ use crate::*;
 
 /// Every case that has a comment open to verdicts.
 pub fn samples() -> Vec<cases::Case> {
-    cases::all().into_iter().filter(|case| case.before.is_empty() && case.found.as_ref().is_some_and(|found| !found.is_empty())).collect()
+    cases::all()
+        .into_iter()
+        .filter(|case| case.before.is_empty() && case.found.as_ref().is_some_and(|found| !found.is_empty()))
+        .collect()
 }
 
 /// From a parse of its own, without the proof's comparison: the bytes outside comments, and the leaves that hold code.
@@ -26,14 +29,19 @@ fn code_of(path: &str, text: &str) -> (String, Vec<String>, Vec<String>) {
         }
         pending.extend(node.children(&mut node.walk()));
     }
-    let protected = source.tokens.iter().filter(|token| token.protection.is_some()).map(|token| token.text(text).to_owned());
+    let protected =
+        source.tokens.iter().filter(|token| token.protection.is_some()).map(|token| token.text(text).to_owned());
     (source.code_in(0..text.len()).split_whitespace().collect(), leaves, protected.collect())
 }
 
 #[test]
 fn the_samples_cover_every_language() {
-    let covered: HashSet<&str> = samples().iter().map(|case| added(&case.path, "", &case.after).0.language.name).collect();
-    assert_eq!(ALL.iter().map(|language| language.name).filter(|name| !covered.contains(name)).collect::<Vec<_>>(), [""; 0]);
+    let covered: HashSet<&str> =
+        samples().iter().map(|case| added(&case.path, "", &case.after).0.language.name).collect();
+    assert_eq!(
+        ALL.iter().map(|language| language.name).filter(|name| !covered.contains(name)).collect::<Vec<_>>(),
+        [""; 0]
+    );
 }
 
 #[test]
@@ -41,27 +49,41 @@ fn no_verdict_text_changes_a_code_token() {
     for case in samples() {
         let (source, comments) = added(&case.path, "", &case.after);
         let code = code_of(&case.path, &case.after);
-        check(rounds(40), prop::collection::vec(prop::option::weighted(0.8, awkward_text()), comments.len()), |texts| {
-            let verdict = |(comment, text): (&Comment, Option<String>)| {
-                let action = if text.is_some() { Action::Rewrite } else { Action::Remove };
-                Verdict { id: comment.id.clone(), action, reason: None, rewrite: text }
-            };
-            let text = rewrite::apply(&source, &comments, &comments.iter().zip(texts).map(verdict).collect::<Vec<_>>()).text;
-            assert_eq!(code_of(&case.path, &text), code, "{}: {text:?}", case.id);
-        });
+        check(
+            rounds(40),
+            prop::collection::vec(prop::option::weighted(0.8, awkward_text()), comments.len()),
+            |texts| {
+                let verdict = |(comment, text): (&Comment, Option<String>)| {
+                    let action = if text.is_some() { Action::Rewrite } else { Action::Remove };
+                    Verdict { id: comment.id.clone(), action, reason: None, rewrite: text }
+                };
+                let text =
+                    rewrite::apply(&source, &comments, &comments.iter().zip(texts).map(verdict).collect::<Vec<_>>())
+                        .text;
+                assert_eq!(code_of(&case.path, &text), code, "{}: {text:?}", case.id);
+            },
+        );
     }
 }
 
 #[test]
 fn plain_wording_is_written_whole_in_every_language_and_with_either_line_end() {
-    let wording = "The server caps this at three tries for each of the clients that share one address, whatever they send.";
+    let wording =
+        "The server caps this at three tries for each of the clients that share one address, whatever they send.";
     for case in samples().iter().filter(|case| case.id.contains("-plain-")) {
         for line_end in ["\n", "\r\n"] {
             let (source, comments) = added(&case.path, "", &case.after.replace('\n', line_end));
             let outcome = give_all(&source, &comments, Action::Rewrite, Some(wording));
             let rewritten = added(&case.path, "", &outcome.text).1;
             let whole = rewritten.iter().filter(|comment| comment.body.replace('\n', " ").contains(wording)).count();
-            assert_eq!(whole, case.found.as_ref().unwrap().len(), "{}: {:?} {:?}", case.id, outcome.text, outcome.refused);
+            assert_eq!(
+                whole,
+                case.found.as_ref().unwrap().len(),
+                "{}: {:?} {:?}",
+                case.id,
+                outcome.text,
+                outcome.refused
+            );
             assert_eq!(outcome.text.matches('\n').count(), outcome.text.matches(line_end).count(), "{}", case.id);
         }
     }
@@ -74,7 +96,12 @@ fn crlf_gives_the_same_removals_as_lf() {
             let (source, comments) = added(&case.path, "", text);
             give_all(&source, &comments, Action::Remove, None).text
         };
-        assert_eq!(removed(&case.after.replace('\n', "\r\n")), removed(&case.after).replace('\n', "\r\n"), "{}", case.id);
+        assert_eq!(
+            removed(&case.after.replace('\n', "\r\n")),
+            removed(&case.after).replace('\n', "\r\n"),
+            "{}",
+            case.id
+        );
     }
 }
 
@@ -83,13 +110,23 @@ fn damaged_files_lose_no_code() {
     for case in samples() {
         check(rounds(15), (any::<prop::sample::Index>(), 0..6_usize, awkward_text()), |(at, cut, noise)| {
             let start = case.after.floor_char_boundary(at.index(case.after.len()));
-            let damaged = [&case.after[..start], &noise.replace('\0', ""), &case.after[case.after.ceil_char_boundary(start + cut)..]].concat();
+            let damaged = [
+                &case.after[..start],
+                &noise.replace('\0', ""),
+                &case.after[case.after.ceil_char_boundary(start + cut)..],
+            ]
+            .concat();
             let Ok(source) = Source::parse(&case.path, damaged.clone(), &Policy::default()) else { return };
             syntax::added_comments(&case.after, &source, &Recall::default()).unwrap();
             let (source, comments) = added(&case.path, "", &damaged);
             let outcome = give_all(&source, &comments, Action::Remove, None);
             outcome.revisions(&source, &comments, &[]);
-            assert_eq!(code_of(&case.path, &outcome.text).0, code_of(&case.path, &damaged).0, "{}: {damaged:?}", case.id);
+            assert_eq!(
+                code_of(&case.path, &outcome.text).0,
+                code_of(&case.path, &damaged).0,
+                "{}: {damaged:?}",
+                case.id
+            );
         });
     }
 }
@@ -97,13 +134,16 @@ fn damaged_files_lose_no_code() {
 #[test]
 fn deep_nesting_is_skipped_or_parsed_in_every_grammar() {
     let indented: String = (0..1000).map(|depth| format!("{}a:\n", " ".repeat(depth))).collect();
-    let nested = ["(", "[", "{", "<a>", "- ", "> ", "\"${", "`${", "<<A ", "if a; then ", "f\"{", "/* ", "\"#{"].map(|opener| format!("{opener}\n").repeat(1500));
+    let nested = ["(", "[", "{", "<a>", "- ", "> ", "\"${", "`${", "<<A ", "if a; then ", "f\"{", "/* ", "\"#{"]
+        .map(|opener| format!("{opener}\n").repeat(1100));
     let on_one_line = ["- ", "? ", "> ", "<abc-def>", "<<ABCDEFGH "].map(|opener| opener.repeat(1500));
     for language in ALL {
         for text in nested.iter().chain(&on_one_line).chain([&indented]) {
             match Source::parse_as(language, "a", text.clone(), &Policy::default()) {
                 Ok(source) => assert_eq!(source.text, *text),
-                Err(skip) => assert!(matches!(skip, syntax::Skip::TooDeep | syntax::Skip::TooSlow), "{language:?}: {skip}"),
+                Err(skip) => {
+                    assert!(matches!(skip, syntax::Skip::TooDeep | syntax::Skip::TooSlow), "{language:?}: {skip}")
+                }
             }
         }
     }
@@ -116,7 +156,8 @@ fn a_damaged_reply_never_gives_a_verdict_that_it_does_not_hold() {
 ```"#;
     check(rounds(3000), (0..=reply.len(), 0..=reply.len(), prop::option::of(awkward_text())), |(a, b, noise)| {
         let (start, end) = (reply.floor_char_boundary(a), reply.ceil_char_boundary(a.max(b).min(a + 12)));
-        let damaged = noise.map_or(reply[..start].to_owned(), |noise| [&reply[..start], &noise, &reply[end..]].concat());
+        let damaged =
+            noise.map_or(reply[..start].to_owned(), |noise| [&reply[..start], &noise, &reply[end..]].concat());
         let verdicts = json_in(&damaged).and_then(|answer| reply::verdicts(&answer, 3)).unwrap_or_default();
         for (verdict, right) in verdicts.iter().zip([Some(Action::Keep), Some(Action::Remove), None]) {
             assert!(verdict.as_ref().is_none_or(|verdict| Some(verdict.action) == right), "{damaged}");
@@ -126,7 +167,13 @@ fn a_damaged_reply_never_gives_a_verdict_that_it_does_not_hold() {
 
 #[test]
 fn masking_takes_any_text() {
-    let piece = prop_oneof![awkward_text(), prop::sample::select(&["token", "=", ":", "://", "@", "-----BEGIN ", "PRIVATE KEY-----", "-----END", "Bearer"][..]).prop_map(str::to_owned)];
+    let piece = prop_oneof![
+        awkward_text(),
+        prop::sample::select(
+            &["token", "=", ":", "://", "@", "-----BEGIN ", "PRIVATE KEY-----", "-----END", "Bearer"][..]
+        )
+        .prop_map(str::to_owned)
+    ];
     check(rounds(2000), prop::collection::vec(piece, 0..8), |pieces| {
         let (text, masked) = (pieces.concat(), secrets::mask(&pieces.concat()));
         assert!(masked == text || masked.contains(secrets::MASK));

@@ -8,14 +8,17 @@ use quote::ToTokens;
 
 use crate::*;
 
-const AWKWARD: &[&str] = &["Ends */ here /* and \\", "Two lines,\nfn main() {}", "Quotes \" and ' and é😀", "! bang", "/ slash"];
+const AWKWARD: &[&str] =
+    &["Ends */ here /* and \\", "Two lines,\nfn main() {}", "Quotes \" and ' and é😀", "! bang", "/ slash"];
 
 /// The file as `syn` prints it, without `#[doc]` attributes.
 fn tokens(text: &str) -> Option<Vec<String>> {
     fn flatten(stream: TokenStream, flat: &mut Vec<String>) {
         for tree in stream {
             match tree {
-                TokenTree::Group(group) if group.delimiter() == Delimiter::Bracket && group.stream().to_string().starts_with("doc =") => {
+                TokenTree::Group(group)
+                    if group.delimiter() == Delimiter::Bracket && group.stream().to_string().starts_with("doc =") =>
+                {
                     flat.pop_if(|last| last == "!");
                     flat.pop();
                 }
@@ -34,12 +37,21 @@ fn tokens(text: &str) -> Option<Vec<String>> {
 }
 
 fn dependency_sources() -> Vec<PathBuf> {
-    let tree = Command::new(env!("CARGO")).args(["metadata", "--format-version=1", "--locked", "--filter-platform=host-tuple"]).output().unwrap();
+    let tree = Command::new(env!("CARGO"))
+        .args(["metadata", "--format-version=1", "--locked", "--filter-platform=host-tuple"])
+        .output()
+        .unwrap();
     let metadata: serde_json::Value = serde_json::from_slice(&tree.stdout).unwrap();
     let packages = metadata["packages"].as_array().unwrap().iter().filter(|package| !package["source"].is_null());
-    let folders = packages.map(|package| PathBuf::from(package["manifest_path"].as_str().unwrap()).with_file_name("src"));
-    let files = folders.flat_map(|folder| ignore::WalkBuilder::new(folder).standard_filters(false).sort_by_file_name(Ord::cmp).build().flatten());
-    files.map(ignore::DirEntry::into_path).filter(|path| path.extension().is_some_and(|extension| extension == "rs")).collect()
+    let folders =
+        packages.map(|package| PathBuf::from(package["manifest_path"].as_str().unwrap()).with_file_name("src"));
+    let files = folders.flat_map(|folder| {
+        ignore::WalkBuilder::new(folder).standard_filters(false).sort_by_file_name(Ord::cmp).build().flatten()
+    });
+    files
+        .map(ignore::DirEntry::into_path)
+        .filter(|path| path.extension().is_some_and(|extension| extension == "rs"))
+        .collect()
 }
 
 /// Takes every 40th file, or all of them when COMMENT_JUDGE_FUZZ is set.
@@ -54,9 +66,13 @@ fn syn_reads_the_same_code_after_removing_and_rewriting() {
         };
         let mut comments = syntax::all_comments(&source);
         syntax::number(&mut comments);
-        let reword = |(comment, text): (&Comment, &&str)| Verdict { rewrite: Some((*text).to_owned()), ..Verdict::new(&comment.id, Action::Rewrite, "") };
+        let reword = |(comment, text): (&Comment, &&str)| Verdict {
+            rewrite: Some((*text).to_owned()),
+            ..Verdict::new(&comment.id, Action::Rewrite, "")
+        };
         let rewrites: Vec<Verdict> = comments.iter().zip(AWKWARD.iter().cycle()).map(reword).collect();
-        let outcomes = [give_all(&source, &comments, Action::Remove, None), rewrite::apply(&source, &comments, &rewrites)];
+        let outcomes =
+            [give_all(&source, &comments, Action::Remove, None), rewrite::apply(&source, &comments, &rewrites)];
         for outcome in &outcomes {
             assert!(tokens(&outcome.text).as_ref() == Some(&code), "{} changed", path.display());
         }

@@ -41,6 +41,8 @@ pub enum Duty {
     /// `# v4` after a pinned hash, which Dependabot and Renovate keep in step.
     PinnedVersion,
     ParserDirective,
+    /// A comment ends a block scalar, whose value can hold the blank lines and the line break after it.
+    EndsBlockScalar,
     /// Make hands a comment that follows a tab to the shell.
     Recipe,
     /// In `url()` and in a custom property, a comment is part of the value.
@@ -54,6 +56,7 @@ pub struct FileFacts {
     python: Option<python::Readers>,
     docs_required: bool,
     prints_itself: bool,
+    may_keep_blank_lines: bool,
     dollar_quotes: Vec<usize>,
 }
 
@@ -70,6 +73,10 @@ impl FileFacts {
             python: has(Duty::DocstringReadAtRunTime).then(|| python::Readers::in_file(text)),
             docs_required: has(Duty::RustDoc) && (policy.docs_required || requires_docs(text)),
             prints_itself: has(Duty::ScriptPrintsItself) && text.lines().any(reads_own_text),
+            may_keep_blank_lines: has(Duty::EndsBlockScalar)
+                && text
+                    .match_indices('+')
+                    .any(|(at, _)| text[..at].trim_end_matches(|c: char| c.is_ascii_digit()).ends_with(['|', '>'])),
             dollar_quotes: if has(Duty::DollarQuoted) { dollar_quotes(source) } else { Vec::new() },
         }
     }
@@ -181,6 +188,7 @@ pub fn does_work(tokens: &[Token], lines: &[(usize, &str)], source: &Source, fil
             is_placeholder(single) || lead.rfind("{{") > lead.rfind("}}") || splits_xml_text(first, before, after)
         }
         Duty::DollarQuoted => file.dollar_quotes.partition_point(|&at| at < first.span.start) % 2 == 1,
+        Duty::EndsBlockScalar => ends_block_scalar(first, source, file),
         Duty::Recipe => source.lead(first).starts_with('\t'),
         _ => false,
     })
@@ -224,6 +232,20 @@ pub fn opens_working_passage(line: &str, first: &Token, source: &Source) -> bool
         Duty::DeprecationNotice => line.starts_with("Deprecated:"),
         _ => false,
     })
+}
+
+fn ends_block_scalar(token: &Token, source: &Source, file: &FileFacts) -> bool {
+    let ends_file = token.between_code.end == source.text.len() && !source.text.ends_with('\n');
+    let last_code = token.between_code.start.saturating_sub(1);
+    let scalar = || {
+        let node = source.layers.first()?.tree.root_node().descendant_for_byte_range(last_code, last_code + 1)?;
+        let scalar = if matches!(node.kind(), "|" | ">") { node.parent()? } else { node };
+        source.text.get(scalar.byte_range()).filter(|_| scalar.kind() == "block_scalar")
+    };
+    let keeps_blank_lines = |scalar: &str| scalar.split_whitespace().next().is_some_and(|header| header.contains('+'));
+    token.place == Place::Alone
+        && (ends_file || file.may_keep_blank_lines)
+        && scalar().is_some_and(|scalar| ends_file || keeps_blank_lines(scalar))
 }
 
 fn is_in_empty_catch(before: &str, after: &str) -> bool {

@@ -1,0 +1,65 @@
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
+import { before, test } from "node:test";
+import { checkout, Scratch } from "../__test__/support/scratch.js";
+import { platform } from "../native.js";
+import { Claude, Opencode } from "./support/hosts.js";
+import { call } from "./support/model.js";
+import { sample } from "./support/samples.js";
+
+const LOOP = "for (const item of items) use(item);\n";
+const store = new Scratch({ "package.json": "{}" }, { git: false });
+const installed = store.path("node_modules/.bin/comment-judge");
+
+async function succeed(scratch, program, args) {
+  const { status, stdout, stderr } = await scratch.start(program, args);
+  assert.equal(status, 0, stdout + stderr);
+  return stdout;
+}
+
+before(async () => {
+  await succeed(store, process.execPath, [path.join(checkout, "scripts/pack.js"), "packed"]);
+  const tarballs = fs.readdirSync(store.path("packed")).map((name) => `./packed/${name}`);
+  await succeed(store, "npm", ["install", "--offline", "--ignore-scripts", ...tarballs]);
+});
+
+test("installed from tarballs without scripts, the package fixes a branch, prepares a bench and can be imported", async () => {
+  const project = new Scratch().write({ "a.js": `// Loop over the items\n${LOOP}` });
+  await succeed(project, installed, ["check", "--fix"]);
+  assert.equal(project.read("a.js"), LOOP);
+  await succeed(project, installed, ["bench", "prep", "refund_window_branch", "none", "--out", "../workspace"]);
+  assert.ok(project.read("../workspace/task.md"));
+  const script =
+    'import { findAddedComments as find } from "comment-judge"; console.log(find({ path: "a.py", before: "", after: "# a" }).length)';
+  assert.equal(await succeed(store, process.execPath, ["--input-type=module", "-e", script]), "1\n");
+});
+
+test("it judges an edit in opencode and in Claude Code", async (t) => {
+  const { sent, written } = sample("a");
+  const [opencode, claude] = [await Opencode.start(t, {}, { plugin: false }), await Claude.start(t)];
+  for (const [host, step] of [
+    [opencode, call("write", { filePath: "a.js", content: sent })],
+    [claude, call("Write", { file_path: claude.path("a.js"), content: sent })],
+  ]) {
+    await succeed(host, installed, ["init", host.name]);
+    await host.ask("Go", [step]);
+    assert.equal(host.read("a.js"), written, host.name);
+  }
+});
+
+test("where the addon cannot load, opencode still works, with one warning", async (t) => {
+  fs.rmSync(store.path(`node_modules/comment-judge-${platform}`), { recursive: true });
+  const host = await Opencode.start(
+    t,
+    {},
+    { plugin: false, config: { plugin: [store.path("node_modules/comment-judge")] } },
+  );
+  const { sent } = sample("a");
+  const { stderr } = await host.ask("Go", [call("write", { filePath: "a.js", content: sent })]);
+  assert.equal(host.read("a.js"), sent);
+  assert.equal(
+    stderr.match(/comment-judge is off, because its addon did not load: no build of comment-judge for/g).length,
+    1,
+  );
+});

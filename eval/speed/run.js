@@ -1,0 +1,13 @@
+import "../../scripts/build.js";
+import { installPackages } from "../../scripts/run.js";
+
+const [part = "peers", filter = ""] = process.argv.slice(2);
+installPackages(".");
+installPackages("eval/speed");
+if (part === "peers") (await import("./peers.js")).besidePeers(new RegExp(filter));
+else if (part === "limits") (await import("./limits.js")).limits(new RegExp(filter));
+else if (part === "resident") await (await import("./resident.js")).resident();
+else {
+  console.error("error: usage is `npm run bench -- [peers|limits|resident] [pattern]`");
+  process.exitCode = 2;
+}
