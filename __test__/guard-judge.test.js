@@ -27,7 +27,7 @@ test("a judge gets the call, the last messages and the active rules, and its all
 });
 
 test("the user's request reaches a judge even when the agent has talked past it", async (t) => {
-  const { model, project } = await judged(t, { promptFile: "gone.md", settings: { maxMessages: 1 } });
+  const { model, project } = await judged(t, { promptFile: "gone.md", settings: { maxMessages: "1.0" } });
   await project.say("Make a");
   project.talk(["user", "Make a"], ["assistant", "Going"]);
   assert.match((await project.bash("touch a")).systemMessage, /gone\.md is missing.*default prompt/);
@@ -63,7 +63,7 @@ test("a bad pattern is named, and matches every command", async (t) => {
 test("a judge that fails blocks with the cause, unless onError allows", async (t) => {
   const { model, judge, project } = await judged(t);
   const failures = [
-    [() => ({ status: 401, text: "bad key dummy-key" }), /401.*bad key \[masked\]/],
+    [() => ({ status: 401, text: "bad key dummy-key" }), /401.*bad key \[masked\].*the judge's `api`/],
     [() => ({ text: "Bananas." }), /Bananas/],
     [() => ({ json: { allow: "yes" } }), /no `allow`/],
     [() => new Promise(() => {}), /timed out/, "300"],
@@ -95,5 +95,6 @@ test("secrets and credential files never reach a judge", async (t) => {
   await project.bash("deploy --password hunter2hunter2");
   assert.equal(model.judgeRequests.length, 3);
   for (const { text } of model.judgeRequests) assert.doesNotMatch(text, /hunter2/);
+  assert.doesNotMatch(JSON.stringify(project.hits()), /hunter2/);
   assert.match(model.judgeRequests[0].prompt.call.changes[0], /^Write .*\.env$/);
 });

@@ -3,6 +3,7 @@ import { test } from "node:test";
 import { rule } from "../__test__/guard-support.js";
 import { Claude, Codex, Opencode } from "./support/hosts.js";
 import { call } from "./support/model.js";
+import { protocols } from "./support/protocols.js";
 
 const JUDGE = { id: "j", name: "Asked for?", trigger: { tool: ["bash"], condition: "always" }, status: "active" };
 const rulesFile = (host) => `${host.home}/.tamer/rules.json`;
@@ -39,6 +40,25 @@ async function knowsWhatWasRead(host, say, read, shell) {
   assert.deepEqual([host.read("seen.txt"), host.read("unseen.txt")], ["x\n", ""]);
 }
 
+async function hearsAGuess(t, host, say, shell) {
+  setRules(host, [rule("uncertainty_signal")]);
+  for (const protocol of Object.values(protocols)) {
+    const { write } = protocol;
+    const remark = ({ calls }) => (JSON.stringify(calls).includes("guessed") ? "I'm not sure, trying." : "I checked it.");
+    t.mock.method(protocol, "write", (response, turn, body) => write(response, turn.calls ? { ...turn, text: remark(turn) } : turn, body));
+  }
+  await say("Go", [shell("touch guessed"), shell("touch checked")]);
+  assert.deepEqual([host.read("guessed"), host.read("checked")], [undefined, ""]);
+}
+
+/** `read(path)` is the host's call that reads a file. */
+async function inEveryHost(t, host, say, shell, read) {
+  await t.test("a blocked command runs only once confirmed, and once", () => blocksUntilConfirmed(host, say, shell));
+  await t.test("a file that was read may be changed", () => knowsWhatWasRead(host, say, read, shell));
+  await t.test("a guess in the message that makes the call is heard", (t) => hearsAGuess(t, host, say, shell));
+  await t.test("a judge without an api asks the host's model", () => asksTheHostsModel(host, say, shell));
+}
+
 test("opencode", async (t) => {
   const host = await Opencode.start(t);
   const { say } = await (await host.serve(t)).session();
@@ -62,9 +82,7 @@ test("opencode", async (t) => {
       assert.deepEqual(statuses(), [["Use pnpm.", "active"]]);
     }
   });
-  await t.test("a blocked command runs only once confirmed, and once", () => blocksUntilConfirmed(host, say, shell));
-  await t.test("a file that was read may be changed", () => knowsWhatWasRead(host, say, (filePath) => call("read", { filePath }), shell));
-  await t.test("a judge without an api asks the host's model", () => asksTheHostsModel(host, say, shell));
+  await inEveryHost(t, host, say, shell, (filePath) => call("read", { filePath }));
 });
 
 test("Claude Code", async (t) => {
@@ -72,9 +90,7 @@ test("Claude Code", async (t) => {
   let turns = 0;
   const say = (text, steps) => host.ask(text, steps, [...(turns++ ? ["--continue"] : []), "--allowedTools", "Bash"]);
   const shell = (command) => call("Bash", { command });
-  await t.test("a blocked command runs only once confirmed, and once", () => blocksUntilConfirmed(host, say, shell));
-  await t.test("a file that was read may be changed", () => knowsWhatWasRead(host, say, (file_path) => call("Read", { file_path }), shell));
-  await t.test("a judge without an api asks the host's model", () => asksTheHostsModel(host, say, shell));
+  await inEveryHost(t, host, say, shell, (file_path) => call("Read", { file_path }));
 });
 
 test("Codex", async (t) => {
@@ -82,7 +98,5 @@ test("Codex", async (t) => {
   let turns = 0;
   const say = (text, steps) => host.ask(text, steps, turns++ ? ["--resume"] : []);
   const shell = (cmd) => call("exec_command", { cmd });
-  await t.test("a blocked command runs only once confirmed, and once", () => blocksUntilConfirmed(host, say, shell));
-  await t.test("a file that was read may be changed", () => knowsWhatWasRead(host, say, (file) => shell(`cat ${file}`), shell));
-  await t.test("a judge without an api asks the host's model", () => asksTheHostsModel(host, say, shell));
+  await inEveryHost(t, host, say, shell, (file) => shell(`cat ${file}`));
 });

@@ -80,10 +80,10 @@ fn make_private(_: &Path, _: &fs::Metadata) -> io::Result<()> {
     Ok(())
 }
 
-/// Of an edit, only its paths.
+/// Of an edit, or a command that writes credentials, only its paths.
 fn subject(call: &Call) -> String {
     match &call.tool.action {
-        Action::Shell { command, .. } => command.clone(),
+        Action::Shell { command, .. } if !question::writes_credentials(call) => command.clone(),
         Action::Other => question::masked("", &call.tool.input).to_string(),
         _ => call.effects().iter().map(|effect| effect.path.to_string_lossy()).collect::<Vec<_>>().join(" "),
     }

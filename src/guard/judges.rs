@@ -52,8 +52,11 @@ pub fn ask(
     };
     let questions: Vec<Result<_>> = judges.iter().map(|judge| prepare(judge)).collect();
     std::thread::scope(|scope| {
-        let asking = questions.into_iter().map(|question| {
-            scope.spawn(move || question.and_then(|(model, request)| ruling(&model.ask(&request, deadline)?.answer)))
+        let asking = questions.into_iter().zip(judges).map(|(question, judge)| {
+            scope.spawn(move || {
+                let (model, request) = question?;
+                ruling(&model.ask(&request, deadline).map_err(|failure| with_own_help(judge, failure))?.answer)
+            })
         });
         let join = |asked: std::thread::ScopedJoinHandle<_>| {
             asked.join().unwrap_or_else(|_| Err(Failure::new("internal error")))
@@ -86,6 +89,14 @@ fn model(situation: &Situation, judge: &Judge) -> Result<Arc<dyn Model>> {
         chosen => chosen,
     };
     model.ok_or_else(|| Failure::new("there is no model to ask").help("give the judge an `api`"))
+}
+
+/// A back end's advice names the comment judge's settings, which a judge with an `api` does not use.
+fn with_own_help(judge: &Judge, failure: Failure) -> Failure {
+    if judge.api.is_none() || failure == crate::model::timed_out() {
+        return failure;
+    }
+    failure.help("check the judge's `api` in the rules file; its `endpoint` is the full chat-completions URL")
 }
 
 fn ruling(answer: &serde_json::Value) -> Result<Ruling> {

@@ -11,7 +11,7 @@ const SHELLS: &str = "bash shell powershell terminal run_terminal_cmd shell_comm
 /// They read this machine or keep the agent's own notes.
 const LOOKUPS: &str = "read notebookread glob grep list ls lsp view_image todoread todowrite update_plan taskcreate \
     taskupdate tasklist taskget taskoutput bashoutput toolsearch tool_search question askuserquestion request_user_input \
-    enterplanmode exitplanmode skill judge_comments";
+    enterplanmode exitplanmode skill judge_comments comment_chat";
 /// A subagent's own calls are guarded one by one.
 const OTHERS_THAT_CHANGE_NOTHING: &str = "webfetch websearch web_search codesearch task agent spawn_agent wait_agent";
 

@@ -108,7 +108,9 @@ impl Parser<'_> {
     }
 
     fn number<T: std::str::FromStr>(&mut self, object: &Object, name: &str, expected: &str) -> Option<T> {
-        self.typed(object, name, expected, |value| scalar(value)?.parse().ok())
+        self.typed(object, name, expected, |value| {
+            scalar(value)?.parse::<f64>().ok().filter(|number| number.is_finite())?.to_string().parse().ok()
+        })
     }
 
     /// Each with its offset. One text stands for a list of one.

@@ -47,11 +47,9 @@ pub fn request(situation: &Situation, call: &Call, book: &Rulebook, judge: &Judg
 
 fn described(situation: &Situation, call: &Call) -> Value {
     let changed = || call.effects().iter().filter(|effect| effect.changes());
-    let writes_credentials =
-        changed().any(|effect| skip::by_name(&effect.path.to_string_lossy()) == Some(Skip::Credentials));
     let arguments = match (&call.tool.action, call.shell()) {
-        (Action::Edit(_), _) if writes_credentials => json!("withheld: the call writes credentials"),
-        (_, Some(reading)) if writes_credentials => {
+        (Action::Edit(_), _) if writes_credentials(call) => json!("withheld: the call writes credentials"),
+        (_, Some(reading)) if writes_credentials(call) => {
             let programs = reading.commands.iter().filter_map(|words| words.first().cloned()).take(MOST_LISTED);
             json!({"command": "withheld: it writes credentials", "programs": programs.collect::<Value>()})
         }
@@ -67,6 +65,12 @@ fn described(situation: &Situation, call: &Call) -> Value {
         }
     }
     fields
+}
+
+/// Masking cannot tell which of such a file's values are secret.
+pub fn writes_credentials(call: &Call) -> bool {
+    let mut changed = call.effects().iter().filter(|effect| effect.changes());
+    changed.any(|effect| skip::by_name(&effect.path.to_string_lossy()) == Some(Skip::Credentials))
 }
 
 /// `value`, the argument called `name`, without secrets and with long texts cut.

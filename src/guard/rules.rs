@@ -46,7 +46,6 @@ pub fn name_of<T: PartialEq>(table: &[(&'static str, T)], value: &T) -> &'static
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Trigger {
-    /// In lower case.
     pub tools: Vec<String>,
     pub condition: Condition,
 }

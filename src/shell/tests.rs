@@ -59,6 +59,13 @@ fn a_project_in_the_temp_folder_is_not_scratch_nor_are_its_neighbours() {
 }
 
 #[test]
+fn a_redis_key_named_like_a_command_is_no_command() {
+    let dangerous = |command| !posix(command).dangers.is_empty();
+    assert!(!dangerous("redis-cli -n 2 SET flushdb 1") && !dangerous("valkey-cli -h flushall ping"));
+    assert!(dangerous("redis-cli --tls -h db -p 6380 FLUSHDB") && dangerous("redis-cli --cluster call db:1 flushall"));
+}
+
+#[test]
 fn a_danger_names_its_simple_command_and_what_is_lost() {
     let reading = posix("ls && cd lib && sudo rm -rf old; echo done");
     let danger = &reading.dangers[0];

@@ -2,6 +2,7 @@
 
 use super::interpreters::read_code;
 use super::{Call, sql};
+use crate::shell::args::Args;
 use crate::shell::reader::Reader;
 use crate::shell::word::{Stream, listed};
 
@@ -10,12 +11,18 @@ const SQL_CLIENTS: &str = "psql pgcli mysql mariadb mycli sqlite sqlite3 litecli
     invoke-sqlcmd";
 /// These do more than run SQL, so their other commands are looked up as well.
 const TOOLS_WITH_SQL: &str = "bq wrangler turso supabase prisma heroku";
+const REDIS_VALUED: &str = "-h -p -t -s -a -u -r -i -n -X -d -D --user --pass --name --sni --cacert --cacertdir --cert \
+    --key --tls-ciphers --tls-ciphersuites --pattern --count --eval --cluster --show-pushes";
 
 pub fn read(reader: &mut Reader, call: &Call) -> Option<Stream> {
     let mut texts = call.texts().map(without_flag).chain(call.input.text());
     match call.name {
         "mongo" | "mongosh" => texts.for_each(|code| read_code(reader, code)),
         "redis-cli" | "valkey-cli" | "keydb-cli" => {
+            let args = Args::leading(call.words, REDIS_VALUED);
+            // What follows the command is keys and values, except in `--cluster call <node> <command>`.
+            let commands = args.operands.iter().take(if args.has("--cluster") { usize::MAX } else { 1 });
+            let texts = commands.map(|word| word.text.as_str()).chain(call.input.text());
             let first_words = texts.flat_map(str::lines).filter_map(|line| line.split_whitespace().next());
             let words: Vec<String> = first_words.map(str::to_lowercase).collect();
             let deletes_list =
