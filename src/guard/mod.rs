@@ -9,6 +9,7 @@ mod guessing;
 pub mod hits;
 mod judges;
 mod kind;
+mod masking;
 mod parse;
 mod protection;
 mod question;

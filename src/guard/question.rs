@@ -2,13 +2,14 @@
 
 use serde_json::{Value, json};
 
+use super::masking::mask;
 use super::rules::{Judge, Rulebook};
 use crate::edit::Action;
 use crate::host::{Call, Situation, Speaker};
 use crate::model::Request;
 use crate::syntax::{Skip, skip};
 use crate::text::first_chars;
-use crate::text::secrets::{MASK, mask};
+use crate::text::secrets::MASK;
 
 pub const DEFAULT_PROMPT: &str = include_str!("prompt.md");
 const CONTRACT: &str = include_str!("contract.md");
