@@ -1,5 +1,7 @@
 //! What the code beside a comment says by itself.
 
+use std::cell::OnceCell;
+
 use super::prose::name_parts;
 use super::table::{Keys, Table, stem};
 
@@ -12,24 +14,28 @@ static KEYWORDS: Table<128> = Table::of(
      self this else case const over with from per min can off one non res int\n",
     Keys::Words,
 );
-const OPERATORS: &[u8] = b"+-*/%=<>!&|?[]{}^~.:";
 
 pub struct Code<'a> {
     pub text: &'a str,
     lower: String,
     parts: Vec<std::ops::Range<usize>>,
-    /// Lines of the synonym list that its words and operators are on.
-    meanings: Vec<u16>,
+    meanings: OnceCell<Vec<usize>>,
 }
 
 impl<'a> Code<'a> {
     pub fn of(text: &'a str) -> Self {
-        let (lower, parts) = (text.to_ascii_lowercase(), name_parts(text).collect::<Vec<_>>());
-        let operators = text.as_bytes().chunk_by(|a, b| OPERATORS.contains(a) && OPERATORS.contains(b));
-        let operators = operators.filter(|run| OPERATORS.contains(&run[0])).filter_map(|run| str::from_utf8(run).ok());
-        let words = parts.iter().map(|part| &lower[part.clone()]);
-        let meanings = words.chain(operators).flat_map(|word| SHOWN.places(word)).collect();
-        Self { text, lower, parts, meanings }
+        let mut parts = Vec::with_capacity(text.len() / 4);
+        parts.extend(name_parts(text));
+        Self { text, lower: text.to_ascii_lowercase(), parts, meanings: OnceCell::new() }
+    }
+
+    /// Lines of the synonym list that its words and operators are on.
+    fn meanings(&self) -> &[usize] {
+        self.meanings.get_or_init(|| {
+            let runs = self.text.as_bytes().chunk_by(|a, b| is_operator(*a) && is_operator(*b));
+            let operators = runs.filter(|run| is_operator(run[0])).filter_map(|run| str::from_utf8(run).ok());
+            self.words().chain(operators).flat_map(|word| SHOWN.places(word)).collect()
+        })
     }
 
     fn words(&self) -> impl Iterator<Item = &str> {
@@ -53,7 +59,7 @@ impl<'a> Code<'a> {
             let shortens = shared >= 3 && shared >= stem(own).len() && !KEYWORDS.has(own);
             shortens || shared >= 6 || root.len() >= 4 && (shared >= root.len() || is_compound(own, word))
         };
-        self.spells(word) || SAID.places(word).any(|line| self.meanings.contains(&line)) || self.words().any(is_kin)
+        self.spells(word) || SAID.places(word).any(|line| self.meanings().contains(&line)) || self.words().any(is_kin)
     }
 
     /// Holds a bare number, a pattern or bit arithmetic, whose meaning one word of `comment` may be giving.
@@ -73,4 +79,9 @@ impl<'a> Code<'a> {
 /// `fclose` holds "close", and `unlock` does not hold "lock".
 fn is_compound(name: &str, word: &str) -> bool {
     name.strip_suffix(word).is_some_and(|start| !matches!(start, "un" | "in" | "non" | "dis" | "de"))
+}
+
+fn is_operator(byte: u8) -> bool {
+    byte.is_ascii_punctuation()
+        && !matches!(byte, b'(' | b')' | b',' | b';' | b'_' | b'"' | b'\'' | b'`' | b'$' | b'@' | b'#' | b'\\')
 }

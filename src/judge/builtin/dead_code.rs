@@ -12,7 +12,10 @@ static KEYWORDS: Table<256> = Table::of(
 );
 
 pub fn is_code(comment: &Comment) -> bool {
-    reads_as_code(&comment.body, comment.language) && !explains(comment)
+    let has_syntax = comment.language.name == "Dockerfile"
+        || comment.body.bytes().any(|byte| b"(=;{<:\"$-/".contains(&byte))
+        || comment.body.contains("import ");
+    has_syntax && reads_as_code(&comment.body, comment.language) && !explains(comment)
 }
 
 /// Pseudo-code or a sample call above a definition, or a table of values.
@@ -36,10 +39,8 @@ fn reads_as_code(body: &str, language: &Language) -> bool {
     let mut statements = 0;
     for line in body.lines().map(str::trim).filter(|line| !line.is_empty()) {
         let Some(bare) = without_strings(line) else { return false };
-        if [" // ", " # ", " -- ", "/*", "...", "…", "e.g"]
-            .iter()
-            .any(|aside| bare.replace("(...", "").replace("[...", "").contains(aside))
-        {
+        let elides = bare.match_indices("...").any(|(at, _)| !bare[..at].ends_with(['(', '[']));
+        if elides || [" // ", " # ", " -- ", "/*", "…", "e.g"].iter().any(|aside| bare.contains(aside)) {
             return false;
         }
         if is_command(&bare, language) {

@@ -47,7 +47,7 @@ pub fn after_step_number(text: &str) -> Option<&str> {
 
 pub fn is_section_label(words: &[Word]) -> bool {
     let mut named = words.iter().filter(|word| !word.is_break() && word.lower != "and");
-    let is_head = |word: &Word| SECTIONS.lines(word.lower).any(|line| !line.starts_with("* "));
+    let is_head = |word: &Word| !SECTIONS.has_marked(word.lower, '*');
     words.len() <= 5 && named.clone().all(|word| SECTIONS.has(word.lower)) && named.next_back().is_some_and(is_head)
 }
 

@@ -20,6 +20,9 @@ static CONDITIONS: Table<32> = Table::of(
 static REASONS: Table<512> = Table::of(include_str!("lists/reasons.txt"), Keys::Words);
 static QUALIFIERS: Table<1024> = Table::of(include_str!("lists/qualifiers.txt"), Keys::Words);
 
+/// A Go doc opens with the function's name. A longer one than this has more to say than the name.
+const MOST_NAMING_WORDS: usize = 8;
+
 /// What a comment is read against.
 pub struct Scene<'a> {
     pub subject: Code<'a>,
@@ -120,6 +123,7 @@ impl<'a> Weight<'a> {
 fn is_finite_verb(words: &[Word], at: usize, code: &Code) -> bool {
     let (Some((subject, lead)), [word, next, ..]) = (words[..at].split_last(), &words[at..]) else { return false };
     let is_the_code_itself = lead.is_empty()
+        && words.len() <= MOST_NAMING_WORDS
         && code.text.strip_prefix("func ").is_some_and(|name| name.starts_with(subject.written))
         || matches!(
             subject.lower,
@@ -149,12 +153,12 @@ fn is_bare_verb(word: &str) -> bool {
 
 /// Names what the code is for, which the code alone may not show.
 fn has_motive(verb: &str) -> bool {
-    !VERBS.has(verb) || VERBS.lines(verb).any(|line| line.starts_with("! "))
+    !VERBS.has(verb) || VERBS.has_marked(verb, '!')
 }
 
 /// So vague that any code may be said to do it.
 fn is_stock_verb(word: &str) -> bool {
-    VERBS.lines(word).any(|line| line.starts_with("* "))
+    VERBS.has_marked(word, '*')
 }
 
 fn is_signal(words: &[Word], at: usize, Position { in_condition, .. }: Position, scene: &Scene) -> bool {

@@ -5,6 +5,7 @@ mod dead_code;
 mod decoration;
 mod docs;
 mod echo;
+mod phrases;
 mod prose;
 mod remark;
 mod story;
@@ -21,7 +22,7 @@ use crate::syntax::language::file_name;
 use crate::syntax::{Comment, Kind, Place};
 use crate::text::clip;
 
-const MOST_BYTES: usize = 2000;
+const MOST_BYTES: usize = 1200;
 /// Further down, a word of the comment turns up by chance.
 const MOST_SUBJECT_LINES: usize = 10;
 const MOST_DOC_WORDS: usize = 70;
@@ -72,7 +73,7 @@ fn find(comment: &Comment) -> Finding {
     if fills_empty_block(comment) {
         return keep("it is all that its block holds");
     }
-    if comment.kind == Kind::Doc { find_in_doc(comment) } else { remark::find(comment, &words) }
+    if comment.kind == Kind::Doc { find_in_doc(comment, &words) } else { remark::find(comment, &words) }
 }
 
 fn exemption(comment: &Comment) -> Option<&'static str> {
@@ -98,14 +99,12 @@ fn find_in_changed(comment: &Comment, words: &[Word], earlier: &str) -> Finding 
 fn find_story(comment: &Comment, words: &[Word]) -> Option<Finding> {
     let told = |cue| format!("it tells of the change (\"{cue}\")");
     let addressed = |cue| format!("it talks to the reader (\"{cue}\")");
-    let is_essay = words.len() > MOST_STORY_WORDS;
-    let fault = story::of_change(words, &comment.context.subject)
-        .or_else(|| story::marker(&comment.body, words))
-        .map(told)
-        .or_else(|| {
-            story::talk(words).filter(|_| comment.kind != Kind::Doc || !comment.body.contains("\n\n")).map(addressed)
-        });
-    let Some(fault) = fault.filter(|_| !is_essay) else {
+    let may_talk = comment.kind != Kind::Doc || !comment.body.contains("\n\n");
+    let fault = || {
+        let story = story::of_change(words, &comment.context.subject).or_else(|| story::marker(&comment.body, words));
+        story.map(told).or_else(|| may_talk.then(|| story::talk(words).map(addressed))?)
+    };
+    let Some(fault) = (words.len() <= MOST_STORY_WORDS).then(fault).flatten() else {
         let cue = story::padding(words)?;
         return Some((Action::Rewrite, format!("filler (\"{cue}\") buries its point; state the point alone")));
     };
@@ -149,15 +148,18 @@ fn with_scene<T>(comment: &Comment, read: impl FnOnce(&Scene) -> T) -> T {
     read(&Scene { subject: Code::of(subject), around: Code::of(&around) })
 }
 
-fn find_in_doc(comment: &Comment) -> Finding {
+fn find_in_doc(comment: &Comment, written: &[Word]) -> Finding {
+    if written.len() > MOST_DOC_WORDS {
+        return keep("it says more than the signature");
+    }
+    if let Some(word) = written.iter().find(|word| echo::marks_reason(word)) {
+        return signalled(word.written);
+    }
     let Some(text) = docs::descriptions(&comment.body) else { return keep("it documents more than the signature") };
     let lower = text.to_ascii_lowercase();
     let words = prose::words(&text, &lower);
     if let Some(word) = docs::contract_word(&words) {
         return signalled(word);
-    }
-    if words.len() > MOST_DOC_WORDS {
-        return keep("it says more than the signature");
     }
     let weight = with_scene(comment, |scene| echo::weigh(&words, scene));
     let respells =

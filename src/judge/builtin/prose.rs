@@ -1,10 +1,7 @@
-//! A comment as a row of words and punctuation, and the phrases in it.
-
-use super::table::Table;
+//! A comment as a row of words and punctuation.
 
 /// Stands for any punctuation that ends a clause, but for a colon or a comma.
 pub const STOP: &str = ".";
-const MOST_GAP_WORDS: usize = 5;
 
 #[derive(Clone, Copy)]
 pub struct Word<'a> {
@@ -58,17 +55,21 @@ impl Word<'_> {
 /// `lower` must be `text` in ASCII lowercase. The last word is always a [`STOP`].
 pub fn words<'a>(text: &'a str, lower: &'a str) -> Vec<Word<'a>> {
     let bytes = lower.as_bytes();
-    let in_word = |at: usize| {
-        bytes.get(at).is_some_and(|byte| byte.is_ascii_alphanumeric() || *byte == b'_')
-            || lower.get(at..).is_some_and(|rest| rest.starts_with(char::is_alphanumeric))
+    let in_word = |at: usize| match bytes.get(at) {
+        Some(byte) if byte.is_ascii() => byte.is_ascii_alphanumeric() || *byte == b'_',
+        _ => lower.get(at..).is_some_and(|rest| rest.starts_with(char::is_alphanumeric)),
     };
     let mut words: Vec<Word> = Vec::with_capacity(text.len() / 4 + 1);
-    let (mut at, mut quote) = (0, None);
+    let (mut at, mut quote, mut in_aside) = (0, None, false);
     let spaced = |at: usize| bytes.get(at).is_none_or(u8::is_ascii_whitespace);
     while let Some(&byte) = bytes.get(at) {
         let start = at;
         at = lower.ceil_char_boundary(at + 1);
+        if byte == b' ' {
+            continue;
+        }
         if in_word(start) {
+            at += bytes[at..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
             let is_reference = |at: usize| {
                 bytes.get(at) == Some(&b'-')
                     && bytes.get(at + 1).is_some_and(u8::is_ascii_digit)
@@ -93,7 +94,11 @@ pub fn words<'a>(text: &'a str, lower: &'a str) -> Vec<Word<'a>> {
             b':' if spaced(at) => ":",
             b',' => ",",
             b'.' | b';' | b'!' | b'?' if spaced(at) => STOP,
-            b'(' if start > 0 && spaced(start - 1) => STOP,
+            b'(' if start > 0 && spaced(start - 1) => {
+                in_aside = true;
+                STOP
+            }
+            b')' if std::mem::take(&mut in_aside) => STOP,
             b'-' if spaced(at) && start > 0 && (spaced(start - 1) || bytes[start - 1] == b'-') => STOP,
             _ if matches!(&lower[start..at], "—" | "–") => STOP,
             _ => continue,
@@ -130,73 +135,6 @@ pub fn name_parts(text: &str) -> impl Iterator<Item = std::ops::Range<usize>> {
 /// The `s` of `IDs`.
 fn is_plural(bytes: &[u8], at: usize) -> bool {
     bytes.get(at) == Some(&b's') && !bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase)
-}
-
-pub struct Phrase<'a> {
-    pub words: &'a [Word<'a>],
-    /// The words of its clause that come before it.
-    pub lead: &'a [Word<'a>],
-    /// The line of the list that it matched.
-    pub pattern: &'static str,
-}
-
-impl Phrase<'_> {
-    pub fn spell(&self) -> String {
-        self.words.iter().filter(|word| !word.is_break()).map(|word| word.written).collect::<Vec<_>>().join(" ")
-    }
-}
-
-/// The runs of `words` that match a line of `list`.
-///
-/// In a line, `a|b` is either word, `!a|b` any other, `9` a number, `-ed` a word with that ending, `*` any word, `~` a few words of the
-/// same clause, and a leading `^` the start of a clause.
-pub fn phrases<'a, const SLOTS: usize>(
-    list: &'static Table<SLOTS>,
-    words: &'a [Word<'a>],
-) -> impl Iterator<Item = Phrase<'a>> {
-    (0..words.len()).filter(|&at| !words[at].quoted).filter_map(move |at| {
-        let previous = at.checked_sub(1).map(|before| &words[before]);
-        list.lines(words[at].lower).find_map(|pattern| {
-            let length = match pattern.strip_prefix("^ ") {
-                Some(slots) => previous.is_none_or(Word::is_break).then(|| matched(slots, &words[at..]))?,
-                None => matched(pattern, &words[at..]),
-            }?;
-            let lead = words[..at].rsplit(Word::is_break).next()?;
-            Some(Phrase { words: words.get(at..at + length)?, lead, pattern })
-        })
-    })
-}
-
-fn has_ending(word: &str, ending: &str) -> bool {
-    word.len() > ending.len() + 1
-        && word.ends_with(ending)
-        && !word.ends_with("eed")
-        && !word.ends_with("thing")
-        && word != "string"
-}
-
-fn matched(pattern: &str, words: &[Word]) -> Option<usize> {
-    if pattern.is_empty() {
-        return Some(0);
-    }
-    let (slot, rest) = pattern.split_once(' ').unwrap_or((pattern, ""));
-    if slot == "~" {
-        let gap = words.iter().take(MOST_GAP_WORDS).take_while(|word| !word.is_break()).count();
-        return (0..=gap).find_map(|skipped| Some(skipped + matched(rest, &words[skipped..])?));
-    }
-    let (word, after) = words.split_first()?;
-    let among = |choices: &str| {
-        choices.split('|').any(|choice| {
-            choice == word.lower
-                || choice == "9" && word.is_number()
-                || choice.strip_prefix('-').is_some_and(|ending| has_ending(word.lower, ending))
-        })
-    };
-    let fits = match slot.strip_prefix('!') {
-        Some(choices) => !among(choices),
-        None => slot == "*" && !word.is_break() || among(slot),
-    };
-    fits.then(|| Some(1 + matched(rest, after)?))?
 }
 
 #[cfg(test)]

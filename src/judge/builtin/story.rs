@@ -2,16 +2,17 @@
 
 use super::code::Code;
 use super::echo::{is_filler, is_plural, is_subject_and_verb, marks_reason};
-use super::prose::{Phrase, STOP, Word, phrases};
+use super::phrases::{Phrase, Phrases};
+use super::prose::{STOP, Word};
 use super::table::{Keys, Table};
 
-static STORY: Table<1024> = Table::of(include_str!("lists/story.txt"), Keys::Openers);
-static EDITS: Table<1024> = Table::of(include_str!("lists/edits.txt"), Keys::Openers);
+static STORY: Phrases<1024> = Phrases::of(include_str!("lists/story.txt"));
+static EDITS: Phrases<1024> = Phrases::of(include_str!("lists/edits.txt"));
 /// Phrases that also describe running programs. It takes two, of different kinds, to show a story.
-static HINTS: Table<1024> = Table::of(include_str!("lists/story-hints.txt"), Keys::Openers);
-static NOTES: Table<512> = Table::of(include_str!("lists/story-notes.txt"), Keys::Openers);
-static TALK: Table<256> = Table::of(include_str!("lists/talk.txt"), Keys::Openers);
-static PADDING: Table<256> = Table::of(include_str!("lists/padding.txt"), Keys::Openers);
+static HINTS: Phrases<1024> = Phrases::of(include_str!("lists/story-hints.txt"));
+static NOTES: Phrases<512> = Phrases::of(include_str!("lists/story-notes.txt"));
+static TALK: Phrases<256> = Phrases::of(include_str!("lists/talk.txt"));
+static PADDING: Phrases<256> = Phrases::of(include_str!("lists/padding.txt"));
 static DESCRIBING: Table<256> = Table::of(include_str!("lists/describing.txt"), Keys::Words);
 static WORK_ITEMS: Table<64> = Table::of(
     "review reviewer reviewers commit pr patch ticket diff change update feedback task issue incident sprint plan prompt migration\n",
@@ -30,23 +31,23 @@ pub fn of_change(words: &[Word], subject: &str) -> Option<String> {
     told(words, subject).map(|phrase| phrase.spell()).or_else(|| {
         let words = (words.len() <= MOST_HINTED_WORDS).then_some(words)?;
         let sentences = words.split_inclusive(|word| word.lower == STOP);
-        let hints = sentences.flat_map(|sentence| phrases(&HINTS, sentence)).filter(counts);
+        let hints = sentences.flat_map(|sentence| HINTS.within(sentence)).filter(counts);
         let tickets =
             words.chunks(1).filter(|word| word[0].is_ticket()).map(|words| Phrase { words, lead: &[], pattern: "" });
         two_of(hints.filter(|hint| !hint.lead.iter().any(|word| supposes(word.lower))).chain(tickets), |hint| {
-            HINTS.heading(hint.pattern)
+            HINTS.heading(hint)
         })
     })
 }
 
 fn told<'a>(words: &'a [Word<'a>], subject: &str) -> Option<Phrase<'a>> {
-    let plainly = phrases(&STORY, words).find(|phrase| !is_about_the_program(phrase, subject));
+    let plainly = STORY.within(words).find(|phrase| !is_about_the_program(phrase, subject));
     plainly.or_else(|| edit(words, subject)).or_else(|| note(words, subject))
 }
 
 fn note<'a>(words: &'a [Word<'a>], subject: &str) -> Option<Phrase<'a>> {
     let (_, clause) = words.split_last().filter(|_| words.len() <= MOST_NOTE_WORDS)?;
-    let phrase = phrases(&NOTES, words).next()?;
+    let phrase = NOTES.within(words).next()?;
     let outside = clause.iter().filter(|word| !phrase.words.as_ptr_range().contains(&std::ptr::from_ref(word)));
     let states_fact = |word: &Word| {
         word.is_break() && word.lower != ":" || marks_reason(word) || supposes(word.lower) || DESCRIBING.has(word.lower)
@@ -64,7 +65,9 @@ fn note<'a>(words: &'a [Word<'a>], subject: &str) -> Option<Phrase<'a>> {
         opens_with_subject || clause.windows(2).skip(1).any(|pair| is_subject_and_verb(pair[0].lower, pair[1].lower));
     let gives_purpose = clause.iter().skip(2).any(|word| word.lower == "for")
         && phrase.words.first().is_some_and(|word| word.lower.ends_with("ed"));
-    let is_bare = !gives_purpose && !outside.into_iter().any(states_fact) && !is_named_in_code && !has_own_verb;
+    let is_passive = matches!(clause, [verb, next, ..] if verb.lower.ends_with("ed") && (DESCRIBING.has(next.lower) || marks_reason(next) || next.lower.ends_with("ly")));
+    let is_bare =
+        !is_passive && !gives_purpose && !outside.into_iter().any(states_fact) && !is_named_in_code && !has_own_verb;
     (is_bare && !is_work_item_in_code(&phrase, subject)).then_some(phrase)
 }
 
@@ -109,14 +112,15 @@ fn two_of<'a>(
 ) -> Option<String> {
     let first = phrases.next()?;
     let overlaps = |other: &Phrase| first.words.as_ptr_range().contains(&other.words.as_ptr());
-    let second = phrases.find(|other| kind(other) != kind(&first) && !overlaps(other))?;
+    let second =
+        phrases.find(|other| kind(other).map(str::as_ptr) != kind(&first).map(str::as_ptr) && !overlaps(other))?;
     Some(format!("{} … {}", first.spell(), second.spell()))
 }
 
 /// "Added a null check" reports an edit, while "Added by the proxy" and "Renamed files come first" describe the program.
 fn edit<'a>(words: &'a [Word<'a>], subject: &str) -> Option<Phrase<'a>> {
     words.split_inclusive(Word::is_break).take(3).enumerate().find_map(|(index, clause)| {
-        let phrase = phrases(&EDITS, clause).next()?;
+        let phrase = EDITS.within(clause).next()?;
         let statement = clause
             .iter()
             .take_while(|word| !matches!(word.lower, "because" | "since" | "so" | "as" | "after" | "which" | "that"));
@@ -134,14 +138,11 @@ fn edit<'a>(words: &'a [Word<'a>], subject: &str) -> Option<Phrase<'a>> {
 pub fn talk(words: &[Word]) -> Option<String> {
     let opens_with_note = words.len() <= MOST_HINTED_WORDS
         && matches!(words, [first, second, ..] if (first.lower, second.lower) == ("note", "that"));
-    phrases(&TALK, words)
-        .next()
-        .map(|phrase| phrase.spell())
-        .or_else(|| opens_with_note.then(|| "Note that".to_owned()))
+    TALK.within(words).next().map(|phrase| phrase.spell()).or_else(|| opens_with_note.then(|| "Note that".to_owned()))
 }
 
 pub fn padding(words: &[Word]) -> Option<String> {
-    two_of(phrases(&PADDING, PADDED_WORDS.contains(&words.len()).then_some(words)?), |filler| Some(filler.pattern))
+    two_of(PADDING.within(PADDED_WORDS.contains(&words.len()).then_some(words)?), |filler| Some(filler.pattern))
 }
 
 /// Nothing in it could be a lasting fact: it is one clause, and its words beyond the code's are few and about editing.
@@ -149,7 +150,8 @@ pub fn is_all_story(words: &[Word], subject: &str, novel: &[&str]) -> bool {
     let clauses = words.iter().filter(|word| word.is_break()).count();
     let labels = words.get(1).is_some_and(|word| word.lower == ":");
     let gives_purpose = words.iter().any(|word| matches!(word.lower, "for" | "is" | "are" | "that" | "which"));
-    let is_about_editing = |word: &str| STORY.has(word) || EDITS.has(word) || HINTS.has(word) || EDITING.has(word);
+    let is_about_editing =
+        |word: &str| STORY.opens_with(word) || EDITS.opens_with(word) || HINTS.opens_with(word) || EDITING.has(word);
     let unexplained = novel.iter().filter(|word| !is_about_editing(&word.to_ascii_lowercase())).count();
     told(words, subject).is_some()
         && (unexplained == 0 || unexplained == 1 && clauses == 1 + usize::from(labels) && !gives_purpose)

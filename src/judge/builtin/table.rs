@@ -76,25 +76,40 @@ impl<const SLOTS: usize> Table<SLOTS> {
         hash >> 8 | 1 << 63
     }
 
-    /// Where each line that holds `word` starts. `word` must be lowercase.
-    pub fn places(&self, word: &str) -> impl Iterator<Item = u16> {
+    /// One for each line that holds `word`, which must be lowercase.
+    pub fn slots(&self, word: &str) -> impl Iterator<Item = usize> {
         let hash = self.hash(word.as_bytes());
         let slots = (hash as usize % SLOTS..).map(|slot| slot % SLOTS).take_while(|&slot| self.hashes[slot] != 0);
-        slots.filter(move |&slot| self.hashes[slot] == hash).map(|slot| self.line_starts[slot])
+        slots.filter(move |&slot| self.hashes[slot] == hash)
     }
 
-    pub fn lines(&self, word: &str) -> impl Iterator<Item = &'static str> {
-        self.places(word).filter_map(|start| self.text.get(usize::from(start)..)?.lines().next())
+    /// Where the slot's line starts.
+    pub const fn place_in(&self, slot: usize) -> Option<usize> {
+        if self.hashes[slot] == 0 { None } else { Some(self.line_starts[slot] as usize) }
     }
 
-    /// The remark under which `line`, given by [`Self::lines`], stands.
+    /// The list from the slot's line on.
+    pub fn text_from(&self, slot: usize) -> Option<&'static str> {
+        self.text.get(self.place_in(slot)?..)
+    }
+
+    pub fn places(&self, word: &str) -> impl Iterator<Item = usize> {
+        self.slots(word).filter_map(|slot| self.place_in(slot))
+    }
+
+    /// Whether `word` stands on a line that starts with `mark`.
+    pub fn has_marked(&self, word: &str, mark: char) -> bool {
+        self.slots(word).filter_map(|slot| self.text_from(slot)).any(|line| line.starts_with(mark))
+    }
+
+    /// The remark under which `line`, a slice of the list, stands.
     pub fn heading(&self, line: &str) -> Option<&'static str> {
         let above = self.text.get(..line.as_ptr().addr().checked_sub(self.text.as_ptr().addr())?)?;
         above[above.rfind('#')?..].lines().next()
     }
 
     pub fn has(&self, word: &str) -> bool {
-        self.places(word).next().is_some()
+        self.slots(word).next().is_some()
     }
 }
 
@@ -141,7 +156,7 @@ mod tests {
     #[test]
     fn a_phrase_is_found_by_any_of_its_openers_only() {
         static PHRASES: Table<16> = Table::of("# remark\n^ a|b c|d\ne f\n", Keys::Openers);
-        assert_eq!(PHRASES.lines("b").collect::<Vec<_>>(), ["^ a|b c|d"]);
+        assert!(PHRASES.has_marked("b", '^'));
         assert!(PHRASES.has("e") && !PHRASES.has("d") && !PHRASES.has("remark"));
     }
 }
