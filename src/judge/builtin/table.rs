@@ -83,12 +83,10 @@ impl<const SLOTS: usize> Table<SLOTS> {
         slots.filter(move |&slot| self.hashes[slot] == hash)
     }
 
-    /// Where the slot's line starts.
     pub const fn place_in(&self, slot: usize) -> Option<usize> {
         if self.hashes[slot] == 0 { None } else { Some(self.line_starts[slot] as usize) }
     }
 
-    /// The list from the slot's line on.
     pub fn text_from(&self, slot: usize) -> Option<&'static str> {
         self.text.get(self.place_in(slot)?..)
     }
