@@ -1,13 +1,66 @@
-use super::{Exit, JudgeFlags};
-use crate::failure::{Failure, Result};
+use std::path::PathBuf;
 
+use super::output::print_json;
+use super::{Exit, cwd, print, print_error};
+use crate::chat::{self, Scan};
+use crate::failure::{Failure, Result};
+use crate::store::places;
+use crate::text::escape::{printable, printable_line};
+
+/// List the @agent messages in comments; exit 1 while a request or an approval waits
 #[derive(clap::Args)]
+#[command(args_conflicts_with_subcommands = true, disable_help_subcommand = true)]
 pub struct Args {
-    #[command(flatten)]
-    judge: JudgeFlags,
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// Files or folders [default: the changed and untracked files]
+    targets: Vec<PathBuf>,
+    /// Lines to show above and below each message
+    #[arg(long, short = 'C', value_name = "N", default_value_t = chat::DEFAULT_CONTEXT)]
+    context: usize,
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Delete one message, and leave the documentation around it
+    Resolve {
+        #[arg(value_name = "PATH:LINE")]
+        location: String,
+    },
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    args.judge.judge()?;
-    Err(Failure::new("chat is not available in this build"))
+    if let Some(Command::Resolve { location }) = &args.command {
+        return resolve(location);
+    }
+    let cwd = cwd()?;
+    let targets: Vec<PathBuf> = args.targets.iter().map(|target| places::absolute(&cwd, target)).collect();
+    let scan = Scan::of(&places::project_root(&cwd), &targets, &|_| !targets.is_empty())?;
+    match args.format {
+        Format::Json => print_json(&scan.json(&cwd))?,
+        Format::Text => {
+            print(&scan.windows(&cwd, args.context));
+            print_error(&scan.remarks(&cwd));
+        }
+    }
+    scan.problems.iter().for_each(|problem| print_error(&format!("error: {}\n", printable_line(problem))));
+    Ok(Exit::of(scan.has_work().then_some(()).as_slice(), &scan.problems))
+}
+
+fn resolve(location: &str) -> Result<Exit> {
+    let parsed = location.rsplit_once(':').and_then(|(path, line)| Some((PathBuf::from(path), line.parse().ok()?)));
+    let (path, line) = parsed.ok_or_else(|| {
+        Failure::new(format!("`{location}` names no line")).help("write it as path:line, such as src/app.js:12")
+    })?;
+    let deleted = chat::resolve(&path, line)?;
+    print(&printable(&format!("{location}: deleted {deleted}\n")));
+    Ok(Exit::Clean)
 }
