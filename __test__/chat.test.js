@@ -49,6 +49,11 @@ test("outside a repository every text file is scanned", () => {
   assert.deepEqual(scan(project).places, ["a.js:1"]);
 });
 
+test("a clone inside a plain folder keeps its committed messages to itself", () => {
+  const clone = new Scratch({ "old.js": "// @agent old" }).write({ "new.js": "// @agent new" });
+  assert.deepEqual(scan(clone, [], { cwd: ".." }).places, ["project/new.js:1"]);
+});
+
 test("resolve keeps the file's encoding and mode", () => {
   const encodings = [(text) => Buffer.from(`\ufeff${text}`), (text) => Buffer.from(`\ufeff${text}`, "utf16le"), (text) => Buffer.from(text, "latin1")];
   for (const encode of encodings) {

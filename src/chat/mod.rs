@@ -1,5 +1,6 @@
 //! Carries `@agent` messages from comments to the agent, and enforces `@agent:test-locked`.
 
+mod changes;
 mod comment_lines;
 mod ledger;
 mod lock;

@@ -1,6 +1,7 @@
 //! Finds the files that hold a marker, and whose voice each message has.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -10,11 +11,12 @@ use ignore::{WalkBuilder, WalkState};
 use memchr::{memchr, memmem};
 use rayon::prelude::*;
 
+use super::changes::Changes;
 use super::ledger::Ledger;
 use super::marker::MARKER;
 use super::message::{Message, Page};
 use crate::failure::{Failure, Result};
-use crate::git::{Changed, Repository, Side};
+use crate::git::Changed;
 use crate::store::places;
 use crate::text::decode::{Encoding, decode};
 
@@ -74,18 +76,19 @@ impl Scan {
         if let Some((target, error)) = targets.iter().find_map(|target| Some((target, target.metadata().err()?))) {
             return Err(Failure::file("scan", target, error).help("name a file or folder that exists"));
         }
-        let mut scan = if targets.is_empty() { Self::default() } else { Self::walk(targets) };
-        if targets.is_empty() || scan.files.iter().any(|file| !is_named(&file.path)) {
-            if places::project_root(root).join(".git").exists() {
-                let repository = Repository::open(root)?;
-                let changed = repository.changed(repository.commit("HEAD")?.as_deref(), Side::WorkingTree)?;
-                if targets.is_empty() {
-                    scan = Self::of_changed(&repository.root, &changed);
-                }
-                scan.note_committed(&repository, &changed, is_named)?;
-            } else if targets.is_empty() {
-                scan = Self::walk(&[root.to_owned()]);
-            }
+        let own = if targets.is_empty() { Changes::in_worktree(&places::project_root(root))? } else { None };
+        let mut scan = match &own {
+            Some(changes) => Self::of_changed(&changes.git.root, &changes.files),
+            None if targets.is_empty() => Self::walk(&[root.to_owned()]),
+            None => Self::walk(targets),
+        };
+        let mut unnamed: BTreeMap<PathBuf, Vec<&mut MarkedFile>> = BTreeMap::new();
+        for file in scan.files.iter_mut().filter(|file| !file.page.messages.is_empty() && !is_named(&file.path)) {
+            unnamed.entry(places::project_root(&file.path)).or_default().push(file);
+        }
+        for (worktree, files) in unnamed {
+            let other = if own.is_some() { None } else { Changes::in_worktree(&worktree)? };
+            own.as_ref().or(other.as_ref()).map(|changes| changes.note_committed(files)).transpose()?;
         }
         scan.files.sort_by(|a, b| a.path.cmp(&b.path));
         scan.files.dedup_by(|a, b| a.path == b.path);
@@ -136,43 +139,6 @@ impl Scan {
 
     fn change(scan: &Mutex<Self>, change: impl FnOnce(&mut Self)) {
         change(&mut scan.lock().unwrap_or_else(PoisonError::into_inner));
-    }
-
-    fn note_committed(
-        &mut self,
-        git: &Repository,
-        changed: &[Changed],
-        is_named: &dyn Fn(&Path) -> bool,
-    ) -> Result<()> {
-        let committed_in = |files: Vec<&Changed>| -> Result<Vec<Page>> {
-            let (paths, ids): (Vec<&str>, Vec<&str>) =
-                files.into_iter().filter_map(|file| Some((file.path.as_str(), file.old_blob.as_deref()?))).unzip();
-            Ok(paths
-                .into_iter()
-                .zip(git.blobs(&ids)?)
-                .filter_map(|(path, blob)| Page::read(path, text_of(&blob)))
-                .collect())
-        };
-        let mut deleted = None;
-        for file in self.files.iter_mut().filter(|file| !file.page.messages.is_empty() && !is_named(&file.path)) {
-            let path = places::relative(&git.root, &file.path);
-            let Some(change) = changed.iter().find(|change| change.path == path) else {
-                file.origins.fill(Origin::Committed);
-                continue;
-            };
-            if change.old_blob.is_none() && deleted.is_none() {
-                deleted = Some(committed_in(changed.iter().filter(|change| change.deleted).collect())?);
-            }
-            // A new file may be a deleted one under another name.
-            let (own, renamed) = (committed_in(vec![change])?, deleted.iter().flatten());
-            let earlier = own.iter().chain(renamed.filter(|_| change.old_blob.is_none()));
-            let before: Vec<_> = earlier.flat_map(super::ledger::prints).collect();
-            let added = super::ledger::added(&before, &super::ledger::prints(&file.page));
-            for (origin, _) in file.origins.iter_mut().zip(added).filter(|(_, is_new)| !is_new) {
-                *origin = Origin::Committed;
-            }
-        }
-        Ok(())
     }
 }
 

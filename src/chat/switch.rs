@@ -32,7 +32,7 @@ pub fn read(situation: &Situation, text: &str, is_on: bool) -> Option<Switch> {
     let command = arguments_in(text).map(|arguments| format!("{} {arguments}", COMMANDS[0]));
     let sentences = prompt::sentences(command.as_deref().unwrap_or(text));
     let (at, turns_on) =
-        sentences.iter().enumerate().rev().find_map(|(at, sentence)| Some((at, wish(sentence, is_on)?)))?;
+        sentences.iter().enumerate().rev().find_map(|(at, sentence)| Some((at, wants_it_on(sentence, is_on)?)))?;
     if !turns_on {
         return Some(Switch::Off);
     }
@@ -53,8 +53,7 @@ pub fn read(situation: &Situation, text: &str, is_on: bool) -> Option<Switch> {
     })
 }
 
-/// True for on, false for off.
-fn wish(sentence: &Sentence, is_on: bool) -> Option<bool> {
+fn wants_it_on(sentence: &Sentence, is_on: bool) -> Option<bool> {
     let words = &sentence.words;
     (0..words.len()).find_map(|at| {
         let (before, rest) = words.split_at(at);
