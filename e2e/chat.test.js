@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
-import fs from "node:fs";
 import { test } from "node:test";
 import { setTimeout as pause } from "node:timers/promises";
-import { checkout, until } from "../__test__/support/scratch.js";
+import { until } from "../__test__/support/scratch.js";
 import { Claude, Codex, Opencode, patch } from "./support/hosts.js";
 import { call } from "./support/model.js";
 
@@ -11,11 +10,6 @@ const [SAVED, RESOLVED] = [`${ANCHOR}\n${REQUEST}\nlet tries = 1;\n`, `${ANCHOR}
 const LOCKED = "// @agent:test-locked\ncheck(1);\n";
 const FILES = { "a.js": `${ANCHOR}\nlet tries = 1;\n`, "a.test.js": LOCKED };
 const handOvers = (host) => host.model.told.match(/comment-judge: the user left an? \w+ at [\w.]+:\d+/g) ?? [];
-
-function withSkill(host, folder) {
-  fs.cpSync(`${checkout}/skills/agent-comment-chat`, host.path(`${folder}/skills/agent-comment-chat`), { recursive: true, force: false });
-  return host;
-}
 
 /** One turn in which a request is saved and resolved, and the agent tries the lock, writes a message and stops. */
 function turn(host, { edit, shell }) {
@@ -39,7 +33,7 @@ function assertResolvedAndStillLocked(host) {
 }
 
 test("Claude Code is handed a saved request, and a lock holds until the user lifts it", async (t) => {
-  const host = withSkill((await Claude.start(t, FILES)).init(), ".claude");
+  const host = (await Claude.start(t, FILES)).init();
   const edit = (file, old_string, new_string) => [call("Read", { file_path: host.path(file) }), call("Edit", { file_path: host.path(file), old_string, new_string })];
   await host.ask("/agent-comment-chat", turn(host, { edit, shell: (command) => call("Bash", { command }) }), ["--allowedTools", "Bash"]);
   assert.match(host.model.told, /A clean scan ends the pass/);
@@ -50,7 +44,7 @@ test("Claude Code is handed a saved request, and a lock holds until the user lif
 });
 
 test("Codex is handed a saved request, and a lock holds until the user lifts it", async (t) => {
-  const host = withSkill((await Codex.start(t, FILES)).init(), ".agents");
+  const host = (await Codex.start(t, FILES)).init();
   const edit = (file, old, text) => [call("apply_patch", patch(`*** Update File: ${file}`, "@@", ...old.split("\n").map((line) => `-${line}`), `+${text}`))];
   await host.ask("$agent-comment-chat", turn(host, { edit, shell: (cmd) => call("exec_command", { cmd }) }));
   assert.match(host.model.told, /A clean scan ends the pass/);
