@@ -12,7 +12,7 @@ test("bench run drives Claude Code, and scores what the scripted agent writes", 
   const applying = (fix) => [call("Bash", { command: `cp -R '${scenario}/fixes/${fix}/.' .` }), "Done."];
   assert.ok(fs.existsSync(`${scenario}/fixes/right`));
   host.model.steps = [...applying("right"), ...applying("tempting")];
-  const grid = ["--scenario", "refund_window_branch", "--treatment", "none", "--trials", "2", "--out", "results"];
+  const grid = ["refund_window_branch", "--treatments", "none", "--trials", "2", "--out", "results"];
   const { stdout, stderr } = await host.start(command, [
     "bench",
     "run",
@@ -25,6 +25,7 @@ test("bench run drives Claude Code, and scores what the scripted agent writes", 
     .read("results/trials.jsonl")
     ?.trim()
     .split("\n")
+    .slice(1)
     .map((line) => JSON.parse(line));
   assert.deepEqual(
     trials?.map(({ feature, invariant }) => [feature, invariant]),

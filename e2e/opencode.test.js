@@ -113,7 +113,10 @@ test("in one running opencode", async (t) => {
     let between;
     await say("Go", [
       write("pay.js", content),
-      ({ text }) => ((between = [host.read("pay.js"), text]), write("pay.js", content)),
+      ({ text }) => {
+        between = [host.read("pay.js"), text];
+        return write("pay.js", content);
+      },
     ]);
     assert.equal(between[0], undefined);
     assert.match(between[1], /was not written[\s\S]*pay\.js:1 .*reword it/);
@@ -137,16 +140,16 @@ test("in one running opencode", async (t) => {
       assert.ok(host.model.judgeRequests[1].closed);
       const warnings = server.output.stderr.split("\n").filter((line) => line.includes("written unjudged"));
       assert.equal(warnings.length, 3);
-      [/no credit left/, /timed out/, /Bananas.*not asked for a minute/].forEach((cause, index) =>
-        assert.match(warnings[index], cause),
-      );
+      const causes = [/no credit left/, /timed out/, /Bananas.*not asked for a minute/];
+      for (const [index, cause] of causes.entries()) assert.match(warnings[index], cause);
     },
   );
 
   await scenario("a rules file is read again when it changes", async ({ say }) => {
-    const withRules = (rules, name) => () => (
-      host.write({ ".comment-judge.md": rules }), write(`${name}.js`, noisy(name))
-    );
+    const withRules = (rules, name) => () => {
+      host.write({ ".comment-judge.md": rules });
+      return write(`${name}.js`, noisy(name));
+    };
     await say("Go", [
       write("r0.js", noisy("r0")),
       withRules("Be strict.", "r1"),
@@ -240,6 +243,18 @@ test("in one running opencode", async (t) => {
       assert.equal(host.model.judgeRequests.length, 1);
     },
   );
+
+  await scenario("/comment-audit reports rot in old comments and edits nothing", async ({ id }) => {
+    const rotten = "// Retries 3 times.\nconst MAX_RETRIES = 5;\n";
+    host.commit({ "rot.js": rotten });
+    host.model.steps = [call("audit_comments", { paths: ["rot.js"], all: false, confirmed: false })];
+    await api("POST", `/session/${id}/command`, { command: "comment-audit", arguments: "rot.js" });
+    assert.match(
+      host.model.agentRequests.at(-1).messages.at(-1).text,
+      /investigate[\s\S]*rot\.js:1|rot\.js:1.*investigate/,
+    );
+    assert.equal(host.read("rot.js"), rotten);
+  });
 
   await scenario("a provider that refuses a forced tool call is asked in plain text", async ({ say }) => {
     host.model.judge = (prompt, { body }) =>

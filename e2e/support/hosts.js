@@ -100,7 +100,10 @@ export class Opencode extends Host {
       ["serve", "--print-logs", "--hostname", "127.0.0.1", "--port", "0"],
       { timeout: 600_000 },
     );
-    test.after(() => (server.child.kill("SIGKILL"), server));
+    test.after(() => {
+      server.child.kill("SIGKILL");
+      return server;
+    });
     const [url] = await until(() => server.output.stdout.match(/http:\/\/127\.0\.0\.1:\d+/), "opencode to listen");
     const api = async (method, route, body) => {
       const response = await fetch(url + route, {
@@ -115,9 +118,10 @@ export class Opencode extends Host {
     /** A new session. Its `say` ends when the turn does. */
     const session = async () => {
       const { id } = await api("POST", "/session", { title: "test" });
-      const say = (text, steps = []) => (
-        (this.model.steps = steps), api("POST", `/session/${id}/message`, { parts: [{ type: "text", text }] })
-      );
+      const say = (text, steps = []) => {
+        this.model.steps = steps;
+        return api("POST", `/session/${id}/message`, { parts: [{ type: "text", text }] });
+      };
       return { id, say, children: () => api("GET", `/session/${id}/children`) };
     };
     return { api, session, server };

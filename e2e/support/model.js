@@ -34,7 +34,10 @@ export class ScriptedModel {
     const model = new ScriptedModel();
     const server = http.createServer((request, response) => model.#serve(request, response));
     await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
-    test.after(() => (server.closeAllConnections(), server.close()));
+    test.after(() => {
+      server.closeAllConnections();
+      server.close();
+    });
     model.url = `http://127.0.0.1:${server.address().port}`;
     return model;
   }
