@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 
 use super::prose::name_parts;
 use super::table::{Keys, Table, stem};
+use crate::text::find_word;
 
 const SYNONYMS: &str = include_str!("lists/synonyms.txt");
 static SAID: Table<4096> = Table::of(SYNONYMS, Keys::StemsBeforeColon);
@@ -48,6 +49,10 @@ impl<'a> Code<'a> {
         self.words().any(|own| own.starts_with(root) && stem(own) == root)
     }
 
+    pub fn calls(&self, name: &str) -> bool {
+        find_word(self.text, name).any(|at| self.text[at + name.len()..].starts_with('('))
+    }
+
     /// Spelled, shortened, as part of a name, or by an operator or a call that means it.
     pub fn says(&self, word: &str) -> bool {
         if word.starts_with(|c: char| c.is_ascii_digit()) {
@@ -70,7 +75,16 @@ impl<'a> Code<'a> {
             !self.lower[..part.start].ends_with(|c: char| c.is_alphabetic() || c == '-')
         };
         self.parts.iter().filter(stands_alone).any(|part| is_magic(&self.lower[part.clone()]))
-            || ["\\", " << ", " >> ", " & ", " ^ ", "|=", "&=", "0x", "[^", "(/", "(r\"", "(r'"]
+            || self.text.contains('\\')
+            || self.is_terse()
+    }
+
+    /// Holds a pattern or bit arithmetic, which plain words explain even when they add no fact.
+    pub fn is_terse(&self) -> bool {
+        let shifts = self.text.contains(" << ") && !self.text.contains('"')
+            || self.text.contains(" >> ") && !self.text.contains('"');
+        shifts
+            || [" & ", " ^ ", "|=", "&=", "^=", "0x", "[^", "(/", "= /", "(r\"", "(r'", "(br'", "re.compile"]
                 .iter()
                 .any(|sign| self.text.contains(sign))
     }

@@ -2,23 +2,23 @@
 
 use super::table::{Keys, Table};
 use crate::syntax::{Comment, Language};
-use crate::text::is_word_char;
+use crate::text::{find_word, is_word_char};
 
 static KEYWORDS: Table<256> = Table::of(
     "if else elif for while in is not and or return await async const let var val new def fn func fun function class import from \
      export as use pub mut static public private final void int try catch except finally with raise throw yield of defer go \
-     range lambda local then do end break continue pass assert echo puts using struct case default unsigned match\n",
+     range lambda local then do end break continue pass assert echo puts using struct case default unsigned match debugger\n",
     Keys::Words,
 );
 
 pub fn is_code(comment: &Comment) -> bool {
     let has_syntax = comment.language.name == "Dockerfile"
-        || comment.body.bytes().any(|byte| b"(=;{<:\"$-/".contains(&byte))
+        || comment.body.bytes().any(|byte| b"(=;{<>:\"$-/".contains(&byte))
         || comment.body.contains("import ");
     has_syntax && reads_as_code(&comment.body, comment.language) && !explains(comment)
 }
 
-/// Pseudo-code or a sample call above a definition, or a table of values.
+/// Pseudo-code or a sample call above a definition, a table of values, the name of a bare number, or a C prototype.
 fn explains(Comment { body, language, context, .. }: &Comment) -> bool {
     let opens_definition = |code: &str| {
         let mut openers = code.lines().next().unwrap_or("").split([' ', '(']).take(3);
@@ -30,7 +30,22 @@ fn explains(Comment { body, language, context, .. }: &Comment) -> bool {
             .lines()
             .all(|line| line.contains(" = ") && !line.contains('(') && !line.split(' ').any(|word| KEYWORDS.has(word)));
     let is_definition_too = opens_definition(body) || body.contains("import ") || body.starts_with("use ");
+    let names_a_number = body.split_once(" = ").is_some_and(|(name, value)| {
+        value.starts_with(|c: char| c.is_ascii_digit())
+            && find_word(&context.subject, value).next().is_some()
+            && !context.subject.contains(name)
+            && is_path(name)
+    });
+    let is_foreign = language.docstrings && body.ends_with(';');
+    let is_labelled = body.split_once(": ").is_some_and(|(label, _)| {
+        label.contains(' ')
+            && label.chars().all(|c| c.is_alphabetic() || c == ' ')
+            && !label.split(' ').next().is_some_and(|word| KEYWORDS.has(word))
+    });
     is_table
+        || names_a_number
+        || is_foreign
+        || is_labelled
         || body.contains(" := ") && language.name != "Go"
         || opens_definition(&context.subject) && !is_definition_too && !context.blank_line_below
 }
@@ -104,12 +119,30 @@ fn is_statement(line: &str, language: &Language) -> bool {
             || line.contains(['(', '=']) && !is_formula(line)
             || KEYWORDS.has(opener.trim_end_matches(';'));
     }
+    if line
+        .strip_prefix('.')
+        .is_some_and(|link| link.contains("=>") && link.ends_with(')') && link.split('(').next().is_some_and(is_path))
+        || is_property(line, language)
+    {
+        return true;
+    }
     let opens_block = language.docstrings && line.ends_with(':') && matches!(opener, "def" | "class" | "with" | "try:");
     let imports = matches!(opener, "import" | "require")
         && (!rest.contains(' ') && language.docstrings || rest.contains('"'))
         || opener == "from" && rest.contains(" import ");
     let returns = opener == "return" && rest.contains(['(', '[', '.']) && !reads_as_call_with_words(rest);
     !needs_semicolon && (opens_block || imports || returns || is_call(line) || is_assignment(line) && !is_formula(line))
+}
+
+/// A lone `name: 5000,` of an object, or a switch in YAML.
+fn is_property(line: &str, language: &Language) -> bool {
+    let Some((name, value)) = line.split_once(": ") else { return false };
+    let is_switch = |value: &str| matches!(value, "true" | "false" | "True" | "False");
+    let is_literal = |value: &str| is_switch(value) || value == "\"\"" || value.parse::<u64>().is_ok();
+    name.starts_with(char::is_lowercase)
+        && is_path(name)
+        && !matches!(name, "default" | "example" | "was")
+        && (value.strip_suffix(',').is_some_and(is_literal) || language.name == "YAML" && is_switch(value))
 }
 
 fn reads_as_call_with_words(text: &str) -> bool {
@@ -177,13 +210,29 @@ fn is_command(line: &str, language: &Language) -> bool {
                 && !rest.contains([';', ','])
         }
         "SQL" => {
-            matches!(opener, "SELECT" | "WHERE" | "AND" | "DROP" | "DELETE" | "UPDATE" | "ALTER")
-                && (line.ends_with(';') || rest.contains(" = ") && !reads_as_prose(rest))
+            matches!(
+                opener,
+                "SELECT"
+                    | "WHERE"
+                    | "AND"
+                    | "OR"
+                    | "HAVING"
+                    | "CREATE"
+                    | "INSERT"
+                    | "TRUNCATE"
+                    | "DROP"
+                    | "DELETE"
+                    | "UPDATE"
+                    | "ALTER"
+            ) && (line.ends_with(';')
+                || [" = ", " > ", " < ", " >= ", " <= ", " <> ", " != "].iter().any(|sign| rest.contains(sign))
+                    && !reads_as_prose(rest))
         }
         "YAML" => line
             .strip_prefix("- ")
             .and_then(|item| item.split_once(": "))
             .is_some_and(|(key, _)| matches!(key, "run" | "uses" | "name")),
+        "C" | "C++" => opener == "#include" && !rest.contains(' '),
         "Python" => opener == "import" && rest.split_once("; ").is_some_and(|(_, call)| is_call(call)),
         "Ruby" => {
             matches!(opener, "puts" | "pp" | "binding.pry" | "byebug")

@@ -7,7 +7,7 @@ static SECTIONS: Table<256> = Table::of(include_str!("lists/sections.txt"), Keys
 const SHORTEST_RULE: usize = 3;
 
 fn is_ruling(c: char) -> bool {
-    matches!(c, '=' | '-' | '*' | '#' | '/' | '~' | '_' | '+' | '─' | '━' | '═' | '—' | '•')
+    matches!(c, '=' | '-' | '*' | '#' | '/' | '~' | '_' | '+' | '>' | '<' | '─' | '━' | '═' | '—' | '•')
 }
 
 /// The text between ruled lines, if `body` has any.
@@ -17,7 +17,9 @@ pub fn banner_title(body: &str) -> Option<String> {
             line.chars().take_while(|&c| is_ruling(c)).count(),
             line.chars().rev().take_while(|&c| is_ruling(c)).count(),
         );
-        opening >= SHORTEST_RULE || opening >= 2 && closing >= 2 || closing > SHORTEST_RULE
+        let is_prompt_or_arrow =
+            line.starts_with(['>', '<']) && closing < SHORTEST_RULE || line.ends_with('>') && opening < SHORTEST_RULE;
+        !is_prompt_or_arrow && (opening >= SHORTEST_RULE || opening >= 2 && closing >= 2 || closing > SHORTEST_RULE)
     };
     let lines = || body.lines().map(str::trim);
     let bare = lines().map(|line| line.trim_matches(|c: char| is_ruling(c) || c.is_whitespace()));
@@ -26,6 +28,21 @@ pub fn banner_title(body: &str) -> Option<String> {
 
 /// What follows "Step 2:", "3." or "(4)".
 pub fn after_step_number(text: &str) -> Option<&str> {
+    after_spelled_step(text).or_else(|| after_digits(text))
+}
+
+/// "First step:" or "Step two -".
+fn after_spelled_step(text: &str) -> Option<&str> {
+    let (label, title) = text.split_once([':', ',', '-', '–', '—'])?;
+    let (first, second) = label.trim_end().split_once(' ')?;
+    let is_any = |word: &str, known: &str| known.split(' ').any(|known| word.eq_ignore_ascii_case(known));
+    let is_step = |word| is_any(word, "step phase stage");
+    let counts = is_step(second) && is_any(first, "first second third fourth fifth next last final")
+        || is_step(first) && is_any(second, "one two three four five six a b c d");
+    counts.then(|| title.trim_start())
+}
+
+fn after_digits(text: &str) -> Option<&str> {
     let labelled = text.split_once(' ').filter(|(label, _)| {
         ["step", "phase", "stage", "part", "test"].iter().any(|known| label.eq_ignore_ascii_case(known))
     });
@@ -35,6 +52,10 @@ pub fn after_step_number(text: &str) -> Option<&str> {
         .strip_prefix(" of ")
         .or(numbered[digits..].strip_prefix('/'))
         .map_or(&numbered[digits..], |total| total.trim_start_matches(|c: char| c.is_ascii_digit()));
+    let rest = rest.strip_prefix(['a', 'b', 'c', 'd']).unwrap_or(rest);
+    if let Some(title) = rest.strip_prefix("\u{fe0f}\u{20e3}") {
+        return Some(title.trim_start());
+    }
     let marks: &[char] = if labelled.is_some() { &['.', ':', ')', '-', '–', '—'] } else { &['.', ')', ']'] };
     let title = if labelled.is_some() { rest.trim_start() } else { rest }
         .strip_prefix(marks)

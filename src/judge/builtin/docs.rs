@@ -35,6 +35,11 @@ pub fn descriptions(body: &str) -> Option<String> {
     Some(text)
 }
 
+pub fn holds_notation(text: &str) -> bool {
+    text.contains(['=', '~', '^', '%', '+'])
+        || [" * ", " ** ", " / ", " // ", " > ", " >> ", " & ", " | ", "`/`"].iter().any(|sign| text.contains(sign))
+}
+
 fn without_markup(line: &str) -> Option<String> {
     let mut pieces = line.split('<');
     let mut text = pieces.next()?.to_owned();
@@ -46,11 +51,8 @@ fn without_markup(line: &str) -> Option<String> {
     Some(text)
 }
 
-/// Callers read the signature and not the body, so a doc that repeats the body still informs them.
-pub fn signature(subject: &str) -> &str {
-    if subject.lines().filter(|line| !line.trim().is_empty()).count() <= SHORT_DEFINITION_LINES {
-        return subject;
-    }
+/// Callers read the signature and not the body, so a doc that repeats only the body still informs them.
+pub fn signature_and_short_body(subject: &str) -> (&str, &str) {
     let mut end = 0;
     for line in subject.split_inclusive('\n').take(MOST_SIGNATURE_LINES) {
         end += line.len();
@@ -58,7 +60,8 @@ pub fn signature(subject: &str) -> &str {
             break;
         }
     }
-    &subject[..end]
+    let is_short = subject.lines().filter(|line| !line.trim().is_empty()).count() <= SHORT_DEFINITION_LINES;
+    (&subject[..end], if is_short { &subject[end..] } else { "" })
 }
 
 /// Why the language's convention calls for this comment, if it does.

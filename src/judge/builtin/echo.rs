@@ -9,12 +9,9 @@ static GENERIC: Table<512> = Table::of(include_str!("lists/generic.txt"), Keys::
 static VERBS: Table<1024> = Table::of(include_str!("lists/verbs.txt"), Keys::Stems);
 static LEAD_INS: Table<32> =
     Table::of("now then next first finally lastly here we let's we'll simply just also otherwise and ,\n", Keys::Words);
-static STATING_VERBS: Table<32> = Table::of(
-    "includes excludes matters contains wins takes holds asks comes goes gets gives stays becomes doubles\n",
-    Keys::Words,
-);
+static STATING_VERBS: Table<256> = Table::of(include_str!("lists/stating.txt"), Keys::Words);
 static CONDITIONS: Table<32> = Table::of(
-    "if whether when while until that who where check checks verify ensure sure assert expect confirm how whichever\n",
+    "if unless whether when while until that who where check checks verify ensure sure assert expect confirm how whichever\n",
     Keys::Words,
 );
 static REASONS: Table<512> = Table::of(include_str!("lists/reasons.txt"), Keys::Words);
@@ -49,6 +46,11 @@ pub fn marks_reason(word: &Word) -> bool {
     REASONS.has(word.lower)
 }
 
+/// A word of reason that can also just spell out a branch, as in "log it if the call fails".
+pub fn may_spell_a_branch(word: &str) -> bool {
+    matches!(word, "unless" | "otherwise" | "fails" | "can't" | "cannot" | "couldn't")
+}
+
 /// Where in its sentence a word stands.
 #[derive(Default, Clone, Copy)]
 struct Position {
@@ -61,6 +63,9 @@ impl Position {
         let (word, next) = (words[at].lower, words.get(at + 1).map_or("", |next| next.lower));
         let leaves_object = match word {
             STOP | ":" | "," | "then" => return Self { in_condition: false, past_object: true },
+            "we" if at > 1 && words[0].lower == "if" && !words[at - 1].is_break() => {
+                return Self { in_condition: false, past_object: true };
+            }
             "if" | "when" | "while" => at > 0,
             "for" => at > 1 || !matches!(words[0].lower, "look" | "check" | "search"),
             "in" | "on" | "as" | "by" | "with" | "at" | "via" | "using" => at > 1,
@@ -74,7 +79,14 @@ impl Position {
 
 pub fn weigh<'a>(words: &[Word<'a>], scene: &Scene) -> Weight<'a> {
     let words = &words[words.iter().take_while(|word| LEAD_INS.has(word.lower)).count()..];
-    let narrates = matches!(words, [first, second, ..] if (is_bare_verb(first.lower) || first.lower == "if") && second.lower != "of");
+    let opens = |word: &Word| is_bare_verb(word.lower) || word.lower == "if";
+    let narrates = match words {
+        [first, second, ..] if matches!(first.lower, "only" | "don't") => {
+            opens(second) && (!is_stock_verb(second.lower) || words.iter().any(|word| CONDITIONS.has(word.lower)))
+        }
+        [first, second, ..] => opens(first) && second.lower != "of",
+        _ => false,
+    };
     let mut weight = Weight { narrates, ..Weight::default() };
     let mut position = Position::default();
     for (at, word) in words.iter().enumerate() {
@@ -89,7 +101,11 @@ pub fn weigh<'a>(words: &[Word<'a>], scene: &Scene) -> Weight<'a> {
         {
             weight.signal = Some(word.written);
         }
-        if !FILLER.has(word.lower) {
+        let is_pronoun = word.lower == "one"
+            && position.in_condition
+            && words.get(at + 1).is_some_and(Word::is_break)
+            && matches!(words[at - 1].lower, "have" | "is" | "has");
+        if !is_pronoun && !FILLER.has(word.lower) && !may_spell_a_branch(word.lower) {
             weight.add(words, at, position, scene);
         }
     }
@@ -101,7 +117,11 @@ impl<'a> Weight<'a> {
     fn add(&mut self, words: &[Word<'a>], at: usize, position: Position, scene: &Scene) {
         let word = &words[at];
         let name = word.written.strip_suffix("'s").unwrap_or(word.written);
-        let is_verb = at == 0 || matches!(words[at - 1].lower, "and" | "then" | "to" | "," | "or" | "we" | "should");
+        let is_verb = at == 0
+            || matches!(
+                words[at - 1].lower,
+                "and" | "then" | "to" | "," | "or" | "we" | "should" | "only" | "don't" | "otherwise"
+            );
         for part in name_parts(name) {
             let is_whole = part.len() == name.len();
             let (written, part) = (&name[part.clone()], &word.lower[part]);
@@ -112,11 +132,31 @@ impl<'a> Weight<'a> {
             } else if !scene.around.spells(part) {
                 let is_name =
                     !is_whole || word.quoted || word.is_number() || at > 0 && written.starts_with(char::is_uppercase);
-                self.qualified |= position.past_object || is_name || part.ends_with("ly") || part.ends_with("ed");
+                let may_be_purpose = at > 0 && words[at - 1].lower == "to";
+                self.qualified |= position.past_object
+                    || is_name
+                    || may_be_purpose
+                    || !is_verb && (is_descriptive(part) || tells_which(words, at));
                 self.novel.push(word.written);
             }
         }
     }
+}
+
+fn is_descriptive(word: &str) -> bool {
+    word.len() > 4 && ["ly", "ed", "able", "ible", "est", "less"].iter().any(|ending| word.ends_with(ending))
+}
+
+/// The "full" of "strip full line comments".
+fn tells_which(words: &[Word], at: usize) -> bool {
+    let word = words[at].lower;
+    let is_modified = |next: &Word| {
+        !next.is_break()
+            && !next.is_number()
+            && !FILLER.has(next.lower)
+            && (word.ends_with("ing") || !GENERIC.has(next.lower))
+    };
+    !is_plural(word) && words.get(at + 1).is_some_and(is_modified)
 }
 
 /// The "sends" of "save() sends the email": the comment states how something behaves, and narrates nothing.
@@ -137,12 +177,16 @@ fn is_finite_verb(words: &[Word], at: usize, code: &Code) -> bool {
     {
         return false;
     }
-    let takes_object = matches!(next.lower, "the" | "a" | "an" | "its" | "everything" | "all");
+    let takes_object =
+        matches!(next.lower, "the" | "a" | "an" | "its" | "it" | "them" | "everything" | "all" | "nothing");
+    let follows_call =
+        lead.is_empty() && code.calls(subject.written) && !code.says(word.lower) && !GENERIC.has(word.lower);
     let follows_name = !lead.iter().any(|word| FILLER.has(word.lower));
     let goes_on = !next.is_break() && (!FILLER.has(next.lower) || matches!(next.lower, "on" | "as"));
     takes_object
         || subject.is_called
-        || STATING_VERBS.has(word.lower)
+        || follows_call
+        || STATING_VERBS.has(word.lower) && !(STATING_VERBS.has_marked(word.lower, '*') && code.spells(word.lower))
         || follows_name && goes_on && !lead.is_empty() && VERBS.has(word.lower)
         || lead.is_empty() && goes_on && is_stock_verb(word.lower)
 }
@@ -164,16 +208,29 @@ fn is_stock_verb(word: &str) -> bool {
 fn is_signal(words: &[Word], at: usize, Position { in_condition, .. }: Position, scene: &Scene) -> bool {
     let (word, next, code) = (&words[at], words.get(at + 1).map_or("", |next| next.lower), &scene.subject);
     match word.lower {
+        "is" | "are" if !in_condition && matches!(next, "required" | "needed" | "necessary") => true,
         "is" | "are" | "has" | "have" | "was" | "were" | "it's" | "does" => {
             !in_condition && !code.spells("expect") && !code.spells("assert")
         }
-        "not" | "no" | "doesn't" | "isn't" | "aren't" | "don't" => !(in_condition && code.says("not")),
+        "don't" if at == 0 => {
+            !(code.says("don't") && words.iter().any(|word| matches!(word.lower, "if" | "unless" | "when")))
+        }
+        "not" | "no" | "doesn't" | "isn't" | "aren't" | "don't" | "wasn't" | "hasn't" | "didn't" => {
+            !(in_condition && code.says("not"))
+        }
+        "none" => !(code.spells("none") || in_condition && code.says("not")),
+        "otherwise" => {
+            !(code.says("otherwise") && is_bare_verb(next) && words[..at].iter().any(|word| word.lower == "if"))
+        }
+        lower if may_spell_a_branch(lower) => !(in_condition && code.says("unless")),
         "should" => !code.says("should"),
         "see" => !matches!(next, "if" | "whether"),
         "sure" | "ensure" => !code.says("ensure") && !code.says("directory"),
         "before" | "after" => !(code.spells(word.lower) || next == "each" && scene.around.spells(word.lower)),
-        "for" => at == 0 && next != "each",
+        "for" if matches!(next, "testing" | "tests" | "debugging") && !code.spells(next) => true,
+        "for" => at == 0 && !matches!(next, "each" | "every") || next == "now",
         "to" if next == "ensure" || words[0].lower == "use" && is_bare_verb(next) => true,
+        "to" if VERBS.has_marked(next, '!') && is_bare_verb(next) => !code.spells(next),
         "to" => is_bare_verb(next) && !code.says(next) && !GENERIC.has(next) && !is_stock_verb(next),
         lower => REASONS.has(lower) || QUALIFIERS.has(lower) && !code.says(lower),
     }
@@ -182,7 +239,7 @@ fn is_signal(words: &[Word], at: usize, Position { in_condition, .. }: Position,
 /// "rows get" or "key includes": the comment is a sentence about the program, and not an order to it.
 pub fn is_subject_and_verb(first: &str, second: &str) -> bool {
     !FILLER.has(first) && is_plural(first) && !is_plural(second) && is_bare_verb(second) && !GENERIC.has(second)
-        || STATING_VERBS.has(second)
+        || STATING_VERBS.has(second) && !STATING_VERBS.has_marked(second, '*')
 }
 
 pub fn is_plural(word: &str) -> bool {

@@ -136,15 +136,15 @@ fn fills_empty_block(comment: &Comment) -> bool {
 
 fn with_scene<T>(comment: &Comment, read: impl FnOnce(&Scene) -> T) -> T {
     let context = &comment.context;
-    let subject = match comment.kind {
-        Kind::Doc => docs::signature(&context.subject),
-        _ => context
-            .subject
-            .match_indices('\n')
-            .nth(MOST_SUBJECT_LINES - 1)
-            .map_or(&*context.subject, |(end, _)| &context.subject[..end]),
+    let (subject, body) = match comment.kind {
+        Kind::Doc => docs::signature_and_short_body(&context.subject),
+        _ => {
+            let end = context.subject.match_indices('\n').nth(MOST_SUBJECT_LINES - 1);
+            (end.map_or(&*context.subject, |(end, _)| &context.subject[..end]), "")
+        }
     };
-    let around = [context.enclosing.as_deref().unwrap_or(""), &context.code_above, file_name(&comment.path)].join(" ");
+    let around =
+        [context.enclosing.as_deref().unwrap_or(""), &context.code_above, file_name(&comment.path), body].join(" ");
     read(&Scene { subject: Code::of(subject), around: Code::of(&around) })
 }
 
@@ -156,6 +156,12 @@ fn find_in_doc(comment: &Comment, written: &[Word]) -> Finding {
         return signalled(word.written);
     }
     let Some(text) = docs::descriptions(&comment.body) else { return keep("it documents more than the signature") };
+    if matches!(written, [name, _] if name.quoted) {
+        return keep("it gives the name that the item has elsewhere");
+    }
+    if docs::holds_notation(&text) {
+        return keep("it holds notation, which the built-in judge does not read");
+    }
     let lower = text.to_ascii_lowercase();
     let words = prose::words(&text, &lower);
     if let Some(word) = docs::contract_word(&words) {

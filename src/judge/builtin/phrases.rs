@@ -38,7 +38,7 @@ impl<const SLOTS: usize> Phrases<SLOTS> {
 
     pub fn within<'a>(&'static self, words: &'a [Word<'a>]) -> impl Iterator<Item = Phrase<'a>> {
         (0..words.len()).filter(|&at| !words[at].quoted).filter_map(move |at| {
-            let opens_clause = at == 0 || words[at - 1].is_break();
+            let opens_clause = at == 0 || words[at - 1].is_break() && words[at - 1].written != ")";
             let may_match = |slot: &usize| {
                 let (guard, next) = (self.guards[*slot], words.get(at + 1));
                 (opens_clause || guard & OPENS_CLAUSE == 0)

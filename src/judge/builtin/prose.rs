@@ -104,7 +104,8 @@ pub fn words<'a>(text: &'a str, lower: &'a str) -> Vec<Word<'a>> {
             _ => continue,
         };
         if quote.is_none() && words.last().is_some_and(|last| !last.is_break()) {
-            words.push(Word { written: mark, lower: mark, quoted: false, is_called: false });
+            let written = if byte == b')' { ")" } else { mark };
+            words.push(Word { written, lower: mark, quoted: false, is_called: false });
         }
     }
     words.pop_if(|last| last.is_break());

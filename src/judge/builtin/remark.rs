@@ -1,6 +1,6 @@
 //! The verdict on a comment that is neither documentation nor a story.
 
-use super::echo::{self, Weight};
+use super::echo::{self, Scene, Weight};
 use super::prose::{self, Word};
 use super::{Finding, dead_code, decoration, keep, kept_for, remove, signalled, with_scene};
 use crate::syntax::{Comment, Place};
@@ -15,8 +15,7 @@ pub fn find(comment: &Comment, words: &[Word]) -> Finding {
     if stands_alone && dead_code::is_code(comment) {
         return remove("it is commented-out code");
     }
-    let leads_in = words.first().is_some_and(|word| word.lower == "otherwise");
-    if let Some(word) = words.iter().skip(leads_in.into()).find(|word| echo::marks_reason(word)) {
+    if let Some(word) = words.iter().find(|word| echo::marks_reason(word) && !echo::may_spell_a_branch(word.lower)) {
         return signalled(word.written);
     }
     if stands_alone && decoration::is_section_label(words)
@@ -41,7 +40,9 @@ pub fn find(comment: &Comment, words: &[Word]) -> Finding {
     with_scene(comment, |scene| {
         let weight = echo::weigh(&words, scene);
         let shares_a_word = || words.iter().any(|word| scene.subject.spells(word.lower));
-        if title.is_some() && is_heading(text, &words, &weight) {
+        let sets_up_a_case = stands_alone && words.first().is_some_and(|word| matches!(word.lower, "test" | "try"));
+        let glosses = || (sets_up_a_case || scene.subject.is_terse()) && words.iter().any(|word| is_news(word, scene));
+        if title.is_some() && is_heading(text, &words, &weight) && (comment.context.blank_line_below || !glosses()) {
             remove("it is a banner")
         } else if step.is_some()
             && is_plain(text, &weight)
@@ -51,12 +52,20 @@ pub fn find(comment: &Comment, words: &[Word]) -> Finding {
         } else if restates(&weight, stands_alone, || scene.subject.is_cryptic(text))
             && !names_a_case(comment, &words, &weight)
             && (stands_alone || weight.narrates || shares_a_word())
+            && !glosses()
         {
             remove("it only says what the code beside it says")
         } else {
             kept_for(&weight)
         }
     })
+}
+
+fn is_news(word: &Word, scene: &Scene) -> bool {
+    !word.is_break()
+        && !echo::is_filler(word.lower)
+        && !scene.subject.spells(word.lower)
+        && !scene.subject.text.contains(word.written)
 }
 
 fn is_one_phrase(text: &str, weight: &Weight) -> bool {
@@ -70,10 +79,14 @@ fn is_plain(text: &str, weight: &Weight) -> bool {
 
 fn is_heading(text: &str, words: &[Word], weight: &Weight) -> bool {
     let is_capitalised = words.len() <= 4
-        && words.iter().all(|word| !word.written.starts_with(char::is_lowercase) && word.lower != "not");
+        && words.iter().all(|word| {
+            !word.written.starts_with(char::is_lowercase) && word.lower != "not" && !echo::marks_reason(word)
+        });
     let gives_an_order = weight.narrates && weight.qualified && !weight.novel.is_empty();
     let reads_as_title = is_plain(text, weight) || is_capitalised && is_one_phrase(text, weight);
-    reads_as_title && !gives_an_order && !text.ends_with('.') && words.len() <= MOST_TITLE_WORDS
+    let names_an_agent =
+        words.windows(2).any(|pair| pair[0].lower.ends_with("ed") && matches!(pair[1].lower, "by" | "from" | "in"));
+    reads_as_title && !names_an_agent && !gives_an_order && !text.ends_with('.') && words.len() <= MOST_TITLE_WORDS
 }
 
 /// A phrase with no verb of narration can tell which case a branch, a value or an assertion stands for.
@@ -84,12 +97,21 @@ fn names_a_case(comment: &Comment, words: &[Word], weight: &Weight) -> bool {
         above.ends_with([':', '{']) && ["else", "if", "elif", "case", "except", "catch"].iter().any(branches);
     let is_state = words.iter().rev().nth(1).is_some_and(|last| last.lower.ends_with("ed"));
     let is_listed = subject.ends_with(',') && !subject.contains([':', '=', '\n']);
-    let is_asserted = subject.starts_with("assert") && !words.iter().any(|word| word.lower == "should");
+    let is_asserted = (subject.starts_with("assert") || subject.starts_with("expect("))
+        && !words.iter().any(|word| word.lower == "should");
     let is_one_word =
         words.len() <= 2 && (comment.place != Place::Alone || !comment.body.chars().all(char::is_alphabetic));
+    let may_be_adjective =
+        words.first().is_some_and(|word| matches!(word.lower, "empty" | "zero" | "clean" | "open" | "close" | "total"));
+    let labels = !weight.narrates || may_be_adjective && (is_listed || is_asserted);
+    let first_line = subject.lines().next().unwrap_or("");
+    let heads_a_row = comment.place == Place::Alone
+        && (first_line == "{" || first_line.starts_with(['{', '[', '(']) && first_line.ends_with(','));
     comment.body.ends_with("...")
+        || comment.body.ends_with(':') && !weight.narrates
+        || heads_a_row
         || is_one_word
-        || !weight.narrates && (opens_branch || is_state || is_listed || is_asserted)
+        || labels && (opens_branch || is_state || is_listed || is_asserted)
 }
 
 fn restates(weight: &Weight, stands_alone: bool, is_cryptic: impl Fn() -> bool) -> bool {

@@ -74,3 +74,25 @@ fn any_text_gets_a_verdict() {
     });
     judged.unwrap();
 }
+
+#[test]
+fn plain_words_above_terse_code_stay() {
+    assert_eq!(action("a.c", "void f() {\n  /* make lower case */\n  lower |= 0x20;\n}\n"), Action::Keep);
+    assert_eq!(action("a.py", "# VER_NT_SERVER = 3\nif product_type == 3:\n    run()\n"), Action::Keep);
+}
+
+#[test]
+fn the_label_of_a_row_in_a_table_stays() {
+    assert_eq!(action("a.js", "f([\n  // small element\n  {\n    element: small,\n  },\n]);\n"), Action::Keep);
+}
+
+#[test]
+fn a_past_tense_about_one_run_is_no_story() {
+    let code = "# For some reason the process which created it has failed. Presumably it died.\nunlink()\n";
+    assert_eq!(action("a.py", code), Action::Keep);
+}
+
+#[test]
+fn a_banner_that_warns_stays() {
+    assert_eq!(action("a.js", "// ===== Cannot Reorder =====\nrun();\n"), Action::Keep);
+}
