@@ -15,7 +15,7 @@ const built = path.join(checkout, "target", "release");
 const packageFolder = path.join(checkout, "npm", platform);
 fs.mkdirSync(packageFolder, { recursive: true });
 for (const [from, to] of [
-  [executableName, executableName],
+  [executableName.replace("comment-judge", "launcher"), executableName],
   [cargoAddonName, addonName],
 ]) {
   const [source, target] = [path.join(built, from), path.join(packageFolder, to)];

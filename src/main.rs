@@ -1,5 +1,5 @@
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    comment_judge::cli::main()
+    ExitCode::from(comment_judge::cli::main(std::env::args_os().collect()))
 }

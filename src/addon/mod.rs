@@ -1,6 +1,7 @@
 //! The Node-API door. Values cross as JSON, and `index.d.ts` gives their types.
 
 mod callback;
+mod command;
 mod diagnostics;
 mod functions;
 mod opencode;

@@ -5,9 +5,8 @@ use std::path::PathBuf;
 use crate::host::Situation;
 use crate::store::places;
 
-pub const NEGATIONS: &[&str] = &[
-    "not", "no", "don't", "don’t", "dont", "never", "won't", "won’t", "cannot", "can't", "can’t", "didn't", "without",
-];
+pub use crate::text::words::NEGATIONS;
+
 const BETWEEN_PATHS: &[&str] = &["and", "the", "file", "files", "folder", "both"];
 const MOST_WORDS_IN_A_PATH: usize = 6;
 

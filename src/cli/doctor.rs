@@ -34,5 +34,7 @@ pub fn run(args: Args) -> Result<Exit> {
         print(&format!("{label}{}\n", printable_line(&text)));
     };
     doctor::examine(&project, &mut say);
+    say(Line::Heading("Guard".to_owned()));
+    crate::guard::status().into_iter().map(Line::Fact).for_each(say);
     Ok(exit)
 }

@@ -24,8 +24,7 @@ pub fn run(host: &str) -> Exit {
 }
 
 /// The host, when this process is a hook. Told without building the argument parser, since it runs on every tool call.
-pub fn invoked_for() -> Option<&'static str> {
-    let args: Vec<_> = std::env::args_os().collect();
+pub fn invoked_for(args: &[std::ffi::OsString]) -> Option<&'static str> {
     let program = std::path::Path::new(args.first()?).file_stem()?;
     let asks_for_help = args.iter().any(|arg| ["-h", "--help", "-V", "--version"].iter().any(|flag| arg == flag));
     match &args[1..] {

@@ -17,8 +17,9 @@ mod policy;
 mod stats;
 mod undo;
 
+use std::ffi::OsString;
+use std::io::Write;
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
@@ -70,15 +71,20 @@ impl Exit {
     }
 }
 
-pub fn main() -> ExitCode {
-    if let Some(host) = hook::invoked_for() {
-        return ExitCode::from(hook::run(host) as u8);
-    }
-    let exit = run(Cli::parse().command).unwrap_or_else(|failure| {
-        print_error(&format!("error: {failure}\n"));
-        Exit::Failed
-    });
-    ExitCode::from(exit as u8)
+/// Gives the exit status. It must be the first thing that the process does with this crate.
+pub fn main(args: Vec<OsString>) -> u8 {
+    // SAFETY: both executables call this function first, and nothing else calls it.
+    unsafe { crate::syntax::use_fast_allocator() };
+    let exit = match hook::invoked_for(&args) {
+        Some(host) => hook::run(host),
+        None => run(Cli::parse_from(args).command).unwrap_or_else(|failure| {
+            print_error(&format!("error: {failure}\n"));
+            Exit::Failed
+        }),
+    };
+    // Nothing else flushes it when we run inside the addon.
+    let _ = std::io::stdout().flush();
+    exit as u8
 }
 
 fn run(command: Command) -> Result<Exit> {

@@ -7,13 +7,14 @@ use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
 use jsonc_parser::json;
 
 use super::folder::Folder;
-use super::parse::{Patterns, SYNTAX, parse, syntax_fault};
+use super::parse::{Patterns, parse, syntax_fault};
 use super::question::DEFAULT_PROMPT;
 use super::rules::{ACTIVE, CONDITIONS, LEVELS, Level, Rule, Trigger, name_of, named};
 use crate::failure::{Failure, Result};
 use crate::store::{self, files};
 use crate::text::clip;
 use crate::text::decode::{Encoding, decode};
+use crate::text::jsonc::SYNTAX;
 use crate::text::words::on_one_line;
 
 const STARTER: &str = include_str!("starter.json");

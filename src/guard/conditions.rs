@@ -1,18 +1,15 @@
 //! Whether a call meets a trigger, and why.
 
 use std::cell::OnceCell;
-use std::time::Duration;
 
 use super::activity::{self, Claim};
 use super::rules::{Condition, Trigger};
 use super::{guessing, kind};
 use crate::failure::Result;
-use crate::host::{Call, HostKind, Situation, Speaker};
+use crate::host::{Call, Situation, Speaker};
 use crate::shell::Access;
 
 const MESSAGES_SEARCHED: usize = 6;
-/// Claude Code writes its transcript about every 100 ms, so a hook starts before the message that led to it is there.
-const CLAUDE_TRANSCRIPT_LAG: Duration = Duration::from_millis(250);
 
 /// Each is worked out only if a trigger asks for it.
 pub struct Facts<'a> {
@@ -93,9 +90,7 @@ impl<'a> Facts<'a> {
 
     fn guess(&self) -> Option<&'static str> {
         *self.guess.get_or_init(|| {
-            if self.situation.host.kind() == HostKind::Claude {
-                std::thread::sleep(CLAUDE_TRANSCRIPT_LAG);
-            }
+            self.situation.host.catch_up();
             let messages = self.situation.host.messages(MESSAGES_SEARCHED);
             guessing::admission(&messages.iter().rfind(|message| message.speaker == Speaker::Agent)?.text)
         })

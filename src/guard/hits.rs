@@ -7,12 +7,12 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::folder::Folder;
-use super::masking::mask;
 use super::question;
 use crate::edit::Action;
 use crate::failure::{Failure, Result};
 use crate::host::{Call, Situation};
 use crate::store::{self, files};
+use crate::text::secrets::mask;
 use crate::text::{clip, first_chars};
 
 const MOST_BYTES: u64 = 2 << 20;

@@ -9,7 +9,6 @@ mod guessing;
 pub mod hits;
 mod judges;
 mod kind;
-mod masking;
 mod parse;
 mod protection;
 mod question;

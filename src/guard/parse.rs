@@ -3,29 +3,16 @@
 use jsonc_parser::ast::{Object, Value};
 use jsonc_parser::common::Ranged;
 use jsonc_parser::errors::ParseError;
-use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
+use jsonc_parser::{CollectOptions, parse_to_ast};
 
 use super::rules::{
     ACTIVE, CONDITIONS, Condition, Heading, Judge, LEVELS, Rule, Rulebook, STATUSES, Trigger, compile, named,
 };
 use crate::model::openai::Endpoint;
+use crate::text::jsonc::SYNTAX;
 
 const DEFAULT_MESSAGES: usize = 10;
 const MOST_MESSAGES: usize = 200;
-
-/// Comments and trailing commas, but none of JSON5's guesses: it would read the pattern `"\d"` as `d`.
-pub const SYNTAX: ParseOptions = ParseOptions {
-    allow_comments: true,
-    allow_trailing_commas: true,
-    allow_loose_object_property_names: false,
-    allow_missing_commas: false,
-    allow_single_quoted_strings: false,
-    allow_hexadecimal_numbers: false,
-    allow_unary_plus_numbers: false,
-    allow_bare_decimal_point_numbers: false,
-    allow_non_finite_numbers: false,
-    allow_extended_string_escapes: false,
-};
 
 /// Compiling a pattern takes longer than all the rest of a hook.
 #[derive(Clone, Copy, PartialEq, Eq)]

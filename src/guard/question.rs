@@ -2,7 +2,6 @@
 
 use serde_json::{Value, json};
 
-use super::masking::mask;
 use super::rules::{Judge, Rulebook};
 use crate::edit::Action;
 use crate::host::{Call, Situation, Speaker};
@@ -10,6 +9,7 @@ use crate::model::Request;
 use crate::syntax::{Skip, skip};
 use crate::text::first_chars;
 use crate::text::secrets::MASK;
+use crate::text::secrets::mask;
 
 pub const DEFAULT_PROMPT: &str = include_str!("prompt.md");
 const CONTRACT: &str = include_str!("contract.md");
@@ -20,6 +20,7 @@ const MOST_LISTED: usize = 100;
 pub fn request(situation: &Situation, call: &Call, book: &Rulebook, judge: &Judge, instructions: &str) -> Request {
     let rules =
         book.active_rules().map(|rule| json!({"name": rule.heading.name, "instruction": mask(&rule.instruction)}));
+    situation.host.catch_up();
     let mut messages =
         if judge.most_messages == 0 { Vec::new() } else { situation.host.messages(judge.most_messages * 2) };
     messages.retain(|message| message.speaker != Speaker::Host);

@@ -35,6 +35,15 @@ impl Host for HookHost<'_> {
         model::for_backend(if self.kind == HostKind::Codex { Backend::Codex } else { Backend::Claude }, settings)
     }
 
+    /// Claude Code writes its transcript about every 100 ms, so a hook starts before the message that led to it is there.
+    fn catch_up(&self) {
+        if let (HostKind::Claude, Some(path), Some(id)) =
+            (self.kind, self.event["transcript_path"].as_str(), self.event["tool_use_id"].as_str())
+        {
+            transcript::wait_for(Path::new(path), id);
+        }
+    }
+
     fn messages(&self, most: usize) -> Vec<Message> {
         let path = self.event["transcript_path"].as_str();
         let mut messages = path.map(|path| transcript::last_messages(Path::new(path), most)).unwrap_or_default();

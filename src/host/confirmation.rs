@@ -6,14 +6,13 @@ use serde::{Deserialize, Serialize};
 
 use super::Situation;
 use crate::edit::{Action, ToolCall};
-use crate::text::words::digest;
+use crate::text::words::{NEGATIONS, digest};
 
 const PART: &str = "confirmations.json";
 const MOST_WAITING: usize = 50;
 /// Without characters that are easy to misread.
 const ALPHABET: &[u8; 32] = b"abcdefghjkmnpqrstuvwxyz234567899";
 const CODE_LENGTH: usize = 5;
-const NEGATIONS: &[&str] = &["not", "don't", "don’t", "dont", "never", "won't", "won’t", "cannot", "can't", "can’t"];
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Waiting {
@@ -83,12 +82,12 @@ impl<'a> Confirmation<'a> {
 }
 
 fn confirms(text: &str, code: &str) -> bool {
-    text.to_lowercase().split(['.', '!', '\n', ';']).filter(|sentence| !sentence.contains('?')).any(|sentence| {
-        let words: Vec<&str> = sentence
-            .split(|c: char| !c.is_alphanumeric() && c != '\'' && c != '’')
-            .map(|word| word.trim_matches('\''))
-            .filter(|word| !word.is_empty())
-            .collect();
+    let text = text.to_lowercase();
+    let statements = text.split_inclusive(['.', '!', '?', '\n', ';']).filter(|sentence| !sentence.ends_with('?'));
+    statements.flat_map(|sentence| sentence.split(',')).any(|clause| {
+        let words =
+            clause.split(|c: char| !c.is_alphanumeric() && c != '\'' && c != '’').map(|word| word.trim_matches('\''));
+        let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
         let at = words.windows(2).position(|pair| pair == ["confirm", code]);
         at.is_some_and(|at| !words[..at].iter().any(|word| NEGATIONS.contains(word)))
     })
@@ -100,7 +99,9 @@ mod tests {
 
     #[test]
     fn only_a_plain_confirmation_counts() {
-        for text in ["confirm ab3de", "Yes, CONFIRM `AB3DE`.", "I do not mind. confirm ab3de"] {
+        for text in
+            ["confirm ab3de", "Yes, CONFIRM `AB3DE`.", "I do not mind. confirm ab3de", "No problem, confirm ab3de"]
+        {
             assert!(confirms(text, "ab3de"), "{text}");
         }
         for text in ["ab3de", "confirm ab3def", "do not confirm ab3de", "why should I confirm ab3de?"] {

@@ -30,6 +30,9 @@ pub trait Host: Sync {
 
     /// The root session's last `most` messages with text in them, oldest first. Empty when the host cannot say.
     fn messages(&self, most: usize) -> Vec<Message>;
+
+    /// Waits briefly, where `messages` can lag behind the call in hand.
+    fn catch_up(&self) {}
 }
 
 /// One event in one session. Making it reads no settings and no state.

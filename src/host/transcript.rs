@@ -2,6 +2,7 @@
 
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
@@ -10,6 +11,8 @@ use crate::text::words::digest;
 
 /// The first is read first, and the second only if that shows too little.
 const TAIL_BYTES: [u64; 2] = [256 << 10, 8 << 20];
+
+const LONGEST_LAG: Duration = Duration::from_millis(500);
 
 /// How the hosts open what they write in the user's name.
 const HOST_OPENINGS: &[&str] = &[
@@ -56,6 +59,16 @@ pub fn last_messages(path: &Path, most: usize) -> Vec<Message> {
     }
     messages.reverse();
     messages
+}
+
+/// Returns once the transcript's tail holds `id`, or after a moment.
+pub fn wait_for(path: &Path, id: &str) {
+    let (deadline, quoted) = (Instant::now() + LONGEST_LAG, format!("\"{id}\""));
+    let is_there =
+        || tail(path, TAIL_BYTES[0]).is_ok_and(|tail| memchr::memmem::find(&tail, quoted.as_bytes()).is_some());
+    while !is_there() && Instant::now() < deadline {
+        std::thread::sleep(Duration::from_millis(10));
+    }
 }
 
 fn tail(path: &Path, most: u64) -> std::io::Result<Vec<u8>> {

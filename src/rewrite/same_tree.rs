@@ -27,7 +27,7 @@ fn same_nodes<'a, 'b>(a: &Source, root_a: Node<'a>, b: &Source, root_b: Node<'b>
     let (mut parts_a, mut parts_b) = (Vec::new(), Vec::new());
     let mut pending = vec![(root_a, root_b)];
     while let Some((x, y)) = pending.pop() {
-        if x.kind() != y.kind() || x.is_missing() != y.is_missing() || x.has_error() != y.has_error() {
+        if x.kind_id() != y.kind_id() || x.is_missing() != y.is_missing() || x.has_error() != y.has_error() {
             return false;
         }
         if x.child_count() == 0 && y.child_count() == 0 {

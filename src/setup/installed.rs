@@ -34,15 +34,23 @@ const PLUGIN_FILES: [(&str, &str); 3] = [
 #[derive(PartialEq, Serialize, Deserialize)]
 struct Origin {
     path: PathBuf,
-    bytes: u64,
-    modified: SystemTime,
+    /// The size and time of the executable, and of the addon that a packaged one runs.
+    stamps: Vec<(u64, SystemTime)>,
 }
 
 impl Origin {
     fn of(path: &Path) -> std::io::Result<Self> {
-        let metadata = path.metadata()?;
-        Ok(Self { path: path.to_owned(), bytes: metadata.len(), modified: metadata.modified()? })
+        let stamp = |file: PathBuf| file.metadata().and_then(|metadata| Ok((metadata.len(), metadata.modified()?)));
+        let stamps =
+            std::iter::once(path.to_owned()).chain(packaged_addon(path)).map(stamp).collect::<Result<_, _>>()?;
+        Ok(Self { path: path.to_owned(), stamps })
     }
+}
+
+fn packaged_addon(executable: &Path) -> Option<PathBuf> {
+    let is_addon = |name: &str| name.starts_with("comment-judge.") && name.ends_with(".node");
+    let mut beside = fs::read_dir(executable.parent()?).ok()?.flatten();
+    beside.find(|file| is_addon(&file.file_name().to_string_lossy())).map(|file| file.path())
 }
 
 pub fn executable_under_home() -> String {
@@ -78,6 +86,9 @@ fn install_from(source: &Path, installed: &Path) -> Result<()> {
         if installed.exists() && recorded_origin(installed).as_ref() == Some(&origin) {
             return Ok(());
         }
+        if let Some(addon) = packaged_addon(source) {
+            link_or_copy(&addon, &installed.with_file_name("comment-judge.node"))?;
+        }
         link_or_copy(source, installed)?;
         files::write_private(&installed.with_file_name(ORIGIN_FILE), &serde_json::to_vec(&origin)?)
     };
@@ -106,15 +117,13 @@ pub fn refresh_executable() {
 pub fn install_plugin() -> Result<()> {
     use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
     let (folder, running) = (under_home(&plugin_under_home())?, running_executable()?);
-    let package = recorded_origin(&running).map_or(running, |origin| origin.path);
     let library = format!("{DLL_PREFIX}comment_judge{DLL_SUFFIX}");
-    let is_addon = |name: &str| name == library || name.starts_with("comment-judge.") && name.ends_with(".node");
-    let mut beside = package.parent().and_then(|folder| fs::read_dir(folder).ok()).into_iter().flatten().flatten();
-    let addon = beside.find(|file| is_addon(&file.file_name().to_string_lossy())).ok_or_else(|| {
-        Failure::new(format!("the addon is not beside {}", package.display()))
+    let built = recorded_origin(&running).map_or(running.clone(), |origin| origin.path).with_file_name(&library);
+    let addon = packaged_addon(&running).or(Some(built).filter(|built| built.exists())).ok_or_else(|| {
+        Failure::new(format!("the addon is not beside {}", running.display()))
             .help("run `init` from the npm package, or after `npm run build`")
     })?;
-    link_or_copy(&addon.path(), &folder.join(&library)).map_err(|error| Failure::file("install", &folder, error))?;
+    link_or_copy(&addon, &folder.join(&library)).map_err(|error| Failure::file("install", &folder, error))?;
     PLUGIN_FILES.iter().try_for_each(|(name, text)| files::replace(&folder.join(name), text.as_bytes()))
 }
 

@@ -2,28 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstObject, CstRootNode};
 use serde_json::Value;
 
 use crate::failure::{Failure, Result};
 use crate::store::files;
 use crate::text::decode::Encoding;
+use crate::text::jsonc::SYNTAX;
 use crate::text::words::without_whitespace;
-
-/// What the hosts themselves accept at most.
-const SYNTAX: ParseOptions = ParseOptions {
-    allow_comments: true,
-    allow_trailing_commas: true,
-    allow_loose_object_property_names: false,
-    allow_missing_commas: false,
-    allow_single_quoted_strings: false,
-    allow_hexadecimal_numbers: false,
-    allow_unary_plus_numbers: false,
-    allow_bare_decimal_point_numbers: false,
-    allow_non_finite_numbers: false,
-    allow_extended_string_escapes: false,
-};
 
 pub struct SettingsFile {
     pub path: PathBuf,

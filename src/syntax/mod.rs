@@ -22,7 +22,7 @@ pub use added::{Added, added_comments, all_comments, may_touch_comments};
 pub use comment::{Comment, number};
 pub use context::Context;
 pub use language::Language;
-pub use parse::Layer;
+pub use parse::{Layer, use_fast_allocator};
 pub use protect::{Policy, Protection};
 pub use recall::{Known, Recall};
 pub use scan::is_comment_node;

@@ -26,6 +26,17 @@ thread_local! {
     static PARSER: RefCell<Parser> = RefCell::new(Parser::new());
 }
 
+/// Parsing spends an eighth of its time in the system's allocator.
+///
+/// # Safety
+/// Nothing may have been parsed yet in this process, or it would be freed by the wrong allocator.
+pub unsafe fn use_fast_allocator() {
+    use libmimalloc_sys::{mi_calloc, mi_free, mi_malloc, mi_realloc};
+    let allocator = tree_sitter::Allocator { malloc: mi_malloc, calloc: mi_calloc, realloc: mi_realloc, free: mi_free };
+    // SAFETY: the four functions are one allocator's, and the caller vouches that it is the first in use.
+    unsafe { tree_sitter::set_allocator(Some(allocator)) };
+}
+
 pub fn deadline() -> Instant {
     Instant::now() + PARSE_TIME
 }

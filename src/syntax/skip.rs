@@ -160,26 +160,30 @@ pub fn by_content(text: &str) -> Option<Skip> {
         if line.len() > LONGEST_LINE {
             return Some(Skip::Minified);
         }
-        // YAML nests with `- - -` and `? ?` as well as with spaces.
-        let lead = line.bytes().take_while(|byte| matches!(byte, b' ' | b'\t' | b'-' | b'?' | b':')).count();
-        let width = line.bytes().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
-        if width < line.trim_end().len() {
-            indents.truncate(indents.partition_point(|&outer| outer < width));
+        let bytes = line.as_bytes();
+        let width = bytes.len() - bytes.trim_ascii_start().len();
+        if width < bytes.len() {
+            while indents.pop_if(|outer| *outer >= width).is_some() {}
             indents.push(width);
         }
-        let nested_on_line = line.as_bytes()[width..lead].iter().filter(|byte| byte.is_ascii_whitespace()).count();
+        // YAML nests with `- - -` and `? ?` as well as with spaces.
+        let marks = bytes[width..].iter().take_while(|byte| matches!(byte, b' ' | b'\t' | b'-' | b'?' | b':'));
+        let nested_on_line = marks
+            .clone()
+            .zip(marks.skip(1))
+            .filter(|(mark, next)| !mark.is_ascii_whitespace() && next.is_ascii_whitespace())
+            .count();
         if indents.len() + nested_on_line > MOST_INDENT_LEVELS {
             return Some(Skip::TooDeep);
         }
     }
-    let mut depth = 0_usize;
-    for byte in text.bytes() {
-        match byte {
-            b'(' | b'[' | b'{' if depth == MOST_NESTING => return Some(Skip::TooDeep),
-            b'(' | b'[' | b'{' => depth += 1,
-            b')' | b']' | b'}' => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-    }
-    None
+    // Counted a chunk at a time, which the compiler vectorises.
+    let depths = text.as_bytes().chunks(128).scan(0_usize, |depth, chunk| {
+        let count = |[a, b, c]: [u8; 3]| {
+            chunk.iter().map(|&byte| u8::from(byte == a) | u8::from(byte == b) | u8::from(byte == c)).sum::<u8>()
+        };
+        *depth = (*depth + usize::from(count(*b"([{"))).saturating_sub(count(*b")]}").into());
+        Some(*depth)
+    });
+    depths.max().is_some_and(|depth| depth > MOST_NESTING).then_some(Skip::TooDeep)
 }

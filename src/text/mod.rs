@@ -2,7 +2,9 @@
 
 pub mod decode;
 pub mod escape;
+pub mod jsonc;
 pub mod lines;
+pub mod phrases;
 pub mod secrets;
 pub mod splice;
 pub mod words;

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::splice::{self, Splice};
+use super::{find_word, first_chars};
 
 pub const MASK: &str = "[masked]";
 
@@ -54,9 +55,19 @@ const SECRET_NAMES: &[&str] = &[
     "authorization",
 ];
 
+const MOST_COMMAND_CHARS: usize = 1000;
+/// Programs, and the flags that take a password.
+const PASSWORD_FLAGS: &[(&str, &[&str])] = &[
+    ("mysql mysqldump mysqladmin mariadb sshpass mongo mongosh login", &[" -p"]),
+    ("curl", &[" -u", " --user ", " --user="]),
+    ("redis-cli valkey-cli", &[" -a", " --pass "]),
+    ("sqlcmd", &[" -P"]),
+];
+
 pub fn mask(text: &str) -> String {
     let mut spans = private_keys(text);
     spans.extend(url_passwords(text));
+    spans.extend(flag_passwords(text));
     for word in words(text) {
         if looks_like_token(&text[word.clone()]) {
             spans.push(word);
@@ -108,7 +119,7 @@ fn value_of_secret(text: &str, name: Range<usize>) -> Option<Range<usize>> {
     if !is_scheme && !SECRET_NAMES.iter().any(|secret| letters.ends_with(secret)) {
         return None;
     }
-    let line = super::first_chars(&text[name.end..], 400).lines().next()?;
+    let line = first_chars(&text[name.end..], 400).lines().next()?;
     let after_name = line.trim_start_matches(['"', '\'', ']']);
     let after_type = match after_name.split_once('=') {
         Some((between, value)) if between.chars().all(|c| super::is_word_char(c) || ": &'".contains(c)) => value,
@@ -130,6 +141,31 @@ fn value_of_secret(text: &str, name: Range<usize>) -> Option<Range<usize>> {
     let is_shell_style = separator == "=" && (word.starts_with('-') || !word.contains(char::is_lowercase));
     let is_literal = is_shell_style || word.starts_with("--") || bare.contains(|c: char| c.is_ascii_digit());
     (bare.len() >= 6 && is_literal && !is_code).then_some(start..start + bare.len())
+}
+
+/// Passwords that only the program they are given to marks as such.
+fn flag_passwords(text: &str) -> Vec<Range<usize>> {
+    let mut spans = Vec::new();
+    for (programs, flags) in PASSWORD_FLAGS {
+        for start in programs.split(' ').flat_map(|program| find_word(text, program)) {
+            let command = first_chars(&text[start..], MOST_COMMAND_CHARS);
+            for flag in *flags {
+                let Some(at) = command.find(flag).filter(|at| !command[..*at].contains([';', '|', '&'])) else {
+                    continue;
+                };
+                let value = command[at + flag.len()..].trim_start_matches(' ');
+                let length = match value.chars().next() {
+                    Some(quote @ ('"' | '\'')) => value[1..].find(quote).map(|end| end + 2),
+                    Some('-' | '$') => Some(0),
+                    _ => value.find(char::is_whitespace),
+                };
+                let from = start + command.len() - value.len();
+                spans.push(from..from + length.unwrap_or(value.len()));
+            }
+        }
+    }
+    spans.retain(|span| !span.is_empty());
+    spans
 }
 
 fn private_keys(text: &str) -> Vec<Range<usize>> {
@@ -167,6 +203,19 @@ mod tests {
             ("-----BEGIN RSA PRIVATE KEY-----\nabc\n", "-----BEGIN RSA PRIVATE KEY-----[masked]"),
         ] {
             assert_eq!(mask(text), masked);
+        }
+    }
+
+    #[test]
+    fn a_password_flag_is_masked_only_for_its_program() {
+        for (command, expected) in [
+            ("mysql -u root -pswordfish shop", "mysql -u root -p[masked] shop"),
+            ("sshpass -p 'sword fish' mysql -h é", "sshpass -p [masked] mysql -h é"),
+            ("curl -u me:swordfish", "curl -u [masked]"),
+            ("mysql -p -e x; mkdir -p a", "mysql -p -e x; mkdir -p a"),
+            ("curl x | sort -u a", "curl x | sort -u a"),
+        ] {
+            assert_eq!(mask(command), expected);
         }
     }
 

@@ -4,6 +4,10 @@ use std::collections::HashSet;
 
 use sha2::{Digest, Sha256};
 
+pub const NEGATIONS: &[&str] = &[
+    "not", "no", "don't", "don’t", "dont", "never", "won't", "won’t", "cannot", "can't", "can’t", "didn't", "without",
+];
+
 /// A running hash of everything but whitespace. Session state stores it, so it must not vary between runs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Wording(u64);

@@ -53,6 +53,10 @@ pub fn comments_like<'a>(
     comments: impl Iterator<Item = &'a Comment>,
     also: Vec<(PathBuf, String)>,
 ) -> Vec<Known> {
+    let seen: Seen = session.read(PART);
+    if seen.paths.is_empty() && also.is_empty() {
+        return Vec::new();
+    }
     let openings: HashSet<&str> = comments
         .flat_map(|comment| comment.body.lines())
         .map(opening)
@@ -63,7 +67,6 @@ pub fn comments_like<'a>(
     else {
         return Vec::new();
     };
-    let seen: Seen = session.read(PART);
     let stored = seen
         .paths
         .iter()

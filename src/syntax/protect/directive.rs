@@ -1,6 +1,9 @@
 //! Lines that a tool reads: those we know, and those that open like one.
 
+use std::ops::Range;
+
 use crate::syntax::token::{Shape, Token};
+use crate::text::phrases::Phrases;
 use crate::text::{find_word, is_word_char};
 
 const IN_EVERY_LANGUAGE: &[&str] = &[
@@ -216,9 +219,11 @@ pub fn is_directive(line: &str, opens_token: bool, token: &Token, text: &str) ->
         IN_EVERY_LANGUAGE.iter().chain(language.directives).any(|known| opens_with(part, known))
             || has_directive_shape(part)
     };
+    let unmarked = line.trim_start_matches(['#', '/', '*', '!', ' ']);
+    let after_inner_marker = |marker: &&str| line.contains(*marker) && line.split(marker).skip(1).any(opens_like_one);
     opens_like_one(line)
-        || opens_like_one(line.trim_start_matches(['#', '/', '*', '!', ' ']))
-        || [" # ", " // ", " -- "].iter().any(|marker| line.split(marker).skip(1).any(opens_like_one))
+        || unmarked.len() < line.len() && opens_like_one(unmarked)
+        || [" # ", " // ", " -- "].iter().any(after_inner_marker)
         || has_directive_after_prose(line)
 }
 
@@ -230,17 +235,14 @@ fn opens_with(text: &str, known: &str) -> bool {
 }
 
 fn has_directive_after_prose(line: &str) -> bool {
-    let lower = line.to_ascii_lowercase();
-    let mut word_starts = (0..lower.len()).filter(|&at| at == 0 || !lower.as_bytes()[at - 1].is_ascii_alphanumeric());
-    word_starts.any(|at| {
-        let rest = &lower.as_bytes()[at..];
-        AFTER_PROSE.iter().any(|known| {
-            known.as_bytes()[0] == rest[0]
-                && rest.starts_with(known.as_bytes())
-                && !rest.get(known.len()).is_some_and(u8::is_ascii_alphabetic)
-        })
-    }) || line.contains(" vim:")
-        || line.matches("-*-").count() == 2
+    static SEARCH: Phrases = Phrases::new(AFTER_PROSE);
+    let stands_alone = |found: Range<usize>| {
+        !line[..found.start].ends_with(|c: char| c.is_ascii_alphanumeric())
+            && !line[found.end..].starts_with(|c: char| c.is_ascii_alphabetic())
+    };
+    SEARCH.within(line).any(stands_alone)
+        || line.contains(" vim:")
+        || line.contains('*') && line.matches("-*-").count() == 2
 }
 
 fn has_directive_shape(line: &str) -> bool {

@@ -65,7 +65,7 @@ pub(super) fn mark(source: &mut Source, policy: &Policy) {
             let opens_token = position == 0 || token.shape == Shape::Line;
             if directive::is_directive(line, opens_token, token, &source.text) {
                 marks.push((index..index + 1, Protection::Directive));
-            } else if token.shape == Shape::Line && passage::is_test_outline(line) {
+            } else if token.shape != Shape::Docstring && passage::is_test_outline(line) {
                 marks.push((index..index + 1, Protection::Chat));
             } else if token.kind != Kind::Doc && working::line_does_work(line, token, source) {
                 marks.push((index..index + 1, Protection::Working));

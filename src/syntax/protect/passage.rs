@@ -3,7 +3,8 @@
 use super::Protection;
 use crate::syntax::source::Source;
 use crate::syntax::token::{Kind, Token};
-use crate::text::is_word_char;
+use crate::text::phrases::Phrases;
+use crate::text::{find_word, is_word_char};
 
 const LICENCE_PHRASES: &[&str] = &[
     "spdx-license-identifier",
@@ -100,14 +101,24 @@ fn is_anchor(line: &str) -> bool {
 }
 
 fn is_licence(line: &str, heads_the_file: bool) -> bool {
-    let lower = line.to_ascii_lowercase();
-    let claims =
-        |rest: &str| rest.contains(|c: char| c.is_ascii_digit() || c == '©') || rest.contains("(c)") || heads_the_file;
-    lower.strip_prefix("copyright").is_some_and(claims)
-        || lower.starts_with('©')
-        || lower.starts_with("(c) ") && lower[4..].starts_with(|c: char| c.is_ascii_digit())
-        || heads_the_file && ["license", "licence", "copyright"].iter().any(|word| lower.contains(word))
-        || (lower.len() > 10 && LICENCE_PHRASES.iter().any(|phrase| lower.contains(phrase)))
+    static SEARCH: Phrases = Phrases::new(LICENCE_PHRASES);
+    let after = |opening: &str| {
+        line.split_at_checked(opening.len())
+            .filter(|(head, _)| head.eq_ignore_ascii_case(opening))
+            .map(|(_, rest)| rest)
+    };
+    let names_one = || {
+        ["license", "licence", "copyright"]
+            .iter()
+            .any(|word| find_word(&line.to_ascii_lowercase(), word).next().is_some())
+    };
+    after("copyright").is_some_and(|rest| {
+        rest.contains(|c: char| c.is_ascii_digit() || c == '©' || c == '(')
+            || rest.trim_start().starts_with(char::is_uppercase)
+    }) || line.starts_with('©')
+        || after("(c) ").is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+        || heads_the_file && names_one()
+        || SEARCH.within(line).next().is_some()
 }
 
 fn is_doctest(line: &str, first: &Token) -> bool {
