@@ -76,7 +76,7 @@ fn is_embedded(source: &Source, node: Node) -> bool {
 
 fn leaf_text<'a>(source: &'a Source, node: Node) -> &'a [u8] {
     let text = source.text.as_bytes().get(node.byte_range()).unwrap_or_default();
-    if node.is_named() { text } else { text.trim_ascii() }
+    if node.is_named() && node.kind() != "preproc_arg" { text } else { text.trim_ascii() }
 }
 
 fn is_left_out(source: &Source, node: Node) -> bool {

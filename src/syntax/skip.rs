@@ -17,6 +17,8 @@ pub enum Skip {
     NotUtf8,
     #[error("UTF-16, not UTF-8")]
     Utf16,
+    #[error("lines end in a bare carriage return")]
+    BareCarriageReturns,
     #[error("over 4 MiB")]
     TooLarge,
     #[error("nested too deeply")]
@@ -154,6 +156,9 @@ pub fn by_content(text: &str) -> Option<Skip> {
     }
     if memchr::memchr(0, text.as_bytes()).is_some() {
         return Some(Skip::Binary);
+    }
+    if text.contains('\r') && !text.contains('\n') {
+        return Some(Skip::BareCarriageReturns);
     }
     let mut indents: Vec<usize> = Vec::new();
     for line in text.split('\n') {

@@ -26,6 +26,9 @@ const MOST_READS_NOTED: usize = 20;
 pub fn before(situation: &Situation, call: &Call) -> Answer {
     let Action::Edit(sent) = &call.tool.action else { return Answer::default() };
     let Some(mut draft) = draft_of(situation, sent).filter(|_| !call.tool.is_remote) else { return Answer::default() };
+    for (path, reason) in draft.files.iter().filter_map(|(path, text)| Some((path, text.as_ref().err()?))) {
+        tracing::info!("skipped {path}: {reason}");
+    }
     let touched: Vec<(bool, bool)> = draft.changes.iter().map(FileChange::may_touch_comments).collect();
     if draft.edit == *sent && touched.iter().all(|touches| *touches == (false, false)) {
         return Answer::default();
