@@ -6,9 +6,10 @@ import { env, ours, repository, scratch } from "./workplace.js";
 
 const MOST_SECONDS = 5;
 const MOST_GROWTH = 12;
+const ONE_LINE_COMMENT = /^\s*(\/\/|#|-- |\/\*.*\*\/$|<!--.*-->$|\{\/\*.*\}$)/;
 const FILE_LIMIT = 4 << 20;
 
-/** @typedef {{ id: string, path: string, after: string }} Sample */
+/** @typedef {{ id: string, path: string, after: string, found: number[] }} Sample */
 
 /** @returns {Sample[]} one small file with a comment for each extension */
 function samples() {
@@ -21,7 +22,7 @@ function samples() {
 
 /**
  * The sample's body again and again, under the head and foot that its language allows only once.
- * @param {Sample} sample
+ * @param {Pick<Sample, "path" | "after">} sample
  * @param {(body: string) => number} times
  * @returns {string}
  */
@@ -39,8 +40,10 @@ function repeated({ path: name, after }, times) {
 const shapes = {
   "4 MiB file": (sample) => repeated(sample, (body) => Math.floor((FILE_LIMIT - 100) / body.length)),
   "1 MB line": ({ after }) => `${after}${"a + ".repeat(250_000)}a\n`,
-  "50,000 comments": (sample) =>
-    repeated(sample, (body) => Math.min(50_000, Math.floor((FILE_LIMIT - 100) / body.length))),
+  "50,000 comments": ({ after, found }) => {
+    const alone = after.split("\n").findLast((line, index) => found.includes(index + 1) && ONE_LINE_COMMENT.test(line));
+    return alone ? after.replace(`${alone}\n`, `${alone}\n\n`.repeat(50_000)) : repeated({ path: "", after }, () => 50_000);
+  },
   "10,000 nested brackets": ({ after }) => `${after}${"([{".repeat(3334)}${"}])".repeat(3334)}\n`,
   "1,000 levels of indentation": ({ after }) =>
     after + Array.from({ length: 1000 }, (_, depth) => `${" ".repeat(depth)}a:\n`).join(""),

@@ -26,10 +26,11 @@ results = [{"ms": [], "megabytes": 0} for _ in request["jobs"]]
 for index, job in enumerate(request["jobs"]):
     with open(f"{request['scratch']}/input{index}", "w", encoding="utf-8") as file:
         file.write(job.pop("input", ""))
-for round_number in range(request["rounds"] + 1):
+warm_ups = min(1, request["rounds"] - 1)
+for round_number in range(warm_ups + request["rounds"]):
     for index, (job, result) in enumerate(zip(request["jobs"], results)):
         ms, megabytes = run(job, f"{request['scratch']}/input{index}", f"{request['scratch']}/output{index}")
-        if round_number > 0:
+        if round_number >= warm_ups:
             result["ms"].append(ms)
             result["megabytes"] = max(result["megabytes"], megabytes)
 json.dump(results, sys.stdout)
