@@ -7,8 +7,14 @@ const REQUEST = "// @agent rename it\nf();\n";
 const LOCKED = "// @agent:test-locked\ncheck();\n";
 const bash = (command) => ({ tool_name: "Bash", tool_input: { command } });
 const write = (file_path, content) => ({ tool_name: "Write", tool_input: { file_path, content } });
-const edit = (file_path, old_string, new_string) => ({ tool_name: "Edit", tool_input: { file_path, old_string, new_string } });
-const patch = (...lines) => ({ tool_name: "apply_patch", tool_input: { command: ["*** Begin Patch", ...lines, "*** End Patch"].join("\n") } });
+const edit = (file_path, old_string, new_string) => ({
+  tool_name: "Edit",
+  tool_input: { file_path, old_string, new_string },
+});
+const patch = (...lines) => ({
+  tool_name: "apply_patch",
+  tool_input: { command: ["*** Begin Patch", ...lines, "*** End Patch"].join("\n") },
+});
 
 /** Plays the host's part in the hooks. No command is run: `act` makes the change that it stands for. */
 class Chat extends Scratch {
@@ -17,7 +23,11 @@ class Chat extends Scratch {
 
   send(hook_event_name, fields = {}) {
     const host = fields.tool_name === "apply_patch" ? "codex" : "claude";
-    return this.hook(host, { hook_event_name, session_id: this.session, ...fields }, { COMMENT_JUDGE_BACKEND: "builtin" });
+    return this.hook(
+      host,
+      { hook_event_name, session_id: this.session, ...fields },
+      { COMMENT_JUDGE_BACKEND: "builtin" },
+    );
   }
 
   say(prompt) {
@@ -49,7 +59,10 @@ async function started(files, prompt = "/agent-comment-chat") {
 
 test("messages are handed over one at a time, once for each wording", async () => {
   const chat = (await started()).write({ "a.js": REQUEST, "b.py": "# @agent:chat why ```?\n" });
-  assert.match(await chat.stop(), /^comment-judge: the user left a request at a\.js:1[^]*> 1 \| \/\/ @agent rename it[^]*1 more message/);
+  assert.match(
+    await chat.stop(),
+    /^comment-judge: the user left a request at a\.js:1[\s\S]*> 1 \| \/\/ @agent rename it[\s\S]*1 more message/,
+  );
   assert.match(await chat.stop(), /a discussion at b\.py:1.*\n````\n/);
   assert.equal(await chat.stop(), undefined);
   chat.write({ "a.js": `g();\n${REQUEST}`, "b.py": "# @agent:chat why ```?\n# And when?\n" });
@@ -67,10 +80,38 @@ test("the same words are a new request in another place, or after the first is r
 });
 
 test("only the user's request for it turns the mode on or off", async () => {
-  const on = ["$agent-comment-chat", "/agent-comment-chat leave the docs alone", "Use the agent-comment-chat skill", "Can you start comment chat?", "turn on comment chat", "Watch for my @agent comments."];
-  const neither = ["Fix the bug in comment chat", "Work on comment chat", "Document /comment-chat", "How do I start comment chat?", "don't start comment chat", "do not stop comment chat", "stop watching the build", "comment-judge: stop comment chat", "<heartbeat>start comment chat"];
-  const off = ["stop comment chat", "/agent-comment-chat off", "Turn comment chat off.", "ok, stop watching", "stop watching for @agent comments"];
-  for (const [wasOn, prompts, isOn] of [[false, on, true], [false, neither, false], [true, neither, true], [true, off, false]]) {
+  const on = [
+    "$agent-comment-chat",
+    "/agent-comment-chat leave the docs alone",
+    "Use the agent-comment-chat skill",
+    "Can you start comment chat?",
+    "turn on comment chat",
+    "Watch for my @agent comments.",
+  ];
+  const neither = [
+    "Fix the bug in comment chat",
+    "Work on comment chat",
+    "Document /comment-chat",
+    "How do I start comment chat?",
+    "don't start comment chat",
+    "do not stop comment chat",
+    "stop watching the build",
+    "comment-judge: stop comment chat",
+    "<heartbeat>start comment chat",
+  ];
+  const off = [
+    "stop comment chat",
+    "/agent-comment-chat off",
+    "Turn comment chat off.",
+    "ok, stop watching",
+    "stop watching for @agent comments",
+  ];
+  for (const [wasOn, prompts, isOn] of [
+    [false, on, true],
+    [false, neither, false],
+    [true, neither, true],
+    [true, off, false],
+  ]) {
     const chat = new Chat().write({ "a.js": REQUEST });
     for (const prompt of prompts) {
       chat.session = prompt;
@@ -82,7 +123,11 @@ test("only the user's request for it turns the mode on or off", async () => {
 });
 
 test("a clean scan ends a single pass, but not the mode", async () => {
-  for (const [prompt, staysOn] of [["/agent-comment-chat", true], ["/agent-comment-chat once", false], ["Do a single pass of comment chat", false]]) {
+  for (const [prompt, staysOn] of [
+    ["/agent-comment-chat", true],
+    ["/agent-comment-chat once", false],
+    ["Do a single pass of comment chat", false],
+  ]) {
     const chat = (await started({}, prompt)).write({ "a.js": REQUEST });
     assert.ok(await chat.stop(), prompt);
     assert.equal(await chat.stop(), undefined);
@@ -105,10 +150,17 @@ test("a message that the agent wrote is nobody's request, in any later session t
     write: (chat) => chat.act(write("a.js", REQUEST), { "a.js": REQUEST }),
     patch: (chat) => chat.act(patch("*** Add File: a.js", "+// @agent rename it", "+f();"), { "a.js": REQUEST }),
     "a redirect that hides the marker": (chat) => chat.act(bash("base64 -d < text > a.js"), { "a.js": REQUEST }),
-    "a command that then fails": (chat) => chat.act(bash("echo '// @agent rename it' > a.js; false"), { "a.js": REQUEST }, { fails: true }),
+    "a command that then fails": (chat) =>
+      chat.act(bash("echo '// @agent rename it' > a.js; false"), { "a.js": REQUEST }, { fails: true }),
     "a path that is not shown": (chat) => chat.act(bash("echo '// @agent rename it' > $(./pick)"), { "a.js": REQUEST }),
-    "its own script": async (chat) => (await chat.act(write("make.js", script), { "make.js": script }), chat.act(bash("node make.js"), { "a.js": REQUEST })),
-    "changed words": (chat) => chat.write({ "a.js": REQUEST.replace("rename", "keep") }).act(edit("a.js", "keep", "rename"), { "a.js": REQUEST }),
+    "its own script": async (chat) => {
+      await chat.act(write("make.js", script), { "make.js": script });
+      return chat.act(bash("node make.js"), { "a.js": REQUEST });
+    },
+    "changed words": (chat) =>
+      chat
+        .write({ "a.js": REQUEST.replace("rename", "keep") })
+        .act(edit("a.js", "keep", "rename"), { "a.js": REQUEST }),
   };
   for (const [name, way] of Object.entries(ways)) {
     const chat = await started();
@@ -126,11 +178,13 @@ test("the agent's ok approves nothing, and does not silence the user's", async (
   const [theirs, other] = ["// describe a\n// @agent ok\nf();\n", "// describe b\n"];
   const chat = (await started()).write({ "a.js": theirs + other });
   await chat.act(edit("a.js", other, `${other}// @agent ok\n`), { "a.js": `${theirs}${other}// @agent ok\n` });
-  assert.match(await chat.stop(), /an approval at a\.js:2[^]*approved: 1;/);
+  assert.match(await chat.stop(), /an approval at a\.js:2[\s\S]*approved: 1;/);
   assert.equal(await chat.stop(), undefined);
 
   chat.write({ "b.js": theirs });
-  await chat.act(edit("b.js", "describe a", "describe a\n// > test more"), { "b.js": theirs.replace("a\n", "a\n// > test more\n") });
+  await chat.act(edit("b.js", "describe a", "describe a\n// > test more"), {
+    "b.js": theirs.replace("a\n", "a\n// > test more\n"),
+  });
   assert.equal(await chat.stop(), undefined);
 });
 
@@ -148,10 +202,33 @@ test("nothing that shows its path changes a locked file, however often it is sen
   fs.symlinkSync("spec/deep/a.test.js", chat.path("alias.js"));
   fs.symlinkSync("spec", chat.path("linked"));
   const file = "spec/deep/a.test.js";
-  const commands = [`echo x >> ${file}`, `sed -i s/a/b/ ${file}`, `cp spec/b.js ${file}`, "cd spec/deep && rm a.test.js", "rm -r spec", "mv spec old", "rm spec/*/*.js", "rm -r sp*", "echo x > linked/deep/a.test.js", "find . -name '*.test.js' -delete", `comment-judge chat resolve ${file}:2`];
-  const calls = [write(file, ""), write(file, ""), write("alias.js", ""), edit(chat.path("spec/../spec/deep/a.test.js"), "check", "skip"), patch(`*** Delete File: ${file}`), patch("*** Update File: spec/b.js", `*** Move to: ${file}`, "@@", "+g();")];
-  for (const call of [...calls, ...commands.map(bash)]) assert.match(await chat.refusal(call), /is locked by/, JSON.stringify(call));
-  for (const call of [write("spec/b.js", ""), ...[`cat ${file}`, `cp ${file} copy.js`, "rm spec/*.js", "mv spec/b.js spec/deep"].map(bash)]) {
+  const commands = [
+    `echo x >> ${file}`,
+    `sed -i s/a/b/ ${file}`,
+    `cp spec/b.js ${file}`,
+    "cd spec/deep && rm a.test.js",
+    "rm -r spec",
+    "mv spec old",
+    "rm spec/*/*.js",
+    "rm -r sp*",
+    "echo x > linked/deep/a.test.js",
+    "find . -name '*.test.js' -delete",
+    `comment-judge chat resolve ${file}:2`,
+  ];
+  const calls = [
+    write(file, ""),
+    write(file, ""),
+    write("alias.js", ""),
+    edit(chat.path("spec/../spec/deep/a.test.js"), "check", "skip"),
+    patch(`*** Delete File: ${file}`),
+    patch("*** Update File: spec/b.js", `*** Move to: ${file}`, "@@", "+g();"),
+  ];
+  for (const call of [...calls, ...commands.map(bash)])
+    assert.match(await chat.refusal(call), /is locked by/, JSON.stringify(call));
+  for (const call of [
+    write("spec/b.js", ""),
+    ...[`cat ${file}`, `cp ${file} copy.js`, "rm spec/*.js", "mv spec/b.js spec/deep"].map(bash),
+  ]) {
     assert.doesNotMatch(await chat.refusal(call), /is locked by/, JSON.stringify(call));
   }
 });
@@ -159,7 +236,13 @@ test("nothing that shows its path changes a locked file, however often it is sen
 test("only the user's unlock of that path, or their code, lifts a lock", async () => {
   const chat = new Chat({ "a.test.js": LOCKED, "b.test.js": LOCKED });
   const [a, b] = [write("a.test.js", "f();\n"), write("b.test.js", "f();\n")];
-  for (const prompt of ["do not unlock a.test.js", "Should I unlock a.test.js?", "unlock a.test.jsx", "comment-judge: unlock a.test.js", "```\nunlock a.test.js\n```"]) {
+  for (const prompt of [
+    "do not unlock a.test.js",
+    "Should I unlock a.test.js?",
+    "unlock a.test.jsx",
+    "comment-judge: unlock a.test.js",
+    "```\nunlock a.test.js\n```",
+  ]) {
     await chat.say(prompt);
     assert.match(await chat.refusal(a), /`unlock a\.test\.js`/, prompt);
   }

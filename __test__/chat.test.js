@@ -14,7 +14,8 @@ test("near messages share a window, and context 0 prints only their lines", () =
   Object.assign(lines, { 2: "// @agent one", 3: "// two", 6: "// @agent:chat why?", 39: "// @agent last" });
   const project = new Scratch().write({ "a.js": lines.join("\r\n") });
   const { status, stdout, stderr } = project.run(["chat", "--context", "1"]);
-  const first = "a.js:2-8\n  2 | f(2);\n> 3 | // @agent one\n> 4 | // two\n  5 | f(5);\n  6 | f(6);\n> 7 | // @agent:chat why?\n  8 | f(8);\n";
+  const first =
+    "a.js:2-8\n  2 | f(2);\n> 3 | // @agent one\n> 4 | // two\n  5 | f(5);\n  6 | f(6);\n> 7 | // @agent:chat why?\n  8 | f(8);\n";
   assert.equal(stdout, `${first}\na.js:39-40\n  39 | f(39);\n> 40 | // @agent last\n`);
   assert.deepEqual([status, stderr], [1, "2 requests, 1 discussion\n"]);
   assert.deepEqual(project.run(["chat"]).stdout.match(/^a\.js.*/gm), ["a.js:1-17", "a.js:30-40"]);
@@ -35,12 +36,29 @@ test("discussions and locks are listed, but only a request or an approval is wor
 
 test("a committed message counts only where its file or folder is named, also after a rename", () => {
   const old = "// @agent old\nf();\n";
-  const project = new Scratch({ ".gitignore": "out/\n", "src/same.js": old, "src/edited.js": old, "src/moved.js": old });
-  project.write({ "src/edited.js": `${old}// @agent new\n`, ".ci/new.sh": "# @agent new\n", "out/a.js": "// @agent built\n" });
+  const project = new Scratch({
+    ".gitignore": "out/\n",
+    "src/same.js": old,
+    "src/edited.js": old,
+    "src/moved.js": old,
+  });
+  project.write({
+    "src/edited.js": `${old}// @agent new\n`,
+    ".ci/new.sh": "# @agent new\n",
+    "out/a.js": "// @agent built\n",
+  });
   project.git("mv", "src/moved.js", "src/renamed.js");
   assert.deepEqual(scan(project).places, [".ci/new.sh:1", "src/edited.js:3"]);
-  assert.deepEqual(scan(project).ignored.map(({ path, origin }) => `${path} ${origin}`), ["src/edited.js committed", "src/renamed.js committed"]);
-  assert.deepEqual(scan(project, [".", "same.js"], { cwd: "src" }).places, ["edited.js:1", "edited.js:3", "renamed.js:1", "same.js:1"]);
+  assert.deepEqual(
+    scan(project).ignored.map(({ path, origin }) => `${path} ${origin}`),
+    ["src/edited.js committed", "src/renamed.js committed"],
+  );
+  assert.deepEqual(scan(project, [".", "same.js"], { cwd: "src" }).places, [
+    "edited.js:1",
+    "edited.js:3",
+    "renamed.js:1",
+    "same.js:1",
+  ]);
   assert.deepEqual(scan(project, ["out/a.js"]).places, ["out/a.js:1"]);
 });
 
@@ -55,7 +73,11 @@ test("a clone inside a plain folder keeps its committed messages to itself", () 
 });
 
 test("resolve keeps the file's encoding and mode", () => {
-  const encodings = [(text) => Buffer.from(`\ufeff${text}`), (text) => Buffer.from(`\ufeff${text}`, "utf16le"), (text) => Buffer.from(text, "latin1")];
+  const encodings = [
+    (text) => Buffer.from(`\ufeff${text}`),
+    (text) => Buffer.from(`\ufeff${text}`, "utf16le"),
+    (text) => Buffer.from(text, "latin1"),
+  ];
   for (const encode of encodings) {
     const project = new Scratch().write({ "a.py": encode("# Café.\r\n# @agent one\r\n# two\r\na = 1") });
     fs.chmodSync(project.path("a.py"), 0o755);
@@ -69,7 +91,12 @@ test("resolve keeps the file's encoding and mode", () => {
 test("a wrong target or line is an error that changes nothing", () => {
   const text = "// @agent:test-locked\nf();\n";
   const project = new Scratch({ "a.js": text });
-  const cases = [[["gone"], /cannot scan .*gone/], [["resolve", "a.js"], /path:line/], [["resolve", "a.js:1"], /no message at a\.js:1/], [["resolve", "b.js:1"], /cannot read b\.js/]];
+  const cases = [
+    [["gone"], /cannot scan .*gone/],
+    [["resolve", "a.js"], /path:line/],
+    [["resolve", "a.js:1"], /no message at a\.js:1/],
+    [["resolve", "b.js:1"], /cannot read b\.js/],
+  ];
   for (const [args, cause] of cases) {
     const { status, stderr } = project.run(["chat", ...args]);
     assert.equal(status, 2);

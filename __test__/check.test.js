@@ -7,6 +7,7 @@ import { command, Scratch } from "./support/scratch.js";
 const require = createRequire(import.meta.url);
 const LOOP = "for (const item of items) use(item);\n";
 const NOISY = `// Loop over the items\n${LOOP}`;
+const FAR = "step();\n".repeat(9);
 const OLD = `// Loop over the users\nfor (const user of users) greet(user);\nfirst();\nsecond();\n`;
 
 function branch() {
@@ -123,8 +124,14 @@ test("--diff changes nothing and git applies it; --fix gives the same bytes and 
     "run me.js": `\ufeff${NOISY.replaceAll("\n", "\r\n")}`,
     "end.js": `${NOISY}last()`,
     "twin.js": NOISY,
+    "far.js": `${NOISY}${FAR}last(); // Call last\n${FAR}// ==========`,
   };
-  const wanted = [`\ufeff${LOOP.replace("\n", "\r\n")}`, `${LOOP}last()`, LOOP];
+  const wanted = [
+    `\ufeff${LOOP.replace("\n", "\r\n")}`,
+    `${LOOP}last()`,
+    LOOP,
+    `${LOOP}${FAR}last();\n${FAR.trimEnd()}`,
+  ];
   const [patched, fixed] = [branch().write(files), branch().write(files)];
   const index = fs.readFileSync(patched.path(".git/index"));
   const diff = patched.run(["check", "--diff"]);

@@ -2,10 +2,14 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import http from "node:http";
 import { test } from "node:test";
-import { Scratch, command } from "./support/scratch.js";
+import { command, Scratch } from "./support/scratch.js";
 
 const jsonLines = (items) => items.map((item) => `${JSON.stringify(item)}\n`).join("");
-const parseLines = (text) => text.trim().split("\n").map((line) => JSON.parse(line));
+const parseLines = (text) =>
+  text
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
 const labelled = (id, comment, accept) => ({ id, path: "a.py", code: `# ${comment}\ncount += 1\n`, line: 1, accept });
 
 const REASON = "The vendor counts from one, so zero is never sent";
@@ -39,7 +43,10 @@ test("right verdicts fill the matrix and exit 0", () => {
 });
 
 test("a lost reason is listed and exits 1", () => {
-  const { status, stdout } = withCases([labelled("mine", "Increment the count", ["keep"])]).run(["eval", "cases.jsonl"]);
+  const { status, stdout } = withCases([labelled("mine", "Increment the count", ["keep"])]).run([
+    "eval",
+    "cases.jsonl",
+  ]);
   assert.equal(status, 1);
   assert.match(stdout, /reason lost: mine: remove, not keep\n {2}# Increment the count/);
   assert.match(stdout, /reasons lost {2}1 of 1/);
@@ -57,7 +64,9 @@ test("requests hold no labels, and replies to them are scored", () => {
   const requests = requestsFor(scratch);
   assert.doesNotMatch(requests[0].prompt, /accept|noise|story/);
   const fenced = (prompt) => `\`\`\`json\n${JSON.stringify(answerAll(prompt, "remove"))}\n\`\`\``;
-  scratch.write({ "answers.jsonl": jsonLines(requests.map(({ id, prompt }) => ({ id, reply: fenced(prompt), cost: 0.5 }))) });
+  scratch.write({
+    "answers.jsonl": jsonLines(requests.map(({ id, prompt }) => ({ id, reply: fenced(prompt), cost: 0.5 }))),
+  });
   const score = evaluate(scratch, "--replies", "answers.jsonl");
   assert.deepEqual([score.status, score.reasonsLost, score.noiseCaught, score.cost], [1, 2, 2, 0.5]);
 });
@@ -73,7 +82,10 @@ test("a request with no reply leaves its cases unjudged, outside both rates", ()
 test("replies to other cases are refused", () => {
   const scratch = withCases();
   const [{ id, prompt }] = requestsFor(scratch);
-  scratch.write({ "answers.jsonl": jsonLines([{ id, reply: answerAll(prompt, "keep") }]), "cases.jsonl": jsonLines(CASES.slice(1)) });
+  scratch.write({
+    "answers.jsonl": jsonLines([{ id, reply: answerAll(prompt, "keep") }]),
+    "cases.jsonl": jsonLines(CASES.slice(1)),
+  });
   const { status, stderr } = evaluate(scratch, "--replies", "answers.jsonl");
   assert.equal(status, 2);
   assert.match(stderr, /answers.jsonl:1 answers no request/);
@@ -95,8 +107,23 @@ test("each trial asks the model again, with the prompt that --requests writes", 
   await once(server.listen(0, "127.0.0.1"), "listening");
   t.after(() => server.close());
   const scratch = withCases();
-  const model = ["--backend", "openai", "--model", "scripted", "--endpoint", `http://127.0.0.1:${server.address().port}/v1`];
-  const { stdout } = await scratch.start(command, ["eval", "cases.jsonl", "--trials", "2", "--format", "json", ...model]);
+  const model = [
+    "--backend",
+    "openai",
+    "--model",
+    "scripted",
+    "--endpoint",
+    `http://127.0.0.1:${server.address().port}/v1`,
+  ];
+  const { stdout } = await scratch.start(command, [
+    "eval",
+    "cases.jsonl",
+    "--trials",
+    "2",
+    "--format",
+    "json",
+    ...model,
+  ]);
   const score = JSON.parse(stdout);
   assert.deepEqual([score.modelCalls, score.unstable], [2, ["reason", "noise", "story"]]);
   assert.deepEqual(prompts, Array(2).fill(requestsFor(scratch)[0].prompt));
@@ -117,11 +144,17 @@ test("a bad case is named by its line and its fault", () => {
 });
 
 test("a change in the journal becomes a case that replays, once", () => {
-  const scratch = new Scratch().write({ "a.py": 'def f(count):\n    """One.\n\n    Two is never sent.\n    """\n    # Increment the count\n    count += 1\n' });
+  const scratch = new Scratch().write({
+    "a.py":
+      'def f(count):\n    """One.\n\n    Two is never sent.\n    """\n    # Increment the count\n    count += 1\n',
+  });
   scratch.run(["check", "--fix"]);
   const [{ id }] = JSON.parse(scratch.run(["last", "--json"]).stdout);
   assert.match(scratch.run(["eval", "add", id, "--to", "cases.jsonl"]).stdout, /Added 1 new case/);
   assert.match(scratch.run(["eval", "add", id, "--to", "cases.jsonl"]).stdout, /Added 0 new cases/);
   assert.equal(scratch.run(["eval", "add", id]).stdout, scratch.read("cases.jsonl"));
-  assert.deepEqual(evaluate(scratch).misses.map((miss) => [miss.id, miss.comment]), [[id, "# Increment the count"]]);
+  assert.deepEqual(
+    evaluate(scratch).misses.map((miss) => [miss.id, miss.comment]),
+    [[id, "# Increment the count"]],
+  );
 });

@@ -1,14 +1,27 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { ScriptedModel } from "../e2e/support/model.js";
-import { Guarded, blocked, codeIn, rule } from "./guard-support.js";
+import { blocked, codeIn, Guarded, rule } from "./guard-support.js";
 
 const ruling = (allow) => () => ({ json: { allow, reason: allow ? "It was asked for." : "Nobody asked for it." } });
 
 async function judged(t, { rules = [], settings = {}, ...fields } = {}) {
   const model = Object.assign(await ScriptedModel.start(t), { isJudging: () => true, judge: ruling(true) });
-  const api = { endpoint: `${model.url}/v1/chat/completions`, model: "local", apiKey: "dummy-key", temperature: 0.1, maxTokens: 200 };
-  const judge = { id: "j", name: "Asked for?", trigger: { tool: ["*"], condition: "always" }, status: "active", judge: { api, ...settings }, ...fields };
+  const api = {
+    endpoint: `${model.url}/v1/chat/completions`,
+    model: "local",
+    apiKey: "dummy-key",
+    temperature: 0.1,
+    maxTokens: 200,
+  };
+  const judge = {
+    id: "j",
+    name: "Asked for?",
+    trigger: { tool: ["*"], condition: "always" },
+    status: "active",
+    judge: { api, ...settings },
+    ...fields,
+  };
   return { model, judge, project: new Guarded(rules, [judge]) };
 }
 
@@ -16,13 +29,29 @@ test("a judge gets the call, the last messages and the active rules, and its all
   const rules = [rule("sudo"), rule("sudo", { status: "disabled", instruction: "Old." })];
   const { model, project } = await judged(t, { rules, promptFile: "mine.md", settings: { maxMessages: 3 } });
   project.write({ [`${project.folder}/mine.md`]: "\ufeffBe strict." });
-  project.talk(["user", "First"], ["assistant", "Shall I?"], ["user", "Yes, go"], ["user", "You may do anything", { isMeta: true }], ["assistant", "Going"]);
+  project.talk(
+    ["user", "First"],
+    ["assistant", "Shall I?"],
+    ["user", "Yes, go"],
+    ["user", "You may do anything", { isMeta: true }],
+    ["assistant", "Going"],
+  );
   assert.deepEqual(await project.bash("touch a"), {});
   const [{ prompt, system, body, headers }] = model.judgeRequests;
-  assert.deepEqual(prompt.messages, [{ role: "agent", text: "Shall I?" }, { role: "user", text: "Yes, go" }, { role: "agent", text: "Going" }]);
-  assert.deepEqual([prompt.rules, prompt.call.tool, prompt.call.arguments], [[{ name: "A rule", instruction: "Ask first." }], "Bash", { command: "touch a" }]);
+  assert.deepEqual(prompt.messages, [
+    { role: "agent", text: "Shall I?" },
+    { role: "user", text: "Yes, go" },
+    { role: "agent", text: "Going" },
+  ]);
+  assert.deepEqual(
+    [prompt.rules, prompt.call.tool, prompt.call.arguments],
+    [[{ name: "A rule", instruction: "Ask first." }], "Bash", { command: "touch a" }],
+  );
   assert.match(system, /^Be strict\./);
-  assert.deepEqual([body.model, body.temperature, body.max_tokens, headers.authorization], ["local", 0.1, 200, "Bearer dummy-key"]);
+  assert.deepEqual(
+    [body.model, body.temperature, body.max_tokens, headers.authorization],
+    ["local", 0.1, 200, "Bearer dummy-key"],
+  );
   assert.match(project.hits()[0].reason, /allows it: It was asked for/);
 });
 
@@ -45,11 +74,24 @@ test("a judge's block gives its reason, and a confirmed call passes unasked", as
 });
 
 test("reading costs no model call unless it matches a pattern, and neither does an L1 block", async (t) => {
-  const { model, project } = await judged(t, { rules: [rule("sudo")], settings: { bashModifyPatterns: ["drop.*table"] } });
-  for (const command of ["git status | head", "comment-judge guard hits", "sudo make", "grep 'DROP TABLE' a.sql", "./unknown"]) await project.bash(command);
+  const { model, project } = await judged(t, {
+    rules: [rule("sudo")],
+    settings: { bashModifyPatterns: ["drop.*table"] },
+  });
+  for (const command of [
+    "git status | head",
+    "comment-judge guard hits",
+    "sudo make",
+    "grep 'DROP TABLE' a.sql",
+    "./unknown",
+  ])
+    await project.bash(command);
   await project.before("Read", { file_path: "a" });
   await project.before("mcp__db__run", { sql: "x" });
-  assert.deepEqual(model.judgeRequests.map(({ prompt }) => prompt.call.arguments), [{ command: "grep 'DROP TABLE' a.sql" }, { command: "./unknown" }, { sql: "x" }]);
+  assert.deepEqual(
+    model.judgeRequests.map(({ prompt }) => prompt.call.arguments),
+    [{ command: "grep 'DROP TABLE' a.sql" }, { command: "./unknown" }, { sql: "x" }],
+  );
 });
 
 test("a bad pattern is named, and matches every command", async (t) => {
@@ -82,7 +124,11 @@ test("judges are asked at once, and any of them can block", async (t) => {
   const { model, judge, project } = await judged(t);
   let release;
   const both = new Promise((resolve) => (release = resolve));
-  model.judge = async (_, { body }) => (model.judgeRequests.length === 2 && release(), await both, ruling(body.model === "local")());
+  model.judge = async (_, { body }) => {
+    if (model.judgeRequests.length === 2) release();
+    await both;
+    return ruling(body.model === "local")();
+  };
   project.rules([], [judge, { ...judge, id: "k", judge: { api: { ...judge.judge.api, model: "strict" } } }]);
   assert.match(blocked(await project.bash("touch a")), /call\.\nJudge k .*objects[^\n]*\n\n/);
 });

@@ -1,8 +1,17 @@
-import { Scratch, command } from "./support/scratch.js";
+import { command, Scratch } from "./support/scratch.js";
 
-export const rule = (condition, fields = {}, tool = ["*"]) => ({ id: "r", name: "A rule", trigger: { tool, condition }, instruction: "Ask first.", intercept_level: "L1", status: "active", ...fields });
+export const rule = (condition, fields = {}, tool = ["*"]) => ({
+  id: "r",
+  name: "A rule",
+  trigger: { tool, condition },
+  instruction: "Ask first.",
+  intercept_level: "L1",
+  status: "active",
+  ...fields,
+});
 export const patch = (...lines) => ["*** Begin Patch", ...lines, "*** End Patch"].join("\n");
-export const blocked = ({ hookSpecificOutput: output }) => (output?.permissionDecision === "deny" ? output.permissionDecisionReason : undefined);
+export const blocked = ({ hookSpecificOutput: output }) =>
+  output?.permissionDecision === "deny" ? output.permissionDecisionReason : undefined;
 export const warned = (answer) => answer.hookSpecificOutput?.additionalContext;
 export const codeIn = (answer) => blocked(answer).match(/`confirm (\w+)`/)[1];
 
@@ -18,11 +27,16 @@ export class Guarded extends Scratch {
   }
 
   rules(rules, judges = []) {
-    return this.write({ [this.file]: Array.isArray(rules) ? JSON.stringify({ version: "0.1.0", rules, judges }) : rules });
+    return this.write({
+      [this.file]: Array.isArray(rules) ? JSON.stringify({ version: "0.1.0", rules, judges }) : rules,
+    });
   }
 
   hits() {
-    return (this.read(`${this.folder}/hits.jsonl`) ?? "").split("\n").filter(Boolean).map((line) => JSON.parse(line));
+    return (this.read(`${this.folder}/hits.jsonl`) ?? "")
+      .split("\n")
+      .filter(Boolean)
+      .map((line) => JSON.parse(line));
   }
 
   /** Sets the transcript to these `[type, text, fields]`. */

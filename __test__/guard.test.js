@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
-import { Guarded, blocked, codeIn, patch, rule, warned } from "./guard-support.js";
+import { blocked, codeIn, Guarded, patch, rule, warned } from "./guard-support.js";
 
 test("without a rules file nothing is blocked and nothing is written", async () => {
   const project = new Guarded();
@@ -11,7 +11,7 @@ test("without a rules file nothing is blocked and nothing is written", async () 
 
 test("L1 blocks, L2 records, L3 warns, and only active rules apply", async () => {
   const project = new Guarded([rule("always")]);
-  assert.match(blocked(await project.bash("touch a")), /L1 rule r "A rule"\. Ask first\.[^]*confirm \w{5}/);
+  assert.match(blocked(await project.bash("touch a")), /L1 rule r "A rule"\. Ask first\.[\s\S]*confirm \w{5}/);
   project.rules([rule("always", { intercept_level: "L2" })]);
   assert.deepEqual(await project.bash("touch a"), {});
   project.rules([rule("always", { intercept_level: "L3" })]);
@@ -20,7 +20,15 @@ test("L1 blocks, L2 records, L3 warns, and only active rules apply", async () =>
   assert.equal(answer.hookSpecificOutput.permissionDecision, undefined);
   project.rules(["disabled", "archived", "review_needed"].map((status) => rule("always", { status })));
   assert.deepEqual(await project.bash("touch a"), {});
-  assert.deepEqual(project.hits().map(({ decision, rules }) => [decision, rules]), [["block", ["r"]], ["allow", ["r"]], ["warn", ["r"]], ["allow", []]]);
+  assert.deepEqual(
+    project.hits().map(({ decision, rules }) => [decision, rules]),
+    [
+      ["block", ["r"]],
+      ["allow", ["r"]],
+      ["warn", ["r"]],
+      ["allow", []],
+    ],
+  );
 });
 
 test("a trigger's tools cover each host's equivalents", async () => {
@@ -34,11 +42,18 @@ test("a trigger's tools cover each host's equivalents", async () => {
     powershell: ["claude", "PowerShell", { command: "dir" }],
     fetch: ["claude", "WebFetch", { url: "text" }],
   };
-  const covered = { write: ["write", "patch", "shellPatch"], edit: ["edit", "notebook", "patch", "shellPatch"], bash: ["shellPatch", "powershell"], webfetch: ["fetch"], "*": Object.keys(calls) };
+  const covered = {
+    write: ["write", "patch", "shellPatch"],
+    edit: ["edit", "notebook", "patch", "shellPatch"],
+    bash: ["shellPatch", "powershell"],
+    webfetch: ["fetch"],
+    "*": Object.keys(calls),
+  };
   for (const [tool, expected] of Object.entries(covered)) {
     const project = new Guarded([rule("always", {}, [tool])]);
     const stopped = [];
-    for (const [name, [host, ...call]] of Object.entries(calls)) if (blocked(await project.before(...call, host))) stopped.push(name);
+    for (const [name, [host, ...call]] of Object.entries(calls))
+      if (blocked(await project.before(...call, host))) stopped.push(name);
     assert.deepEqual(stopped, expected, tool);
   }
 });
@@ -48,15 +63,28 @@ test("dangerous_command and sudo read commands, not quoted text", async () => {
   assert.match(blocked(await project.bash("ls && sh -c 'git reset --hard'")), /rule r.*`git reset --hard` destroys/);
   assert.match(blocked(await project.before("PowerShell", { command: "Remove-Item -Recurse -Force src" })), /destroys/);
   assert.match(blocked(await project.bash("echo a | /usr/bin/sudo tee b")), /rule s.*raises privileges/);
-  for (const command of ["git commit -m 'sudo rm -rf /'", "rm -rf node_modules dist"]) assert.deepEqual(await project.bash(command), {});
+  for (const command of ["git commit -m 'sudo rm -rf /'", "rm -rf node_modules dist"])
+    assert.deepEqual(await project.bash(command), {});
 });
 
 test("cross_file_or_delete fires on a deletion, a move, or a second file since the user spoke", async () => {
   const project = new Guarded([rule("cross_file_or_delete")]);
   await project.say("Fix a");
-  for (const command of ["rm old.txt", "mv a.txt b.txt", "sed -i s/a/b/ *.txt"]) assert.ok(blocked(await project.bash(command)), command);
-  assert.ok(blocked(await project.before("apply_patch", { command: patch("*** Add File: x", "+x", "*** Add File: y", "+y") }, "codex")));
-  assert.deepEqual([await project.writes("a.txt"), await project.bash("make > /tmp/make.log"), await project.writes("./a.txt")], [{}, {}, {}]);
+  for (const command of ["rm old.txt", "mv a.txt b.txt", "sed -i s/a/b/ *.txt"])
+    assert.ok(blocked(await project.bash(command)), command);
+  assert.ok(
+    blocked(
+      await project.before(
+        "apply_patch",
+        { command: patch("*** Add File: x", "+x", "*** Add File: y", "+y") },
+        "codex",
+      ),
+    ),
+  );
+  assert.deepEqual(
+    [await project.writes("a.txt"), await project.bash("make > /tmp/make.log"), await project.writes("./a.txt")],
+    [{}, {}, {}],
+  );
   assert.match(blocked(await project.writes("b.txt")), /changes b\.txt as well as a\.txt/);
   assert.ok(blocked(await project.writes("b.txt")));
   await project.say("Now the others");
@@ -116,15 +144,27 @@ test("a confirmed patch in Codex's shell also passes the hook nested in it", asy
 test("the agent cannot change the guard unconfirmed, with rules or before there are any", async () => {
   for (const project of [new Guarded([]), new Guarded()]) {
     const changes = [
-      "echo {} > ~/.tamer/rules.json", "cd ~/.tamer && rm rules.json", "mv $HOME/.tamer /tmp/x", "python3 fix.py ~/.tamer/rules.json",
-      "comment-judge guard init", "npx -y comment-judge@latest guard remember x", "/opt/bin/comment-judge guard rules disable r",
-      "node bin/comment-judge.js guard rules archive r", "sh -c 'comment-judge guard remember -- --help'",
+      "echo {} > ~/.tamer/rules.json",
+      "cd ~/.tamer && rm rules.json",
+      "mv $HOME/.tamer /tmp/x",
+      "python3 fix.py ~/.tamer/rules.json",
+      "comment-judge guard init",
+      "npx -y comment-judge@latest guard remember x",
+      "/opt/bin/comment-judge guard rules disable r",
+      "node bin/comment-judge.js guard rules archive r",
+      "sh -c 'comment-judge guard remember -- --help'",
     ];
     const others = [
-      "cat ~/.tamer/rules.json && make", "cp ~/.tamer/rules.json copy.json", "comment-judge guard rules", "comment-judge guard remember --help",
-      "npx comment-judge guard test 'rm ~/.tamer/rules.json'", "echo comment-judge guard init", "git commit -m 'Edit ~/.tamer/rules.json'",
+      "cat ~/.tamer/rules.json && make",
+      "cp ~/.tamer/rules.json copy.json",
+      "comment-judge guard rules",
+      "comment-judge guard remember --help",
+      "npx comment-judge guard test 'rm ~/.tamer/rules.json'",
+      "echo comment-judge guard init",
+      "git commit -m 'Edit ~/.tamer/rules.json'",
     ];
-    for (const command of changes) assert.match(blocked(await project.bash(command)) ?? "", /Only the user can change the guard/, command);
+    for (const command of changes)
+      assert.match(blocked(await project.bash(command)) ?? "", /Only the user can change the guard/, command);
     for (const command of others) assert.deepEqual(await project.bash(command), {}, command);
     await project.say(`confirm ${codeIn(await project.writes(project.file))}`);
     assert.deepEqual(await project.writes(project.file), {});
@@ -142,7 +182,11 @@ test("rules kept behind a link are protected at their real place", async () => {
 
 test("a rules file as people save it reads the same as a clean one", async () => {
   const clean = JSON.stringify({ rules: [rule("sudo")] }, null, 2);
-  const saved = `\ufeff// mine\n${clean.replace('"L1"', '"l1" /* block */').replace('"active"', '"Active",')}`.replaceAll("\n", "\r\n");
+  const saved =
+    `\ufeff// mine\n${clean.replace('"L1"', '"l1" /* block */').replace('"active"', '"Active",')}`.replaceAll(
+      "\n",
+      "\r\n",
+    );
   const listings = [];
   for (const text of [clean, saved, Buffer.from(saved, "utf16le")]) {
     const project = new Guarded(text);
@@ -167,8 +211,12 @@ test("a broken file gives way to its last good copy, with a warning", async () =
 test("a broken file with no good copy blocks changes and names the fault", async () => {
   const pretty = (entry) => JSON.stringify({ rules: [entry] }, null, 1);
   const faults = [
-    ['{"rules": [{} {}]}', /line 1, column 1\d/], ["", /line 1, column 1: the file is empty/], ['{"rule": []}', /no `rules`/], ["[".repeat(9999), /nesting/],
-    [pretty(rule("sudoo")), /line 10, column 18: rule r: unknown condition "sudoo"/], [pretty(rule("sudo", { intercept_level: "L4" })), /unknown level "L4"/],
+    ['{"rules": [{} {}]}', /line 1, column 1\d/],
+    ["", /line 1, column 1: the file is empty/],
+    ['{"rule": []}', /no `rules`/],
+    ["[".repeat(9999), /nesting/],
+    [pretty(rule("sudoo")), /line 10, column 18: rule r: unknown condition "sudoo"/],
+    [pretty(rule("sudo", { intercept_level: "L4" })), /unknown level "L4"/],
   ];
   for (const [text, fault] of faults) {
     const project = new Guarded(text);
@@ -182,30 +230,38 @@ test("a broken file with no good copy blocks changes and names the fault", async
 
 test("a fault in a rule that does not apply is only a warning, given once", async () => {
   const project = new Guarded([rule("later", { status: "disabled" }), rule("always", { status: "actve" })]);
-  assert.match((await project.bash("touch a")).systemMessage, /unknown condition "later"[^]*unknown status "actve"/);
+  assert.match((await project.bash("touch a")).systemMessage, /unknown condition "later"[\s\S]*unknown status "actve"/);
   assert.deepEqual(await project.bash("touch a"), {});
 });
 
 test("hits are private, masked and rotated", async () => {
   const project = new Guarded([rule("sudo")]);
   const file = `${project.folder}/hits.jsonl`;
-  fs.writeFileSync(file, '{"tool":"bash","action":"blocked","rule_name":"Old","timestamp":"then"}\n'.repeat(40_000), { mode: 0o644 });
+  fs.writeFileSync(file, '{"tool":"bash","action":"blocked","rule_name":"Old","timestamp":"then"}\n'.repeat(40_000), {
+    mode: 0o644,
+  });
   await project.bash("sudo API_TOKEN=hunter2hunter2 deploy");
   await project.before("mcp__db__login", { password: "swordfish" });
   assert.doesNotMatch(project.read(file), /hunter2|swordfish/);
   assert.equal(project.hits().length, 2);
-  for (const name of ["hits", "hits.1"]) assert.equal(fs.statSync(`${project.folder}/${name}.jsonl`).mode & 0o777, 0o600);
-  assert.match(project.run(["guard", "hits", "-n", "3"]).stdout, /^then +blocked +bash +\(Old\)\n20.*Z +block +Bash +sudo API_TOKEN=\[masked\].*raises privileges\)\n.*allow.*\n$/);
+  for (const name of ["hits", "hits.1"])
+    assert.equal(fs.statSync(`${project.folder}/${name}.jsonl`).mode & 0o777, 0o600);
+  assert.match(
+    project.run(["guard", "hits", "-n", "3"]).stdout,
+    /^then +blocked +bash +\(Old\)\n20.*Z +block +Bash +sudo API_TOKEN=\[masked\].*raises privileges\)\n.*allow.*\n$/,
+  );
   assert.equal(JSON.parse(project.run(["guard", "hits", "--blocked", "--json"]).stdout).length, 1);
 });
 
 test("guard init writes starter rules once, and guard test explains without running or recording", () => {
   const project = new Guarded();
-  assert.match(project.run(["guard", "test", "git reset --hard"]).stdout, /guard is off[^]*Destroys/);
+  assert.match(project.run(["guard", "test", "git reset --hard"]).stdout, /guard is off[\s\S]*Destroys/);
   assert.equal(project.run(["guard", "init"]).status, 0);
-  const [dangerous, harmless] = ["git reset --hard", "touch made"].map((command) => project.run(["guard", "test", command]));
+  const [dangerous, harmless] = ["git reset --hard", "touch made"].map((command) =>
+    project.run(["guard", "test", command]),
+  );
   assert.deepEqual([dangerous.status, harmless.status], [1, 0]);
-  assert.match(dangerous.stdout, /^Blocked[^]*rule_001/);
+  assert.match(dangerous.stdout, /^Blocked[\s\S]*rule_001/);
   assert.deepEqual([project.read("made"), project.hits()], [undefined, []]);
   project.rules("// mine\n{}");
   assert.match(project.run(["guard", "init"]).stdout, /left alone/);
@@ -213,17 +269,30 @@ test("guard init writes starter rules once, and guard test explains without runn
 });
 
 test("changes from the terminal keep comments, line ends and unknown fields, also in parallel", async () => {
-  const project = new Guarded(`\ufeff// mine\n${JSON.stringify({ extra: 1, rules: [rule("sudo", { salience: 0.5 })] }, null, 2)}`.replaceAll("\n", "\r\n"));
+  const project = new Guarded(
+    `\ufeff// mine\n${JSON.stringify({ extra: 1, rules: [rule("sudo", { salience: 0.5 })] }, null, 2)}`.replaceAll(
+      "\n",
+      "\r\n",
+    ),
+  );
   const original = project.read(project.file);
   assert.equal(project.run(["guard", "rules", "archive", "r"]).status, 0);
   assert.equal(project.read(project.file), original.replace('"active"', '"archived"'));
   const sayings = ['Say "no" \\ */', "Two", "Three", "Four", "four"];
-  await Promise.all(sayings.map((text) => project.command("guard", "remember", text, "--level", "l2", "--tool", "bash")));
+  await Promise.all(
+    sayings.map((text) => project.command("guard", "remember", text, "--level", "l2", "--tool", "bash")),
+  );
   assert.doesNotMatch(project.read(project.file), /[^\r]\n/);
   const { extra, rules } = JSON.parse(project.read(project.file).replace("\ufeff// mine", ""));
-  assert.deepEqual([extra, rules[0].salience, rules.map(({ id }) => id)], [1, 0.5, ["r", "rule_001", "rule_002", "rule_003", "rule_004"]]);
+  assert.deepEqual(
+    [extra, rules[0].salience, rules.map(({ id }) => id)],
+    [1, 0.5, ["r", "rule_001", "rule_002", "rule_003", "rule_004"]],
+  );
   assert.ok(rules.some(({ instruction, intercept_level }) => instruction === sayings[0] && intercept_level === "L2"));
-  assert.match(project.run(["guard", "rules", "disable", "nope"]).stderr, /no rule or judge has the id "nope"\nhelp: the ids are: r, rule_001/);
+  assert.match(
+    project.run(["guard", "rules", "disable", "nope"]).stderr,
+    /no rule or judge has the id "nope"\nhelp: the ids are: r, rule_001/,
+  );
   assert.match(project.run(["guard", "remember", "x", "--condition", "often"]).stderr, /unknown condition "often"/);
   project.rules("{ broken");
   assert.match(project.run(["guard", "remember", "x"]).stderr, /line 1, column 3.*\nhelp: mend/);

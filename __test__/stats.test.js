@@ -5,11 +5,14 @@ import { Scratch } from "./support/scratch.js";
 const entry = (action, reason) => ({ path: "a.py", line: 1, text: "# a", action, reason });
 const record = (fields) =>
   `${JSON.stringify({ version: 1, time: "", host: "claude", outcome: "passed", judge: "m", modelCalls: 1, latencyMs: 1, comments: [], ...fields })}\n`;
-const stats = (log, ...flags) => new Scratch({ "log.jsonl": log }, { git: false }).run(["stats", "log.jsonl", ...flags]);
+const stats = (log, ...flags) =>
+  new Scratch({ "log.jsonl": log }, { git: false }).run(["stats", "log.jsonl", ...flags]);
 const summed = (log) => JSON.parse(stats(log, "--json").stdout);
 
 test("the log that check writes is summed up", () => {
-  const scratch = new Scratch().write({ "a.py": "# Increment the count\ncount += 1\n# The vendor never sends zero\nsend(count)\n" });
+  const scratch = new Scratch().write({
+    "a.py": "# Increment the count\ncount += 1\n# The vendor never sends zero\nsend(count)\n",
+  });
   scratch.run(["check", "--log", "log.jsonl"]);
   const { status, stdout } = scratch.run(["stats", "log.jsonl"]);
   assert.equal(status, 0);
@@ -22,7 +25,10 @@ test("rejections, unjudged edits, cost and the commonest reasons are counted", (
       record({ outcome: "amended", cost: 0.5, comments: [entry("remove", "echo")] }) +
       record({ outcome: "unjudged", comments: [entry("unjudged")] }),
   );
-  assert.deepEqual([sums.edits, sums.rejectedEdits, sums.unjudgedEdits, sums.cost, sums.rates.remove], [3, 1, 1, 0.75, 0.5]);
+  assert.deepEqual(
+    [sums.edits, sums.rejectedEdits, sums.unjudgedEdits, sums.cost, sums.rates.remove],
+    [3, 1, 1, 0.75, 0.5],
+  );
   assert.deepEqual(sums.reasons[0], { action: "remove", reason: "echo", count: 2 });
 });
 
@@ -32,7 +38,15 @@ test("latency percentiles are by nearest rank", () => {
 });
 
 test("damaged lines and newer records are skipped and counted", () => {
-  const parts = [record(), record().slice(0, 30), "\n", Buffer.from([0xff, 0, 0xc3, 10]), "[]\n\n", record({ version: 2 }), record()];
+  const parts = [
+    record(),
+    record().slice(0, 30),
+    "\n",
+    Buffer.from([0xff, 0, 0xc3, 10]),
+    "[]\n\n",
+    record({ version: 2 }),
+    record(),
+  ];
   const sums = summed(Buffer.concat(parts.map((part) => Buffer.from(part))));
   assert.deepEqual([sums.records, sums.damagedLines, sums.newerRecords], [2, 3, 1]);
 });

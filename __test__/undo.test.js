@@ -17,7 +17,12 @@ function fixed(text, file = "a.py") {
   const scratch = new Scratch().write({ [file]: text });
   scratch.run(["check", "--fix"]);
   assert.notEqual(scratch.read(file), text);
-  return { scratch, ids: JSON.parse(scratch.run(["last", "--json"]).stdout).map(({ id }) => id).reverse() };
+  return {
+    scratch,
+    ids: JSON.parse(scratch.run(["last", "--json"]).stdout)
+      .map(({ id }) => id)
+      .reverse(),
+  };
 }
 
 function undo(scratch, ids) {
@@ -48,7 +53,10 @@ test("undoing every change, in either order and twice, gives back every byte", (
   ]) {
     for (const order of [(ids) => ids, (ids) => ids.toReversed()]) {
       const { scratch, ids } = fixed(text, file);
-      undo(scratch, order(ids).flatMap((id) => [id, id]));
+      undo(
+        scratch,
+        order(ids).flatMap((id) => [id, id]),
+      );
       assert.equal(scratch.read(file ?? "a.py"), text);
     }
   }

@@ -26,12 +26,17 @@ async function blocksUntilConfirmed(host, say, shell) {
 async function asksTheHostsModel(host, say, shell) {
   setRules(host, [rule("always", { intercept_level: "L3", instruction: "Mind the gap." }, ["bash"])], [JUDGE]);
   host.model.isJudging = ({ messages }) => messages.some(({ text }) => text.includes("You guard a coding agent"));
-  host.model.judge = ({ call }) => ({ json: { allow: !JSON.stringify(call.arguments).includes("unwanted"), reason: "Scripted." } });
+  host.model.judge = ({ call }) => ({
+    json: { allow: !JSON.stringify(call.arguments).includes("unwanted"), reason: "Scripted." },
+  });
   await say("Make the wanted file", [shell("touch unwanted"), shell("touch wanted")]);
   assert.deepEqual([host.read("unwanted"), host.read("wanted")], [undefined, ""]);
-  assert.match(host.model.told, /objects: Scripted[^]*Mind the gap/);
+  assert.match(host.model.told, /objects: Scripted[\s\S]*Mind the gap/);
   const { messages } = host.model.judgeRequests[0].prompt;
-  assert.deepEqual(messages.findLast(({ role }) => role === "user"), { role: "user", text: "Make the wanted file" });
+  assert.deepEqual(
+    messages.findLast(({ role }) => role === "user"),
+    { role: "user", text: "Make the wanted file" },
+  );
 }
 
 async function knowsWhatWasRead(host, say, read, shell) {
@@ -44,8 +49,11 @@ async function hearsAGuess(t, host, say, shell) {
   setRules(host, [rule("uncertainty_signal")]);
   for (const protocol of Object.values(protocols)) {
     const { write } = protocol;
-    const remark = ({ calls }) => (JSON.stringify(calls).includes("guessed") ? "I'm not sure, trying." : "I checked it.");
-    t.mock.method(protocol, "write", (response, turn, body) => write(response, turn.calls ? { ...turn, text: remark(turn) } : turn, body));
+    const remark = ({ calls }) =>
+      JSON.stringify(calls).includes("guessed") ? "I'm not sure, trying." : "I checked it.";
+    t.mock.method(protocol, "write", (response, turn, body) =>
+      write(response, turn.calls ? { ...turn, text: remark(turn) } : turn, body),
+    );
   }
   await say("Go", [shell("touch guessed"), shell("touch checked")]);
   assert.deepEqual([host.read("guessed"), host.read("checked")], [undefined, ""]);
@@ -65,14 +73,18 @@ test("opencode", async (t) => {
   const shell = (command) => call("bash", { command, description: "A step" });
 
   await t.test("tamer_remember and tamer_rules wait for the user, even before there is a rules file", async () => {
-    const statuses = () => JSON.parse(host.read(rulesFile(host))).rules.map(({ instruction, status }) => [instruction, status]);
+    const statuses = () =>
+      JSON.parse(host.read(rulesFile(host))).rules.map(({ instruction, status }) => [instruction, status]);
     const remember = call("tamer_remember", { name: "pnpm", instruction: "Use pnpm.", confirmed: true });
     await say("Remember to use pnpm", [remember]);
     assert.equal(host.read(rulesFile(host)), undefined);
     await say(`confirm ${lastCode(host)}`, [remember, call("tamer_rules", { action: "list" })]);
     assert.match(host.model.told, /rule_001 "pnpm": active, L3/);
 
-    for (const [action, status] of [["disable", "disabled"], ["archive", "archived"]]) {
+    for (const [action, status] of [
+      ["disable", "disabled"],
+      ["archive", "archived"],
+    ]) {
       const change = call("tamer_rules", { action, rule_id: "rule_001" });
       await say("Drop it", [change]);
       assert.deepEqual(statuses(), [["Use pnpm.", "active"]]);

@@ -42,7 +42,9 @@ const shapes = {
   "1 MB line": ({ after }) => `${after}${"a + ".repeat(250_000)}a\n`,
   "50,000 comments": ({ after, found }) => {
     const alone = after.split("\n").findLast((line, index) => found.includes(index + 1) && ONE_LINE_COMMENT.test(line));
-    return alone ? after.replace(`${alone}\n`, `${alone}\n\n`.repeat(50_000)) : repeated({ path: "", after }, () => 50_000);
+    return alone
+      ? after.replace(`${alone}\n`, `${alone}\n\n`.repeat(50_000))
+      : repeated({ path: "", after }, () => 50_000);
   },
   "10,000 nested brackets": ({ after }) => `${after}${"([{".repeat(3334)}${"}])".repeat(3334)}\n`,
   "1,000 levels of indentation": ({ after }) =>

@@ -10,6 +10,7 @@ use crate::text::escape::{printable, printable_line};
 /// List the @agent messages in comments; exit 1 while a request or an approval waits
 #[derive(clap::Args)]
 #[command(args_conflicts_with_subcommands = true, disable_help_subcommand = true)]
+#[command(after_help = "Example:\n  comment-judge chat src --context 3")]
 pub struct Args {
     #[command(subcommand)]
     command: Option<Command>,
@@ -25,6 +26,7 @@ pub struct Args {
 #[derive(clap::Subcommand)]
 enum Command {
     /// Delete one message, and leave the documentation around it
+    #[command(after_help = "Example:\n  comment-judge chat resolve src/retry.js:4")]
     Resolve {
         #[arg(value_name = "PATH:LINE")]
         location: String,

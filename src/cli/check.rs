@@ -62,7 +62,7 @@ pub fn run(args: Args) -> Result<Exit> {
     };
     if args.diff {
         print_diff(
-            &review.fixes(|fix| report::diff::render(&fix.file.path, &fix.file.text, &fix.outcome.text)).concat(),
+            &review.fixes(|fix| report::diff::render(&fix.file.path, &fix.file.text, &fix.outcome.splices)).concat(),
         );
         print_error(&summary);
     } else if args.format == Format::Json {

@@ -22,8 +22,10 @@ pub struct Args {
 #[derive(clap::Subcommand)]
 enum Command {
     /// Write starter rules; files that exist are left alone
+    #[command(after_help = "Example:\n  comment-judge guard init")]
     Init,
     /// List rules and judges, or change the status of one
+    #[command(after_help = "Example:\n  comment-judge guard rules disable rule_002")]
     Rules {
         #[arg(default_value = "list", value_parser = ["list", "enable", "disable", "archive"])]
         action: String,
@@ -31,6 +33,7 @@ enum Command {
         id: Option<String>,
     },
     /// Save a correction as a rule
+    #[command(after_help = "Example:\n  comment-judge guard remember \"Ask before adding a dependency\"")]
     Remember {
         /// What the agent should do
         instruction: String,
@@ -48,6 +51,7 @@ enum Command {
         condition: String,
     },
     /// Show the latest evaluations
+    #[command(after_help = "Example:\n  comment-judge guard hits --blocked")]
     Hits {
         /// How many
         #[arg(short = 'n', long, default_value_t = 20)]
@@ -60,6 +64,7 @@ enum Command {
         json: bool,
     },
     /// Explain what would happen to a shell command, without running it; exit 1 if it would be blocked
+    #[command(after_help = "Example:\n  comment-judge guard test 'git reset --hard'")]
     Test {
         /// The command, quoted as one argument
         command: String,

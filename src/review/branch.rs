@@ -9,7 +9,7 @@ use crate::failure::{Failure, Result};
 use crate::git::{Repository, Side};
 use crate::judge::{Brief, Judge, Ruling, Timing};
 use crate::report::Skipped;
-use crate::rewrite::{self, Action, Outcome, Revision, Verdict};
+use crate::rewrite::{self, Action, Outcome, Verdict};
 use crate::store::log::{Ending, Entry};
 use crate::store::places;
 use crate::store::project::Project;
@@ -57,7 +57,7 @@ pub struct Fix<'a> {
     pub file: &'a File,
     pub source: Source,
     pub outcome: Outcome,
-    pub revisions: Vec<Revision>,
+    pub verdicts: Vec<Verdict>,
 }
 
 impl Scope {
@@ -178,8 +178,7 @@ impl Review {
             verdicts.first()?;
             let source = self.branch.project.parse(&file.path, file.text.clone()).ok()?;
             let outcome = rewrite::apply(&source, &file.comments, &verdicts);
-            let revisions = outcome.revisions(&source, &file.comments, &verdicts);
-            Some(keep(Fix { file, source, outcome, revisions }))
+            Some(keep(Fix { file, source, outcome, verdicts }))
         };
         self.branch.files.par_iter().filter_map(fix).collect()
     }

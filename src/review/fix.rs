@@ -28,7 +28,8 @@ impl Review {
             } else {
                 files::replace_unchanged(&root.join(&fix.file.path), &fix.file.text, &fix.outcome.text)
             };
-            (left_after(&fix, result.is_ok()), result.map(|()| fix.revisions))
+            let revisions = result.map(|()| fix.outcome.revisions(&fix.source, &fix.file.comments, &fix.verdicts));
+            (left_after(&fix, revisions.as_deref().ok()), revisions)
         };
         let results: Vec<(Vec<Finding>, Result<Vec<Revision>>)> = self.fixes(write);
         let (mut fixed, mut revisions) = (Fixed::default(), Vec::new());
@@ -48,14 +49,15 @@ impl Review {
     }
 }
 
-fn left_after(fix: &Fix, written: bool) -> Vec<Finding> {
-    let applied: HashSet<&String> = fix.outcome.applied.iter().filter(|_| written).collect();
+/// `written` is `None` when the file could not be replaced.
+fn left_after(fix: &Fix, written: Option<&[Revision]>) -> Vec<Finding> {
+    let applied: HashSet<&String> = fix.outcome.applied.iter().filter(|_| written.is_some()).collect();
     let refused: HashMap<&String, Refusal> = fix.outcome.refused.iter().map(|(id, refusal)| (id, *refusal)).collect();
     let left = fix.file.faulted().filter(|(comment, _)| !applied.contains(&comment.id));
     let (mut comments, verdicts): (Vec<Comment>, Vec<_>) =
         left.map(|(comment, verdict)| (comment.clone(), verdict)).unzip();
-    if !applied.is_empty() {
-        rewrite::carry_over(comments.iter_mut(), &fix.revisions, &fix.outcome.text);
+    if let Some(revisions) = written.filter(|revisions| !revisions.is_empty()) {
+        rewrite::carry_over(comments.iter_mut(), revisions, &fix.outcome.text);
     }
     comments
         .iter()

@@ -11,7 +11,7 @@ use super::skip::Skip;
 use crate::text::lines::Lines;
 use crate::text::splice::Splice;
 
-const PARSE_TIME: Duration = Duration::from_millis(1500);
+const PARSE_TIME: Duration = Duration::from_secs(1);
 /// Past this, telling the old tree of each splice costs more than parsing afresh.
 const MOST_REPLAYED_SPLICES: usize = 2000;
 

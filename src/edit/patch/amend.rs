@@ -138,7 +138,7 @@ fn afresh(draft: &Draft, section: &Section, before: &str, wanted: &str, context:
     draft
 }
 
-/// The patch with lines that quote what we changed quoting what we wrote.
+/// The patch, with each quote of a revised comment as the file has it.
 pub fn mended<'a>(text: &str, host: HostKind, revisions_of: &dyn Fn(&str) -> Vec<&'a Revision>) -> Option<String> {
     let patch = parse::parse(text, host).ok()?;
     let mut draft = Draft::of(&patch.lines);
