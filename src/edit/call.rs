@@ -13,8 +13,6 @@ pub struct ToolCall {
     pub tool: String,
     pub input: Value,
     pub action: Action,
-    /// The call that made this one, as when Codex finds a patch in a shell command.
-    pub parent_id: Option<String>,
     /// Its files are on another machine.
     pub is_remote: bool,
 }
@@ -56,7 +54,7 @@ fn names(host: HostKind) -> Names {
 impl ToolCall {
     pub fn read(host: HostKind, id: &str, tool: &str, input: Value) -> Self {
         let action = action(&names(host), tool, &input).unwrap_or(Action::Other);
-        Self { id: id.to_owned(), tool: tool.to_owned(), input, action, parent_id: None, is_remote: false }
+        Self { id: id.to_owned(), tool: tool.to_owned(), input, action, is_remote: false }
     }
 
     /// This call's arguments, changed to carry `edit`. Those we do not know stay.

@@ -12,10 +12,7 @@ pub use crate::chat::Idle;
 /// Before a tool runs.
 pub fn before(situation: &Situation, tool: &ToolCall) -> Answer {
     let call = Call::new(situation, tool);
-    let was_checked = tool
-        .parent_id
-        .as_deref()
-        .is_some_and(|parent| situation.session.take::<bool>(&part("checked", parent)).is_some());
+    let was_checked = call.shell().is_none() && take_patch_passes(situation, &call);
     let mut answer = if was_checked {
         Answer::default()
     } else {
@@ -31,9 +28,8 @@ pub fn before(situation: &Situation, tool: &ToolCall) -> Answer {
         }
         return answer;
     }
-    // Codex announces a patch in a shell command a second time, and one call must not need two confirmations.
-    if situation.host.kind() == HostKind::Codex && call.shell().is_some_and(|reading| !reading.patches.is_empty()) {
-        let _ = situation.session.put(&part("checked", &tool.id), &true);
+    if call.shell().is_some() {
+        patch_passes(situation, &call).iter().for_each(|pass| drop(situation.session.put(pass, &true)));
     }
     answer = answer.and(review::edit::before(situation, &call));
     if answer.is_rejection() {
@@ -48,6 +44,9 @@ pub fn before(situation: &Situation, tool: &ToolCall) -> Answer {
 /// After a tool has run.
 pub fn after(situation: &Situation, tool: &ToolCall) -> Answer {
     let call = Call::new(situation, tool);
+    if call.shell().is_some() {
+        take_patch_passes(situation, &call);
+    }
     let held = (situation.host.kind() == HostKind::Opencode)
         .then(|| situation.session.take(&part("held", &tool.id)))
         .flatten();
@@ -57,8 +56,18 @@ pub fn after(situation: &Situation, tool: &ToolCall) -> Answer {
         .and(review::edit::after(situation, &call))
 }
 
-fn part(what: &str, call_id: &str) -> String {
-    format!("{what}-{}.json", digest(&[call_id]))
+fn part(what: &str, key: &str) -> String {
+    format!("{what}-{}.json", digest(&[key]))
+}
+
+/// Codex announces a patch in a shell command a second time. A pass keeps it from being checked, or confirmed, twice.
+fn patch_passes(situation: &Situation, call: &Call) -> Vec<String> {
+    let patches = if situation.host.kind() == HostKind::Codex { call.patches() } else { Vec::new() };
+    patches.into_iter().map(|patch| part("checked", patch.trim())).collect()
+}
+
+fn take_patch_passes(situation: &Situation, call: &Call) -> bool {
+    patch_passes(situation, call).iter().filter_map(|pass| situation.session.take::<bool>(pass)).count() > 0
 }
 
 /// When a person has typed `text` in the root session.

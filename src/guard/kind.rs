@@ -1,7 +1,6 @@
 //! Which of a trigger's tool names cover a call, in any host.
 
 use super::protection;
-use crate::edit::{Action, Edit};
 use crate::host::Call;
 
 const WRITES: &str = "write write_file";
@@ -42,14 +41,5 @@ pub fn may_change(call: &Call) -> bool {
     match call.shell() {
         Some(reading) => !reading.read_only,
         None => !is_lookup(call) && !is_among(OTHERS_THAT_CHANGE_NOTHING, &call.tool.tool),
-    }
-}
-
-/// The text of each patch that the call applies, itself or through the shell.
-pub fn patches<'a>(call: &'a Call) -> Vec<&'a str> {
-    match (&call.tool.action, call.shell()) {
-        (Action::Edit(Edit::Patch { text }), _) => vec![text],
-        (_, Some(reading)) => reading.patches.iter().map(|patch| patch.text.as_str()).collect(),
-        _ => Vec::new(),
     }
 }

@@ -25,9 +25,8 @@ pub use tools::{Order, tools};
 
 use self::evaluation::Evaluation;
 use crate::failure::Failure;
-use crate::host::{Answer, Call, HostKind, Situation};
+use crate::host::{Answer, Call, Situation};
 use crate::text::counted;
-use crate::text::words::digest;
 
 /// How opencode's judges hand in their answer. Guarding it would have a judge judge itself.
 const ANSWERING_TOOL: &str = "StructuredOutput";
@@ -39,15 +38,8 @@ pub fn before(situation: &Situation, call: &Call) -> Answer {
         return Answer::default();
     }
     failing_closed(call, || {
-        if call.shell().is_none() && take_patch_passes(situation, call) {
-            return Answer::default();
-        }
         let loaded = if is_on { folder.load() } else { Loaded::off() };
-        let answer = Evaluation::of(situation, call, &folder, &loaded).decide();
-        if call.shell().is_some() && !answer.is_rejection() {
-            patch_passes(situation, call).for_each(|pass| drop(situation.session.put(&pass, &true)));
-        }
-        answer
+        Evaluation::of(situation, call, &folder, &loaded).decide()
     })
 }
 
@@ -61,21 +53,10 @@ fn failing_closed(call: &Call, check: impl FnOnce() -> Answer) -> Answer {
     })
 }
 
-/// Codex raises a second hook for a patch sent through the shell. A pass keeps it from being judged, or confirmed, twice.
-fn patch_passes<'a>(situation: &Situation, call: &'a Call) -> impl Iterator<Item = String> + use<'a> {
-    let patches = if situation.host.kind() == HostKind::Codex { kind::patches(call) } else { Vec::new() };
-    patches.into_iter().map(|patch| format!("guard-patch-{}.json", digest(&[patch.trim()])))
-}
-
-fn take_patch_passes(situation: &Situation, call: &Call) -> bool {
-    patch_passes(situation, call).filter_map(|pass| situation.session.take::<bool>(&pass)).count() > 0
-}
-
 pub fn after(situation: &Situation, call: &Call) -> Answer {
     if !Folder::find().is_ok_and(|folder| folder.has_rules()) {
         return Answer::default();
     }
-    take_patch_passes(situation, call);
     activity::remember_files(situation, call)
         .map_or_else(|failure| Answer::warning(failure.one_line()), |()| Answer::default())
 }
@@ -112,7 +93,7 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::edit::ToolCall;
+    use crate::edit::{HostKind, ToolCall};
     use crate::store::session::Session;
     use crate::store::settings::Given;
 

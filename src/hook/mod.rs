@@ -123,11 +123,7 @@ fn handle(kind: HostKind, event: &Value) -> Option<Value> {
             text("tool_name")?,
             event.get("tool_input")?.clone(),
         );
-        Some(ToolCall {
-            parent_id: text("parent_tool_use_id").map(str::to_owned),
-            is_remote: event["tool_target_is_remote"] == true,
-            ..call
-        })
+        Some(ToolCall { is_remote: event["tool_target_is_remote"] == true, ..call })
     };
     if name == "UserPromptSubmit" {
         crate::setup::installed::refresh_executable();

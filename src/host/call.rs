@@ -41,6 +41,15 @@ impl<'a> Call<'a> {
         self.shell.get_or_init(read).as_ref()
     }
 
+    /// The patch that it is, or those in its shell command.
+    pub fn patches(&self) -> Vec<&str> {
+        match (&self.tool.action, self.shell()) {
+            (Action::Edit(Edit::Patch { text }), _) => vec![text],
+            (_, Some(reading)) => reading.patches.iter().map(|patch| patch.text.as_str()).collect(),
+            _ => Vec::new(),
+        }
+    }
+
     /// Every file that it reads or changes, as far as its text shows.
     pub fn effects(&self) -> &[FileEffect] {
         self.effects.get_or_init(|| match (&self.tool.action, self.shell()) {
