@@ -1,4 +1,6 @@
 import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import path from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const checkout = fileURLToPath(new URL("..", import.meta.url));
@@ -30,12 +32,14 @@ export function works(program, args) {
 }
 
 /**
- * Installs the packages of a folder's lock file, unless they are there.
+ * Installs a folder's packages, unless they are there. The hosts and peers are pinned without a lock file,
+ * which `npm ci` would reject whenever one platform's optional package cannot be had.
  * @param {string} folder
  * @returns {void}
  */
 export function installPackages(folder) {
-  if (!works("npm", ["ls", "--prefix", `${checkout}${folder}`])) {
-    run("npm", ["ci", "--ignore-scripts", "--no-audit", "--no-fund"], { cwd: `${checkout}${folder}` });
-  }
+  const cwd = path.join(checkout, folder);
+  if (works("npm", ["ls", "--prefix", cwd])) return;
+  const install = existsSync(path.join(cwd, "package-lock.json")) ? ["ci"] : ["install", "--no-package-lock"];
+  run("npm", [...install, "--ignore-scripts", "--no-audit", "--no-fund"], { cwd });
 }
