@@ -3,6 +3,7 @@
 use super::language::file_name;
 
 pub const MOST_BYTES: usize = 4 << 20;
+pub const MOST_COMMENTS: usize = 60_000;
 const MOST_INDENT_LEVELS: usize = 100;
 const MOST_NESTING: usize = 1000;
 const LONGEST_LINE: usize = 100_000;
@@ -21,6 +22,8 @@ pub enum Skip {
     BareCarriageReturns,
     #[error("over 4 MiB")]
     TooLarge,
+    #[error("over 60,000 comments")]
+    TooManyComments,
     #[error("nested too deeply")]
     TooDeep,
     #[error("too slow to parse")]

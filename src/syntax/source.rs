@@ -75,6 +75,9 @@ impl Source {
         } else {
             tokens.extend(markdown::scan(&text, language));
         }
+        if tokens.len() > skip::MOST_COMMENTS {
+            return Err(Skip::TooManyComments);
+        }
         let mut source = Self { path: path.to_owned(), text, language, lines, layers, tokens, policy: policy.clone() };
         source.locate_tokens();
         protect::mark(&mut source, policy);
