@@ -98,7 +98,7 @@ fn as_claude(text: &str, replacement: &Replacement) -> Result<Vec<Splice>, Would
     if !replacement.all && text.matches(&old).nth(1).is_some() {
         return Err(fails("the old text is in the file more than once"));
     }
-    // Claude Code takes the line break along with deleted text.
+    // Claude Code also drops the line break after deleted text, so that no empty line is left.
     let with_break = old.clone() + &with_line_ends("\n", crlf);
     if new.is_empty() && !old.ends_with('\n') && text.contains(&with_break) {
         old = with_break;
