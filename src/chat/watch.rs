@@ -11,7 +11,7 @@ use super::message::{Message, Page};
 use super::mode::Mode;
 use super::reach::Reached;
 use super::scan::{MarkedFile, Scan};
-use crate::edit::{Action, Edit, Files, ToolCall};
+use crate::edit::{Action, Edit, ToolCall};
 use crate::failure::Result;
 use crate::host::{Answer, Call, Situation};
 use crate::shell::{Access, FileEffect};
@@ -189,8 +189,7 @@ fn files_elsewhere(situation: &Situation, elsewhere: Elsewhere) -> Vec<MarkedFil
 /// `None` when we cannot tell what the edit leaves on disk.
 fn written_by(situation: &Situation, edit: &Edit) -> Option<Vec<Wording>> {
     let host = situation.host.kind();
-    let read = |(path, _): (String, _)| (path.clone(), files::read_source(&situation.absolute(&path)));
-    let files: Files = edit.touches(host).into_iter().map(read).collect();
+    let files = files::read_files(edit, host, &|path| situation.absolute(path));
     if matches!(edit, Edit::Cell(_)) || files.values().any(std::result::Result::is_err) {
         return None;
     }

@@ -16,7 +16,7 @@ pub struct Executable {
 
 pub fn is_installed() -> bool {
     let name = format!("git{}", std::env::consts::EXE_SUFFIX);
-    std::env::var_os("PATH").is_none_or(|path| std::env::split_paths(&path).any(|folder| folder.join(&name).is_file()))
+    std::env::var_os("PATH").is_none() || places::is_on_path(&name)
 }
 
 impl Executable {

@@ -23,9 +23,7 @@ pub fn scratch_folder() -> Result<tempfile::TempDir> {
 pub fn command(name: &str, folder: &Path) -> Command {
     // npm installs clients on Windows as `.cmd` files, which are not found by their bare name.
     let shim = format!("{name}.cmd");
-    let has_shim = cfg!(windows)
-        && std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default())
-            .any(|folder| folder.join(&shim).is_file());
+    let has_shim = cfg!(windows) && crate::store::places::is_on_path(&shim);
     let mut command = Command::new(if has_shim { &shim } else { name });
     command.current_dir(folder).env(ACTIVE_VARIABLE, "1");
     command

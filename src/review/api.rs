@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::edit::draft::{Draft, read_files};
+use super::edit::draft::Draft;
 use crate::edit::{Edit, HostKind};
 use crate::failure::{Failure, Result};
 use crate::rewrite::{self, Action, Refusal, Verdict};
+use crate::store::files::read_files;
 use crate::syntax::{self, Comment, Policy, Recall, Skip, Source, skip};
 
 #[derive(Deserialize)]

@@ -73,11 +73,8 @@ impl Level<'_> {
 
 /// Hosts that are on PATH, or have settings for this user or project.
 pub fn find_hosts(root: &Path) -> Vec<HostKind> {
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    let is_on_path = |name: &str| {
-        std::env::split_paths(&path)
-            .any(|folder| ["", ".exe", ".cmd"].iter().any(|ending| folder.join(format!("{name}{ending}")).is_file()))
-    };
+    let is_on_path =
+        |name: &str| ["", ".exe", ".cmd"].iter().any(|ending| places::is_on_path(&format!("{name}{ending}")));
     let has_settings = |level: Level, host| {
         level.folder(host).is_ok_and(|folder| folder.is_dir())
             || level.settings_files(host).iter().flatten().any(|file| file.exists())

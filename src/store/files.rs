@@ -5,6 +5,7 @@ use std::io::{self, Read, Seek, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use crate::edit::{Edit, Files, HostKind};
 use crate::failure::{Failure, Result};
 use crate::syntax::Skip;
 use crate::syntax::skip::{self, MOST_BYTES};
@@ -34,6 +35,11 @@ pub fn read_source(path: &Path) -> Result<Option<String>, Skip> {
         Ok(metadata) if metadata.len() > MOST_BYTES as u64 => Err(Skip::TooLarge),
         _ => skip::text_of(fs::read(path).map_err(|_| Skip::Unreadable)?).map(Some),
     }
+}
+
+/// Every file that `edit` touches. `absolute` resolves a path as the call spells it.
+pub fn read_files(edit: &Edit, host: HostKind, absolute: &dyn Fn(&str) -> std::path::PathBuf) -> Files {
+    edit.touches(host).into_iter().map(|(path, _)| (path.clone(), read_source(&absolute(&path)))).collect()
 }
 
 /// Replaces a user's file, keeping its mode and links, unless it no longer holds `expected`.

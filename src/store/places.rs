@@ -8,6 +8,11 @@ pub fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().filter(|value| !value.trim().is_empty())
 }
 
+/// `file` is a program's name with its extension, if it has one.
+pub fn is_on_path(file: &str) -> bool {
+    std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).any(|folder| folder.join(file).is_file())
+}
+
 pub fn home() -> Option<PathBuf> {
     variable("HOME").map(PathBuf::from).or_else(std::env::home_dir)
 }

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use crate::edit::{Edit, FileChange, Files, HostKind, WouldFail, patch};
 use crate::rewrite::{self, Outcome, Refusal, Verdict};
-use crate::store::files;
 use crate::syntax::{self, Comment, Known, Language, Recall, Skip, Source};
 use crate::text::splice::Splice;
 
@@ -33,10 +32,6 @@ pub struct Amended {
     /// One for each change.
     pub outcomes: Vec<Outcome>,
     pub refused: Vec<(String, Refusal)>,
-}
-
-pub fn read_files(edit: &Edit, host: HostKind, absolute: &dyn Fn(&str) -> std::path::PathBuf) -> Files {
-    edit.touches(host).into_iter().map(|(path, _)| (path.clone(), files::read_source(&absolute(&path)))).collect()
 }
 
 impl FileChange {

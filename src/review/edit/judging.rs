@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::draft::{Amended, Draft, read_files};
+use super::draft::{Amended, Draft};
 use super::note::{self, Note};
 use super::once;
 use crate::edit::{Edit, ToolCall};
@@ -11,6 +11,7 @@ use crate::host::{Answer, Situation};
 use crate::judge::{Brief, Judge, Ruling, Timing};
 use crate::review::memory::Memory;
 use crate::rewrite::{Action, Refusal, Verdict};
+use crate::store::files::read_files;
 use crate::store::log::{Ending, Entry, Record};
 use crate::store::project::Project;
 use crate::store::rules::Rules;

@@ -7,13 +7,14 @@ mod seen;
 
 use std::path::PathBuf;
 
-use self::draft::{Draft, read_files};
+use self::draft::Draft;
 use self::note::Note;
 use super::memory::Memory;
 use crate::edit::notebook::Notebook;
 use crate::edit::{Action, Edit, FileChange, ToolCall};
 use crate::host::{Answer, Call, Decision, Situation};
 use crate::shell::Access;
+use crate::store::files::read_files;
 use crate::store::project::Project;
 use crate::store::settings::Mode;
 use crate::store::{files, journal};
