@@ -5,10 +5,11 @@ use std::time::Instant;
 use napi::Status;
 use napi::bindgen_prelude::Promise;
 use napi::threadsafe_function::{ThreadsafeFunction, ThreadsafeFunctionCallMode};
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::failure::{Failure, Result};
-use crate::model;
+use crate::hosts::opencode::v1::model::Sdk;
+use crate::judge::model;
+use crate::system::failure::{Failure, Result};
 
 /// Takes one JSON value and promises JSON text. It is weak, so it keeps no process from exiting.
 pub type Function = ThreadsafeFunction<Value, Promise<String>, Value, Status, false, true>;
@@ -27,5 +28,15 @@ impl Callback {
 
     pub fn send(&self, argument: Value) {
         self.0.call(argument, ThreadsafeFunctionCallMode::NonBlocking);
+    }
+}
+
+impl Sdk for Callback {
+    fn call(&self, method: &str, args: Value, deadline: Instant) -> Result<Value> {
+        Callback::call(self, json!({"method": method, "args": args}), deadline)
+    }
+
+    fn send(&self, method: &str, args: Value) {
+        Callback::send(self, json!({"method": method, "args": args, "quiet": true}));
     }
 }

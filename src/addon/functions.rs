@@ -9,13 +9,13 @@ use serde_json::{Map, Value, json};
 
 use super::callback::{Callback, Function};
 use super::{argument, off_loop};
-use crate::failure::Failure;
+use crate::analysis::rewrite::Verdict;
 use crate::judge::Judge;
-use crate::model::Reply;
+use crate::judge::model::Reply;
 use crate::review::api::{Change, Patch};
 use crate::review::branch::{Branch, Scope};
-use crate::rewrite::Verdict;
-use crate::store::settings::Given;
+use crate::system::failure::Failure;
+use crate::system::settings::SettingOverrides;
 
 #[derive(Deserialize)]
 struct BranchOptions {
@@ -25,6 +25,13 @@ struct BranchOptions {
     staged: Option<bool>,
     #[serde(flatten)]
     settings: Map<String, Value>,
+}
+
+#[derive(Deserialize)]
+struct PatchInput {
+    patch: String,
+    cwd: PathBuf,
+    host: Option<String>,
 }
 
 /// Text, because JavaScript parses it faster than Node-API builds objects.
@@ -37,7 +44,8 @@ fn change(value: Value) -> napi::Result<Change> {
 }
 
 fn patch(value: Value) -> napi::Result<Patch> {
-    argument(value, "patch", "{ patch, cwd }")
+    let PatchInput { patch, cwd, host } = argument(value, "patch", "{ patch, cwd }")?;
+    Ok(Patch { patch, cwd, matchings: crate::hosts::patch_readings(host.as_deref())? })
 }
 
 fn verdicts(value: Value) -> napi::Result<Vec<Verdict>> {
@@ -81,9 +89,9 @@ pub async fn judge_branch(options: Value, judge: Option<Function>) -> napi::Resu
         staged: options.staged == Some(true),
     };
     let names_backend = options.settings.contains_key("backend");
-    let given = Given { origin: "the options".to_owned(), values: options.settings };
+    let overrides = SettingOverrides { origin: "the options".to_owned(), values: options.settings };
     off_loop(move || {
-        let branch = Branch::find(&scope, &given)?;
+        let branch = Branch::find(&scope, &overrides)?;
         let settings = &branch.project.settings;
         let judge = match judge.map(Callback) {
             Some(callback) => Judge::calling(
@@ -93,7 +101,7 @@ pub async fn judge_branch(options: Value, judge: Option<Function>) -> napi::Resu
                 }),
                 settings,
             ),
-            None if names_backend => Judge::at_terminal(settings)?,
+            None if names_backend => crate::hosts::judge_at_terminal(settings)?,
             None => Judge::new(None, settings),
         };
         to_json(&branch.judge(&judge, "check", &|_| {}))

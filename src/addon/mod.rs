@@ -2,15 +2,13 @@
 
 mod callback;
 mod command;
-mod diagnostics;
 mod functions;
-mod opencode;
 mod plugin;
 
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::failure::Failure;
+use crate::system::failure::Failure;
 
 impl From<Failure> for napi::Error {
     fn from(failure: Failure) -> Self {

@@ -9,14 +9,14 @@ use serde_json::{Map, Value, json};
 
 use super::callback::{Callback, Function};
 use super::off_loop;
-use super::opencode::{Opencode, text_of};
-use crate::edit::{HostKind, ToolCall};
-use crate::failure::Failure;
 use crate::gate;
-use crate::host::{Answer, Decision};
-use crate::model::opencode::{self, Children, Sdk};
-use crate::store::places;
-use crate::store::settings::Given;
+use crate::hosts::opencode::instance::{Opencode, text_of};
+use crate::hosts::opencode::v1::TOOLS;
+use crate::hosts::opencode::v1::model::{self as opencode, Children, Sdk};
+use crate::session::{Answer, Call, Decision};
+use crate::system::failure::Failure;
+use crate::system::paths;
+use crate::system::settings::SettingOverrides;
 
 #[napi]
 pub struct Plugin {
@@ -31,14 +31,15 @@ impl Plugin {
         let sdk: Arc<dyn Sdk> = Arc::new(Callback(sdk));
         let children = Arc::new(Children::new(Arc::clone(&sdk), &directory));
         let directory = PathBuf::from(directory);
-        let given = Given { origin: "the plugin's options".to_owned(), values: options.unwrap_or_default() };
-        let root = places::project_root(&directory);
+        let overrides =
+            SettingOverrides { origin: "the plugin's options".to_owned(), values: options.unwrap_or_default() };
+        let root = paths::project_root(&directory);
         let opencode = Opencode {
             sdk,
             children,
             directory,
             root,
-            given,
+            overrides,
             small_model: Default::default(),
             sessions: Default::default(),
         };
@@ -72,7 +73,7 @@ impl Plugin {
             .into_iter()
             .find(|tool| tool.name == name)
             .ok_or_else(|| Failure::new(format!("there is no tool {name}")))?;
-        Ok(off_loop(move || opencode.within(&session, |situation| (tool.run)(situation, &args))).await??)
+        Ok(off_loop(move || opencode.within(&session, |context| (tool.run)(context, &args))).await??)
     }
 
     #[napi(catch_unwind)]
@@ -85,9 +86,15 @@ impl Plugin {
     pub async fn before(&self, session: String, id: String, tool: String, args: Value) -> napi::Result<Value> {
         let (opencode, started) = (Arc::clone(&self.opencode), Instant::now());
         off_loop(move || {
-            let call = ToolCall::read(HostKind::Opencode, &id, &tool, args);
-            opencode.within(&session, |situation| {
-                let answer = gate::before(situation, &call);
+            let call = TOOLS.read(&id, &tool, args);
+            opencode.within(&session, |context| {
+                if tool == "StructuredOutput" {
+                    return json!({});
+                }
+                let mut answer = gate::before(context, &Call::new(context, &call));
+                if !answer.is_rejection() && !answer.for_agent.is_empty() {
+                    let _ = context.state.put(&held(&id), &std::mem::take(&mut answer.for_agent));
+                }
                 // opencode runs a tool even if the user aborted while a hook was busy.
                 if opencode.know(&session, |known| known.aborted_at > Some(started)) {
                     return json!({"reject": "The user aborted this call; nothing was written."});
@@ -95,7 +102,7 @@ impl Plugin {
                 opencode.show(&answer);
                 match answer.decision {
                     Decision::Pass => json!({}),
-                    Decision::Amend { input } => json!({"args": input}),
+                    Decision::Amend(edit) => json!({"args": TOOLS.input_for(&call, &edit)}),
                     Decision::Reject { message } => json!({"reject": message}),
                 }
             })
@@ -108,9 +115,11 @@ impl Plugin {
     pub async fn after(&self, session: String, id: String, tool: String, args: Value) -> napi::Result<String> {
         let opencode = Arc::clone(&self.opencode);
         off_loop(move || {
-            let call = ToolCall::read(HostKind::Opencode, &id, &tool, args);
-            let answer: Answer = opencode.within(&session, |situation| {
-                let answer = gate::after(situation, &call);
+            let call = TOOLS.read(&id, &tool, args);
+            let answer: Answer = opencode.within(&session, |context| {
+                let answer =
+                    Answer { for_agent: context.state.take(&held(&id)).unwrap_or_default(), ..Answer::default() }
+                        .and(gate::after(context, &Call::new(context, &call)));
                 opencode.show(&answer);
                 answer
             });
@@ -133,7 +142,7 @@ impl Plugin {
             });
             let typed = text_of(&parts, false);
             if !typed.trim().is_empty() && opencode.root_of(&session).is_some_and(|root| root == session) {
-                opencode.within(&session, |situation| opencode.show(&gate::prompt(situation, &typed)));
+                opencode.within(&session, |context| opencode.show(&gate::prompt(context, &typed)));
             }
         })
         .await
@@ -188,4 +197,8 @@ impl Plugin {
         })
         .await
     }
+}
+
+fn held(id: &str) -> String {
+    format!("held-{}.json", crate::analysis::text::words::digest(&[id]))
 }

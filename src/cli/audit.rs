@@ -2,10 +2,10 @@ use std::io::IsTerminal;
 
 use super::output::{Format, print_findings, print_json, progress_bar};
 use super::{Exit, JudgeFlags, cwd, print_error, warn};
-use crate::audit::{Audit, MOST_CALLS_UNASKED, Scope};
-use crate::failure::{Failure, Result};
-use crate::model;
-use crate::store::settings::Backend;
+use crate::features::audit::{Audit, MOST_CALLS_UNASKED, Scope};
+use crate::hosts;
+use crate::system::failure::{Failure, Result};
+use crate::system::settings::Backend;
 
 /// Review every comment in some files, old ones too
 #[derive(clap::Args)]
@@ -36,9 +36,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let mut audit = Audit::find(&Scope { cwd: cwd()?, paths: args.paths, all: args.all }, &args.judge.given())?;
+    let mut audit = Audit::find(&Scope { cwd: cwd()?, paths: args.paths, all: args.all }, &args.judge.overrides())?;
     let settings = &audit.project.settings;
-    let model = model::for_backend(settings.backend.unwrap_or(Backend::Builtin), settings)?;
+    let model = hosts::model_for(Backend::Builtin, settings)?;
     let questions = audit.questions(model);
     if questions.calls() > MOST_CALLS_UNASKED && !args.yes {
         confirm(&questions.cost())?;
@@ -56,7 +56,7 @@ pub fn run(args: Args) -> Result<Exit> {
     }
     let findings = audit.findings();
     print_findings(args.format, &findings, &audit.project.root, &audit.summary(), &audit.problems)?;
-    Ok(Exit::of(&findings, &audit.problems))
+    Ok(Exit::from_results(&findings, &audit.problems))
 }
 
 fn confirm(cost: &str) -> Result<()> {

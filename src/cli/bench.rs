@@ -7,9 +7,9 @@ use clap::{Subcommand, ValueEnum, value_parser};
 use indicatif::ProgressBar;
 
 use super::{Exit, JudgeFlags, print, print_error};
-use crate::bench::{self, Agent, Catalog, Judge, Progress, Scorer, Sweep};
-use crate::failure::{Failure, Result};
+use crate::features::bench::{self, Agent, Catalog, Judge, Progress, Scorer, Sweep};
 use crate::review;
+use crate::system::failure::{Failure, Result};
 
 const TEST_SECONDS: &str = "15";
 
@@ -41,11 +41,11 @@ pub struct Args {
     #[arg(long, global = true, value_name = "DIR")]
     scenarios: Option<PathBuf>,
     #[command(subcommand)]
-    action: Action,
+    action: Step,
 }
 
 #[derive(Subcommand)]
-enum Action {
+enum Step {
     /// List the scenarios and their treatments
     #[command(after_help = "Example:\n  comment-judge bench list --scenarios ../comment-bench")]
     List,
@@ -134,21 +134,21 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 pub fn run(args: Args) -> Result<Exit> {
     let catalog = args.scenarios.map_or_else(|| Ok(Catalog::built_in()), |folder| Catalog::in_folder(&folder))?;
     match args.action {
-        Action::List => list(&catalog),
-        Action::Prep { scenario, treatment, out } => {
+        Step::List => list(&catalog),
+        Step::Prep { scenario, treatment, out } => {
             let scenario = catalog.load(&scenario)?;
             scenario.prep(&treatment, &out)?;
             let (task, editable) = (out.join("task.md"), scenario.meta.editable.join(", "));
             print(&format!("task:     {}\neditable: {editable}\n", task.display()));
             Ok(Exit::Clean)
         }
-        Action::Score { scenario, dir, timeout } => {
+        Step::Score { scenario, dir, timeout } => {
             let score = Scorer::new(&catalog.load(&scenario)?, timeout).score_folder(&dir)?;
             print(&format!("{score}\n"));
             Ok(if score.passed() { Exit::Clean } else { Exit::Findings })
         }
-        Action::Run(args) => sweep(&catalog, *args),
-        Action::Validate { scenario, timeout } => validate(&catalog, &scenario, timeout),
+        Step::Run(args) => sweep(&catalog, *args),
+        Step::Validate { scenario, timeout } => validate(&catalog, &scenario, timeout),
     }
 }
 
@@ -221,7 +221,7 @@ fn judge(args: &RunArgs) -> Result<Option<Judge>> {
         let judge = args.judge.judge()?;
         let name = judge.name();
         Ok(Some(Judge { name, judge_text: Box::new(move |path, text| review::judge_text(path, text, &judge)) }))
-    } else if args.judge.given().values.values().any(|value| !value.is_null()) {
+    } else if args.judge.overrides().values.values().any(|value| !value.is_null()) {
         Err(Failure::new("--model, --backend and the judge's other flags do nothing without --judged")
             .help("add --judged; the agent's own model belongs in --agent"))
     } else {

@@ -2,10 +2,10 @@ use std::path::PathBuf;
 
 use super::output::print_json;
 use super::{Exit, cwd, print, print_error};
-use crate::chat::{self, Scan};
-use crate::failure::{Failure, Result};
-use crate::store::places;
-use crate::text::escape::{printable, printable_line};
+use crate::analysis::text::escape::{printable, printable_line};
+use crate::features::chat::{self, Scan};
+use crate::system::failure::{Failure, Result};
+use crate::system::paths;
 
 /// List the @agent messages in comments; exit 1 while a request or an approval waits
 #[derive(clap::Args)]
@@ -44,8 +44,8 @@ pub fn run(args: Args) -> Result<Exit> {
         return resolve(location);
     }
     let cwd = cwd()?;
-    let targets: Vec<PathBuf> = args.targets.iter().map(|target| places::absolute(&cwd, target)).collect();
-    let scan = Scan::of(&places::project_root(&cwd), &targets, &|_| !targets.is_empty())?;
+    let targets: Vec<PathBuf> = args.targets.iter().map(|target| paths::absolute(&cwd, target)).collect();
+    let scan = Scan::run(&paths::project_root(&cwd), &targets, &|_| !targets.is_empty())?;
     match args.format {
         Format::Json => print_json(&scan.json(&cwd))?,
         Format::Text => {
@@ -54,7 +54,7 @@ pub fn run(args: Args) -> Result<Exit> {
         }
     }
     scan.problems.iter().for_each(|problem| print_error(&format!("error: {}\n", printable_line(problem))));
-    Ok(Exit::of(scan.has_work().then_some(()).as_slice(), &scan.problems))
+    Ok(Exit::from_results(scan.has_work().then_some(()).as_slice(), &scan.problems))
 }
 
 fn resolve(location: &str) -> Result<Exit> {

@@ -1,10 +1,9 @@
 use super::output::{Format, print_diff, print_findings, print_json, progress_bar};
+use super::report;
 use super::{Exit, JudgeFlags, cwd, print_error, warn};
-use crate::failure::Result;
-use crate::judge::Judge;
-use crate::report;
+use crate::analysis::text::counted;
 use crate::review::branch::{Branch, Scope};
-use crate::text::counted;
+use crate::system::failure::Result;
 
 /// Judge the comments that a branch adds
 #[derive(clap::Args)]
@@ -41,8 +40,8 @@ pub fn run(args: Args) -> Result<Exit> {
     let mut scope = Scope::from_words(&cwd()?, &args.words)?;
     scope.paths.extend(args.paths);
     scope.staged = args.staged;
-    let branch = Branch::find(&scope, &args.judge.given())?;
-    let judge = Judge::at_terminal(&branch.project.settings)?;
+    let branch = Branch::find(&scope, &args.judge.overrides())?;
+    let judge = crate::hosts::judge_at_terminal(&branch.project.settings)?;
     let bar = (!judge.is_builtin()).then(|| progress_bar("Judging", branch.comment_count()));
     bar.iter().for_each(indicatif::ProgressBar::tick);
     let review = branch.judge(&judge, "check", &|done| bar.iter().for_each(|bar| bar.set_position(done as u64)));
@@ -70,5 +69,5 @@ pub fn run(args: Args) -> Result<Exit> {
     }
     let format = if args.diff { Format::Json } else { args.format };
     print_findings(format, &findings, &review.branch.project.root, &summary, &problems)?;
-    Ok(Exit::of(&findings, &problems))
+    Ok(Exit::from_results(&findings, &problems))
 }

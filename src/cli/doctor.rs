@@ -1,9 +1,9 @@
 use super::{Exit, JudgeFlags, cwd, print};
-use crate::failure::Result;
-use crate::setup::doctor::{self, Line};
-use crate::store::places;
-use crate::store::project::Project;
-use crate::text::escape::printable_line;
+use crate::analysis::text::escape::printable_line;
+use crate::hosts::setup::doctor::{self, Line};
+use crate::system::failure::Result;
+use crate::system::paths;
+use crate::system::project::Project;
 
 /// Show the settings in force, and try each hook and the judge
 #[derive(clap::Args)]
@@ -18,7 +18,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let project = Project::open(&places::project_root(&cwd()?), &args.judge.given())?;
+    let project = Project::open(&paths::project_root(&cwd()?), &args.judge.overrides())?;
     let mut exit = Exit::Clean;
     let mut say = |line| {
         let (label, text) = match line {
@@ -35,6 +35,6 @@ pub fn run(args: Args) -> Result<Exit> {
     };
     doctor::examine(&project, &mut say);
     say(Line::Heading("Guard".to_owned()));
-    crate::guard::status().into_iter().map(Line::Fact).for_each(say);
+    crate::features::guard::status().into_iter().map(Line::Fact).for_each(say);
     Ok(exit)
 }

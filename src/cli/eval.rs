@@ -2,14 +2,14 @@ use std::path::PathBuf;
 
 use super::output::{print_json, progress_bar};
 use super::{Exit, JudgeFlags, print, print_error, undo};
-use crate::eval::cases::{self, Case};
-use crate::eval::offline;
-use crate::eval::score::{self, Score};
-use crate::failure::{Failure, Result};
+use crate::analysis::rewrite::Action;
+use crate::analysis::text::counted;
+use crate::analysis::text::escape::{printable, printable_line};
+use crate::features::eval::cases::{self, Case};
+use crate::features::eval::offline;
+use crate::features::eval::score::{self, Score};
 use crate::judge::Judge;
-use crate::rewrite::Action;
-use crate::text::counted;
-use crate::text::escape::{printable, printable_line};
+use crate::system::failure::{Failure, Result};
 
 /// Replay labelled cases, and count the reasons lost and the noise caught
 #[derive(clap::Args)]
@@ -130,11 +130,11 @@ impl Args {
         settings.cache = false;
         let judge = match &self.replies {
             Some(path) => Judge::calling(offline::read_replies(cases, path)?, &settings),
-            None => Judge::at_terminal(&settings)?,
+            None => crate::hosts::judge_at_terminal(&settings)?,
         };
         let trials = usize::from(self.trials);
         let bar = progress_bar("Judging", score::judgeable(cases).len() * trials);
-        let mut score = Score::of(cases, &judge, trials, &|done| bar.set_position(done as u64));
+        let mut score = Score::measure(cases, &judge, trials, &|done| bar.set_position(done as u64));
         if let Some(path) = &self.replies {
             score.judge = format!("the replies in {}", path.display());
             score.latency_ms.clear();

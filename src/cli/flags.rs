@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use crate::failure::Result;
 use crate::judge::Judge;
-use crate::store::places;
-use crate::store::settings::{Given, Settings};
+use crate::system::failure::Result;
+use crate::system::paths;
+use crate::system::settings::{SettingOverrides, Settings};
 
 #[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "Judge")]
@@ -39,7 +39,7 @@ pub struct JudgeFlags {
 }
 
 impl JudgeFlags {
-    pub fn given(&self) -> Given {
+    pub fn overrides(&self) -> SettingOverrides {
         let list = |items: &[String]| (!items.is_empty()).then(|| items.to_owned());
         let values = json!({
             "backend": self.backend,
@@ -51,17 +51,17 @@ impl JudgeFlags {
             "ignore": list(&self.ignore),
             "protect": list(&self.protect),
         });
-        Given { origin: "the flags".to_owned(), values: values.as_object().cloned().unwrap_or_default() }
+        SettingOverrides { origin: "the flags".to_owned(), values: values.as_object().cloned().unwrap_or_default() }
     }
 
     /// The settings in force in the working directory. Prints their warnings.
     pub fn settings(&self) -> Result<Settings> {
-        let settings = Settings::load(&places::project_root(&super::cwd()?), &self.given())?;
+        let settings = Settings::load(&paths::project_root(&super::cwd()?), &self.overrides())?;
         super::warn(&settings.warnings);
         Ok(settings)
     }
 
     pub fn judge(&self) -> Result<Judge> {
-        Judge::at_terminal(&self.settings()?)
+        crate::hosts::judge_at_terminal(&self.settings()?)
     }
 }

@@ -1,8 +1,8 @@
 use super::output::print_json;
 use super::{Exit, cwd, print, print_error, warn};
-use crate::failure::Result;
-use crate::guard::{self, Folder, Loaded, NewRule, Order, hits};
-use crate::text::escape::printable_line;
+use crate::analysis::text::escape::printable_line;
+use crate::features::guard::{self, Folder, Loaded, NewRule, Order, hits};
+use crate::system::failure::Result;
 
 /// Keep the rules that stand in front of an agent's tool calls
 #[derive(clap::Args)]

@@ -1,7 +1,9 @@
+use std::ffi::{OsStr, OsString};
 use std::io::Read;
 
 use super::{Exit, print};
-use crate::edit::HostKind;
+use crate::hosts::WITH_HOOKS;
+use crate::hosts::hook::{self, HookHost};
 
 /// Answer one hook event from standard input
 #[derive(clap::Args)]
@@ -11,26 +13,32 @@ use crate::edit::HostKind;
 Example:
   echo '{\"hook_event_name\":\"Stop\"}' | comment-judge hook claude")]
 pub struct Args {
-    #[arg(value_parser = ["claude", "codex"])]
+    #[arg(value_parser = WITH_HOOKS.map(HookHost::name))]
     pub host: String,
 }
 
-pub fn run(host: &str) -> Exit {
+pub fn run(host: &dyn HookHost) -> Exit {
     let mut input = Vec::new();
     let _ = std::io::stdin().lock().read_to_end(&mut input);
-    let kind = if host == "codex" { HostKind::Codex } else { HostKind::Claude };
-    print(&format!("{}\n", crate::hook::respond(kind, &input)));
+    print(&format!("{}\n", serde_json::json!(hook::respond(host, &input))));
     Exit::Clean
 }
 
+pub fn host_named(name: &OsStr) -> Option<&'static dyn HookHost> {
+    WITH_HOOKS.into_iter().find(|host| name == host.name())
+}
+
 /// The host, when this process is a hook. Told without building the argument parser, since it runs on every tool call.
-pub fn invoked_for(args: &[std::ffi::OsString]) -> Option<&'static str> {
-    let program = std::path::Path::new(args.first()?).file_stem()?;
-    let asks_for_help = args.iter().any(|arg| ["-h", "--help", "-V", "--version"].iter().any(|flag| arg == flag));
+pub fn invoked_for(args: &[OsString]) -> Option<&'static dyn HookHost> {
+    let program = std::path::Path::new(args.first()?).file_stem()?.to_string_lossy();
+    if args.iter().any(|arg| ["-h", "--help", "-V", "--version"].iter().any(|flag| arg == flag)) {
+        return None;
+    }
+    if let Some(host) = program.strip_prefix("comment-judge-").and_then(|name| host_named(name.as_ref())) {
+        return Some(host);
+    }
     match &args[1..] {
-        _ if asks_for_help => None,
-        _ if program == "comment-judge-claude" => Some("claude"),
-        [command, host, ..] if command == "hook" => ["claude", "codex"].into_iter().find(|known| host == known),
+        [command, host, ..] if command == "hook" => host_named(host),
         _ => None,
     }
 }

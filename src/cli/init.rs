@@ -1,8 +1,9 @@
 use super::{Exit, cwd, print, warn};
-use crate::failure::{Failure, Result};
-use crate::setup::{self, HOSTS, Level};
-use crate::store::places;
-use crate::store::settings::{Given, Settings};
+use crate::hosts;
+use crate::hosts::setup::{self, Installer, Level};
+use crate::system::failure::{Failure, Result};
+use crate::system::paths;
+use crate::system::settings::{SettingOverrides, Settings};
 
 /// Set up opencode, Claude Code and Codex to use comment-judge
 #[derive(clap::Args)]
@@ -13,7 +14,7 @@ Examples:
   comment-judge init --remove          undo it")]
 pub struct Args {
     /// [default: every host found]
-    #[arg(value_name = "HOST", value_parser = ["opencode", "claude", "codex"])]
+    #[arg(value_name = "HOST", value_parser = hosts::ALL.map(Installer::name))]
     hosts: Vec<String>,
     /// Edit your own settings instead of this project's
     #[arg(long, short)]
@@ -24,12 +25,13 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let root = places::project_root(&cwd()?);
+    let root = paths::project_root(&cwd()?);
     let level = if args.global { Level::User } else { Level::Project(&root) };
-    let mut hosts: Vec<_> =
-        HOSTS.into_iter().filter(|host| args.hosts.iter().any(|name| name == host.name())).collect();
-    if hosts.is_empty() {
-        hosts = setup::find_hosts(&root);
+    let mut hosts = hosts::ALL.to_vec();
+    if args.hosts.is_empty() {
+        hosts.retain(|host| setup::is_present(*host, &root));
+    } else {
+        hosts.retain(|host| args.hosts.iter().any(|name| name == host.name()));
     }
     if hosts.is_empty() {
         return Err(Failure::new("found none of opencode, Claude Code and Codex")
@@ -38,7 +40,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let lines = if args.remove {
         setup::remove(&hosts, level)?
     } else {
-        let settings = Settings::load(&root, &Given::default())?;
+        let settings = Settings::load(&root, &SettingOverrides::default())?;
         warn(&settings.warnings);
         [
             setup::init(&hosts, level, &settings)?,

@@ -1,10 +1,10 @@
 use super::output::print_json;
 use super::{Exit, cwd, print};
-use crate::failure::Result;
-use crate::rewrite::Action;
-use crate::store::journal::{self, Entry};
-use crate::store::places;
-use crate::text::escape::printable_line;
+use crate::analysis::rewrite::Action;
+use crate::analysis::text::escape::printable_line;
+use crate::system::failure::Result;
+use crate::system::journal::{self, Entry};
+use crate::system::paths;
 
 /// List the comments that were last removed or rewritten, and why
 #[derive(clap::Args)]
@@ -27,8 +27,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     let here = cwd()?;
-    let root = places::real(&places::project_root(&here));
-    let is_wanted = |entry: &Entry| args.all || entry.root == root || places::real(&entry.root).starts_with(&root);
+    let root = paths::real(&paths::project_root(&here));
+    let is_wanted = |entry: &Entry| args.all || entry.root == root || paths::real(&entry.root).starts_with(&root);
     let entries: Vec<Entry> =
         journal::entries()?.into_iter().rev().filter(is_wanted).take(args.count as usize).collect();
     if args.json {
@@ -47,7 +47,7 @@ pub fn run(args: Args) -> Result<Exit> {
 }
 
 fn describe(entry: &Entry, here: &std::path::Path) -> String {
-    let path = places::relative(here, &entry.root.join(&entry.revision.path));
+    let path = paths::relative(here, &entry.root.join(&entry.revision.path));
     let time = entry.time.split('.').next().unwrap_or("").replace('T', " ");
     let mut lines = vec![format!("{}  {path}:{}  {time} UTC, by {}", entry.id, entry.revision.line, entry.by)];
     for comment in &entry.revision.comments {

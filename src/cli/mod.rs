@@ -14,6 +14,7 @@ mod init;
 mod last;
 mod output;
 mod policy;
+mod report;
 mod stats;
 mod undo;
 
@@ -25,7 +26,7 @@ use clap::{Parser, Subcommand};
 
 use self::flags::JudgeFlags;
 use self::output::{print, print_error, warn};
-use crate::failure::{Failure, Result};
+use crate::system::failure::{Failure, Result};
 
 /// Keeps, removes or rewrites the comments that a change adds.
 #[derive(Parser)]
@@ -62,7 +63,7 @@ enum Exit {
 }
 
 impl Exit {
-    fn of<T>(findings: &[T], problems: &[String]) -> Self {
+    fn from_results<T>(findings: &[T], problems: &[String]) -> Self {
         match (findings, problems) {
             ([], []) => Self::Clean,
             (_, []) => Self::Findings,
@@ -74,7 +75,7 @@ impl Exit {
 /// Gives the exit status. It must be the first thing that the process does with this crate.
 pub fn main(args: Vec<OsString>) -> u8 {
     // SAFETY: both executables call this function first, and nothing else calls it.
-    unsafe { crate::syntax::use_fast_allocator() };
+    unsafe { crate::analysis::syntax::use_fast_allocator() };
     let exit = match hook::invoked_for(&args) {
         Some(host) => hook::run(host),
         None => run(Cli::parse_from(args).command).unwrap_or_else(|failure| {
@@ -92,7 +93,7 @@ fn run(command: Command) -> Result<Exit> {
         Command::Init(args) => init::run(args),
         Command::Doctor(args) => doctor::run(args),
         Command::Completions(args) => Ok(completions::run(args)),
-        Command::Hook(args) => Ok(hook::run(&args.host)),
+        Command::Hook(args) => Ok(hook::host_named(args.host.as_ref()).map_or(Exit::Clean, hook::run)),
         Command::Check(args) => check::run(args),
         Command::Bench(args) => bench::run(args),
         Command::Audit(args) => audit::run(args),

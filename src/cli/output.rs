@@ -5,10 +5,11 @@ use std::path::Path;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::failure::{Failure, Result};
-use crate::report::{self, Finding};
-use crate::store::places;
-use crate::text::escape::{printable, printable_line};
+use super::report;
+use crate::analysis::text::escape::{printable, printable_line};
+use crate::review::finding::Finding;
+use crate::system::failure::{Failure, Result};
+use crate::system::paths;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, clap::ValueEnum)]
 pub enum Format {
@@ -35,7 +36,7 @@ pub fn warn(warnings: &[String]) {
 pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
     let json = serde_json::to_string_pretty(value).map_err(Failure::new)?;
     // JSON may leave these as they are, but a terminal or a CI log would act on them.
-    let is_risky = |c: char| c > '~' && crate::text::escape::is_invisible_control(c);
+    let is_risky = |c: char| c > '~' && crate::analysis::text::escape::is_invisible_control(c);
     let json = if json.contains(is_risky) {
         json.chars().map(|c| if is_risky(c) { format!("\\u{:04x}", c as u32) } else { c.to_string() }).collect()
     } else {
@@ -56,9 +57,9 @@ pub fn print_findings(
     match format {
         Format::Text => {
             let colour = std::io::stdout().is_terminal()
-                && places::variable("NO_COLOR").is_none()
-                && places::variable("TERM").as_deref() != Some("dumb");
-            let below_root = places::relative(root, &super::cwd()?);
+                && paths::variable("NO_COLOR").is_none()
+                && paths::variable("TERM").as_deref() != Some("dumb");
+            let below_root = paths::relative(root, &super::cwd()?);
             let text = report::text::render(findings, colour, &|path| seen_from(&below_root, path)) + summary;
             let _ = anstream::AutoStream::always(std::io::stdout().lock()).write_all(text.as_bytes());
         }

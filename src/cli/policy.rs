@@ -1,6 +1,6 @@
 use super::{Exit, print};
-use crate::audit::POLICY;
-use crate::failure::Result;
+use crate::features::audit::POLICY;
+use crate::system::failure::Result;
 
 /// Print a comment policy to import from AGENTS.md or CLAUDE.md
 #[derive(clap::Args)]

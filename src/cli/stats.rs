@@ -2,8 +2,8 @@ use std::path::PathBuf;
 
 use super::output::print_json;
 use super::{Exit, print};
-use crate::eval::stats::Stats;
-use crate::failure::{Failure, Result};
+use crate::features::eval::stats::Stats;
+use crate::system::failure::{Failure, Result};
 
 /// Sum up a verdict log: counts, rejections, latency, cost and reasons
 #[derive(clap::Args)]
@@ -20,7 +20,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let stats = Stats::of(&args.log)?;
+    let stats = Stats::read(&args.log)?;
     if args.json {
         print_json(&stats)?;
     } else {

@@ -1,8 +1,8 @@
 use super::{Exit, cwd, print};
-use crate::failure::{Failure, Result};
-use crate::store::journal::{self, Entry};
-use crate::store::{files, places};
-use crate::text::escape::printable_line;
+use crate::analysis::text::escape::printable_line;
+use crate::system::failure::{Failure, Result};
+use crate::system::journal::{self, Entry};
+use crate::system::{files, paths};
 
 /// Put back a comment that was removed or rewritten
 #[derive(clap::Args)]
@@ -20,7 +20,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Exit> {
     let entry = entry(&args.id)?;
     let file = entry.root.join(&entry.revision.path);
-    let shown = printable_line(&places::relative(&cwd()?, &file));
+    let shown = printable_line(&paths::relative(&cwd()?, &file));
     let refuse = |cause: &dyn std::fmt::Display| {
         Failure::new(format!("cannot undo {} in {shown}: {cause}", entry.id))
             .help(format!("put it back by hand; the lines were:\n{}", entry.revision.sent.trim_end()))

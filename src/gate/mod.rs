@@ -1,97 +1,93 @@
-//! Takes each event of any host through the jobs, in order: guard, locks, then comment judging.
+//! Takes each event of any host through the stages, in order: the guard, locks, then comment judging.
 
-mod audit_tool;
+#[cfg(test)]
+mod tests;
 
-use crate::edit::{HostKind, ToolCall};
-use crate::host::{Answer, Call, Decision, Situation, SlashCommand, Tool};
-use crate::text::words::digest;
-use crate::{chat, guard, review};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
-pub use crate::chat::Idle;
+pub use crate::features::chat::{Idle, on_stop as stop, while_idle as idle};
+use crate::features::{audit, chat, guard};
+use crate::review;
+use crate::session::{Answer, Call, Decision, Fails, SessionContext, SlashCommand, Stage, Tool};
+
+fn stages() -> [Box<dyn Stage>; 3] {
+    [Box::new(guard::Guard::default()), Box::new(chat::Chat::default()), Box::new(review::edit::CommentJudging)]
+}
 
 /// Before a tool runs.
-pub fn before(situation: &Situation, tool: &ToolCall) -> Answer {
-    let call = Call::new(situation, tool);
-    let was_checked = call.shell().is_none() && take_patch_passes(situation, &call);
-    let mut answer = if was_checked {
-        Answer::default()
-    } else {
-        guard::before(situation, &call).and(chat::before(situation, &call))
-    };
-    if let Decision::Reject { message } = &mut answer.decision {
+pub fn before(session: &SessionContext, call: &Call) -> Answer {
+    pass_through(&mut stages(), session, call)
+}
+
+/// After a tool has run.
+pub fn after(session: &SessionContext, call: &Call) -> Answer {
+    tell_each(&mut stages(), |stage| stage.after(session, call))
+}
+
+/// When a person has typed `text` in the root session.
+pub fn prompt(session: &SessionContext, text: &str) -> Answer {
+    let recorded = Answer::warning_unless_ok(session.record_prompt(text));
+    recorded.and(tell_each(&mut stages(), |stage| stage.on_prompt(session, text)))
+}
+
+pub fn tools() -> Vec<Tool> {
+    [review::tool::tools(), vec![audit::tool::tool()], guard::tools(), chat::tools()].into_iter().flatten().collect()
+}
+
+pub fn commands() -> Vec<SlashCommand> {
+    [review::tool::commands(), vec![audit::tool::command()], chat::commands()].into_iter().flatten().collect()
+}
+
+fn pass_through(stages: &mut [Box<dyn Stage>], session: &SessionContext, call: &Call) -> Answer {
+    let mut answer = Answer::default();
+    for index in 0..stages.len() {
+        let stage = stages[index].as_mut();
+        let checked = catch_unwind(AssertUnwindSafe(|| stage.check(session, call)));
+        answer = answer.and(checked.unwrap_or_else(|_| after_breakdown(stage, call)));
+        if !answer.is_rejection() {
+            continue;
+        }
         call.confirmation.give_back();
-        if let Some(code) = call.confirmation.code() {
-            message.push_str(&format!(
-                "\n\nDo not work around this. Tell the user why the call was blocked. If they answer `confirm {code}`, send exactly the same call again and it goes through once."
-            ));
-            answer.warnings.push(format!("blocked a {} call; to allow it once, answer: confirm {code}", tool.tool));
+        if stage.yields_to_confirmation() {
+            offer_confirmation(&mut answer, call);
+        }
+        for stage in &mut stages[..=index] {
+            stage.roll_back(session);
         }
         return answer;
     }
-    if call.shell().is_some() {
-        patch_passes(situation, &call).iter().for_each(|pass| drop(situation.session.put(pass, &true)));
-    }
-    answer = answer.and(review::edit::before(situation, &call));
-    if answer.is_rejection() {
-        call.confirmation.give_back();
-    } else if situation.host.kind() == HostKind::Opencode && !answer.for_agent.is_empty() {
-        // opencode has no way to tell the agent anything until the tool has run.
-        let _ = situation.session.put(&part("held", &tool.id), &std::mem::take(&mut answer.for_agent));
+    answer.and(tell_each(stages, |stage| stage.commit(session, call)))
+}
+
+/// A stage that breaks down does not keep the others from hearing of the event.
+fn tell_each(stages: &mut [Box<dyn Stage>], event: impl Fn(&mut dyn Stage) -> Answer) -> Answer {
+    let mut answer = Answer::default();
+    for stage in stages {
+        let told = catch_unwind(AssertUnwindSafe(|| event(stage.as_mut())));
+        answer = answer.and(told.unwrap_or_else(|_| Answer::warning(breakdown(stage.as_ref()))));
     }
     answer
 }
 
-/// After a tool has run.
-pub fn after(situation: &Situation, tool: &ToolCall) -> Answer {
-    let call = Call::new(situation, tool);
-    if call.shell().is_some() {
-        take_patch_passes(situation, &call);
+fn breakdown(stage: &dyn Stage) -> String {
+    format!("an internal error kept {} from checking this call; please report it", stage.name())
+}
+
+fn after_breakdown(stage: &dyn Stage, call: &Call) -> Answer {
+    let cause = breakdown(stage);
+    // Reading the command may be the very thing that broke down.
+    let may_change = || catch_unwind(AssertUnwindSafe(|| call.may_change())).unwrap_or(true);
+    if stage.fails() == Fails::Closed && may_change() && !call.confirmation.is_given() {
+        return Answer::reject(format!("comment-judge: {cause}.")).and(Answer::warning(cause));
     }
-    let held = (situation.host.kind() == HostKind::Opencode)
-        .then(|| situation.session.take(&part("held", &tool.id)))
-        .flatten();
-    Answer { for_agent: held.unwrap_or_default(), ..Answer::default() }
-        .and(guard::after(situation, &call))
-        .and(chat::after(situation, &call))
-        .and(review::edit::after(situation, &call))
+    Answer::warning(cause)
 }
 
-fn part(what: &str, key: &str) -> String {
-    format!("{what}-{}.json", digest(&[key]))
-}
-
-/// Codex announces a patch in a shell command a second time. A pass keeps it from being checked, or confirmed, twice.
-fn patch_passes(situation: &Situation, call: &Call) -> Vec<String> {
-    let patches = if situation.host.kind() == HostKind::Codex { call.patches() } else { Vec::new() };
-    patches.into_iter().map(|patch| part("checked", patch.trim())).collect()
-}
-
-fn take_patch_passes(situation: &Situation, call: &Call) -> bool {
-    patch_passes(situation, call).iter().filter_map(|pass| situation.session.take::<bool>(pass)).count() > 0
-}
-
-/// When a person has typed `text` in the root session.
-pub fn prompt(situation: &Situation, text: &str) -> Answer {
-    let recorded = situation
-        .record_prompt(text)
-        .map_or_else(|failure| Answer::warning(failure.one_line()), |()| Answer::default());
-    recorded.and(guard::on_prompt(situation, text)).and(chat::on_prompt(situation, text))
-}
-
-/// When the agent ends its turn: what to hand it next, if anything.
-pub fn stop(situation: &Situation) -> Option<String> {
-    chat::on_stop(situation)
-}
-
-/// Asked again and again while an opencode session is idle.
-pub fn idle(situation: &Situation) -> Idle {
-    chat::while_idle(situation)
-}
-
-pub fn tools() -> Vec<Tool> {
-    [review::tool::tools(), vec![audit_tool::tool()], guard::tools(), chat::tools()].into_iter().flatten().collect()
-}
-
-pub fn commands() -> Vec<SlashCommand> {
-    [review::tool::commands(), vec![audit_tool::command()], chat::commands()].into_iter().flatten().collect()
+fn offer_confirmation(answer: &mut Answer, call: &Call) {
+    if let (Decision::Reject { message }, Some(code)) = (&mut answer.decision, call.confirmation.code()) {
+        message.push_str(&format!(
+            "\n\nDo not work around this. Tell the user why the call was blocked. If they answer `confirm {code}`, send exactly the same call again and it goes through once."
+        ));
+        answer.warnings.push(format!("blocked a {} call; to allow it once, answer: confirm {code}", call.tool.tool));
+    }
 }

@@ -1,6 +1,7 @@
 //! Gets verdicts on comments, from the built-in judge or a model.
 
 pub mod builtin;
+pub mod model;
 pub mod prompt;
 pub mod reply;
 pub mod vetting;
@@ -11,14 +12,14 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
-use crate::failure::{Failure, Result};
-use crate::model::{self, Model, Reply, Request, batches};
-use crate::rewrite::Verdict;
-use crate::store::cache::Cache;
-use crate::store::log::{self, Record, RulesFile};
-use crate::store::rules;
-use crate::store::settings::{Backend, Settings};
-use crate::syntax::Comment;
+use self::model::{Model, Reply, Request, batches};
+use crate::analysis::rewrite::Verdict;
+use crate::analysis::syntax::Comment;
+use crate::system::cache::Cache;
+use crate::system::failure::{Failure, Result};
+use crate::system::log::{self, Record, RulesFile};
+use crate::system::rules;
+use crate::system::settings::Settings;
 
 /// Fewer comments than this are judged sooner than a thread pool starts.
 const WORTH_THREADS: usize = 2000;
@@ -68,11 +69,6 @@ impl Judge {
     pub fn new(model: Option<Arc<dyn Model>>, settings: &Settings) -> Self {
         let cache = model.as_ref().filter(|_| settings.cache).and_then(|_| Cache::for_user());
         Self { mind: model.map_or(Mind::Builtin, Mind::Model), cache, timeout: settings.timeout }
-    }
-
-    /// Outside any host, the built-in judge unless `backend` names another.
-    pub fn at_terminal(settings: &Settings) -> Result<Self> {
-        Ok(Self::new(model::for_backend(settings.backend.unwrap_or(Backend::Builtin), settings)?, settings))
     }
 
     pub fn calling(callback: Callback, settings: &Settings) -> Self {
@@ -195,7 +191,7 @@ impl Judge {
     pub fn record(&self, host: &str, ruling: &Ruling, brief: Brief) -> Record {
         Record {
             version: log::VERSION,
-            time: crate::store::now(),
+            time: crate::system::now(),
             host: host.to_owned(),
             judge: self.name(),
             model_calls: ruling.model_calls,

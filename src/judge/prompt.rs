@@ -3,11 +3,11 @@
 use serde_json::{Map, Value, json};
 
 use super::Brief;
-use crate::model::Request;
-use crate::syntax::{Comment, number};
-use crate::text::secrets::mask;
-use crate::text::words::digest;
-use crate::text::{clip, first_chars};
+use crate::analysis::syntax::{Comment, number};
+use crate::analysis::text::secrets::mask;
+use crate::analysis::text::words::digest;
+use crate::analysis::text::{clip, first_chars};
+use crate::judge::model::Request;
 
 const INSTRUCTIONS: &str = include_str!("instructions.md");
 pub const MOST_TASK_CHARS: usize = 2000;

@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
-use crate::failure::{Failure, Result};
-use crate::rewrite::{Action, Verdict};
-use crate::text::{clip, escape::printable_line};
+use crate::analysis::rewrite::{Action, Verdict};
+use crate::analysis::text::{clip, escape::printable_line};
+use crate::system::failure::{Failure, Result};
 
 const MOST_REASON_CHARS: usize = 300;
 

@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use super::Brief;
 use super::prompt::MOST_COMMENT_CHARS;
-use crate::rewrite::{Action, Verdict};
-use crate::syntax::Comment;
-use crate::text::words::on_one_line;
-use crate::text::{is_word_char, secrets};
+use crate::analysis::rewrite::{Action, Verdict};
+use crate::analysis::syntax::Comment;
+use crate::analysis::text::words::on_one_line;
+use crate::analysis::text::{is_word_char, secrets};
 
 /// For a model's verdict.
 pub fn vet(verdict: Verdict, comment: &Comment, brief: Brief) -> Verdict {

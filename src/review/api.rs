@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::edit::draft::Draft;
-use crate::edit::{Edit, HostKind};
-use crate::failure::{Failure, Result};
-use crate::rewrite::{self, Action, Refusal, Verdict};
-use crate::store::files::read_files;
-use crate::syntax::{self, Comment, Policy, Recall, Skip, Source, skip};
+use crate::analysis::edit::{Edit, Matching};
+use crate::analysis::rewrite::{self, Action, Refusal, Verdict};
+use crate::analysis::syntax::{self, Comment, Policy, Recall, Skip, Source, skip};
+use crate::system::failure::{Failure, Result};
+use crate::system::files::read_files;
 
 #[derive(Deserialize)]
 pub struct Change {
@@ -19,11 +19,11 @@ pub struct Change {
     pub after: String,
 }
 
-#[derive(Deserialize)]
 pub struct Patch {
     pub patch: String,
     pub cwd: PathBuf,
-    pub host: Option<HostKind>,
+    /// The first by which the patch applies counts.
+    pub matchings: Vec<Matching>,
 }
 
 #[derive(Serialize)]
@@ -68,13 +68,12 @@ impl Change {
 }
 
 impl Patch {
-    /// Without a `host`, the patch is read as Codex reads it, else as opencode does.
     pub fn draft(&self) -> Result<Draft> {
         let edit = Edit::Patch { text: self.patch.clone() };
-        let hosts = self.host.map_or(vec![HostKind::Codex, HostKind::Opencode], |host| vec![host]);
-        let draft_for =
-            |&host: &HostKind| Draft::of(edit.clone(), host, read_files(&edit, host, &|path| self.cwd.join(path)));
-        let (drafts, faults): (Vec<_>, Vec<_>) = hosts.iter().map(draft_for).partition(Result::is_ok);
+        let draft_for = |&matching: &Matching| {
+            Draft::replay(edit.clone(), matching, read_files(&edit, matching, &|path| self.cwd.join(path)))
+        };
+        let (drafts, faults): (Vec<_>, Vec<_>) = self.matchings.iter().map(draft_for).partition(Result::is_ok);
         let mut drafts = drafts.into_iter().flatten();
         let Some(mut draft) = drafts.next() else {
             let fault = faults.into_iter().filter_map(Result::err).next_back();
@@ -83,9 +82,9 @@ impl Patch {
                 fault.map(|fault| fault.0).unwrap_or_default()
             )));
         };
-        let agreeing: Vec<HostKind> =
-            drafts.filter(|other| other.changes == draft.changes).flat_map(|other| other.hosts).collect();
-        draft.hosts.extend(agreeing);
+        let agreeing: Vec<Matching> =
+            drafts.filter(|other| other.changes == draft.changes).flat_map(|other| other.matchings).collect();
+        draft.matchings.extend(agreeing);
         draft.find_comments(&|change| parse(&change.path, &change.after));
         Ok(draft)
     }

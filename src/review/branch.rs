@@ -5,17 +5,17 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::gather::gather;
-use crate::failure::{Failure, Result};
-use crate::git::{Repository, Side};
+use crate::analysis::rewrite::{self, Action, Outcome, Verdict};
+use crate::analysis::syntax::{self, Comment, Protection, Source};
 use crate::judge::{Brief, Judge, Ruling, Timing};
-use crate::report::Skipped;
-use crate::rewrite::{self, Action, Outcome, Verdict};
-use crate::store::log::{Ending, Entry};
-use crate::store::places;
-use crate::store::project::Project;
-use crate::store::rules::Rules;
-use crate::store::settings::Given;
-use crate::syntax::{self, Comment, Protection, Source};
+use crate::review::finding::Skipped;
+use crate::system::failure::{Failure, Result};
+use crate::system::git::{Repository, Side};
+use crate::system::log::{Ending, Entry};
+use crate::system::paths;
+use crate::system::project::Project;
+use crate::system::rules::Rules;
+use crate::system::settings::SettingOverrides;
 
 #[derive(Debug, Clone, Default)]
 pub struct Scope {
@@ -74,9 +74,9 @@ impl Scope {
 }
 
 impl Branch {
-    pub fn find(scope: &Scope, given: &Given) -> Result<Self> {
+    pub fn find(scope: &Scope, overrides: &SettingOverrides) -> Result<Self> {
         let repository = Repository::open(&scope.cwd)?;
-        let project = Project::open(&repository.root, given)?;
+        let project = Project::open(&repository.root, overrides)?;
         let base = repository.base(scope.base.as_deref())?;
         let wanted =
             scope.paths.iter().map(|path| from_root(&repository.root, scope, path)).collect::<Result<Vec<_>>>()?;
@@ -129,7 +129,7 @@ impl Branch {
                 .files
                 .iter()
                 .flat_map(File::judged)
-                .map(|(comment, verdict)| Entry::of(comment, verdict))
+                .map(|(comment, verdict)| Entry::new(comment, verdict))
                 .collect();
             warnings.extend(record.append_to(log).err().map(|failure| failure.one_line()));
         }
@@ -138,8 +138,8 @@ impl Branch {
 }
 
 fn from_root(root: &Path, scope: &Scope, path: &str) -> Result<String> {
-    let absolute = places::absolute(&scope.cwd, path);
-    let relative = places::relative(root, &absolute);
+    let absolute = paths::absolute(&scope.cwd, path);
+    let relative = paths::relative(root, &absolute);
     if Path::new(&relative).is_absolute() {
         return Err(Failure::new(format!("{path} is outside the repository"))
             .help(format!("name a path under {}", root.display())));

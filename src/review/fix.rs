@@ -4,11 +4,11 @@ use std::collections::{HashMap, HashSet};
 
 use super::branch::{Fix, Review};
 use super::summary::finding;
-use crate::failure::Result;
-use crate::report::Finding;
-use crate::rewrite::{self, Refusal, Revision};
-use crate::store::{files, journal};
-use crate::syntax::Comment;
+use crate::analysis::rewrite::{self, Refusal, Revision};
+use crate::analysis::syntax::Comment;
+use crate::review::finding::Finding;
+use crate::system::failure::Result;
+use crate::system::{files, journal};
 
 #[derive(Default)]
 pub struct Fixed {

@@ -4,14 +4,14 @@ use std::collections::HashMap;
 
 use rayon::prelude::*;
 
-use crate::failure::Result;
-use crate::git::renames::Origins;
-use crate::git::{Changed, Repository, Side};
-use crate::report::Skipped;
-use crate::store::files;
-use crate::store::project::Project;
-use crate::syntax::{self, Added, Comment, Known, Language, Recall, Skip, skip};
-use crate::text::decode::decode;
+use crate::analysis::syntax::{self, Added, Comment, Known, Language, Recall, Skip, skip};
+use crate::analysis::text::decode::decode;
+use crate::review::finding::Skipped;
+use crate::system::failure::Result;
+use crate::system::files;
+use crate::system::git::renames::Origins;
+use crate::system::git::{Changed, Repository, Side};
+use crate::system::project::Project;
 
 const LFS_POINTER: &str = "version https://git-lfs";
 
@@ -75,7 +75,7 @@ pub fn gather(
     let nowhere = Recall::default();
     let found: Vec<_> = versions.par_iter().with_max_len(1).map(|version| version.added(project, &nowhere)).collect();
     let departed: Vec<&Known> = found.iter().flatten().flat_map(|added| &added.departed).collect();
-    let elsewhere = Recall::of(departed);
+    let elsewhere = Recall::new(departed);
     let settle = |(version, added): (Version<'_>, Result<Added, Skip>)| {
         let may_have_moved = |added: &Added| {
             !elsewhere.is_empty() && added.comments.iter().any(|comment| elsewhere.may_know(&comment.body))
@@ -123,7 +123,7 @@ fn follow_renames(versions: &mut [Version]) {
         versions.iter_mut().partition(|version| version.file.deleted);
     let origins = Origins::among(deleted.iter().map(|version| version.before.as_str()));
     for version in present.into_iter().filter(|version| version.file.old_blob.is_none()) {
-        if let Some(origin) = origins.of(&version.after) {
+        if let Some(origin) = origins.closest_to(&version.after) {
             version.before.clone_from(&deleted[origin].before);
         }
     }

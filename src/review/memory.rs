@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::failure::Result;
-use crate::rewrite::{Revision, Verdict};
-use crate::store::session::Session;
-use crate::text::words::Wording;
+use crate::analysis::rewrite::{Revision, Verdict};
+use crate::analysis::text::words::Wording;
+use crate::system::failure::Result;
+use crate::system::state::SessionState;
 
 const PART: &str = "review.json";
 const MOST_SETTLED: usize = 5000;
@@ -38,11 +38,11 @@ fn push_bounded<T>(items: &mut Vec<T>, item: T, most: usize) {
 }
 
 impl Memory {
-    pub fn read(session: &Session) -> Self {
+    pub fn read(session: &SessionState) -> Self {
         session.read(PART)
     }
 
-    pub fn update<R>(session: &Session, change: impl FnOnce(&mut Self) -> R) -> Result<R> {
+    pub fn update<R>(session: &SessionState, change: impl FnOnce(&mut Self) -> R) -> Result<R> {
         session.update(PART, change)
     }
 

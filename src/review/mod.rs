@@ -3,16 +3,17 @@
 pub mod api;
 pub mod branch;
 pub mod edit;
+pub mod finding;
 mod fix;
 mod gather;
 mod memory;
 pub mod summary;
 pub mod tool;
 
-use crate::failure::{Failure, Result};
+use crate::analysis::rewrite::{self, Verdict};
+use crate::analysis::syntax::{self, Comment, Policy, Skip, Source};
 use crate::judge::{Brief, Judge, Timing};
-use crate::rewrite::{self, Verdict};
-use crate::syntax::{self, Comment, Policy, Skip, Source};
+use crate::system::failure::{Failure, Result};
 
 /// `text` as it would be written if an agent sent it as a new file. Verdicts that need its author are not carried out.
 pub fn judge_text(path: &str, text: &str, judge: &Judge) -> Result<String> {

@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, HashMap};
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use super::branch::{File, Fix, Review};
-use crate::report::{Finding, skipped_summary};
-use crate::rewrite::{self, Action, Refusal, Verdict};
-use crate::syntax::Comment;
-use crate::text::counted;
-use crate::text::escape::{fenced, printable_line};
+use crate::analysis::rewrite::{self, Action, Refusal, Verdict};
+use crate::analysis::syntax::Comment;
+use crate::analysis::text::counted;
+use crate::analysis::text::escape::{fenced, printable_line};
+use crate::review::finding::{Finding, skipped_summary};
 
 #[derive(Debug, Default, Clone, Copy, serde::Serialize)]
 pub struct Counts {

@@ -4,12 +4,12 @@ use serde_json::{Value, json};
 
 use super::branch::{Branch, Scope};
 use super::memory::Memory;
-use crate::failure::Result;
-use crate::host::{Situation, SlashCommand, Tool, strings_in};
+use crate::analysis::rewrite::{Action, Verdict};
+use crate::analysis::text::words::Wording;
 use crate::judge::Judge;
-use crate::rewrite::{Action, Verdict};
-use crate::store::settings::Mode;
-use crate::text::words::Wording;
+use crate::session::{SessionContext, SlashCommand, Tool, strings_in};
+use crate::system::failure::Result;
+use crate::system::settings::Mode;
 
 pub fn commands() -> Vec<SlashCommand> {
     vec![SlashCommand {
@@ -31,20 +31,20 @@ pub fn tools() -> Vec<Tool> {
     }]
 }
 
-fn judge_comments(situation: &Situation, args: &Value) -> Result<String> {
-    let settings = &situation.project()?.settings;
+fn judge_comments(session: &SessionContext, args: &Value) -> Result<String> {
+    let settings = &session.project()?.settings;
     if settings.mode == Mode::Off {
         return Ok("comment-judge judges nothing while its `mode` is off.".to_owned());
     }
     let named = [&args["base"], &args["ref"]].into_iter().flat_map(strings_in).next();
-    let mut scope = Scope::from_words(&situation.cwd, named.as_slice())?;
+    let mut scope = Scope::from_words(&session.cwd, named.as_slice())?;
     scope.paths.extend(strings_in(&args["paths"]));
-    let judge = Judge::new(situation.model()?, settings);
-    let review = Branch::find(&scope, &situation.given)?.judge(&judge, situation.host.kind().name(), &|_| {});
+    let judge = Judge::new(session.model()?, settings);
+    let review = Branch::find(&scope, &session.overrides)?.judge(&judge, session.host.name(), &|_| {});
     let settled = review.judged().filter_map(|(comment, verdict)| match verdict? {
         Verdict { action: Action::Keep, .. } => Some(comment.wording()),
-        verdict => verdict.text().map(Wording::of),
+        verdict => verdict.text().map(Wording::new),
     });
-    let _ = Memory::update(&situation.session, |memory| settled.for_each(|wording| memory.settle(wording)));
+    let _ = Memory::update(&session.state, |memory| settled.for_each(|wording| memory.settle(wording)));
     Ok(review.for_agent())
 }

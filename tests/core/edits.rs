@@ -1,11 +1,17 @@
 //! An amended call must write what rewriting the written file would give.
 
-use comment_judge::edit::{Edit, Files, HostKind, Replacement};
+use comment_judge::analysis::edit::{Edit, Files, Matching, Replacement};
+use comment_judge::analysis::rewrite::Refusal;
+use comment_judge::hosts;
 use comment_judge::review::edit::draft::Draft;
-use comment_judge::rewrite::Refusal;
 use similar::{ChangeTag, TextDiff};
 
 use crate::*;
+
+const OPENCODE_1: Matching = hosts::opencode::v1::TOOLS.matching;
+const OPENCODE_2: Matching = hosts::opencode::v2::TOOLS.matching;
+const CLAUDE: Matching = hosts::claude::TOOLS.matching;
+const CODEX: Matching = hosts::codex::TOOLS.matching;
 
 fn files(path: &str, text: &str) -> Files {
     Files::from([(path.to_owned(), Ok(Some(text.to_owned()).filter(|text| !text.is_empty())))])
@@ -29,12 +35,12 @@ fn patch_between(path: &str, before: &str, after: &str, context: usize) -> Edit 
 /// The file that the amended call writes, the file that rewriting gives, and the refusals of the former.
 fn both_ways(
     edit: Edit,
-    host: HostKind,
+    host: Matching,
     path: &str,
     before: &str,
     text: Option<&str>,
 ) -> Option<(String, String, Vec<Refusal>)> {
-    let mut draft = Draft::of(edit.clone(), host, files(path, before)).ok()?;
+    let mut draft = Draft::replay(edit.clone(), host, files(path, before)).ok()?;
     draft.find_comments(&|change| Source::parse(&change.path, change.after.clone(), &Policy::default()));
     let action = if text.is_some() { Action::Rewrite } else { Action::Remove };
     let verdicts: Vec<Verdict> = draft
@@ -63,7 +69,7 @@ fn applying_a_rewritten_patch_equals_rewriting_the_applied_patch() {
         .filter(|case| !case.after.contains(['\r', '\u{feff}']) && case.after.ends_with('\n'))
     {
         let lines: Vec<&str> = case.after.split_inclusive('\n').collect();
-        let hosts = prop::sample::select(&[HostKind::Opencode, HostKind::Codex][..]);
+        let hosts = prop::sample::select(&[OPENCODE_1, OPENCODE_2, CODEX][..]);
         check(
             rounds(24),
             (prop::collection::vec(any::<bool>(), lines.len()), 0..4_usize, hosts, wording()),
@@ -89,7 +95,7 @@ fn applying_a_rewritten_patch_equals_rewriting_the_applied_patch() {
 fn an_amended_replacement_writes_the_rewritten_file() {
     for case in properties::samples().iter().filter(|case| !case.after.contains(['\r', '\u{feff}'])) {
         let cut = || (0..=case.after.len()).prop_map(|at| case.after.floor_char_boundary(at));
-        let hosts = prop::sample::select(&[HostKind::Opencode, HostKind::Claude][..]);
+        let hosts = prop::sample::select(&[OPENCODE_1, OPENCODE_2, CLAUDE][..]);
         check(rounds(24), (cut(), cut(), hosts, wording()), |(a, b, host, text)| {
             let (start, end) = (a.min(b), a.max(b));
             let before = [&case.after[..start], "OLD", &case.after[end..]].concat();
@@ -141,7 +147,7 @@ fn any_patch_text_is_refused_or_amended_soundly() {
         "+// Call it\r",
         "  a();",
     ];
-    let hosts = prop::sample::select(&[HostKind::Opencode, HostKind::Codex][..]);
+    let hosts = prop::sample::select(&[OPENCODE_1, OPENCODE_2, CODEX][..]);
     let before =
         prop::sample::select(&["a();\nb();\n", "a();\r\n\r\nb();\r\n", "\u{feff}a();\n\nb();", "a();\nb();\n\n"][..]);
     check(
@@ -169,7 +175,7 @@ fn with_replace_all_a_verdict_needs_every_occurrence_to_pass() {
         path: "a.js".to_owned(),
         replacements: vec![Replacement { old: "x()".to_owned(), new: new.to_owned(), all: true }],
     };
-    let written = |before| both_ways(edit("y(/* The y */)"), HostKind::Opencode, "a.js", before, None).unwrap().0;
+    let written = |before| both_ways(edit("y(/* The y */)"), OPENCODE_1, "a.js", before, None).unwrap().0;
     assert_eq!(written("x();\nx();\n"), "y();\ny();\n");
     assert_eq!(written("x();\nf('x()');\n"), "y(/* The y */);\nf('y(/* The y */)');\n");
 }
@@ -179,7 +185,7 @@ fn each_of_several_replacements_keeps_its_own_quote() {
     let replacement = |old: &str, new: &str| Replacement { old: old.to_owned(), new: new.to_owned(), all: false };
     let edit = |replacements| Edit::Replace { path: "a.js".to_owned(), replacements };
     let sent = edit(vec![replacement("b();", "// Call c\n  c();"), replacement("a();", "d(); // Call d")]);
-    let mut draft = Draft::of(sent, HostKind::Claude, files("a.js", "  a();\n  b();\n")).unwrap();
+    let mut draft = Draft::replay(sent, CLAUDE, files("a.js", "  a();\n  b();\n")).unwrap();
     draft.find_comments(&|change| Source::parse(&change.path, change.after.clone(), &Policy::default()));
     let verdicts: Vec<Verdict> =
         draft.comments().map(|comment| Verdict::new(&comment.id, Action::Remove, "")).collect();

@@ -5,8 +5,8 @@ mod edits;
 mod properties;
 mod syn_agrees;
 
-use comment_judge::rewrite::{self, Action, Outcome, Verdict};
-use comment_judge::syntax::{self, Comment, Policy, Recall, Source};
+use comment_judge::analysis::rewrite::{self, Action, Outcome, Verdict};
+use comment_judge::analysis::syntax::{self, Comment, Policy, Recall, Source};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 

@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
+use comment_judge::analysis::syntax::languages::ALL;
+use comment_judge::analysis::text::secrets;
+use comment_judge::judge::model::json_in;
 use comment_judge::judge::reply;
-use comment_judge::model::json_in;
-use comment_judge::syntax::languages::ALL;
-use comment_judge::text::secrets;
 
 use crate::*;
 

@@ -4,13 +4,13 @@ use std::cell::OnceCell;
 
 use super::prose::name_parts;
 use super::table::{Keys, Table, stem};
-use crate::text::find_word;
+use crate::analysis::text::find_word;
 
 const SYNONYMS: &str = include_str!("lists/synonyms.txt");
-static SAID: Table<4096> = Table::of(SYNONYMS, Keys::StemsBeforeColon);
-static SHOWN: Table<4096> = Table::of(SYNONYMS, Keys::StemsAfterColon);
+static SAID: Table<4096> = Table::new(SYNONYMS, Keys::StemsBeforeColon);
+static SHOWN: Table<4096> = Table::new(SYNONYMS, Keys::StemsAfterColon);
 /// These start longer words without being short for them.
-static KEYWORDS: Table<128> = Table::of(
+static KEYWORDS: Table<128> = Table::new(
     "for let var new not def pub mut use try end and the get set add con out all has key map log run put pre any \
      self this else case const over with from per min can off one non res int\n",
     Keys::Words,
@@ -24,7 +24,7 @@ pub struct Code<'a> {
 }
 
 impl<'a> Code<'a> {
-    pub fn of(text: &'a str) -> Self {
+    pub fn new(text: &'a str) -> Self {
         let mut parts = Vec::with_capacity(text.len() / 4);
         parts.extend(name_parts(text));
         Self { text, lower: text.to_ascii_lowercase(), parts, meanings: OnceCell::new() }

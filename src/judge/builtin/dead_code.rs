@@ -1,10 +1,10 @@
 //! Tells commented-out code from prose, formulas and examples.
 
 use super::table::{Keys, Table};
-use crate::syntax::{Comment, Language};
-use crate::text::{find_word, is_word_char};
+use crate::analysis::syntax::{Comment, Language};
+use crate::analysis::text::{find_word, is_word_char};
 
-static KEYWORDS: Table<256> = Table::of(
+static KEYWORDS: Table<256> = Table::new(
     "if else elif for while in is not and or return await async const let var val new def fn func fun function class import from \
      export as use pub mut static public private final void int try catch except finally with raise throw yield of defer go \
      range lambda local then do end break continue pass assert echo puts using struct case default unsigned match debugger\n",

@@ -3,7 +3,7 @@
 use super::prose::Word;
 use super::table::{Keys, Table};
 
-static SECTIONS: Table<256> = Table::of(include_str!("lists/sections.txt"), Keys::Words);
+static SECTIONS: Table<256> = Table::new(include_str!("lists/sections.txt"), Keys::Words);
 const SHORTEST_RULE: usize = 3;
 
 fn is_ruling(c: char) -> bool {

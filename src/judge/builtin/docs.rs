@@ -1,8 +1,8 @@
 //! The parts of a doc comment, and the signature that it describes.
 
 use super::prose::Word;
-use crate::syntax::{Comment, Kind};
-use crate::text::find_word;
+use crate::analysis::syntax::{Comment, Kind};
+use crate::analysis::text::find_word;
 
 const MOST_SIGNATURE_LINES: usize = 12;
 /// A body this short is read at the same glance as its signature.

@@ -4,18 +4,20 @@ use super::code::Code;
 use super::prose::{STOP, Word, name_parts};
 use super::table::{Keys, Table};
 
-static FILLER: Table<512> = Table::of(include_str!("lists/filler.txt"), Keys::Words);
-static GENERIC: Table<512> = Table::of(include_str!("lists/generic.txt"), Keys::Stems);
-static VERBS: Table<1024> = Table::of(include_str!("lists/verbs.txt"), Keys::Stems);
-static LEAD_INS: Table<32> =
-    Table::of("now then next first finally lastly here we let's we'll simply just also otherwise and ,\n", Keys::Words);
-static STATING_VERBS: Table<256> = Table::of(include_str!("lists/stating.txt"), Keys::Words);
-static CONDITIONS: Table<32> = Table::of(
+static FILLER: Table<512> = Table::new(include_str!("lists/filler.txt"), Keys::Words);
+static GENERIC: Table<512> = Table::new(include_str!("lists/generic.txt"), Keys::Stems);
+static VERBS: Table<1024> = Table::new(include_str!("lists/verbs.txt"), Keys::Stems);
+static LEAD_INS: Table<32> = Table::new(
+    "now then next first finally lastly here we let's we'll simply just also otherwise and ,\n",
+    Keys::Words,
+);
+static STATING_VERBS: Table<256> = Table::new(include_str!("lists/stating.txt"), Keys::Words);
+static CONDITIONS: Table<32> = Table::new(
     "if unless whether when while until that who where check checks verify ensure sure assert expect confirm how whichever\n",
     Keys::Words,
 );
-static REASONS: Table<512> = Table::of(include_str!("lists/reasons.txt"), Keys::Words);
-static QUALIFIERS: Table<1024> = Table::of(include_str!("lists/qualifiers.txt"), Keys::Words);
+static REASONS: Table<512> = Table::new(include_str!("lists/reasons.txt"), Keys::Words);
+static QUALIFIERS: Table<1024> = Table::new(include_str!("lists/qualifiers.txt"), Keys::Words);
 
 /// A Go doc opens with the function's name. A longer one than this has more to say than the name.
 const MOST_NAMING_WORDS: usize = 8;

@@ -17,10 +17,10 @@ mod tests;
 use self::code::Code;
 use self::echo::{Scene, Weight};
 use self::prose::Word;
-use crate::rewrite::{Action, Verdict};
-use crate::syntax::language::file_name;
-use crate::syntax::{Comment, Kind, Place};
-use crate::text::clip;
+use crate::analysis::rewrite::{Action, Verdict};
+use crate::analysis::syntax::language::file_name;
+use crate::analysis::syntax::{Comment, Kind, Place};
+use crate::analysis::text::clip;
 
 const MOST_BYTES: usize = 1200;
 /// Further down, a word of the comment turns up by chance.
@@ -145,7 +145,7 @@ fn with_scene<T>(comment: &Comment, read: impl FnOnce(&Scene) -> T) -> T {
     };
     let around =
         [context.enclosing.as_deref().unwrap_or(""), &context.code_above, file_name(&comment.path), body].join(" ");
-    read(&Scene { subject: Code::of(subject), around: Code::of(&around) })
+    read(&Scene { subject: Code::new(subject), around: Code::new(&around) })
 }
 
 fn find_in_doc(comment: &Comment, written: &[Word]) -> Finding {

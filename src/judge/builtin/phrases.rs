@@ -16,8 +16,8 @@ pub struct Phrases<const SLOTS: usize> {
 }
 
 impl<const SLOTS: usize> Phrases<SLOTS> {
-    pub const fn of(text: &'static str) -> Self {
-        let (table, mut guards, mut slot) = (Table::of(text, Keys::Openers), [0; SLOTS], 0);
+    pub const fn new(text: &'static str) -> Self {
+        let (table, mut guards, mut slot) = (Table::new(text, Keys::Openers), [0; SLOTS], 0);
         while slot < SLOTS {
             if let Some(start) = table.place_in(slot) {
                 guards[slot] = guard(text.as_bytes().split_at(start).1);

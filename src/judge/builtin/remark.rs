@@ -3,8 +3,8 @@
 use super::echo::{self, Scene, Weight};
 use super::prose::{self, Word};
 use super::{Finding, dead_code, decoration, keep, kept_for, remove, signalled, with_scene};
-use crate::syntax::{Comment, Place};
-use crate::text::find_word;
+use crate::analysis::syntax::{Comment, Place};
+use crate::analysis::text::find_word;
 
 const MOST_RESTATING_WORDS: usize = 22;
 const MOST_TITLE_WORDS: usize = 6;

@@ -6,29 +6,29 @@ use super::phrases::{Phrase, Phrases};
 use super::prose::{STOP, Word};
 use super::table::{Keys, Table};
 
-static STORY: Phrases<2048> = Phrases::of(include_str!("lists/story.txt"));
-static EDITS: Phrases<1024> = Phrases::of(include_str!("lists/edits.txt"));
+static STORY: Phrases<2048> = Phrases::new(include_str!("lists/story.txt"));
+static EDITS: Phrases<1024> = Phrases::new(include_str!("lists/edits.txt"));
 /// Phrases that also describe running programs. It takes two, of different kinds, to show a story.
-static HINTS: Phrases<1024> = Phrases::of(include_str!("lists/story-hints.txt"));
-static NOTES: Phrases<1024> = Phrases::of(include_str!("lists/story-notes.txt"));
-static TALK: Phrases<256> = Phrases::of(include_str!("lists/talk.txt"));
-static PADDING: Phrases<256> = Phrases::of(include_str!("lists/padding.txt"));
+static HINTS: Phrases<1024> = Phrases::new(include_str!("lists/story-hints.txt"));
+static NOTES: Phrases<1024> = Phrases::new(include_str!("lists/story-notes.txt"));
+static TALK: Phrases<256> = Phrases::new(include_str!("lists/talk.txt"));
+static PADDING: Phrases<256> = Phrases::new(include_str!("lists/padding.txt"));
 /// Ordinary in a design note. They count only beside a phrase of padding.
-static LECTURING: Phrases<128> = Phrases::of(include_str!("lists/lecturing.txt"));
+static LECTURING: Phrases<128> = Phrases::new(include_str!("lists/lecturing.txt"));
 /// A comment that holds one reasons about a run, so its past tense is no story.
-static RUNNING: Phrases<64> = Phrases::of(include_str!("lists/running.txt"));
-static DESCRIBING: Table<256> = Table::of(include_str!("lists/describing.txt"), Keys::Words);
-static WORK_ITEMS: Table<64> = Table::of(
+static RUNNING: Phrases<64> = Phrases::new(include_str!("lists/running.txt"));
+static DESCRIBING: Table<256> = Table::new(include_str!("lists/describing.txt"), Keys::Words);
+static WORK_ITEMS: Table<64> = Table::new(
     "review reviewer reviewers commit pr patch ticket diff change update feedback task issue incident sprint plan prompt migration\n",
     Keys::Words,
 );
-static THE_REST: Table<32> = Table::of(
+static THE_REST: Table<32> = Table::new(
     "existing rest other remaining previous more same unchanged keep your everything original\n",
     Keys::Words,
 );
 static LEFT_OUT: Table<32> =
-    Table::of("unchanged omitted shown before untouched elided snipped brevity code\n", Keys::Words);
-static EDITING: Table<256> = Table::of(include_str!("lists/editing.txt"), Keys::Stems);
+    Table::new("unchanged omitted shown before untouched elided snipped brevity code\n", Keys::Words);
+static EDITING: Table<256> = Table::new(include_str!("lists/editing.txt"), Keys::Stems);
 
 /// In a longer text, hints pile up by chance.
 const MOST_HINTED_WORDS: usize = 50;
@@ -138,7 +138,7 @@ fn is_about_the_program(phrase: &Phrase, subject: &str) -> bool {
 
 /// As "this commit" in a program that handles commits.
 fn is_work_item_in_code(phrase: &Phrase, subject: &str) -> bool {
-    phrase.words.iter().any(|word| WORK_ITEMS.has(word.lower) && Code::of(subject).spells(word.lower))
+    phrase.words.iter().any(|word| WORK_ITEMS.has(word.lower) && Code::new(subject).spells(word.lower))
 }
 
 fn two_of<'a>(

@@ -19,7 +19,7 @@ pub struct Table<const SLOTS: usize> {
 }
 
 impl<const SLOTS: usize> Table<SLOTS> {
-    pub const fn of(text: &'static str, keys: Keys) -> Self {
+    pub const fn new(text: &'static str, keys: Keys) -> Self {
         assert!(text.len() <= u16::MAX as usize);
         let stems = !matches!(keys, Keys::Words | Keys::Openers);
         let mut table = Self { text, stems, hashes: [0; SLOTS], line_starts: [0; SLOTS] };
@@ -153,7 +153,7 @@ mod tests {
 
     #[test]
     fn a_phrase_is_found_by_any_of_its_openers_only() {
-        static PHRASES: Table<16> = Table::of("# remark\n^ a|b c|d\ne f\n", Keys::Openers);
+        static PHRASES: Table<16> = Table::new("# remark\n^ a|b c|d\ne f\n", Keys::Openers);
         assert!(PHRASES.has_marked("b", '^'));
         assert!(PHRASES.has("e") && !PHRASES.has("d") && !PHRASES.has("remark"));
     }

@@ -1,7 +1,7 @@
 //! Whether the user's prompt asks for comments.
 
 use super::prose::{self, Word};
-use crate::text::contains;
+use crate::analysis::text::contains;
 
 const REACH: usize = 8;
 

@@ -1,5 +1,5 @@
 use super::*;
-use crate::syntax::{Policy, Source, all_comments};
+use crate::analysis::syntax::{Policy, Source, all_comments};
 
 fn first_comment(path: &str, code: &str) -> Comment {
     all_comments(&Source::parse(path, code.to_owned(), &Policy::default()).unwrap()).remove(0)

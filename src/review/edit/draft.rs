@@ -2,18 +2,18 @@
 
 use std::collections::HashMap;
 
-use crate::edit::{Edit, FileChange, Files, HostKind, WouldFail, patch};
-use crate::rewrite::{self, Outcome, Refusal, Verdict};
-use crate::syntax::{self, Comment, Known, Language, Recall, Skip, Source};
-use crate::text::splice::Splice;
+use crate::analysis::edit::{Edit, FileChange, Files, Matching, WouldFail, patch};
+use crate::analysis::rewrite::{self, Outcome, Refusal, Verdict};
+use crate::analysis::syntax::{self, Comment, Known, Language, Recall, Skip, Source};
+use crate::analysis::text::splice::Splice;
 
 /// Past this many, a call that cannot be amended as a whole keeps all its comments.
 const MOST_TRIED_SINGLY: usize = 40;
 
 pub struct Draft {
     pub edit: Edit,
-    /// The first is the host that runs the edit. A patch is amended so as to be right in all of them.
-    pub hosts: Vec<HostKind>,
+    /// The first is that of the host that runs the edit. A patch is amended so as to be right in all of them.
+    pub matchings: Vec<Matching>,
     pub files: Files,
     pub changes: Vec<FileChange>,
     /// One for each change; `None` where it was skipped or touches no comment.
@@ -39,15 +39,15 @@ impl FileChange {
     pub fn may_touch_comments(&self) -> (bool, bool) {
         let language = self
             .language
-            .or_else(|| Language::of(&self.path, if self.after.is_empty() { &self.before } else { &self.after }));
+            .or_else(|| Language::detect(&self.path, if self.after.is_empty() { &self.before } else { &self.after }));
         language.map_or((false, false), |language| syntax::may_touch_comments(language, &self.before, &self.after))
     }
 }
 
 impl Draft {
-    pub fn of(edit: Edit, host: HostKind, files: Files) -> Result<Self, WouldFail> {
-        let changes = edit.replay(host, &files)?;
-        Ok(Self { edit, hosts: vec![host], files, changes, parsed: Vec::new() })
+    pub fn replay(edit: Edit, matching: Matching, files: Files) -> Result<Self, WouldFail> {
+        let changes = edit.replay(matching, &files)?;
+        Ok(Self { edit, matchings: vec![matching], files, changes, parsed: Vec::new() })
     }
 
     /// `parse` reads a change's text after. Comments that only move between the edit's files are left out.
@@ -66,7 +66,7 @@ impl Draft {
     /// Takes comments that are `known` from elsewhere for old ones.
     pub fn leave_out(&mut self, known: Vec<Known>) {
         let others = self.parsed.iter().flatten().filter(|_| self.changes.len() > 1).flat_map(|file| &file.departed);
-        let recall = Recall::of(known.iter().chain(others));
+        let recall = Recall::new(known.iter().chain(others));
         for (file, change) in self.parsed.iter_mut().zip(&self.changes) {
             if let Some(file) = file
                 .as_mut()
@@ -128,9 +128,10 @@ impl Draft {
         let edit = match &self.edit {
             _ if splices.iter().all(|splices| splices.is_empty()) => Ok(None),
             Edit::Patch { text } => {
-                patch::amended(text, &self.hosts, &self.files, &splices).map(|text| Some(Edit::Patch { text }))
+                let rules: Vec<_> = self.matchings.iter().map(|matching| matching.patches).collect();
+                patch::amended(text, &rules, &self.files, &splices).map(|text| Some(Edit::Patch { text }))
             }
-            edit => edit.amended(self.hosts[0], &self.files, &self.changes, &splices).map(Some),
+            edit => edit.amended(self.matchings[0], &self.files, &self.changes, &splices).map(Some),
         };
         let refused = outcomes.iter().flat_map(|outcome| outcome.refused.clone()).collect();
         match edit {

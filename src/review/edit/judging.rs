@@ -5,29 +5,29 @@ use std::collections::{HashMap, HashSet};
 use super::draft::{Amended, Draft};
 use super::note::{self, Note};
 use super::once;
-use crate::edit::{Edit, ToolCall};
-use crate::failure::Failure;
-use crate::host::{Answer, Situation};
+use crate::analysis::edit::Edit;
+use crate::analysis::rewrite::{Action, Refusal, Verdict};
+use crate::analysis::syntax::Comment;
+use crate::analysis::text::words::Wording;
 use crate::judge::{Brief, Judge, Ruling, Timing};
 use crate::review::memory::Memory;
-use crate::rewrite::{Action, Refusal, Verdict};
-use crate::store::files::read_files;
-use crate::store::log::{Ending, Entry, Record};
-use crate::store::project::Project;
-use crate::store::rules::Rules;
-use crate::store::settings::Mode;
-use crate::syntax::Comment;
-use crate::text::words::Wording;
+use crate::session::{Answer, SessionContext, ToolCall};
+use crate::system::failure::Failure;
+use crate::system::files::read_files;
+use crate::system::log::{Ending, Entry, Record};
+use crate::system::project::Project;
+use crate::system::rules::Rules;
+use crate::system::settings::Mode;
 
 /// Verdicts by the comment and its code, which outlast the ids when a file changes under us.
 type Verdicts = HashMap<(Wording, Wording), Verdict>;
 
 fn key(comment: &Comment) -> (Wording, Wording) {
-    (comment.wording(), Wording::of(&comment.path).then(&comment.context.subject))
+    (comment.wording(), Wording::new(&comment.path).then(&comment.context.subject))
 }
 
 pub fn judge(
-    situation: &Situation,
+    session: &SessionContext,
     project: &Project,
     tool: &ToolCall,
     draft: Draft,
@@ -36,22 +36,22 @@ pub fn judge(
     if draft.open_comments().next().is_none() {
         return (draft.edit, Answer::default());
     }
-    let memory = Memory::read(&situation.session);
+    let memory = Memory::read(&session.state);
     if draft.open_comments().all(|comment| memory.is_settled(comment.wording())) {
         return (draft.edit, Answer::default());
     }
-    let (verdicts, mut record, mut answer) = ask(situation, project, &draft, &memory);
-    record.session = Some(situation.session.id.clone());
+    let (verdicts, mut record, mut answer) = ask(session, project, &draft, &memory);
+    record.session = Some(session.state.id.clone());
     record.tool = Some(tool.tool.clone());
     let as_sent = draft.edit.clone();
-    let draft = if record.model_calls > 0 { refreshed(situation, project, draft) } else { Some(draft) };
+    let draft = if record.model_calls > 0 { refreshed(session, project, draft) } else { Some(draft) };
     let Some(draft) = draft else { return (as_sent, answer) };
     let judged: Vec<(&Comment, Option<Verdict>)> = draft
         .open_comments()
         .filter(|comment| !memory.is_settled(comment.wording()))
         .map(|comment| (comment, verdicts.get(&key(comment)).map(|verdict| verdict.for_id(&comment.id))))
         .collect();
-    record.comments = judged.iter().map(|(comment, verdict)| Entry::of(comment, verdict.as_ref())).collect();
+    record.comments = judged.iter().map(|(comment, verdict)| Entry::new(comment, verdict.as_ref())).collect();
     let decided = || judged.iter().filter_map(|(comment, verdict)| Some((*comment, verdict.as_ref()?)));
 
     let mut edit = as_sent;
@@ -63,14 +63,14 @@ pub fn judge(
         record.outcome = if note.suggestions.is_empty() { Ending::Passed } else { Ending::Suggested };
         let settle = |memory: &mut Memory| {
             decided()
-                .flat_map(|(comment, verdict)| [Some(comment.wording()), verdict.text().map(Wording::of)])
+                .flat_map(|(comment, verdict)| [Some(comment.wording()), verdict.text().map(Wording::new)])
                 .flatten()
                 .for_each(|wording| memory.settle(wording))
         };
-        let _ = Memory::update(&situation.session, settle);
+        let _ = Memory::update(&session.state, settle);
     } else {
         let amended = draft.amend(&decided().map(|(_, verdict)| verdict.clone()).collect::<Vec<_>>());
-        let rejection = conclude(situation, &draft, &amended, &decided().collect::<Vec<_>>(), &memory, note);
+        let rejection = conclude(session, &draft, &amended, &decided().collect::<Vec<_>>(), &memory, note);
         record.outcome = match (&rejection, &amended.edit) {
             (Some(_), _) => Ending::Rejected,
             (None, Some(_)) => Ending::Amended,
@@ -90,17 +90,17 @@ pub fn judge(
     tracing::info!(
         "{}: {} judged by {} in {:.0} ms: {:?}",
         tool.tool,
-        crate::text::counted(judged.len(), "comment"),
+        crate::analysis::text::counted(judged.len(), "comment"),
         record.judge,
         record.latency_ms,
         record.outcome
     );
     let logged = project.settings.log.as_ref().and_then(|log| record.append_to(log).err());
-    (edit, answer.and(once(situation, logged.map(|failure| failure.one_line()))))
+    (edit, answer.and(once(session, logged.map(|failure| failure.one_line()))))
 }
 
 /// The record has an `error` when the edit must go through unjudged.
-fn ask(situation: &Situation, project: &Project, draft: &Draft, memory: &Memory) -> (Verdicts, Record, Answer) {
+fn ask(session: &SessionContext, project: &Project, draft: &Draft, memory: &Memory) -> (Verdicts, Record, Answer) {
     let (mut verdicts, mut fresh, mut asked) = (Verdicts::new(), Vec::new(), HashSet::new());
     let repeats_one_text = matches!(&draft.edit, Edit::Replace { replacements, .. } if replacements.iter().any(|replacement| replacement.all));
     for comment in draft.open_comments().filter(|comment| !memory.is_settled(comment.wording())) {
@@ -117,9 +117,9 @@ fn ask(situation: &Situation, project: &Project, draft: &Draft, memory: &Memory)
             None => {}
         }
     }
-    let (rules, task) = (Rules::read(&project.root), situation.prompts().pop());
+    let (rules, task) = (Rules::read(&project.root), session.prompts().pop());
     let brief = Brief { task: task.as_ref().map(|prompt| prompt.text.as_str()), rules: rules.text.as_deref() };
-    let model = situation.model();
+    let model = session.model();
     let judge = Judge::new(model.clone().unwrap_or_default(), &project.settings);
     let failed = |failure| Ruling { failures: vec![failure], ..Ruling::default() };
     let is_paused = memory.is_paused() && !judge.is_builtin() && !fresh.is_empty();
@@ -145,7 +145,7 @@ fn ask(situation: &Situation, project: &Project, draft: &Draft, memory: &Memory)
     }
 
     let mut answer = once(
-        situation,
+        session,
         project
             .settings
             .warnings
@@ -156,30 +156,30 @@ fn ask(situation: &Situation, project: &Project, draft: &Draft, memory: &Memory)
     );
     let failure = ruling.failures.first().filter(|_| !is_paused);
     if failure.is_some() || ruling.model_calls > 0 {
-        let pauses = Memory::update(&situation.session, |memory| memory.count_call(failure.is_some())).unwrap_or(false);
+        let pauses = Memory::update(&session.state, |memory| memory.count_call(failure.is_some())).unwrap_or(false);
         let pause = if pauses { " After three failures in a row, the judge is not asked for a minute." } else { "" };
         answer
             .warnings
             .extend(failure.map(|failure| format!("the edit was written unjudged: {}.{pause}", failure.one_line())));
     }
-    (verdicts, judge.record(situation.host.kind().name(), &ruling, brief), answer)
+    (verdicts, judge.record(session.host.name(), &ruling, brief), answer)
 }
 
 /// The draft against the files as they are now, which may have changed while a model was thinking.
-fn refreshed(situation: &Situation, project: &Project, draft: Draft) -> Option<Draft> {
-    let host = situation.host.kind();
-    let files = read_files(&draft.edit, host, &|path| situation.absolute(path));
+fn refreshed(session: &SessionContext, project: &Project, draft: Draft) -> Option<Draft> {
+    let matching = session.host.matching();
+    let files = read_files(&draft.edit, matching, &|path| session.absolute(path));
     if files == draft.files {
         return Some(draft);
     }
-    let mut draft = Draft::of(draft.edit, host, files).ok()?;
-    super::find_comments(situation, project, &mut draft);
+    let mut draft = Draft::replay(draft.edit, matching, files).ok()?;
+    super::find_comments(session, project, &mut draft);
     Some(draft)
 }
 
 /// Fills in the note and the session's memory. Gives the message, if the call is to be rejected.
 fn conclude(
-    situation: &Situation,
+    session: &SessionContext,
     draft: &Draft,
     amended: &Amended,
     decided: &[(&Comment, &Verdict)],
@@ -191,14 +191,14 @@ fn conclude(
     let for_author: Vec<_> =
         decided.iter().filter(|(comment, _)| refusal_of(comment).is_some_and(Refusal::needs_author)).collect();
     let is_first_time = for_author.iter().any(|(comment, _)| memory.waiting_verdict(comment.wording()).is_none());
-    let remembered = Memory::update(&situation.session, |memory| {
+    let remembered = Memory::update(&session.state, |memory| {
         for (comment, verdict) in decided {
             if verdict.action == Action::Keep || refusal_of(comment).is_some_and(|refusal| !refusal.needs_author()) {
                 memory.settle(comment.wording());
             } else if is_first_time {
                 memory.hold(comment.wording(), verdict);
             }
-            verdict.text().into_iter().for_each(|text| memory.settle(Wording::of(text)));
+            verdict.text().into_iter().for_each(|text| memory.settle(Wording::new(text)));
         }
     });
     let suggestions: Vec<String> =

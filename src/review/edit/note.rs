@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::rewrite::{Action, Refusal, Revised, Revision, Verdict};
-use crate::syntax::Comment;
-use crate::text::escape::{fenced, printable_line};
-use crate::text::words::{on_one_line, without_whitespace};
-use crate::text::{clip, counted};
+use crate::analysis::rewrite::{Action, Refusal, Revised, Revision, Verdict};
+use crate::analysis::syntax::Comment;
+use crate::analysis::text::escape::{fenced, printable_line};
+use crate::analysis::text::words::{on_one_line, without_whitespace};
+use crate::analysis::text::{clip, counted};
 
 const MOST_LISTED: usize = 30;
 const MOST_QUOTED_CHARS: usize = 120;
@@ -18,7 +18,7 @@ pub struct Note {
     /// For each revision, how often its first comment is in the file if it was written as we amended it.
     pub copies_left: Vec<usize>,
     pub suggestions: Vec<String>,
-    pub mended_quote: bool,
+    pub corrected_quote: bool,
 }
 
 #[derive(PartialEq)]
@@ -76,7 +76,7 @@ pub fn rejection(suggestions: &[String], nothing_left: bool) -> String {
 
 impl Note {
     pub fn is_empty(&self) -> bool {
-        self.revisions.is_empty() && self.suggestions.is_empty() && !self.mended_quote
+        self.revisions.is_empty() && self.suggestions.is_empty() && !self.corrected_quote
     }
 
     /// The text for the agent, and the revisions that did reach the disk. `read` gives a file's text now.
@@ -101,7 +101,7 @@ impl Note {
             (!lines.is_empty()).then(|| format!("comment-judge: {heading}\n{}", listed(lines)))
         };
         let sections = [
-            self.mended_quote.then(|| {
+            self.corrected_quote.then(|| {
                 "comment-judge: your edit quoted a comment that we had changed earlier; the quote was corrected."
                     .to_owned()
             }),

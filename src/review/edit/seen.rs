@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use serde::{Deserialize, Serialize};
 
-use crate::edit::notebook::Notebook;
-use crate::store::files;
-use crate::store::session::Session;
-use crate::syntax::{Comment, Known, Language, Policy, Source};
-use crate::text::words::digest;
+use crate::analysis::edit::notebook::Notebook;
+use crate::analysis::syntax::{Comment, Known, Language, Policy, Source};
+use crate::analysis::text::words::digest;
+use crate::system::files;
+use crate::system::state::SessionState;
 
 const PART: &str = "seen.json";
 const MOST_PATHS: usize = 200;
@@ -28,7 +28,7 @@ struct Seen {
 }
 
 /// `text` is what the file holds now, where that may be about to go.
-pub fn note(session: &Session, path: &Path, text: Option<&str>) {
+pub fn note(session: &SessionState, path: &Path, text: Option<&str>) {
     let Ok(folder) = session.folder() else { return };
     let copy =
         text.filter(|text| text.len() <= MOST_COPY_BYTES).map(|text| (format!("copy-{}", digest(&[text])), text));
@@ -49,7 +49,7 @@ pub fn note(session: &Session, path: &Path, text: Option<&str>) {
 
 /// The comments of those files, and of `also`, that share words with `comments`.
 pub fn comments_like<'a>(
-    session: &Session,
+    session: &SessionState,
     comments: impl Iterator<Item = &'a Comment>,
     also: Vec<(PathBuf, String)>,
 ) -> Vec<Known> {
@@ -93,7 +93,7 @@ fn parse(path: &Path, text: String) -> Option<Source> {
     let path = path.to_string_lossy();
     let (language, text) = match Notebook::parse(&text).filter(|_| path.ends_with(".ipynb")) {
         Some(notebook) => (notebook.language()?, notebook.code()),
-        None => (Language::of(&path, &text)?, text),
+        None => (Language::detect(&path, &text)?, text),
     };
     Source::parse_as(language, &path, text, &Policy::default()).ok()
 }

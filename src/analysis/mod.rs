@@ -1,0 +1,7 @@
+//! Text in, text out: nothing here reads a file, the environment or the network.
+
+pub mod edit;
+pub mod rewrite;
+pub mod shell;
+pub mod syntax;
+pub mod text;

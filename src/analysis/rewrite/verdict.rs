@@ -1,0 +1,88 @@
+//! What a judge says of a comment, and why that may not be done.
+
+use serde::{Deserialize, Serialize};
+
+use crate::analysis::syntax::Protection;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Action {
+    Keep,
+    Remove,
+    Rewrite,
+}
+
+impl Action {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Keep => "keep",
+            Self::Remove => "remove",
+            Self::Rewrite => "rewrite",
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Verdict {
+    pub id: String,
+    pub action: Action,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rewrite: Option<String>,
+}
+
+impl Verdict {
+    pub fn new(id: &str, action: Action, reason: impl Into<String>) -> Self {
+        Self { id: id.to_owned(), action, reason: Some(reason.into()), rewrite: None }
+    }
+
+    /// The new wording, if this is a rewrite that has one.
+    pub fn text(&self) -> Option<&str> {
+        self.rewrite.as_deref().map(str::trim).filter(|text| self.action == Action::Rewrite && !text.is_empty())
+    }
+
+    pub fn reason(&self) -> &str {
+        self.reason.as_deref().unwrap_or("no reason given")
+    }
+
+    #[must_use]
+    pub fn for_id(&self, id: &str) -> Self {
+        Self { id: id.to_owned(), ..self.clone() }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub enum Refusal {
+    #[error("the rewrite has no text")]
+    NoText,
+    #[error("it is an old comment with changed words, which may be rewritten but not removed")]
+    OldComment,
+    #[error("the docstring is its body's only statement")]
+    OnlyStatement,
+    #[error("the edit would be left with nothing to change")]
+    NothingLeft,
+    #[error("the comment is protected: {0}")]
+    Protected(Protection),
+    #[error("the new text cannot be written safely in this kind of comment")]
+    UnsafeText,
+    #[error("the whitespace around it has meaning")]
+    MeaningfulSpace,
+    #[error("it would create a protected comment, or move one to where it takes effect")]
+    WakesDirective,
+    #[error("the code would not parse the same")]
+    ChangesCode,
+    #[error("another comment would change")]
+    ChangesComment,
+    #[error("the call cannot be amended to give that result")]
+    Inexpressible,
+    #[error("the proof ran out of time")]
+    OutOfTime,
+}
+
+impl Refusal {
+    /// The verdict is sound, but only the author can carry it out. Any other refusal simply keeps the comment.
+    pub fn needs_author(self) -> bool {
+        matches!(self, Self::NoText | Self::OldComment | Self::OnlyStatement | Self::NothingLeft)
+    }
+}

@@ -1,0 +1,115 @@
+//! What each program does with its arguments.
+
+mod builtins;
+mod databases;
+mod editors;
+mod files;
+mod find;
+mod git;
+mod interpreters;
+mod read_only;
+mod services;
+mod shells;
+mod sql;
+mod windows;
+mod wrappers;
+
+pub use read_only::only_shows_the_guard;
+pub use windows::is_windows_command;
+
+use super::args::Args;
+use super::reader::{CommandReader, Syntax};
+use super::word::{Stream, Word, listed};
+
+const SYSTEM_BIN_FOLDERS: &str = "/bin /usr/bin /usr/local/bin /opt/homebrew/bin";
+/// GNU tools as Homebrew names them.
+const PREFIXED_TOOLS: &str = "grm gsed gfind gxargs gmv gcp gdd gshred gtruncate gtimeout gchmod gchown";
+
+pub struct Call<'a> {
+    pub name: &'a str,
+    pub words: &'a [Word],
+    pub input: &'a Stream,
+}
+
+impl Call<'_> {
+    fn args(&self, valued: &str) -> Args {
+        Args::parse(self.words, valued)
+    }
+
+    fn texts(&self) -> impl Iterator<Item = &str> {
+        self.words.iter().map(|word| word.text.as_str())
+    }
+
+    /// Whether any of `words` is given exactly as spelled.
+    fn mentions(&self, words: &str) -> bool {
+        self.texts().any(|text| listed(words, text))
+    }
+
+    fn is_rehearsal(&self) -> bool {
+        let mut flags = self.texts().take_while(|text| *text != "--").filter(|text| text.starts_with('-'));
+        flags.any(|flag| match flag.split_once('=') {
+            Some((flag, value)) => flag == "--dry-run" && !listed("none false", value),
+            None => listed("--help -help --dry-run --dryrun --what-if --pretend -whatif", &flag.to_lowercase()),
+        })
+    }
+}
+
+/// Gives the program's output, or `None` when the program is not one of its own.
+type Family = fn(&mut CommandReader, &Call) -> Option<Stream>;
+
+const RUN_OTHER_COMMANDS: [Family; 5] = [windows::read, builtins::read, shells::read, wrappers::read, find::read];
+const DO_THE_WORK: [Family; 6] =
+    [git::read, files::read, editors::read, databases::read, interpreters::read, services::read];
+
+pub fn run(reader: &mut CommandReader, words: &[Word], input: &Stream) -> Stream {
+    let Some((program, arguments)) = words.split_first() else { return Stream::Text(Word::default()) };
+    reader.nested(words.iter().map(|word| word.text.len() + 1).sum(), |reader| {
+        reader.spend(input.bytes());
+        let name = program_name(program);
+        let spelled = arguments.iter().map(|word| word.text.clone());
+        reader.reading.commands.push(std::iter::once(name.clone()).chain(spelled).collect());
+        if let Some(output) = run_own_script(reader, program, arguments, input) {
+            return output;
+        }
+        let folder = program.text.rsplit_once(['/', '\\']).map(|(folder, _)| folder);
+        if program.unresolved || folder.is_some_and(|folder| !listed(SYSTEM_BIN_FOLDERS, folder)) {
+            reader.may_change();
+        }
+        let call = Call { name: &name, words: arguments, input };
+        if let Some(output) = RUN_OTHER_COMMANDS.iter().find_map(|read| read(reader, &call)) {
+            return output;
+        }
+        if !read_only::is_read_only(&call) {
+            reader.may_change();
+        }
+        if call.is_rehearsal() {
+            return Stream::Unknown;
+        }
+        DO_THE_WORK.iter().find_map(|read| read(reader, &call)).unwrap_or_default()
+    })
+}
+
+fn program_name(program: &Word) -> String {
+    // A variable that holds a program is as a rule named for it: `$GIT`, `${SUDO}`.
+    let name = program.base_name().trim_matches(['$', '{', '}']).to_lowercase();
+    let name = name.rsplit_once('@').map(|(name, _)| name).filter(|name| !name.is_empty()).unwrap_or(&name);
+    let name = [".exe", ".cmd", ".bat", ".com"].iter().find_map(|end| name.strip_suffix(end)).unwrap_or(name);
+    name.get(usize::from(listed(PREFIXED_TOOLS, name))..).unwrap_or(name).into()
+}
+
+/// Runs a function or a script file that this same command defined.
+fn run_own_script(reader: &mut CommandReader, program: &Word, arguments: &[Word], input: &Stream) -> Option<Stream> {
+    // Out of the table while it runs, so that recursion ends.
+    if let Some(body) = reader.functions.remove(&program.text) {
+        reader.deferred.retain(|script| *script != body);
+        reader.set_arguments(arguments);
+        let output = reader.script(&body, Syntax::Posix, input);
+        reader.functions.insert(program.text.clone(), body);
+        return Some(output);
+    }
+    let script = Some(program).filter(|program| program.text.contains('/')).and_then(|file| reader.known_text(file))?;
+    let interpreter = script.text.lines().next().filter(|line| line.starts_with("#!"));
+    interpreter
+        .is_none_or(|line| line.ends_with("sh"))
+        .then(|| shells::child_shell(reader, &script.text, arguments, input))
+}

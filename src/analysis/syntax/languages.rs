@@ -1,0 +1,710 @@
+//! The table of languages. `docs/languages.md` lists the same rows for users.
+
+use super::language::{Form, Language, Parsing, Spacing};
+use super::protect::working::Obligation;
+
+const fn line(open: &'static str) -> Form {
+    Form { open, close: "", doc: false }
+}
+
+const fn block(open: &'static str, close: &'static str) -> Form {
+    Form { open, close, doc: false }
+}
+
+const fn doc(form: Form) -> Form {
+    Form { doc: true, ..form }
+}
+
+macro_rules! grammar {
+    ($language:expr) => {
+        Parsing::Grammar(|| $language.into())
+    };
+}
+
+const STAR: Form = block("/*", "*/");
+const STAR_DOC: Form = doc(block("/**", "*/"));
+const HASH: &[Form] = &[line("#")];
+const SLASH: &[Form] = &[line("//"), STAR];
+const JAVADOC: &[Form] = &[line("//"), STAR_DOC, STAR];
+const SLASH_DOC: &[Form] = &[doc(line("///")), line("//"), STAR_DOC, STAR];
+const BANG_DOC: &[Form] = &[doc(line("///")), doc(line("//!")), line("//"), STAR_DOC, doc(block("/*!", "*/")), STAR];
+const ANGLE: Form = block("<!--", "-->");
+
+const ROW: Language = Language {
+    name: "",
+    extensions: &[],
+    file_names: &[],
+    interpreters: &[],
+    reader: Parsing::Markdown,
+    forms: HASH,
+    docstrings: false,
+    spacing: Spacing::Free,
+    containers: &[],
+    hazards: &[],
+    directives: &[],
+    marked_directives: &[],
+    duties: &[],
+};
+
+const SCRIPT: Language = Language {
+    forms: JAVADOC,
+    hazards: &["</script"],
+    directives: &[
+        "jshint",
+        "jslint",
+        "jscs:",
+        "tslint:",
+        "istanbul ignore",
+        "c8 ignore",
+        "v8 ignore",
+        "node:coverage",
+        "Stryker disable",
+        "Stryker restore",
+        "$FlowFixMe",
+        "$FlowIgnore",
+        "$FlowExpectedError",
+        "$ExpectType",
+        "$ExpectError",
+        "flowlint",
+        "webpackChunkName",
+        "webpackMode",
+        "webpackPrefetch",
+        "webpackPreload",
+        "webpackIgnore",
+        "webpackInclude",
+        "webpackExclude",
+        "webpackExports",
+        "webpackFetchPriority",
+        "turbopackIgnore",
+        "turbopackOptional",
+        "#__PURE__",
+        "#__NO_SIDE_EFFECTS__",
+        "#__INLINE__",
+        "#__NOINLINE__",
+        "#__KEY__",
+        "# sourceMappingURL",
+        "# sourceURL",
+        "# debugId",
+        "#if",
+        "#else",
+        "#endif",
+        "i18n:",
+        "i18next-extract",
+        "svelte-ignore",
+        "<reference",
+        "<amd-",
+        "^?",
+    ],
+    marked_directives: &[
+        "/* eslint",
+        "/*eslint",
+        "/* global",
+        "/*global",
+        "/* globals",
+        "/*globals",
+        "/* exported",
+        "/*exported",
+        "/*!",
+        "//!",
+        "/*:",
+        "/// <",
+        "//=",
+    ],
+    duties: &[Obligation::EmptyCatch, Obligation::FallThrough, Obligation::StringTag],
+    ..ROW
+};
+
+const C_FAMILY: Language = Language {
+    forms: BANG_DOC,
+    spacing: Spacing::Spliced,
+    hazards: &["??/"],
+    containers: &[
+        "preproc_if",
+        "preproc_ifdef",
+        "preproc_else",
+        "preproc_elif",
+        "namespace_definition",
+        "linkage_specification",
+        "declaration_list",
+    ],
+    directives: &[
+        "clang-format",
+        "IWYU pragma",
+        "cppcheck-",
+        "coverity[",
+        "PRQA",
+        "polyspace",
+        "parasoft-",
+        "LINTED",
+        "NOTREACHED",
+        "ARGSUSED",
+        "VARARGS",
+        "*INDENT-",
+        "USER CODE",
+        "Flawfinder:",
+        "expected-error",
+        "expected-warning",
+        "expected-note",
+        "{ dg-",
+        "[clinic",
+        "[[[cog",
+        "[[[end",
+        "TRANSLATORS:",
+    ],
+    marked_directives: &["//lint", "/*lint", "//-V", "/*@", "//@"],
+    duties: &[Obligation::EmptyCatch, Obligation::FallThrough, Obligation::ArgumentName, Obligation::ClosingLabel],
+    ..ROW
+};
+
+const JVM: Language = Language {
+    forms: JAVADOC,
+    directives: &[
+        "CHECKSTYLE",
+        "SUPPRESS CHECKSTYLE",
+        "CSOFF",
+        "CSON",
+        "CPD-OFF",
+        "CPD-ON",
+        "$NON-NLS",
+        "$FALL-THROUGH$",
+        "$COVERAGE-",
+        "$CASES-OMITTED$",
+        "scalafmt:",
+        "scalastyle:",
+        "scalafix:",
+        "GEN-BEGIN",
+        "GEN-END",
+        "GEN-FIRST",
+        "GEN-LAST",
+        "<editor-fold",
+        "</editor-fold",
+    ],
+    marked_directives: &["//DEPS", "//JAVA", "//SOURCES", "//FILES", "//REPOS", "///usr/bin/env", "//> using"],
+    duties: &[Obligation::EmptyCatch, Obligation::FallThrough, Obligation::ArgumentName],
+    ..ROW
+};
+
+const STYLE: Language = Language {
+    forms: &[STAR],
+    spacing: Spacing::Exact,
+    hazards: &["</style", "#{"],
+    directives: &[
+        "autoprefixer",
+        "purgecss",
+        "csslint",
+        "postcss-",
+        "cssnano",
+        "clean-css",
+        "# sourceMappingURL",
+        "Theme Name:",
+    ],
+    marked_directives: &["/*!"],
+    duties: &[Obligation::InsideValue],
+    ..ROW
+};
+
+const MARKUP: Language = Language {
+    forms: &[ANGLE],
+    spacing: Spacing::Exact,
+    hazards: &["--!>"],
+    containers: &["element"],
+    directives: &[
+        "[if",
+        "<![endif]",
+        "ko",
+        "/ko",
+        "wp:",
+        "/wp:",
+        "esi",
+        "htmlhint",
+        "html-validate",
+        "[html-validate",
+        "svelte-ignore",
+        "markdownlint",
+        "vale",
+        "textlint",
+        "lint disable",
+        "lint enable",
+        "lint ignore",
+        "alex",
+        "suppress",
+        "omit in toc",
+        "omit from toc",
+        "ALL-CONTRIBUTORS",
+        "BEGIN",
+        "END",
+        "START",
+        "InstanceBegin",
+        "InstanceEnd",
+        "TemplateBegin",
+        "TemplateEnd",
+        ".slide:",
+        ".element:",
+        "_class:",
+        "class:",
+        "googleoff",
+        "googleon",
+        "endbuild",
+        "endinject",
+        "mdformat-",
+        "doctoc",
+        "START doctoc",
+        "MarkdownTOC",
+        "include",
+    ],
+    marked_directives: &["<!--#", "<!--/*", "<!--<", "<!--!"],
+    duties: &[Obligation::Template, Obligation::Placeholder],
+    ..ROW
+};
+
+pub static ALL: &[Language] = &[
+    Language {
+        name: "TypeScript",
+        extensions: &["ts", "mts", "cts"],
+        interpreters: &["deno", "bun", "ts-node", "tsx"],
+        reader: grammar!(tree_sitter_typescript::LANGUAGE_TYPESCRIPT),
+        ..SCRIPT
+    },
+    Language { name: "TSX", extensions: &["tsx"], reader: grammar!(tree_sitter_typescript::LANGUAGE_TSX), ..SCRIPT },
+    Language {
+        name: "JavaScript",
+        extensions: &["js", "mjs", "cjs", "jsx"],
+        interpreters: &["node", "nodejs", "zx"],
+        reader: grammar!(tree_sitter_javascript::LANGUAGE),
+        duties: &[Obligation::EmptyCatch, Obligation::FallThrough, Obligation::StringTag, Obligation::JsdocType],
+        ..SCRIPT
+    },
+    Language {
+        name: "Python",
+        extensions: &["py", "pyi", "pyw"],
+        file_names: &["sconstruct", "sconscript"],
+        interpreters: &["python", "pypy", "uv"],
+        reader: grammar!(tree_sitter_python::LANGUAGE),
+        docstrings: true,
+        directives: &[
+            "type:",
+            "pylint:",
+            "mypy:",
+            "pyright:",
+            "pytype:",
+            "pyrefly:",
+            "ty:",
+            "pyre-",
+            "ruff:",
+            "flake8:",
+            "isort:",
+            "yapf:",
+            "autopep8:",
+            "nopep8",
+            "nopycln:",
+            "sourcery",
+            "cython:",
+            "distutils:",
+            "doctest:",
+            "numpydoc",
+            "Translators:",
+            "TRANSLATORS:",
+            "In[",
+            "COMMAND --",
+            "MAGIC",
+            "DBTITLE",
+            "Databricks notebook",
+            "sphinx_gallery_",
+            "nuitka-project",
+        ],
+        marked_directives: &["#:", "#|", "# |"],
+        duties: &[Obligation::DocstringReadAtRunTime, Obligation::EncodingLine],
+        ..ROW
+    },
+    Language {
+        name: "Go",
+        extensions: &["go"],
+        reader: grammar!(tree_sitter_go::LANGUAGE),
+        forms: SLASH,
+        directives: &["+build", "import \"", "want \"", "want `", "gocyclo:", "revive:", "swagger:"],
+        marked_directives: &["//export", "//extern", "//line", "/*line", "//sys", "//sysnb"],
+        duties: &[Obligation::CgoPreamble, Obligation::ExampleOutput, Obligation::DeprecationNotice],
+        ..ROW
+    },
+    Language {
+        name: "Rust",
+        extensions: &["rs"],
+        interpreters: &["rust-script", "cargo"],
+        reader: grammar!(tree_sitter_rust::LANGUAGE),
+        forms: BANG_DOC,
+        directives: &["compile-flags:", "ignore-tidy", "tidy-alphabetical", "rustfmt-", "cargo-deps:", "cbindgen:"],
+        marked_directives: &["//~", "//@"],
+        duties: &[Obligation::RustDoc],
+        ..ROW
+    },
+    Language {
+        name: "Shell",
+        extensions: &["sh", "bash", "zsh", "ksh", "bats"],
+        file_names: &[".bashrc", ".bash_profile", ".bash_aliases", ".profile", ".zshrc", ".zprofile", "pkgbuild"],
+        interpreters: &["sh", "bash", "zsh", "ksh", "dash", "ash", "bats"],
+        reader: grammar!(tree_sitter_bash::LANGUAGE),
+        spacing: Spacing::Shell,
+        directives: &["shellcheck", "bats", "chkconfig:", "PROVIDE:", "REQUIRE:", "KEYWORD:", "bashsupport"],
+        marked_directives: &["#SBATCH", "#PBS", "#BSUB", "#$", "#compdef", "#autoload", "#MISE", "#USAGE"],
+        duties: &[Obligation::ScriptPrintsItself],
+        ..ROW
+    },
+    Language { name: "C", extensions: &["c", "h"], reader: grammar!(tree_sitter_c::LANGUAGE), ..C_FAMILY },
+    Language {
+        name: "C++",
+        extensions: &["cpp", "cc", "cxx", "c++", "hpp", "hh", "hxx", "h++", "ipp", "tpp", "cppm", "ino", "cu", "cuh"],
+        reader: grammar!(tree_sitter_cpp::LANGUAGE),
+        ..C_FAMILY
+    },
+    Language {
+        name: "Objective-C",
+        extensions: &["m", "mm"],
+        reader: grammar!(tree_sitter_objc::LANGUAGE),
+        ..C_FAMILY
+    },
+    Language {
+        name: "C#",
+        extensions: &["cs", "csx"],
+        reader: grammar!(tree_sitter_c_sharp::LANGUAGE),
+        containers: &["namespace_declaration", "declaration_list"],
+        forms: SLASH_DOC,
+        directives: &[
+            "ReSharper",
+            "dotcover",
+            "ncrunch:",
+            "csharpier-",
+            "<inheritdoc",
+            "<include",
+            "<auto-generated",
+            "lang=",
+        ],
+        duties: &[Obligation::EmptyCatch, Obligation::FallThrough],
+        ..ROW
+    },
+    Language {
+        name: "Java",
+        extensions: &["java"],
+        reader: grammar!(tree_sitter_java::LANGUAGE),
+        forms: SLASH_DOC,
+        hazards: &["\\u"],
+        ..JVM
+    },
+    Language {
+        name: "Kotlin",
+        extensions: &["kt", "kts"],
+        interpreters: &["kotlin"],
+        reader: grammar!(tree_sitter_kotlin_sg::LANGUAGE),
+        ..JVM
+    },
+    Language {
+        name: "Scala",
+        extensions: &["scala", "sc", "sbt"],
+        interpreters: &["scala", "scala-cli"],
+        reader: grammar!(tree_sitter_scala::LANGUAGE),
+        hazards: &["\\u"],
+        ..JVM
+    },
+    Language {
+        name: "Groovy",
+        extensions: &["groovy", "gradle", "gvy"],
+        file_names: &["jenkinsfile"],
+        interpreters: &["groovy"],
+        reader: grammar!(tree_sitter_groovy::LANGUAGE),
+        hazards: &["\\u"],
+        ..JVM
+    },
+    Language {
+        name: "Swift",
+        extensions: &["swift"],
+        interpreters: &["swift"],
+        reader: grammar!(tree_sitter_swift::LANGUAGE),
+        forms: SLASH_DOC,
+        directives: &["swift-tools-version", "swift-format-", "sourcery:", "periphery:"],
+        marked_directives: &["//:", "/*:"],
+        duties: &[Obligation::EmptyCatch],
+        ..ROW
+    },
+    Language {
+        name: "Dart",
+        extensions: &["dart"],
+        interpreters: &["dart"],
+        reader: grammar!(tree_sitter_dart::LANGUAGE),
+        forms: SLASH_DOC,
+        directives: &["ignore:", "ignore_for_file:", "dart format", "{@", "#docregion", "#enddocregion"],
+        duties: &[Obligation::EmptyCatch],
+        ..ROW
+    },
+    Language {
+        name: "Zig",
+        extensions: &["zig", "zon"],
+        reader: grammar!(tree_sitter_zig::LANGUAGE),
+        forms: &[doc(line("///")), doc(line("//!")), line("//")],
+        hazards: &["\t"],
+        directives: &["zig fmt:"],
+        ..ROW
+    },
+    Language {
+        name: "PHP",
+        extensions: &["php", "phtml"],
+        interpreters: &["php"],
+        reader: grammar!(tree_sitter_php::LANGUAGE_PHP),
+        containers: &["namespace_definition"],
+        forms: &[line("//"), line("#"), STAR_DOC, STAR],
+        hazards: &["?>"],
+        directives: &["Plugin Name:", "Template Name:", "translators:", "{@inheritdoc", "{@inheritDoc"],
+        duties: &[Obligation::EmptyCatch, Obligation::FallThrough, Obligation::PhpdocType],
+        ..ROW
+    },
+    Language {
+        name: "Ruby",
+        extensions: &["rb", "rake", "gemspec", "ru", "podspec"],
+        file_names: &["gemfile", "rakefile", "vagrantfile", "podfile", "brewfile", "fastfile", "guardfile"],
+        interpreters: &["ruby"],
+        reader: grammar!(tree_sitter_ruby::LANGUAGE),
+        forms: &[line("#"), block("=begin", "=end")],
+        directives: &[
+            "frozen_string_literal:",
+            "frozen-string-literal:",
+            "typed:",
+            "warn_indent:",
+            "warn_past_scope:",
+            "shareable_constant_value:",
+            "rbs_inline:",
+            ":nodoc:",
+            ":nocov:",
+            ":stopdoc:",
+            ":startdoc:",
+            ":doc:",
+            ":reek:",
+        ],
+        marked_directives: &["#:", "#|", "#\\"],
+        duties: &[Obligation::EmptyCatch, Obligation::EncodingLine],
+        ..ROW
+    },
+    Language {
+        name: "Lua",
+        extensions: &["lua", "rockspec"],
+        interpreters: &["lua", "luajit"],
+        reader: grammar!(tree_sitter_lua::LANGUAGE),
+        forms: &[block("--[[", "]]"), doc(line("---")), line("--")],
+        directives: &["luacheck:", "luacov:", "stylua:", "selene:", "LuaFormatter"],
+        marked_directives: &["--!", "---@", "--- @", "---|", "--#", "--[[@"],
+        ..ROW
+    },
+    Language {
+        name: "Elixir",
+        extensions: &["ex", "exs"],
+        interpreters: &["elixir"],
+        reader: grammar!(tree_sitter_elixir::LANGUAGE),
+        directives: &["coveralls-", "sobelow_skip", "styler:"],
+        ..ROW
+    },
+    Language {
+        name: "Haskell",
+        extensions: &["hs"],
+        interpreters: &["runhaskell", "runghc", "stack", "cabal"],
+        reader: grammar!(tree_sitter_haskell::LANGUAGE),
+        containers: &["declarations", "imports"],
+        forms: &[doc(line("-- |")), doc(line("-- ^")), line("--"), doc(block("{-|", "-}")), block("{-", "-}")],
+        directives: &["HLINT", "hlint", "ORMOLU_", "FOURMOLU_", "brittany", "stack", "cabal:", "project:", "$setup"],
+        marked_directives: &["{-#", "{-@"],
+        ..ROW
+    },
+    Language {
+        name: "R",
+        extensions: &["r"],
+        file_names: &[".rprofile"],
+        interpreters: &["Rscript"],
+        reader: grammar!(tree_sitter_r::LANGUAGE),
+        directives: &["nocov", "styler:", "!diagnostics"],
+        marked_directives: &["#'", "##'", "#*", "#|", "#+", "#>", "## ----", "## @knitr"],
+        ..ROW
+    },
+    Language {
+        name: "Solidity",
+        extensions: &["sol"],
+        reader: grammar!(tree_sitter_solidity::LANGUAGE),
+        forms: SLASH_DOC,
+        directives: &["forge-config:", "forgefmt:", "forge-lint:", "slither-", "solium-", "#if_succeeds", "#invariant"],
+        duties: &[Obligation::EmptyCatch],
+        ..ROW
+    },
+    Language {
+        name: "SQL",
+        extensions: &["sql"],
+        reader: grammar!(tree_sitter_sequel::LANGUAGE),
+        forms: &[line("--"), STAR],
+        directives: &[
+            "name:",
+            ":name",
+            ":doc",
+            ":result",
+            ":command",
+            "sqlfluff:",
+            "liquibase",
+            "changeset",
+            "rollback",
+            "precondition",
+            "preconditions",
+            "depends:",
+            "depends_on:",
+            "no-transaction",
+            "!Ups",
+            "!Downs",
+            "--- !",
+            "> statement-breakpoint",
+            "squawk-",
+            "Deploy ",
+            "Revert ",
+            "requires:",
+            "noinspection",
+        ],
+        marked_directives: &["/*+", "/*!", "/*M!", "--+", "--!", "--;;", "--changeset", "--comment:"],
+        duties: &[Obligation::Template, Obligation::DollarQuoted],
+        ..ROW
+    },
+    Language {
+        name: "PowerShell",
+        extensions: &["ps1", "psm1", "psd1"],
+        interpreters: &["pwsh", "powershell"],
+        reader: grammar!(tree_sitter_powershell::LANGUAGE),
+        containers: &["statement_list"],
+        forms: &[line("#"), block("<#", "#>")],
+        directives: &["PSScriptInfo"],
+        marked_directives: &["#Requires", "#requires", "#REQUIRES"],
+        duties: &[Obligation::EmptyCatch, Obligation::CommentBasedHelp],
+        ..ROW
+    },
+    Language {
+        name: "Nix",
+        extensions: &["nix"],
+        reader: grammar!(tree_sitter_nix::LANGUAGE),
+        forms: &[line("#"), STAR_DOC, STAR],
+        directives: &["deadnix:", "statix:", "nixfmt:", "nixpkgs-update:"],
+        duties: &[Obligation::StringTag],
+        ..ROW
+    },
+    Language {
+        name: "Terraform",
+        extensions: &["tf", "tfvars", "hcl", "tofu"],
+        reader: grammar!(tree_sitter_hcl::LANGUAGE),
+        containers: &["body"],
+        forms: &[line("#"), line("//"), STAR],
+        directives: &["tflint-", "kics-scan", "terraform-docs-"],
+        ..ROW
+    },
+    Language {
+        name: "YAML",
+        extensions: &["yml", "yaml"],
+        file_names: &[".clang-format", ".clang-tidy"],
+        reader: grammar!(tree_sitter_yaml::LANGUAGE),
+        containers: &["document", "block_node", "block_mapping"],
+        spacing: Spacing::Shell,
+        directives: &[
+            "yaml-language-server:",
+            "yamllint",
+            "$schema",
+            "cloud-config",
+            "kics-scan",
+            "zizmor:",
+            "ratchet:",
+            "kpt-set:",
+            "{\"$",
+            "-- ",
+            "frozen:",
+        ],
+        marked_directives: &["#@", "#%", "#ps1"],
+        duties: &[Obligation::Template, Obligation::PinnedVersion, Obligation::EndsBlockScalar],
+        ..ROW
+    },
+    Language {
+        name: "TOML",
+        extensions: &["toml"],
+        file_names: &["pipfile"],
+        reader: grammar!(tree_sitter_toml_ng::LANGUAGE),
+        directives: &["taplo:", "tombi:"],
+        marked_directives: &["#:"],
+        ..ROW
+    },
+    Language {
+        name: "JSONC",
+        extensions: &["jsonc", "json", "code-workspace"],
+        file_names: &[".eslintrc", ".babelrc", ".swcrc"],
+        reader: grammar!(tree_sitter_json::LANGUAGE),
+        containers: &["object", "array", "pair"],
+        forms: SLASH,
+        ..ROW
+    },
+    Language {
+        name: "Protobuf",
+        extensions: &["proto"],
+        reader: grammar!(tree_sitter_proto::LANGUAGE),
+        forms: JAVADOC,
+        directives: &["(--", "api-linter:", "clang-format"],
+        ..ROW
+    },
+    Language {
+        name: "Dockerfile",
+        extensions: &["dockerfile", "containerfile"],
+        file_names: &["dockerfile", "containerfile", "dockerfile.*", "containerfile.*"],
+        reader: grammar!(tree_sitter_containerfile::LANGUAGE),
+        spacing: Spacing::WholeLine,
+        directives: &["hadolint", "dockerfile-utils:", "kics-scan"],
+        duties: &[Obligation::ParserDirective],
+        ..ROW
+    },
+    Language {
+        name: "Makefile",
+        extensions: &["mk", "mak", "make"],
+        file_names: &["makefile", "gnumakefile", "makefile.*"],
+        interpreters: &["make"],
+        reader: grammar!(tree_sitter_make::LANGUAGE),
+        spacing: Spacing::Make,
+        directives: &["checkmake"],
+        marked_directives: &["##"],
+        duties: &[Obligation::Recipe],
+        ..ROW
+    },
+    Language {
+        name: "CSS",
+        extensions: &["css", "pcss", "postcss"],
+        reader: grammar!(tree_sitter_css::LANGUAGE),
+        ..STYLE
+    },
+    Language {
+        name: "SCSS",
+        extensions: &["scss"],
+        reader: Parsing::Grammar(tree_sitter_scss::language),
+        forms: &[doc(line("///")), line("//"), STAR],
+        ..STYLE
+    },
+    Language {
+        name: "Less",
+        extensions: &["less"],
+        reader: Parsing::Grammar(tree_sitter_less::language),
+        forms: SLASH,
+        ..STYLE
+    },
+    Language { name: "HTML", extensions: &["html", "htm"], reader: grammar!(tree_sitter_html::LANGUAGE), ..MARKUP },
+    Language { name: "Vue", extensions: &["vue"], reader: grammar!(tree_sitter_html::LANGUAGE), ..MARKUP },
+    Language { name: "Svelte", extensions: &["svelte"], reader: grammar!(tree_sitter_svelte_ng::LANGUAGE), ..MARKUP },
+    Language {
+        name: "XML",
+        extensions: &[
+            "xml", "xsd", "xsl", "xslt", "svg", "xhtml", "plist", "csproj", "fsproj", "vbproj", "props", "targets",
+            "xaml", "wsdl",
+        ],
+        reader: grammar!(tree_sitter_xml::LANGUAGE_XML),
+        hazards: &["--"],
+        ..MARKUP
+    },
+    Language { name: "Markdown", extensions: &["md", "markdown"], reader: Parsing::Markdown, ..MARKUP },
+    Language {
+        name: "MDX",
+        extensions: &["mdx"],
+        reader: Parsing::Mdx,
+        forms: &[block("{/*", "*/}")],
+        hazards: &["*/"],
+        ..MARKUP
+    },
+];

@@ -1,0 +1,48 @@
+//! Which lines of a changed text are its old lines, whatever their indent and line ends.
+
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+use similar::{Algorithm, DiffTag};
+
+use super::source::Source;
+
+/// Past this the diff turns coarse, which only makes more comments count as changed.
+const DIFF_TIME: Duration = Duration::from_millis(500);
+
+pub struct LineDiff {
+    /// Ordered; each pairs old lines with the new lines in their place, and says whether they are equal.
+    hunks: Vec<(Range<usize>, Range<usize>, bool)>,
+}
+
+impl LineDiff {
+    pub fn between(before: &Source, after: &Source) -> Self {
+        fn trimmed(source: &Source) -> Vec<&str> {
+            (0..source.lines.count()).map(|line| source.line(line).trim()).collect()
+        }
+        let deadline = Some(Instant::now() + DIFF_TIME);
+        let ops = similar::capture_diff_slices_deadline(Algorithm::Myers, &trimmed(before), &trimmed(after), deadline);
+        Self { hunks: ops.iter().map(|op| (op.old_range(), op.new_range(), op.tag() == DiffTag::Equal)).collect() }
+    }
+
+    /// The line that `old` has become, if it is unchanged.
+    pub fn same_line(&self, old: usize) -> Option<usize> {
+        self.hunk_at(old).filter(|hunk| hunk.2).map(|(olds, news, _)| news.start + old - olds.start)
+    }
+
+    /// The new lines that stand where `old` stood.
+    pub fn place_of(&self, old: usize) -> Range<usize> {
+        match self.same_line(old) {
+            Some(line) => line..line + 1,
+            None => self.hunk_at(old).map_or(0..0, |hunk| hunk.1.clone()),
+        }
+    }
+
+    pub fn lost_lines(&self) -> impl Iterator<Item = usize> {
+        self.hunks.iter().filter(|hunk| !hunk.2).flat_map(|hunk| hunk.0.clone())
+    }
+
+    fn hunk_at(&self, old: usize) -> Option<&(Range<usize>, Range<usize>, bool)> {
+        self.hunks.get(self.hunks.partition_point(|hunk| hunk.0.end <= old))
+    }
+}

@@ -1,0 +1,107 @@
+//! Running a grammar over a text, or over part of one, in bounded time.
+
+use std::cell::RefCell;
+use std::ops::{ControlFlow, Range};
+use std::time::{Duration, Instant};
+
+use tree_sitter::{InputEdit, ParseOptions, ParseState, Parser, Point, Tree};
+
+use super::language::{Language, Parsing};
+use super::skip::Skip;
+use crate::analysis::text::lines::Lines;
+use crate::analysis::text::splice::Splice;
+
+const PARSE_TIME: Duration = Duration::from_secs(1);
+/// Past this, telling the old tree of each splice costs more than parsing afresh.
+const MOST_REPLAYED_SPLICES: usize = 2000;
+
+/// A stretch of a file in one language: the whole file, or a `<script>` or `<style>` in it.
+pub struct Layer {
+    pub language: &'static Language,
+    pub span: Range<usize>,
+    pub tree: Tree,
+}
+
+thread_local! {
+    static PARSER: RefCell<Parser> = RefCell::new(Parser::new());
+}
+
+/// Parsing spends an eighth of its time in the system's allocator.
+///
+/// # Safety
+/// Nothing may have been parsed yet in this process, or it would be freed by the wrong allocator.
+pub unsafe fn use_fast_allocator() {
+    use libmimalloc_sys::{mi_calloc, mi_free, mi_malloc, mi_realloc};
+    let allocator = tree_sitter::Allocator { malloc: mi_malloc, calloc: mi_calloc, realloc: mi_realloc, free: mi_free };
+    // SAFETY: the four functions are one allocator's, and the caller vouches that it is the first in use.
+    unsafe { tree_sitter::set_allocator(Some(allocator)) };
+}
+
+pub fn deadline() -> Instant {
+    Instant::now() + PARSE_TIME
+}
+
+pub struct Input<'a> {
+    pub text: &'a str,
+    pub lines: &'a Lines,
+    pub deadline: Instant,
+}
+
+impl Input<'_> {
+    pub fn parse(&self, language: &'static Language, span: Range<usize>, old: Option<&Tree>) -> Result<Layer, Skip> {
+        let Parsing::Grammar(grammar) = language.reader else { return Err(Skip::UnknownLanguage) };
+        let part = tree_sitter::Range {
+            start_byte: span.start,
+            end_byte: span.end,
+            start_point: point(self.lines, span.start),
+            end_point: point(self.lines, span.end),
+        };
+        let ranges = if span.len() == self.text.len() { &[][..] } else { &[part][..] };
+        let mut in_time = |_: &ParseState| {
+            if Instant::now() < self.deadline { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        };
+        PARSER.with_borrow_mut(|parser| {
+            parser.reset();
+            parser.set_language(&grammar()).map_err(|_| Skip::UnknownLanguage)?;
+            parser.set_included_ranges(ranges).map_err(|_| Skip::UnknownLanguage)?;
+            let mut read = |offset: usize, _| self.text.as_bytes().get(offset..).unwrap_or_default();
+            let options = ParseOptions::new().progress_callback(&mut in_time);
+            let tree = parser.parse_with_options(&mut read, old, Some(options));
+            parser.reset();
+            Ok(Layer { language, span, tree: tree.ok_or(Skip::TooSlow)? })
+        })
+    }
+}
+
+fn point(lines: &Lines, offset: usize) -> Point {
+    let row = lines.line_at(offset);
+    Point::new(row, if row == 0 { offset } else { offset - lines.start(row) })
+}
+
+fn advanced(from: Point, text: &str) -> Point {
+    match text.rfind('\n') {
+        Some(last) => Point::new(from.row + text.matches('\n').count(), text.len() - last - 1),
+        None => Point::new(from.row, from.column + text.len()),
+    }
+}
+
+/// The tree made ready for reuse on the spliced text. One with errors is not reused: recovery depends on the path taken.
+pub fn edited(tree: &Tree, text: &str, lines: &Lines, splices: &[Splice]) -> Option<Tree> {
+    if tree.root_node().has_error() || splices.len() > MOST_REPLAYED_SPLICES {
+        return None;
+    }
+    let mut tree = tree.clone();
+    for splice in splices.iter().rev() {
+        let line_start = text[..splice.span.start].ends_with('\n') && splice.span.start == text.len();
+        let start = if line_start { Point::new(lines.count(), 0) } else { point(lines, splice.span.start) };
+        tree.edit(&InputEdit {
+            start_byte: splice.span.start,
+            old_end_byte: splice.span.end,
+            new_end_byte: splice.new_span().end,
+            start_position: start,
+            old_end_position: advanced(start, &text[splice.span.clone()]),
+            new_end_position: advanced(start, &splice.text),
+        });
+    }
+    Some(tree)
+}

@@ -1,0 +1,109 @@
+//! Comments that no judge sees and no verdict changes. `docs/languages.md` lists them for users.
+
+pub mod directive;
+mod passage;
+mod python;
+mod rust;
+pub mod working;
+
+use std::ops::Range;
+
+use regex::Regex;
+
+use super::language::Spacing;
+use super::source::Source;
+use super::token::{Kind, Shape, Token};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub enum Protection {
+    #[error("a tool reads it")]
+    Directive,
+    #[error("it is a licence")]
+    Licence,
+    #[error("it is an anchor")]
+    Anchor,
+    #[error("it is part of comment chat")]
+    Chat,
+    #[error("the program or its tools depend on it")]
+    Working,
+    #[error("it is code that the change commented out")]
+    LiveCode,
+    #[error("it matches a `protect` pattern")]
+    Pattern,
+    #[error("the file is generated")]
+    Generated,
+    #[error("the code around it does not parse")]
+    Unparsed,
+}
+
+/// What the project adds to the built-in protections.
+#[derive(Debug, Clone, Default)]
+pub struct Policy {
+    pub patterns: Vec<Regex>,
+    /// The crate's root or manifest turns `missing_docs` on.
+    pub docs_required: bool,
+}
+
+pub(super) fn mark(source: &mut Source, policy: &Policy) {
+    let mut marks: Vec<(Range<usize>, Protection)> = Vec::new();
+    if passage::has_generated_marker(source) {
+        marks.push((0..source.tokens.len(), Protection::Generated));
+    }
+    let file = working::FileFacts::gather(source, policy);
+    for paragraph in source.paragraphs() {
+        let tokens = &source.tokens[paragraph.clone()];
+        let lines: Vec<(usize, &str)> = paragraph
+            .clone()
+            .flat_map(|index| source.tokens[index].body_lines(&source.text).into_iter().map(move |line| (index, line)))
+            .collect();
+        marks.extend(passage::passages(&lines, &tokens[0], source).map(|(from, why)| (from..paragraph.end, why)));
+        if working::does_work(tokens, &lines, source, &file) {
+            marks.push((paragraph.clone(), Protection::Working));
+        }
+        for (position, &(index, line)) in lines.iter().enumerate() {
+            let token = &source.tokens[index];
+            let opens_token = position == 0 || token.shape == Shape::Line;
+            if directive::is_directive(line, opens_token, token, &source.text) {
+                marks.push((index..index + 1, Protection::Directive));
+            } else if token.shape != Shape::Docstring && passage::is_test_outline(line) {
+                marks.push((index..index + 1, Protection::Chat));
+            } else if token.kind != Kind::Doc && working::line_does_work(line, token, source) {
+                marks.push((index..index + 1, Protection::Working));
+            }
+        }
+        for (index, token) in paragraph.clone().zip(tokens) {
+            if reads_differently_to_the_compiler(token, &source.text) {
+                marks.push((index..(index + 2).min(paragraph.end), Protection::Unparsed));
+            }
+        }
+        if !policy.patterns.is_empty() {
+            let (written, body) = (&source.text[source.span_of(&paragraph)], source.body_of(&paragraph));
+            let matches = |text: &str| policy.patterns.iter().any(|pattern| pattern.is_match(text));
+            if matches(written) || matches(&body) || lines.iter().any(|(_, line)| matches(line)) {
+                marks.push((paragraph, Protection::Pattern));
+            }
+        }
+    }
+    for (tokens, protection) in marks {
+        for token in &mut source.tokens[tokens] {
+            if protection == Protection::Generated || token.protection.is_none() {
+                token.protection = Some(protection);
+            }
+        }
+    }
+}
+
+/// Where a grammar and the real compiler could disagree about where the comment ends.
+fn reads_differently_to_the_compiler(token: &Token, text: &str) -> bool {
+    let written = token.text(text);
+    let escapes_code = token.language.hazards.contains(&"\\u")
+        && ["u000a", "u000A", "u000d", "u000D", "u002a", "u002A", "u002f", "u002F"]
+            .iter()
+            .any(|code| written.contains(code));
+    let splices_lines = matches!(token.language.spacing, Spacing::Spliced | Spacing::Make);
+    escapes_code
+        || written.contains("--!>")
+        || token.shape == Shape::Line
+            && (written.contains(['\r', '\u{85}', '\u{2028}', '\u{2029}'])
+                || splices_lines && (written.trim_end().ends_with('\\') || written.trim_end().ends_with("??/")))
+}

@@ -1,0 +1,70 @@
+//! Comparing texts by their words, whatever the wrapping.
+
+use std::collections::HashSet;
+
+use sha2::{Digest, Sha256};
+
+pub const NEGATIONS: &[&str] = &[
+    "not", "no", "don't", "don’t", "dont", "never", "won't", "won’t", "cannot", "can't", "can’t", "didn't", "without",
+];
+
+/// A running hash of everything but whitespace. Session state stores it, so it must not vary between runs.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+pub struct Wording(u64);
+
+impl Default for Wording {
+    fn default() -> Self {
+        Self(0xcbf2_9ce4_8422_2325)
+    }
+}
+
+impl Wording {
+    pub fn new(text: &str) -> Self {
+        Self::default().then(text)
+    }
+
+    #[must_use]
+    pub fn then(self, text: &str) -> Self {
+        text.bytes().filter(|byte| !byte.is_ascii_whitespace()).fold(self, Self::then_byte)
+    }
+
+    #[must_use]
+    pub fn then_byte(self, byte: u8) -> Self {
+        Self((self.0 ^ u64::from(byte)).wrapping_mul(0x0000_0100_0000_01b3))
+    }
+}
+
+pub fn without_whitespace(text: &str) -> String {
+    text.split_whitespace().collect()
+}
+
+pub fn on_one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Lowercase words. In scripts written without spaces, each character counts as one.
+pub fn word_set(text: &str) -> HashSet<String> {
+    let mut words = HashSet::new();
+    for run in text.split(|c: char| !c.is_alphanumeric()).filter(|run| !run.is_empty()) {
+        if run.chars().any(is_unspaced_script) {
+            words.extend(run.chars().map(String::from));
+        } else {
+            words.insert(run.to_lowercase());
+        }
+    }
+    words
+}
+
+fn is_unspaced_script(c: char) -> bool {
+    matches!(c, '\u{0e00}'..='\u{0eff}' | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}')
+}
+
+/// 32 hex digits of SHA-256 over `parts`, for names and keys that others' text must not be able to collide.
+pub fn digest(parts: &[&str]) -> String {
+    let mut hasher = Sha256::new();
+    for part in parts {
+        hasher.update((part.len() as u64).to_le_bytes());
+        hasher.update(part);
+    }
+    hasher.finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect()
+}

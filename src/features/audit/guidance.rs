@@ -1,0 +1,96 @@
+//! The policy and instruction files that govern a source file.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::inventory::{folders_above, joined};
+use crate::analysis::text::first_chars;
+use crate::analysis::text::secrets::mask;
+use crate::system::{files, paths, rules};
+
+const POLICY_FILE: &str = "comment-policy.md";
+/// Weakest first.
+const NAMES: &[&str] = &["CLAUDE.md", "AGENTS.md", POLICY_FILE, rules::FILE];
+const MOST_CHARS: usize = 4000;
+
+#[derive(Default)]
+pub struct Guidance {
+    texts: BTreeMap<String, String>,
+    pub warnings: Vec<String>,
+}
+
+impl Guidance {
+    pub fn for_files<'a>(root: &Path, paths: impl Iterator<Item = &'a str>) -> Self {
+        let mut folders: Vec<&str> = paths.flat_map(folders_above).collect();
+        folders.sort_unstable();
+        folders.dedup();
+        let mut guidance = Self::default();
+        for path in folders.into_iter().flat_map(in_folder) {
+            guidance.read(root, path);
+        }
+        guidance
+    }
+
+    fn read(&mut self, root: &Path, path: String) {
+        let file = root.join(&path);
+        // A link in a cloned repository must not send a file from elsewhere to a model.
+        if !file.is_file() || !paths::real(&file).starts_with(paths::real(root)) {
+            return;
+        }
+        let whole = match files::read_text(&file) {
+            Ok(text) => text.unwrap_or_default().replace("\r\n", "\n"),
+            Err(failure) => return self.warnings.push(failure.one_line()),
+        };
+        let text = if is_long(&whole) && !is_about_comments(&path) { passages_on_comments(&whole) } else { whole };
+        if is_long(&text) {
+            self.warnings.push(format!("the judge reads only 4,000 characters of {path}"));
+        }
+        if !text.trim().is_empty() {
+            self.texts.insert(path, mask(first_chars(text.trim(), MOST_CHARS)));
+        }
+    }
+
+    /// Paths with their text, nearest last.
+    pub fn over(&self, path: &str) -> Vec<(&str, &str)> {
+        let folders: Vec<&str> = folders_above(path).collect();
+        let found = folders.into_iter().rev().flat_map(in_folder).filter_map(|path| self.texts.get_key_value(&path));
+        found.map(|(path, text)| (path.as_str(), text.as_str())).collect()
+    }
+
+    /// The files whose rules on comments may differ from the built-in judge's.
+    pub fn with_own_rules(&self) -> Vec<&str> {
+        let differs = |path: &str, text: &str| {
+            if is_about_comments(path) { text != super::POLICY.trim() } else { speaks_of_comments(text) }
+        };
+        self.texts.iter().filter(|(path, text)| differs(path, text)).map(|(path, _)| path.as_str()).collect()
+    }
+}
+
+fn in_folder(folder: &str) -> impl Iterator<Item = String> {
+    NAMES.iter().filter_map(move |name| joined(folder, name))
+}
+
+fn is_long(text: &str) -> bool {
+    first_chars(text, MOST_CHARS).len() < text.len()
+}
+
+fn is_about_comments(path: &str) -> bool {
+    path.ends_with(POLICY_FILE) || path.ends_with(rules::FILE)
+}
+
+fn speaks_of_comments(text: &str) -> bool {
+    let text = text.to_lowercase().replace(POLICY_FILE, "").replace("comment-judge", "");
+    ["comment", "docstring", "jsdoc", "javadoc", "rustdoc", "godoc"].iter().any(|word| text.contains(word))
+}
+
+/// Paragraphs that speak of comments, or stand under a heading that does.
+fn passages_on_comments(text: &str) -> String {
+    let mut in_section = false;
+    let is_wanted = |paragraph: &&str| {
+        if paragraph.starts_with('#') {
+            in_section = paragraph.lines().next().is_some_and(speaks_of_comments);
+        }
+        in_section || speaks_of_comments(paragraph)
+    };
+    text.split("\n\n").filter(is_wanted).collect::<Vec<_>>().join("\n\n")
+}

@@ -1,0 +1,88 @@
+//! The files that a project holds.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+
+use ignore::gitignore::Gitignore;
+use ignore::{DirEntry, WalkBuilder, WalkState};
+
+use crate::analysis::syntax::language::file_name;
+use crate::system::paths;
+
+pub struct Inventory {
+    pub root: PathBuf,
+    /// From the root, in order, without what git ignores.
+    pub files: Vec<String>,
+    /// Files and folders, under their last part.
+    by_name: HashMap<String, Vec<String>>,
+}
+
+impl Inventory {
+    pub fn scan(root: &Path) -> Self {
+        let is_ours = |entry: &DirEntry| {
+            let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
+            let is_other_repository = is_folder && entry.path().join(".git").exists();
+            !is_other_repository && !matches!(entry.file_name().to_str(), Some(".git" | "node_modules"))
+        };
+        let (sender, found) = mpsc::channel();
+        let mut walk = WalkBuilder::new(root);
+        walk.hidden(false).ignore(false).parents(false).require_git(false).filter_entry(is_ours);
+        walk.build_parallel().run(|| {
+            Box::new(|entry| {
+                if let Some(entry) = entry.ok().filter(|entry| entry.depth() > 0) {
+                    let is_file = entry.file_type().is_some_and(|kind| kind.is_file());
+                    let _ = sender.send((paths::relative(root, entry.path()), is_file));
+                }
+                WalkState::Continue
+            })
+        });
+        let mut entries: Vec<(String, bool)> = found.try_iter().collect();
+        entries.sort_unstable();
+        let mut by_name: HashMap<String, Vec<String>> = HashMap::new();
+        for (path, _) in &entries {
+            by_name.entry(file_name(path).to_owned()).or_default().push(path.clone());
+        }
+        let files = entries.into_iter().filter_map(|(path, is_file)| is_file.then_some(path)).collect();
+        Self { root: root.to_owned(), files, by_name }
+    }
+
+    pub fn named(&self, name: &str) -> &[String] {
+        self.by_name.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn has_ending(&self, tail: &str) -> bool {
+        self.named(file_name(tail)).iter().any(|path| ends_with_path(path, tail))
+    }
+
+    /// Whether a `.gitignore` covers `path`, which need not exist.
+    pub fn ignores(&self, path: &str) -> bool {
+        folders_above(path).any(|folder| {
+            let (rules, _) = Gitignore::new(self.root.join(folder).join(".gitignore"));
+            let below = path[folder.len()..].trim_start_matches('/');
+            rules.matched_path_or_any_parents(below, true).is_ignore()
+        })
+    }
+}
+
+pub fn ends_with_path(path: &str, tail: &str) -> bool {
+    path.strip_suffix(tail).is_some_and(|head| head.is_empty() || head.ends_with('/'))
+}
+
+/// Nearest first, ending with the root as "".
+pub fn folders_above(path: &str) -> impl Iterator<Item = &str> {
+    path.rmatch_indices('/').map(|(at, _)| &path[..at]).chain([""])
+}
+
+/// `None` when `path` climbs out of the root.
+pub fn joined(folder: &str, path: &str) -> Option<String> {
+    let mut parts = Vec::new();
+    for part in folder.split('/').chain(path.split('/')) {
+        match part {
+            "" | "." => {}
+            ".." => drop(parts.pop()?),
+            _ => parts.push(part),
+        }
+    }
+    Some(parts.join("/"))
+}

@@ -1,0 +1,195 @@
+//! Evidence from git that a missing name or path was once the project's own.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::path::Path;
+use std::process::Command;
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
+
+use rayon::prelude::*;
+
+use super::mention::{Claim, Mention, Target, is_compound};
+use super::names::{is_documentation, runs};
+use super::{Citation, paths};
+use crate::analysis::syntax::{Language, skip};
+use crate::features::audit::inventory::{Inventory, ends_with_path, folders_above};
+use crate::features::audit::prose::{Pattern, compile};
+use crate::features::audit::scope::Reach;
+use crate::system::process;
+
+const MOST_COMMITS: usize = 3000;
+/// An audit of changed files runs often, and those files' comments are mostly recent.
+const MOST_COMMITS_FOR_CHANGES: usize = 300;
+const MOST_COMMITS_OF_YOUNG_PROJECT: usize = 30;
+const COMMITS_AT_ONCE: usize = 100;
+const TIME: Duration = Duration::from_secs(10);
+const ID_DIGITS: usize = 8;
+const MOST_LINE_BYTES: usize = 300;
+const PATCH: &[&str] = &["-p", "-U0", "--no-renames", "--diff-filter=MD", "--no-ext-diff", "--no-textconv"];
+
+static KEYWORD: Pattern = LazyLock::new(|| {
+    compile(concat!(
+        r"^\s*(?:[a-z()]+ )*(?:function\*?|defp?|fn|func(?: \([^)]*\))?|fun|class|struct|type|interface|enum|trait|module",
+        r"|#define|macro_rules!) (?:self\.)?$|^(?:[a-z()]+ )*(?:const|let|var|val|static) $|^\s*(?:pub\S* )?const $",
+    ))
+});
+static TYPED_HEAD: Pattern = LazyLock::new(|| compile(r"^\s*(?:[A-Za-z_][\w<>\[\],:*&?]* +)*[*&]?$"));
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Removal {
+    /// Since the audit's base, committed or not.
+    Change,
+    Commit(String),
+}
+
+#[derive(Default)]
+pub struct History {
+    /// With the file that defined each, newest first.
+    names: HashMap<String, Vec<(String, Removal)>>,
+    paths: BTreeMap<String, Removal>,
+    /// Whole, but too short for its silence about a name to mean anything.
+    pub is_young: bool,
+}
+
+impl History {
+    /// Without git or a commit there is no evidence, which only means fewer findings.
+    pub fn read(
+        inventory: &Inventory,
+        base: Option<&str>,
+        citations: &[(usize, Citation)],
+        warnings: &mut Vec<String>,
+    ) -> Self {
+        let mut history = Self::default();
+        if citations.is_empty() {
+            return history;
+        }
+        let git = Git { root: &inventory.root, deadline: Instant::now() + TIME };
+        let names: HashSet<&str> = citations.iter().filter_map(|(_, citation)| citation.mention.name()).collect();
+        let sources = source_patterns(inventory);
+        let sources: Vec<&str> = sources.iter().map(String::as_str).collect();
+        let look = |command: &[&str], input: &str, of_names: bool| {
+            let deleted = git.run(&[command, &["--name-status", "--no-renames", "--diff-filter=D"]].concat(), input);
+            let patch =
+                if of_names { git.run(&[command, PATCH, &["--"], &sources].concat(), input) } else { String::new() };
+            Self::parse(&(deleted + &patch), &names)
+        };
+        history.extend(look(&["diff-index", base.unwrap_or("HEAD")], "", !names.is_empty()));
+        let whole = || citations.iter().filter(|(_, citation)| citation.reach == Reach::Whole);
+        let of_names = whole().any(|(_, citation)| citation.mention.name().is_some());
+        let depth = if base.is_some() { MOST_COMMITS_FOR_CHANGES } else { MOST_COMMITS };
+        if whole().next().is_some() {
+            let commits = git.run(&["rev-list", "--no-merges", &format!("--max-count={depth}"), "HEAD", "--"], "");
+            let commits: Vec<&str> = commits.split_inclusive('\n').collect();
+            history.is_young = (1..=MOST_COMMITS_OF_YOUNG_PROJECT).contains(&commits.len())
+                && git.run(&["rev-parse", "--is-shallow-repository"], "").trim() == "false";
+            let read = |ids: &[&str]| look(&["diff-tree", "--stdin", "-r"], &ids.concat(), of_names);
+            let parts: Vec<Self> = commits.par_chunks(COMMITS_AT_ONCE).map(read).collect();
+            parts.into_iter().for_each(|part| history.extend(part));
+        }
+        if Instant::now() >= git.deadline {
+            warnings.push("git's history took too long to read, so some removed names may be missed".to_owned());
+        }
+        history
+    }
+
+    fn parse(output: &str, names: &HashSet<&str>) -> Self {
+        let (mut history, mut removal, mut file) = (Self::default(), Removal::Change, None);
+        let is_own = |path: &&str| skip::by_name(path).or(skip::by_folder(path, false, false)).is_none();
+        for line in output.lines().filter(|line| line.len() <= MOST_LINE_BYTES) {
+            if let Some(path) = line.strip_prefix("--- a/") {
+                file = Some(path.trim_end()).filter(is_own);
+            } else if let (Some(code), Some(file)) = (line.strip_prefix('-'), file) {
+                let words = runs(code, |byte| byte.is_ascii_alphanumeric() || byte == b'_');
+                for (_, name) in words.filter(|(at, word)| names.contains(word) && defines(code, *at, word)) {
+                    history.names.entry(name.to_owned()).or_default().push((file.to_owned(), removal.clone()));
+                }
+            } else if let Some(path) = line.strip_prefix("D\t").filter(is_own) {
+                for path in folders_above(path).chain([path]) {
+                    history.paths.entry(path.to_owned()).or_insert_with(|| removal.clone());
+                }
+            } else if line.len() >= 40 && line.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+                removal = Removal::Commit(line[..ID_DIGITS].to_owned());
+            }
+        }
+        history
+    }
+
+    fn extend(&mut self, older: Self) {
+        for (name, removals) in older.names {
+            self.names.entry(name).or_default().extend(removals);
+        }
+        for (path, removal) in older.paths {
+            self.paths.entry(path).or_insert(removal);
+        }
+    }
+
+    pub fn removal(&self, citing: &str, mention: &Mention) -> Option<&Removal> {
+        match &mention.target {
+            Target::Path { path, is_link } => {
+                let in_place = paths::places(citing, path, *is_link).iter().find_map(|place| self.paths.get(place));
+                let may_be_tail = !is_link && path.contains('/') && mention.claim != Claim::Foreign;
+                let by_tail = || self.paths.iter().find(|(old, _)| may_be_tail && ends_with_path(old, path));
+                in_place.or_else(|| Some(by_tail()?.1))
+            }
+            Target::Symbol { name, owner } => {
+                // A short name, or a member of someone else's type, may match an unrelated old definition.
+                let is_ambiguous = !is_compound(name) || mention.claim == Claim::Foreign;
+                let mut removals = self.names.get(name)?.iter();
+                let module = owner.as_deref().filter(|owner| owner.starts_with(char::is_lowercase));
+                let is_in_module =
+                    |file: &str| module.is_none_or(|module| file.split(['/', '.']).any(|part| part == module));
+                removals
+                    .find(|(file, _)| !is_ambiguous && is_in_module(file) || file == citing)
+                    .map(|(_, removal)| removal)
+            }
+        }
+    }
+}
+
+/// Whether the `word` at offset `at` is being defined, going by its line alone.
+pub fn defines(text: &str, at: usize, word: &str) -> bool {
+    let window = &text[text.floor_char_boundary(at.saturating_sub(MOST_LINE_BYTES))..at];
+    let before = window.rsplit('\n').next().unwrap_or(window);
+    let rest = &text[at + word.len()..];
+    let after = rest[..rest.floor_char_boundary(MOST_LINE_BYTES)].lines().next().unwrap_or_default().trim_end();
+    let is_import = after.contains("require(") || after.contains("import(");
+    let is_statement = ["return", "new ", "if ", "else", "await ", "throw ", "for ", "switch "]
+        .iter()
+        .any(|word| before.contains(word));
+    let is_function =
+        after.starts_with('(') && after.ends_with('{') && !after.contains("=>") && !after.contains("func");
+    let is_constant = after.starts_with(" = ") && (before.is_empty() || !word.contains(char::is_lowercase));
+    !is_import
+        && (KEYWORD.is_match(before) || (is_function || is_constant) && !is_statement && TYPED_HEAD.is_match(before))
+}
+
+/// Leaves data and documents out of the patches, of which they are often the larger part.
+fn source_patterns(inventory: &Inventory) -> BTreeSet<String> {
+    let mut extensions: HashMap<&str, &str> = HashMap::new();
+    extensions.extend(inventory.files.iter().filter_map(|path| Some((path.rsplit_once('.')?.1, path.as_str()))));
+    let is_source = |extension: &str, path: &str| {
+        let is_data = matches!(extension, "json" | "yml" | "yaml" | "xml" | "svg" | "html" | "toml" | "css");
+        Language::of_path(path).is_some() && !is_data && !is_documentation(path)
+    };
+    let sources = extensions.into_iter().filter(|(extension, path)| is_source(extension, path));
+    let skipped = ["*.min.js", "dist/*", "vendor/*", "*node_modules/*"].map(|pattern| format!(":!{pattern}"));
+    sources.map(|(extension, _)| format!("*.{extension}")).chain(skipped).collect()
+}
+
+struct Git<'a> {
+    root: &'a Path,
+    deadline: Instant,
+}
+
+impl Git<'_> {
+    /// Forbids every protocol, or a partial clone would download its whole history.
+    fn run(&self, args: &[&str], input: &str) -> String {
+        if Instant::now() >= self.deadline {
+            return String::new();
+        }
+        let mut git = Command::new("git");
+        git.args(["-c", "core.quotePath=false"]).args(args).current_dir(self.root);
+        git.env("GIT_OPTIONAL_LOCKS", "0").env("GIT_NO_LAZY_FETCH", "1").env("GIT_ALLOW_PROTOCOL", "none");
+        process::run(&mut git, input, self.deadline).map(|finished| finished.stdout).unwrap_or_default()
+    }
+}

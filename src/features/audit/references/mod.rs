@@ -1,0 +1,145 @@
+//! Names and paths that a comment or document cites and the repository no longer holds.
+
+pub mod document;
+mod history;
+mod mention;
+mod names;
+mod paths;
+
+use std::collections::{BTreeMap, HashSet};
+
+use self::history::{History, Removal};
+use self::mention::{Claim, Mention, Target};
+use super::File;
+use super::assessment::{Action, Assessment, Check};
+use super::inventory::Inventory;
+use super::prose::{self, documented_go_name};
+use super::scope::Reach;
+use crate::analysis::syntax::{Comment, Source};
+use crate::analysis::text::{clip, find_word};
+use crate::review::finding::Finding;
+
+/// The larger a project, the more of other people's code its comments name.
+const MOST_FILES_OF_SMALL_PROJECT: usize = 60;
+const MOST_EXCERPT_CHARS: usize = 300;
+
+pub struct Citation {
+    site: Site,
+    reach: Reach,
+    mention: Mention,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Site {
+    /// An index into the file's entries.
+    Comment(usize),
+    /// A line of a document, counting from 1.
+    Line(usize),
+}
+
+/// Without the names that the file's own code holds.
+pub fn in_comments(source: &Source, comments: &[Comment]) -> Vec<Citation> {
+    let mut citations = Vec::new();
+    for (index, comment) in comments.iter().enumerate().filter(|(_, comment)| super::rot::is_prose(comment)) {
+        let mut mentions: Vec<Mention> =
+            prose::sentences(&comment.body).iter().flat_map(|sentence| mention::in_sentence(sentence)).collect();
+        let (has_link, has_owner) = (comment.body.contains("://"), mention::names_an_owner(&comment.body));
+        for mention in &mut mentions {
+            if mention.claim == Claim::Faint && (has_link || has_owner) {
+                mention.weaken(Claim::Foreign);
+            } else if has_link {
+                mention.weaken(Claim::Faint);
+            }
+        }
+        let body = &comment.body;
+        let is_own_example = |name: &str| find_word(body, name).any(|at| history::defines(body, at, name));
+        mentions.retain(|mention| !mention.name().is_some_and(is_own_example));
+        mentions.splice(..0, documented_go_name(comment).and_then(|_| mention::opening(&comment.body)));
+        let cite = |mention| Citation { site: Site::Comment(index), reach: Reach::Whole, mention };
+        citations.extend(mentions.into_iter().map(cite));
+    }
+    if !citations.is_empty() && !names::is_documentation(&source.path) {
+        let code = source.code_in(0..source.text.len());
+        let own: HashSet<&str> = prose::words(&code).collect();
+        citations.retain(|citation| citation.mention.name().is_none_or(|name| !own.contains(name)));
+    }
+    citations
+}
+
+/// Marks the comments whose citations are gone, and gives the findings in documents.
+pub(super) fn check(
+    inventory: &Inventory,
+    base: Option<&str>,
+    mut citations: Vec<(usize, Citation)>,
+    files: &mut [File],
+    warnings: &mut Vec<String>,
+) -> Vec<(Finding, Assessment)> {
+    citations.retain_mut(|(file, citation)| match &citation.mention.target {
+        Target::Symbol { .. } => true,
+        Target::Path { .. } => paths::is_missing(inventory, &files[*file].path, &mut citation.mention),
+    });
+    names::drop_those_in_code(inventory, &mut citations);
+    let history = History::read(inventory, base, &citations, warnings);
+    let trusts_wording = |mention: &Mention| {
+        let is_call_or_path = mention.written.ends_with("()") || mention.name().is_none();
+        inventory.files.len() <= MOST_FILES_OF_SMALL_PROJECT || history.is_young && is_call_or_path
+    };
+    let mut gone: BTreeMap<(usize, Site), Assessment> = BTreeMap::new();
+    let mut seen = HashSet::new();
+    for (file, Citation { site, reach, mention }) in &citations {
+        let removal = history.removal(&files[*file].path, mention);
+        let is_gone = match (reach, removal) {
+            (Reach::WhatTheChangeRemoved, _) => removal == Some(&Removal::Change),
+            (Reach::Whole, Some(_)) => true,
+            (Reach::Whole, None) => {
+                mention.claim == Claim::Certain || mention.claim == Claim::Plain && trusts_wording(mention)
+            }
+        };
+        if is_gone && seen.insert((*file, *site, mention.key())) {
+            let found = assess(inventory, mention, removal);
+            let merged = gone.remove(&(*file, *site)).into_iter().chain([found]).reduce(Assessment::and);
+            gone.extend(merged.map(|merged| ((*file, *site), merged)));
+        }
+    }
+    let mut passages = Vec::new();
+    for ((file, site), found) in gone {
+        match site {
+            Site::Line(line) => passages.push((on_line(&files[file], line, &found), found)),
+            Site::Comment(index) => {
+                let assessment = &mut files[file].entries[index].assessment;
+                *assessment = assessment.take().into_iter().chain([found]).reduce(Assessment::and);
+            }
+        }
+    }
+    passages
+}
+
+fn assess(inventory: &Inventory, mention: &Mention, removal: Option<&Removal>) -> Assessment {
+    let (check, mut reason) = match &mention.target {
+        Target::Symbol { .. } => (Check::Symbol, format!("`{}` is nowhere in the repository's code", mention.written)),
+        Target::Path { .. } => (Check::Path, format!("`{}` is not in the repository", mention.written)),
+    };
+    match removal {
+        Some(Removal::Change) => reason.push_str(" (the current changes removed it)"),
+        Some(Removal::Commit(id)) => reason.push_str(&format!(" (commit {id} removed it)")),
+        None => {}
+    }
+    if let (Check::Path, [namesake]) = (check, inventory.named(mention.key())) {
+        reason.push_str(&format!("; a namesake is at {namesake}"));
+    }
+    Assessment::new(Action::Update, check, reason)
+}
+
+fn on_line(file: &File, line: usize, assessment: &Assessment) -> Finding {
+    let text = crate::analysis::text::without_bom(&file.text).lines().nth(line - 1).unwrap_or_default();
+    Finding {
+        path: file.path.clone(),
+        line,
+        end_line: line,
+        action: assessment.action.name(),
+        reason: assessment.reason.clone(),
+        help: Some(assessment.help()),
+        excerpt: clip(text, MOST_EXCERPT_CHARS),
+        excerpt_line: line,
+    }
+}

@@ -1,0 +1,122 @@
+//! Which files an audit reads.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::inventory::Inventory;
+use super::references::document;
+use crate::analysis::syntax::language::file_name;
+use crate::analysis::syntax::{Language, Skip, skip};
+use crate::review::finding::Skipped;
+use crate::system::failure::{Failure, Result};
+use crate::system::git::{Repository, Side};
+use crate::system::paths;
+use crate::system::project::Project;
+
+#[derive(Debug, Clone, Default)]
+pub struct Scope {
+    pub cwd: PathBuf,
+    /// Relative to `cwd`. With none and without `all`, the changed files.
+    pub paths: Vec<String>,
+    pub all: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Reach {
+    Whole,
+    /// For a README or instruction file that the change did not touch, but may have outdated.
+    WhatTheChangeRemoved,
+}
+
+pub struct Selection {
+    pub wanted: Vec<(String, Reach)>,
+    pub skipped: Vec<Skipped>,
+    /// The commit from which changes count.
+    pub base: Option<String>,
+    pub is_of_changes: bool,
+}
+
+struct Candidate {
+    existed: bool,
+    named: bool,
+    reach: Reach,
+}
+
+const OLD_FILE: Candidate = Candidate { existed: true, named: false, reach: Reach::Whole };
+
+impl Scope {
+    pub(super) fn root(&self) -> Result<PathBuf> {
+        match Repository::open(&self.cwd) {
+            Ok(repository) => Ok(repository.root),
+            Err(failure) if !self.cwd.is_dir() => Err(failure),
+            Err(failure) if self.is_of_changes() => {
+                Err(failure.help("changed files come from git; name files or folders instead, or use --all"))
+            }
+            Err(_) => Ok(paths::project_root(&self.cwd)),
+        }
+    }
+
+    fn is_of_changes(&self) -> bool {
+        self.paths.is_empty() && !self.all
+    }
+
+    pub(super) fn select(&self, project: &Project, inventory: &Inventory) -> Result<Selection> {
+        let mut candidates: BTreeMap<String, Candidate> = BTreeMap::new();
+        let mut base = None;
+        if self.is_of_changes() {
+            let repository = Repository::open(&self.cwd)?;
+            base = repository.base(None).or_else(|_| repository.commit("HEAD"))?;
+            let mut changed = repository.changed(base.as_deref(), Side::WorkingTree)?;
+            if base != repository.commit("HEAD")? {
+                changed.splice(..0, repository.uncommitted()?);
+            }
+            let documents = inventory.files.iter().filter(|path| !changed.is_empty() && document::is_checked(path));
+            let untouched =
+                |path: &String| (path.clone(), Candidate { reach: Reach::WhatTheChangeRemoved, ..OLD_FILE });
+            candidates.extend(documents.map(untouched));
+            let present = changed.into_iter().filter(|file| !file.deleted);
+            candidates
+                .extend(present.map(|file| (file.path, Candidate { existed: file.old_blob.is_some(), ..OLD_FILE })));
+        } else if self.paths.is_empty() {
+            candidates.extend(inventory.files.iter().map(|path| (path.clone(), OLD_FILE)));
+        }
+        for path in &self.paths {
+            candidates.extend(self.under(path, inventory)?);
+        }
+        let (mut wanted, mut skipped) = (Vec::new(), Vec::new());
+        for (path, candidate) in candidates {
+            let is_unknown =
+                file_name(&path).contains('.') && Language::of_path(&path).is_none() && !document::is_checked(&path);
+            let skip = project.skip(&path, candidate.existed, candidate.named);
+            match skip.or(is_unknown.then_some(Skip::UnknownLanguage)) {
+                None => wanted.push((path, candidate.reach)),
+                Some(reason) if candidate.reach == Reach::Whole => skipped.push(Skipped { path, reason }),
+                Some(_) => {}
+            }
+        }
+        Ok(Selection { wanted, skipped, base, is_of_changes: self.is_of_changes() })
+    }
+
+    fn under(&self, typed: &str, inventory: &Inventory) -> Result<Vec<(String, Candidate)>> {
+        let absolute = paths::real(&paths::absolute(&self.cwd, typed));
+        if !absolute.exists() {
+            return Err(Failure::new(format!("{typed} does not exist"))
+                .help("name files or folders, relative to the working directory"));
+        }
+        let path = paths::relative(&inventory.root, &absolute);
+        if Path::new(&path).is_absolute() {
+            return Err(Failure::new(format!("{typed} is outside the project"))
+                .help(format!("name a path under {}", inventory.root.display())));
+        }
+        if !absolute.is_dir() {
+            return Ok(vec![(path, Candidate { named: true, ..OLD_FILE })]);
+        }
+        let folder = if path.is_empty() { path } else { path + "/" };
+        let named = skip::by_folder(&folder, true, false).is_some();
+        let mut files: Vec<String> = inventory.files.iter().filter(|file| file.starts_with(&folder)).cloned().collect();
+        if files.is_empty() {
+            files = Inventory::scan(&absolute).files.iter().map(|file| format!("{folder}{file}")).collect();
+        }
+        Ok(files.into_iter().map(|file| (file, Candidate { named, ..OLD_FILE })).collect())
+    }
+}

@@ -1,0 +1,39 @@
+//! Comments that an audit never deletes, whoever judged them.
+
+use super::assessment::{Action, Assessment, Check};
+use super::prose::{documented_go_name, name_parts};
+use crate::analysis::syntax::{Comment, Kind};
+
+const OPPOSITES: &[[&str; 2]] = &[
+    ["true", "false"],
+    ["min", "max"],
+    ["enable", "disable"],
+    ["ascending", "descending"],
+    ["asc", "desc"],
+    ["upper", "lower"],
+    ["floor", "ceil"],
+];
+
+pub fn spare(assessment: Assessment, comment: &Comment) -> Assessment {
+    if assessment.action != Action::Delete {
+        return assessment;
+    }
+    // Old documentation may be published or linted, whatever it adds to the code.
+    if comment.kind == Kind::Doc || documented_go_name(comment).is_some() {
+        return Assessment::keep("the language's convention asks for documentation here");
+    }
+    contradiction(comment).unwrap_or(assessment)
+}
+
+/// A restatement with one word turned round looks like any other, but may mark a bug.
+fn contradiction(comment: &Comment) -> Option<Assessment> {
+    let (said, done) = (name_parts(&comment.body), name_parts(&comment.context.subject));
+    let has_only = |words: &[String], one: &str, other: &str| {
+        words.iter().any(|word| word == one) && words.iter().all(|word| word != other)
+    };
+    let mut pairs = OPPOSITES.iter().flat_map(|&[a, b]| [(a, b), (b, a)]);
+    let (word, opposite) = pairs.find(|(a, b)| has_only(&said, a, b) && has_only(&done, b, a))?;
+    let is_dead_code = super::prose::sentences(&comment.body).is_empty();
+    let reason = format!("it says \"{word}\" where the code has \"{opposite}\"");
+    (!is_dead_code).then(|| Assessment::new(Action::Investigate, Check::Meaning, reason))
+}

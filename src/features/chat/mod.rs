@@ -1,0 +1,158 @@
+//! Carries `@agent` messages from comments to the agent, and enforces `@agent:test-locked`.
+
+mod changes;
+mod comment_lines;
+mod ledger;
+mod lock;
+mod marker;
+mod message;
+mod mode;
+mod outline;
+mod prompt;
+mod reach;
+mod resolve;
+mod scan;
+mod show;
+mod switch;
+#[cfg(test)]
+mod tests;
+mod tool;
+mod watch;
+
+use std::path::PathBuf;
+
+pub use resolve::resolve;
+pub use scan::Scan;
+pub use show::DEFAULT_CONTEXT;
+pub use tool::{commands, tools};
+
+use self::mode::{Mode, Next};
+use self::reach::Reached;
+use self::switch::Switch;
+use crate::session::{Answer, Call, Fails, SessionContext, Stage};
+use crate::system::paths;
+
+/// Enforces locks, and watches which messages a call writes.
+#[derive(Default)]
+pub struct Chat {
+    reached: Option<Reached>,
+}
+
+impl Stage for Chat {
+    fn name(&self) -> &'static str {
+        "the lock check"
+    }
+
+    fn fails(&self) -> Fails {
+        Fails::Open
+    }
+
+    fn check(&mut self, session: &SessionContext, call: &Call) -> Answer {
+        if call.tool.was_cleared {
+            return Answer::default();
+        }
+        let reached = self.reached.insert(Reached::by(call.effects().iter().filter(|effect| effect.changes())));
+        lock::check(session, call, reached)
+    }
+
+    fn commit(&mut self, session: &SessionContext, call: &Call) -> Answer {
+        let Some(reached) = &self.reached else { return Answer::default() };
+        let opened = watch::open(session, call, reached);
+        if reached.files.is_empty() { Answer::default() } else { Answer::warning_unless_ok(opened) }
+    }
+
+    fn after(&mut self, session: &SessionContext, call: &Call) -> Answer {
+        watch::close(session, Some(call.tool))
+    }
+
+    fn on_prompt(&mut self, session: &SessionContext, text: &str) -> Answer {
+        follow_prompt(session, text)
+    }
+}
+
+fn follow_prompt(session: &SessionContext, text: &str) -> Answer {
+    let mut answer = watch::close(session, None);
+    ledger::Ledger::forget_deleted(&session.root);
+    if let Some(switch) = switch::read(session, text, Mode::read(session).on) {
+        answer = answer.and(turn(session, switch));
+    }
+    let mode = Mode::read(session);
+    match mode.on.then(|| mode.scan(session)) {
+        Some(Ok(scan)) => drop(Mode::update(session, |mode| {
+            mode.observe(&scan.files, |_| true);
+            mode.take_all_for_finished();
+        })),
+        Some(Err(failure)) => answer.warnings.push(format!("comment chat cannot scan: {}", failure.one_line())),
+        None => {}
+    }
+    answer
+}
+
+fn turn(session: &SessionContext, switch: Switch) -> Answer {
+    let (on, targets, missing, single_pass) = match switch {
+        Switch::On { targets, missing, single_pass } => (true, targets, missing, single_pass),
+        Switch::Off => (false, Vec::new(), Vec::new(), false),
+    };
+    let notice = match (on, single_pass) {
+        (false, _) => "comment chat is off".to_owned(),
+        (true, true) => format!("comment chat makes one pass over {}", listed(session, &targets)),
+        (true, false) => {
+            format!("comment chat is on for {}; say `stop comment chat` to end it", listed(session, &targets))
+        }
+    };
+    match Mode::update(session, |mode| (mode.on, mode.targets, mode.single_pass) = (on, targets, single_pass)) {
+        Ok(()) => Answer {
+            warnings: missing.iter().map(|path| format!("there is no file or folder {path}")).collect(),
+            notices: vec![notice],
+            ..Answer::default()
+        },
+        Err(failure) => Answer::warning(failure.one_line()),
+    }
+}
+
+fn listed(session: &SessionContext, targets: &[PathBuf]) -> String {
+    let shown = targets.iter().map(|target| paths::relative(&session.root, target));
+    let shown: Vec<String> = shown.map(|path| if path.is_empty() { ".".to_owned() } else { path }).collect();
+    if shown.is_empty() { "the changed files".to_owned() } else { shown.join(", ") }
+}
+
+pub fn on_stop(session: &SessionContext) -> Option<String> {
+    watch::close(session, None);
+    // A message can wait until it is typed out only where the session can be woken later.
+    match next(session, session.host.can_be_woken()) {
+        Idle::Wake(text) => Some(text),
+        Idle::Leave | Idle::Wait => None,
+    }
+}
+
+pub enum Idle {
+    /// Chat mode is off.
+    Leave,
+    Wait,
+    Wake(String),
+}
+
+pub fn while_idle(session: &SessionContext) -> Idle {
+    watch::close(session, None);
+    next(session, true)
+}
+
+fn next(session: &SessionContext, waits_for_typing: bool) -> Idle {
+    let mode = Mode::read(session);
+    if !mode.on {
+        return Idle::Leave;
+    }
+    let handed = mode.scan(session).and_then(|scan| {
+        Mode::update(session, |mode| match mode.next(&scan, waits_for_typing) {
+            Next::Hand { file, message, others } => Idle::Wake(show::hand_over(&session.cwd, file, message, others)),
+            Next::Clean if !mode.on => Idle::Leave,
+            Next::Clean | Next::StillBeingTyped => Idle::Wait,
+        })
+    });
+    handed.unwrap_or_else(|failure| {
+        if session.state.first_time(&failure.cause) {
+            tracing::warn!("comment chat cannot scan: {}", failure.one_line());
+        }
+        Idle::Wait
+    })
+}

@@ -1,0 +1,141 @@
+//! Chat mode: whether it is on, and which message goes to the agent next.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use serde::{Deserialize, Serialize};
+
+use super::ledger::Ledger;
+use super::message::{Kind, Message};
+use super::scan::{MarkedFile, Scan};
+use crate::analysis::text::words::{digest, without_whitespace};
+use crate::session::SessionContext;
+use crate::system::failure::Result;
+use crate::system::paths;
+
+const PART: &str = "chat.json";
+/// Longer than an editor's autosave delay and a pause between words.
+const STILL_TIME: Duration = Duration::from_secs(3);
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Mode {
+    pub on: bool,
+    pub single_pass: bool,
+    /// As the user named them; empty for the changed files.
+    pub targets: Vec<PathBuf>,
+    sightings: BTreeMap<String, Sighting>,
+}
+
+/// The messages of one file that have the same words.
+#[derive(Clone, Serialize, Deserialize)]
+struct Sighting {
+    path: PathBuf,
+    count: usize,
+    handed: usize,
+    is_discussion: bool,
+    still_since: SystemTime,
+}
+
+pub enum Next<'a> {
+    Hand { file: &'a MarkedFile, message: &'a Message, others: usize },
+    StillBeingTyped,
+    Clean,
+}
+
+impl Mode {
+    pub fn read(session: &SessionContext) -> Self {
+        session.state.read(PART)
+    }
+
+    pub fn update<R>(session: &SessionContext, change: impl FnOnce(&mut Self) -> R) -> Result<R> {
+        session.state.update(PART, change)
+    }
+
+    pub fn names(&self, path: &Path) -> bool {
+        self.on && self.targets.iter().any(|target| paths::real(path).starts_with(paths::real(target)))
+    }
+
+    pub fn scan(&self, session: &SessionContext) -> Result<Scan> {
+        Ledger::forget_deleted(&session.root);
+        let existing: Vec<PathBuf> = self.targets.iter().filter(|target| target.exists()).cloned().collect();
+        if existing.is_empty() && !self.targets.is_empty() {
+            return Ok(Scan::default());
+        }
+        Scan::run(&session.root, &existing, &|path| self.names(path))
+    }
+
+    /// Takes in that `files` are all there is among the paths that `was_scanned`.
+    pub fn observe(&mut self, files: &[MarkedFile], was_scanned: impl Fn(&Path) -> bool) {
+        let mut counts: BTreeMap<String, usize> = BTreeMap::new();
+        for (file, message) in files.iter().flat_map(|file| file.messages().map(move |message| (file, message))) {
+            let key = key(file, message);
+            *counts.entry(key.clone()).or_default() += 1;
+            self.sightings.entry(key).or_insert_with(|| {
+                let (now, saved) = (SystemTime::now(), file.path.metadata().and_then(|metadata| metadata.modified()));
+                Sighting {
+                    path: paths::real(&file.path),
+                    count: 0,
+                    handed: 0,
+                    is_discussion: message.kind == Kind::Chat,
+                    still_since: saved.map_or(now, |saved| saved.min(now)),
+                }
+            });
+        }
+        self.sightings.retain(|key, sighting| {
+            let count =
+                counts.get(key).copied().unwrap_or(if was_scanned(&sighting.path) { 0 } else { sighting.count });
+            if !sighting.is_discussion {
+                sighting.handed = sighting.handed.saturating_sub(sighting.count.saturating_sub(count));
+            }
+            sighting.count = count;
+            count > 0 || sighting.handed > 0
+        });
+    }
+
+    /// The user has left the editor to write a prompt, so what they typed there is finished.
+    pub fn take_all_for_finished(&mut self) {
+        self.sightings.values_mut().for_each(|sighting| sighting.still_since = SystemTime::UNIX_EPOCH);
+    }
+
+    /// Counts the message as handed over, and says whether it already was.
+    pub fn hand(&mut self, file: &MarkedFile, message: &Message) -> bool {
+        let Some(sighting) = self.sightings.get_mut(&key(file, message)) else { return false };
+        let was_handed = sighting.handed >= sighting.count;
+        sighting.handed += usize::from(!was_handed);
+        was_handed
+    }
+
+    /// The first message not yet handed over, which then counts as handed over.
+    pub fn next<'a>(&mut self, scan: &'a Scan, waits_for_typing: bool) -> Next<'a> {
+        self.observe(&scan.files, |_| true);
+        let mut met: BTreeMap<String, usize> = BTreeMap::new();
+        let mut waiting = Vec::new();
+        for (file, message) in scan.messages() {
+            let key = key(file, message);
+            let Some(sighting) = self.sightings.get(&key) else { continue };
+            let number = met.entry(key).and_modify(|number| *number += 1).or_insert(1);
+            let is_still = sighting.still_since.elapsed().map_or(true, |still| still >= STILL_TIME);
+            if *number > sighting.handed && !(waits_for_typing && message.is_bare_marker()) {
+                waiting.push((file, message, is_still || !waits_for_typing));
+            }
+        }
+        match waiting.iter().find(|(_, _, is_ready)| *is_ready) {
+            Some(&(file, message, _)) => {
+                self.hand(file, message);
+                Next::Hand { file, message, others: waiting.len() - 1 }
+            }
+            None if waiting.is_empty() => {
+                self.on &= !self.single_pass;
+                Next::Clean
+            }
+            None => Next::StillBeingTyped,
+        }
+    }
+}
+
+/// An approval of other lines is another message.
+fn key(file: &MarkedFile, message: &Message) -> String {
+    let approved: String = message.approved().collect();
+    digest(&[&paths::real(&file.path).to_string_lossy(), &without_whitespace(&message.text), &approved])
+}

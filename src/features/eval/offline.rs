@@ -1,0 +1,75 @@
+//! Measures a model that we cannot reach: its requests go out in one file, and its replies come back in another.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use super::cases::Case;
+use super::filled_lines;
+use super::score::judgeable;
+use crate::analysis::text::words::digest;
+use crate::judge::model::batches::BATCH_SIZE;
+use crate::judge::model::{Reply, Request, json_in};
+use crate::judge::{Brief, Callback, prompt};
+use crate::system::failure::{Failure, Result};
+use crate::system::files;
+
+const SHAPE: &str = r#"each line answers one request, as in {"id":"<the request's id>","reply":{"verdicts":[…]}}"#;
+
+fn requests(cases: &[Case]) -> Vec<Request> {
+    judgeable(cases).chunks(BATCH_SIZE).map(|batch| prompt::request(batch, Brief::default())).collect()
+}
+
+/// Made from the content, so that a reply to other cases or instructions is never scored against these.
+fn id(request: &Request) -> String {
+    digest(&[&request.system, &request.prompt]).chars().take(12).collect()
+}
+
+/// Gives how many were written.
+pub fn write_requests(cases: &[Case], path: &Path) -> Result<usize> {
+    let line = |request: &Request| {
+        json!({"id": id(request), "system": request.system, "prompt": request.prompt, "schema": request.schema})
+            .to_string()
+            + "\n"
+    };
+    let requests = requests(cases);
+    files::replace(path, requests.iter().map(line).collect::<String>().as_bytes())?;
+    Ok(requests.len())
+}
+
+/// A judge that answers from the file. A line without an id answers the request in the same position.
+pub fn read_replies(cases: &[Case], path: &Path) -> Result<Callback> {
+    let text =
+        files::read_text(path)?.ok_or_else(|| Failure::file("read", path, "there is no such file").help(SHAPE))?;
+    let ids: Vec<String> = requests(cases).iter().map(id).collect();
+    let mut replies: HashMap<String, Value> = HashMap::new();
+    for (position, (number, line)) in filled_lines(&text).enumerate() {
+        let place = format!("{}:{number}", path.display());
+        let value: Value =
+            serde_json::from_str(line).map_err(|_| Failure::new(format!("{place} is not JSON")).help(SHAPE))?;
+        let id = match value.get("id") {
+            Some(named) => ids.iter().find(|id| named == *id),
+            None => ids.get(position),
+        };
+        let id = id.ok_or_else(|| {
+            Failure::new(format!("{place} answers no request for these cases"))
+                .help("name the same cases as for --requests, with the same version of comment-judge")
+        })?;
+        if replies.insert(id.clone(), value.clone()).is_some_and(|earlier| earlier != value) {
+            return Err(
+                Failure::new(format!("{place} is a second, different reply to request {id}")).help("keep one of them")
+            );
+        }
+    }
+    Ok(Arc::new(move |request, _, _| {
+        let id = id(request);
+        let line = replies.get(&id).ok_or_else(|| Failure::new(format!("request {id} has no reply")).help(SHAPE))?;
+        let answer = match line.get("reply").unwrap_or(line) {
+            Value::String(text) => json_in(text)?,
+            answer => answer.clone(),
+        };
+        Ok(Reply { answer, cost: line["cost"].as_f64() })
+    }))
+}

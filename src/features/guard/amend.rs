@@ -1,0 +1,166 @@
+//! Changes to the rules file. Each is atomic, and keeps the file's comments, layout, encoding and unknown fields.
+
+use std::fs;
+use std::path::PathBuf;
+
+use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
+use jsonc_parser::json;
+
+use super::folder::Folder;
+use super::parse::{Patterns, parse, syntax_fault};
+use super::question::DEFAULT_PROMPT;
+use super::rules::{ACTIVE, CONDITIONS, LEVELS, Level, Rule, Trigger, name_of, named};
+use crate::analysis::text::clip;
+use crate::analysis::text::decode::{Encoding, decode};
+use crate::analysis::text::jsonc::SYNTAX;
+use crate::analysis::text::words::on_one_line;
+use crate::system::failure::{Failure, Result};
+use crate::system::{self, files};
+
+const STARTER: &str = include_str!("starter.json");
+const EMPTY: &str = "{\n  \"version\": \"0.1.0\",\n  \"rules\": []\n}\n";
+/// The limits of opencode-tamer-judge, so that it can still read the file.
+const MOST_INSTRUCTION_CHARS: usize = 300;
+const MOST_NAME_CHARS: usize = 80;
+
+pub struct NewRule {
+    pub name: String,
+    pub instruction: String,
+    pub level: Level,
+    pub trigger: Trigger,
+}
+
+impl NewRule {
+    /// An empty argument takes its default: a warning on every call.
+    pub fn new(instruction: &str, name: &str, level: &str, tools: &[String], condition: &str) -> Result<Self> {
+        let (instruction, name) = (on_one_line(instruction), on_one_line(name));
+        if instruction.is_empty() || instruction.chars().count() > MOST_INSTRUCTION_CHARS {
+            return Err(Failure::new(format!(
+                "a rule needs an instruction of 1 to {MOST_INSTRUCTION_CHARS} characters"
+            ))
+            .help("say in a sentence what the agent should do"));
+        }
+        let or = |given: &str, default: &str| if given.trim().is_empty() { default } else { given }.to_owned();
+        let tools: Vec<String> =
+            tools.iter().flat_map(|tool| tool.split(',')).map(|tool| tool.trim().to_lowercase()).collect();
+        Ok(Self {
+            name: clip(&or(&name, &instruction), MOST_NAME_CHARS - 1),
+            level: named("level", LEVELS, &or(level, "L3")).map_err(Failure::new)?,
+            trigger: Trigger {
+                tools: if tools.is_empty() { vec!["*".to_owned()] } else { tools },
+                condition: named("condition", CONDITIONS, &or(condition, "always")).map_err(Failure::new)?,
+            },
+            instruction,
+        })
+    }
+
+    pub fn summary(&self) -> String {
+        let (level, condition) = (name_of(LEVELS, &self.level), name_of(CONDITIONS, &self.trigger.condition));
+        format!("\"{}\" ({level}, {condition} on {})", self.instruction, self.trigger.tools.join(", "))
+    }
+
+    fn is_same_as(&self, rule: &Rule) -> bool {
+        on_one_line(&rule.instruction).to_lowercase() == self.instruction.to_lowercase()
+            && (rule.level, &rule.heading.trigger) == (self.level, &self.trigger)
+    }
+}
+
+/// Writes the starter rules and the default prompt where there are none, and gives the files it wrote.
+pub fn init(folder: &Folder) -> Result<Vec<PathBuf>> {
+    let _turn = take_turn(folder)?;
+    let mut written = Vec::new();
+    for (path, text) in [(folder.rules_file(), STARTER), (folder.path.join("judge_prompt.md"), DEFAULT_PROMPT)] {
+        if path.symlink_metadata().is_err() {
+            files::write_private(&path, text.as_bytes()).map_err(|error| Failure::file("write", &path, error))?;
+            written.push(path);
+        }
+    }
+    Ok(written)
+}
+
+pub fn remember(folder: &Folder, rule: &NewRule) -> Result<String> {
+    change(folder, |top, text| {
+        let book = parse(text, Patterns::Trust).book;
+        if let Some(same) = book.active_rules().find(|known| rule.is_same_as(known)) {
+            return Ok(format!("Rule {} already says that.", same.heading.id));
+        }
+        let taken: Vec<String> = entries(top).filter_map(|entry| id_of(&entry)).collect();
+        let highest = taken.iter().filter_map(|id| id.strip_prefix("rule_")?.parse::<u32>().ok()).max().unwrap_or(0);
+        let id = format!("rule_{:03}", u64::from(highest) + 1);
+        let rules = top.array_value_or_create("rules").ok_or_else(|| unmended(folder, "`rules` must be a list"))?;
+        rules.append(json!({
+            "id": (id.as_str()),
+            "name": (rule.name.as_str()),
+            "trigger": {"tool": (rule.trigger.tools.clone()), "condition": (name_of(CONDITIONS, &rule.trigger.condition))},
+            "instruction": (rule.instruction.as_str()),
+            "intercept_level": (name_of(LEVELS, &rule.level)),
+            "status": (ACTIVE),
+            "created_at": (system::now()),
+            "source": "personal"
+        }));
+        Ok(format!("Saved rule {id}: {}.", rule.summary()))
+    })
+}
+
+/// `id` is a rule's or a judge's.
+pub fn set_status(folder: &Folder, id: &str, status: &str) -> Result<String> {
+    if !folder.has_rules() {
+        return Err(super::no_rules(folder));
+    }
+    change(folder, |top, _| {
+        let found: Vec<CstObject> = entries(top).filter(|entry| id_of(entry).as_deref() == Some(id)).collect();
+        if found.is_empty() {
+            let known: Vec<String> = entries(top).filter_map(|entry| id_of(&entry)).collect();
+            return Err(Failure::new(format!("no rule or judge has the id {id:?}"))
+                .help(format!("the ids are: {}", known.join(", "))));
+        }
+        for entry in found {
+            match entry.properties().into_iter().rfind(|field| field.decoded_name().as_deref() == Some("status")) {
+                Some(field) => field.set_value(CstInputValue::from(status)),
+                None => drop(entry.append("status", status.into())),
+            }
+        }
+        Ok(format!("{id} is now {status}."))
+    })
+}
+
+fn entries(top: &CstObject) -> impl Iterator<Item = CstObject> {
+    let lists = ["rules", "judges"].map(|name| top.array_value(name));
+    lists.into_iter().flatten().flat_map(|list| list.elements()).filter_map(|entry| entry.as_object())
+}
+
+fn id_of(entry: &CstObject) -> Option<String> {
+    let id = entry.get("id")?.value()?.to_serde_value()?;
+    Some(id.as_str().map_or_else(|| id.to_string(), |id| id.trim().to_owned()))
+}
+
+fn take_turn(folder: &Folder) -> Result<fs::File> {
+    folder.create()?;
+    let lock = folder.path.join("rules.lock");
+    files::open_locked(&lock).map_err(|error| Failure::file("lock", &lock, error))
+}
+
+fn unmended(folder: &Folder, fault: &str) -> Failure {
+    Failure::new(format!("{}, {fault}", folder.rules_file().display())).help("mend the file first; nothing was changed")
+}
+
+fn change(folder: &Folder, edit: impl FnOnce(&CstObject, &str) -> Result<String>) -> Result<String> {
+    let (_turn, file, exists) = (take_turn(folder)?, folder.rules_file(), folder.has_rules());
+    let bytes =
+        if exists { fs::read(&file).map_err(|error| Failure::file("read", &file, error))? } else { EMPTY.into() };
+    let text = decode(&bytes).map_err(|error| Failure::file("read", &file, error))?;
+    let root = CstRootNode::parse(&text, &SYNTAX).map_err(|error| unmended(folder, &syntax_fault(&error)))?;
+    let top = root.object_value().ok_or_else(|| unmended(folder, "line 1: expected an object with a `rules` list"))?;
+    let done = edit(&top, &text)?;
+    let changed = root.to_string();
+    let faults = parse(&changed, Patterns::Trust).faults;
+    if let Some(fault) = faults.last().filter(|_| faults.len() > parse(&text, Patterns::Trust).faults.len()) {
+        return Err(unmended(folder, fault));
+    }
+    if !exists {
+        files::write_private(&file, changed.as_bytes()).map_err(|error| Failure::file("write", &file, error))?;
+    } else if changed != text {
+        files::replace(&file, &Encoding::detect(&bytes).encode(&changed))?;
+    }
+    Ok(folder.load().fault.map_or_else(|| done.clone(), |fault| format!("{done} But {fault}.")))
+}

@@ -1,0 +1,109 @@
+//! Asking a model whether a call was wanted.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::folder::Folder;
+use super::rules::{Judge, Rulebook, compile};
+use super::{coverage, question};
+use crate::analysis::text::clip;
+use crate::analysis::text::words::on_one_line;
+use crate::judge::model::Model;
+use crate::judge::model::openai::OpenAi;
+use crate::session::{Call, SessionContext, ToolAction};
+use crate::system::failure::{Failure, Result};
+use crate::system::settings::DEFAULT_TIMEOUT;
+use crate::system::{files, paths};
+
+const MOST_REASON_CHARS: usize = 500;
+
+pub struct Ruling {
+    pub allow: bool,
+    pub reason: String,
+}
+
+/// For a call that meets the judge's trigger: whether it is worth a model call.
+pub fn is_wanted(judge: &Judge, call: &Call) -> bool {
+    match &call.tool.action {
+        ToolAction::Shell { command, .. } => {
+            let matches = |pattern: &String| compile(pattern).map_or(true, |pattern| pattern.is_match(command));
+            coverage::may_change(call) || judge.patterns.iter().any(matches)
+        }
+        _ => !coverage::is_lookup(call) || coverage::is_named(call, &judge.heading.trigger.tools),
+    }
+}
+
+/// All at once, under one deadline. The rulings are in the order of `judges`.
+pub fn ask(
+    session: &SessionContext,
+    call: &Call,
+    (folder, book): (&Folder, &Rulebook),
+    judges: &[&Judge],
+    warnings: &mut Vec<String>,
+) -> Vec<Result<Ruling>> {
+    if judges.is_empty() {
+        return Vec::new();
+    }
+    let deadline = Instant::now() + session.project().map_or(DEFAULT_TIMEOUT, |project| project.settings.timeout);
+    let mut prepare = |judge: &Judge| {
+        let instructions = instructions(folder, judge, warnings)?;
+        Ok((model(session, judge)?, question::request(session, call, book, judge, &instructions)))
+    };
+    let questions: Vec<Result<_>> = judges.iter().map(|judge| prepare(judge)).collect();
+    std::thread::scope(|scope| {
+        let asking = questions.into_iter().zip(judges).map(|(question, judge)| {
+            scope.spawn(move || {
+                let (model, request) = question?;
+                ruling(&model.ask(&request, deadline).map_err(|failure| with_own_help(judge, failure))?.answer)
+            })
+        });
+        let join = |asked: std::thread::ScopedJoinHandle<_>| {
+            asked.join().unwrap_or_else(|_| Err(Failure::new("internal error")))
+        };
+        asking.collect::<Vec<_>>().into_iter().map(join).collect()
+    })
+}
+
+/// A prompt file that is not there gives the default and a warning.
+pub fn instructions(folder: &Folder, judge: &Judge, warnings: &mut Vec<String>) -> Result<String> {
+    let Some(file) = &judge.prompt_file else { return Ok(question::DEFAULT_PROMPT.to_owned()) };
+    let path = folder.path.join(paths::expand_home(file));
+    Ok(files::read_text(&path)?.filter(|text| !text.trim().is_empty()).unwrap_or_else(|| {
+        warnings.push(format!(
+            "judge {}: {} is missing or empty, so the default prompt applies",
+            judge.heading.id,
+            path.display()
+        ));
+        question::DEFAULT_PROMPT.to_owned()
+    }))
+}
+
+fn model(session: &SessionContext, judge: &Judge) -> Result<Arc<dyn Model>> {
+    if let Some(endpoint) = &judge.api {
+        return Ok(Arc::new(OpenAi::new(endpoint.clone())));
+    }
+    // The built-in judge knows only comments.
+    let model = match session.model()? {
+        None => session.host.model(&session.project()?.settings)?,
+        chosen => chosen,
+    };
+    model.ok_or_else(|| Failure::new("there is no model to ask").help("give the judge an `api`"))
+}
+
+/// A back end's advice names the comment judge's settings, which a judge with an `api` does not use.
+fn with_own_help(judge: &Judge, failure: Failure) -> Failure {
+    if judge.api.is_none() || failure == crate::judge::model::timed_out() {
+        return failure;
+    }
+    failure.help("check the judge's `api` in the rules file; its `endpoint` is the full chat-completions URL")
+}
+
+fn ruling(answer: &serde_json::Value) -> Result<Ruling> {
+    let allow = answer["allow"].as_bool().ok_or_else(|| {
+        Failure::new("its answer has no `allow` of true or false").help("choose a `model` that follows a schema")
+    })?;
+    Ok(Ruling {
+        allow,
+        reason: clip(&on_one_line(answer["reason"].as_str().unwrap_or("no reason given")), MOST_REASON_CHARS),
+    })
+}

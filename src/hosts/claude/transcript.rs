@@ -1,0 +1,33 @@
+//! Claude Code's transcript.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+use crate::hosts::hook::transcript::{mentions_lately, text_of};
+use crate::session::Speaker;
+
+const LONGEST_LAG: Duration = Duration::from_millis(500);
+
+pub fn read_entry(entry: &Value) -> Option<(Speaker, String)> {
+    let origin = entry["origin"]["kind"].as_str();
+    let is_synthetic = ["isMeta", "isCompactSummary", "isSynthetic"].iter().any(|flag| entry[flag] == true)
+        || origin.is_some_and(|kind| kind != "human");
+    let speaker = match entry["type"].as_str()? {
+        _ if entry["isSidechain"] == true => return None,
+        "assistant" => Speaker::Agent,
+        "user" if is_synthetic => Speaker::Host,
+        "user" => Speaker::User,
+        _ => return None,
+    };
+    Some((speaker, text_of(&entry["message"]["content"], speaker)))
+}
+
+/// Claude Code writes its transcript about every 100 ms, so a hook starts before the message that led to it is there.
+pub fn wait_for(path: &Path, call_id: &str) {
+    let (deadline, quoted) = (Instant::now() + LONGEST_LAG, format!("\"{call_id}\""));
+    while !mentions_lately(path, &quoted) && Instant::now() < deadline {
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}

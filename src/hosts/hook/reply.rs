@@ -1,0 +1,86 @@
+//! A hook's answer, in the shape that Claude Code and Codex share.
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::HookHost;
+use super::event::EventName;
+use crate::analysis::text::escape::printable;
+use crate::session::{Answer, Decision, ToolCall};
+
+/// The default says nothing, and blocks nothing.
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Reply {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hook_specific_output: Option<EventOutput>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    system_message: Option<String>,
+    #[serde(flatten)]
+    another_turn: Option<AnotherTurn>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct EventOutput {
+    hook_event_name: EventName,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    permission_decision: Option<Permission>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    permission_decision_reason: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    updated_input: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    additional_context: Option<String>,
+}
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Permission {
+    Allow,
+    Deny,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "decision", rename = "block")]
+struct AnotherTurn {
+    reason: String,
+}
+
+impl Reply {
+    /// `call` is the one that an amendment changes.
+    pub fn new(host: &dyn HookHost, event: EventName, call: &ToolCall, answer: Answer) -> Self {
+        let says_nothing_to_host = answer.decision == Decision::Pass && answer.for_agent.is_empty();
+        let (permission_decision, permission_decision_reason, updated_input) = match answer.decision {
+            Decision::Pass => (None, None, None),
+            Decision::Amend(edit) => (host.permission_to_amend(), None, Some(host.tools().input_for(call, &edit))),
+            Decision::Reject { message } => (Some(Permission::Deny), Some(message), None),
+        };
+        let output = EventOutput {
+            hook_event_name: event,
+            permission_decision,
+            permission_decision_reason,
+            updated_input,
+            additional_context: joined(answer.for_agent),
+        };
+        let for_person = answer.warnings.iter().chain(&answer.notices);
+        Self {
+            hook_specific_output: if says_nothing_to_host { None } else { Some(output) },
+            system_message: joined(for_person.map(|line| printable(&format!("comment-judge: {line}"))).collect()),
+            another_turn: None,
+        }
+    }
+
+    pub fn warning(line: &str) -> Self {
+        Self { system_message: Some(format!("comment-judge: {line}")), ..Self::default() }
+    }
+
+    /// Keeps the agent from stopping, and hands it `text`.
+    pub fn another_turn(text: String) -> Self {
+        Self { another_turn: Some(AnotherTurn { reason: text }), ..Self::default() }
+    }
+}
+
+fn joined(lines: Vec<String>) -> Option<String> {
+    if lines.is_empty() { None } else { Some(lines.join("\n")) }
+}

@@ -1,0 +1,74 @@
+//! Our skills. A file that its owner has edited is never replaced or removed.
+
+use std::path::PathBuf;
+
+use super::HookHost;
+use crate::analysis::text::words::{digest, without_whitespace};
+use crate::hosts::setup::{Level, no_home};
+use crate::system::failure::{Failure, Result};
+use crate::system::files;
+
+macro_rules! skill_files {
+    ($($path:literal),*) => {
+        [$(($path, include_str!(concat!("../../../skills/", $path)))),*]
+    };
+}
+
+const FILES: &[(&str, &str)] = &skill_files!(
+    "comment-audit/SKILL.md",
+    "comment-audit/agents/openai.yaml",
+    "agent-comment-chat/SKILL.md",
+    "agent-comment-chat/agents/openai.yaml"
+);
+const STAMP: &str = "comment-judge:installed ";
+
+fn files_for(host: &dyn HookHost, level: Level) -> Result<Vec<(PathBuf, &'static str)>> {
+    let folder = host.skills_folder(level).ok_or_else(no_home)?;
+    let wanted = FILES.iter().filter(|(path, _)| host.takes_skill_file(path));
+    Ok(wanted.map(|(path, text)| (folder.join(path), *text)).collect())
+}
+
+fn checksum(text: &str) -> String {
+    digest(&[&without_whitespace(text)])[..12].to_owned()
+}
+
+fn is_as_installed(text: &str) -> bool {
+    text.trim_end().rsplit_once('\n').is_some_and(|(body, last)| last.contains(&format!("{STAMP}{}", checksum(body))))
+}
+
+pub fn install(host: &dyn HookHost, level: Level) -> Result<Vec<String>> {
+    let mut lines = Vec::new();
+    for (path, text) in files_for(host, level)? {
+        let stamp = format!("{STAMP}{}", checksum(text));
+        let stamped = if path.ends_with("SKILL.md") {
+            format!("{text}\n<!-- {stamp} -->\n")
+        } else {
+            format!("{text}# {stamp}\n")
+        };
+        match files::read_text(&path)? {
+            Some(current) if current == stamped => {}
+            Some(current) if !is_as_installed(&current) => lines.push(format!("  kept your own {}", path.display())),
+            _ => {
+                files::replace(&path, stamped.as_bytes())?;
+                lines.extend(path.ends_with("SKILL.md").then(|| format!("  installed {}", path.display())));
+            }
+        }
+    }
+    Ok(lines)
+}
+
+pub fn remove(host: &dyn HookHost, level: Level) -> Result<Vec<String>> {
+    let mut lines = Vec::new();
+    for (path, _) in files_for(host, level)? {
+        match files::read_text(&path)? {
+            Some(current) if is_as_installed(&current) => {
+                std::fs::remove_file(&path).map_err(|error| Failure::file("delete", &path, error))?;
+                let ours = path.ancestors().skip(1).take(if path.ends_with("SKILL.md") { 3 } else { 4 });
+                let _ = ours.map(std::fs::remove_dir).find(Result::is_err);
+            }
+            Some(_) => lines.push(format!("  kept your own {}", path.display())),
+            None => {}
+        }
+    }
+    Ok(lines)
+}

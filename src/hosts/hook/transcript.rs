@@ -1,0 +1,95 @@
+//! The tail of a host's transcript, which holds one JSON entry a line.
+
+use std::io::{Read, Seek, SeekFrom};
+use std::path::Path;
+
+use serde_json::Value;
+
+use crate::analysis::text::words::digest;
+use crate::session::{Message, Speaker};
+
+/// The first is read first, and the second only if that shows too little.
+const TAIL_BYTES: [u64; 2] = [256 << 10, 8 << 20];
+
+/// The speaker and text of one line of a transcript, if it holds a message.
+pub type ReadEntry = fn(&Value) -> Option<(Speaker, String)>;
+
+/// How the hosts open what they write in the user's name.
+const HOST_OPENINGS: &[&str] = &[
+    "<task-notification",
+    "<system-reminder",
+    "<local-command",
+    "<bash-stdout",
+    "<bash-stderr",
+    "<teammate-message",
+    "<channel",
+    "<hook_prompt",
+    "<heartbeat",
+    "<environment_context",
+    "<user_instructions",
+    "<subagent_notification",
+    "<turn_aborted",
+    "<tick",
+    "<user-prompt-submit-hook",
+    "<ide_",
+    "Stop hook feedback",
+    "[Request interrupted",
+    "# AGENTS.md instructions",
+    "This session is being continued from",
+    "comment-judge:",
+];
+
+pub fn is_typed_by_a_person(text: &str) -> bool {
+    !text.trim().is_empty() && !HOST_OPENINGS.iter().any(|opening| text.trim_start().starts_with(opening))
+}
+
+/// Oldest first. A file that is missing or in an unknown format gives none.
+pub fn last_messages(path: &Path, most: usize, read: ReadEntry) -> Vec<Message> {
+    let mut messages = Vec::new();
+    for bytes in TAIL_BYTES {
+        let Ok(tail) = tail(path, bytes) else { break };
+        let lines = tail.split(|&byte| byte == b'\n').rev();
+        messages = lines.filter_map(|line| message(str::from_utf8(line).ok()?, read)).take(most).collect();
+        if (tail.len() as u64) < bytes
+            || messages.len() == most
+            || messages.iter().any(|message| message.speaker == Speaker::User)
+        {
+            break;
+        }
+    }
+    messages.reverse();
+    messages
+}
+
+pub fn mentions_lately(path: &Path, text: &str) -> bool {
+    tail(path, TAIL_BYTES[0]).is_ok_and(|tail| memchr::memmem::find(&tail, text.as_bytes()).is_some())
+}
+
+fn tail(path: &Path, most: u64) -> std::io::Result<Vec<u8>> {
+    let length = path.metadata().map(|metadata| if metadata.is_file() { metadata.len() } else { 0 })?;
+    let mut bytes = Vec::new();
+    if length > 0 {
+        let mut file = std::fs::File::open(path)?;
+        file.seek(SeekFrom::Start(length.saturating_sub(most)))?;
+        file.take(most).read_to_end(&mut bytes)?;
+    }
+    Ok(bytes)
+}
+
+fn message(line: &str, read: ReadEntry) -> Option<Message> {
+    let entry: Value = serde_json::from_str(crate::analysis::text::without_bom(line)).ok()?;
+    let (speaker, text) = read(&entry)?;
+    let speaker = if speaker == Speaker::User && !is_typed_by_a_person(&text) { Speaker::Host } else { speaker };
+    let id = entry["uuid"].as_str().map_or_else(|| digest(&[line.trim_end()]), str::to_owned);
+    (!text.trim().is_empty()).then_some(Message { id, speaker, text })
+}
+
+/// Without tools' results, and without blocks that the host added to a person's message.
+pub fn text_of(content: &Value, speaker: Speaker) -> String {
+    let Some(blocks) = content.as_array() else { return content.as_str().unwrap_or_default().to_owned() };
+    if blocks.iter().any(|block| block["type"] == "tool_result") {
+        return String::new();
+    }
+    let texts = blocks.iter().filter_map(|block| block["text"].as_str());
+    texts.filter(|text| speaker != Speaker::User || is_typed_by_a_person(text)).collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,66 @@
+//! Shows whether opencode will load the plugin, and which model will judge.
+
+use std::path::Path;
+
+use super::entry;
+use crate::analysis::text::secrets::mask;
+use crate::hosts::setup::SettingsFile;
+use crate::hosts::setup::doctor::{Line, expensive_judge, judge_sample};
+use crate::system::paths;
+use crate::system::project::Project;
+use crate::system::settings::{SettingOverrides, Settings};
+
+pub fn examine(project: &Project, files: &[SettingsFile], say: &mut dyn FnMut(Line)) {
+    let Some((file, entry)) = files.iter().rev().find_map(|file| Some((file, entry::find(file)?))) else {
+        return;
+    };
+    let local = entry.spec.replace("{env:HOME}", &paths::home().unwrap_or_default().to_string_lossy());
+    let local = local.trim_start_matches("file://");
+    say(if Path::new(local).is_absolute() && !Path::new(local).exists() {
+        Line::Fault(format!(
+            "{} names {}, which is missing; run `comment-judge init opencode`",
+            file.path.display(),
+            entry.spec
+        ))
+    } else if entry.spec != entry::spec() {
+        Line::Warning(format!(
+            "{} names {}; `comment-judge init opencode` pins this version",
+            file.path.display(),
+            entry.spec
+        ))
+    } else {
+        Line::Ok(format!("{} names {}", file.path.display(), entry.spec))
+    });
+    for (name, value) in &entry.options {
+        say(Line::Fact(format!(
+            "{name:<10} {} (the plugin's options)",
+            if name == "apiKey" { "set".to_owned() } else { mask(&value.to_string()) }
+        )));
+    }
+    let settings = match Settings::load(
+        &project.root,
+        &SettingOverrides { origin: "the plugin's options".to_owned(), values: entry.options },
+    ) {
+        Ok(settings) => settings,
+        Err(failure) => return say(Line::Fault(failure.one_line())),
+    };
+    settings
+        .warnings
+        .iter()
+        .filter(|warning| !project.settings.warnings.contains(warning))
+        .for_each(|warning| say(Line::Warning(warning.clone())));
+    let configured = |name: &str| SettingsFile::last_string(files, name);
+    say(match (settings.backend, settings.model.clone().or_else(|| configured("small_model"))) {
+        (Some(backend), _) => judge_sample(backend, &settings),
+        (None, Some(model)) if !model.contains('/') => {
+            Line::Fault(format!("`model` is \"{model}\"; in opencode, write it as provider/model"))
+        }
+        (None, Some(model)) if Some(&model) != configured("model").as_ref() => {
+            Line::Fact(format!("the judge is {model}, which only opencode itself can reach"))
+        }
+        (None, _) => expensive_judge(
+            configured("model").as_deref().unwrap_or("whichever is selected"),
+            "set `small_model`, or the plugin's `model` option",
+        ),
+    });
+}

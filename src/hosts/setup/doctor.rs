@@ -1,0 +1,124 @@
+//! Shows the settings in force, and tries each hook and the back end for real.
+
+use super::{Level, SettingsFile};
+use crate::analysis::syntax::{self, Policy, Source};
+use crate::analysis::text::secrets::mask;
+use crate::hosts;
+use crate::judge::{Brief, Judge, Timing};
+use crate::system::failure::{Failure, Result};
+use crate::system::project::Project;
+use crate::system::rules::{self, Rules};
+use crate::system::settings::{BACKENDS, Backend, MODES, Settings};
+
+pub const SAMPLE_PATH: &str = "sample.js";
+pub const SAMPLE: &str = "// Loop over the items\nfor (const item of items) use(item);\n";
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Line {
+    Heading(String),
+    Fact(String),
+    Ok(String),
+    Warning(String),
+    Fault(String),
+}
+
+/// `say` gets each line as soon as it is known.
+pub fn examine(project: &Project, say: &mut dyn FnMut(Line)) {
+    show_settings(project, say);
+    let mut backends = Vec::new();
+    for host in hosts::ALL {
+        say(Line::Heading(host.title().to_owned()));
+        let mut files: Vec<SettingsFile> = Vec::new();
+        let mut paths = host.settings_files(Level::User).unwrap_or_default();
+        for path in host.settings_files(Level::Project(&project.root)).unwrap_or_default() {
+            if !paths.contains(&path) {
+                paths.push(path);
+            }
+        }
+        for path in paths {
+            match SettingsFile::open(&path) {
+                Ok(file) => files.push(file),
+                Err(failure) => say(Line::Fault(failure.cause)),
+            }
+        }
+        if files.iter().any(|file| host.is_set_up_in(file)) {
+            host.examine(project, &files, say);
+            backends.extend(host.backend());
+        } else {
+            say(Line::Fact(format!("not set up; run `comment-judge init {}` if you use it", host.name())));
+        }
+    }
+    say(Line::Heading("Judge".to_owned()));
+    if project.settings.backend.is_some() || backends.is_empty() {
+        backends = vec![project.settings.backend.unwrap_or(Backend::Builtin)];
+    }
+    for backend in backends {
+        say(judge_sample(backend, &project.settings));
+    }
+}
+
+fn show_settings(project: &Project, say: &mut dyn FnMut(Line)) {
+    fn name_of<T: PartialEq>(names: &[(&str, T)], value: &T) -> Option<String> {
+        names.iter().find(|(_, known)| known == value).map(|(name, _)| (*name).to_owned())
+    }
+    let settings = &project.settings;
+    let list = |items: &[String]| (!items.is_empty()).then(|| items.join(", "));
+    say(Line::Heading("Settings".to_owned()));
+    for (name, value, default) in [
+        (
+            "backend",
+            settings.backend.and_then(|backend| name_of(BACKENDS, &backend)),
+            "the host's model; builtin at the terminal",
+        ),
+        ("model", settings.model.clone(), "the back end's own choice"),
+        ("mode", name_of(MODES, &settings.mode), ""),
+        ("timeoutMs", Some(settings.timeout.as_millis().to_string()), ""),
+        ("log", settings.log.as_ref().map(|log| log.display().to_string()), "none"),
+        ("endpoint", settings.endpoint.as_deref().map(|url| mask(url.split('?').next().unwrap_or(url))), "none"),
+        ("apiKey", settings.api_key.as_ref().map(|_| "set".to_owned()), "none"),
+        ("cache", Some(settings.cache.to_string()), ""),
+        ("ignore", list(&settings.ignore), "none"),
+        ("protect", list(&settings.protect), "none"),
+    ] {
+        let origin = settings.origins.get(name).map_or("default", String::as_str);
+        say(Line::Fact(format!("{name:<10} {} ({origin})", value.as_deref().unwrap_or(default))));
+    }
+    let rules = Rules::read(&project.root);
+    say(Line::Fact(format!(
+        "{:<10} {}",
+        "rules",
+        rules.text.map_or("none".to_owned(), |text| format!("{}, {} bytes", rules::FILE, text.len()))
+    )));
+    settings.warnings.iter().cloned().chain(rules.warning).for_each(|warning| say(Line::Warning(warning)));
+}
+
+pub fn expensive_judge(model: &str, remedy: &str) -> Line {
+    Line::Warning(format!(
+        "the judge is the session's own model ({model}), which costs more and is slower than it needs to be; {remedy}"
+    ))
+}
+
+pub fn judge_sample(backend: Backend, settings: &Settings) -> Line {
+    try_sample(backend, settings).map_or_else(|failure| Line::Fault(failure.one_line()), Line::Ok)
+}
+
+fn try_sample(backend: Backend, settings: &Settings) -> Result<String> {
+    let settings = Settings { cache: false, ..settings.clone() };
+    let judge = Judge::new(hosts::model_for(backend, &settings)?, &settings);
+    let source = Source::parse(SAMPLE_PATH, SAMPLE.to_owned(), &Policy::default()).map_err(Failure::new)?;
+    let comments = syntax::all_comments(&source);
+    let ruling = judge.judge(&comments.iter().collect::<Vec<_>>(), Brief::default(), Timing::OneDeadline, &|_| {});
+    match (ruling.verdicts.first(), ruling.failures.into_iter().next()) {
+        (Some(Some(verdict)), _) => Ok(format!(
+            "{} judged a sample comment in {} ms: {} ({})",
+            judge.name(),
+            ruling.latency.as_millis(),
+            verdict.action.name(),
+            verdict.reason()
+        )),
+        (_, failure) => Err(failure.map_or_else(
+            || Failure::new("the judge gave no verdict"),
+            |failure| Failure { cause: format!("{} (the judge is {})", failure.cause, judge.name()), ..failure },
+        )),
+    }
+}

@@ -1,0 +1,138 @@
+//! The copies that hosts run. They stand at one place under every user's home, so shared settings can name them,
+//! and they outlive the package folder that an upgrade, `nvm` or npx's cache takes away.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::{Duration, Instant, SystemTime};
+
+use serde::{Deserialize, Serialize};
+
+use super::no_home;
+use crate::system::failure::{Failure, Result};
+use crate::system::{files, paths};
+
+pub const PINNED: &str = concat!("comment-judge@", env!("CARGO_PKG_VERSION"));
+/// Not under `XDG_DATA_HOME`, which differs between the people who share a settings file.
+const FOLDER: &str = ".local/share/comment-judge";
+const ORIGIN_FILE: &str = "origin.json";
+
+const PLUGIN_FILES: [(&str, &str); 3] = [
+    ("plugin.js", include_str!("../../../plugin.js")),
+    ("native.js", include_str!("../../../native.js")),
+    (
+        "package.json",
+        concat!(
+            r#"{"name":"comment-judge","version":""#,
+            env!("CARGO_PKG_VERSION"),
+            r#"","type":"module","exports":{"./server":"./plugin.js"}}"#
+        ),
+    ),
+];
+
+/// The executable that the installed one is a copy of.
+#[derive(PartialEq, Serialize, Deserialize)]
+struct Origin {
+    path: PathBuf,
+    /// The size and time of the executable, and of the addon that a packaged one runs.
+    stamps: Vec<(u64, SystemTime)>,
+}
+
+impl Origin {
+    fn read(path: &Path) -> std::io::Result<Self> {
+        let stamp = |file: PathBuf| file.metadata().and_then(|metadata| Ok((metadata.len(), metadata.modified()?)));
+        let stamps =
+            std::iter::once(path.to_owned()).chain(packaged_addon(path)).map(stamp).collect::<Result<_, _>>()?;
+        Ok(Self { path: path.to_owned(), stamps })
+    }
+}
+
+fn packaged_addon(executable: &Path) -> Option<PathBuf> {
+    let is_addon = |name: &str| name.starts_with("comment-judge.") && name.ends_with(".node");
+    let mut beside = fs::read_dir(executable.parent()?).ok()?.flatten();
+    beside.find(|file| is_addon(&file.file_name().to_string_lossy())).map(|file| file.path())
+}
+
+pub fn executable_under_home() -> String {
+    format!("{FOLDER}/bin/comment-judge{}", std::env::consts::EXE_SUFFIX)
+}
+
+pub fn plugin_under_home() -> String {
+    format!("{FOLDER}/{PINNED}")
+}
+
+fn under_home(path: &str) -> Result<PathBuf> {
+    Ok(paths::home().ok_or_else(no_home)?.join(path))
+}
+
+fn running_executable() -> Result<PathBuf> {
+    Ok(paths::real(
+        &std::env::current_exe().map_err(|error| Failure::new(format!("cannot find this executable: {error}")))?,
+    ))
+}
+
+fn recorded_origin(installed: &Path) -> Option<Origin> {
+    serde_json::from_slice(&fs::read(installed.with_file_name(ORIGIN_FILE)).ok()?).ok()
+}
+
+pub fn install_executable() -> Result<()> {
+    let (running, installed) = (running_executable()?, under_home(&executable_under_home())?);
+    if running == paths::real(&installed) { Ok(()) } else { install_from(&running, &installed) }
+}
+
+fn install_from(source: &Path, installed: &Path) -> Result<()> {
+    let install = || {
+        let origin = Origin::read(source)?;
+        if installed.exists() && recorded_origin(installed).as_ref() == Some(&origin) {
+            return Ok(());
+        }
+        if let Some(addon) = packaged_addon(source) {
+            link_or_copy(&addon, &installed.with_file_name("comment-judge.node"))?;
+        }
+        link_or_copy(source, installed)?;
+        files::write_private(&installed.with_file_name(ORIGIN_FILE), &serde_json::to_vec(&origin)?)
+    };
+    install().map_err(|error| Failure::file("install", installed, error))
+}
+
+/// Follows an upgrade of the package that `init` was run from. Only the installed copy does anything.
+pub fn refresh_executable() {
+    let refresh = || {
+        let installed = under_home(&executable_under_home())
+            .ok()
+            .filter(|installed| running_executable() == Ok(paths::real(installed)))?;
+        let recorded = recorded_origin(&installed)?;
+        Origin::read(&recorded.path).ok().filter(|current| *current != recorded)?;
+        let version = crate::system::process::run(
+            Command::new(&recorded.path).arg("--version"),
+            "",
+            Instant::now() + Duration::from_secs(5),
+        );
+        version.ok().filter(|version| version.succeeded() && version.stdout.starts_with("comment-judge "))?;
+        install_from(&recorded.path, &installed).ok()
+    };
+    refresh();
+}
+
+pub fn install_plugin() -> Result<()> {
+    use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+    let (folder, running) = (under_home(&plugin_under_home())?, running_executable()?);
+    let library = format!("{DLL_PREFIX}comment_judge{DLL_SUFFIX}");
+    let built = recorded_origin(&running).map_or(running.clone(), |origin| origin.path).with_file_name(&library);
+    let addon = packaged_addon(&running).or(Some(built).filter(|built| built.exists())).ok_or_else(|| {
+        Failure::new(format!("the addon is not beside {}", running.display()))
+            .help("run `init` from the npm package, or after `npm run build`")
+    })?;
+    link_or_copy(&addon, &folder.join(&library)).map_err(|error| Failure::file("install", &folder, error))?;
+    PLUGIN_FILES.iter().try_for_each(|(name, text)| files::replace(&folder.join(name), text.as_bytes()))
+}
+
+/// By rename, so that a hook that is running keeps its file and the next one never finds half of one.
+fn link_or_copy(source: &Path, target: &Path) -> std::io::Result<()> {
+    let folder = target.parent().unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    let staging = tempfile::tempdir_in(folder)?;
+    let staged = staging.path().join("new");
+    fs::hard_link(source, &staged).or_else(|_| fs::copy(source, &staged).map(drop))?;
+    fs::rename(staged, target)
+}

@@ -1,0 +1,71 @@
+//! A host's settings file, edited so that its order, comments, line ends and encoding stay.
+
+use std::path::{Path, PathBuf};
+
+use jsonc_parser::cst::{CstObject, CstRootNode};
+use serde_json::Value;
+
+use crate::analysis::text::decode::Encoding;
+use crate::analysis::text::jsonc::SYNTAX;
+use crate::analysis::text::words::without_whitespace;
+use crate::system::failure::{Failure, Result};
+use crate::system::files;
+
+pub struct SettingsFile {
+    pub path: PathBuf,
+    original: Option<String>,
+    root: CstRootNode,
+}
+
+impl SettingsFile {
+    pub fn open(path: &Path) -> Result<Self> {
+        let original = files::read_text(path)?;
+        let root = CstRootNode::parse(original.as_deref().unwrap_or(""), &SYNTAX).map_err(|error| {
+            let place = format!("{}:{}:{}", path.display(), error.line_display(), error.column_display());
+            Failure::new(format!("{place}: {}", error.kind()))
+                .help("correct that line and run this again; nothing was changed")
+        })?;
+        Ok(Self { path: path.to_owned(), original, root })
+    }
+
+    pub fn exists(&self) -> bool {
+        self.original.is_some()
+    }
+
+    pub fn value(&self) -> Value {
+        self.root.to_serde_value().unwrap_or_default()
+    }
+
+    /// The top-level setting `name` from the last of `files` that has it.
+    pub fn last_string(files: &[Self], name: &str) -> Option<String> {
+        files.iter().rev().find_map(|file| Some(file.value()[name].as_str()?.to_owned()))
+    }
+
+    pub fn object(&self) -> Option<CstObject> {
+        self.root.object_value()
+    }
+
+    pub fn object_or_new(&self) -> Result<CstObject> {
+        self.root.object_value_or_create().ok_or_else(|| self.wrong_shape("the file", "an object"))
+    }
+
+    pub fn wrong_shape(&self, what: &str, expected: &str) -> Failure {
+        Failure::new(format!("{}: {what} is not {expected}", self.path.display()))
+            .help("correct it and run this again; nothing was changed")
+    }
+
+    /// Whether anything changed. A file left with nothing in it is deleted.
+    pub fn save(&self) -> Result<bool> {
+        let text = self.root.to_string();
+        if self.original.as_ref() == Some(&text) {
+            return Ok(false);
+        }
+        if without_whitespace(&text) == "{}" && !self.path.is_symlink() {
+            return std::fs::remove_file(&self.path)
+                .map(|()| true)
+                .map_err(|error| Failure::file("delete", &self.path, error));
+        }
+        let encoding = Encoding::detect(&std::fs::read(&self.path).unwrap_or_default());
+        files::replace(&self.path, &encoding.encode(&text)).map(|()| true)
+    }
+}

@@ -1,0 +1,123 @@
+//! Reading a tool call by a host's own names, and writing an amended one.
+
+use serde_json::{Value, json};
+
+use crate::analysis::edit::notebook::CellEdit;
+use crate::analysis::edit::{Edit, Matching, Replacement};
+use crate::analysis::shell::Dialect;
+use crate::session::{Reach, ToolAction, ToolCall};
+
+/// Our own tools that change nothing.
+const OUR_LOOKUPS: &[&str] = &["judge_comments", "comment_chat"];
+
+/// A host's tools. Those that edit, read and run commands have the same names in every host, up to case.
+pub struct Toolset {
+    pub arguments: ArgumentNames,
+    pub matching: Matching,
+    /// In lower case, as are `change_nothing`.
+    pub look_up: &'static [&'static str],
+    pub change_nothing: &'static [&'static str],
+}
+
+pub struct ArgumentNames {
+    pub path: &'static str,
+    pub old: &'static str,
+    pub new: &'static str,
+    pub all: &'static str,
+    pub patch: &'static str,
+}
+
+impl Toolset {
+    pub fn read(&self, id: &str, tool: &str, input: Value) -> ToolCall {
+        let name = tool.to_ascii_lowercase();
+        let action = action(&self.arguments, &name, &input).unwrap_or(ToolAction::Other);
+        let is_among = |names: &[&str]| names.contains(&name.as_str());
+        let reach = if is_among(self.look_up) || is_among(OUR_LOOKUPS) || matches!(action, ToolAction::Read { .. }) {
+            Reach::LooksUp
+        } else if is_among(self.change_nothing) {
+            Reach::ChangesNothing
+        } else {
+            Reach::MayChange
+        };
+        ToolCall { id: id.to_owned(), reach, ..ToolCall::new(tool, input, action) }
+    }
+
+    /// The call's arguments, changed to carry `edit`. Those we do not know stay.
+    pub fn input_for(&self, call: &ToolCall, edit: &Edit) -> Value {
+        let (names, mut input) = (&self.arguments, call.input.clone());
+        let set = |target: &mut Value, replacement: &Replacement| {
+            target[names.old] = json!(replacement.old);
+            target[names.new] = json!(replacement.new);
+            if replacement.all || target.get(names.all).is_some() {
+                target[names.all] = json!(replacement.all);
+            }
+        };
+        match edit {
+            Edit::Write { content, .. } => input["content"] = json!(content),
+            Edit::Patch { text } => input[names.patch] = json!(text),
+            Edit::Cell(cell) => input["new_source"] = json!(cell.source),
+            Edit::Replace { replacements, .. } => match input.get_mut("edits").and_then(Value::as_array_mut) {
+                Some(edits) => {
+                    edits.truncate(replacements.len());
+                    edits.iter_mut().zip(replacements).for_each(|(edit, replacement)| set(edit, replacement));
+                }
+                None => replacements.iter().for_each(|replacement| set(&mut input, replacement)),
+            },
+        }
+        input
+    }
+}
+
+fn action(names: &ArgumentNames, tool: &str, input: &Value) -> Option<ToolAction> {
+    let text = |name: &str| input.get(name)?.as_str().map(str::to_owned);
+    let replacement = |edit: &Value| {
+        let all = edit.get(names.all).is_some_and(|all| all == true || all == "true");
+        Some(Replacement {
+            old: edit.get(names.old)?.as_str()?.to_owned(),
+            new: edit.get(names.new)?.as_str()?.to_owned(),
+            all,
+        })
+    };
+    let shell = |dialect| Some(ToolAction::Shell { command: command(input)?, dialect, folder: text("workdir") });
+    let edit = match tool {
+        "write" => Edit::Write { path: text(names.path)?, content: text("content")? },
+        "edit" | "multiedit" => {
+            let edits = input.get("edits").and_then(Value::as_array).map_or(std::slice::from_ref(input), Vec::as_slice);
+            Edit::Replace {
+                path: text(names.path)?,
+                replacements: edits.iter().map(replacement).collect::<Option<_>>()?,
+            }
+        }
+        "apply_patch" | "patch" => Edit::Patch { text: text(names.patch)? },
+        "notebookedit" => Edit::Cell(CellEdit {
+            path: text("notebook_path")?,
+            cell_id: text("cell_id"),
+            cell_type: text("cell_type"),
+            mode: text("edit_mode"),
+            source: text("new_source").unwrap_or_default(),
+        }),
+        "bash" | "shell" | "shell_command" | "exec_command" | "local_shell" | "monitor" => {
+            return shell(Dialect::Posix);
+        }
+        "powershell" => return shell(Dialect::PowerShell),
+        "read" | "notebookread" => {
+            return Some(ToolAction::Read { path: text(names.path).or_else(|| text("notebook_path"))? });
+        }
+        _ => return None,
+    };
+    Some(ToolAction::Edit(edit))
+}
+
+fn command(input: &Value) -> Option<String> {
+    match input.get("command").or_else(|| input.get("cmd"))? {
+        Value::Array(words) => Some(
+            words
+                .iter()
+                .filter_map(Value::as_str)
+                .map(crate::analysis::text::escape::shell_word)
+                .collect::<Vec<_>>()
+                .join(" "),
+        ),
+        command => command.as_str().map(str::to_owned),
+    }
+}

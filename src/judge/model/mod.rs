@@ -1,0 +1,49 @@
+//! One trait over every back end that can answer a question in JSON.
+
+pub mod batches;
+mod json;
+pub mod openai;
+pub mod program;
+
+use std::time::Instant;
+
+use serde_json::Value;
+
+pub use json::json_in;
+pub use program::ACTIVE_VARIABLE;
+
+use crate::system::failure::{Failure, Result};
+
+#[derive(Debug, Clone, serde::Serialize)]
+pub struct Request {
+    pub system: String,
+    pub prompt: String,
+    /// JSON Schema of the answer. Every property must be required: strict endpoints refuse anything else.
+    pub schema: Value,
+}
+
+impl Request {
+    /// For a back end that cannot be given a schema.
+    pub fn system_with_schema(&self) -> String {
+        format!("{}\n\nAnswer with one JSON object and nothing else. Its schema:\n{}", self.system, self.schema)
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Reply {
+    pub answer: Value,
+    /// In US dollars.
+    pub cost: Option<f64>,
+}
+
+pub trait Model: Send + Sync {
+    /// For people, and for cache keys: two models that may answer differently have different names.
+    fn name(&self) -> String;
+
+    /// Returns by `deadline`, having ended whatever it started.
+    fn ask(&self, request: &Request, deadline: Instant) -> Result<Reply>;
+}
+
+pub fn timed_out() -> Failure {
+    Failure::new("the judge timed out").help("raise `timeoutMs`, or choose a faster `model`")
+}

@@ -1,0 +1,111 @@
+//! `confirm <code>`: the user lets one blocked call, in one folder, through once.
+
+use std::sync::OnceLock;
+
+use serde::{Deserialize, Serialize};
+
+use super::SessionContext;
+use crate::analysis::text::words::{NEGATIONS, digest};
+use crate::session::{ToolAction, ToolCall};
+
+const PART: &str = "confirmations.json";
+const MOST_WAITING: usize = 50;
+/// Without characters that are easy to misread.
+const ALPHABET: &[u8; 32] = b"abcdefghjkmnpqrstuvwxyz234567899";
+const CODE_LENGTH: usize = 5;
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Waiting {
+    call: String,
+    code: String,
+}
+
+pub struct Confirmation<'a> {
+    session: &'a SessionContext<'a>,
+    call: &'a ToolCall,
+    taken: OnceLock<Option<Waiting>>,
+}
+
+impl<'a> Confirmation<'a> {
+    pub fn new(session: &'a SessionContext<'a>, call: &'a ToolCall) -> Self {
+        Self { session, call, taken: OnceLock::new() }
+    }
+
+    /// Whether the user has confirmed this call. Asking uses the confirmation up, for every stage that asks about this call.
+    pub fn is_given(&self) -> bool {
+        let take = || {
+            let (state, call) = (&self.session.state, self.identity());
+            let waiting = state.read::<Vec<Waiting>>(PART).into_iter().find(|waiting| waiting.call == call)?;
+            self.session.prompts().iter().find(|prompt| confirms(&prompt.text, &waiting.code))?;
+            let remove =
+                |all: &mut Vec<Waiting>| Some(all.remove(all.iter().position(|other| other.code == waiting.code)?));
+            state.update(PART, remove).ok()?
+        };
+        self.taken.get_or_init(take).is_some()
+    }
+
+    /// The code that confirms this call. It is random, so no earlier message can hold it. `None` when state cannot be kept.
+    pub fn code(&self) -> Option<String> {
+        let (call, mut random) = (self.identity(), [0; CODE_LENGTH]);
+        getrandom::fill(&mut random).ok()?;
+        let code: String = random.iter().map(|byte| char::from(ALPHABET[usize::from(byte % 32)])).collect();
+        let issue = |all: &mut Vec<Waiting>| {
+            if let Some(waiting) = all.iter().find(|waiting| waiting.call == call) {
+                return waiting.code.clone();
+            }
+            all.drain(..(all.len() + 1).saturating_sub(MOST_WAITING));
+            all.push(Waiting { call, code: code.clone() });
+            code
+        };
+        self.session.state.update(PART, issue).ok()
+    }
+
+    /// For a confirmed call that we then reject for another reason, and that the agent will send again.
+    pub fn give_back(&self) {
+        if let Some(Some(waiting)) = self.taken.get() {
+            let _ = self.session.state.update(PART, |all: &mut Vec<Waiting>| all.push(waiting.clone()));
+        }
+    }
+
+    /// Leaves out arguments that change nothing, such as a command's description, which agents reword when they retry.
+    fn identity(&self) -> String {
+        let what = match &self.call.action {
+            ToolAction::Other => {
+                let mut input = self.call.input.clone();
+                input.sort_all_objects();
+                format!("{} {input}", self.call.tool)
+            }
+            action => format!("{action:?}"),
+        };
+        digest(&[&self.session.cwd.to_string_lossy(), &what])
+    }
+}
+
+fn confirms(text: &str, code: &str) -> bool {
+    let text = text.to_lowercase();
+    let statements = text.split_inclusive(['.', '!', '?', '\n', ';']).filter(|sentence| !sentence.ends_with('?'));
+    statements.flat_map(|sentence| sentence.split(',')).any(|clause| {
+        let words =
+            clause.split(|c: char| !c.is_alphanumeric() && c != '\'' && c != '’').map(|word| word.trim_matches('\''));
+        let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
+        let at = words.windows(2).position(|pair| pair == ["confirm", code]);
+        at.is_some_and(|at| !words[..at].iter().any(|word| NEGATIONS.contains(word)))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::confirms;
+
+    #[test]
+    fn only_a_plain_confirmation_counts() {
+        for text in
+            ["confirm ab3de", "Yes, CONFIRM `AB3DE`.", "I do not mind. confirm ab3de", "No problem, confirm ab3de"]
+        {
+            assert!(confirms(text, "ab3de"), "{text}");
+        }
+        for text in ["ab3de", "confirm ab3def", "do not confirm ab3de", "why should I confirm ab3de?"] {
+            assert!(!confirms(text, "ab3de"), "{text}");
+        }
+    }
+}

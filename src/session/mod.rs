@@ -1,0 +1,113 @@
+//! What the features know of the agent's session, and what they can answer. Nothing here depends on which host it is.
+
+mod answer;
+mod call;
+mod confirmation;
+mod conversation;
+mod offer;
+mod stage;
+mod tool_call;
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+pub use answer::{Answer, Decision};
+pub use call::Call;
+pub use confirmation::Confirmation;
+pub use conversation::{Message, Prompt, Speaker};
+pub use offer::{SlashCommand, Tool, strings_in};
+pub use stage::{Fails, Stage};
+pub use tool_call::{Reach, ToolAction, ToolCall};
+
+use crate::analysis::edit::{Matching, PatchRules, QuoteRule};
+use crate::judge::model::Model;
+use crate::system::failure::{Failure, Result};
+use crate::system::paths;
+use crate::system::project::Project;
+use crate::system::settings::{SettingOverrides, Settings};
+use crate::system::state::SessionState;
+
+/// A running host, as far as one session needs it.
+pub trait Host: Sync {
+    /// For logs and the journal. Never decide anything by it.
+    fn name(&self) -> &'static str;
+
+    fn matching(&self) -> Matching;
+
+    /// The model that `settings` choose, else the host's own. `None` for the built-in judge.
+    fn model(&self, settings: &Settings) -> Result<Option<Arc<dyn Model>>>;
+
+    /// The root session's last `most` messages with text in them, oldest first. Empty when the host cannot say.
+    fn messages(&self, most: usize) -> Vec<Message>;
+
+    /// Waits briefly, where `messages` can lag behind the call in hand.
+    fn catch_up(&self) {}
+
+    /// What the host's tools take `path` to mean, before they join it to the working directory.
+    fn expand_path(&self, path: &str) -> PathBuf {
+        path.into()
+    }
+
+    /// Whether we can start a turn after the agent has fallen idle.
+    fn can_be_woken(&self) -> bool {
+        false
+    }
+}
+
+/// Stands in where a call is only tried out, with no agent behind it.
+pub struct NoHost;
+
+impl Host for NoHost {
+    fn name(&self) -> &'static str {
+        "none"
+    }
+
+    fn matching(&self) -> Matching {
+        Matching { quotes: QuoteRule::Exact, patches: PatchRules::STRICT }
+    }
+
+    fn model(&self, _: &Settings) -> Result<Option<Arc<dyn Model>>> {
+        Ok(None)
+    }
+
+    fn messages(&self, _: usize) -> Vec<Message> {
+        Vec::new()
+    }
+}
+
+/// One event in one session. Making it reads no settings and no state.
+pub struct SessionContext<'a> {
+    pub host: &'a dyn Host,
+    /// Of the root session, which its subagents share.
+    pub state: SessionState,
+    pub cwd: PathBuf,
+    /// The worktree's top.
+    pub root: PathBuf,
+    pub overrides: SettingOverrides,
+    project: OnceLock<Result<Project>>,
+}
+
+impl<'a> SessionContext<'a> {
+    pub fn new(host: &'a dyn Host, state: SessionState, cwd: &Path, root: &Path, overrides: SettingOverrides) -> Self {
+        Self { host, state, cwd: cwd.to_owned(), root: root.to_owned(), overrides, project: OnceLock::new() }
+    }
+
+    pub fn project(&self) -> Result<&Project> {
+        self.project.get_or_init(|| Project::open(&self.root, &self.overrides)).as_ref().map_err(Failure::clone)
+    }
+
+    /// The model that the settings choose, else the host's. `None` for the built-in judge.
+    pub fn model(&self) -> Result<Option<Arc<dyn Model>>> {
+        self.host.model(&self.project()?.settings)
+    }
+
+    /// `path` as a tool call spells it.
+    pub fn absolute(&self, path: &str) -> PathBuf {
+        paths::absolute(&self.cwd, self.host.expand_path(path))
+    }
+
+    /// From the root, or absolute when outside it.
+    pub fn relative(&self, path: &str) -> String {
+        paths::relative(&self.root, &self.absolute(path))
+    }
+}

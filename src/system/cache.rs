@@ -1,0 +1,52 @@
+//! Models' answers on disk, so that the same question is paid for once. Any failure is a miss.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::PathBuf;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::{files, paths};
+
+/// With 256 shards, the cache stays under 32 MiB.
+const MOST_SHARD_BYTES: usize = 128 << 10;
+
+pub struct Cache {
+    folder: PathBuf,
+}
+
+impl Cache {
+    pub fn for_user() -> Option<Self> {
+        Some(Self { folder: paths::cache_folder()?.join("verdicts") })
+    }
+
+    /// Keys are hex digests.
+    pub fn get<T: DeserializeOwned>(&self, keys: &[String]) -> Vec<Option<T>> {
+        let mut shards: HashMap<PathBuf, String> = HashMap::new();
+        let mut look_up = |key: &String| {
+            let shard = shards
+                .entry(self.shard(key))
+                .or_insert_with_key(|path| std::fs::read_to_string(path).unwrap_or_default());
+            let at = memchr::memmem::rfind(shard.as_bytes(), format!("{key} ").as_bytes())?;
+            serde_json::from_str(shard[at + key.len()..].lines().next()?).ok()
+        };
+        keys.iter().map(&mut look_up).collect()
+    }
+
+    pub fn put<'a, T: Serialize + 'a>(&self, entries: impl IntoIterator<Item = (&'a str, &'a T)>) {
+        let mut shards: BTreeMap<PathBuf, String> = BTreeMap::new();
+        for (key, value) in entries {
+            let line = serde_json::to_string(value).map(|json| format!("{key} {json}\n"));
+            shards.entry(self.shard(key)).or_default().push_str(&line.unwrap_or_default());
+        }
+        if !shards.is_empty() && files::create_private_folder(&self.folder).is_ok() {
+            for (path, lines) in shards {
+                let _ = files::append_bounded(&path, &lines, MOST_SHARD_BYTES);
+            }
+        }
+    }
+
+    fn shard(&self, key: &str) -> PathBuf {
+        self.folder.join(key.get(..2).unwrap_or("00"))
+    }
+}

@@ -1,0 +1,239 @@
+//! Reading and writing files so that a crash or a parallel writer loses nothing.
+
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, Read, Seek, Write};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use crate::analysis::edit::{Edit, Files, Matching};
+use crate::analysis::syntax::Skip;
+use crate::analysis::syntax::skip::{self, MOST_BYTES};
+use crate::analysis::text::decode::decode;
+use crate::system::failure::{Failure, Result};
+
+const LOCK_WAIT: Duration = Duration::from_secs(5);
+
+/// A file that people write for us, in whatever encoding their editor chose. `None` when there is no such file.
+pub fn read_text(path: &Path) -> Result<Option<String>> {
+    match fs::read(path) {
+        Ok(bytes) => decode(&bytes).map(Some).map_err(|error| Failure::file("read", path, error)),
+        Err(error) if is_missing(&error) => Ok(None),
+        Err(error) => Err(Failure::file("read", path, error)),
+    }
+}
+
+fn is_missing(error: &io::Error) -> bool {
+    matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
+}
+
+/// A source file, byte for byte. `None` when there is no such file.
+pub fn read_source(path: &Path) -> Result<Option<String>, Skip> {
+    match fs::metadata(path) {
+        Err(error) if is_missing(&error) => Ok(None),
+        // Reading a pipe or a device could block for ever.
+        Ok(metadata) if !metadata.is_file() => Err(Skip::Unreadable),
+        Ok(metadata) if metadata.len() > MOST_BYTES as u64 => Err(Skip::TooLarge),
+        _ => skip::text_of(fs::read(path).map_err(|_| Skip::Unreadable)?).map(Some),
+    }
+}
+
+/// Every file that `edit` touches. `absolute` resolves a path as the call spells it.
+pub fn read_files(edit: &Edit, matching: Matching, absolute: &dyn Fn(&str) -> std::path::PathBuf) -> Files {
+    edit.touches(matching).into_iter().map(|(path, _)| (path.clone(), read_source(&absolute(&path)))).collect()
+}
+
+/// Replaces a user's file, keeping its mode and links, unless it no longer holds `expected`.
+pub fn replace_unchanged(path: &Path, expected: &str, text: &str) -> Result<()> {
+    let current = fs::read(path).map_err(|error| Failure::file("read", path, error))?;
+    if current != expected.as_bytes() {
+        return Err(Failure::new(format!("{} changed meanwhile and was left alone", path.display()))
+            .help("run the command again"));
+    }
+    replace(path, text.as_bytes())
+}
+
+/// Creates or replaces a user's file atomically, keeping its mode, owner and links.
+pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || {
+        let target = super::paths::real(path);
+        fs::create_dir_all(target.parent().unwrap_or(Path::new(".")))?;
+        let existing = fs::metadata(&target).ok();
+        if existing.as_ref().is_some_and(|metadata| metadata.permissions().readonly()) {
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
+        }
+        // A rename would part a hard link from its twins.
+        if existing.as_ref().is_some_and(platform::is_hard_linked) {
+            return fs::write(&target, bytes);
+        }
+        let mut staged = platform::temporary_file().tempfile_in(target.parent().unwrap_or(Path::new(".")))?;
+        staged.write_all(bytes)?;
+        if let Some(metadata) = existing {
+            platform::copy_owner(&metadata, staged.as_file());
+            staged.as_file().set_permissions(metadata.permissions())?;
+        }
+        staged.persist(&target).map(drop).map_err(|error| error.error)
+    };
+    write().map_err(|error| Failure::file("write", path, error))
+}
+
+/// Creates or replaces one of our own files atomically. Only this user can read it.
+pub fn write_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut staged = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;
+    staged.write_all(bytes)?;
+    staged.persist(path).map(drop).map_err(|error| error.error)
+}
+
+pub use platform::{create_private_folder, user_id};
+
+/// Opens for reading and appending, and holds an exclusive lock until the file is dropped.
+pub fn open_locked(path: &Path) -> io::Result<File> {
+    let file = platform::private(OpenOptions::new().read(true).append(true).create(true)).open(path)?;
+    let deadline = Instant::now() + LOCK_WAIT;
+    loop {
+        match file.try_lock() {
+            Err(fs::TryLockError::WouldBlock) if Instant::now() < deadline => {
+                std::thread::sleep(Duration::from_millis(1))
+            }
+            Err(fs::TryLockError::WouldBlock) => {
+                return Err(io::Error::new(io::ErrorKind::TimedOut, "another process holds its lock"));
+            }
+            // Some network file systems have no locks, and working without one beats not working.
+            Ok(()) | Err(fs::TryLockError::Error(_)) => return Ok(file),
+        }
+    }
+}
+
+/// Appends whole lines, on a new line even if a killed writer left half of one. Gives the file's new size.
+pub fn append_lines(path: &Path, lines: &str) -> io::Result<u64> {
+    let mut file = open_locked(path)?;
+    let size = file.metadata()?.len();
+    let mut last = [b'\n'];
+    if size > 0 {
+        file.seek(io::SeekFrom::End(-1))?;
+        file.read_exact(&mut last)?;
+    }
+    let separator = if last == [b'\n'] { "" } else { "\n" };
+    file.write_all([separator, lines].concat().as_bytes())?;
+    Ok(size + lines.len() as u64)
+}
+
+/// As [`append_lines`], but past `most` bytes the oldest lines go, until half of that is left.
+pub fn append_bounded(path: &Path, lines: &str, most: usize) -> io::Result<()> {
+    let _turn = open_locked(&path.with_extension("lock"))?;
+    if append_lines(path, lines)? <= most as u64 {
+        return Ok(());
+    }
+    let bytes = fs::read(path)?;
+    let newest = &bytes[bytes.len().saturating_sub(most / 2)..];
+    write_private(path, &newest[memchr::memchr(b'\n', newest).map_or(newest.len(), |at| at + 1)..])
+}
+
+#[cfg(unix)]
+mod platform {
+    use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
+
+    use super::{File, OpenOptions, Path, fs, io};
+
+    pub fn user_id() -> u32 {
+        // SAFETY: geteuid takes no arguments and cannot fail.
+        unsafe { libc::geteuid() }
+    }
+
+    /// Refuses a folder that belongs to someone else, who could read it or swap what is in it.
+    pub fn create_private_folder(path: &Path) -> io::Result<()> {
+        let metadata = fs::symlink_metadata(path).or_else(|_| {
+            fs::DirBuilder::new().recursive(true).mode(0o700).create(path)?;
+            fs::symlink_metadata(path)
+        })?;
+        if metadata.uid() != user_id() || metadata.is_file() {
+            return Err(io::Error::new(
+                io::ErrorKind::PermissionDenied,
+                format!("{} is not a folder of this user", path.display()),
+            ));
+        }
+        if metadata.mode() & 0o077 != 0 {
+            fs::set_permissions(path, fs::Permissions::from_mode(0o700))?;
+        }
+        Ok(())
+    }
+
+    pub fn private(options: &mut OpenOptions) -> &mut OpenOptions {
+        options.mode(0o600)
+    }
+
+    pub fn temporary_file() -> tempfile::Builder<'static, 'static> {
+        let mut builder = tempfile::Builder::new();
+        builder.permissions(fs::Permissions::from_mode(0o666));
+        builder
+    }
+
+    pub fn is_hard_linked(metadata: &fs::Metadata) -> bool {
+        metadata.nlink() > 1
+    }
+
+    pub fn copy_owner(metadata: &fs::Metadata, file: &File) {
+        let _ = std::os::unix::fs::fchown(file, Some(metadata.uid()), Some(metadata.gid()));
+    }
+}
+
+#[cfg(not(unix))]
+mod platform {
+    use super::{File, OpenOptions, Path, fs, io};
+
+    pub fn user_id() -> u32 {
+        0
+    }
+
+    /// Folders under the user's profile inherit access for that user alone.
+    pub fn create_private_folder(path: &Path) -> io::Result<()> {
+        fs::create_dir_all(path)
+    }
+
+    pub fn private(options: &mut OpenOptions) -> &mut OpenOptions {
+        options
+    }
+
+    pub fn temporary_file() -> tempfile::Builder<'static, 'static> {
+        tempfile::Builder::new()
+    }
+
+    pub fn is_hard_linked(_: &fs::Metadata) -> bool {
+        false
+    }
+
+    pub fn copy_owner(_: &fs::Metadata, _: &File) {}
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bounded_file_keeps_its_newest_whole_lines() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.jsonl");
+        for number in 0..100 {
+            append_bounded(&path, &format!("line {number:02}\n"), 100).unwrap();
+        }
+        let text = fs::read_to_string(path).unwrap();
+        assert!(text.len() <= 100 && text.starts_with("line ") && text.ends_with("line 98\nline 99\n"), "{text}");
+    }
+
+    #[test]
+    fn half_a_line_does_not_swallow_the_next() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.jsonl");
+        fs::write(&path, "{\"cut").unwrap();
+        append_lines(&path, "{}\n").unwrap();
+        assert_eq!(fs::read_to_string(path).unwrap(), "{\"cut\n{}\n");
+    }
+
+    #[test]
+    fn a_file_that_changed_meanwhile_is_left_alone() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.js");
+        fs::write(&path, "theirs").unwrap();
+        assert!(replace_unchanged(&path, "old", "ours").unwrap_err().cause.contains("changed meanwhile"));
+        assert_eq!(fs::read_to_string(path).unwrap(), "theirs");
+    }
+}

@@ -1,0 +1,154 @@
+//! Reading a repository with the `git` executable, by plumbing commands that never refresh the index.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+
+use super::{Changed, RepositoryAccess, Side};
+use crate::system::failure::{Failure, Result};
+use crate::system::paths;
+
+pub struct Executable {
+    root: PathBuf,
+    /// Where the user ran us, to which paths in git's variables are relative.
+    started_in: PathBuf,
+}
+
+pub fn is_installed() -> bool {
+    let name = format!("git{}", std::env::consts::EXE_SUFFIX);
+    std::env::var_os("PATH").is_none() || paths::is_on_path(&name)
+}
+
+impl Executable {
+    pub fn new(root: &Path, started_in: &Path) -> Self {
+        Self { root: root.to_owned(), started_in: started_in.to_owned() }
+    }
+
+    pub fn root_of(folder: &Path) -> Result<PathBuf> {
+        let outside = || {
+            Failure::new(format!("{} is not in a git repository", folder.display()))
+                .help("run this inside one, or run `git init`")
+        };
+        let has_git_folder = paths::project_root(folder).join(".git").exists();
+        match Self::new(folder, folder).text(&["rev-parse", "--show-toplevel"]) {
+            Ok(root) => Ok(PathBuf::from(root)),
+            Err(failure) => Err(if has_git_folder { failure } else { outside() }),
+        }
+    }
+
+    fn run(&self, args: &[&str], input: &str) -> Result<Output> {
+        let mut git = Command::new("git");
+        git.args(args)
+            .current_dir(&self.root)
+            .env("GIT_OPTIONAL_LOCKS", "0")
+            .env("GIT_TERMINAL_PROMPT", "0")
+            .env("LC_ALL", "C");
+        for name in ["GIT_DIR", "GIT_WORK_TREE"] {
+            git.envs(paths::variable(name).map(|path| (name, self.started_in.join(path))));
+        }
+        let failed = |error| {
+            Failure::new(format!("cannot run git: {error}"))
+                .help("this repository needs the git executable; install it")
+        };
+        let mut child =
+            git.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().map_err(failed)?;
+        let stdin = child.stdin.take().filter(|_| !input.is_empty());
+        std::thread::scope(|scope| {
+            if let Some(mut stdin) = stdin {
+                scope.spawn(move || stdin.write_all(input.as_bytes()));
+            }
+            child.wait_with_output().map_err(failed)
+        })
+    }
+
+    fn bytes(&self, args: &[&str], input: &str) -> Result<Vec<u8>> {
+        let output = self.run(args, input)?;
+        let cause = || format!("git {}: {}", args[0], String::from_utf8_lossy(&output.stderr).trim());
+        if output.status.success() { Ok(output.stdout) } else { Err(Failure::new(cause())) }
+    }
+
+    fn text(&self, args: &[&str]) -> Result<String> {
+        Ok(String::from_utf8_lossy(&self.bytes(args, "")?).trim_end_matches(['\r', '\n']).to_owned())
+    }
+
+    fn id_if_any(&self, args: &[&str]) -> Result<Option<String>> {
+        let output = self.run(args, "")?;
+        Ok(output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned()))
+    }
+}
+
+impl RepositoryAccess for Executable {
+    fn commit(&self, name: &str) -> Result<Option<String>> {
+        if name.starts_with('-') {
+            Ok(None)
+        } else {
+            self.id_if_any(&["rev-parse", "--verify", "--quiet", &format!("{name}^{{commit}}")])
+        }
+    }
+
+    fn merge_base(&self, a: &str, b: &str) -> Result<Option<String>> {
+        if a == b { Ok(Some(a.to_owned())) } else { self.id_if_any(&["merge-base", a, b]) }
+    }
+
+    fn is_shallow(&self) -> Result<bool> {
+        Ok(self.text(&["rev-parse", "--is-shallow-repository"])? == "true")
+    }
+
+    fn changed(&self, base: Option<&str>, side: Side) -> Result<Vec<Changed>> {
+        let base =
+            base.map_or_else(|| self.text(&["hash-object", "-t", "tree", "--stdin"]), |base| Ok(base.to_owned()))?;
+        let mut diff = vec!["diff-index", "--raw", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules"];
+        diff.extend((side == Side::Index).then_some("--cached").into_iter().chain([base.as_str(), "--"]));
+        let (tracked, untracked) = std::thread::scope(|scope| {
+            let untracked = (side == Side::WorkingTree)
+                .then(|| scope.spawn(|| self.text(&["ls-files", "-z", "--others", "--exclude-standard"])));
+            (self.text(&diff), untracked.and_then(|listing| listing.join().ok()).transpose())
+        });
+        let (tracked, untracked) = (tracked?, untracked?.unwrap_or_default());
+        let fields: Vec<&str> = tracked.split('\0').collect();
+        let mut changed: Vec<Changed> =
+            fields.as_chunks().0.iter().filter_map(|[status, path]| raw_entry(status, path, side)).collect();
+        let is_file = |path: &&str| {
+            !path.is_empty() && self.root.join(path).symlink_metadata().is_ok_and(|metadata| metadata.is_file())
+        };
+        let new = |path: &str| Changed { path: path.to_owned(), old_blob: None, staged_blob: None, deleted: false };
+        changed.extend(untracked.split('\0').filter(is_file).map(new));
+        Ok(changed)
+    }
+
+    fn blobs(&self, ids: &[&str]) -> Result<Vec<Vec<u8>>> {
+        let output = self.bytes(&["cat-file", "--batch"], &(ids.join("\n") + "\n"))?;
+        let mut rest = output.as_slice();
+        let mut next = || {
+            let header_end = memchr::memchr(b'\n', rest)?;
+            let size: usize = str::from_utf8(&rest[..header_end]).ok()?.rsplit(' ').next()?.parse().ok()?;
+            let blob = rest.get(header_end + 1..header_end + 1 + size)?.to_owned();
+            rest = rest.get(header_end + size + 2..)?;
+            Some(blob)
+        };
+        ids.iter()
+            .map(|id| {
+                next().ok_or_else(|| {
+                    Failure::new(format!("git has no object {id}")).help("run `git fetch`, then `git fsck`")
+                })
+            })
+            .collect()
+    }
+}
+
+/// `status` reads `:<old mode> <new mode> <old id> <new id> <letter>`.
+fn raw_entry(status: &str, path: &str, side: Side) -> Option<Changed> {
+    let [old_mode, new_mode, old, new, letter] = status.trim_start_matches(':').split(' ').collect::<Vec<_>>()[..]
+    else {
+        return None;
+    };
+    let is_regular = |mode: &str| mode.starts_with("100");
+    let blob = |mode: &str, id: &str| (is_regular(mode) && id.contains(|c| c != '0')).then(|| id.to_owned());
+    let deleted = letter == "D";
+    is_regular(if deleted { old_mode } else { new_mode }).then(|| Changed {
+        path: path.to_owned(),
+        old_blob: blob(old_mode, old),
+        staged_blob: blob(new_mode, new).filter(|_| side == Side::Index),
+        deleted,
+    })
+}

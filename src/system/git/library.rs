@@ -1,0 +1,88 @@
+//! Reading a repository with libgit2.
+
+use std::path::{Path, PathBuf};
+
+use git2::{Delta, DiffFile, DiffOptions, ErrorCode, FileMode, Oid};
+
+use super::{Changed, RepositoryAccess, Side};
+use crate::system::failure::{Failure, Result};
+
+pub struct Library {
+    pub root: PathBuf,
+    repository: git2::Repository,
+}
+
+impl From<git2::Error> for Failure {
+    fn from(error: git2::Error) -> Self {
+        Self::new(format!("git: {}", error.message()))
+    }
+}
+
+impl Library {
+    pub fn open(folder: &Path) -> Option<Self> {
+        let repository = git2::Repository::discover(folder).ok()?;
+        let root = repository.workdir()?.components().collect();
+        // libgit2 takes the files that a sparse checkout leaves out for deleted ones.
+        let is_sparse = repository.path().join("info/sparse-checkout").exists() && super::executable::is_installed();
+        (!is_sparse).then_some(Self { root, repository })
+    }
+
+    pub fn index_bytes(&self) -> u64 {
+        self.repository.path().join("index").metadata().map_or(0, |metadata| metadata.len())
+    }
+}
+
+fn unless_missing<T>(result: Result<T, git2::Error>) -> Result<Option<T>> {
+    match result {
+        Err(error) if matches!(error.code(), ErrorCode::NotFound | ErrorCode::UnbornBranch) => Ok(None),
+        other => Ok(Some(other?)),
+    }
+}
+
+impl RepositoryAccess for Library {
+    fn commit(&self, name: &str) -> Result<Option<String>> {
+        let commit = self.repository.revparse_single(name).and_then(|object| object.peel_to_commit());
+        Ok(unless_missing(commit)?.map(|commit| commit.id().to_string()))
+    }
+
+    fn merge_base(&self, a: &str, b: &str) -> Result<Option<String>> {
+        Ok(unless_missing(self.repository.merge_base(a.parse()?, b.parse()?))?.map(|base| base.to_string()))
+    }
+
+    fn is_shallow(&self) -> Result<bool> {
+        Ok(self.repository.is_shallow())
+    }
+
+    fn changed(&self, base: Option<&str>, side: Side) -> Result<Vec<Changed>> {
+        let tree = base.map(|base| self.repository.find_commit(base.parse()?)?.tree()).transpose()?;
+        let mut options = DiffOptions::new();
+        options.ignore_submodules(true).skip_binary_check(true).include_untracked(true).recurse_untracked_dirs(true);
+        let diff = match side {
+            Side::WorkingTree => self.repository.diff_tree_to_workdir_with_index(tree.as_ref(), Some(&mut options))?,
+            Side::Index => self.repository.diff_tree_to_index(tree.as_ref(), None, Some(&mut options))?,
+        };
+        let is_regular = |file: &DiffFile| {
+            matches!(file.mode(), FileMode::Blob | FileMode::BlobExecutable | FileMode::BlobGroupWritable)
+        };
+        let blob = |file: &DiffFile| (is_regular(file) && !file.id().is_zero()).then(|| file.id().to_string());
+        let changed = diff.deltas().filter_map(|delta| {
+            let (old, new) = (delta.old_file(), delta.new_file());
+            let path = String::from_utf8_lossy(new.path_bytes()?).into_owned();
+            let deleted = delta.status() == Delta::Deleted && (side == Side::Index || !self.root.join(&path).is_file());
+            // The delta of a file in conflict carries no blob.
+            let old_blob =
+                blob(&old).or_else(|| Some(tree.as_ref()?.get_path(Path::new(&path)).ok()?.id().to_string()));
+            (is_regular(&new) || is_regular(&old) && delta.status() == Delta::Deleted).then(|| Changed {
+                path,
+                old_blob,
+                staged_blob: blob(&new).filter(|_| side == Side::Index),
+                deleted,
+            })
+        });
+        Ok(changed.collect())
+    }
+
+    fn blobs(&self, ids: &[&str]) -> Result<Vec<Vec<u8>>> {
+        ids.iter().map(|id| Ok(self.repository.find_blob(id.parse::<Oid>()?)?.content().to_owned())).collect()
+    }
+}

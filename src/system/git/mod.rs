@@ -1,0 +1,134 @@
+//! What changed in a git repository. Nothing here writes to one.
+
+mod executable;
+mod library;
+pub mod renames;
+
+use std::path::{Path, PathBuf};
+
+use crate::system::failure::{Failure, Result};
+use crate::system::paths;
+
+const DEFAULT_BASES: &[&str] = &["origin/HEAD", "main", "master", "origin/main", "origin/master"];
+/// About 5,000 files. From here on, git's threads outweigh the cost of starting it.
+const LARGE_INDEX_BYTES: u64 = 400_000;
+
+/// A regular file that differs from the base.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Changed {
+    /// From the root, with forward slashes.
+    pub path: String,
+    /// Its blob in the base, unless it is new.
+    pub old_blob: Option<String>,
+    /// Its blob in the index, when that is what was compared.
+    pub staged_blob: Option<String>,
+    pub deleted: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Side {
+    /// With untracked files that are not ignored.
+    WorkingTree,
+    Index,
+}
+
+trait RepositoryAccess {
+    fn commit(&self, name: &str) -> Result<Option<String>>;
+    fn merge_base(&self, a: &str, b: &str) -> Result<Option<String>>;
+    fn is_shallow(&self) -> Result<bool>;
+    /// With no base, every file is new.
+    fn changed(&self, base: Option<&str>, side: Side) -> Result<Vec<Changed>>;
+    fn blobs(&self, ids: &[&str]) -> Result<Vec<Vec<u8>>>;
+}
+
+pub struct Repository {
+    pub root: PathBuf,
+    /// `None` where libgit2 cannot open the repository, or would be slow.
+    library: Option<library::Library>,
+    executable: executable::Executable,
+}
+
+impl Repository {
+    pub fn open(folder: &Path) -> Result<Self> {
+        if !folder.is_dir() {
+            return Err(Failure::new(format!("{} is not a folder", folder.display())));
+        }
+        let steered_by_environment =
+            ["GIT_INDEX_FILE", "GIT_DIR", "GIT_WORK_TREE"].iter().any(|name| paths::variable(name).is_some());
+        let library = if steered_by_environment { None } else { library::Library::open(folder) };
+        let root = match &library {
+            Some(library) => library.root.clone(),
+            None => executable::Executable::root_of(folder)?,
+        };
+        let library =
+            library.filter(|library| library.index_bytes() < LARGE_INDEX_BYTES || !executable::is_installed());
+        Ok(Self { executable: executable::Executable::new(&root, folder), root, library })
+    }
+
+    /// libgit2 refuses sparse and split indexes and cannot fetch a partial clone's blobs, all only once it meets them.
+    fn read<T>(&self, ask: impl Fn(&dyn RepositoryAccess) -> Result<T>) -> Result<T> {
+        self.library.as_ref().and_then(|library| ask(library).ok()).map_or_else(|| ask(&self.executable), Ok)
+    }
+
+    /// The id of the commit that `name` names.
+    pub fn commit(&self, name: &str) -> Result<Option<String>> {
+        self.read(|git| git.commit(name))
+    }
+
+    /// The merge base of HEAD with `name`, or with the default branch. `None` before the first commit.
+    pub fn base(&self, name: Option<&str>) -> Result<Option<String>> {
+        let head = self.commit("HEAD")?;
+        if head.is_none() && name.is_none_or(|name| name == "HEAD") {
+            return Ok(None);
+        }
+        let mut unrelated = None;
+        for candidate in name.as_ref().map_or(DEFAULT_BASES, std::slice::from_ref) {
+            let Some(other) = self.commit(candidate)? else { continue };
+            let Some(head) = &head else { return Ok(Some(other)) };
+            match self.read(|git| git.merge_base(head, &other))? {
+                Some(base) => return Ok(Some(base)),
+                None => unrelated = unrelated.or(Some(*candidate)),
+            }
+        }
+        let (cause, help) = match (unrelated, name) {
+            (Some(other), _) => {
+                (format!("no merge base between HEAD and {other}"), "name a base commit that HEAD descends from")
+            }
+            (None, Some(name)) => {
+                (format!("unknown ref `{name}`"), "name a branch, tag or commit; fetch it first if it is remote")
+            }
+            (None, None) => (
+                format!("no base branch: none of {} exists", DEFAULT_BASES.join(", ")),
+                "name a base, or HEAD for uncommitted changes only",
+            ),
+        };
+        let shallow = "this clone is shallow; run `git fetch --unshallow`, or name a base commit";
+        Err(Failure::new(cause).help(if self.read(|git| git.is_shallow())? { shallow } else { help }))
+    }
+
+    /// In order of path. A file can be listed although its content is the same.
+    pub fn changed(&self, base: Option<&str>, side: Side) -> Result<Vec<Changed>> {
+        let mut changed = self.read(|git| git.changed(base, side))?;
+        changed.sort_by(|a, b| (&a.path, a.deleted).cmp(&(&b.path, b.deleted)));
+        // A file taken out of the index but still on disk comes as both deleted and untracked.
+        changed.dedup_by(|later, kept| {
+            let same = later.path == kept.path;
+            if same && kept.old_blob.is_none() {
+                kept.old_blob = later.old_blob.take();
+            }
+            same
+        });
+        Ok(changed)
+    }
+
+    /// Files that differ from HEAD or are untracked, and still exist.
+    pub fn uncommitted(&self) -> Result<Vec<Changed>> {
+        let mut changed = self.changed(self.commit("HEAD")?.as_deref(), Side::WorkingTree)?;
+        changed.retain(|file| !file.deleted);
+        Ok(changed)
+    }
+
+    pub fn blobs(&self, ids: &[&str]) -> Result<Vec<Vec<u8>>> {
+        if ids.is_empty() { Ok(Vec::new()) } else { self.read(|git| git.blobs(ids)) }
+    }
+}

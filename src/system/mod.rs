@@ -1,0 +1,19 @@
+//! This machine: files, paths, processes, git, settings and what we keep on disk.
+
+pub mod cache;
+pub mod failure;
+pub mod files;
+pub mod git;
+pub mod journal;
+pub mod log;
+pub mod paths;
+pub mod process;
+pub mod project;
+pub mod rules;
+pub mod settings;
+pub mod state;
+
+/// The present moment in RFC 3339, to the millisecond.
+pub fn now() -> String {
+    format!("{:.3}", jiff::Timestamp::now())
+}
