@@ -12,7 +12,7 @@ pub struct Case {
     #[serde(default)]
     pub before: String,
     pub after: String,
-    verdict: SettingOverrides,
+    verdict: CaseVerdict,
     /// First lines of the added comments that are not protected.
     pub found: Option<Vec<usize>>,
     expect: Option<String>,
@@ -25,7 +25,7 @@ pub struct Case {
 }
 
 #[derive(Deserialize)]
-struct SettingOverrides {
+struct CaseVerdict {
     action: Action,
     rewrite: Option<String>,
 }

@@ -2,6 +2,7 @@
 
 mod cases;
 mod edits;
+mod language_table;
 mod properties;
 mod syn_agrees;
 

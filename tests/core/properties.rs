@@ -1,7 +1,5 @@
 //! What must hold for any verdict, in every language.
 
-use std::collections::HashSet;
-
 use comment_judge::analysis::syntax::languages::ALL;
 use comment_judge::analysis::text::secrets;
 use comment_judge::judge::model::json_in;
@@ -36,12 +34,9 @@ fn code_of(path: &str, text: &str) -> (String, Vec<String>, Vec<String>) {
 
 #[test]
 fn the_samples_cover_every_language() {
-    let covered: HashSet<&str> =
-        samples().iter().map(|case| added(&case.path, "", &case.after).0.language.name).collect();
-    assert_eq!(
-        ALL.iter().map(|language| language.name).filter(|name| !covered.contains(name)).collect::<Vec<_>>(),
-        [""; 0]
-    );
+    let covered: Vec<_> = samples().iter().map(|case| added(&case.path, "", &case.after).0.language).collect();
+    let missing: Vec<_> = ALL.iter().filter(|language| !covered.contains(language)).collect();
+    assert!(missing.is_empty(), "{missing:?}");
 }
 
 #[test]

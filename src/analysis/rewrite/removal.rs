@@ -31,14 +31,9 @@ pub fn check(source: &Source, tokens: &Range<usize>) -> Result<(), Refusal> {
         return Err(Refusal::WakesDirective);
     }
     let (before, after) = (&source.text[..first.span.start], &source.text[last.span.end..]);
-    let is_markup = first.opener(&source.text) == "<!--" || first.opener(&source.text).starts_with("{/");
-    let would_glue = first.language.spacing == Spacing::Exact && !is_markup && needs_separator(before, after);
-    let would_continue_line =
-        first.place == Place::Trailing && before.trim_end_matches(is_gap).ends_with(['\\', '`']) && {
-            let is_string_end = before.trim_end_matches(is_gap).ends_with('`')
-                && first.language.forms.iter().all(|form| form.open != "<#");
-            !is_string_end
-        };
+    let would_glue = first.language.spacing == Spacing::Exact && !first.in_text && needs_separator(before, after);
+    let would_continue_line = first.place == Place::Trailing
+        && before.trim_end_matches(is_gap).ends_with(['\\', first.language.line_continuation]);
     let shares_statement_line = first.shape == Shape::Docstring
         && !matches!(first.place, Place::Alone)
         && !after.trim_start_matches(is_gap).starts_with('#');
@@ -68,16 +63,13 @@ fn cut(source: &Source, tokens: Range<usize>, tidy: bool) -> Splice {
     let (lead, rest) = (source.lead(first), without_line_end(&text[span.end..source.lines.start(last.end_line + 1)]));
     let with_gap_before = span.start - (lead.len() - lead.trim_end_matches(is_gap).len());
     let with_gap_after = span.end + indent(rest).len();
-    let keeps_text_spacing = first.opener(text).starts_with(['{', '<'])
-        && first.opener(text).ends_with(['*', '-'])
-        && first.opener(text).len() > 2;
     match (is_blank(lead), is_blank(rest)) {
         (true, true) if ends_continued_line(source, first) => Splice::new(with_gap_before..with_gap_after, ""),
         (true, true) => whole_lines(source, tokens, tidy),
         (false, true) if first.language.spacing == Spacing::Make && lead.contains('=') => Splice::new(span, ""),
         (false, true) => Splice::new(with_gap_before..with_gap_after, ""),
         (true, false) => Splice::new(span.start..with_gap_after, ""),
-        (false, false) if keeps_text_spacing => {
+        (false, false) if first.in_text => {
             let has_both_gaps =
                 with_gap_before < span.start && with_gap_after > span.end && !first.opener(text).starts_with('{');
             Splice::new(span.start..if has_both_gaps { with_gap_after } else { span.end }, "")
@@ -107,11 +99,10 @@ fn needs_separator(before: &str, after: &str) -> bool {
 
 /// After a line that ends in a backslash, the comment's line is what ends the statement.
 fn ends_continued_line(source: &Source, token: &Token) -> bool {
-    let continuation = if token.language.forms.iter().any(|form| form.open == "<#") { '`' } else { '\\' };
     token.language.spacing != Spacing::WholeLine
         && token.line > 0
         && source.lines.line_at(token.between_code.start.saturating_sub(1)) + 1 == token.line
-        && source.text[..token.between_code.start].ends_with(continuation)
+        && source.text[..token.between_code.start].ends_with(token.language.line_continuation)
 }
 
 /// Of the blank runs around and between the comments, the longest stays; none stays at either end of the file.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Refusal;
 use crate::analysis::syntax::language::Spacing;
-use crate::analysis::syntax::{Place, Shape, Source, Token};
+use crate::analysis::syntax::{Feature, Place, Shape, Source, Token};
 use crate::analysis::text::escape::is_invisible_control;
 use crate::analysis::text::lines::{indent, line_end_at};
 
@@ -125,8 +125,11 @@ impl Layout<'_> {
     fn line_comment(&self, lines: &[String]) -> String {
         let margin = format!("{}{} ", self.indent, self.opener());
         let lines = self.wrapped(lines, margin.len());
-        // Haddock marks only the first line of a comment.
-        let continuation = margin.replace("-- |", "--").replace("-- ^", "--");
+        let language = self.first.language;
+        let continuation = match language.plain_line_opener() {
+            Some(plain) if language.has(Feature::DocMarkerOnFirstLineOnly) => format!("{}{plain} ", self.indent),
+            _ => margin,
+        };
         format!("{} {}{}", self.opener(), lines[0], self.below(&lines[1..], &continuation))
     }
 

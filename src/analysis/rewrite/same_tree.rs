@@ -2,7 +2,7 @@
 
 use tree_sitter::{Node, TreeCursor};
 
-use crate::analysis::syntax::{Source, is_comment_node, markdown};
+use crate::analysis::syntax::{Feature, Source, is_comment_node, markdown};
 use crate::analysis::text::lines::is_gap;
 
 enum Part<'tree> {
@@ -96,7 +96,7 @@ fn is_body(node: Node) -> bool {
 }
 
 fn read_parts<'tree>(source: &Source, node: Node<'tree>, cursor: &mut TreeCursor<'tree>, parts: &mut Vec<Part<'tree>>) {
-    let is_markup = source.language.forms.iter().any(|form| form.open == "<!--");
+    let is_markup = source.language.has(Feature::Markup);
     let shown: Option<fn(&str) -> String> = match node.kind() {
         "jsx_element" => Some(shown_by_jsx),
         "document" | "element" | "content" | "prolog" if is_markup => Some(shown_by_html),

@@ -165,7 +165,7 @@ pub fn may_touch_comments(language: &Language, before: &str, after: &str) -> (bo
     let may_hold = |text: &str, span: Range<usize>| {
         let lines = whole_lines(text, span);
         let (above, changed) = (&text[..lines.start], &text[lines]);
-        let embeds_others = language.forms.iter().any(|form| form.open == "<!--");
+        let embeds_others = language.has(super::Feature::Markup);
         let forms = language.forms.iter().map(|form| (form.open.trim_start_matches('{'), form.close));
         let embedded = [("//", ""), ("/*", "*/")].into_iter().filter(|_| embeds_others);
         let in_comment = forms.chain(embedded).any(|(open, close)| {

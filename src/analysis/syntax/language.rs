@@ -1,10 +1,12 @@
 //! What we need to know of a language, and how a file's language is told.
 
+use super::feature::Feature;
 use super::languages::ALL;
 use super::protect::working::Obligation;
 
 pub struct Language {
-    pub name: &'static str,
+    /// For people to read, through `Display`. What code needs to know of a language is another field.
+    pub(super) name: &'static str,
     pub extensions: &'static [&'static str],
     /// Lowercase. `name.*` also matches any suffix.
     pub file_names: &'static [&'static str],
@@ -14,6 +16,11 @@ pub struct Language {
     pub forms: &'static [Form],
     pub docstrings: bool,
     pub spacing: Spacing,
+    /// At the end of a line, joins the next one to it.
+    pub line_continuation: char,
+    pub features: &'static [Feature],
+    /// A line that starts with one of these shows that a `.h` file is in this language.
+    pub header_signs: &'static [&'static str],
     /// Node kinds whose children count as top-level items, each of which parses or fails by itself.
     pub containers: &'static [&'static str],
     /// Text that would end a comment, or change how it is read, beyond its own closer.
@@ -55,9 +62,17 @@ pub struct Form {
     /// Empty for a comment that ends with its line.
     pub close: &'static str,
     pub doc: bool,
+    /// It stands in text that is shown, not between tokens.
+    pub in_text: bool,
 }
 
 impl std::fmt::Debug for Language {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.name)
+    }
+}
+
+impl std::fmt::Display for Language {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(self.name)
     }
@@ -74,9 +89,19 @@ pub fn file_name(path: &str) -> &str {
 }
 
 impl Language {
+    pub fn has(&self, feature: Feature) -> bool {
+        self.features.contains(&feature)
+    }
+
+    /// The marker of a comment that ends with its line and documents nothing.
+    pub fn plain_line_opener(&self) -> Option<&'static str> {
+        let form = self.forms.iter().find(|form| form.close.is_empty() && !form.doc)?;
+        Some(form.open)
+    }
+
     /// By file name, then extension, then shebang.
     pub fn detect(path: &str, text: &str) -> Option<&'static Self> {
-        let language = Self::of_path(path).or_else(|| Self::of_shebang(text))?;
+        let language = Self::of_path(path).or_else(|| Self::from_shebang(text))?;
         Some(language.dialect_in(path, text))
     }
 
@@ -97,7 +122,7 @@ impl Language {
         ALL.iter().find(|language| language.name.to_lowercase() == name || language.extensions.contains(&name.as_str()))
     }
 
-    fn of_shebang(text: &str) -> Option<&'static Self> {
+    fn from_shebang(text: &str) -> Option<&'static Self> {
         let line = crate::analysis::text::without_bom(text).strip_prefix("#!")?.lines().next()?;
         line.split_whitespace().find_map(|word| {
             let program = file_name(word).trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
@@ -107,12 +132,12 @@ impl Language {
 
     /// `.h` serves three languages.
     fn dialect_in(&'static self, path: &str, text: &str) -> &'static Self {
-        let opens_a_line = |words: &[&str]| text.lines().any(|line| words.iter().any(|word| line.starts_with(word)));
-        let dialect = match path.rsplit_once('.') {
-            Some((_, "h" | "H")) if opens_a_line(&["@interface", "@protocol", "#import"]) => "Objective-C",
-            Some((_, "h" | "H")) if opens_a_line(&["namespace ", "class ", "template", "using "]) => "C++",
-            _ => return self,
-        };
-        Self::named(dialect).unwrap_or(self)
+        if !path.ends_with(".h") && !path.ends_with(".H") {
+            return self;
+        }
+        let shows =
+            |dialect: &&Self| dialect.header_signs.iter().any(|sign| text.lines().any(|line| line.starts_with(sign)));
+        // From the end, as Objective-C's headers may hold C++ too.
+        ALL.iter().rfind(shows).unwrap_or(self)
     }
 }

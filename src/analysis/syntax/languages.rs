@@ -1,18 +1,23 @@
 //! The table of languages. `docs/languages.md` lists the same rows for users.
 
+use super::feature::Feature;
 use super::language::{Form, Language, Parsing, Spacing};
 use super::protect::working::Obligation;
 
 const fn line(open: &'static str) -> Form {
-    Form { open, close: "", doc: false }
+    Form { open, close: "", doc: false, in_text: false }
 }
 
 const fn block(open: &'static str, close: &'static str) -> Form {
-    Form { open, close, doc: false }
+    Form { open, close, doc: false, in_text: false }
 }
 
 const fn doc(form: Form) -> Form {
     Form { doc: true, ..form }
+}
+
+const fn in_text(form: Form) -> Form {
+    Form { in_text: true, ..form }
 }
 
 macro_rules! grammar {
@@ -28,7 +33,7 @@ const SLASH: &[Form] = &[line("//"), STAR];
 const JAVADOC: &[Form] = &[line("//"), STAR_DOC, STAR];
 const SLASH_DOC: &[Form] = &[doc(line("///")), line("//"), STAR_DOC, STAR];
 const BANG_DOC: &[Form] = &[doc(line("///")), doc(line("//!")), line("//"), STAR_DOC, doc(block("/*!", "*/")), STAR];
-const ANGLE: Form = block("<!--", "-->");
+const ANGLE: Form = in_text(block("<!--", "-->"));
 
 const ROW: Language = Language {
     name: "",
@@ -39,6 +44,9 @@ const ROW: Language = Language {
     forms: HASH,
     docstrings: false,
     spacing: Spacing::Free,
+    line_continuation: '\\',
+    features: &[],
+    header_signs: &[],
     containers: &[],
     hazards: &[],
     directives: &[],
@@ -185,6 +193,7 @@ const JVM: Language = Language {
 };
 
 const STYLE: Language = Language {
+    features: &[Feature::StyleProperties],
     forms: &[STAR],
     spacing: Spacing::Exact,
     hazards: &["</style", "#{"],
@@ -263,14 +272,22 @@ pub static ALL: &[Language] = &[
         extensions: &["ts", "mts", "cts"],
         interpreters: &["deno", "bun", "ts-node", "tsx"],
         reader: grammar!(tree_sitter_typescript::LANGUAGE_TYPESCRIPT),
+        features: &[Feature::UndeclaredArguments, Feature::RestParameters],
         ..SCRIPT
     },
-    Language { name: "TSX", extensions: &["tsx"], reader: grammar!(tree_sitter_typescript::LANGUAGE_TSX), ..SCRIPT },
+    Language {
+        name: "TSX",
+        extensions: &["tsx"],
+        reader: grammar!(tree_sitter_typescript::LANGUAGE_TSX),
+        features: &[Feature::UndeclaredArguments, Feature::RestParameters, Feature::Tags],
+        ..SCRIPT
+    },
     Language {
         name: "JavaScript",
         extensions: &["js", "mjs", "cjs", "jsx"],
         interpreters: &["node", "nodejs", "zx"],
         reader: grammar!(tree_sitter_javascript::LANGUAGE),
+        features: &[Feature::UndeclaredArguments, Feature::RestParameters, Feature::Tags],
         duties: &[Obligation::EmptyCatch, Obligation::FallThrough, Obligation::StringTag, Obligation::JsdocType],
         ..SCRIPT
     },
@@ -280,6 +297,7 @@ pub static ALL: &[Language] = &[
         file_names: &["sconstruct", "sconscript"],
         interpreters: &["python", "pypy", "uv"],
         reader: grammar!(tree_sitter_python::LANGUAGE),
+        features: &[Feature::ClassDocumentsInit, Feature::RestParameters, Feature::InlineImports],
         docstrings: true,
         directives: &[
             "type:",
@@ -320,6 +338,7 @@ pub static ALL: &[Language] = &[
         name: "Go",
         extensions: &["go"],
         reader: grammar!(tree_sitter_go::LANGUAGE),
+        features: &[Feature::DocsOpenWithName, Feature::ShortDeclarations],
         forms: SLASH,
         directives: &["+build", "import \"", "want \"", "want `", "gocyclo:", "revive:", "swagger:"],
         marked_directives: &["//export", "//extern", "//line", "/*line", "//sys", "//sysnb"],
@@ -331,6 +350,7 @@ pub static ALL: &[Language] = &[
         extensions: &["rs"],
         interpreters: &["rust-script", "cargo"],
         reader: grammar!(tree_sitter_rust::LANGUAGE),
+        features: &[Feature::Semicolons],
         forms: BANG_DOC,
         directives: &["compile-flags:", "ignore-tidy", "tidy-alphabetical", "rustfmt-", "cargo-deps:", "cbindgen:"],
         marked_directives: &["//~", "//@"],
@@ -343,29 +363,41 @@ pub static ALL: &[Language] = &[
         file_names: &[".bashrc", ".bash_profile", ".bash_aliases", ".profile", ".zshrc", ".zprofile", "pkgbuild"],
         interpreters: &["sh", "bash", "zsh", "ksh", "dash", "ash", "bats"],
         reader: grammar!(tree_sitter_bash::LANGUAGE),
+        features: &[Feature::RunsOfAssignments, Feature::Commands],
         spacing: Spacing::Shell,
         directives: &["shellcheck", "bats", "chkconfig:", "PROVIDE:", "REQUIRE:", "KEYWORD:", "bashsupport"],
         marked_directives: &["#SBATCH", "#PBS", "#BSUB", "#$", "#compdef", "#autoload", "#MISE", "#USAGE"],
         duties: &[Obligation::ScriptPrintsItself],
         ..ROW
     },
-    Language { name: "C", extensions: &["c", "h"], reader: grammar!(tree_sitter_c::LANGUAGE), ..C_FAMILY },
+    Language {
+        name: "C",
+        extensions: &["c", "h"],
+        reader: grammar!(tree_sitter_c::LANGUAGE),
+        features: &[Feature::Semicolons, Feature::Includes],
+        ..C_FAMILY
+    },
     Language {
         name: "C++",
         extensions: &["cpp", "cc", "cxx", "c++", "hpp", "hh", "hxx", "h++", "ipp", "tpp", "cppm", "ino", "cu", "cuh"],
         reader: grammar!(tree_sitter_cpp::LANGUAGE),
+        features: &[Feature::Semicolons, Feature::Includes, Feature::BareConstructors],
+        header_signs: &["namespace ", "class ", "template", "using "],
         ..C_FAMILY
     },
     Language {
         name: "Objective-C",
         extensions: &["m", "mm"],
         reader: grammar!(tree_sitter_objc::LANGUAGE),
+        features: &[Feature::Semicolons, Feature::Selectors],
+        header_signs: &["@interface", "@protocol", "#import"],
         ..C_FAMILY
     },
     Language {
         name: "C#",
         extensions: &["cs", "csx"],
         reader: grammar!(tree_sitter_c_sharp::LANGUAGE),
+        features: &[Feature::Semicolons, Feature::PrimaryConstructors],
         containers: &["namespace_declaration", "declaration_list"],
         forms: SLASH_DOC,
         directives: &[
@@ -385,6 +417,7 @@ pub static ALL: &[Language] = &[
         name: "Java",
         extensions: &["java"],
         reader: grammar!(tree_sitter_java::LANGUAGE),
+        features: &[Feature::EarlyUnicodeEscapes, Feature::Semicolons],
         forms: SLASH_DOC,
         hazards: &["\\u"],
         ..JVM
@@ -394,6 +427,7 @@ pub static ALL: &[Language] = &[
         extensions: &["kt", "kts"],
         interpreters: &["kotlin"],
         reader: grammar!(tree_sitter_kotlin_sg::LANGUAGE),
+        features: &[Feature::PrimaryConstructors],
         ..JVM
     },
     Language {
@@ -401,6 +435,7 @@ pub static ALL: &[Language] = &[
         extensions: &["scala", "sc", "sbt"],
         interpreters: &["scala", "scala-cli"],
         reader: grammar!(tree_sitter_scala::LANGUAGE),
+        features: &[Feature::EarlyUnicodeEscapes, Feature::PrimaryConstructors],
         hazards: &["\\u"],
         ..JVM
     },
@@ -410,6 +445,7 @@ pub static ALL: &[Language] = &[
         file_names: &["jenkinsfile"],
         interpreters: &["groovy"],
         reader: grammar!(tree_sitter_groovy::LANGUAGE),
+        features: &[Feature::EarlyUnicodeEscapes],
         hazards: &["\\u"],
         ..JVM
     },
@@ -429,6 +465,7 @@ pub static ALL: &[Language] = &[
         extensions: &["dart"],
         interpreters: &["dart"],
         reader: grammar!(tree_sitter_dart::LANGUAGE),
+        features: &[Feature::Semicolons],
         forms: SLASH_DOC,
         directives: &["ignore:", "ignore_for_file:", "dart format", "{@", "#docregion", "#enddocregion"],
         duties: &[Obligation::EmptyCatch],
@@ -438,6 +475,7 @@ pub static ALL: &[Language] = &[
         name: "Zig",
         extensions: &["zig", "zon"],
         reader: grammar!(tree_sitter_zig::LANGUAGE),
+        features: &[Feature::Semicolons],
         forms: &[doc(line("///")), doc(line("//!")), line("//")],
         hazards: &["\t"],
         directives: &["zig fmt:"],
@@ -448,6 +486,12 @@ pub static ALL: &[Language] = &[
         extensions: &["php", "phtml"],
         interpreters: &["php"],
         reader: grammar!(tree_sitter_php::LANGUAGE_PHP),
+        features: &[
+            Feature::UndeclaredArguments,
+            Feature::RestParameters,
+            Feature::DollarParameters,
+            Feature::Semicolons,
+        ],
         containers: &["namespace_definition"],
         forms: &[line("//"), line("#"), STAR_DOC, STAR],
         hazards: &["?>"],
@@ -461,6 +505,12 @@ pub static ALL: &[Language] = &[
         file_names: &["gemfile", "rakefile", "vagrantfile", "podfile", "brewfile", "fastfile", "guardfile"],
         interpreters: &["ruby"],
         reader: grammar!(tree_sitter_ruby::LANGUAGE),
+        features: &[
+            Feature::RestParameters,
+            Feature::LooseDefinitions,
+            Feature::BracketedDocTypes,
+            Feature::CallsWithoutParentheses,
+        ],
         forms: &[line("#"), block("=begin", "=end")],
         directives: &[
             "frozen_string_literal:",
@@ -486,6 +536,7 @@ pub static ALL: &[Language] = &[
         extensions: &["lua", "rockspec"],
         interpreters: &["lua", "luajit"],
         reader: grammar!(tree_sitter_lua::LANGUAGE),
+        features: &[Feature::LongBracketComments, Feature::RestParameters],
         forms: &[block("--[[", "]]"), doc(line("---")), line("--")],
         directives: &["luacheck:", "luacov:", "stylua:", "selene:", "LuaFormatter"],
         marked_directives: &["--!", "---@", "--- @", "---|", "--#", "--[[@"],
@@ -496,6 +547,7 @@ pub static ALL: &[Language] = &[
         extensions: &["ex", "exs"],
         interpreters: &["elixir"],
         reader: grammar!(tree_sitter_elixir::LANGUAGE),
+        features: &[Feature::RestParameters],
         directives: &["coveralls-", "sobelow_skip", "styler:"],
         ..ROW
     },
@@ -504,6 +556,7 @@ pub static ALL: &[Language] = &[
         extensions: &["hs"],
         interpreters: &["runhaskell", "runghc", "stack", "cabal"],
         reader: grammar!(tree_sitter_haskell::LANGUAGE),
+        features: &[Feature::DocMarkerOnFirstLineOnly],
         containers: &["declarations", "imports"],
         forms: &[doc(line("-- |")), doc(line("-- ^")), line("--"), doc(block("{-|", "-}")), block("{-", "-}")],
         directives: &["HLINT", "hlint", "ORMOLU_", "FOURMOLU_", "brittany", "stack", "cabal:", "project:", "$setup"],
@@ -516,6 +569,7 @@ pub static ALL: &[Language] = &[
         file_names: &[".rprofile"],
         interpreters: &["Rscript"],
         reader: grammar!(tree_sitter_r::LANGUAGE),
+        features: &[Feature::RestParameters],
         directives: &["nocov", "styler:", "!diagnostics"],
         marked_directives: &["#'", "##'", "#*", "#|", "#+", "#>", "## ----", "## @knitr"],
         ..ROW
@@ -524,6 +578,7 @@ pub static ALL: &[Language] = &[
         name: "Solidity",
         extensions: &["sol"],
         reader: grammar!(tree_sitter_solidity::LANGUAGE),
+        features: &[Feature::Semicolons],
         forms: SLASH_DOC,
         directives: &["forge-config:", "forgefmt:", "forge-lint:", "slither-", "solium-", "#if_succeeds", "#invariant"],
         duties: &[Obligation::EmptyCatch],
@@ -533,6 +588,7 @@ pub static ALL: &[Language] = &[
         name: "SQL",
         extensions: &["sql"],
         reader: grammar!(tree_sitter_sequel::LANGUAGE),
+        features: &[Feature::Semicolons, Feature::Queries],
         forms: &[line("--"), STAR],
         directives: &[
             "name:",
@@ -568,6 +624,8 @@ pub static ALL: &[Language] = &[
         extensions: &["ps1", "psm1", "psd1"],
         interpreters: &["pwsh", "powershell"],
         reader: grammar!(tree_sitter_powershell::LANGUAGE),
+        features: &[Feature::ParamBlock, Feature::CaseInsensitiveNames],
+        line_continuation: '`',
         containers: &["statement_list"],
         forms: &[line("#"), block("<#", "#>")],
         directives: &["PSScriptInfo"],
@@ -588,6 +646,7 @@ pub static ALL: &[Language] = &[
         name: "Terraform",
         extensions: &["tf", "tfvars", "hcl", "tofu"],
         reader: grammar!(tree_sitter_hcl::LANGUAGE),
+        features: &[Feature::RunsOfAssignments],
         containers: &["body"],
         forms: &[line("#"), line("//"), STAR],
         directives: &["tflint-", "kics-scan", "terraform-docs-"],
@@ -598,6 +657,7 @@ pub static ALL: &[Language] = &[
         extensions: &["yml", "yaml"],
         file_names: &[".clang-format", ".clang-tidy"],
         reader: grammar!(tree_sitter_yaml::LANGUAGE),
+        features: &[Feature::Mappings],
         containers: &["document", "block_node", "block_mapping"],
         spacing: Spacing::Shell,
         directives: &[
@@ -622,6 +682,7 @@ pub static ALL: &[Language] = &[
         extensions: &["toml"],
         file_names: &["pipfile"],
         reader: grammar!(tree_sitter_toml_ng::LANGUAGE),
+        features: &[Feature::RunsOfAssignments],
         directives: &["taplo:", "tombi:"],
         marked_directives: &["#:"],
         ..ROW
@@ -648,6 +709,7 @@ pub static ALL: &[Language] = &[
         extensions: &["dockerfile", "containerfile"],
         file_names: &["dockerfile", "containerfile", "dockerfile.*", "containerfile.*"],
         reader: grammar!(tree_sitter_containerfile::LANGUAGE),
+        features: &[Feature::BuildInstructions],
         spacing: Spacing::WholeLine,
         directives: &["hadolint", "dockerfile-utils:", "kics-scan"],
         duties: &[Obligation::ParserDirective],
@@ -685,9 +747,27 @@ pub static ALL: &[Language] = &[
         forms: SLASH,
         ..STYLE
     },
-    Language { name: "HTML", extensions: &["html", "htm"], reader: grammar!(tree_sitter_html::LANGUAGE), ..MARKUP },
-    Language { name: "Vue", extensions: &["vue"], reader: grammar!(tree_sitter_html::LANGUAGE), ..MARKUP },
-    Language { name: "Svelte", extensions: &["svelte"], reader: grammar!(tree_sitter_svelte_ng::LANGUAGE), ..MARKUP },
+    Language {
+        name: "HTML",
+        extensions: &["html", "htm"],
+        reader: grammar!(tree_sitter_html::LANGUAGE),
+        features: &[Feature::Markup, Feature::Tags],
+        ..MARKUP
+    },
+    Language {
+        name: "Vue",
+        extensions: &["vue"],
+        reader: grammar!(tree_sitter_html::LANGUAGE),
+        features: &[Feature::Markup, Feature::Tags],
+        ..MARKUP
+    },
+    Language {
+        name: "Svelte",
+        extensions: &["svelte"],
+        reader: grammar!(tree_sitter_svelte_ng::LANGUAGE),
+        features: &[Feature::Markup, Feature::Tags],
+        ..MARKUP
+    },
     Language {
         name: "XML",
         extensions: &[
@@ -695,15 +775,22 @@ pub static ALL: &[Language] = &[
             "xaml", "wsdl",
         ],
         reader: grammar!(tree_sitter_xml::LANGUAGE_XML),
+        features: &[Feature::Markup, Feature::Tags, Feature::TextKeepsWhitespace],
         hazards: &["--"],
         ..MARKUP
     },
-    Language { name: "Markdown", extensions: &["md", "markdown"], reader: Parsing::Markdown, ..MARKUP },
+    Language {
+        name: "Markdown",
+        extensions: &["md", "markdown"],
+        reader: Parsing::Markdown,
+        features: &[Feature::Markup],
+        ..MARKUP
+    },
     Language {
         name: "MDX",
         extensions: &["mdx"],
         reader: Parsing::Mdx,
-        forms: &[block("{/*", "*/}")],
+        forms: &[in_text(block("{/*", "*/}"))],
         hazards: &["*/"],
         ..MARKUP
     },

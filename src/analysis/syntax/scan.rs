@@ -6,6 +6,7 @@ use memchr::memmem;
 use tree_sitter::Node;
 
 use super::embedded;
+use super::feature::Feature;
 use super::language::Language;
 use super::parse::Layer;
 use super::protect::{Protection, working};
@@ -113,7 +114,7 @@ fn mark_within(tokens: &mut [Token], spans: &[Range<usize>], applies: fn(&Token)
 fn marks(language: &Language, text: &str, span: Range<usize>) -> Vec<usize> {
     let bytes = &text.as_bytes()[span.clone()];
     let mut openers: Vec<&str> = language.forms.iter().map(|form| form.open.get(..2).unwrap_or(form.open)).collect();
-    if openers.contains(&"<!") {
+    if language.has(Feature::Markup) {
         openers.extend(["<s", "<S"]);
     }
     openers.sort_unstable();
@@ -162,7 +163,7 @@ fn braced_comment(node: Node, parent: Node, text: &str, language: &'static Langu
     }
     let comment = node.child(1).filter(|child| is_comment_node(*child))?;
     let token = Token::read(text, comment.byte_range(), language).filter(|token| token.shape == Shape::Block)?;
-    Some(Token { span: node.byte_range(), ..token })
+    Some(Token { span: node.byte_range(), in_text: true, ..token })
 }
 
 fn docstring(

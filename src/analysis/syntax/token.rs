@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::feature::Feature;
 use super::language::Language;
 use super::protect::Protection;
 use crate::analysis::text::lines::{is_gap, without_line_end};
@@ -40,6 +41,8 @@ pub struct Token {
     pub kind: Kind,
     pub language: &'static Language,
     pub protection: Option<Protection>,
+    /// It stands in text that is shown, as in HTML or JSX, not between tokens.
+    pub in_text: bool,
     /// A docstring without which its body would be empty.
     pub only_statement: bool,
     pub enclosing_name: Option<Range<usize>>,
@@ -57,7 +60,7 @@ impl Token {
     /// `None` when the text opens like no comment of the language.
     pub fn read(text: &str, span: Range<usize>, language: &'static Language) -> Option<Self> {
         let written = &text[span.clone()];
-        if let Some(level) = lua_long_bracket(written, language) {
+        if let Some(level) = long_bracket_level(written, language) {
             return Some(Self::delimited(span, level + 4, level + 2, Shape::Block, Kind::Block, language));
         }
         let form = language.forms.iter().find(|form| {
@@ -75,6 +78,7 @@ impl Token {
         let closed = written[form.open.len()..].ends_with(form.close);
         let closer = if closed { form.close.len() } else { 0 };
         let mut token = Self::delimited(span, form.open.len(), closer, Shape::Block, kind(Kind::Block), language);
+        token.in_text = form.in_text;
         token.protection = (!closed).then_some(Protection::Unparsed);
         Some(token)
     }
@@ -106,6 +110,7 @@ impl Token {
             kind,
             language,
             protection: None,
+            in_text: false,
             only_statement: false,
             enclosing_name: None,
             subject: None,
@@ -123,10 +128,11 @@ impl Token {
         &text[self.span.start..self.inner.start]
     }
 
-    /// Haddock marks only the first line of a comment.
     pub fn continues_marker_of(&self, above: &Self, text: &str) -> bool {
-        let (own, other) = (self.opener(text), above.opener(text));
-        own == other || own == "--" && matches!(other, "-- |" | "-- ^")
+        self.opener(text) == above.opener(text)
+            || self.language.has(Feature::DocMarkerOnFirstLineOnly)
+                && above.kind == Kind::Doc
+                && self.kind == Kind::Line
     }
 
     pub fn closer<'a>(&self, text: &'a str) -> &'a str {
@@ -165,8 +171,10 @@ impl Token {
 }
 
 /// The number of `=` in a closed `--[==[ … ]==]`.
-fn lua_long_bracket(written: &str, language: &Language) -> Option<usize> {
-    language.forms.iter().find(|form| form.open == "--[[")?;
+fn long_bracket_level(written: &str, language: &Language) -> Option<usize> {
+    if !language.has(Feature::LongBracketComments) {
+        return None;
+    }
     let rest = written.strip_prefix("--[")?;
     let level = rest.len() - rest.trim_start_matches('=').len();
     rest[level..].strip_prefix('[')?.ends_with(&format!("]{}]", "=".repeat(level))).then_some(level)

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::analysis::syntax::{Comment, Place};
+use crate::analysis::syntax::{Comment, Feature, Place};
 use crate::analysis::text::is_word_char;
 use crate::analysis::text::lines::indent;
 
@@ -89,7 +89,7 @@ pub fn is_among(word: &str, list: &str) -> bool {
 /// The top-level name that a Go comment documents.
 pub fn documented_go_name(comment: &Comment) -> Option<&str> {
     let context = &comment.context;
-    if comment.language.name != "Go" || comment.place != Place::Alone || context.blank_line_below {
+    if !comment.language.has(Feature::DocsOpenWithName) || comment.place != Place::Alone || context.blank_line_below {
         return None;
     }
     let name = GO_DECLARATION.captures(&context.subject)?.get(1)?.as_str();

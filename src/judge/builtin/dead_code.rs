@@ -1,7 +1,7 @@
 //! Tells commented-out code from prose, formulas and examples.
 
 use super::table::{Keys, Table};
-use crate::analysis::syntax::{Comment, Language};
+use crate::analysis::syntax::{Comment, Feature, Language};
 use crate::analysis::text::{find_word, is_word_char};
 
 static KEYWORDS: Table<256> = Table::new(
@@ -12,7 +12,7 @@ static KEYWORDS: Table<256> = Table::new(
 );
 
 pub fn is_code(comment: &Comment) -> bool {
-    let has_syntax = comment.language.name == "Dockerfile"
+    let has_syntax = comment.language.has(Feature::BuildInstructions)
         || comment.body.bytes().any(|byte| b"(=;{<>:\"$-/".contains(&byte))
         || comment.body.contains("import ");
     has_syntax && reads_as_code(&comment.body, comment.language) && !explains(comment)
@@ -24,7 +24,7 @@ fn explains(Comment { body, language, context, .. }: &Comment) -> bool {
         let mut openers = code.lines().next().unwrap_or("").split([' ', '(']).take(3);
         code.starts_with("#[") || openers.any(|word| matches!(word, "fn" | "def" | "func" | "function"))
     };
-    let is_table = !matches!(language.name, "TOML" | "Terraform" | "Shell")
+    let is_table = !language.has(Feature::RunsOfAssignments)
         && body.lines().count() > 2
         && body
             .lines()
@@ -46,7 +46,7 @@ fn explains(Comment { body, language, context, .. }: &Comment) -> bool {
         || names_a_number
         || is_foreign
         || is_labelled
-        || body.contains(" := ") && language.name != "Go"
+        || body.contains(" := ") && !language.has(Feature::ShortDeclarations)
         || opens_definition(&context.subject) && !is_definition_too && !context.blank_line_below
 }
 
@@ -105,16 +105,12 @@ fn reads_as_prose(line: &str) -> bool {
 
 fn is_statement(line: &str, language: &Language) -> bool {
     let (opener, rest) = line.split_once([' ', '(']).unwrap_or((line, ""));
-    let needs_semicolon = matches!(
-        language.name,
-        "Rust" | "C" | "C++" | "Objective-C" | "C#" | "Java" | "PHP" | "Dart" | "Zig" | "Solidity" | "SQL"
-    );
+    let needs_semicolon = language.has(Feature::Semicolons);
     if line.starts_with('<') && line.ends_with('>') {
-        return matches!(language.name, "TSX" | "JavaScript" | "HTML" | "Vue" | "Svelte" | "XML")
-            && (line.contains(['/', '=']));
+        return language.has(Feature::Tags) && (line.contains(['/', '=']));
     }
     if line.ends_with([';', '{']) {
-        let is_style = matches!(language.name, "CSS" | "SCSS" | "Less") && line.contains(':');
+        let is_style = language.has(Feature::StyleProperties) && line.contains(':');
         return is_style
             || line.contains(['(', '=']) && !is_formula(line)
             || KEYWORDS.has(opener.trim_end_matches(';'));
@@ -142,7 +138,7 @@ fn is_property(line: &str, language: &Language) -> bool {
     name.starts_with(char::is_lowercase)
         && is_path(name)
         && !matches!(name, "default" | "example" | "was")
-        && (value.strip_suffix(',').is_some_and(is_literal) || language.name == "YAML" && is_switch(value))
+        && (value.strip_suffix(',').is_some_and(is_literal) || language.has(Feature::Mappings) && is_switch(value))
 }
 
 fn reads_as_call_with_words(text: &str) -> bool {
@@ -193,8 +189,8 @@ fn is_command(line: &str, language: &Language) -> bool {
         && !rest
             .split(' ')
             .any(|word| matches!(word, "is" | "the" | "to" | "so" | "because" | "would" | "a" | "for" | "if" | "on"));
-    match language.name {
-        "Shell" => {
+    language.features.iter().any(|feature| match feature {
+        Feature::Commands => {
             has_syntax
                 && matches!(
                     opener,
@@ -202,14 +198,14 @@ fn is_command(line: &str, language: &Language) -> bool {
                 )
                 && rest.split(' ').count() <= 3
         }
-        "Dockerfile" => {
+        Feature::BuildInstructions => {
             matches!(opener, "RUN" | "COPY" | "ENV" | "EXPOSE" | "CMD" | "FROM" | "WORKDIR")
                 && !rest.is_empty()
                 && !rest.split(' ').any(|word| matches!(word, "is" | "the" | "so" | "because" | "not" | "must"))
                 && !rest.ends_with('.')
                 && !rest.contains([';', ','])
         }
-        "SQL" => {
+        Feature::Queries => {
             matches!(
                 opener,
                 "SELECT"
@@ -228,19 +224,19 @@ fn is_command(line: &str, language: &Language) -> bool {
                 || [" = ", " > ", " < ", " >= ", " <= ", " <> ", " != "].iter().any(|sign| rest.contains(sign))
                     && !reads_as_prose(rest))
         }
-        "YAML" => line
+        Feature::Mappings => line
             .strip_prefix("- ")
             .and_then(|item| item.split_once(": "))
             .is_some_and(|(key, _)| matches!(key, "run" | "uses" | "name")),
-        "C" | "C++" => opener == "#include" && !rest.contains(' '),
-        "Python" => opener == "import" && rest.split_once("; ").is_some_and(|(_, call)| is_call(call)),
-        "Ruby" => {
+        Feature::Includes => opener == "#include" && !rest.contains(' '),
+        Feature::InlineImports => opener == "import" && rest.split_once("; ").is_some_and(|(_, call)| is_call(call)),
+        Feature::CallsWithoutParentheses => {
             matches!(opener, "puts" | "pp" | "binding.pry" | "byebug")
                 && !reads_as_prose(rest)
                 && rest.split(' ').count() <= 1
         }
         _ => false,
-    }
+    })
 }
 
 fn is_fragment(line: &str) -> bool {

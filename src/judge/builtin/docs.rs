@@ -71,7 +71,7 @@ pub fn convention(comment: &Comment) -> Option<&'static str> {
     if heads_module || comment.text.starts_with("//!") || comment.text.starts_with("/*!") {
         return Some("it documents the module");
     }
-    (comment.language.name == "Go" && documents_go_export(comment))
+    (comment.language.has(crate::analysis::syntax::Feature::DocsOpenWithName) && documents_go_export(comment))
         .then_some("Go expects a doc comment on an exported name")
 }
 

@@ -96,7 +96,7 @@ pub(super) fn mark(source: &mut Source, policy: &Policy) {
 /// Where a grammar and the real compiler could disagree about where the comment ends.
 fn reads_differently_to_the_compiler(token: &Token, text: &str) -> bool {
     let written = token.text(text);
-    let escapes_code = token.language.hazards.contains(&"\\u")
+    let escapes_code = token.language.has(super::Feature::EarlyUnicodeEscapes)
         && ["u000a", "u000A", "u000d", "u000D", "u002a", "u002A", "u002f", "u002F"]
             .iter()
             .any(|code| written.contains(code));

@@ -5,10 +5,10 @@ use std::ops::Range;
 use tree_sitter::Node;
 
 use super::{Policy, Protection, python, rust};
-use crate::analysis::syntax::embedded;
 use crate::analysis::syntax::parse::Layer;
 use crate::analysis::syntax::source::Source;
 use crate::analysis::syntax::token::{Kind, Place, Shape, Token};
+use crate::analysis::syntax::{Feature, embedded};
 use crate::analysis::text::{contains, find_word, is_word_char};
 
 /// A kind of work that comments do in some languages.
@@ -294,7 +294,7 @@ fn is_placeholder(body: &str) -> bool {
 
 /// XML keeps the whitespace of a text value, so lines cannot be tidied inside one.
 fn splits_xml_text(token: &Token, before: &str, after: &str) -> bool {
-    token.language.hazards.contains(&"--")
+    token.language.has(Feature::TextKeepsWhitespace)
         && (!before.is_empty() && !before.ends_with('>') || !after.is_empty() && !after.starts_with('<'))
 }
 

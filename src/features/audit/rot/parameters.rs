@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::signature;
-use crate::analysis::syntax::{Comment, Source};
+use crate::analysis::syntax::{Comment, Feature, Language, Source};
 use crate::analysis::text::clip;
 use crate::analysis::text::lines::indent;
 use crate::analysis::text::words::on_one_line;
@@ -31,9 +31,9 @@ pub fn check(source: &Source, comment: &Comment) -> Option<Assessment> {
     if !["aram", "Arg", "@arg", ":arg", "PARAM"].iter().any(|sign| body.contains(sign)) || DETACHED.is_match(body) {
         return None;
     }
-    let mut names = documented(body, comment.language.name);
+    let mut names = documented(body, comment.language);
     let signature = names.first().and_then(|_| signature::documented_by(source, comment))?;
-    let ignores_case = comment.language.name == "PowerShell";
+    let ignores_case = comment.language.has(Feature::CaseInsensitiveNames);
     let plain = |name: &str| if ignores_case { name.to_lowercase() } else { name.trim_matches('_').to_owned() };
     let parameters = &signature[signature.find('(').unwrap_or(0)..];
     let declared: Vec<String> = words(parameters).map(plain).collect();
@@ -46,7 +46,7 @@ pub fn check(source: &Source, comment: &Comment) -> Option<Assessment> {
     Some(Assessment::new(Action::Update, Check::Parameter, reason))
 }
 
-fn documented<'a>(body: &'a str, language: &str) -> Vec<&'a str> {
+fn documented<'a>(body: &'a str, language: &Language) -> Vec<&'a str> {
     let first_group = |found: regex::Captures<'a>| found.iter().skip(1).flatten().next().map(|name| name.as_str());
     let mut names = Vec::new();
     let mut lines = outside_examples(body).peekable();
@@ -83,11 +83,11 @@ fn outside_examples(body: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The name in what follows `@param`, past any type.
-fn tagged_name<'a>(rest: &'a str, language: &str) -> Option<&'a str> {
+fn tagged_name<'a>(rest: &'a str, language: &Language) -> Option<&'a str> {
     let rest = match rest.chars().next()? {
-        _ if language == "PHP" => rest.split_once('$')?.1,
+        _ if language.has(Feature::DollarParameters) => rest.split_once('$')?.1,
         '{' => after_type(rest, '{', '}')?,
-        '[' if language == "Ruby" => after_type(rest, '[', ']')?,
+        '[' if language.has(Feature::BracketedDocTypes) => after_type(rest, '[', ']')?,
         _ => rest,
     };
     let rest = rest.trim_start().trim_start_matches(['[', '$', '`']);

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use crate::analysis::syntax::{Comment, Place, Shape, Source};
+use crate::analysis::syntax::{Comment, Feature, Language, Place, Shape, Source};
 use crate::features::audit::prose::{Pattern, compile, is_among, words};
 
 const MOST_BYTES: usize = 6000;
@@ -18,7 +18,7 @@ static READS_ARGUMENTS: Pattern = LazyLock::new(|| compile(r"\b(arguments|func_g
 /// The text up to the end of the parameters. `None` when it is no function, or takes names that it does not spell.
 pub fn documented_by(source: &Source, comment: &Comment) -> Option<String> {
     let token = source.tokens.get(comment.tokens.end.checked_sub(1)?)?;
-    let language = comment.language.name;
+    let language = comment.language;
     let start = match token.shape {
         Shape::Docstring => token.subject.as_ref().filter(|owner| owner.start < token.span.start)?.start,
         _ if comment.place == Place::Trailing || comment.context.blank_line_below => return None,
@@ -33,20 +33,23 @@ pub fn documented_by(source: &Source, comment: &Comment) -> Option<String> {
     if code.starts_with("@pytest.fixture") {
         return None;
     }
-    if language == "PowerShell" {
+    if language.has(Feature::ParamBlock) {
         let at = declaration.to_ascii_lowercase().find("param")?;
         return declaration.get(at..at + closing(&declaration[at..])?).map(str::to_owned);
     }
-    if language == "Python" && declaration.starts_with("class ") {
+    if language.has(Feature::ClassDocumentsInit) && declaration.starts_with("class ") {
         let class = source.code_in(start..owner_end.max(start));
         declaration = code.get(class.rfind(&format!("\n{}def __init__(", source.lead(token)))?..)?.trim_start();
     }
     let header = header(declaration, language)?;
-    let is_script = matches!(language, "JavaScript" | "TypeScript" | "TSX" | "PHP" | "Vue" | "Svelte" | "HTML");
-    let is_loose = is_script || matches!(language, "Python" | "Ruby" | "Lua" | "R" | "Elixir");
+    let is_script = language.has(Feature::UndeclaredArguments);
+    let is_loose = language.has(Feature::RestParameters);
     let reads_arguments = is_script && READS_ARGUMENTS.is_match(&comment.context.subject);
     let has_overloads = is_script && is_overloaded(&code, header);
-    (!(is_loose && TAKES_ANY_NAME.is_match(header) || reads_arguments || has_overloads)).then(|| header.to_owned())
+    if is_loose && TAKES_ANY_NAME.is_match(header) || reads_arguments || has_overloads {
+        return None;
+    }
+    Some(header.to_owned())
 }
 
 /// Doc blocks one above another describe a function's several ways of being called.
@@ -77,12 +80,12 @@ fn without_annotations(code: &str) -> Option<&str> {
     Some(code)
 }
 
-fn header<'a>(declaration: &'a str, language: &str) -> Option<&'a str> {
+fn header<'a>(declaration: &'a str, language: &Language) -> Option<&'a str> {
     let first_line = declaration.lines().next()?;
-    if language == "Ruby" && first_line.starts_with("def ") && !first_line.contains('(') {
+    if language.has(Feature::LooseDefinitions) && first_line.starts_with("def ") && !first_line.contains('(') {
         return Some(first_line).filter(|line| !line.contains('*'));
     }
-    if language == "Objective-C" && first_line.starts_with(['-', '+']) {
+    if language.has(Feature::Selectors) && first_line.starts_with(['-', '+']) {
         return declaration.split(['{', ';']).next();
     }
     if let Some(arrow) = BARE_ARROW.captures(first_line).and_then(|found| found.get(1)) {
@@ -91,7 +94,7 @@ fn header<'a>(declaration: &'a str, language: &str) -> Option<&'a str> {
     let open = declaration.find('(')?;
     let head = &declaration[..open];
     let mut end = open + closing(&declaration[open..])?;
-    let is_constructor = matches!(language, "Kotlin" | "Scala" | "C#") && words(head).any(|word| word == "class");
+    let is_constructor = language.has(Feature::PrimaryConstructors) && words(head).any(|word| word == "class");
     let is_statement = words(head).next().is_some_and(|word| is_among(word, STATEMENTS) && word.len() > 1);
     let is_block = |word| is_among(word, "class interface enum");
     let opens_block = !is_constructor && (is_statement && !head.contains("test ") || words(head).any(is_block));
@@ -100,7 +103,7 @@ fn header<'a>(declaration: &'a str, language: &str) -> Option<&'a str> {
     }
     let after = declaration[end..].trim_start();
     let value = head.find("<-").map(|at| at + 2).or(head.rfind('=').filter(|_| !head.contains('<')).map(|at| at + 1));
-    if let Some(value) = value.filter(|_| !head.contains("operator") && language != "Ruby") {
+    if let Some(value) = value.filter(|_| !head.contains("operator") && !language.has(Feature::LooseDefinitions)) {
         let is_function = head.contains("function") || after.starts_with("=>") || after.starts_with(':');
         if !FUNCTION_VALUE.is_match(&declaration[value..]) || !is_function {
             return None;
@@ -108,7 +111,11 @@ fn header<'a>(declaration: &'a str, language: &str) -> Option<&'a str> {
     }
     let is_call = words(head).count() == 1 && !is_among(head.trim(), "func init constructor")
         || head.contains('.') && !head.trim().contains(' ');
-    if is_call && !after.starts_with(['{', ':', '=']) && !after.starts_with("throws") && !language.starts_with("C+") {
+    if is_call
+        && !after.starts_with(['{', ':', '='])
+        && !after.starts_with("throws")
+        && !language.has(Feature::BareConstructors)
+    {
         return None;
     }
     // A Go receiver, a curried function and a pointer to a function each have a further list.
