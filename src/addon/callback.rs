@@ -7,8 +7,10 @@ use napi::bindgen_prelude::Promise;
 use napi::threadsafe_function::{ThreadsafeFunction, ThreadsafeFunctionCallMode};
 use serde_json::{Value, json};
 
+use crate::analysis::syntax::Comment;
 use crate::hosts::opencode::v1::model::Sdk;
-use crate::judge::model;
+use crate::judge::model::{self, Model, Reply, Request};
+use crate::judge::prompt;
 use crate::system::failure::{Failure, Result};
 
 /// Takes one JSON value and promises JSON text. It is weak, so it keeps no process from exiting.
@@ -28,6 +30,25 @@ impl Callback {
 
     pub fn send(&self, argument: Value) {
         self.0.call(argument, ThreadsafeFunctionCallMode::NonBlocking);
+    }
+}
+
+/// The `judge` function given to `judgeBranch`.
+pub struct CallersJudge(pub Callback);
+
+impl Model for CallersJudge {
+    fn name(&self) -> String {
+        "callback".to_owned()
+    }
+
+    fn ask(&self, request: &Request, deadline: Instant) -> Result<Reply> {
+        self.ask_about(&[], request, deadline)
+    }
+
+    fn ask_about(&self, comments: &[&Comment], request: &Request, deadline: Instant) -> Result<Reply> {
+        let mut argument = json!(request);
+        argument["comments"] = json!(prompt::as_sent(comments));
+        Ok(Reply { answer: self.0.call(argument, deadline)?, cost: None })
     }
 }
 

@@ -1,17 +1,15 @@
 //! The functions of `index.js`.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use napi_derive::napi;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
-use super::callback::{Callback, Function};
+use super::callback::{Callback, CallersJudge, Function};
 use super::{argument, off_loop};
 use crate::analysis::rewrite::Verdict;
-use crate::judge::Judge;
-use crate::judge::model::Reply;
+use crate::judge::{BuiltinJudge, Judge, ModelJudge};
 use crate::review::api::{Change, Patch};
 use crate::review::branch::{Branch, Scope};
 use crate::system::failure::Failure;
@@ -93,18 +91,12 @@ pub async fn judge_branch(options: Value, judge: Option<Function>) -> napi::Resu
     off_loop(move || {
         let branch = Branch::find(&scope, &overrides)?;
         let settings = &branch.project.settings;
-        let judge = match judge.map(Callback) {
-            Some(callback) => Judge::calling(
-                Arc::new(move |request, comments, deadline| {
-                    let request = json!({"system": request.system, "prompt": request.prompt, "schema": request.schema, "comments": comments});
-                    Ok(Reply { answer: callback.call(request, deadline)?, cost: None })
-                }),
-                settings,
-            ),
+        let judge: Box<dyn Judge> = match judge {
+            Some(function) => Box::new(ModelJudge::uncached(CallersJudge(Callback(function)), settings)),
             None if names_backend => crate::hosts::judge_at_terminal(settings)?,
-            None => Judge::new(None, settings),
+            None => Box::new(BuiltinJudge),
         };
-        to_json(&branch.judge(&judge, "check", &|_| {}))
+        to_json(&branch.judge(&*judge, "check", &|_| {}))
     })
     .await?
 }

@@ -4,8 +4,8 @@ use super::output::{Format, print_findings, print_json, progress_bar};
 use super::{Exit, JudgeFlags, cwd, print_error, warn};
 use crate::features::audit::{Audit, MOST_CALLS_UNASKED, Scope};
 use crate::hosts;
+use crate::judge::Waiting;
 use crate::system::failure::{Failure, Result};
-use crate::system::settings::Backend;
 
 /// Review every comment in some files, old ones too
 #[derive(clap::Args)]
@@ -37,15 +37,14 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     let mut audit = Audit::find(&Scope { cwd: cwd()?, paths: args.paths, all: args.all }, &args.judge.overrides())?;
-    let settings = &audit.project.settings;
-    let model = hosts::model_for(Backend::Builtin, settings)?;
-    let questions = audit.questions(model);
+    let judge = hosts::judge_at_terminal(&audit.project.settings)?;
+    let questions = audit.questions(&*judge);
     if questions.calls() > MOST_CALLS_UNASKED && !args.yes {
         confirm(&questions.cost())?;
     }
     let bar = (questions.calls() > 0).then(|| progress_bar("Auditing", questions.comments()));
     bar.iter().for_each(indicatif::ProgressBar::tick);
-    questions.ask(&|done| bar.iter().for_each(|bar| bar.inc(done as u64)));
+    questions.ask(Waiting::Person { progress: &|done| bar.iter().for_each(|bar| bar.set_position(done as u64)) });
     drop(bar);
     if args.fix {
         audit.fix();

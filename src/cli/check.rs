@@ -42,9 +42,9 @@ pub fn run(args: Args) -> Result<Exit> {
     scope.staged = args.staged;
     let branch = Branch::find(&scope, &args.judge.overrides())?;
     let judge = crate::hosts::judge_at_terminal(&branch.project.settings)?;
-    let bar = (!judge.is_builtin()).then(|| progress_bar("Judging", branch.comment_count()));
+    let bar = judge.as_model().is_some().then(|| progress_bar("Judging", branch.comment_count()));
     bar.iter().for_each(indicatif::ProgressBar::tick);
-    let review = branch.judge(&judge, "check", &|done| bar.iter().for_each(|bar| bar.set_position(done as u64)));
+    let review = branch.judge(&*judge, "check", &|done| bar.iter().for_each(|bar| bar.set_position(done as u64)));
     drop(bar);
     warn(&review.warnings);
 

@@ -8,7 +8,7 @@ use crate::analysis::text::escape::{printable, printable_line};
 use crate::features::eval::cases::{self, Case};
 use crate::features::eval::offline;
 use crate::features::eval::score::{self, Score};
-use crate::judge::Judge;
+use crate::judge::{Judge, ModelJudge};
 use crate::system::failure::{Failure, Result};
 
 /// Replay labelled cases, and count the reasons lost and the noise caught
@@ -128,13 +128,13 @@ impl Args {
     fn score(&self, cases: &[Case]) -> Result<Score> {
         let mut settings = self.judge.settings()?;
         settings.cache = false;
-        let judge = match &self.replies {
-            Some(path) => Judge::calling(offline::read_replies(cases, path)?, &settings),
+        let judge: Box<dyn Judge> = match &self.replies {
+            Some(path) => Box::new(ModelJudge::uncached(offline::read_replies(cases, path)?, &settings)),
             None => crate::hosts::judge_at_terminal(&settings)?,
         };
         let trials = usize::from(self.trials);
         let bar = progress_bar("Judging", score::judgeable(cases).len() * trials);
-        let mut score = Score::measure(cases, &judge, trials, &|done| bar.set_position(done as u64));
+        let mut score = Score::measure(cases, &*judge, trials, &|done| bar.set_position(done as u64));
         if let Some(path) = &self.replies {
             score.judge = format!("the replies in {}", path.display());
             score.latency_ms.clear();

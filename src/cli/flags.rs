@@ -61,7 +61,7 @@ impl JudgeFlags {
         Ok(settings)
     }
 
-    pub fn judge(&self) -> Result<Judge> {
+    pub fn judge(&self) -> Result<Box<dyn Judge>> {
         crate::hosts::judge_at_terminal(&self.settings()?)
     }
 }

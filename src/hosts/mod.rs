@@ -7,14 +7,11 @@ pub mod opencode;
 pub mod setup;
 mod tools;
 
-use std::sync::Arc;
-
 use self::hook::HookHost;
 use self::setup::Installer;
 use crate::analysis::edit::Matching;
-use crate::judge::Judge;
-use crate::judge::model::Model;
 use crate::judge::model::openai::OpenAi;
+use crate::judge::{BuiltinJudge, Judge, ModelJudge};
 use crate::system::failure::{Failure, Result};
 use crate::system::settings::{Backend, Settings};
 
@@ -24,19 +21,20 @@ pub const ALL: [&dyn Installer; 3] = [&opencode::Opencode, &hook::Hooks(&claude:
 /// The hosts that run `comment-judge hook <name>`.
 pub const WITH_HOOKS: [&dyn HookHost; 2] = [&claude::Claude, &codex::Codex];
 
-/// The model behind the `backend` setting, or behind `default` where that is not set. `None` for the built-in judge.
-pub fn model_for(default: Backend, settings: &Settings) -> Result<Option<Arc<dyn Model>>> {
-    Ok(Some(match settings.backend.unwrap_or(default) {
-        Backend::Builtin => return Ok(None),
-        Backend::Claude => Arc::new(claude::ClaudeModel::new(settings.model.as_deref())),
-        Backend::Codex => Arc::new(codex::CodexModel::new(settings.model.as_deref())),
-        Backend::OpenAi => Arc::new(OpenAi::from_settings(settings)?),
-    }))
+/// The judge behind the `backend` setting, or behind `default` where that is not set.
+pub fn judge_for(default: Backend, settings: &Settings) -> Result<Box<dyn Judge>> {
+    let model = settings.model.as_deref();
+    Ok(match settings.backend.unwrap_or(default) {
+        Backend::Builtin => Box::new(BuiltinJudge),
+        Backend::Claude => Box::new(ModelJudge::new(claude::ClaudeModel::new(model), settings)),
+        Backend::Codex => Box::new(ModelJudge::new(codex::CodexModel::new(model), settings)),
+        Backend::OpenAi => Box::new(ModelJudge::new(OpenAi::from_settings(settings)?, settings)),
+    })
 }
 
 /// Outside any host, the built-in judge unless `backend` names another.
-pub fn judge_at_terminal(settings: &Settings) -> Result<Judge> {
-    Ok(Judge::new(model_for(Backend::Builtin, settings)?, settings))
+pub fn judge_at_terminal(settings: &Settings) -> Result<Box<dyn Judge>> {
+    judge_for(Backend::Builtin, settings)
 }
 
 /// The readings of a patch to try, for the `host` that a caller of the JavaScript interface names.

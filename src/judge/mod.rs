@@ -1,25 +1,24 @@
-//! Gets verdicts on comments, from the built-in judge or a model.
+//! Gets verdicts on comments: policy first, then one [`Judge`], then vetting.
 
+pub mod batches;
 pub mod builtin;
 pub mod model;
+mod model_judge;
 pub mod prompt;
 pub mod reply;
 pub mod vetting;
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
-use self::model::{Model, Reply, Request, batches};
-use crate::analysis::rewrite::Verdict;
+pub use self::model_judge::{ModelJudge, Question};
+use crate::analysis::rewrite::{Action, Verdict};
 use crate::analysis::syntax::Comment;
-use crate::system::cache::Cache;
-use crate::system::failure::{Failure, Result};
+use crate::system::failure::Failure;
 use crate::system::log::{self, Record, RulesFile};
 use crate::system::rules;
-use crate::system::settings::Settings;
 
 /// Fewer comments than this are judged sooner than a thread pool starts.
 const WORTH_THREADS: usize = 2000;
@@ -32,174 +31,129 @@ pub struct Brief<'a> {
     pub rules: Option<&'a str>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Timing {
-    OneDeadline,
-    DeadlinePerBatch,
+/// Who waits for the verdicts, which decides what `timeoutMs` bounds.
+#[derive(Clone, Copy)]
+pub enum Waiting<'a> {
+    /// All the comments share one deadline.
+    Agent,
+    /// Each batch has its own deadline. `progress` hears how many comments have been dealt with.
+    Person { progress: &'a (dyn Fn(usize) + Sync) },
 }
 
-/// A caller's own judge. It gets the request and the comments under their ids in it.
-pub type Callback = Arc<dyn Fn(&Request, &[Comment], Instant) -> Result<Reply> + Send + Sync>;
-
-enum Mind {
-    Builtin,
-    Model(Arc<dyn Model>),
-    Callback(Callback),
+impl Waiting<'_> {
+    pub const WITHOUT_PROGRESS: Self = Self::Person { progress: &|_| {} };
 }
 
-pub struct Judge {
-    mind: Mind,
-    cache: Option<Cache>,
-    timeout: Duration,
+#[derive(Debug)]
+pub struct Ruling<V = Verdict> {
+    /// One for each comment. `None` is unjudged.
+    pub verdicts: Vec<Option<V>>,
+    pub effort: Effort,
 }
 
-#[derive(Debug, Default)]
-pub struct Ruling {
-    /// One for each comment, under the comment's own id. `None` is unjudged.
-    pub verdicts: Vec<Option<Verdict>>,
+/// What it took to get the verdicts.
+#[derive(Debug, Clone, Default)]
+pub struct Effort {
     /// One for each batch that failed.
     pub failures: Vec<Failure>,
     pub model_calls: usize,
+    /// In US dollars, when the back end reports it.
     pub cost: Option<f64>,
     pub latency: Duration,
 }
 
-impl Judge {
-    /// With `None`, the built-in judge.
-    pub fn new(model: Option<Arc<dyn Model>>, settings: &Settings) -> Self {
-        let cache = model.as_ref().filter(|_| settings.cache).and_then(|_| Cache::for_user());
-        Self { mind: model.map_or(Mind::Builtin, Mind::Model), cache, timeout: settings.timeout }
-    }
-
-    pub fn calling(callback: Callback, settings: &Settings) -> Self {
-        Self { mind: Mind::Callback(callback), cache: None, timeout: settings.timeout }
-    }
-
-    pub fn is_builtin(&self) -> bool {
-        matches!(self.mind, Mind::Builtin)
-    }
-
-    pub fn name(&self) -> String {
-        match &self.mind {
-            Mind::Builtin => "builtin".to_owned(),
-            Mind::Model(model) => model.name(),
-            Mind::Callback(_) => "callback".to_owned(),
+impl Effort {
+    pub fn add_cost(&mut self, cost: Option<f64>) {
+        if let Some(cost) = cost {
+            *self.cost.get_or_insert(0.0) += cost;
         }
     }
 
-    /// What a person should be told about how this judge treats `brief`.
-    pub fn caveat(&self, brief: Brief) -> Option<String> {
-        (self.is_builtin() && brief.rules.is_some()).then(|| {
-            format!(
-                "the built-in judge cannot follow the free text of {}; set `backend` to a model that can",
-                rules::FILE
-            )
-        })
-    }
-
-    /// `comments` must not be protected. `progress` hears how many have been dealt with.
-    pub fn judge(
-        &self,
-        comments: &[&Comment],
-        brief: Brief,
-        timing: Timing,
-        progress: &(dyn Fn(usize) + Sync),
-    ) -> Ruling {
-        let started = Instant::now();
-        let by_rules =
-            |comment: &&Comment| Some(vetting::honour_task(builtin::judge(comment, brief.task), comment, brief));
-        let mut ruling = match self.mind {
-            Mind::Builtin if comments.len() < WORTH_THREADS => {
-                Ruling { verdicts: comments.iter().map(by_rules).collect(), ..Ruling::default() }
-            }
-            Mind::Builtin => Ruling { verdicts: comments.par_iter().map(by_rules).collect(), ..Ruling::default() },
-            Mind::Model(_) | Mind::Callback(_) => {
-                self.ask(comments, brief, (timing == Timing::OneDeadline).then(|| started + self.timeout), progress)
-            }
-        };
-        ruling.latency = started.elapsed();
-        ruling
-    }
-
-    fn ask(
-        &self,
-        comments: &[&Comment],
-        brief: Brief,
-        deadline: Option<Instant>,
-        progress: &(dyn Fn(usize) + Sync),
-    ) -> Ruling {
-        let name = self.name();
-        let keys: Vec<String> = self
-            .cache
-            .iter()
-            .flat_map(|_| comments.iter().map(|comment| prompt::cache_key(comment, brief, &name)))
-            .collect();
-        let mut verdicts: Vec<Option<Verdict>> =
-            self.cache.as_ref().map_or_else(|| vec![None; comments.len()], |cache| cache.get(&keys));
-        let open: Vec<usize> = (0..comments.len()).filter(|&index| verdicts[index].is_none()).collect();
-        let done = AtomicUsize::new(comments.len() - open.len());
-        let answers = batches::run(&open, |batch| {
-            let members: Vec<&Comment> = batch.iter().map(|&index| comments[index]).collect();
-            let answer = self.ask_batch(&members, brief, deadline.unwrap_or_else(|| Instant::now() + self.timeout));
-            if let (Some(cache), Ok((fresh, _))) = (&self.cache, &answer) {
-                cache.put(
-                    batch
-                        .iter()
-                        .zip(fresh)
-                        .filter_map(|(&index, verdict)| Some((keys[index].as_str(), verdict.as_ref()?))),
-                );
-            }
-            progress(done.fetch_add(batch.len(), Ordering::Relaxed) + batch.len());
-            answer
-        });
-        let mut ruling = Ruling { model_calls: answers.len(), ..Ruling::default() };
-        for (batch, answer) in open.chunks(batches::BATCH_SIZE).zip(answers) {
-            match answer {
-                Ok((fresh, cost)) => {
-                    batch.iter().zip(fresh).for_each(|(&index, verdict)| verdicts[index] = verdict);
-                    ruling.cost = ruling.cost.into_iter().chain(cost).reduce(|a, b| a + b);
-                }
-                Err(failure) => ruling.failures.push(failure),
-            }
+    /// Why `unjudged` comments have no verdict, each cause once.
+    pub fn problems(&self, unjudged: usize) -> Vec<String> {
+        if self.failures.is_empty() && unjudged > 0 {
+            return vec!["the judge left some comments without a verdict; run the command again".to_owned()];
         }
-        let vetted = |(verdict, comment): (Option<Verdict>, &&Comment)| {
-            Some(vetting::vet(verdict?.for_id(&comment.id), comment, brief))
-        };
-        ruling.verdicts = verdicts.into_iter().zip(comments).map(vetted).collect();
-        ruling
-    }
-
-    fn ask_batch(
-        &self,
-        comments: &[&Comment],
-        brief: Brief,
-        deadline: Instant,
-    ) -> Result<(Vec<Option<Verdict>>, Option<f64>)> {
-        if Instant::now() >= deadline {
-            return Err(model::timed_out());
+        let mut causes: BTreeMap<String, usize> = BTreeMap::new();
+        for failure in &self.failures {
+            *causes.entry(failure.one_line()).or_default() += 1;
         }
-        let request = prompt::request(comments, brief);
-        let reply = match &self.mind {
-            Mind::Model(model) => model.ask(&request, deadline)?,
-            Mind::Callback(callback) => callback(&request, &prompt::as_sent(comments), deadline)?,
-            Mind::Builtin => return Err(Failure::new("the built-in judge takes no requests")),
-        };
-        Ok((reply::verdicts(&reply.answer, comments.len())?, reply.cost))
+        let describe = |(cause, times)| if times > 1 { format!("{cause} ({times} batches)") } else { cause };
+        causes.into_iter().map(describe).collect()
     }
 
-    /// A log record of `ruling`, for the caller to complete.
-    pub fn record(&self, host: &str, ruling: &Ruling, brief: Brief) -> Record {
+    /// A log record, for the caller to complete.
+    pub fn record(&self, host: &str, judge: &str, brief: Brief) -> Record {
         Record {
             version: log::VERSION,
             time: crate::system::now(),
             host: host.to_owned(),
-            judge: self.name(),
-            model_calls: ruling.model_calls,
-            latency_ms: ruling.latency.as_micros() as f64 / 1000.0,
-            cost: ruling.cost,
+            judge: judge.to_owned(),
+            model_calls: self.model_calls,
+            latency_ms: self.latency.as_micros() as f64 / 1000.0,
+            cost: self.cost,
             rules: brief.rules.map(|text| RulesFile { file: rules::FILE.to_owned(), bytes: text.len() }),
-            error: ruling.failures.first().map(Failure::one_line),
+            error: self.failures.first().map(Failure::one_line),
             ..Record::default()
         }
     }
+}
+
+pub trait Judge: Send + Sync {
+    fn name(&self) -> String;
+
+    /// Its own opinion, unchecked. Callers use [`rule_on`].
+    fn decide(&self, comments: &[&Comment], brief: Brief, waiting: Waiting) -> Ruling;
+
+    /// For questions that only a model can answer. A judge without one cannot follow written rules either.
+    fn as_model(&self) -> Option<&ModelJudge> {
+        None
+    }
+}
+
+pub struct BuiltinJudge;
+
+impl Judge for BuiltinJudge {
+    fn name(&self) -> String {
+        "builtin".to_owned()
+    }
+
+    fn decide(&self, comments: &[&Comment], brief: Brief, _: Waiting) -> Ruling {
+        let decide = |comment: &&Comment| Some(builtin::judge(comment, brief.task));
+        let verdicts = if comments.len() < WORTH_THREADS {
+            comments.iter().map(decide).collect()
+        } else {
+            comments.par_iter().map(decide).collect()
+        };
+        Ruling { verdicts, effort: Effort::default() }
+    }
+}
+
+/// The verdicts that may be acted on, each under its comment's id.
+pub fn rule_on(judge: &dyn Judge, comments: &[&Comment], brief: Brief, waiting: Waiting) -> Ruling {
+    let started = Instant::now();
+    let mut verdicts: Vec<Option<Verdict>> = comments.iter().map(|comment| settled_by_policy(comment)).collect();
+    let open: Vec<usize> = (0..comments.len()).filter(|&index| verdicts[index].is_none()).collect();
+    let asked: Vec<&Comment> = open.iter().map(|&index| comments[index]).collect();
+    let Ruling { verdicts: opinions, mut effort } = judge.decide(&asked, brief, waiting);
+    for (index, opinion) in open.into_iter().zip(opinions) {
+        verdicts[index] = opinion.map(|verdict| vetting::vet(verdict, comments[index], brief));
+    }
+    effort.latency = started.elapsed();
+    Ruling { verdicts, effort }
+}
+
+/// The verdict on a comment that no judge may see.
+fn settled_by_policy(comment: &Comment) -> Option<Verdict> {
+    let protection = comment.protection?;
+    Some(Verdict::new(&comment.id, Action::Keep, protection.to_string()))
+}
+
+/// The warning for a judge that cannot follow the written rules in `files`.
+pub fn unfollowed_rules(judge: &dyn Judge, files: &[&str]) -> Option<String> {
+    if judge.as_model().is_some() || files.is_empty() {
+        return None;
+    }
+    let files = files.join(", ");
+    Some(format!("the built-in judge cannot follow the free text of {files}; set `backend` to a model that can"))
 }

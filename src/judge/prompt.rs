@@ -24,7 +24,8 @@ pub fn request(comments: &[&Comment], brief: Brief) -> Request {
     prompt.extend(brief.task.map(|task| ("task".to_owned(), first_chars(&mask(task), MOST_TASK_CHARS).into())));
     let described = comments.iter().enumerate().map(|(index, comment)| describe(comment, &format!("c{}", index + 1)));
     prompt.insert("comments".to_owned(), described.collect());
-    Request { system: INSTRUCTIONS.trim_end().to_owned(), prompt: Value::Object(prompt).to_string(), schema: schema() }
+    let schema = schema(&["keep", "remove", "rewrite"]);
+    Request { system: INSTRUCTIONS.trim_end().to_owned(), prompt: Value::Object(prompt).to_string(), schema }
 }
 
 /// The comments as a caller's own judge may see them.
@@ -82,13 +83,13 @@ fn code_around(comment: &Comment) -> String {
     }
 }
 
-fn schema() -> Value {
+pub fn schema(actions: &[&str]) -> Value {
     let text = json!({"type": "string"});
     json!({
         "type": "object",
         "properties": {"verdicts": {"type": "array", "items": {
             "type": "object",
-            "properties": {"id": text, "reason": text, "action": {"type": "string", "enum": ["keep", "remove", "rewrite"]}, "rewrite": text},
+            "properties": {"id": text, "reason": text, "action": {"type": "string", "enum": actions}, "rewrite": text},
             "required": ["id", "reason", "action", "rewrite"],
             "additionalProperties": false,
         }}},

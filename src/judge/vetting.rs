@@ -3,27 +3,21 @@
 use std::collections::HashSet;
 
 use super::Brief;
-use super::prompt::MOST_COMMENT_CHARS;
 use crate::analysis::rewrite::{Action, Verdict};
 use crate::analysis::syntax::Comment;
 use crate::analysis::text::words::on_one_line;
 use crate::analysis::text::{is_word_char, secrets};
 
-/// For a model's verdict.
 pub fn vet(verdict: Verdict, comment: &Comment, brief: Brief) -> Verdict {
-    let fault = if verdict.action != Action::Keep && comment.text.chars().count() > MOST_COMMENT_CHARS {
-        Some("the comment is too long for the judge to read whole".to_owned())
-    } else {
-        verdict.text().and_then(|rewrite| rewrite_fault(rewrite, comment, brief.rules.is_some()))
-    };
+    let fault = verdict.text().and_then(|rewrite| rewrite_fault(rewrite, comment, brief.rules.is_some()));
     match fault {
         Some(fault) => Verdict::new(&verdict.id, Action::Keep, fault),
         None => honour_task(verdict, comment, brief),
     }
 }
 
-/// For any verdict: a comment whose words the user dictated is never removed.
-pub fn honour_task(verdict: Verdict, comment: &Comment, brief: Brief) -> Verdict {
+/// A comment whose words the user dictated is never removed.
+fn honour_task(verdict: Verdict, comment: &Comment, brief: Brief) -> Verdict {
     let dictated = |task: &str| {
         let (task, body) = (on_one_line(task).to_lowercase(), on_one_line(&comment.body).to_lowercase());
         let body = body.trim_end_matches('.');

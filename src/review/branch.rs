@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::gather::gather;
 use crate::analysis::rewrite::{self, Action, Outcome, Verdict};
 use crate::analysis::syntax::{self, Comment, Protection, Source};
-use crate::judge::{Brief, Judge, Ruling, Timing};
+use crate::judge::{self, Brief, Judge, Ruling, Waiting};
 use crate::review::finding::Skipped;
 use crate::system::failure::{Failure, Result};
 use crate::system::git::{Repository, Side};
@@ -110,20 +110,20 @@ impl Branch {
     }
 
     /// `by` names the host for the log.
-    pub fn judge(mut self, judge: &Judge, by: &str, progress: &(dyn Fn(usize) + Sync)) -> Review {
+    pub fn judge(mut self, judge: &dyn Judge, by: &str, progress: &(dyn Fn(usize) + Sync)) -> Review {
         let rules = Rules::read(&self.project.root);
         let brief = Brief { task: None, rules: rules.text.as_deref() };
         let comments: Vec<&Comment> = self.files.iter().flat_map(|file| &file.comments).collect();
-        let mut ruling = judge.judge(&comments, brief, Timing::DeadlinePerBatch, progress);
+        let mut ruling = judge::rule_on(judge, &comments, brief, Waiting::Person { progress });
         let mut verdicts = std::mem::take(&mut ruling.verdicts).into_iter();
         for file in &mut self.files {
             file.verdicts =
                 file.comments.iter().map(|comment| Some(sparing_old_comments(verdicts.next()??, comment))).collect();
         }
         let mut warnings = self.project.settings.warnings.clone();
-        warnings.extend(rules.warning.clone().into_iter().chain(judge.caveat(brief)));
+        warnings.extend(rules.warning.clone().into_iter().chain(judge::unfollowed_rules(judge, &rules.files())));
         if let Some(log) = &self.project.settings.log {
-            let mut record = judge.record(by, &ruling, brief);
+            let mut record = ruling.effort.record(by, &judge.name(), brief);
             record.outcome = Ending::Reviewed;
             record.comments = self
                 .files

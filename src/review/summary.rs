@@ -1,6 +1,6 @@
 //! A judged branch, told to a program, a person or an agent.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
@@ -77,17 +77,7 @@ impl Review {
 
     /// Why comments were left unjudged, each cause once.
     pub fn problems(&self) -> Vec<String> {
-        let mut causes: BTreeMap<String, usize> = BTreeMap::new();
-        for failure in &self.ruling.failures {
-            *causes.entry(failure.one_line()).or_default() += 1;
-        }
-        if causes.is_empty() && self.counts().unjudged > 0 {
-            causes.insert("the judge left some comments without a verdict; run the command again".to_owned(), 1);
-        }
-        causes
-            .into_iter()
-            .map(|(cause, times)| if times > 1 { format!("{cause} ({times} batches)") } else { cause })
-            .collect()
+        self.ruling.effort.problems(self.counts().unjudged)
     }
 
     pub fn findings(&self) -> Vec<Finding> {

@@ -6,7 +6,6 @@ use super::branch::{Branch, Scope};
 use super::memory::Memory;
 use crate::analysis::rewrite::{Action, Verdict};
 use crate::analysis::text::words::Wording;
-use crate::judge::Judge;
 use crate::session::{SessionContext, SlashCommand, Tool, strings_in};
 use crate::system::failure::Result;
 use crate::system::settings::Mode;
@@ -39,8 +38,8 @@ fn judge_comments(session: &SessionContext, args: &Value) -> Result<String> {
     let named = [&args["base"], &args["ref"]].into_iter().flat_map(strings_in).next();
     let mut scope = Scope::from_words(&session.cwd, named.as_slice())?;
     scope.paths.extend(strings_in(&args["paths"]));
-    let judge = Judge::new(session.model()?, settings);
-    let review = Branch::find(&scope, &session.overrides)?.judge(&judge, session.host.name(), &|_| {});
+    let judge = session.judge()?;
+    let review = Branch::find(&scope, &session.overrides)?.judge(&*judge, session.host.name(), &|_| {});
     let settled = review.judged().filter_map(|(comment, verdict)| match verdict? {
         Verdict { action: Action::Keep, .. } => Some(comment.wording()),
         verdict => verdict.text().map(Wording::new),

@@ -9,7 +9,7 @@ mod stage;
 mod tool_call;
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 pub use answer::{Answer, Decision};
 pub use call::Call;
@@ -20,7 +20,7 @@ pub use stage::{Fails, Stage};
 pub use tool_call::{Reach, ToolAction, ToolCall};
 
 use crate::analysis::edit::{Matching, PatchRules, QuoteRule};
-use crate::judge::model::Model;
+use crate::judge::{BuiltinJudge, Judge};
 use crate::system::failure::{Failure, Result};
 use crate::system::paths;
 use crate::system::project::Project;
@@ -34,8 +34,8 @@ pub trait Host: Sync {
 
     fn matching(&self) -> Matching;
 
-    /// The model that `settings` choose, else the host's own. `None` for the built-in judge.
-    fn model(&self, settings: &Settings) -> Result<Option<Arc<dyn Model>>>;
+    /// The judge that `settings` choose, else the host's own.
+    fn judge(&self, settings: &Settings) -> Result<Box<dyn Judge>>;
 
     /// The root session's last `most` messages with text in them, oldest first. Empty when the host cannot say.
     fn messages(&self, most: usize) -> Vec<Message>;
@@ -66,8 +66,8 @@ impl Host for NoHost {
         Matching { quotes: QuoteRule::Exact, patches: PatchRules::STRICT }
     }
 
-    fn model(&self, _: &Settings) -> Result<Option<Arc<dyn Model>>> {
-        Ok(None)
+    fn judge(&self, _: &Settings) -> Result<Box<dyn Judge>> {
+        Ok(Box::new(BuiltinJudge))
     }
 
     fn messages(&self, _: usize) -> Vec<Message> {
@@ -96,9 +96,9 @@ impl<'a> SessionContext<'a> {
         self.project.get_or_init(|| Project::open(&self.root, &self.overrides)).as_ref().map_err(Failure::clone)
     }
 
-    /// The model that the settings choose, else the host's. `None` for the built-in judge.
-    pub fn model(&self) -> Result<Option<Arc<dyn Model>>> {
-        self.host.model(&self.project()?.settings)
+    /// The judge that the settings choose, else the host's.
+    pub fn judge(&self) -> Result<Box<dyn Judge>> {
+        self.host.judge(&self.project()?.settings)
     }
 
     /// `path` as a tool call spells it.

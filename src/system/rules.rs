@@ -15,6 +15,10 @@ pub struct Rules {
 }
 
 impl Rules {
+    pub fn files(&self) -> Vec<&'static str> {
+        if self.text.is_some() { vec![FILE] } else { Vec::new() }
+    }
+
     pub fn read(root: &Path) -> Self {
         let whole = match files::read_text(&root.join(FILE)) {
             Ok(text) => text.unwrap_or_default().replace("\r\n", "\n").replace('\r', "\n"),

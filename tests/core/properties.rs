@@ -153,7 +153,7 @@ fn a_damaged_reply_never_gives_a_verdict_that_it_does_not_hold() {
         let (start, end) = (reply.floor_char_boundary(a), reply.ceil_char_boundary(a.max(b).min(a + 12)));
         let damaged =
             noise.map_or(reply[..start].to_owned(), |noise| [&reply[..start], &noise, &reply[end..]].concat());
-        let verdicts = json_in(&damaged).and_then(|answer| reply::verdicts(&answer, 3)).unwrap_or_default();
+        let verdicts = json_in(&damaged).and_then(|answer| reply::opinions::<Action>(&answer, 3)).unwrap_or_default();
         for (verdict, right) in verdicts.iter().zip([Some(Action::Keep), Some(Action::Remove), None]) {
             assert!(verdict.as_ref().is_none_or(|verdict| Some(verdict.action) == right), "{damaged}");
         }

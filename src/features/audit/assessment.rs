@@ -4,15 +4,16 @@ use serde::{Deserialize, Serialize};
 
 use crate::analysis::rewrite::{self, Verdict};
 
-/// In order of risk, highest first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+/// What to do about a comment. In order of risk, highest first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Action {
+pub enum Advice {
     Investigate,
     #[serde(alias = "rewrite")]
     Update,
     #[serde(alias = "remove")]
     Delete,
+    #[default]
     Keep,
 }
 
@@ -31,7 +32,7 @@ pub enum Check {
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Assessment {
-    pub action: Action,
+    pub action: Advice,
     pub check: Check,
     pub reason: String,
     pub rewrite: Option<String>,
@@ -40,7 +41,7 @@ pub struct Assessment {
     pub refusal: Option<rewrite::Refusal>,
 }
 
-impl Action {
+impl Advice {
     pub fn name(self) -> &'static str {
         match self {
             Self::Investigate => "investigate",
@@ -64,19 +65,19 @@ impl Check {
 }
 
 impl Assessment {
-    pub fn new(action: Action, check: Check, reason: impl Into<String>) -> Self {
+    pub fn new(action: Advice, check: Check, reason: impl Into<String>) -> Self {
         Self { action, check, reason: reason.into(), rewrite: None, refusal: None }
     }
 
     pub fn keep(reason: impl Into<String>) -> Self {
-        Self::new(Action::Keep, Check::Wording, reason)
+        Self::new(Advice::Keep, Check::Wording, reason)
     }
 
     pub fn from_verdict(verdict: &Verdict) -> Self {
         let action = match verdict.action {
-            rewrite::Action::Keep => Action::Keep,
-            rewrite::Action::Remove => Action::Delete,
-            rewrite::Action::Rewrite => Action::Update,
+            rewrite::Action::Keep => Advice::Keep,
+            rewrite::Action::Remove => Advice::Delete,
+            rewrite::Action::Rewrite => Advice::Update,
         };
         Self { rewrite: verdict.text().map(str::to_owned), ..Self::new(action, Check::Wording, verdict.reason()) }
     }
@@ -88,15 +89,15 @@ impl Assessment {
         Self { reason: format!("{}; {}", first.reason, second.reason), ..first }
     }
 
-    pub fn risk(&self) -> (Action, Check) {
+    pub fn risk(&self) -> (Advice, Check) {
         (self.action, self.check)
     }
 
     /// `None` where a person must decide.
     pub fn safe_fix(&self, id: &str) -> Option<Verdict> {
         let action = match (self.action, &self.rewrite) {
-            (Action::Delete, _) => rewrite::Action::Remove,
-            (Action::Update, Some(_)) => rewrite::Action::Rewrite,
+            (Advice::Delete, _) => rewrite::Action::Remove,
+            (Advice::Update, Some(_)) => rewrite::Action::Rewrite,
             _ => return None,
         };
         Some(Verdict { rewrite: self.rewrite.clone(), ..Verdict::new(id, action, &self.reason) })
@@ -105,7 +106,7 @@ impl Assessment {
     pub fn help(&self) -> String {
         match (self.refusal, self.action, &self.rewrite) {
             (Some(refusal), ..) => format!("not fixed, because {refusal}"),
-            (None, Action::Delete, _) => "delete the comment".to_owned(),
+            (None, Advice::Delete, _) => "delete the comment".to_owned(),
             (None, _, Some(text)) => format!("write instead: {text}"),
             (None, _, None) => self.check.advice().to_owned(),
         }

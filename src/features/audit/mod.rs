@@ -14,18 +14,17 @@ mod summary;
 pub mod tool;
 
 use std::path::Path;
-use std::sync::Arc;
 
 use rayon::prelude::*;
 
-pub use self::assessment::{Action, Assessment};
+pub use self::assessment::{Advice, Assessment};
 use self::inventory::Inventory;
 use self::meaning::Questions;
 use self::references::{Citation, document};
 pub use self::scope::Scope;
 use self::scope::{Reach, Selection};
 use crate::analysis::syntax::{self, Comment, Skip};
-use crate::judge::model::Model;
+use crate::judge::{Judge, Waiting};
 use crate::review::finding::{Finding, Skipped};
 use crate::system::failure::Result;
 use crate::system::files;
@@ -88,9 +87,9 @@ impl Audit {
         Ok(Self { project, warnings, problems, files, skipped, passages, is_of_changes, judge, fixed: 0 })
     }
 
-    /// What is left to judge once cached answers are taken. With no `model`, the built-in judge answers.
-    pub fn questions(&mut self, model: Option<Arc<dyn Model>>) -> Questions<'_> {
-        Questions::new(self, model)
+    /// What is left to judge once cached answers are taken.
+    pub fn questions<'a>(&'a mut self, judge: &'a dyn Judge) -> Questions<'a> {
+        Questions::new(self, judge)
     }
 
     fn entries(&self) -> impl Iterator<Item = &Entry> {
@@ -119,10 +118,10 @@ pub fn for_agent(
     all: bool,
     confirmed: bool,
     overrides: &SettingOverrides,
-    model: Option<Arc<dyn Model>>,
+    judge: &dyn Judge,
 ) -> Result<String> {
     let mut audit = Audit::find(&Scope { cwd: cwd.to_owned(), paths: paths.to_owned(), all }, overrides)?;
-    let questions = audit.questions(model);
+    let questions = audit.questions(judge);
     if questions.calls() > MOST_CALLS_UNASKED && !confirmed {
         return Ok(format!(
             "{} Nothing was sent. Ask the user whether to go on; if they agree, call again with `confirmed` set. \
@@ -130,6 +129,6 @@ pub fn for_agent(
             questions.cost()
         ));
     }
-    questions.ask(&|_| {});
+    questions.ask(Waiting::WITHOUT_PROGRESS);
     Ok(audit.for_agent())
 }

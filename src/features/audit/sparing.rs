@@ -1,6 +1,6 @@
 //! Comments that an audit never deletes, whoever judged them.
 
-use super::assessment::{Action, Assessment, Check};
+use super::assessment::{Advice, Assessment, Check};
 use super::prose::{documented_go_name, name_parts};
 use crate::analysis::syntax::{Comment, Kind};
 
@@ -15,7 +15,7 @@ const OPPOSITES: &[[&str; 2]] = &[
 ];
 
 pub fn spare(assessment: Assessment, comment: &Comment) -> Assessment {
-    if assessment.action != Action::Delete {
+    if assessment.action != Advice::Delete {
         return assessment;
     }
     // Old documentation may be published or linted, whatever it adds to the code.
@@ -35,5 +35,5 @@ fn contradiction(comment: &Comment) -> Option<Assessment> {
     let (word, opposite) = pairs.find(|(a, b)| has_only(&said, a, b) && has_only(&done, b, a))?;
     let is_dead_code = super::prose::sentences(&comment.body).is_empty();
     let reason = format!("it says \"{word}\" where the code has \"{opposite}\"");
-    (!is_dead_code).then(|| Assessment::new(Action::Investigate, Check::Meaning, reason))
+    (!is_dead_code).then(|| Assessment::new(Advice::Investigate, Check::Meaning, reason))
 }

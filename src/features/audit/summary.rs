@@ -2,13 +2,14 @@
 
 use serde_json::{Value, json};
 
-use super::assessment::{Action, Assessment};
+use super::assessment::{Advice, Assessment};
 use super::{Audit, Entry};
 use crate::analysis::text::escape::printable_line;
 use crate::analysis::text::secrets::mask;
 use crate::analysis::text::{clip, counted};
+use crate::judge::{Brief, Effort};
 use crate::review::finding::{Finding, skipped_summary};
-use crate::system::log::{self, Record};
+use crate::system::log::{self, Ending, Record};
 
 const MOST_FINDINGS_FOR_AGENT: usize = 200;
 const MOST_QUOTED_CHARS: usize = 160;
@@ -17,7 +18,7 @@ impl Audit {
     /// Highest risk first.
     fn ranked(&self) -> Vec<(Finding, &Assessment)> {
         let on_comments = self.entries().filter_map(|entry| {
-            let assessment = entry.assessment.as_ref().filter(|assessment| assessment.action != Action::Keep)?;
+            let assessment = entry.assessment.as_ref().filter(|assessment| assessment.action != Advice::Keep)?;
             let help = Some(assessment.help());
             Some((Finding::on(&entry.comment, assessment.action.name(), &assessment.reason, help), assessment))
         });
@@ -32,13 +33,9 @@ impl Audit {
         self.ranked().into_iter().map(|(finding, _)| finding).collect()
     }
 
-    fn with_action(&self, action: Action) -> impl Iterator<Item = (&Entry, &Assessment)> {
+    fn with_action(&self, action: Advice) -> impl Iterator<Item = (&Entry, &Assessment)> {
         let assessed = self.entries().filter_map(|entry| Some((entry, entry.assessment.as_ref()?)));
         assessed.filter(move |(_, assessment)| assessment.action == action)
-    }
-
-    fn unjudged(&self) -> usize {
-        self.entries().filter(|entry| entry.is_unjudged()).count()
     }
 
     fn protected(&self) -> usize {
@@ -63,11 +60,11 @@ impl Audit {
         let count = |action| self.with_action(action).count();
         json!({
             "findings": self.ranked().into_iter().map(finding).collect::<Vec<_>>(),
-            "kept": self.with_action(Action::Keep).map(kept).collect::<Vec<_>>(),
+            "kept": self.with_action(Advice::Keep).map(kept).collect::<Vec<_>>(),
             "counts": {
-                "investigate": count(Action::Investigate), "update": count(Action::Update) + self.passages.len(),
-                "delete": count(Action::Delete), "keep": count(Action::Keep),
-                "unjudged": self.unjudged(), "protected": self.protected(), "fixed": self.fixed,
+                "investigate": count(Advice::Investigate), "update": count(Advice::Update) + self.passages.len(),
+                "delete": count(Advice::Delete), "keep": count(Advice::Keep),
+                "unjudged": self.unjudged().len(), "protected": self.protected(), "fixed": self.fixed,
             },
             "judge": self.judge,
             "skipped": self.skipped,
@@ -84,10 +81,10 @@ impl Audit {
             all => format!(
                 "{}: {} to investigate, {} to update, {} to delete, {} kept.",
                 counted(all, "comment"),
-                count(Action::Investigate),
-                count(Action::Update),
-                count(Action::Delete),
-                count(Action::Keep)
+                count(Advice::Investigate),
+                count(Advice::Update),
+                count(Advice::Delete),
+                count(Advice::Keep)
             ),
         }];
         let mut note = |count: usize, noun: &str, before: &str, after: &str| {
@@ -95,7 +92,7 @@ impl Audit {
         };
         note(self.passages.len(), "line", "README and instruction files have", " to update");
         note(self.fixed, "comment", "Fixed", "; `comment-judge last` lists the changes");
-        note(self.unjudged(), "comment", "Could not judge", "");
+        note(self.unjudged().len(), "comment", "Could not judge", "");
         note(self.protected(), "protected comment", "Left", " alone");
         lines.extend(skipped_summary(&self.skipped));
         lines.join("\n") + "\n"
@@ -115,7 +112,7 @@ impl Audit {
         parts.join("\n\n")
     }
 
-    pub(super) fn log(&mut self, record: Record) {
+    pub(super) fn log(&mut self, effort: &Effort) {
         let Some(path) = &self.project.settings.log else { return };
         let logged = |entry: &Entry| {
             let blank = log::Entry::new(&entry.comment, None);
@@ -123,12 +120,10 @@ impl Audit {
             log::Entry { action: action.name().to_owned(), reason: Some(reason), rewrite, ..blank }
         };
         let record = Record {
-            time: crate::system::now(),
-            host: "audit".to_owned(),
-            judge: self.judge.clone(),
+            outcome: Ending::Reviewed,
             error: self.problems.first().cloned(),
             comments: self.entries().filter(|entry| entry.comment.protection.is_none()).map(logged).collect(),
-            ..record
+            ..effort.record("audit", &self.judge, Brief::default())
         };
         self.warnings.extend(record.append_to(path).err().map(|failure| failure.one_line()));
     }

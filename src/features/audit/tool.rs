@@ -28,5 +28,5 @@ pub fn tool() -> Tool {
 
 fn run(session: &SessionContext, args: &Value) -> Result<String> {
     let (all, confirmed) = (args["all"] == true, args["confirmed"] == true);
-    super::for_agent(&session.cwd, &strings_in(&args["paths"]), all, confirmed, &session.overrides, session.model()?)
+    super::for_agent(&session.cwd, &strings_in(&args["paths"]), all, confirmed, &session.overrides, &*session.judge()?)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::Path;
-use std::sync::Arc;
+use std::time::Instant;
 
 use serde_json::{Value, json};
 
@@ -10,9 +10,9 @@ use super::cases::Case;
 use super::filled_lines;
 use super::score::judgeable;
 use crate::analysis::text::words::digest;
-use crate::judge::model::batches::BATCH_SIZE;
-use crate::judge::model::{Reply, Request, json_in};
-use crate::judge::{Brief, Callback, prompt};
+use crate::judge::batches::BATCH_SIZE;
+use crate::judge::model::{Model, Reply, Request, json_in};
+use crate::judge::{Brief, prompt};
 use crate::system::failure::{Failure, Result};
 use crate::system::files;
 
@@ -39,8 +39,11 @@ pub fn write_requests(cases: &[Case], path: &Path) -> Result<usize> {
     Ok(requests.len())
 }
 
-/// A judge that answers from the file. A line without an id answers the request in the same position.
-pub fn read_replies(cases: &[Case], path: &Path) -> Result<Callback> {
+/// A model that answers from a file, by the id of each request.
+pub struct Replies(HashMap<String, Value>);
+
+/// A line without an id answers the request in the same position.
+pub fn read_replies(cases: &[Case], path: &Path) -> Result<Replies> {
     let text =
         files::read_text(path)?.ok_or_else(|| Failure::file("read", path, "there is no such file").help(SHAPE))?;
     let ids: Vec<String> = requests(cases).iter().map(id).collect();
@@ -63,13 +66,21 @@ pub fn read_replies(cases: &[Case], path: &Path) -> Result<Callback> {
             );
         }
     }
-    Ok(Arc::new(move |request, _, _| {
+    Ok(Replies(replies))
+}
+
+impl Model for Replies {
+    fn name(&self) -> String {
+        "replies".to_owned()
+    }
+
+    fn ask(&self, request: &Request, _: Instant) -> Result<Reply> {
         let id = id(request);
-        let line = replies.get(&id).ok_or_else(|| Failure::new(format!("request {id} has no reply")).help(SHAPE))?;
+        let line = self.0.get(&id).ok_or_else(|| Failure::new(format!("request {id} has no reply")).help(SHAPE))?;
         let answer = match line.get("reply").unwrap_or(line) {
             Value::String(text) => json_in(text)?,
             answer => answer.clone(),
         };
         Ok(Reply { answer, cost: line["cost"].as_f64() })
-    }))
+    }
 }

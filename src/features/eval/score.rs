@@ -12,7 +12,7 @@ use crate::analysis::syntax::Comment;
 use crate::analysis::text::escape::printable_line;
 use crate::analysis::text::words::on_one_line;
 use crate::analysis::text::{clip, counted};
-use crate::judge::{Brief, Judge, Timing};
+use crate::judge::{self, Brief, Judge, Ruling, Waiting};
 
 const KEPT_BAR_PERCENT: usize = 99;
 const CAUGHT_BAR_PERCENT: usize = 75;
@@ -65,19 +65,18 @@ pub fn judgeable(cases: &[Case]) -> Vec<&Comment> {
 
 impl Score {
     /// `progress` hears how many comments have been dealt with, over all trials.
-    pub fn measure(cases: &[Case], judge: &Judge, trials: usize, progress: &(dyn Fn(usize) + Sync)) -> Self {
+    pub fn measure(cases: &[Case], judge: &dyn Judge, trials: usize, progress: &(dyn Fn(usize) + Sync)) -> Self {
         let mut score = Self { judge: judge.name(), cases: cases.len(), trials, ..Self::default() };
         let comments = judgeable(cases);
         let mut given: Vec<Vec<Option<Verdict>>> = vec![Vec::new(); cases.len()];
         for trial in 0..trials {
-            let ruling = judge.judge(&comments, Brief::default(), Timing::DeadlinePerBatch, &|done| {
-                progress(trial * comments.len() + done)
-            });
-            score.latency_ms.push(ruling.latency.as_micros() as f64 / 1000.0);
-            score.model_calls += ruling.model_calls;
-            score.cost = score.cost.into_iter().chain(ruling.cost).reduce(|a, b| a + b);
-            score.failures.extend(ruling.failures.iter().map(|failure| failure.one_line()));
-            let mut verdicts = ruling.verdicts.into_iter();
+            let waiting = Waiting::Person { progress: &|done| progress(trial * comments.len() + done) };
+            let Ruling { verdicts, effort } = judge::rule_on(judge, &comments, Brief::default(), waiting);
+            score.latency_ms.push(effort.latency.as_micros() as f64 / 1000.0);
+            score.model_calls += effort.model_calls;
+            score.cost = score.cost.into_iter().chain(effort.cost).reduce(|a, b| a + b);
+            score.failures.extend(effort.failures.iter().map(|failure| failure.one_line()));
+            let mut verdicts = verdicts.into_iter();
             for (case, given) in cases.iter().zip(&mut given) {
                 let protected = || Some(Verdict::new("", Action::Keep, "it is protected"));
                 given.push(if case.reaches_a_judge() { verdicts.next().flatten() } else { protected() });
@@ -195,12 +194,11 @@ fn either(actions: &[Action]) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::system::settings::Settings;
+    use crate::judge::BuiltinJudge;
 
     #[test]
     fn the_built_in_judge_loses_no_reason_and_meets_the_bar_on_the_tuning_cases() {
-        let judge = Judge::new(None, &Settings::default());
-        let score = Score::measure(&super::super::cases::tuning().unwrap(), &judge, 1, &|_| {});
+        let score = Score::measure(&super::super::cases::tuning().unwrap(), &BuiltinJudge, 1, &|_| {});
         assert!(score.meets_bar && score.reasons_lost == 0 && score.noise > 100, "{}", score.text());
     }
 }

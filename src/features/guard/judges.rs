@@ -82,12 +82,10 @@ fn model(session: &SessionContext, judge: &Judge) -> Result<Arc<dyn Model>> {
     if let Some(endpoint) = &judge.api {
         return Ok(Arc::new(OpenAi::new(endpoint.clone())));
     }
-    // The built-in judge knows only comments.
-    let model = match session.model()? {
-        None => session.host.model(&session.project()?.settings)?,
-        chosen => chosen,
-    };
-    model.ok_or_else(|| Failure::new("there is no model to ask").help("give the judge an `api`"))
+    match session.judge()?.as_model() {
+        Some(own) => Ok(Arc::clone(&own.model)),
+        None => Err(Failure::new("there is no model to ask").help("give the judge an `api`")),
+    }
 }
 
 /// A back end's advice names the comment judge's settings, which a judge with an `api` does not use.

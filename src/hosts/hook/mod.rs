@@ -10,7 +10,6 @@ pub mod transcript;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 pub use event::{Event, EventName};
 pub use install::{HookSetup, Hooks};
@@ -20,7 +19,8 @@ use super::setup::installed;
 use super::tools::Toolset;
 use crate::analysis::edit::Matching;
 use crate::gate;
-use crate::judge::model::{ACTIVE_VARIABLE, Model};
+use crate::judge::Judge;
+use crate::judge::model::ACTIVE_VARIABLE;
 use crate::session::{Answer, Call, Host, Message, SessionContext, ToolCall};
 use crate::system::failure::Result;
 use crate::system::paths;
@@ -76,8 +76,8 @@ impl Host for HostAtEvent<'_> {
         self.host.tools().matching
     }
 
-    fn model(&self, settings: &Settings) -> Result<Option<Arc<dyn Model>>> {
-        super::model_for(self.host.backend(), settings)
+    fn judge(&self, settings: &Settings) -> Result<Box<dyn Judge>> {
+        super::judge_for(self.host.backend(), settings)
     }
 
     fn messages(&self, most: usize) -> Vec<Message> {

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::diagnostics::ToOpencodeLog;
 use crate::gate::{self, Idle};
 use crate::hosts::opencode::v1::model::{ChildSession, Children, Sdk};
-use crate::judge::model::Model;
+use crate::judge::{Judge, ModelJudge};
 use crate::session::{Answer, Host, Message, SessionContext, Speaker};
 use crate::system::failure::Result;
 use crate::system::settings::{SettingOverrides, Settings};
@@ -145,9 +145,9 @@ impl Host for InSession<'_> {
         true
     }
 
-    fn model(&self, settings: &Settings) -> Result<Option<Arc<dyn Model>>> {
+    fn judge(&self, settings: &Settings) -> Result<Box<dyn Judge>> {
         if let Some(backend) = settings.backend {
-            return crate::hosts::model_for(backend, settings);
+            return crate::hosts::judge_for(backend, settings);
         }
         let small = || self.opencode.small_model.lock().ok()?.clone();
         let own = || {
@@ -156,11 +156,8 @@ impl Host for InSession<'_> {
             })
         };
         let model = settings.model.clone().or_else(small).or_else(own);
-        Ok(Some(Arc::new(ChildSession {
-            children: Arc::clone(&self.opencode.children),
-            parent: self.id.to_owned(),
-            model,
-        })))
+        let child = ChildSession { children: Arc::clone(&self.opencode.children), parent: self.id.to_owned(), model };
+        Ok(Box::new(ModelJudge::new(child, settings)))
     }
 
     fn messages(&self, most: usize) -> Vec<Message> {

@@ -4,7 +4,7 @@ use super::{Level, SettingsFile};
 use crate::analysis::syntax::{self, Policy, Source};
 use crate::analysis::text::secrets::mask;
 use crate::hosts;
-use crate::judge::{Brief, Judge, Timing};
+use crate::judge::{self, Brief, Waiting};
 use crate::system::failure::{Failure, Result};
 use crate::system::project::Project;
 use crate::system::rules::{self, Rules};
@@ -104,15 +104,15 @@ pub fn judge_sample(backend: Backend, settings: &Settings) -> Line {
 
 fn try_sample(backend: Backend, settings: &Settings) -> Result<String> {
     let settings = Settings { cache: false, ..settings.clone() };
-    let judge = Judge::new(hosts::model_for(backend, &settings)?, &settings);
+    let judge = hosts::judge_for(backend, &settings)?;
     let source = Source::parse(SAMPLE_PATH, SAMPLE.to_owned(), &Policy::default()).map_err(Failure::new)?;
     let comments = syntax::all_comments(&source);
-    let ruling = judge.judge(&comments.iter().collect::<Vec<_>>(), Brief::default(), Timing::OneDeadline, &|_| {});
-    match (ruling.verdicts.first(), ruling.failures.into_iter().next()) {
+    let ruling = judge::rule_on(&*judge, &comments.iter().collect::<Vec<_>>(), Brief::default(), Waiting::Agent);
+    match (ruling.verdicts.first(), ruling.effort.failures.into_iter().next()) {
         (Some(Some(verdict)), _) => Ok(format!(
             "{} judged a sample comment in {} ms: {} ({})",
             judge.name(),
-            ruling.latency.as_millis(),
+            ruling.effort.latency.as_millis(),
             verdict.action.name(),
             verdict.reason()
         )),

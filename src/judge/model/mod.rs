@@ -1,6 +1,5 @@
 //! One trait over every back end that can answer a question in JSON.
 
-pub mod batches;
 mod json;
 pub mod openai;
 pub mod program;
@@ -12,6 +11,7 @@ use serde_json::Value;
 pub use json::json_in;
 pub use program::ACTIVE_VARIABLE;
 
+use crate::analysis::syntax::Comment;
 use crate::system::failure::{Failure, Result};
 
 #[derive(Debug, Clone, serde::Serialize)]
@@ -42,6 +42,11 @@ pub trait Model: Send + Sync {
 
     /// Returns by `deadline`, having ended whatever it started.
     fn ask(&self, request: &Request, deadline: Instant) -> Result<Reply>;
+
+    /// `comments` are those that the request describes, for a caller's own judge, which is handed them as well.
+    fn ask_about(&self, _comments: &[&Comment], request: &Request, deadline: Instant) -> Result<Reply> {
+        self.ask(request, deadline)
+    }
 }
 
 pub fn timed_out() -> Failure {

@@ -9,7 +9,7 @@ use crate::analysis::edit::Edit;
 use crate::analysis::rewrite::{Action, Refusal, Verdict};
 use crate::analysis::syntax::Comment;
 use crate::analysis::text::words::Wording;
-use crate::judge::{Brief, Judge, Ruling, Timing};
+use crate::judge::{self, Brief, BuiltinJudge, Effort, Ruling, Waiting};
 use crate::review::memory::Memory;
 use crate::session::{Answer, SessionContext, ToolCall};
 use crate::system::failure::Failure;
@@ -119,14 +119,15 @@ fn ask(session: &SessionContext, project: &Project, draft: &Draft, memory: &Memo
     }
     let (rules, task) = (Rules::read(&project.root), session.prompts().pop());
     let brief = Brief { task: task.as_ref().map(|prompt| prompt.text.as_str()), rules: rules.text.as_deref() };
-    let model = session.model();
-    let judge = Judge::new(model.clone().unwrap_or_default(), &project.settings);
-    let failed = |failure| Ruling { failures: vec![failure], ..Ruling::default() };
-    let is_paused = memory.is_paused() && !judge.is_builtin() && !fresh.is_empty();
-    let ruling = match model {
+    let chosen = session.judge();
+    let judge = chosen.as_deref().unwrap_or(&BuiltinJudge);
+    let failed =
+        |failure| Ruling { verdicts: Vec::new(), effort: Effort { failures: vec![failure], ..Effort::default() } };
+    let is_paused = memory.is_paused() && judge.as_model().is_some() && !fresh.is_empty();
+    let ruling = match &chosen {
         _ if is_paused => failed(Failure::new("paused after three failures in a row")),
-        Err(failure) => failed(failure),
-        Ok(_) => judge.judge(&fresh, brief, Timing::OneDeadline, &|_| {}),
+        Err(failure) => failed(failure.clone()),
+        Ok(_) => judge::rule_on(judge, &fresh, brief, Waiting::Agent),
     };
     let by_wording: HashMap<Wording, &Verdict> = fresh
         .iter()
@@ -152,17 +153,17 @@ fn ask(session: &SessionContext, project: &Project, draft: &Draft, memory: &Memo
             .iter()
             .cloned()
             .chain(rules.warning.clone())
-            .chain(judge.caveat(brief).filter(|_| ruling.failures.is_empty())),
+            .chain(judge::unfollowed_rules(judge, &rules.files()).filter(|_| ruling.effort.failures.is_empty())),
     );
-    let failure = ruling.failures.first().filter(|_| !is_paused);
-    if failure.is_some() || ruling.model_calls > 0 {
+    let failure = ruling.effort.failures.first().filter(|_| !is_paused);
+    if failure.is_some() || ruling.effort.model_calls > 0 {
         let pauses = Memory::update(&session.state, |memory| memory.count_call(failure.is_some())).unwrap_or(false);
         let pause = if pauses { " After three failures in a row, the judge is not asked for a minute." } else { "" };
         answer
             .warnings
             .extend(failure.map(|failure| format!("the edit was written unjudged: {}.{pause}", failure.one_line())));
     }
-    (verdicts, judge.record(session.host.name(), &ruling, brief), answer)
+    (verdicts, ruling.effort.record(session.host.name(), &judge.name(), brief), answer)
 }
 
 /// The draft against the files as they are now, which may have changed while a model was thinking.

@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, HashSet};
 use self::history::{History, Removal};
 use self::mention::{Claim, Mention, Target};
 use super::File;
-use super::assessment::{Action, Assessment, Check};
+use super::assessment::{Advice, Assessment, Check};
 use super::inventory::Inventory;
 use super::prose::{self, documented_go_name};
 use super::scope::Reach;
@@ -127,7 +127,7 @@ fn assess(inventory: &Inventory, mention: &Mention, removal: Option<&Removal>) -
     if let (Check::Path, [namesake]) = (check, inventory.named(mention.key())) {
         reason.push_str(&format!("; a namesake is at {namesake}"));
     }
-    Assessment::new(Action::Update, check, reason)
+    Assessment::new(Advice::Update, check, reason)
 }
 
 fn on_line(file: &File, line: usize, assessment: &Assessment) -> Finding {

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::constant::{Constant, Dimension, Unit};
 use crate::analysis::syntax::{Comment, Place, Shape, Source};
-use crate::features::audit::assessment::{Action, Assessment, Check};
+use crate::features::audit::assessment::{Advice, Assessment, Check};
 use crate::features::audit::prose::{self, Pattern, compile, is_among, name_parts, words};
 
 const NUMBER_WORDS: &[&str] = &["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
@@ -66,7 +66,7 @@ pub fn check(source: &Source, comment: &Comment) -> Option<Assessment> {
     let is_direct = !is_lower_bound && !INDIRECT.is_match(claim.sentence.split(" because ").next()?);
     (is_direct && !is_borne_out(claim) && !quantities.iter().any(|other| other.agrees_with(&constant))).then(|| {
         let reason = format!("it says {}, but `{}` is {}", claim.written, constant.name, constant.written);
-        Assessment::new(Action::Investigate, Check::Number, reason)
+        Assessment::new(Advice::Investigate, Check::Number, reason)
     })
 }
 

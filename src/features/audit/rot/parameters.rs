@@ -7,7 +7,7 @@ use crate::analysis::syntax::{Comment, Feature, Language, Source};
 use crate::analysis::text::clip;
 use crate::analysis::text::lines::indent;
 use crate::analysis::text::words::on_one_line;
-use crate::features::audit::assessment::{Action, Assessment, Check};
+use crate::features::audit::assessment::{Advice, Assessment, Check};
 use crate::features::audit::prose::{Pattern, compile, is_among, words};
 
 const MOST_SIGNATURE_CHARS: usize = 100;
@@ -43,7 +43,7 @@ pub fn check(source: &Source, comment: &Comment) -> Option<Assessment> {
     names.first()?;
     let shown = clip(&on_one_line(&signature), MOST_SIGNATURE_CHARS);
     let reason = format!("it documents `{}`, which `{shown}` does not take", names.join("`, `"));
-    Some(Assessment::new(Action::Update, Check::Parameter, reason))
+    Some(Assessment::new(Advice::Update, Check::Parameter, reason))
 }
 
 fn documented<'a>(body: &'a str, language: &Language) -> Vec<&'a str> {

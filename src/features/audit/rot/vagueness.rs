@@ -1,7 +1,7 @@
 //! A "temporary" that nothing ends, or a "legacy" that says nothing more.
 
 use crate::analysis::syntax::Comment;
-use crate::features::audit::assessment::{Action, Assessment, Check};
+use crate::features::audit::assessment::{Advice, Assessment, Check};
 use crate::features::audit::prose::{self, is_among};
 
 const MOST_WORDS: usize = 12;
@@ -28,7 +28,7 @@ pub fn check(comment: &Comment) -> Option<Assessment> {
     let is_bare = says_nothing_else && !names_the_code || (is_makeshift || is_label) && !has_end;
     let lack = if word == "legacy" { "who still needs it or what replaces it" } else { "why, or what ends it" };
     (is_bare && words.len() <= MOST_WORDS)
-        .then(|| Assessment::new(Action::Investigate, Check::Vague, format!("it says \"{word}\" but not {lack}")))
+        .then(|| Assessment::new(Advice::Investigate, Check::Vague, format!("it says \"{word}\" but not {lack}")))
 }
 
 #[cfg(test)]

@@ -1,0 +1,166 @@
+//! Asking a model about comments: the cache, batches and deadlines, for any question.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::model::{self, Model, Request};
+use super::reply::{self, Opinion};
+use super::{Brief, Effort, Judge, Ruling, Waiting, batches, prompt};
+use crate::analysis::rewrite::{Action, Verdict};
+use crate::analysis::syntax::Comment;
+use crate::system::cache::Cache;
+use crate::system::failure::{Failure, Result};
+use crate::system::settings::Settings;
+
+const MOST_FAILURES_IN_A_ROW: usize = 3;
+
+/// What a model is asked about each comment.
+pub trait Question: Sync {
+    /// What it may answer. The default leaves the comment alone.
+    type Action: Default + PartialEq + Clone + Send + Serialize + DeserializeOwned;
+
+    /// Its ids are `c1`, `c2`, … in the order of `comments`.
+    fn request(&self, comments: &[&Comment]) -> Request;
+
+    /// A digest of all that the answer depends on.
+    fn cache_key(&self, comment: &Comment, model: &str) -> String;
+}
+
+impl Question for Brief<'_> {
+    type Action = Action;
+
+    fn request(&self, comments: &[&Comment]) -> Request {
+        prompt::request(comments, *self)
+    }
+
+    fn cache_key(&self, comment: &Comment, model: &str) -> String {
+        prompt::cache_key(comment, *self, model)
+    }
+}
+
+pub struct ModelJudge {
+    pub model: Arc<dyn Model>,
+    cache: Option<Cache>,
+    timeout: Duration,
+}
+
+impl Judge for ModelJudge {
+    fn name(&self) -> String {
+        self.model.name()
+    }
+
+    fn decide(&self, comments: &[&Comment], brief: Brief, waiting: Waiting) -> Ruling {
+        let Ruling { verdicts: opinions, effort } = self.ask(&brief, comments, waiting);
+        let mut verdicts = Vec::new();
+        for (comment, opinion) in comments.iter().zip(opinions) {
+            verdicts.push(opinion.map(|Opinion { action, reason, rewrite }| {
+                let rewrite = rewrite.filter(|_| action == Action::Rewrite);
+                Verdict { id: comment.id.clone(), action, reason, rewrite }
+            }));
+        }
+        Ruling { verdicts, effort }
+    }
+
+    fn as_model(&self) -> Option<&ModelJudge> {
+        Some(self)
+    }
+}
+
+impl ModelJudge {
+    pub fn new(model: impl Model + 'static, settings: &Settings) -> Self {
+        let cache = if settings.cache { Cache::for_user() } else { None };
+        Self { cache, ..Self::uncached(model, settings) }
+    }
+
+    pub fn uncached(model: impl Model + 'static, settings: &Settings) -> Self {
+        Self { model: Arc::new(model), cache: None, timeout: settings.timeout }
+    }
+
+    /// For each comment, the answer that costs no call.
+    pub fn cached<Q: Question>(&self, question: &Q, comments: &[&Comment]) -> Vec<Option<Opinion<Q::Action>>> {
+        match &self.cache {
+            Some(cache) => cache.get(&self.cache_keys(question, comments)),
+            None => vec![None; comments.len()],
+        }
+    }
+
+    pub fn ask<Q: Question>(
+        &self,
+        question: &Q,
+        comments: &[&Comment],
+        waiting: Waiting,
+    ) -> Ruling<Opinion<Q::Action>> {
+        let started = Instant::now();
+        let mut opinions = self.cached(question, comments);
+        let open: Vec<usize> = (0..comments.len()).filter(|&index| opinions[index].is_none()).collect();
+        let done = AtomicUsize::new(comments.len() - open.len());
+        let (calls, failures_in_a_row) = (AtomicUsize::new(0), AtomicUsize::new(0));
+        let answers = batches::run(&open, |batch| {
+            if failures_in_a_row.load(Ordering::Relaxed) >= MOST_FAILURES_IN_A_ROW {
+                return Err(Failure::new("stopped asking after three failures in a row"));
+            }
+            let deadline = match waiting {
+                Waiting::Agent => started + self.timeout,
+                Waiting::Person { .. } => Instant::now() + self.timeout,
+            };
+            let members: Vec<&Comment> = batch.iter().map(|&index| comments[index]).collect();
+            calls.fetch_add(1, Ordering::Relaxed);
+            let answer = self.ask_batch(question, &members, deadline);
+            if answer.is_ok() {
+                failures_in_a_row.store(0, Ordering::Relaxed);
+            } else {
+                failures_in_a_row.fetch_add(1, Ordering::Relaxed);
+            }
+            if let Waiting::Person { progress } = waiting {
+                progress(done.fetch_add(batch.len(), Ordering::Relaxed) + batch.len());
+            }
+            answer
+        });
+        let mut effort = Effort { model_calls: calls.into_inner(), latency: started.elapsed(), ..Effort::default() };
+        for (batch, answer) in open.chunks(batches::BATCH_SIZE).zip(answers) {
+            match answer {
+                Ok(answer) => {
+                    effort.add_cost(answer.effort.cost);
+                    for (&index, opinion) in batch.iter().zip(answer.verdicts) {
+                        opinions[index] = opinion;
+                    }
+                }
+                Err(failure) => effort.failures.push(failure),
+            }
+        }
+        Ruling { verdicts: opinions, effort }
+    }
+
+    fn ask_batch<Q: Question>(
+        &self,
+        question: &Q,
+        comments: &[&Comment],
+        deadline: Instant,
+    ) -> Result<Ruling<Opinion<Q::Action>>> {
+        if Instant::now() >= deadline {
+            return Err(model::timed_out());
+        }
+        let reply = self.model.ask_about(comments, &question.request(comments), deadline)?;
+        let mut opinions = reply::opinions(&reply.answer, comments.len())?;
+        for (comment, opinion) in comments.iter().zip(&mut opinions) {
+            if opinion.is_some() && comment.text.chars().count() > prompt::MOST_COMMENT_CHARS {
+                let reason = Some("the comment is too long for the judge to read whole".to_owned());
+                *opinion = Some(Opinion { action: Q::Action::default(), reason, rewrite: None });
+            }
+        }
+        if let Some(cache) = &self.cache {
+            let keys = self.cache_keys(question, comments);
+            cache.put(keys.iter().zip(&opinions).filter_map(|(key, opinion)| Some((key.as_str(), opinion.as_ref()?))));
+        }
+        Ok(Ruling { verdicts: opinions, effort: Effort { cost: reply.cost, ..Effort::default() } })
+    }
+
+    fn cache_keys(&self, question: &impl Question, comments: &[&Comment]) -> Vec<String> {
+        let model = self.model.name();
+        comments.iter().map(|comment| question.cache_key(comment, &model)).collect()
+    }
+}
