@@ -119,7 +119,8 @@ impl Judge for BuiltinJudge {
     }
 
     fn decide(&self, comments: &[&Comment], brief: Brief, _: Waiting) -> Ruling {
-        let decide = |comment: &&Comment| Some(builtin::judge(comment, brief.task));
+        let standard = builtin::Standard::default();
+        let decide = |comment: &&Comment| Some(builtin::judge(comment, brief.task, &standard));
         let verdicts = if comments.len() < WORTH_THREADS {
             comments.iter().map(decide).collect()
         } else {

@@ -59,7 +59,7 @@ impl Judge for ModelJudge {
         for (comment, opinion) in comments.iter().zip(opinions) {
             verdicts.push(opinion.map(|Opinion { action, reason, rewrite }| {
                 let rewrite = rewrite.filter(|_| action == Action::Rewrite);
-                Verdict { id: comment.id.clone(), action, reason, rewrite }
+                Verdict { id: comment.id.clone(), action, reason, rewrite, rule: None, confidence: None }
             }));
         }
         Ruling { verdicts, effort }

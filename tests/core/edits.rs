@@ -45,7 +45,7 @@ fn both_ways(
     let action = if text.is_some() { Action::Rewrite } else { Action::Remove };
     let verdicts: Vec<Verdict> = draft
         .comments()
-        .map(|comment| Verdict { id: comment.id.clone(), action, reason: None, rewrite: text.map(str::to_owned) })
+        .map(|comment| Verdict { rewrite: text.map(str::to_owned), ..Verdict::new(&comment.id, action, "") })
         .collect();
     let parsed = draft.parsed.first()?.as_ref()?;
     let amended = draft.amend(&verdicts);

@@ -20,7 +20,7 @@ fn added(path: &str, before: &str, after: &str) -> (Source, Vec<Comment>) {
 
 fn give_all(source: &Source, comments: &[Comment], action: Action, text: Option<&str>) -> Outcome {
     let verdict =
-        |comment: &Comment| Verdict { id: comment.id.clone(), action, reason: None, rewrite: text.map(str::to_owned) };
+        |comment: &Comment| Verdict { rewrite: text.map(str::to_owned), ..Verdict::new(&comment.id, action, "") };
     rewrite::apply(source, comments, &comments.iter().map(verdict).collect::<Vec<_>>())
 }
 

@@ -50,7 +50,7 @@ fn no_verdict_text_changes_a_code_token() {
             |texts| {
                 let verdict = |(comment, text): (&Comment, Option<String>)| {
                     let action = if text.is_some() { Action::Rewrite } else { Action::Remove };
-                    Verdict { id: comment.id.clone(), action, reason: None, rewrite: text }
+                    Verdict { rewrite: text, ..Verdict::new(&comment.id, action, "") }
                 };
                 let text =
                     rewrite::apply(&source, &comments, &comments.iter().zip(texts).map(verdict).collect::<Vec<_>>())

@@ -4,6 +4,7 @@ mod proof;
 mod removal;
 mod render;
 mod revision;
+mod rule;
 mod same_tree;
 mod undo;
 mod verdict;
@@ -13,6 +14,7 @@ use std::ops::Range;
 use std::time::{Duration, Instant};
 
 pub use revision::{Revised, Revision, carry_over, growth_above};
+pub use rule::Rule;
 pub use verdict::{Action, Refusal, Verdict};
 
 use crate::analysis::syntax::{Comment, Policy, Skip, Source};

@@ -1,8 +1,11 @@
 //! What a judge says of a comment, and why that may not be done.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
+use super::Rule;
 use crate::analysis::syntax::Protection;
+
+const SURE_PERCENT: u8 = 97;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -31,11 +34,27 @@ pub struct Verdict {
     pub reason: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rewrite: Option<String>,
+    #[serde(default, deserialize_with = "known_rule", skip_serializing_if = "Option::is_none")]
+    pub rule: Option<Rule>,
+    /// The built-in judge's estimate, in percent, that a maintainer would accept this verdict.
+    #[serde(skip)]
+    pub confidence: Option<u8>,
+}
+
+/// A caller's own judge may name rules of its own.
+fn known_rule<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Rule>, D::Error> {
+    let value = serde_json::Value::deserialize(deserializer)?;
+    Ok(serde_json::from_value(value).ok())
 }
 
 impl Verdict {
     pub fn new(id: &str, action: Action, reason: impl Into<String>) -> Self {
-        Self { id: id.to_owned(), action, reason: Some(reason.into()), rewrite: None }
+        Self { id: id.to_owned(), action, reason: Some(reason.into()), rewrite: None, rule: None, confidence: None }
+    }
+
+    /// Such verdicts need no second opinion.
+    pub fn is_sure(&self) -> bool {
+        self.confidence.is_some_and(|percent| percent >= SURE_PERCENT)
     }
 
     /// The new wording, if this is a rewrite that has one.

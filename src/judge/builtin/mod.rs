@@ -8,6 +8,7 @@ mod echo;
 mod phrases;
 mod prose;
 mod remark;
+mod standard;
 mod story;
 mod table;
 mod task;
@@ -17,7 +18,8 @@ mod tests;
 use self::code::Code;
 use self::echo::{Scene, Weight};
 use self::prose::Word;
-use crate::analysis::rewrite::{Action, Verdict};
+pub use self::standard::Standard;
+use crate::analysis::rewrite::{Action, Rule, Verdict};
 use crate::analysis::syntax::language::file_name;
 use crate::analysis::syntax::{Comment, Kind, Place};
 use crate::analysis::text::clip;
@@ -30,23 +32,25 @@ const MOST_DOC_WORDS: usize = 70;
 const MOST_STORY_WORDS: usize = 75;
 const MOST_BARE_STORY_WORDS: usize = 12;
 
-type Finding = (Action, String);
+type Finding = (Action, Option<Rule>, String);
 
-pub fn judge(comment: &Comment, task: Option<&str>) -> Verdict {
-    let (action, reason) = match find(comment) {
-        (Action::Keep, reason) => (Action::Keep, reason),
-        (Action::Remove, _) if task.is_some_and(task::asks_for_comments) => keep("the user's prompt asks for comments"),
+pub fn judge(comment: &Comment, task: Option<&str>, standard: &Standard) -> Verdict {
+    let (action, rule, reason) = match find(comment) {
+        (_, Some(rule), _) if !standard.enforces(rule) => keep("the rule that it breaks is off"),
+        (Action::Remove, ..) if task.is_some_and(task::asks_for_comments) => {
+            keep("the user's prompt asks for comments")
+        }
         finding => finding,
     };
-    Verdict::new(&comment.id, action, reason)
+    Verdict { rule, ..Verdict::new(&comment.id, action, reason) }
 }
 
 fn keep(reason: &str) -> Finding {
-    (Action::Keep, reason.to_owned())
+    (Action::Keep, None, reason.to_owned())
 }
 
-fn remove(reason: &str) -> Finding {
-    (Action::Remove, reason.to_owned())
+fn remove(rule: Rule, reason: &str) -> Finding {
+    (Action::Remove, Some(rule), reason.to_owned())
 }
 
 fn find(comment: &Comment) -> Finding {
@@ -89,24 +93,30 @@ fn exemption(comment: &Comment) -> Option<&'static str> {
 fn find_in_changed(comment: &Comment, words: &[Word], earlier: &str) -> Finding {
     let (subject, lower) = (&comment.context.subject, earlier.to_ascii_lowercase());
     match story::of_change(words, subject) {
-        Some(cue) if story::of_change(&prose::words(earlier, &lower), subject).is_none() => {
-            (Action::Rewrite, format!("its new words tell of the change (\"{cue}\"); say only what holds now"))
-        }
+        Some(cue) if story::of_change(&prose::words(earlier, &lower), subject).is_none() => (
+            Action::Rewrite,
+            Some(Rule::History),
+            format!("its new words tell of the change (\"{cue}\"); say only what holds now"),
+        ),
         _ => keep("it is an old comment, brought up to date"),
     }
 }
 
 fn find_story(comment: &Comment, words: &[Word]) -> Option<Finding> {
-    let told = |cue| format!("it tells of the change (\"{cue}\")");
-    let addressed = |cue| format!("it talks to the reader (\"{cue}\")");
+    let told = |cue| (Rule::History, format!("it tells of the change (\"{cue}\")"));
+    let addressed = |cue| (Rule::Chatter, format!("it talks to the reader (\"{cue}\")"));
     let may_talk = comment.kind != Kind::Doc || !comment.body.contains("\n\n");
     let fault = || {
         let story = story::of_change(words, &comment.context.subject).or_else(|| story::marker(&comment.body, words));
         story.map(told).or_else(|| may_talk.then(|| story::talk(words).map(addressed))?)
     };
-    let Some(fault) = (words.len() <= MOST_STORY_WORDS).then(fault).flatten() else {
+    let Some((rule, fault)) = (words.len() <= MOST_STORY_WORDS).then(fault).flatten() else {
         let cue = story::padding(words)?;
-        return Some((Action::Rewrite, format!("filler (\"{cue}\") buries its point; state the point alone")));
+        return Some((
+            Action::Rewrite,
+            Some(Rule::Chatter),
+            format!("filler (\"{cue}\") buries its point; state the point alone"),
+        ));
     };
     let weight = with_scene(comment, |scene| echo::weigh(words, scene));
     let is_bare = words.len() <= MOST_BARE_STORY_WORDS
@@ -116,9 +126,9 @@ fn find_story(comment: &Comment, words: &[Word]) -> Option<Finding> {
         && docs::convention(comment).is_none()
         && story::is_all_story(words, &comment.context.subject, &weight.novel);
     Some(if is_bare {
-        (Action::Remove, fault)
+        (Action::Remove, Some(rule), fault)
     } else {
-        (Action::Rewrite, format!("{fault}; state only what will stay true, or delete it"))
+        (Action::Rewrite, Some(rule), format!("{fault}; state only what will stay true, or delete it"))
     })
 }
 
@@ -170,18 +180,18 @@ fn find_in_doc(comment: &Comment, written: &[Word]) -> Finding {
     let weight = with_scene(comment, |scene| echo::weigh(&words, scene));
     let respells =
         weight.signal.is_none() && weight.novel.is_empty() && weight.echoed > 0 && weight.generic <= weight.echoed + 1;
-    if respells { remove("it only respells the signature") } else { kept_for(&weight) }
+    if respells { remove(Rule::DocRestatement, "it only respells the signature") } else { kept_for(&weight) }
 }
 
 fn signalled(word: &str) -> Finding {
-    (Action::Keep, format!("\"{}\" points to a reason, rule or fact", clip(word, 40)))
+    (Action::Keep, None, format!("\"{}\" points to a reason, rule or fact", clip(word, 40)))
 }
 
 fn kept_for(weight: &Weight) -> Finding {
     match (weight.signal, weight.novel.first()) {
         (Some(word), _) => signalled(word),
         (None, Some(word)) => {
-            (Action::Keep, format!("it speaks of \"{}\", which the code beside it does not", clip(word, 40)))
+            (Action::Keep, None, format!("it speaks of \"{}\", which the code beside it does not", clip(word, 40)))
         }
         (None, None) => keep("it may say something that the code does not"),
     }

@@ -3,6 +3,7 @@
 use super::echo::{self, Scene, Weight};
 use super::prose::{self, Word};
 use super::{Finding, dead_code, decoration, keep, kept_for, remove, signalled, with_scene};
+use crate::analysis::rewrite::Rule;
 use crate::analysis::syntax::{Comment, Place};
 use crate::analysis::text::find_word;
 
@@ -13,7 +14,7 @@ const NOTATION: &[char] = &['=', '<', '>', '?', '!', '^', '*', '%', '|', '[', '{
 pub fn find(comment: &Comment, words: &[Word]) -> Finding {
     let stands_alone = comment.place == Place::Alone;
     if stands_alone && dead_code::is_code(comment) {
-        return remove("it is commented-out code");
+        return remove(Rule::DeadCode, "it is commented-out code");
     }
     if let Some(word) = words.iter().find(|word| echo::marks_reason(word) && !echo::may_spell_a_branch(word.lower)) {
         return signalled(word.written);
@@ -21,13 +22,13 @@ pub fn find(comment: &Comment, words: &[Word]) -> Finding {
     if stands_alone && decoration::is_section_label(words)
         || !stands_alone && decoration::labels_an_end(words, &comment.context.subject)
     {
-        return remove("it only labels a part of the file");
+        return remove(Rule::Banner, "it only labels a part of the file");
     }
     let title = decoration::banner_title(&comment.body).filter(|_| stands_alone);
     let step = decoration::after_step_number(title.as_deref().unwrap_or(&comment.body));
     let text = step.or(title.as_deref()).unwrap_or(&comment.body);
     if text.is_empty() && (title.is_some() || step.is_some()) {
-        return remove("it is only a separator");
+        return remove(Rule::Banner, "it is only a separator");
     }
     if words.len() > MOST_RESTATING_WORDS {
         return keep("it says more than a restatement would");
@@ -43,18 +44,18 @@ pub fn find(comment: &Comment, words: &[Word]) -> Finding {
         let sets_up_a_case = stands_alone && words.first().is_some_and(|word| matches!(word.lower, "test" | "try"));
         let glosses = || (sets_up_a_case || scene.subject.is_terse()) && words.iter().any(|word| is_news(word, scene));
         if title.is_some() && is_heading(text, &words, &weight) && (comment.context.blank_line_below || !glosses()) {
-            remove("it is a banner")
+            remove(Rule::Banner, "it is a banner")
         } else if step.is_some()
             && is_plain(text, &weight)
             && weight.novel.len() <= 1 + usize::from(weight.echoed > 0 && !weight.qualified)
         {
-            remove("it numbers a step that the code shows")
+            remove(Rule::Banner, "it numbers a step that the code shows")
         } else if restates(&weight, stands_alone, || scene.subject.is_cryptic(text))
             && !names_a_case(comment, &words, &weight)
             && (stands_alone || weight.narrates || shares_a_word())
             && !glosses()
         {
-            remove("it only says what the code beside it says")
+            remove(Rule::Restatement, "it only says what the code beside it says")
         } else {
             kept_for(&weight)
         }

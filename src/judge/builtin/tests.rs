@@ -1,6 +1,10 @@
 use super::*;
 use crate::analysis::syntax::{Policy, Source, all_comments};
 
+fn judge(comment: &Comment, task: Option<&str>) -> Verdict {
+    super::judge(comment, task, &Standard::default())
+}
+
 fn first_comment(path: &str, code: &str) -> Comment {
     all_comments(&Source::parse(path, code.to_owned(), &Policy::default()).unwrap()).remove(0)
 }
