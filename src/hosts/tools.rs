@@ -110,14 +110,9 @@ fn action(names: &ArgumentNames, tool: &str, input: &Value) -> Option<ToolAction
 
 fn command(input: &Value) -> Option<String> {
     match input.get("command").or_else(|| input.get("cmd"))? {
-        Value::Array(words) => Some(
-            words
-                .iter()
-                .filter_map(Value::as_str)
-                .map(crate::analysis::text::escape::shell_word)
-                .collect::<Vec<_>>()
-                .join(" "),
-        ),
+        Value::Array(words) => {
+            Some(crate::analysis::text::escape::shell_command(words.iter().filter_map(Value::as_str)))
+        }
         command => command.as_str().map(str::to_owned),
     }
 }

@@ -1,11 +1,24 @@
 //! What is particular to a language stands in its row. Other code asks the row, and never which language it is.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use comment_judge::analysis::syntax::languages::ALL;
 use regex::Regex;
 
 const TABLE: [&str; 2] = ["analysis/syntax/language.rs", "analysis/syntax/languages.rs"];
+
+/// Each Rust file under `src`, without its tests.
+fn sources() -> Vec<(PathBuf, String)> {
+    let mut sources = Vec::new();
+    for entry in ignore::Walk::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("src")) {
+        let path = entry.unwrap().into_path();
+        if path.extension().is_some_and(|extension| extension == "rs") && !path.ends_with("tests.rs") {
+            let text = std::fs::read_to_string(&path).unwrap();
+            sources.push((path, text.split("#[cfg(test)]\nmod tests {").next().unwrap().to_owned()));
+        }
+    }
+    sources
+}
 
 /// A language's name beside a comparison, a look-up by a written name, or a test of a row's markers or extensions.
 fn telling_a_language() -> Regex {
@@ -26,17 +39,19 @@ fn telling_a_language() -> Regex {
 fn no_code_outside_the_table_asks_which_language_it_has() {
     let pattern = telling_a_language();
     let mut found = Vec::new();
-    for entry in ignore::Walk::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("src")) {
-        let path = entry.unwrap().into_path();
-        let is_exempt = path.ends_with("tests.rs") || TABLE.iter().any(|table| path.ends_with(table));
-        if is_exempt || path.extension().is_none_or(|extension| extension != "rs") {
-            continue;
+    for (path, code) in sources() {
+        if !TABLE.iter().any(|table| path.ends_with(table)) {
+            found.extend(pattern.find_iter(&code).map(|hit| format!("{}: {}", path.display(), hit.as_str())));
         }
-        let text = std::fs::read_to_string(&path).unwrap();
-        let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
-        found.extend(pattern.find_iter(code).map(|hit| format!("{}: {}", path.display(), hit.as_str())));
     }
     assert!(found.is_empty(), "give the language's row a `Feature` instead:\n{}", found.join("\n"));
+}
+
+#[test]
+fn one_file_starts_a_parser() {
+    let starts_one = |(_, code): &(PathBuf, String)| code.contains(".set_language(");
+    let files: Vec<PathBuf> = sources().into_iter().filter(starts_one).map(|(path, _)| path).collect();
+    assert!(matches!(&files[..], [file] if file.ends_with("analysis/syntax/grammar.rs")), "{files:?}");
 }
 
 #[test]

@@ -6,10 +6,11 @@ use super::reader::{CommandReader, Redirect, SimpleCommand, Syntax};
 use super::tree::{self, field_children, named_children, text_of};
 use super::word::{Stream, Word};
 use super::{programs, scanner};
+use crate::analysis::syntax::languages;
 
 /// `None` when the text has no sound tree.
 pub fn walk(reader: &mut CommandReader, source: &str, input: &Stream) -> Option<Stream> {
-    let tree = tree::parse(&tree_sitter_bash::LANGUAGE.into(), source)?;
+    let tree = tree::parse(&languages::BASH, source)?;
     Some(Bash { source }.statement(reader, tree.root_node(), input, &[]))
 }
 

@@ -1,5 +1,9 @@
 //! The encodings in which a command can carry text.
 
+use base64::Engine;
+use base64::alphabet::STANDARD;
+use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
+
 /// Resolves the backslash escapes of `$'…'`, `printf` and `echo -e`.
 pub fn unescape(text: &str) -> String {
     let mut plain = String::with_capacity(text.len());
@@ -29,18 +33,14 @@ pub fn unescape(text: &str) -> String {
     plain + rest
 }
 
-/// Drops zero bytes, so that PowerShell's UTF-16 reads as well as UTF-8.
+/// Takes what a lenient decoder would, and drops zero bytes, so that PowerShell's UTF-16 reads as well as UTF-8.
 pub fn decode_base64(text: &str) -> String {
-    let alphabet = ('A'..='Z').chain('a'..='z').chain('0'..='9').chain(['+', '/']);
-    let (mut bits, mut held, mut bytes) = (0usize, 0, Vec::new());
-    for digit in text.chars().filter_map(|c| alphabet.clone().position(|letter| letter == c)) {
-        bits = (bits << 6 | digit) & 0xffff;
-        held += 6;
-        if held >= 8 {
-            held -= 8;
-            bytes.push((bits >> held) as u8);
-        }
+    let mut digits: String = text.matches(|c: char| c.is_ascii_alphanumeric() || c == '+' || c == '/').collect();
+    if digits.len() % 4 == 1 {
+        digits.pop();
     }
+    let lenient = GeneralPurpose::new(&STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
+    let mut bytes = lenient.decode(digits).unwrap_or_default();
     bytes.retain(|&byte| byte != 0);
     String::from_utf8_lossy(&bytes).into_owned()
 }

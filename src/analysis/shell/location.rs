@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::word::Word;
+use crate::analysis::text::clean_path;
 
 const MAX_PATH_BYTES: usize = 1024;
 
@@ -28,20 +29,14 @@ impl Location {
         let absolute = word.text.starts_with('/') || has_drive(&word.text);
         let text = if has_drive(&word.text) { word.text.replace('\\', "/") } else { word.text.clone() };
         let base = if absolute { "" } else { self.path.as_str() };
-        let mut names = Vec::new();
-        for name in base.split('/').chain(text.split('/')) {
-            match name {
-                "" | "." => {}
-                ".." => drop(names.pop()),
-                _ => names.push(name),
-            }
-        }
-        let path = names.join("/");
+        // From one slash, as Windows takes two for a server's name.
+        let rooted = clean_path(&format!("/{}", format!("{base}/{text}").trim_start_matches('/')));
+        let path = rooted.trim_start_matches('/');
         if path.len() > MAX_PATH_BYTES {
             return unknown();
         }
         Self {
-            path: if has_drive(&path) { path } else { format!("/{path}") },
+            path: if has_drive(path) { path.to_owned() } else { rooted },
             glob: word.glob || (!absolute && self.glob),
             unresolved: word.unresolved || (!absolute && self.unresolved),
             relative: !absolute && self.relative,

@@ -7,12 +7,13 @@ use super::reader::CommandReader;
 use super::scanner;
 use super::tree::{self, named_children, text_of};
 use super::word::Stream;
+use crate::analysis::syntax::languages;
 
 /// `None` when the text has no sound tree.
 pub fn walk(reader: &mut CommandReader, source: &str, input: &Stream) -> Option<Stream> {
     // The grammar wants a terminator after the last statement.
     let source = format!("{source}\n");
-    let tree = tree::parse(&tree_sitter_powershell::LANGUAGE.into(), &source)?;
+    let tree = tree::parse(&languages::POWERSHELL, &source)?;
     Some(statements(reader, tree.root_node(), &source, input))
 }
 

@@ -1,8 +1,8 @@
 //! Parses within bounds. Text that breaks one, or has a syntax error, gets no tree.
 
-use std::ops::ControlFlow;
+use tree_sitter::{Node, ParseState, Tree};
 
-use tree_sitter::{Language, Node, ParseOptions, ParseState, Parser, Tree};
+use crate::analysis::syntax::Grammar;
 
 const MAX_BYTES: usize = 32 * 1024;
 /// The Bash grammar goes back to the start of the line for each token of a heredoc.
@@ -14,27 +14,17 @@ const MAX_PIPES_A_LINE: usize = 64;
 /// The parser reports progress once in a hundred steps.
 const MAX_PROGRESS_REPORTS: usize = 1000;
 
-pub fn parse(language: &Language, text: &str) -> Option<Tree> {
+pub fn parse(grammar: &Grammar, text: &str) -> Option<Tree> {
     if !within_bounds(text) {
         return None;
     }
-    // The Bash scanner hands code points to `isdigit`, which is undefined past 255. Offsets stay the same.
-    let ascii: Vec<u8> = text.bytes().map(|byte| if byte.is_ascii() && byte != 0 { byte } else { b'_' }).collect();
-    let mut parser = Parser::new();
-    parser.set_language(language).ok()?;
     let mut reports = 0;
-    let mut progress = |state: &ParseState| {
+    let should_stop = |state: &ParseState| {
         reports += 1;
-        if state.has_error() || reports > MAX_PROGRESS_REPORTS {
-            ControlFlow::Break(())
-        } else {
-            ControlFlow::Continue(())
-        }
+        state.has_error() || reports > MAX_PROGRESS_REPORTS
     };
-    let options = ParseOptions::new().progress_callback(&mut progress);
-    let tree = parser.parse_with_options(&mut |at, _| ascii.get(at..).unwrap_or_default(), None, Some(options))?;
-    let sound = !tree.root_node().has_error();
-    sound.then_some(tree)
+    let tree = grammar.parse(text, None, None, should_stop).ok()?;
+    if tree.root_node().has_error() { None } else { Some(tree) }
 }
 
 fn within_bounds(text: &str) -> bool {

@@ -1,6 +1,7 @@
 //! What we need to know of a language, and how a file's language is told.
 
 use super::feature::Feature;
+use super::grammar::Grammar;
 use super::languages::ALL;
 use super::protect::working::Obligation;
 
@@ -11,7 +12,7 @@ pub struct Language {
     /// Lowercase. `name.*` also matches any suffix.
     pub file_names: &'static [&'static str],
     pub interpreters: &'static [&'static str],
-    pub reader: Parsing,
+    pub parsing: Parsing,
     /// A longer opener stands before any that it starts with.
     pub forms: &'static [Form],
     pub docstrings: bool,
@@ -34,7 +35,7 @@ pub struct Language {
 
 #[derive(Clone, Copy)]
 pub enum Parsing {
-    Grammar(fn() -> tree_sitter::Language),
+    Grammar(Grammar),
     Markdown,
     Mdx,
 }

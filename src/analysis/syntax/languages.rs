@@ -1,6 +1,7 @@
 //! The table of languages. `docs/languages.md` lists the same rows for users.
 
 use super::feature::Feature;
+use super::grammar::Grammar;
 use super::language::{Form, Language, Parsing, Spacing};
 use super::protect::working::Obligation;
 
@@ -22,9 +23,16 @@ const fn in_text(form: Form) -> Form {
 
 macro_rules! grammar {
     ($language:expr) => {
-        Parsing::Grammar(|| $language.into())
+        Parsing::Grammar(Grammar::new(|| $language.into()))
     };
 }
+
+/// Its scanner hands code points to `isdigit`, which is undefined past 255.
+pub const BASH: Grammar = Grammar { ascii_only: true, ..Grammar::new(|| tree_sitter_bash::LANGUAGE.into()) };
+pub const POWERSHELL: Grammar =
+    Grammar { ascii_only: true, ..Grammar::new(|| tree_sitter_powershell::LANGUAGE.into()) };
+/// Its scanner keeps the length of a heredoc's name in one byte.
+const RUBY: Grammar = Grammar { most_scanner_bytes: 255, ..Grammar::new(|| tree_sitter_ruby::LANGUAGE.into()) };
 
 const STAR: Form = block("/*", "*/");
 const STAR_DOC: Form = doc(block("/**", "*/"));
@@ -40,7 +48,7 @@ const ROW: Language = Language {
     extensions: &[],
     file_names: &[],
     interpreters: &[],
-    reader: Parsing::Markdown,
+    parsing: Parsing::Markdown,
     forms: HASH,
     docstrings: false,
     spacing: Spacing::Free,
@@ -271,14 +279,14 @@ pub static ALL: &[Language] = &[
         name: "TypeScript",
         extensions: &["ts", "mts", "cts"],
         interpreters: &["deno", "bun", "ts-node", "tsx"],
-        reader: grammar!(tree_sitter_typescript::LANGUAGE_TYPESCRIPT),
+        parsing: grammar!(tree_sitter_typescript::LANGUAGE_TYPESCRIPT),
         features: &[Feature::UndeclaredArguments, Feature::RestParameters],
         ..SCRIPT
     },
     Language {
         name: "TSX",
         extensions: &["tsx"],
-        reader: grammar!(tree_sitter_typescript::LANGUAGE_TSX),
+        parsing: grammar!(tree_sitter_typescript::LANGUAGE_TSX),
         features: &[Feature::UndeclaredArguments, Feature::RestParameters, Feature::Tags],
         ..SCRIPT
     },
@@ -286,7 +294,7 @@ pub static ALL: &[Language] = &[
         name: "JavaScript",
         extensions: &["js", "mjs", "cjs", "jsx"],
         interpreters: &["node", "nodejs", "zx"],
-        reader: grammar!(tree_sitter_javascript::LANGUAGE),
+        parsing: grammar!(tree_sitter_javascript::LANGUAGE),
         features: &[Feature::UndeclaredArguments, Feature::RestParameters, Feature::Tags],
         duties: &[Obligation::EmptyCatch, Obligation::FallThrough, Obligation::StringTag, Obligation::JsdocType],
         ..SCRIPT
@@ -296,7 +304,7 @@ pub static ALL: &[Language] = &[
         extensions: &["py", "pyi", "pyw"],
         file_names: &["sconstruct", "sconscript"],
         interpreters: &["python", "pypy", "uv"],
-        reader: grammar!(tree_sitter_python::LANGUAGE),
+        parsing: grammar!(tree_sitter_python::LANGUAGE),
         features: &[Feature::ClassDocumentsInit, Feature::RestParameters, Feature::InlineImports],
         docstrings: true,
         directives: &[
@@ -337,7 +345,7 @@ pub static ALL: &[Language] = &[
     Language {
         name: "Go",
         extensions: &["go"],
-        reader: grammar!(tree_sitter_go::LANGUAGE),
+        parsing: grammar!(tree_sitter_go::LANGUAGE),
         features: &[Feature::DocsOpenWithName, Feature::ShortDeclarations],
         forms: SLASH,
         directives: &["+build", "import \"", "want \"", "want `", "gocyclo:", "revive:", "swagger:"],
@@ -349,7 +357,7 @@ pub static ALL: &[Language] = &[
         name: "Rust",
         extensions: &["rs"],
         interpreters: &["rust-script", "cargo"],
-        reader: grammar!(tree_sitter_rust::LANGUAGE),
+        parsing: grammar!(tree_sitter_rust::LANGUAGE),
         features: &[Feature::Semicolons],
         forms: BANG_DOC,
         directives: &["compile-flags:", "ignore-tidy", "tidy-alphabetical", "rustfmt-", "cargo-deps:", "cbindgen:"],
@@ -362,7 +370,7 @@ pub static ALL: &[Language] = &[
         extensions: &["sh", "bash", "zsh", "ksh", "bats"],
         file_names: &[".bashrc", ".bash_profile", ".bash_aliases", ".profile", ".zshrc", ".zprofile", "pkgbuild"],
         interpreters: &["sh", "bash", "zsh", "ksh", "dash", "ash", "bats"],
-        reader: grammar!(tree_sitter_bash::LANGUAGE),
+        parsing: Parsing::Grammar(BASH),
         features: &[Feature::RunsOfAssignments, Feature::Commands],
         spacing: Spacing::Shell,
         directives: &["shellcheck", "bats", "chkconfig:", "PROVIDE:", "REQUIRE:", "KEYWORD:", "bashsupport"],
@@ -373,14 +381,14 @@ pub static ALL: &[Language] = &[
     Language {
         name: "C",
         extensions: &["c", "h"],
-        reader: grammar!(tree_sitter_c::LANGUAGE),
+        parsing: grammar!(tree_sitter_c::LANGUAGE),
         features: &[Feature::Semicolons, Feature::Includes],
         ..C_FAMILY
     },
     Language {
         name: "C++",
         extensions: &["cpp", "cc", "cxx", "c++", "hpp", "hh", "hxx", "h++", "ipp", "tpp", "cppm", "ino", "cu", "cuh"],
-        reader: grammar!(tree_sitter_cpp::LANGUAGE),
+        parsing: grammar!(tree_sitter_cpp::LANGUAGE),
         features: &[Feature::Semicolons, Feature::Includes, Feature::BareConstructors],
         header_signs: &["namespace ", "class ", "template", "using "],
         ..C_FAMILY
@@ -388,7 +396,7 @@ pub static ALL: &[Language] = &[
     Language {
         name: "Objective-C",
         extensions: &["m", "mm"],
-        reader: grammar!(tree_sitter_objc::LANGUAGE),
+        parsing: grammar!(tree_sitter_objc::LANGUAGE),
         features: &[Feature::Semicolons, Feature::Selectors],
         header_signs: &["@interface", "@protocol", "#import"],
         ..C_FAMILY
@@ -396,7 +404,7 @@ pub static ALL: &[Language] = &[
     Language {
         name: "C#",
         extensions: &["cs", "csx"],
-        reader: grammar!(tree_sitter_c_sharp::LANGUAGE),
+        parsing: grammar!(tree_sitter_c_sharp::LANGUAGE),
         features: &[Feature::Semicolons, Feature::PrimaryConstructors],
         containers: &["namespace_declaration", "declaration_list"],
         forms: SLASH_DOC,
@@ -416,7 +424,7 @@ pub static ALL: &[Language] = &[
     Language {
         name: "Java",
         extensions: &["java"],
-        reader: grammar!(tree_sitter_java::LANGUAGE),
+        parsing: grammar!(tree_sitter_java::LANGUAGE),
         features: &[Feature::EarlyUnicodeEscapes, Feature::Semicolons],
         forms: SLASH_DOC,
         hazards: &["\\u"],
@@ -426,7 +434,7 @@ pub static ALL: &[Language] = &[
         name: "Kotlin",
         extensions: &["kt", "kts"],
         interpreters: &["kotlin"],
-        reader: grammar!(tree_sitter_kotlin_sg::LANGUAGE),
+        parsing: grammar!(tree_sitter_kotlin_sg::LANGUAGE),
         features: &[Feature::PrimaryConstructors],
         ..JVM
     },
@@ -434,7 +442,7 @@ pub static ALL: &[Language] = &[
         name: "Scala",
         extensions: &["scala", "sc", "sbt"],
         interpreters: &["scala", "scala-cli"],
-        reader: grammar!(tree_sitter_scala::LANGUAGE),
+        parsing: grammar!(tree_sitter_scala::LANGUAGE),
         features: &[Feature::EarlyUnicodeEscapes, Feature::PrimaryConstructors],
         hazards: &["\\u"],
         ..JVM
@@ -444,7 +452,7 @@ pub static ALL: &[Language] = &[
         extensions: &["groovy", "gradle", "gvy"],
         file_names: &["jenkinsfile"],
         interpreters: &["groovy"],
-        reader: grammar!(tree_sitter_groovy::LANGUAGE),
+        parsing: grammar!(tree_sitter_groovy::LANGUAGE),
         features: &[Feature::EarlyUnicodeEscapes],
         hazards: &["\\u"],
         ..JVM
@@ -453,7 +461,7 @@ pub static ALL: &[Language] = &[
         name: "Swift",
         extensions: &["swift"],
         interpreters: &["swift"],
-        reader: grammar!(tree_sitter_swift::LANGUAGE),
+        parsing: grammar!(tree_sitter_swift::LANGUAGE),
         forms: SLASH_DOC,
         directives: &["swift-tools-version", "swift-format-", "sourcery:", "periphery:"],
         marked_directives: &["//:", "/*:"],
@@ -464,7 +472,7 @@ pub static ALL: &[Language] = &[
         name: "Dart",
         extensions: &["dart"],
         interpreters: &["dart"],
-        reader: grammar!(tree_sitter_dart::LANGUAGE),
+        parsing: grammar!(tree_sitter_dart::LANGUAGE),
         features: &[Feature::Semicolons],
         forms: SLASH_DOC,
         directives: &["ignore:", "ignore_for_file:", "dart format", "{@", "#docregion", "#enddocregion"],
@@ -474,7 +482,7 @@ pub static ALL: &[Language] = &[
     Language {
         name: "Zig",
         extensions: &["zig", "zon"],
-        reader: grammar!(tree_sitter_zig::LANGUAGE),
+        parsing: grammar!(tree_sitter_zig::LANGUAGE),
         features: &[Feature::Semicolons],
         forms: &[doc(line("///")), doc(line("//!")), line("//")],
         hazards: &["\t"],
@@ -485,7 +493,7 @@ pub static ALL: &[Language] = &[
         name: "PHP",
         extensions: &["php", "phtml"],
         interpreters: &["php"],
-        reader: grammar!(tree_sitter_php::LANGUAGE_PHP),
+        parsing: grammar!(tree_sitter_php::LANGUAGE_PHP),
         features: &[
             Feature::UndeclaredArguments,
             Feature::RestParameters,
@@ -504,7 +512,7 @@ pub static ALL: &[Language] = &[
         extensions: &["rb", "rake", "gemspec", "ru", "podspec"],
         file_names: &["gemfile", "rakefile", "vagrantfile", "podfile", "brewfile", "fastfile", "guardfile"],
         interpreters: &["ruby"],
-        reader: grammar!(tree_sitter_ruby::LANGUAGE),
+        parsing: Parsing::Grammar(RUBY),
         features: &[
             Feature::RestParameters,
             Feature::LooseDefinitions,
@@ -535,7 +543,7 @@ pub static ALL: &[Language] = &[
         name: "Lua",
         extensions: &["lua", "rockspec"],
         interpreters: &["lua", "luajit"],
-        reader: grammar!(tree_sitter_lua::LANGUAGE),
+        parsing: grammar!(tree_sitter_lua::LANGUAGE),
         features: &[Feature::LongBracketComments, Feature::RestParameters],
         forms: &[block("--[[", "]]"), doc(line("---")), line("--")],
         directives: &["luacheck:", "luacov:", "stylua:", "selene:", "LuaFormatter"],
@@ -546,7 +554,7 @@ pub static ALL: &[Language] = &[
         name: "Elixir",
         extensions: &["ex", "exs"],
         interpreters: &["elixir"],
-        reader: grammar!(tree_sitter_elixir::LANGUAGE),
+        parsing: grammar!(tree_sitter_elixir::LANGUAGE),
         features: &[Feature::RestParameters],
         directives: &["coveralls-", "sobelow_skip", "styler:"],
         ..ROW
@@ -555,7 +563,7 @@ pub static ALL: &[Language] = &[
         name: "Haskell",
         extensions: &["hs"],
         interpreters: &["runhaskell", "runghc", "stack", "cabal"],
-        reader: grammar!(tree_sitter_haskell::LANGUAGE),
+        parsing: grammar!(tree_sitter_haskell::LANGUAGE),
         features: &[Feature::DocMarkerOnFirstLineOnly],
         containers: &["declarations", "imports"],
         forms: &[doc(line("-- |")), doc(line("-- ^")), line("--"), doc(block("{-|", "-}")), block("{-", "-}")],
@@ -568,7 +576,7 @@ pub static ALL: &[Language] = &[
         extensions: &["r"],
         file_names: &[".rprofile"],
         interpreters: &["Rscript"],
-        reader: grammar!(tree_sitter_r::LANGUAGE),
+        parsing: grammar!(tree_sitter_r::LANGUAGE),
         features: &[Feature::RestParameters],
         directives: &["nocov", "styler:", "!diagnostics"],
         marked_directives: &["#'", "##'", "#*", "#|", "#+", "#>", "## ----", "## @knitr"],
@@ -577,7 +585,7 @@ pub static ALL: &[Language] = &[
     Language {
         name: "Solidity",
         extensions: &["sol"],
-        reader: grammar!(tree_sitter_solidity::LANGUAGE),
+        parsing: grammar!(tree_sitter_solidity::LANGUAGE),
         features: &[Feature::Semicolons],
         forms: SLASH_DOC,
         directives: &["forge-config:", "forgefmt:", "forge-lint:", "slither-", "solium-", "#if_succeeds", "#invariant"],
@@ -587,7 +595,7 @@ pub static ALL: &[Language] = &[
     Language {
         name: "SQL",
         extensions: &["sql"],
-        reader: grammar!(tree_sitter_sequel::LANGUAGE),
+        parsing: grammar!(tree_sitter_sequel::LANGUAGE),
         features: &[Feature::Semicolons, Feature::Queries],
         forms: &[line("--"), STAR],
         directives: &[
@@ -623,7 +631,7 @@ pub static ALL: &[Language] = &[
         name: "PowerShell",
         extensions: &["ps1", "psm1", "psd1"],
         interpreters: &["pwsh", "powershell"],
-        reader: grammar!(tree_sitter_powershell::LANGUAGE),
+        parsing: Parsing::Grammar(POWERSHELL),
         features: &[Feature::ParamBlock, Feature::CaseInsensitiveNames],
         line_continuation: '`',
         containers: &["statement_list"],
@@ -636,7 +644,7 @@ pub static ALL: &[Language] = &[
     Language {
         name: "Nix",
         extensions: &["nix"],
-        reader: grammar!(tree_sitter_nix::LANGUAGE),
+        parsing: grammar!(tree_sitter_nix::LANGUAGE),
         forms: &[line("#"), STAR_DOC, STAR],
         directives: &["deadnix:", "statix:", "nixfmt:", "nixpkgs-update:"],
         duties: &[Obligation::StringTag],
@@ -645,7 +653,7 @@ pub static ALL: &[Language] = &[
     Language {
         name: "Terraform",
         extensions: &["tf", "tfvars", "hcl", "tofu"],
-        reader: grammar!(tree_sitter_hcl::LANGUAGE),
+        parsing: grammar!(tree_sitter_hcl::LANGUAGE),
         features: &[Feature::RunsOfAssignments],
         containers: &["body"],
         forms: &[line("#"), line("//"), STAR],
@@ -656,7 +664,7 @@ pub static ALL: &[Language] = &[
         name: "YAML",
         extensions: &["yml", "yaml"],
         file_names: &[".clang-format", ".clang-tidy"],
-        reader: grammar!(tree_sitter_yaml::LANGUAGE),
+        parsing: grammar!(tree_sitter_yaml::LANGUAGE),
         features: &[Feature::Mappings],
         containers: &["document", "block_node", "block_mapping"],
         spacing: Spacing::Shell,
@@ -681,7 +689,7 @@ pub static ALL: &[Language] = &[
         name: "TOML",
         extensions: &["toml"],
         file_names: &["pipfile"],
-        reader: grammar!(tree_sitter_toml_ng::LANGUAGE),
+        parsing: grammar!(tree_sitter_toml_ng::LANGUAGE),
         features: &[Feature::RunsOfAssignments],
         directives: &["taplo:", "tombi:"],
         marked_directives: &["#:"],
@@ -691,7 +699,7 @@ pub static ALL: &[Language] = &[
         name: "JSONC",
         extensions: &["jsonc", "json", "code-workspace"],
         file_names: &[".eslintrc", ".babelrc", ".swcrc"],
-        reader: grammar!(tree_sitter_json::LANGUAGE),
+        parsing: grammar!(tree_sitter_json::LANGUAGE),
         containers: &["object", "array", "pair"],
         forms: SLASH,
         ..ROW
@@ -699,7 +707,7 @@ pub static ALL: &[Language] = &[
     Language {
         name: "Protobuf",
         extensions: &["proto"],
-        reader: grammar!(tree_sitter_proto::LANGUAGE),
+        parsing: grammar!(tree_sitter_proto::LANGUAGE),
         forms: JAVADOC,
         directives: &["(--", "api-linter:", "clang-format"],
         ..ROW
@@ -708,7 +716,7 @@ pub static ALL: &[Language] = &[
         name: "Dockerfile",
         extensions: &["dockerfile", "containerfile"],
         file_names: &["dockerfile", "containerfile", "dockerfile.*", "containerfile.*"],
-        reader: grammar!(tree_sitter_containerfile::LANGUAGE),
+        parsing: grammar!(tree_sitter_containerfile::LANGUAGE),
         features: &[Feature::BuildInstructions],
         spacing: Spacing::WholeLine,
         directives: &["hadolint", "dockerfile-utils:", "kics-scan"],
@@ -720,7 +728,7 @@ pub static ALL: &[Language] = &[
         extensions: &["mk", "mak", "make"],
         file_names: &["makefile", "gnumakefile", "makefile.*"],
         interpreters: &["make"],
-        reader: grammar!(tree_sitter_make::LANGUAGE),
+        parsing: grammar!(tree_sitter_make::LANGUAGE),
         spacing: Spacing::Make,
         directives: &["checkmake"],
         marked_directives: &["##"],
@@ -730,41 +738,41 @@ pub static ALL: &[Language] = &[
     Language {
         name: "CSS",
         extensions: &["css", "pcss", "postcss"],
-        reader: grammar!(tree_sitter_css::LANGUAGE),
+        parsing: grammar!(tree_sitter_css::LANGUAGE),
         ..STYLE
     },
     Language {
         name: "SCSS",
         extensions: &["scss"],
-        reader: Parsing::Grammar(tree_sitter_scss::language),
+        parsing: Parsing::Grammar(Grammar::new(tree_sitter_scss::language)),
         forms: &[doc(line("///")), line("//"), STAR],
         ..STYLE
     },
     Language {
         name: "Less",
         extensions: &["less"],
-        reader: Parsing::Grammar(tree_sitter_less::language),
+        parsing: Parsing::Grammar(Grammar::new(tree_sitter_less::language)),
         forms: SLASH,
         ..STYLE
     },
     Language {
         name: "HTML",
         extensions: &["html", "htm"],
-        reader: grammar!(tree_sitter_html::LANGUAGE),
+        parsing: grammar!(tree_sitter_html::LANGUAGE),
         features: &[Feature::Markup, Feature::Tags],
         ..MARKUP
     },
     Language {
         name: "Vue",
         extensions: &["vue"],
-        reader: grammar!(tree_sitter_html::LANGUAGE),
+        parsing: grammar!(tree_sitter_html::LANGUAGE),
         features: &[Feature::Markup, Feature::Tags],
         ..MARKUP
     },
     Language {
         name: "Svelte",
         extensions: &["svelte"],
-        reader: grammar!(tree_sitter_svelte_ng::LANGUAGE),
+        parsing: grammar!(tree_sitter_svelte_ng::LANGUAGE),
         features: &[Feature::Markup, Feature::Tags],
         ..MARKUP
     },
@@ -774,7 +782,7 @@ pub static ALL: &[Language] = &[
             "xml", "xsd", "xsl", "xslt", "svg", "xhtml", "plist", "csproj", "fsproj", "vbproj", "props", "targets",
             "xaml", "wsdl",
         ],
-        reader: grammar!(tree_sitter_xml::LANGUAGE_XML),
+        parsing: grammar!(tree_sitter_xml::LANGUAGE_XML),
         features: &[Feature::Markup, Feature::Tags, Feature::TextKeepsWhitespace],
         hazards: &["--"],
         ..MARKUP
@@ -782,14 +790,14 @@ pub static ALL: &[Language] = &[
     Language {
         name: "Markdown",
         extensions: &["md", "markdown"],
-        reader: Parsing::Markdown,
+        parsing: Parsing::Markdown,
         features: &[Feature::Markup],
         ..MARKUP
     },
     Language {
         name: "MDX",
         extensions: &["mdx"],
-        reader: Parsing::Mdx,
+        parsing: Parsing::Mdx,
         forms: &[in_text(block("{/*", "*/}"))],
         hazards: &["*/"],
         ..MARKUP

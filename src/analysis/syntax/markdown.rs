@@ -24,7 +24,7 @@ fn events(text: &str) -> impl Iterator<Item = (Event<'_>, Range<usize>)> {
 }
 
 pub(super) fn scan(text: &str, language: &'static Language) -> Vec<Token> {
-    let spans = if matches!(language.reader, Parsing::Mdx) { braced_comments(text) } else { html_comments(text) };
+    let spans = if matches!(language.parsing, Parsing::Mdx) { braced_comments(text) } else { html_comments(text) };
     spans.into_iter().filter_map(|span| Token::read(text, span, language)).collect()
 }
 

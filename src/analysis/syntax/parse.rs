@@ -1,10 +1,9 @@
 //! Running a grammar over a text, or over part of one, in bounded time.
 
-use std::cell::RefCell;
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use tree_sitter::{InputEdit, ParseOptions, ParseState, Parser, Point, Tree};
+use tree_sitter::{InputEdit, Point, Tree};
 
 use super::language::{Language, Parsing};
 use super::skip::Skip;
@@ -22,21 +21,6 @@ pub struct Layer {
     pub tree: Tree,
 }
 
-thread_local! {
-    static PARSER: RefCell<Parser> = RefCell::new(Parser::new());
-}
-
-/// Parsing spends an eighth of its time in the system's allocator.
-///
-/// # Safety
-/// Nothing may have been parsed yet in this process, or it would be freed by the wrong allocator.
-pub unsafe fn use_fast_allocator() {
-    use libmimalloc_sys::{mi_calloc, mi_free, mi_malloc, mi_realloc};
-    let allocator = tree_sitter::Allocator { malloc: mi_malloc, calloc: mi_calloc, realloc: mi_realloc, free: mi_free };
-    // SAFETY: the four functions are one allocator's, and the caller vouches that it is the first in use.
-    unsafe { tree_sitter::set_allocator(Some(allocator)) };
-}
-
 pub fn deadline() -> Instant {
     Instant::now() + PARSE_TIME
 }
@@ -49,27 +33,16 @@ pub struct Input<'a> {
 
 impl Input<'_> {
     pub fn parse(&self, language: &'static Language, span: Range<usize>, old: Option<&Tree>) -> Result<Layer, Skip> {
-        let Parsing::Grammar(grammar) = language.reader else { return Err(Skip::UnknownLanguage) };
+        let Parsing::Grammar(grammar) = language.parsing else { return Err(Skip::UnknownLanguage) };
         let part = tree_sitter::Range {
             start_byte: span.start,
             end_byte: span.end,
             start_point: point(self.lines, span.start),
             end_point: point(self.lines, span.end),
         };
-        let ranges = if span.len() == self.text.len() { &[][..] } else { &[part][..] };
-        let mut in_time = |_: &ParseState| {
-            if Instant::now() < self.deadline { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        };
-        PARSER.with_borrow_mut(|parser| {
-            parser.reset();
-            parser.set_language(&grammar()).map_err(|_| Skip::UnknownLanguage)?;
-            parser.set_included_ranges(ranges).map_err(|_| Skip::UnknownLanguage)?;
-            let mut read = |offset: usize, _| self.text.as_bytes().get(offset..).unwrap_or_default();
-            let options = ParseOptions::new().progress_callback(&mut in_time);
-            let tree = parser.parse_with_options(&mut read, old, Some(options));
-            parser.reset();
-            Ok(Layer { language, span, tree: tree.ok_or(Skip::TooSlow)? })
-        })
+        let part = if span.len() == self.text.len() { None } else { Some(part) };
+        let tree = grammar.parse(self.text, part, old, |_| Instant::now() >= self.deadline)?;
+        Ok(Layer { language, span, tree })
     }
 }
 

@@ -57,7 +57,7 @@ impl Source {
         let lines = Lines::new(&text);
         let mut layers = Vec::new();
         let mut tokens = Vec::new();
-        if let Parsing::Grammar(_) = language.reader {
+        if let Parsing::Grammar(_) = language.parsing {
             let input = Input { text: &text, lines: &lines, deadline: parse::deadline() };
             let mut whole = input.parse(language, 0..text.len(), old)?;
             if old.is_some() && whole.tree.root_node().has_error() {

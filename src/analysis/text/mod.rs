@@ -4,15 +4,22 @@ pub mod decode;
 pub mod escape;
 pub mod jsonc;
 pub mod lines;
+pub mod names;
 pub mod phrases;
 pub mod secrets;
 pub mod splice;
+pub mod stem;
 pub mod words;
 
 pub const BOM: &str = "\u{feff}";
 
 pub fn without_bom(text: &str) -> &str {
     text.strip_prefix(BOM).unwrap_or(text)
+}
+
+/// `path` without `.`, `..` and doubled slashes, by its text alone. Slashes point forward on every system.
+pub fn clean_path(path: &str) -> String {
+    path_clean::clean(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 pub fn first_chars(text: &str, most: usize) -> &str {

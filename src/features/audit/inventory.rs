@@ -8,6 +8,7 @@ use ignore::gitignore::Gitignore;
 use ignore::{DirEntry, WalkBuilder, WalkState};
 
 use crate::analysis::syntax::language::file_name;
+use crate::analysis::text::clean_path;
 use crate::system::paths;
 
 pub struct Inventory {
@@ -74,15 +75,12 @@ pub fn folders_above(path: &str) -> impl Iterator<Item = &str> {
     path.rmatch_indices('/').map(|(at, _)| &path[..at]).chain([""])
 }
 
-/// `None` when `path` climbs out of the root.
+/// `None` when `path` climbs out of the root, which is "".
 pub fn joined(folder: &str, path: &str) -> Option<String> {
-    let mut parts = Vec::new();
-    for part in folder.split('/').chain(path.split('/')) {
-        match part {
-            "" | "." => {}
-            ".." => drop(parts.pop()?),
-            _ => parts.push(part),
-        }
+    let joined = clean_path(&format!("./{folder}/{path}"));
+    match joined.split('/').next() {
+        Some("..") => None,
+        Some(".") => Some(String::new()),
+        _ => Some(joined),
     }
-    Some(parts.join("/"))
 }

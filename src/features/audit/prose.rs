@@ -71,16 +71,6 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c| !is_word_char(c)).filter(|word| !word.is_empty())
 }
 
-/// The lowercase words of a name in camel or snake case.
-pub fn name_parts(name: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    for (c, before) in name.chars().zip(" ".chars().chain(name.chars())) {
-        spaced.extend((c.is_uppercase() && before.is_lowercase()).then_some('_'));
-        spaced.extend(c.to_lowercase());
-    }
-    spaced.split(|c: char| !c.is_alphanumeric()).filter(|part| !part.is_empty()).map(str::to_owned).collect()
-}
-
 /// `list` holds words between spaces.
 pub fn is_among(word: &str, list: &str) -> bool {
     list.split_ascii_whitespace().any(|listed| listed.eq_ignore_ascii_case(word))

@@ -1,8 +1,9 @@
 //! Comments that an audit never deletes, whoever judged them.
 
 use super::assessment::{Advice, Assessment, Check};
-use super::prose::{documented_go_name, name_parts};
+use super::prose::documented_go_name;
 use crate::analysis::syntax::{Comment, Kind};
+use crate::analysis::text::names::lowercase_parts;
 
 const OPPOSITES: &[[&str; 2]] = &[
     ["true", "false"],
@@ -27,7 +28,7 @@ pub fn spare(assessment: Assessment, comment: &Comment) -> Assessment {
 
 /// A restatement with one word turned round looks like any other, but may mark a bug.
 fn contradiction(comment: &Comment) -> Option<Assessment> {
-    let (said, done) = (name_parts(&comment.body), name_parts(&comment.context.subject));
+    let (said, done) = (lowercase_parts(&comment.body), lowercase_parts(&comment.context.subject));
     let has_only = |words: &[String], one: &str, other: &str| {
         words.iter().any(|word| word == one) && words.iter().all(|word| word != other)
     };

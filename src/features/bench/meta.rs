@@ -2,7 +2,9 @@
 
 use serde::Deserialize;
 use serde_json::{Map, Value};
-use tree_sitter::{Node, Parser};
+use tree_sitter::Node;
+
+use crate::analysis::syntax::{Policy, Source};
 
 pub const TOML: &str = "meta.toml";
 pub const TYPESCRIPT: &str = "meta.ts";
@@ -31,9 +33,9 @@ pub fn from_toml(text: &str) -> Result<Meta, String> {
 
 /// Parses the file and never runs it, so listing a stranger's scenarios is safe and needs no Bun.
 pub fn from_typescript(text: &str) -> Result<Meta, String> {
-    let mut parser = Parser::new();
-    parser.set_language(&tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into()).map_err(|error| error.to_string())?;
-    let tree = parser.parse(text, None).ok_or("it cannot be parsed")?;
+    let parsed = Source::parse(TYPESCRIPT, text.to_owned(), &Policy::default())
+        .map_err(|skip| format!("it cannot be parsed: {skip}"))?;
+    let tree = &parsed.layers[0].tree;
     if let Some(error) = first_error(tree.root_node()) {
         return Err(format!("line {}: syntax error", error.start_position().row + 1));
     }

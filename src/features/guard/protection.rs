@@ -7,7 +7,7 @@ use super::rules::Rulebook;
 use super::tools::{self, Order};
 use crate::analysis::edit::Edit;
 use crate::analysis::shell::{self, Dialect, FileEffect, Place};
-use crate::analysis::text::escape::shell_word;
+use crate::analysis::text::escape::shell_command;
 use crate::analysis::text::{clip, contains};
 use crate::session::{Call, SessionContext, ToolAction, ToolCall};
 use crate::system::paths;
@@ -73,7 +73,7 @@ pub fn threat(session: &SessionContext, call: &Call, folder: &Folder, book: Opti
 }
 
 fn has_unknown_effects(session: &SessionContext, words: &[String]) -> bool {
-    let command = words.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" ");
+    let command = shell_command(words.iter().map(String::as_str));
     let reading =
         shell::read(&command, Dialect::Posix, &Place { cwd: &session.cwd, project: &session.root, home: None });
     !reading.read_only && !reading.files.iter().any(FileEffect::changes)

@@ -2,9 +2,10 @@
 
 use std::cell::OnceCell;
 
-use super::prose::name_parts;
-use super::table::{Keys, Table, stem};
+use super::table::{Keys, Table};
 use crate::analysis::text::find_word;
+use crate::analysis::text::names::name_parts;
+use crate::analysis::text::stem::stem;
 
 const SYNONYMS: &str = include_str!("lists/synonyms.txt");
 static SAID: Table<4096> = Table::new(SYNONYMS, Keys::StemsBeforeColon);

@@ -1,8 +1,9 @@
 //! Weighs a comment's words against its code.
 
 use super::code::Code;
-use super::prose::{STOP, Word, name_parts};
+use super::prose::{STOP, Word};
 use super::table::{Keys, Table};
+use crate::analysis::text::names::name_parts;
 
 static FILLER: Table<512> = Table::new(include_str!("lists/filler.txt"), Keys::Words);
 static GENERIC: Table<512> = Table::new(include_str!("lists/generic.txt"), Keys::Stems);

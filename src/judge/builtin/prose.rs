@@ -113,41 +113,9 @@ pub fn words<'a>(text: &'a str, lower: &'a str) -> Vec<Word<'a>> {
     words
 }
 
-/// The words of a name in camel, snake or any other case.
-pub fn name_parts(text: &str) -> impl Iterator<Item = std::ops::Range<usize>> {
-    let bytes = text.as_bytes();
-    let is_letter = |byte: &u8| byte.is_ascii_alphabetic() || !byte.is_ascii();
-    let mut at = 0;
-    std::iter::from_fn(move || {
-        let start = at + bytes[at..].iter().position(|byte| is_letter(byte) || byte.is_ascii_digit())?;
-        let continues = |at: usize| match (bytes[at - 1], bytes[at], bytes.get(at + 1)) {
-            (before, byte, _) if before.is_ascii_digit() => byte.is_ascii_digit(),
-            (before, b'A'..=b'Z', after) => {
-                before.is_ascii_uppercase()
-                    && after.is_none_or(|after| !after.is_ascii_lowercase() || is_plural(bytes, at + 1))
-            }
-            (_, byte, _) => is_letter(&byte),
-        };
-        at = (start + 1..bytes.len()).find(|&at| !continues(at)).unwrap_or(bytes.len());
-        Some(start..at)
-    })
-}
-
-/// The `s` of `IDs`.
-fn is_plural(bytes: &[u8], at: usize) -> bool {
-    bytes.get(at) == Some(&b's') && !bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn names_split_in_every_case_style() {
-        let text = "parseHTTPHeader user_IDs sha256 größe";
-        let parts: Vec<&str> = name_parts(text).map(|part| &text[part]).collect();
-        assert_eq!(parts, ["parse", "HTTP", "Header", "user", "IDs", "sha", "256", "größe"]);
-    }
 
     #[test]
     fn a_dot_inside_a_name_ends_no_clause() {

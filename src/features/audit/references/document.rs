@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
-use super::history::defines;
+use super::citation::{Citation, Site};
+use super::definition::defines;
 use super::mention::{self, Claim, Mention, Target};
-use super::{Citation, Site};
 use crate::analysis::syntax::language::file_name;
 use crate::analysis::text::lines::Lines;
 use crate::analysis::text::{find_word, without_bom};

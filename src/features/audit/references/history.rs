@@ -3,17 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::Path;
 use std::process::Command;
-use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
+use super::citation::Citation;
+use super::definition::{MOST_LINE_BYTES, defines};
 use super::mention::{Claim, Mention, Target, is_compound};
 use super::names::{is_documentation, runs};
-use super::{Citation, paths};
+use super::paths;
 use crate::analysis::syntax::{Language, skip};
 use crate::features::audit::inventory::{Inventory, ends_with_path, folders_above};
-use crate::features::audit::prose::{Pattern, compile};
 use crate::features::audit::scope::Reach;
 use crate::system::process;
 
@@ -24,16 +24,7 @@ const MOST_COMMITS_OF_YOUNG_PROJECT: usize = 30;
 const COMMITS_AT_ONCE: usize = 100;
 const TIME: Duration = Duration::from_secs(10);
 const ID_DIGITS: usize = 8;
-const MOST_LINE_BYTES: usize = 300;
 const PATCH: &[&str] = &["-p", "-U0", "--no-renames", "--diff-filter=MD", "--no-ext-diff", "--no-textconv"];
-
-static KEYWORD: Pattern = LazyLock::new(|| {
-    compile(concat!(
-        r"^\s*(?:[a-z()]+ )*(?:function\*?|defp?|fn|func(?: \([^)]*\))?|fun|class|struct|type|interface|enum|trait|module",
-        r"|#define|macro_rules!) (?:self\.)?$|^(?:[a-z()]+ )*(?:const|let|var|val|static) $|^\s*(?:pub\S* )?const $",
-    ))
-});
-static TYPED_HEAD: Pattern = LazyLock::new(|| compile(r"^\s*(?:[A-Za-z_][\w<>\[\],:*&?]* +)*[*&]?$"));
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Removal {
@@ -144,23 +135,6 @@ impl History {
             }
         }
     }
-}
-
-/// Whether the `word` at offset `at` is being defined, going by its line alone.
-pub fn defines(text: &str, at: usize, word: &str) -> bool {
-    let window = &text[text.floor_char_boundary(at.saturating_sub(MOST_LINE_BYTES))..at];
-    let before = window.rsplit('\n').next().unwrap_or(window);
-    let rest = &text[at + word.len()..];
-    let after = rest[..rest.floor_char_boundary(MOST_LINE_BYTES)].lines().next().unwrap_or_default().trim_end();
-    let is_import = after.contains("require(") || after.contains("import(");
-    let is_statement = ["return", "new ", "if ", "else", "await ", "throw ", "for ", "switch "]
-        .iter()
-        .any(|word| before.contains(word));
-    let is_function =
-        after.starts_with('(') && after.ends_with('{') && !after.contains("=>") && !after.contains("func");
-    let is_constant = after.starts_with(" = ") && (before.is_empty() || !word.contains(char::is_lowercase));
-    !is_import
-        && (KEYWORD.is_match(before) || (is_function || is_constant) && !is_statement && TYPED_HEAD.is_match(before))
 }
 
 /// Leaves data and documents out of the patches, of which they are often the larger part.

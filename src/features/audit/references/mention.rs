@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use crate::analysis::syntax::Language;
 use crate::analysis::syntax::language::file_name;
-use crate::features::audit::prose::{Pattern, compile, is_among, name_parts, words};
+use crate::analysis::text::names::lowercase_parts;
+use crate::features::audit::prose::{Pattern, compile, is_among, words};
 
 const PLATFORM_NAMES: &str = include_str!("platform-names.txt");
 const PLACEHOLDERS: &str = "foo bar baz qux xxx xyz my your some example sample";
@@ -134,7 +135,7 @@ fn read(sentence: &str, token: regex::Match) -> Option<Mention> {
         return None;
     }
     let mut mention = path(text, before).or_else(|| symbol(text, before, after))?;
-    if name_parts(text).iter().any(|part| is_among(part, PLACEHOLDERS)) || UNREAL_LEAD.is_match(before) {
+    if lowercase_parts(text).iter().any(|part| is_among(part, PLACEHOLDERS)) || UNREAL_LEAD.is_match(before) {
         return None;
     }
     let has_owner = || OWNER_BEFORE.is_match(before) && !POINTER.is_match(before) || OWNER_AFTER.is_match(after);
@@ -218,7 +219,7 @@ fn symbol(text: &str, before: &str, after: &str) -> Option<Mention> {
 
 /// Of several words, in camel or snake case.
 pub fn is_compound(name: &str) -> bool {
-    name_parts(name).iter().filter(|part| part.len() > 1).count() > 1
+    lowercase_parts(name).iter().filter(|part| part.len() > 1 && part.starts_with(char::is_alphabetic)).count() > 1
 }
 
 #[cfg(test)]

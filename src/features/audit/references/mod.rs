@@ -1,5 +1,7 @@
 //! Names and paths that a comment or document cites and the repository no longer holds.
 
+mod citation;
+mod definition;
 pub mod document;
 mod history;
 mod mention;
@@ -8,6 +10,8 @@ mod paths;
 
 use std::collections::{BTreeMap, HashSet};
 
+pub use self::citation::Citation;
+use self::citation::Site;
 use self::history::{History, Removal};
 use self::mention::{Claim, Mention, Target};
 use super::File;
@@ -22,20 +26,6 @@ use crate::review::finding::Finding;
 /// The larger a project, the more of other people's code its comments name.
 const MOST_FILES_OF_SMALL_PROJECT: usize = 60;
 const MOST_EXCERPT_CHARS: usize = 300;
-
-pub struct Citation {
-    site: Site,
-    reach: Reach,
-    mention: Mention,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum Site {
-    /// An index into the file's entries.
-    Comment(usize),
-    /// A line of a document, counting from 1.
-    Line(usize),
-}
 
 /// Without the names that the file's own code holds.
 pub fn in_comments(source: &Source, comments: &[Comment]) -> Vec<Citation> {
@@ -52,7 +42,7 @@ pub fn in_comments(source: &Source, comments: &[Comment]) -> Vec<Citation> {
             }
         }
         let body = &comment.body;
-        let is_own_example = |name: &str| find_word(body, name).any(|at| history::defines(body, at, name));
+        let is_own_example = |name: &str| find_word(body, name).any(|at| definition::defines(body, at, name));
         mentions.retain(|mention| !mention.name().is_some_and(is_own_example));
         mentions.splice(..0, documented_go_name(comment).and_then(|_| mention::opening(&comment.body)));
         let cite = |mention| Citation { site: Site::Comment(index), reach: Reach::Whole, mention };

@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use rayon::prelude::*;
 
-use super::Citation;
-use super::history::defines;
+use super::citation::Citation;
+use super::definition::defines;
 use super::mention::{Claim, Target, is_compound};
 use crate::analysis::syntax::language::file_name;
 use crate::analysis::syntax::{Policy, Source};

@@ -2,7 +2,8 @@
 
 use std::sync::LazyLock;
 
-use crate::features::audit::prose::{Pattern, compile, is_among, name_parts, words};
+use crate::analysis::text::names::lowercase_parts;
+use crate::features::audit::prose::{Pattern, compile, is_among, words};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Dimension {
@@ -84,12 +85,12 @@ impl<'a> Constant<'a> {
                 shifts = true;
             } else if term != "*" {
                 words(term).next()?;
-                for part in name_parts(term).iter().filter(|part| !is_among(part, WRAPPERS)) {
+                for part in lowercase_parts(term).iter().filter(|part| !is_among(part, WRAPPERS)) {
                     units.push(Unit::spelled(part).filter(|_| part != "min")?);
                 }
             }
         }
-        let parts = name_parts(name);
+        let parts = lowercase_parts(name);
         let named_unit =
             parts.last().filter(|last| parts.len() > 1 && *last != "min").and_then(|last| Unit::spelled(last));
         let is_list = written.contains(',') || written.matches('.').count() > 1 && units.is_empty();

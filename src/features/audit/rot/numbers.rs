@@ -4,8 +4,10 @@ use std::sync::LazyLock;
 
 use super::constant::{Constant, Dimension, Unit};
 use crate::analysis::syntax::{Comment, Place, Shape, Source};
+use crate::analysis::text::names::lowercase_parts;
+use crate::analysis::text::stem::stem;
 use crate::features::audit::assessment::{Advice, Assessment, Check};
-use crate::features::audit::prose::{self, Pattern, compile, is_among, name_parts, words};
+use crate::features::audit::prose::{self, Pattern, compile, is_among, words};
 
 const NUMBER_WORDS: &[&str] = &["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
 /// In a comment this short, a quantity can only be the constant's.
@@ -91,9 +93,9 @@ fn quantities(sentence: &str) -> impl Iterator<Item = Quantity<'_>> {
 
 impl Quantity<'_> {
     fn describes(&self, constant: &Constant) -> bool {
-        let parts = name_parts(constant.name);
+        let parts = lowercase_parts(constant.name);
         let named = |list: &str| parts.iter().any(|part| is_among(part, list));
-        let in_name = |word: &str| word.len() > 2 && parts.iter().any(|part| stem(part) == stem(word));
+        let in_name = |word: &str| word.len() > 2 && parts.iter().any(|part| stem(part) == stem(&word.to_lowercase()));
         let is_multiplier = named("factor multiplier mult");
         if self.lead.contains(" because ") || is_multiplier && self.unit.is_some() {
             return false;
@@ -145,12 +147,6 @@ impl Quantity<'_> {
 
 fn is_retry(text: &str) -> bool {
     text.to_lowercase().contains("retr")
-}
-
-fn stem(word: &str) -> String {
-    let word = word.to_lowercase();
-    let stem = ["ies", "ied", "ing", "es", "ed", "s", "y", "e"].iter().find_map(|ending| word.strip_suffix(ending));
-    stem.unwrap_or(&word).to_owned()
 }
 
 #[cfg(test)]
