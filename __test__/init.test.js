@@ -130,3 +130,28 @@ test("doctor shows where each setting came from, never the key, and finds a dead
   assert.equal(broken.status, 1);
   assert.match(broken.stdout, /error: PreToolUse .*not installed where it points; run `comment-judge init claude`/);
 });
+
+test("doctor names the opencode that it finds, and fails on one in which the plugin cannot load", () => {
+  const scratch = project();
+  scratch.run(["init", "opencode"]);
+  const doctorWith = (version) => {
+    fs.writeFileSync(path.join(scratch.tmp, "opencode"), `#!/bin/sh\necho '${version}'\n`, { mode: 0o755 });
+    return scratch.run(["doctor"], { env: { PATH: scratch.tmp } });
+  };
+  for (const [version, status, line] of [
+    ["1.19.5", 0, /ok: opencode 1\.19\.5 can load/],
+    ["opencode v2.2.5", 0, /ok: opencode 2\.2\.5 can load/],
+    ["0.5.29", 1, /error: opencode 0\.5\.29 is too old/],
+    ["1.14.48", 1, /error: opencode 1\.14\.48 is too old/],
+    ["opencode v3.0.0-beta.1", 1, /error: opencode 3\.0\.0 is newer .*upgrade comment-judge/],
+    ["Segmentation fault", 1, /error: .*does not say its version/],
+  ]) {
+    const result = doctorWith(version);
+    assert.match(result.stdout, line);
+    assert.equal(result.status, status, version);
+  }
+
+  const [spec] = JSON.parse(scratch.read("opencode.json")).plugin;
+  scratch.write({ [`${spec.replace("{env:HOME}", scratch.home)}/plugin.js`]: "export default { server() {} };" });
+  assert.match(doctorWith("opencode v2.2.5").stdout, /error: .*another build.*run `comment-judge init opencode`/);
+});

@@ -2,8 +2,9 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout as pause } from "node:timers/promises";
 import { until } from "../__test__/support/scratch.js";
-import { Claude, Codex, Opencode, patch } from "./support/hosts.js";
+import { Claude, Codex, patch } from "./support/hosts.js";
 import { call } from "./support/model.js";
+import { OPENCODES } from "./support/opencode.js";
 
 const [ANCHOR, REQUEST] = ["// AIDEV-NOTE: the server caps this at three.", "// @agent make this two"];
 const [SAVED, RESOLVED] = [`${ANCHOR}\n${REQUEST}\nlet tries = 1;\n`, `${ANCHOR}\nlet tries = 2;\n`];
@@ -71,17 +72,15 @@ test("Codex is handed a saved request, and a lock holds until the user lifts it"
   assert.equal(host.read("a.test.js"), LOCKED.replace("1", "2"));
 });
 
-test("in one running opencode", async (t) => {
+for (const Opencode of OPENCODES) test(`in one running ${Opencode.title}`, (t) => chatInOpencode(t, Opencode));
+
+async function chatInOpencode(t, Opencode) {
   const host = await Opencode.start(t, FILES);
-  const { api, session } = await host.serve(t);
-  const { id, say } = await session();
-  const edit = (filePath, oldString, newString) => [call("edit", { filePath, oldString, newString })];
-  const command = (args, steps) => {
-    host.model.steps = steps;
-    return api("POST", `/session/${id}/command`, { command: "comment-chat", arguments: args });
-  };
+  const session = await (await host.serve(t)).session();
+  const edit = (...args) => [Opencode.tools.edit(...args)];
+  const command = (args, steps) => session.command("comment-chat", args, steps);
   const idleWith = (left) =>
-    until(async () => host.model.steps.length <= left && !(await api("GET", "/session/status"))[id], "the turn to end");
+    until(async () => host.model.steps.length <= left && !(await session.isBusy()), "the turn to end");
   const staysAsleep = async () => {
     const asked = host.model.agentRequests.length;
     await pause(5000);
@@ -89,16 +88,13 @@ test("in one running opencode", async (t) => {
   };
 
   await t.test("a saved request is handed over, and a lock holds until the user lifts it", async () => {
-    await command("", [
-      call("comment_chat", { paths: [] }),
-      ...turn(host, { edit, shell: (command) => call("bash", { command, description: "Append" }) }),
-    ]);
+    await command("", [call("comment_chat", { paths: [] }), ...turn(host, { edit, shell: Opencode.tools.shell })]);
     assert.match(host.model.told, /no messages/);
     await idleWith(1);
     await staysAsleep();
     assertResolvedAndStillLocked(host);
 
-    await say("unlock a.test.js", edit("a.test.js", "check(1);", "check(2);"));
+    await session.say("unlock a.test.js", edit("a.test.js", "check(1);", "check(2);"));
     assert.equal(host.read("a.test.js"), LOCKED.replace("1", "2"));
   });
 
@@ -124,4 +120,4 @@ test("in one running opencode", async (t) => {
       await staysAsleep();
     },
   );
-});
+}

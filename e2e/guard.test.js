@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { rule } from "../__test__/guard-support.js";
-import { Claude, Codex, Opencode } from "./support/hosts.js";
+import { Claude, Codex } from "./support/hosts.js";
 import { call } from "./support/model.js";
+import { OPENCODES } from "./support/opencode.js";
 import { protocols } from "./support/protocols.js";
 
 const JUDGE = { id: "j", name: "Asked for?", trigger: { tool: ["bash"], condition: "always" }, status: "active" };
@@ -67,10 +68,12 @@ async function inEveryHost(t, host, say, shell, read) {
   await t.test("a judge without an api asks the host's model", () => asksTheHostsModel(host, say, shell));
 }
 
-test("opencode", async (t) => {
+for (const Opencode of OPENCODES) test(Opencode.title, (t) => guardInOpencode(t, Opencode));
+
+async function guardInOpencode(t, Opencode) {
   const host = await Opencode.start(t);
   const { say } = await (await host.serve(t)).session();
-  const shell = (command) => call("bash", { command, description: "A step" });
+  const { shell, read } = Opencode.tools;
 
   await t.test("tamer_remember and tamer_rules wait for the user, even before there is a rules file", async () => {
     const statuses = () =>
@@ -94,8 +97,8 @@ test("opencode", async (t) => {
       assert.deepEqual(statuses(), [["Use pnpm.", "active"]]);
     }
   });
-  await inEveryHost(t, host, say, shell, (filePath) => call("read", { filePath }));
-});
+  await inEveryHost(t, host, say, shell, read);
+}
 
 test("Claude Code", async (t) => {
   const host = (await Claude.start(t)).init();

@@ -4,8 +4,9 @@ import path from "node:path";
 import { before, test } from "node:test";
 import { checkout, Scratch } from "../__test__/support/scratch.js";
 import { platform } from "../native.js";
-import { Claude, Opencode } from "./support/hosts.js";
+import { Claude } from "./support/hosts.js";
 import { call } from "./support/model.js";
+import { OPENCODES } from "./support/opencode.js";
 import { sample } from "./support/samples.js";
 
 const LOOP = "for (const item of items) use(item);\n";
@@ -35,13 +36,13 @@ test("installed from tarballs without scripts, the package fixes a branch, prepa
   assert.equal(await succeed(store, process.execPath, ["--input-type=module", "-e", script]), "1\n");
 });
 
-test("it judges an edit in opencode and in Claude Code", async (t) => {
+test("it judges an edit in both opencodes and in Claude Code", async (t) => {
   const { sent, written } = sample("a");
-  const [opencode, claude] = [await Opencode.start(t, {}, { plugin: false }), await Claude.start(t)];
-  for (const [host, step] of [
-    [opencode, call("write", { filePath: "a.js", content: sent })],
-    [claude, call("Write", { file_path: claude.path("a.js"), content: sent })],
-  ]) {
+  const claude = await Claude.start(t);
+  const runs = [[claude, call("Write", { file_path: claude.path("a.js"), content: sent })]];
+  for (const Opencode of OPENCODES)
+    runs.push([await Opencode.start(t, {}, { plugin: false }), Opencode.tools.write("a.js", sent)]);
+  for (const [host, step] of runs) {
     await succeed(host, installed, ["init", host.name]);
     await host.ask("Go", [step]);
     assert.equal(host.read("a.js"), written, host.name);
@@ -50,16 +51,12 @@ test("it judges an edit in opencode and in Claude Code", async (t) => {
 
 test("where the addon cannot load, opencode still works, with one warning", async (t) => {
   fs.rmSync(store.path(`node_modules/comment-judge-${platform}`), { recursive: true });
-  const host = await Opencode.start(
-    t,
-    {},
-    { plugin: false, config: { plugin: [store.path("node_modules/comment-judge")] } },
-  );
   const { sent } = sample("a");
-  const { stderr } = await host.ask("Go", [call("write", { filePath: "a.js", content: sent })]);
-  assert.equal(host.read("a.js"), sent);
-  assert.equal(
-    stderr.match(/comment-judge is off, because its addon did not load: no build of comment-judge for/g).length,
-    1,
-  );
+  for (const Opencode of OPENCODES) {
+    const config = { plugin: [store.path("node_modules/comment-judge")] };
+    const host = await Opencode.start(t, {}, { plugin: false, config });
+    const { stderr } = await host.ask("Go", [Opencode.tools.write("a.js", sent)]);
+    assert.equal(host.read("a.js"), sent);
+    assert.equal(host.warnings(stderr).filter((line) => line.includes("no build of comment-judge for")).length, 1);
+  }
 });

@@ -2,21 +2,22 @@ import { spawn } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { createInterface } from "node:readline";
-import { checkout, Scratch, until } from "../../__test__/support/scratch.js";
+import { checkout, Scratch } from "../../__test__/support/scratch.js";
 import { ScriptedModel } from "./model.js";
 
 const modules = path.join(checkout, "e2e/node_modules");
 const platform = `${process.platform}-${process.arch}`;
 const codexVendor = path.join(modules, `@openai/codex-${platform}/vendor`);
-const executables = {
+export const executables = {
   opencode: path.join(modules, `opencode-${platform}/bin/opencode`),
+  opencode2: path.join(modules, `@opencode/cli-${platform}/bin/opencode`),
   claude: path.join(modules, `@anthropic-ai/claude-code-${platform}/claude`),
   codex: path.join(codexVendor, fs.readdirSync(codexVendor)[0], "bin/codex"),
 };
 export const DUMMY_KEY = "dummy-key-for-the-scripted-model";
 
 /** A scratch project whose PATH holds the hosts from npm, node, git and the system's tools, but no other client. */
-class Host extends Scratch {
+export class Host extends Scratch {
   static async start(test, files = {}, options = {}) {
     const host = new this(files);
     const bin = path.join(host.base, "bin");
@@ -24,14 +25,18 @@ class Host extends Scratch {
       .map((folder) => path.join(folder, "git"))
       .find(fs.existsSync);
     fs.mkdirSync(bin);
-    for (const [name, target] of Object.entries({ ...executables, git, node: process.execPath }))
-      fs.symlinkSync(target, path.join(bin, name));
+    const programs = { [host.name]: host.executable, git, node: process.execPath };
+    for (const [name, target] of Object.entries(programs)) fs.symlinkSync(target, path.join(bin, name));
     host.env.PATH = [bin, path.join(path.dirname(executables.codex), "../codex-path"), "/usr/bin", "/bin"].join(
       path.delimiter,
     );
     host.model = await ScriptedModel.start(test);
     host.configure(options);
     return host;
+  }
+
+  get executable() {
+    return executables[this.name];
   }
 
   /** Sets the host up as a user would. */
@@ -44,98 +49,7 @@ class Host extends Scratch {
   /** One run of the host, in which the agent takes `steps`. */
   ask(prompt, steps = [], flags = []) {
     this.model.steps = steps;
-    return this.start(executables[this.name], this.args(prompt, flags));
-  }
-}
-
-export class Opencode extends Host {
-  name = "opencode";
-
-  /** `plugin` is the plugin's options, or `false` to leave adding it to `init`. A model named gpt-5 gets `apply_patch`. */
-  configure({ plugin = {}, model = "agent", config = {} }) {
-    for (const what of ["MODELS_FETCH", "AUTOUPDATE", "DEFAULT_PLUGINS", "LSP_DOWNLOAD"])
-      this.env[`OPENCODE_DISABLE_${what}`] = "1";
-    this.env.PWD = this.dir;
-    const models = Object.fromEntries(
-      ["agent", "gpt-5", "small", "other"].map((name) => [name, { name, tool_call: true }]),
-    );
-    const provider = {
-      npm: "@ai-sdk/openai-compatible",
-      options: { baseURL: `${this.model.url}/v1`, apiKey: DUMMY_KEY },
-      models,
-    };
-    const settings = {
-      provider: { scripted: provider },
-      model: `scripted/${model}`,
-      share: "disabled",
-      snapshot: false,
-      formatter: false,
-      lsp: false,
-      ...config,
-    };
-    if (plugin) settings.plugin = [[checkout, plugin], ...(config.plugin ?? [])];
-    const folder = path.join(this.home, ".config/opencode");
-    this.write({ [`${folder}/opencode.json`]: JSON.stringify(settings) });
-    this.stayOffline(folder);
-  }
-
-  /** opencode installs its plugin package into each of its folders that does not seem to have it. */
-  stayOffline(folder) {
-    const dependencies = { "@opencode-ai/plugin": "1.19.5" };
-    this.write({
-      [`${folder}/package.json`]: JSON.stringify({ dependencies }),
-      [`${folder}/package-lock.json`]: JSON.stringify({ packages: { "": { dependencies } } }),
-      [`${folder}/node_modules/.keep`]: "",
-    });
-  }
-
-  args(prompt, flags) {
-    return ["run", "--print-logs", "--title", "test", ...flags, ...(prompt ? [prompt] : [])];
-  }
-
-  /** A server that lasts for the test, and `api(method, route, body)` to call it. */
-  async serve(test) {
-    const server = this.start(
-      executables.opencode,
-      ["serve", "--print-logs", "--hostname", "127.0.0.1", "--port", "0"],
-      { timeout: 600_000 },
-    );
-    test.after(() => {
-      server.child.kill("SIGKILL");
-      return server;
-    });
-    const [url] = await until(() => server.output.stdout.match(/http:\/\/127\.0\.0\.1:\d+/), "opencode to listen");
-    const api = async (method, route, body) => {
-      const response = await fetch(url + route, {
-        method,
-        headers: { "content-type": "application/json" },
-        body: body && JSON.stringify(body),
-      });
-      const text = await response.text();
-      if (!response.ok) throw new Error(`${method} ${route}: ${text}`);
-      return text && JSON.parse(text);
-    };
-    /** A new session. Its `say` ends when the turn does. */
-    const session = async () => {
-      const { id } = await api("POST", "/session", { title: "test" });
-      const say = (text, steps = []) => {
-        this.model.steps = steps;
-        return api("POST", `/session/${id}/message`, { parts: [{ type: "text", text }] });
-      };
-      return { id, say, children: () => api("GET", `/session/${id}/children`) };
-    };
-    return { api, session, server };
-  }
-
-  /** The child sessions in opencode's database. */
-  async children() {
-    const { stdout } = await this.start(executables.opencode, [
-      "db",
-      "select id from session where parent_id is not null",
-      "--format",
-      "json",
-    ]);
-    return JSON.parse(stdout);
+    return this.start(this.executable, this.args(prompt, flags));
   }
 }
 

@@ -74,7 +74,7 @@ export class ScriptedModel {
     response.on("close", () => (request.closed = true));
     let turn = { text: "Done." };
     if (
-      tools.some((name) => ["bash", "Bash", "apply_patch", "exec_command"].includes(name)) &&
+      tools.some((name) => ["bash", "shell", "Bash", "apply_patch", "exec_command"].includes(name)) &&
       !this.isJudging(request)
     )
       turn = await this.#act(request);

@@ -8,13 +8,13 @@ use napi::threadsafe_function::{ThreadsafeFunction, ThreadsafeFunctionCallMode};
 use serde_json::{Value, json};
 
 use crate::analysis::syntax::Comment;
-use crate::hosts::opencode::v1::model::Sdk;
+use crate::hosts::opencode::Sdk;
 use crate::judge::model::{self, Model, Reply, Request};
 use crate::judge::prompt;
 use crate::system::failure::{Failure, Result};
 
-/// Takes one JSON value and promises JSON text. It is weak, so it keeps no process from exiting.
-pub type Function = ThreadsafeFunction<Value, Promise<String>, Value, Status, false, true>;
+/// Takes one JSON value and promises another. It is weak, so it keeps no process from exiting.
+pub type Function = ThreadsafeFunction<Value, Promise<Option<Value>>, Value, Status, false, true>;
 
 pub struct Callback(pub Function);
 
@@ -22,10 +22,9 @@ impl Callback {
     pub fn call(&self, argument: Value, deadline: Instant) -> Result<Value> {
         // Plain `call_async` can end the host when the function throws.
         let answer = async { self.0.call_async_catch(argument).await?.await };
-        let text = napi::bindgen_prelude::block_on(async { tokio::time::timeout_at(deadline.into(), answer).await })
+        let answer = napi::bindgen_prelude::block_on(async { tokio::time::timeout_at(deadline.into(), answer).await })
             .map_err(|_| model::timed_out())?;
-        let text = text.map_err(|error| Failure::new(error.reason.trim_start_matches("Error: ")))?;
-        serde_json::from_str(&text).map_err(|error| Failure::new(format!("the answer is not JSON: {error}")))
+        answer.map(Option::unwrap_or_default).map_err(|error| Failure::new(error.reason.trim_start_matches("Error: ")))
     }
 
     pub fn send(&self, argument: Value) {

@@ -14,6 +14,7 @@ use crate::review::api::{Change, Patch};
 use crate::review::branch::{Branch, Scope};
 use crate::system::failure::Failure;
 use crate::system::settings::SettingOverrides;
+use crate::system::trace;
 
 #[derive(Deserialize)]
 struct BranchOptions {
@@ -32,9 +33,9 @@ struct PatchInput {
     host: Option<String>,
 }
 
-/// Text, because JavaScript parses it faster than Node-API builds objects.
-fn to_json(value: &impl Serialize) -> napi::Result<String> {
-    Ok(serde_json::to_string(value).map_err(Failure::new)?)
+/// Through serde, so that these shapes are the very ones that the command prints.
+fn to_json(value: &impl Serialize) -> napi::Result<Value> {
+    Ok(serde_json::to_value(value).map_err(Failure::new)?)
 }
 
 fn change(value: Value) -> napi::Result<Change> {
@@ -51,7 +52,8 @@ fn verdicts(value: Value) -> napi::Result<Vec<Verdict>> {
 }
 
 #[napi(catch_unwind)]
-pub fn find_added_comments(input: Value) -> napi::Result<String> {
+pub fn find_added_comments(input: Value) -> napi::Result<Value> {
+    trace::start(false);
     if input.get("patch").is_some() {
         return to_json(&patch(input)?.draft().iter().flat_map(|draft| draft.comments()).collect::<Vec<_>>());
     }
@@ -67,17 +69,18 @@ pub fn skip_reason(input: Value) -> napi::Result<Option<String>> {
 }
 
 #[napi(catch_unwind)]
-pub fn apply_verdicts(input: Value, given: Value) -> napi::Result<String> {
+pub fn apply_verdicts(input: Value, given: Value) -> napi::Result<Value> {
     to_json(&change(input)?.apply(&verdicts(given)?))
 }
 
 #[napi(catch_unwind)]
-pub fn rewrite_patch(input: Value, given: Value) -> napi::Result<String> {
+pub fn rewrite_patch(input: Value, given: Value) -> napi::Result<Value> {
     to_json(&patch(input)?.apply(&verdicts(given)?))
 }
 
 #[napi(catch_unwind)]
-pub async fn judge_branch(options: Value, judge: Option<Function>) -> napi::Result<String> {
+pub async fn judge_branch(options: Value, judge: Option<Function>) -> napi::Result<Value> {
+    trace::start(false);
     let options: BranchOptions = argument(options, "options", "{ cwd, base?, paths? }")?;
     let cwd = std::path::absolute(&options.cwd).map_err(|error| Failure::file("open", &options.cwd, error))?;
     let scope = Scope {
@@ -87,7 +90,7 @@ pub async fn judge_branch(options: Value, judge: Option<Function>) -> napi::Resu
         staged: options.staged == Some(true),
     };
     let names_backend = options.settings.contains_key("backend");
-    let overrides = SettingOverrides { origin: "the options".to_owned(), values: options.settings };
+    let overrides = SettingOverrides::new("the options", options.settings);
     off_loop(move || {
         let branch = Branch::find(&scope, &overrides)?;
         let settings = &branch.project.settings;

@@ -1,8 +1,7 @@
-//! What `plugin.js` calls for each of opencode's hooks.
+//! What `plugin.js` calls for each of opencode's hooks. Only the fields named here are read from opencode's objects.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Once};
-use std::time::Instant;
+use std::sync::Arc;
 
 use napi_derive::napi;
 use serde_json::{Map, Value, json};
@@ -10,195 +9,212 @@ use serde_json::{Map, Value, json};
 use super::callback::{Callback, Function};
 use super::off_loop;
 use crate::gate;
-use crate::hosts::opencode::instance::{Opencode, text_of};
-use crate::hosts::opencode::v1::TOOLS;
-use crate::hosts::opencode::v1::model::{self as opencode, Children, Sdk};
-use crate::session::{Answer, Call, Decision};
-use crate::system::failure::Failure;
-use crate::system::paths;
-use crate::system::settings::SettingOverrides;
+use crate::hosts::opencode::v1::{self, Version1};
+use crate::hosts::opencode::v2::{self, Version2};
+use crate::hosts::opencode::{self, ModelName, options_as_overrides};
+use crate::session::{SlashCommand, Tool};
+
+#[napi(object)]
+pub struct ToolEvent {
+    pub session: String,
+    pub id: Option<String>,
+    pub tool: String,
+    pub input: Option<Value>,
+    /// Only after the tool has run, and only in opencode 2.
+    pub status: Option<String>,
+}
+
+#[napi(object)]
+pub struct ToolDecision {
+    /// The call's new arguments.
+    pub input: Option<Value>,
+    /// The message with which to refuse it.
+    pub reject: Option<String>,
+}
+
+#[napi(object)]
+pub struct ModelReference {
+    #[napi(js_name = "providerID")]
+    pub provider: String,
+    /// opencode 1 calls it `modelID`.
+    #[napi(js_name = "modelID")]
+    pub model_id: Option<String>,
+    pub id: Option<String>,
+}
+
+#[napi(object)]
+pub struct MessagePart {
+    #[napi(js_name = "type")]
+    pub kind: String,
+    pub text: Option<String>,
+    pub synthetic: Option<bool>,
+    pub ignored: Option<bool>,
+}
+
+#[napi(object)]
+pub struct OfferedTool {
+    pub name: String,
+    pub description: String,
+    /// A JSON Schema for each argument.
+    pub args: Value,
+}
+
+#[napi(object)]
+pub struct OfferedCommand {
+    pub name: String,
+    pub description: String,
+    pub template: String,
+}
 
 #[napi]
 pub struct Plugin {
-    opencode: Arc<Opencode>,
-    swept: Arc<Once>,
+    plugin: Arc<opencode::Plugin>,
+    version_1: Option<Arc<Version1>>,
+}
+
+impl Plugin {
+    async fn run<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&opencode::Plugin) -> T + Send + 'static,
+    ) -> napi::Result<T> {
+        let plugin = Arc::clone(&self.plugin);
+        off_loop(move || work(&plugin)).await
+    }
 }
 
 #[napi]
 impl Plugin {
-    #[napi(constructor, catch_unwind)]
-    pub fn new(sdk: Function, directory: String, options: Option<Map<String, Value>>) -> Self {
-        let sdk: Arc<dyn Sdk> = Arc::new(Callback(sdk));
-        let children = Arc::new(Children::new(Arc::clone(&sdk), &directory));
-        let directory = PathBuf::from(directory);
-        let overrides =
-            SettingOverrides { origin: "the plugin's options".to_owned(), values: options.unwrap_or_default() };
-        let root = paths::project_root(&directory);
-        let opencode = Opencode {
-            sdk,
-            children,
-            directory,
-            root,
-            overrides,
-            small_model: Default::default(),
-            sessions: Default::default(),
-        };
-        Self { opencode: Arc::new(opencode), swept: Arc::new(Once::new()) }
+    #[napi(factory, catch_unwind)]
+    pub fn for_version1(sdk: Function, directory: String, options: Option<Map<String, Value>>) -> Self {
+        let version = Arc::new(Version1::new(Arc::new(Callback(sdk))));
+        let overrides = options_as_overrides(options.unwrap_or_default());
+        let plugin = opencode::Plugin::new(version.clone(), directory.into(), overrides);
+        Self { plugin: Arc::new(plugin), version_1: Some(version) }
     }
 
-    /// The agents and commands to add where the user has none of that name.
+    #[napi(factory, catch_unwind)]
+    pub fn for_version2(
+        sdk: Function,
+        directory: String,
+        options: Option<Map<String, Value>>,
+        is_service: bool,
+    ) -> Self {
+        let directory = PathBuf::from(directory);
+        let mut overrides = options_as_overrides(options.unwrap_or_default());
+        overrides.has_foreign_environment = is_service && !v2::service_was_started_in(&directory);
+        let version = Version2 { sdk: Arc::new(Callback(sdk)), directory: directory.clone() };
+        Self { plugin: Arc::new(opencode::Plugin::new(Arc::new(version), directory, overrides)), version_1: None }
+    }
+
+    /// For opencode 1: the agents and commands to add where the user has none of that name.
     #[napi(catch_unwind)]
     pub fn configure(&self, small_model: Option<String>) -> Value {
-        if let Ok(mut known) = self.opencode.small_model.lock() {
-            *known = small_model;
+        if let Some(version) = &self.version_1 {
+            version.set_small_model(small_model.as_deref());
         }
         let commands = gate::commands().into_iter().map(|command| {
             (command.name.to_owned(), json!({"description": command.description, "template": command.template}))
         });
-        json!({"agent": {opencode::AGENT: opencode::agent()}, "command": commands.collect::<Map<_, _>>()})
+        json!({"agent": v1::agents(), "command": commands.collect::<Map<_, _>>()})
     }
 
     #[napi(catch_unwind)]
-    pub fn tools(&self) -> Value {
-        gate::tools()
-            .into_iter()
-            .map(|tool| json!({"name": tool.name, "description": tool.description, "args": tool.args}))
-            .collect()
+    pub fn commands(&self) -> Vec<OfferedCommand> {
+        let offer = |command: SlashCommand| OfferedCommand {
+            name: command.name.to_owned(),
+            description: command.description.to_owned(),
+            template: command.template.to_owned(),
+        };
+        gate::commands().into_iter().map(offer).collect()
     }
 
     #[napi(catch_unwind)]
-    pub async fn run_tool(&self, session: String, name: String, args: Value) -> napi::Result<String> {
-        let opencode = Arc::clone(&self.opencode);
-        let tool = gate::tools()
-            .into_iter()
-            .find(|tool| tool.name == name)
-            .ok_or_else(|| Failure::new(format!("there is no tool {name}")))?;
-        Ok(off_loop(move || opencode.within(&session, |context| (tool.run)(context, &args))).await??)
+    pub fn tools(&self) -> Vec<OfferedTool> {
+        let offer = |tool: Tool| OfferedTool {
+            name: tool.name.to_owned(),
+            description: tool.description.to_owned(),
+            args: tool.args,
+        };
+        gate::tools().into_iter().map(offer).collect()
     }
 
     #[napi(catch_unwind)]
-    pub fn system_of(&self, session: String) -> Option<String> {
-        self.opencode.children.system_of(&session)
+    pub async fn run_tool(&self, session: String, name: String, args: Option<Value>) -> napi::Result<String> {
+        Ok(self.run(move |plugin| plugin.run_tool(&session, &name, &args.unwrap_or_default())).await??)
     }
 
-    /// `{ args }` to amend the call, `{ reject }` to refuse it, or `{}`.
     #[napi(catch_unwind)]
-    pub async fn before(&self, session: String, id: String, tool: String, args: Value) -> napi::Result<Value> {
-        let (opencode, started) = (Arc::clone(&self.opencode), Instant::now());
-        off_loop(move || {
-            let call = TOOLS.read(&id, &tool, args);
-            opencode.within(&session, |context| {
-                if tool == "StructuredOutput" {
-                    return json!({});
-                }
-                let mut answer = gate::before(context, &Call::new(context, &call));
-                if !answer.is_rejection() && !answer.for_agent.is_empty() {
-                    let _ = context.state.put(&held(&id), &std::mem::take(&mut answer.for_agent));
-                }
-                // opencode runs a tool even if the user aborted while a hook was busy.
-                if opencode.know(&session, |known| known.aborted_at > Some(started)) {
-                    return json!({"reject": "The user aborted this call; nothing was written."});
-                }
-                opencode.show(&answer);
-                match answer.decision {
-                    Decision::Pass => json!({}),
-                    Decision::Amend(edit) => json!({"args": TOOLS.input_for(&call, &edit)}),
-                    Decision::Reject { message } => json!({"reject": message}),
-                }
-            })
+    pub fn judge_instructions(&self, session: String) -> Option<String> {
+        self.plugin.judge_instructions(&session)
+    }
+
+    /// Whether we added this for the person alone: in opencode 1 a part, by its id; in opencode 2 a message, by its text.
+    #[napi(catch_unwind)]
+    pub fn is_mark(&self, key: Option<String>) -> bool {
+        key.is_some_and(|key| if self.version_1.is_some() { v1::messages::is_mark(&key) } else { key == v2::MARK })
+    }
+
+    #[napi(catch_unwind)]
+    pub fn note_selection(&self, session: String, model: Option<ModelReference>, agent: Option<String>) {
+        let model =
+            model.and_then(|model| Some(ModelName { provider: model.provider, id: model.model_id.or(model.id)? }));
+        self.plugin.note_selection(&session, model, agent);
+    }
+
+    #[napi(catch_unwind)]
+    pub async fn prompt(&self, session: String, parts: Vec<MessagePart>) -> napi::Result<()> {
+        let read = |part: MessagePart| v1::messages::Part {
+            kind: part.kind,
+            text: part.text.unwrap_or_default(),
+            synthetic: part.synthetic == Some(true),
+            ignored: part.ignored == Some(true),
+        };
+        let typed = v1::messages::text_of(&parts.into_iter().map(read).collect::<Vec<_>>(), false);
+        self.run(move |plugin| plugin.prompt(&session, &typed)).await
+    }
+
+    #[napi(catch_unwind)]
+    pub async fn before(&self, event: ToolEvent) -> napi::Result<ToolDecision> {
+        let (id, input) = (event.id.unwrap_or_default(), event.input.unwrap_or_default());
+        let decided = self.run(move |plugin| plugin.before(&event.session, &id, &event.tool, input)).await?;
+        Ok(match decided {
+            Ok(input) => ToolDecision { input, reject: None },
+            Err(message) => ToolDecision { input: None, reject: Some(message) },
         })
-        .await
     }
 
     /// Text to append to the tool's result.
     #[napi(catch_unwind)]
-    pub async fn after(&self, session: String, id: String, tool: String, args: Value) -> napi::Result<String> {
-        let opencode = Arc::clone(&self.opencode);
-        off_loop(move || {
-            let call = TOOLS.read(&id, &tool, args);
-            let answer: Answer = opencode.within(&session, |context| {
-                let answer =
-                    Answer { for_agent: context.state.take(&held(&id)).unwrap_or_default(), ..Answer::default() }
-                        .and(gate::after(context, &Call::new(context, &call)));
-                opencode.show(&answer);
-                answer
-            });
-            answer.for_agent.iter().map(|note| format!("\n\n{note}")).collect()
-        })
-        .await
+    pub async fn after(&self, event: ToolEvent) -> napi::Result<String> {
+        let (id, input) = (event.id.unwrap_or_default(), event.input.unwrap_or_default());
+        let has_finished = event.status.is_none_or(|status| v2::has_finished(&status, &input));
+        self.run(move |plugin| plugin.after(&event.session, &id, &event.tool, input, has_finished)).await
     }
 
     #[napi(catch_unwind)]
-    pub async fn message(&self, session: String, message: Value, parts: Value) -> napi::Result<()> {
-        let (opencode, swept) = (Arc::clone(&self.opencode), Arc::clone(&self.swept));
-        if opencode.children.system_of(&session).is_some() {
-            return Ok(());
-        }
-        off_loop(move || {
-            swept.call_once(|| opencode.children.delete_orphans());
-            opencode.know(&session, |known| {
-                (known.model, known.agent) = (message["model"].clone(), message["agent"].clone());
-                (known.idle_since, known.aborted_at) = (None, None);
-            });
-            let typed = text_of(&parts, false);
-            if !typed.trim().is_empty() && opencode.root_of(&session).is_some_and(|root| root == session) {
-                opencode.within(&session, |context| opencode.show(&gate::prompt(context, &typed)));
-            }
-        })
-        .await
+    pub async fn finishing(&self, session: String) -> napi::Result<()> {
+        self.run(move |plugin| plugin.finishing(&session)).await
     }
 
     #[napi(catch_unwind)]
-    pub fn event(&self, kind: String, properties: Value) {
-        let opencode = Arc::clone(&self.opencode);
-        let Some(id) = properties["sessionID"].as_str().or(properties["info"]["id"].as_str()).map(str::to_owned) else {
-            return;
-        };
-        if opencode.children.system_of(&id).is_some() {
-            return;
+    pub fn event(&self, kind: String, session: Option<String>, detail: Option<String>) {
+        let Some(session) = session else { return };
+        let activities =
+            if self.version_1.is_some() { v1::activities(&kind, detail.as_deref()) } else { v2::activities(&kind) };
+        for activity in activities {
+            self.plugin.observe(&session, *activity);
         }
-        match kind.as_str() {
-            "session.deleted" => drop(opencode.sessions().remove(&id)),
-            "session.status" if properties["status"]["type"] == "busy" => {
-                opencode.know(&id, |known| known.idle_since = None)
-            }
-            "session.error" if properties["error"]["name"] == "MessageAbortedError" => {
-                opencode.know(&id, |known| known.aborted_at = Some(Instant::now()));
-                opencode.children.abort_for(&id);
-            }
-            "session.idle" => {
-                let now = Instant::now();
-                opencode.children.abort_for(&id);
-                let (was_idle, interrupted) =
-                    opencode.know(&id, |known| (known.idle_since.is_some(), known.aborted_at.is_some()));
-                if !was_idle {
-                    opencode.know(&id, |known| known.idle_since = Some(now));
-                    std::thread::spawn(move || {
-                        opencode
-                            .root_of(&id)
-                            .filter(|root| *root == id)
-                            .map(|id| opencode.attend(&id, now, interrupted))
-                    });
-                }
-            }
-            _ => {}
-        }
+    }
+
+    /// Tells the person that a hook broke down.
+    #[napi(catch_unwind)]
+    pub async fn failed(&self, session: Option<String>, cause: String) -> napi::Result<()> {
+        let line = format!("a call was left unchecked: {cause}");
+        self.run(move |plugin| plugin.warn(&session.unwrap_or_default(), &line)).await
     }
 
     #[napi(catch_unwind)]
     pub async fn dispose(&self) -> napi::Result<()> {
-        let opencode = Arc::clone(&self.opencode);
-        off_loop(move || {
-            opencode
-                .sessions()
-                .values_mut()
-                .for_each(|known| (known.idle_since, known.aborted_at) = (None, Some(Instant::now())));
-            opencode.children.delete_all();
-        })
-        .await
+        self.run(opencode::Plugin::dispose).await
     }
-}
-
-fn held(id: &str) -> String {
-    format!("held-{}.json", crate::analysis::text::words::digest(&[id]))
 }

@@ -51,7 +51,7 @@ impl JudgeFlags {
             "ignore": list(&self.ignore),
             "protect": list(&self.protect),
         });
-        SettingOverrides { origin: "the flags".to_owned(), values: values.as_object().cloned().unwrap_or_default() }
+        SettingOverrides::new("the flags", values.as_object().cloned().unwrap_or_default())
     }
 
     /// The settings in force in the working directory. Prints their warnings.

@@ -27,6 +27,7 @@ use clap::{Parser, Subcommand};
 use self::flags::JudgeFlags;
 use self::output::{print, print_error, warn};
 use crate::system::failure::{Failure, Result};
+use crate::system::trace;
 
 /// Keeps, removes or rewrites the comments that a change adds.
 #[derive(Parser)]
@@ -34,6 +35,9 @@ use crate::system::failure::{Failure, Result};
 struct Cli {
     #[command(subcommand)]
     command: Command,
+    /// Say on standard error why a file or comment was skipped
+    #[arg(long, short, global = true)]
+    verbose: bool,
 }
 
 #[derive(Subcommand)]
@@ -77,8 +81,11 @@ pub fn main(args: Vec<OsString>) -> u8 {
     // SAFETY: both executables call this function first, and nothing else calls it.
     unsafe { crate::analysis::syntax::use_fast_allocator() };
     let exit = match hook::invoked_for(&args) {
-        Some(host) => hook::run(host),
-        None => run(Cli::parse_from(args).command).unwrap_or_else(|failure| {
+        Some(host) => {
+            trace::start(args.iter().any(|arg| arg == "--verbose" || arg == "-v"));
+            hook::run(host)
+        }
+        None => run(Cli::parse_from(args)).unwrap_or_else(|failure| {
             print_error(&format!("error: {failure}\n"));
             Exit::Failed
         }),
@@ -88,8 +95,9 @@ pub fn main(args: Vec<OsString>) -> u8 {
     exit as u8
 }
 
-fn run(command: Command) -> Result<Exit> {
-    match command {
+fn run(cli: Cli) -> Result<Exit> {
+    trace::start(cli.verbose);
+    match cli.command {
         Command::Init(args) => init::run(args),
         Command::Doctor(args) => doctor::run(args),
         Command::Completions(args) => Ok(completions::run(args)),

@@ -5,6 +5,7 @@ use std::io::{self, Read, Seek, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+pub use super::private_folder::create as create_private_folder;
 use crate::analysis::edit::{Edit, Files, Matching};
 use crate::analysis::syntax::Skip;
 use crate::analysis::syntax::skip::{self, MOST_BYTES};
@@ -83,8 +84,6 @@ pub fn write_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
     staged.persist(path).map(drop).map_err(|error| error.error)
 }
 
-pub use platform::{create_private_folder, user_id};
-
 /// Opens for reading and appending, and holds an exclusive lock until the file is dropped.
 pub fn open_locked(path: &Path) -> io::Result<File> {
     let file = platform::private(OpenOptions::new().read(true).append(true).create(true)).open(path)?;
@@ -130,32 +129,9 @@ pub fn append_bounded(path: &Path, lines: &str, most: usize) -> io::Result<()> {
 
 #[cfg(unix)]
 mod platform {
-    use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
+    use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt};
 
-    use super::{File, OpenOptions, Path, fs, io};
-
-    pub fn user_id() -> u32 {
-        // SAFETY: geteuid takes no arguments and cannot fail.
-        unsafe { libc::geteuid() }
-    }
-
-    /// Refuses a folder that belongs to someone else, who could read it or swap what is in it.
-    pub fn create_private_folder(path: &Path) -> io::Result<()> {
-        let metadata = fs::symlink_metadata(path).or_else(|_| {
-            fs::DirBuilder::new().recursive(true).mode(0o700).create(path)?;
-            fs::symlink_metadata(path)
-        })?;
-        if metadata.uid() != user_id() || metadata.is_file() {
-            return Err(io::Error::new(
-                io::ErrorKind::PermissionDenied,
-                format!("{} is not a folder of this user", path.display()),
-            ));
-        }
-        if metadata.mode() & 0o077 != 0 {
-            fs::set_permissions(path, fs::Permissions::from_mode(0o700))?;
-        }
-        Ok(())
-    }
+    use super::{File, OpenOptions, fs};
 
     pub fn private(options: &mut OpenOptions) -> &mut OpenOptions {
         options.mode(0o600)
@@ -178,16 +154,7 @@ mod platform {
 
 #[cfg(not(unix))]
 mod platform {
-    use super::{File, OpenOptions, Path, fs, io};
-
-    pub fn user_id() -> u32 {
-        0
-    }
-
-    /// Folders under the user's profile inherit access for that user alone.
-    pub fn create_private_folder(path: &Path) -> io::Result<()> {
-        fs::create_dir_all(path)
-    }
+    use super::{File, OpenOptions, fs};
 
     pub fn private(options: &mut OpenOptions) -> &mut OpenOptions {
         options

@@ -7,11 +7,13 @@ pub mod git;
 pub mod journal;
 pub mod log;
 pub mod paths;
+mod private_folder;
 pub mod process;
 pub mod project;
 pub mod rules;
 pub mod settings;
 pub mod state;
+pub mod trace;
 
 /// The present moment in RFC 3339, to the millisecond.
 pub fn now() -> String {

@@ -1,6 +1,10 @@
 //! Where things are on this machine.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
+
+use etcetera::{BaseStrategy, choose_base_strategy};
+
+use super::private_folder;
 
 const OURS: &str = "comment-judge";
 
@@ -8,36 +12,26 @@ pub fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().filter(|value| !value.trim().is_empty())
 }
 
-/// `file` is a program's name with its extension, if it has one.
-pub fn is_on_path(file: &str) -> bool {
-    std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).any(|folder| folder.join(file).is_file())
-}
-
 pub fn home() -> Option<PathBuf> {
-    variable("HOME").map(PathBuf::from).or_else(std::env::home_dir)
-}
-
-fn user_folder(xdg: &str, windows: &str, under_home: &str) -> Option<PathBuf> {
-    let set = |name| variable(name).map(PathBuf::from).filter(|path| path.is_absolute());
-    set(xdg).or_else(|| set(windows).filter(|_| cfg!(windows))).or_else(|| Some(home()?.join(under_home)))
+    etcetera::home_dir().ok()
 }
 
 pub fn config_file() -> Option<PathBuf> {
-    Some(user_folder("XDG_CONFIG_HOME", "APPDATA", ".config")?.join(OURS).join("config.toml"))
+    Some(choose_base_strategy().ok()?.config_dir().join(OURS).join("config.toml"))
 }
 
 pub fn cache_folder() -> Option<PathBuf> {
-    Some(user_folder("XDG_CACHE_HOME", "LOCALAPPDATA", ".cache")?.join(OURS))
+    Some(choose_base_strategy().ok()?.cache_dir().join(OURS))
 }
 
 /// A folder that only this user can read. Where the home folder is read-only, one in the temporary folder.
 pub fn state_folder() -> std::io::Result<PathBuf> {
-    let usual = user_folder("XDG_STATE_HOME", "LOCALAPPDATA", ".local/state").map(|folder| folder.join(OURS));
-    if let Some(folder) = usual.filter(|folder| super::files::create_private_folder(folder).is_ok()) {
+    let usual = choose_base_strategy().ok().map(|base| base.state_dir().unwrap_or_else(|| base.cache_dir()).join(OURS));
+    if let Some(folder) = usual.filter(|folder| private_folder::create(folder).is_ok()) {
         return Ok(folder);
     }
-    let folder = std::env::temp_dir().join(format!("{OURS}-{}", super::files::user_id()));
-    super::files::create_private_folder(&folder).map(|()| folder)
+    let folder = std::env::temp_dir().join(format!("{OURS}-{}", private_folder::user_id()));
+    private_folder::create(&folder).map(|()| folder)
 }
 
 /// The top of the git worktree that holds `folder`, else `folder`. Opens no repository.
@@ -47,15 +41,7 @@ pub fn project_root(folder: &Path) -> PathBuf {
 
 /// `path` from `folder`, with `.` and `..` worked out by their spelling alone.
 pub fn absolute(folder: &Path, path: impl AsRef<Path>) -> PathBuf {
-    let mut resolved = PathBuf::new();
-    for component in folder.join(path).components() {
-        match component {
-            Component::CurDir => {}
-            Component::ParentDir => drop(resolved.pop()),
-            other => resolved.push(other),
-        }
-    }
-    resolved
+    path_clean::clean(folder.join(path))
 }
 
 /// `path` with its links followed, as far as it exists.

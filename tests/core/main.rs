@@ -3,6 +3,7 @@
 mod cases;
 mod edits;
 mod language_table;
+mod layers;
 mod properties;
 mod syn_agrees;
 

@@ -3,7 +3,8 @@
 use jsonc_parser::cst::{CstNode, CstStringLit};
 use serde_json::{Map, Value};
 
-use crate::hosts::setup::{SettingsFile, installed};
+use super::local_copy;
+use crate::hosts::setup::SettingsFile;
 use crate::system::failure::Result;
 
 /// Set by the release workflow. Any other build cannot count on its version being on npm.
@@ -21,7 +22,7 @@ pub struct Entry {
 
 /// Pinned, because opencode installs an entry once and never refreshes it.
 pub fn spec() -> String {
-    if IS_PUBLISHED { installed::PINNED.to_owned() } else { format!("{{env:HOME}}/{}", installed::plugin_under_home()) }
+    if IS_PUBLISHED { local_copy::PINNED.to_owned() } else { format!("{{env:HOME}}/{}", local_copy::under_home()) }
 }
 
 fn is_ours(spec: &str) -> bool {

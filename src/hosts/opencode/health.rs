@@ -2,24 +2,30 @@
 
 use std::path::Path;
 
-use super::entry;
+use super::{entry, local_copy, releases};
 use crate::analysis::text::secrets::mask;
 use crate::hosts::setup::SettingsFile;
 use crate::hosts::setup::doctor::{Line, expensive_judge, judge_sample};
 use crate::system::paths;
 use crate::system::project::Project;
-use crate::system::settings::{SettingOverrides, Settings};
+use crate::system::settings::Settings;
 
 pub fn examine(project: &Project, files: &[SettingsFile], say: &mut dyn FnMut(Line)) {
     let Some((file, entry)) = files.iter().rev().find_map(|file| Some((file, entry::find(file)?))) else {
         return;
     };
+    releases::examine().into_iter().for_each(&mut *say);
     let local = entry.spec.replace("{env:HOME}", &paths::home().unwrap_or_default().to_string_lossy());
     let local = local.trim_start_matches("file://");
     say(if Path::new(local).is_absolute() && !Path::new(local).exists() {
         Line::Fault(format!(
             "{} names {}, which is missing; run `comment-judge init opencode`",
             file.path.display(),
+            entry.spec
+        ))
+    } else if Path::new(local).is_absolute() && local_copy::is_outdated(Path::new(local)) {
+        Line::Fault(format!(
+            "{} holds the plugin of another build, which may not load; run `comment-judge init opencode`",
             entry.spec
         ))
     } else if entry.spec != entry::spec() {
@@ -37,10 +43,7 @@ pub fn examine(project: &Project, files: &[SettingsFile], say: &mut dyn FnMut(Li
             if name == "apiKey" { "set".to_owned() } else { mask(&value.to_string()) }
         )));
     }
-    let settings = match Settings::load(
-        &project.root,
-        &SettingOverrides { origin: "the plugin's options".to_owned(), values: entry.options },
-    ) {
+    let settings = match Settings::load(&project.root, &super::options_as_overrides(entry.options)) {
         Ok(settings) => settings,
         Err(failure) => return say(Line::Fault(failure.one_line())),
     };

@@ -1,27 +1,40 @@
 //! opencode, which loads us as a plugin. Its two major versions share their settings, but not their plugin interface.
 
-mod diagnostics;
+mod children;
 mod entry;
 mod health;
-pub mod instance;
+mod local_copy;
+mod plugin;
+mod releases;
+mod sessions;
 pub mod v1;
 pub mod v2;
+mod version;
 
 use std::path::PathBuf;
 
+use etcetera::base_strategy::{BaseStrategy, Xdg};
+use serde_json::{Map, Value};
+
+pub use plugin::{Activity, Plugin};
+pub use sessions::ModelName;
+pub use version::{Sdk, Version};
+
 use super::setup::doctor::Line;
-use super::setup::{Installer, Level, SettingsFile, installed, no_home};
+use super::setup::{Installer, Level, SettingsFile, no_home};
 use crate::system::failure::Result;
-use crate::system::paths;
 use crate::system::project::Project;
-use crate::system::settings::{Backend, Settings};
+use crate::system::settings::{Backend, SettingOverrides, Settings};
 
 pub struct Opencode;
 
+pub fn options_as_overrides(options: Map<String, Value>) -> SettingOverrides {
+    SettingOverrides::new("the plugin's options", options)
+}
+
 /// opencode follows XDG on every platform.
 fn home() -> Option<PathBuf> {
-    let config = paths::variable("XDG_CONFIG_HOME").map(PathBuf::from).or_else(|| Some(paths::home()?.join(".config")));
-    Some(config?.join("opencode"))
+    Some(Xdg::new().ok()?.config_dir().join("opencode"))
 }
 
 impl Installer for Opencode {
@@ -60,7 +73,7 @@ impl Installer for Opencode {
 
     fn install_files(&self, _: Level) -> Result<Vec<String>> {
         if !entry::IS_PUBLISHED {
-            installed::install_plugin()?;
+            local_copy::install()?;
         }
         Ok(Vec::new())
     }

@@ -1,5 +1,7 @@
 //! Shows the settings in force, and tries each hook and the back end for real.
 
+use serde_json::{Value, json};
+
 use super::{Level, SettingsFile};
 use crate::analysis::syntax::{self, Policy, Source};
 use crate::analysis::text::secrets::mask;
@@ -8,7 +10,7 @@ use crate::judge::{self, Brief, Waiting};
 use crate::system::failure::{Failure, Result};
 use crate::system::project::Project;
 use crate::system::rules::{self, Rules};
-use crate::system::settings::{BACKENDS, Backend, MODES, Settings};
+use crate::system::settings::{Backend, Settings};
 
 pub const SAMPLE_PATH: &str = "sample.js";
 pub const SAMPLE: &str = "// Loop over the items\nfor (const item of items) use(item);\n";
@@ -58,20 +60,14 @@ pub fn examine(project: &Project, say: &mut dyn FnMut(Line)) {
 }
 
 fn show_settings(project: &Project, say: &mut dyn FnMut(Line)) {
-    fn name_of<T: PartialEq>(names: &[(&str, T)], value: &T) -> Option<String> {
-        names.iter().find(|(_, known)| known == value).map(|(name, _)| (*name).to_owned())
-    }
+    let spelled = |choice: Value| choice.as_str().map(str::to_owned);
     let settings = &project.settings;
     let list = |items: &[String]| (!items.is_empty()).then(|| items.join(", "));
     say(Line::Heading("Settings".to_owned()));
     for (name, value, default) in [
-        (
-            "backend",
-            settings.backend.and_then(|backend| name_of(BACKENDS, &backend)),
-            "the host's model; builtin at the terminal",
-        ),
+        ("backend", spelled(json!(settings.backend)), "the host's model; builtin at the terminal"),
         ("model", settings.model.clone(), "the back end's own choice"),
-        ("mode", name_of(MODES, &settings.mode), ""),
+        ("mode", spelled(json!(settings.mode)), ""),
         ("timeoutMs", Some(settings.timeout.as_millis().to_string()), ""),
         ("log", settings.log.as_ref().map(|log| log.display().to_string()), "none"),
         ("endpoint", settings.endpoint.as_deref().map(|url| mask(url.split('?').next().unwrap_or(url))), "none"),

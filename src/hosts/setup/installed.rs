@@ -12,23 +12,9 @@ use super::no_home;
 use crate::system::failure::{Failure, Result};
 use crate::system::{files, paths};
 
-pub const PINNED: &str = concat!("comment-judge@", env!("CARGO_PKG_VERSION"));
 /// Not under `XDG_DATA_HOME`, which differs between the people who share a settings file.
-const FOLDER: &str = ".local/share/comment-judge";
+pub const FOLDER: &str = ".local/share/comment-judge";
 const ORIGIN_FILE: &str = "origin.json";
-
-const PLUGIN_FILES: [(&str, &str); 3] = [
-    ("plugin.js", include_str!("../../../plugin.js")),
-    ("native.js", include_str!("../../../native.js")),
-    (
-        "package.json",
-        concat!(
-            r#"{"name":"comment-judge","version":""#,
-            env!("CARGO_PKG_VERSION"),
-            r#"","type":"module","exports":{"./server":"./plugin.js"}}"#
-        ),
-    ),
-];
 
 /// The executable that the installed one is a copy of.
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -57,11 +43,7 @@ pub fn executable_under_home() -> String {
     format!("{FOLDER}/bin/comment-judge{}", std::env::consts::EXE_SUFFIX)
 }
 
-pub fn plugin_under_home() -> String {
-    format!("{FOLDER}/{PINNED}")
-}
-
-fn under_home(path: &str) -> Result<PathBuf> {
+pub fn under_home(path: &str) -> Result<PathBuf> {
     Ok(paths::home().ok_or_else(no_home)?.join(path))
 }
 
@@ -114,21 +96,22 @@ pub fn refresh_executable() {
     refresh();
 }
 
-pub fn install_plugin() -> Result<()> {
-    use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
-    let (folder, running) = (under_home(&plugin_under_home())?, running_executable()?);
-    let library = format!("{DLL_PREFIX}comment_judge{DLL_SUFFIX}");
-    let built = recorded_origin(&running).map_or(running.clone(), |origin| origin.path).with_file_name(&library);
-    let addon = packaged_addon(&running).or(Some(built).filter(|built| built.exists())).ok_or_else(|| {
+/// The addon that belongs to this executable.
+pub fn addon() -> Result<PathBuf> {
+    let running = running_executable()?;
+    let built = recorded_origin(&running).map_or(running.clone(), |origin| origin.path).with_file_name(library_name());
+    packaged_addon(&running).or(Some(built).filter(|built| built.exists())).ok_or_else(|| {
         Failure::new(format!("the addon is not beside {}", running.display()))
             .help("run `init` from the npm package, or after `npm run build`")
-    })?;
-    link_or_copy(&addon, &folder.join(&library)).map_err(|error| Failure::file("install", &folder, error))?;
-    PLUGIN_FILES.iter().try_for_each(|(name, text)| files::replace(&folder.join(name), text.as_bytes()))
+    })
+}
+
+fn library_name() -> String {
+    format!("{}comment_judge{}", std::env::consts::DLL_PREFIX, std::env::consts::DLL_SUFFIX)
 }
 
 /// By rename, so that a hook that is running keeps its file and the next one never finds half of one.
-fn link_or_copy(source: &Path, target: &Path) -> std::io::Result<()> {
+pub fn link_or_copy(source: &Path, target: &Path) -> std::io::Result<()> {
     let folder = target.parent().unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     let staging = tempfile::tempdir_in(folder)?;

@@ -22,15 +22,13 @@ pub fn scratch_folder() -> Result<tempfile::TempDir> {
 
 pub fn command(name: &str, folder: &Path) -> Command {
     // npm installs clients on Windows as `.cmd` files, which are not found by their bare name.
-    let shim = format!("{name}.cmd");
-    let has_shim = cfg!(windows) && crate::system::paths::is_on_path(&shim);
-    let mut command = Command::new(if has_shim { &shim } else { name });
+    let mut command = Command::new(which::which(name).unwrap_or_else(|_| name.into()));
     command.current_dir(folder).env(ACTIVE_VARIABLE, "1");
     command
 }
 
 pub fn run(command: &mut Command, input: &str, deadline: Instant) -> Result<Finished> {
-    let name = command.get_program().to_string_lossy().into_owned();
+    let name = Path::new(command.get_program()).file_name().unwrap_or_default().to_string_lossy().into_owned();
     match process::run(command, input, deadline) {
         Ok(Finished { status: None, .. }) => Err(super::timed_out()),
         Ok(finished) => Ok(finished),

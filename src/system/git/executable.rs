@@ -15,8 +15,7 @@ pub struct Executable {
 }
 
 pub fn is_installed() -> bool {
-    let name = format!("git{}", std::env::consts::EXE_SUFFIX);
-    std::env::var_os("PATH").is_none() || paths::is_on_path(&name)
+    std::env::var_os("PATH").is_none() || which::which("git").is_ok()
 }
 
 impl Executable {

@@ -1,9 +1,25 @@
 //! opencode 1.
 
-pub mod model;
+pub mod messages;
 
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Instant;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tracing::Level;
+
+use self::messages::Part;
+use super::children::{self, ChildJudge};
+use super::plugin::Activity;
+use super::sessions::{ModelName, Selection};
+use super::version::{NAME, Sdk, Version};
 use crate::analysis::edit::{Matching, PatchRules, QuoteRule};
 use crate::hosts::tools::{ArgumentNames, Toolset};
+use crate::judge::model::{Reply, Request, json_in};
+use crate::session::{Message, ToolCall};
+use crate::system::failure::Result;
 
 pub const TOOLS: Toolset = Toolset {
     arguments: ArgumentNames {
@@ -17,3 +33,150 @@ pub const TOOLS: Toolset = Toolset {
     look_up: &["read", "glob", "grep", "list", "lsp", "todoread", "todowrite", "question", "skill"],
     change_nothing: &["webfetch", "websearch", "codesearch", "task"],
 };
+
+/// The agents to add to opencode's settings: the hidden one that judges run as.
+pub fn agents() -> Value {
+    json!({NAME: {
+        "mode": "subagent",
+        "hidden": true,
+        "description": "Used internally by comment-judge. Never call it.",
+        "prompt": "Answer only as the instructions ask.",
+        // Denying `*` alone would deny structured output too.
+        "permission": {"*": "deny", "StructuredOutput": "allow"},
+    }})
+}
+
+/// `detail` is the type of the event's status, or the name of its error.
+pub fn activities(event: &str, detail: Option<&str>) -> &'static [Activity] {
+    match (event, detail) {
+        ("session.status", Some("busy")) => &[Activity::Working],
+        ("session.error", Some("MessageAbortedError")) => &[Activity::Interrupted],
+        ("session.idle", _) => &[Activity::Idle],
+        ("session.deleted", _) => &[Activity::Gone],
+        _ => &[],
+    }
+}
+
+pub struct Version1 {
+    sdk: Arc<dyn Sdk>,
+    small_model: Mutex<Option<ModelName>>,
+    refuses_schemas: AtomicBool,
+}
+
+impl Version1 {
+    pub fn new(sdk: Arc<dyn Sdk>) -> Self {
+        Self { sdk, small_model: Mutex::default(), refuses_schemas: AtomicBool::new(false) }
+    }
+
+    pub fn set_small_model(&self, name: Option<&str>) {
+        *self.small_model.lock().unwrap_or_else(PoisonError::into_inner) = name.and_then(|name| name.parse().ok());
+    }
+
+    fn prompt(&self, judge: &ChildJudge, request: &Request, structured: bool, deadline: Instant) -> Result<Value> {
+        let system = if structured { request.system.clone() } else { request.system_with_schema() };
+        let selection = Selection { model: judge.model.clone(), agent: Some(NAME.to_owned()) };
+        let mut body = prompt_body(json!({"type": "text", "text": request.prompt}), &selection);
+        body["system"] = json!(system);
+        if structured {
+            body["format"] = json!({"type": "json_schema", "schema": request.schema});
+        }
+        let prompt = |id: &str| self.sdk.call("session.prompt", json!({"path": {"id": id}, "body": body}), deadline);
+        judge.in_child(&system, deadline, prompt)
+    }
+}
+
+fn prompt_body(part: Value, selection: &Selection) -> Value {
+    let mut body = json!({"parts": [part]});
+    if let Some(model) = &selection.model {
+        body["model"] = json!({"providerID": model.provider, "modelID": model.id});
+    }
+    if let Some(agent) = &selection.agent {
+        body["agent"] = json!(agent);
+    }
+    body
+}
+
+/// Structured output sets `tool_choice: "required"`, which some providers refuse.
+fn blames_structured_output(error: &Value) -> bool {
+    let complaint = error["data"].to_string().to_lowercase();
+    error["name"] == "APIError" && (complaint.contains("tool") || complaint.contains("function"))
+}
+
+impl Version for Version1 {
+    fn tools(&self) -> &'static Toolset {
+        &TOOLS
+    }
+
+    fn parent_of(&self, session: &str) -> Result<Option<String>> {
+        let info = self.sdk.call_briefly("session.get", json!({"path": {"id": session}}))?;
+        Ok(info["parentID"].as_str().map(str::to_owned))
+    }
+
+    fn messages(&self, session: &str, most: usize) -> Vec<Message> {
+        // Most of an agent's messages are tool calls without text.
+        messages::latest(&*self.sdk, session, (most * 5).clamp(50, 300)).iter().map(messages::read).collect()
+    }
+
+    fn small_model(&self) -> Option<ModelName> {
+        self.small_model.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    fn create_child(&self, judge: &ChildJudge, deadline: Instant) -> Result<String> {
+        let body = json!({"parentID": judge.parent, "title": NAME});
+        children::id_in(&self.sdk.call("session.create", json!({"body": body}), deadline)?)
+    }
+
+    fn ask(&self, judge: &ChildJudge, request: &Request, deadline: Instant) -> Result<Reply> {
+        let structured = !self.refuses_schemas.load(Ordering::Relaxed);
+        let mut message = self.prompt(judge, request, structured, deadline)?;
+        if structured && blames_structured_output(&message["info"]["error"]) {
+            message = self.prompt(judge, request, false, deadline)?;
+            self.refuses_schemas.store(message["info"]["error"].is_null(), Ordering::Relaxed);
+        }
+        let info = &message["info"];
+        let answer = match (&info["structured"], info["error"]["name"].as_str()) {
+            (Value::Null, None | Some("StructuredOutputError")) => {
+                json_in(&messages::text_of(&Vec::<Part>::deserialize(&message["parts"]).unwrap_or_default(), false))?
+            }
+            (Value::Null, Some("MessageAbortedError")) => return Err(children::interrupted()),
+            (Value::Null, Some(name)) => {
+                return Err(judge.failed(info["error"]["data"]["message"].as_str().unwrap_or(name)));
+            }
+            (structured, _) => structured.clone(),
+        };
+        Ok(Reply { answer, cost: info["cost"].as_f64() })
+    }
+
+    fn interrupt(&self, session: &str) {
+        self.sdk.send("session.abort", json!({"path": {"id": session}}));
+    }
+
+    fn delete(&self, session: &str) -> Result<()> {
+        self.sdk.call_briefly("session.delete", json!({"path": {"id": session}})).map(drop)
+    }
+
+    fn wake(&self, session: &str, text: &str, selection: &Selection) {
+        let body = prompt_body(json!({"type": "text", "text": text, "synthetic": true}), selection);
+        let _ = self.sdk.call_briefly("session.promptAsync", json!({"path": {"id": session}, "body": body}));
+    }
+
+    fn show(&self, _: &str, level: Level, line: &str) {
+        let variant = if level == Level::WARN { "warning" } else { "info" };
+        self.sdk.send("tui.showToast", json!({"body": {"title": NAME, "message": line, "variant": variant}}));
+    }
+
+    fn mark_call(&self, session: &str, call: &ToolCall, notices: &[String]) {
+        if !notices.is_empty()
+            && let Err(failure) = messages::mark_call(&*self.sdk, session, call, notices)
+        {
+            tracing::info!("the call could not be marked as changed: {}", failure.one_line());
+        }
+    }
+
+    fn log(&self, level: Level, line: &str) {
+        // opencode hides debug lines, and we write them only when asked. It prints `extra` but drops `service`.
+        let level = level.min(Level::INFO).as_str().to_lowercase();
+        let body = json!({"service": NAME, "level": level, "message": line, "extra": {"service": NAME}});
+        self.sdk.send("app.log", json!({"body": body}));
+    }
+}

@@ -1,8 +1,25 @@
-//! opencode 2.
+//! opencode 2, in which one service may host every project.
 
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Instant;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tracing::Level;
+
+use super::children::{self, ChildJudge};
+use super::plugin::Activity;
+use super::sessions::{ModelName, Selection};
 use super::v1;
+use super::version::{NAME, Sdk, Version};
 use crate::analysis::edit::{Matching, PatchRules, QuoteRule};
+use crate::analysis::text::escape::printable_line;
 use crate::hosts::tools::{ArgumentNames, Toolset};
+use crate::judge::model::{Reply, Request, json_in};
+use crate::session::{Message, Speaker};
+use crate::system::failure::Result;
+use crate::system::{paths, trace};
 
 pub const TOOLS: Toolset = Toolset {
     arguments: ArgumentNames { path: "path", ..v1::TOOLS.arguments },
@@ -13,3 +30,148 @@ pub const TOOLS: Toolset = Toolset {
     look_up: &["read", "glob", "grep", "todo", "question", "skill"],
     change_nothing: &["webfetch", "websearch", "subagent"],
 };
+
+/// The text of a message whose description is our line for the person. We take such messages out of each request.
+pub const MARK: &str = "comment-judge showed the user a line of status. It needs no answer.";
+
+pub fn activities(event: &str) -> &'static [Activity] {
+    match event {
+        "session.execution.started" => &[Activity::Working],
+        "session.execution.succeeded" => &[Activity::Idle],
+        // After a failure the next turn would most likely fail too, so it is left to the user to start.
+        "session.execution.interrupted" | "session.execution.failed" => &[Activity::Interrupted, Activity::Idle],
+        "session.deleted" | "session.moved" => &[Activity::Gone],
+        _ => &[],
+    }
+}
+
+/// Whether `execute.after` reports the call's end. For a background command it reports only the start.
+pub fn has_finished(status: &str, input: &Value) -> bool {
+    status == "completed" && input["background"] != true
+}
+
+/// The service keeps the environment of the client that started it, which says nothing of other projects.
+pub fn service_was_started_in(directory: &Path) -> bool {
+    let project = |folder: &Path| paths::project_root(&paths::real(folder));
+    paths::variable("PWD").is_some_and(|folder| project(Path::new(&folder)) == project(directory))
+}
+
+/// Plugins cannot write to opencode's log.
+pub fn log_file() -> Option<PathBuf> {
+    Some(paths::state_folder().ok()?.join("opencode.log"))
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct StoredMessage {
+    id: String,
+    #[serde(rename = "type")]
+    kind: String,
+    text: String,
+    content: Vec<v1::messages::Part>,
+    cost: Option<f64>,
+    error: Option<StoredError>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct StoredError {
+    #[serde(rename = "type")]
+    kind: String,
+    message: String,
+}
+
+fn stored_messages(context: &Value) -> impl DoubleEndedIterator<Item = StoredMessage> {
+    context.as_array().into_iter().flatten().filter_map(|message| StoredMessage::deserialize(message).ok())
+}
+
+pub struct Version2 {
+    pub sdk: Arc<dyn Sdk>,
+    pub directory: PathBuf,
+}
+
+impl Version for Version2 {
+    fn tools(&self) -> &'static Toolset {
+        &TOOLS
+    }
+
+    fn parent_of(&self, session: &str) -> Result<Option<String>> {
+        let info = self.sdk.call_briefly("session.get", json!({"sessionID": session}))?;
+        Ok(info["parentID"].as_str().map(str::to_owned))
+    }
+
+    fn messages(&self, session: &str, _: usize) -> Vec<Message> {
+        let context = self.sdk.call_briefly("session.context", json!({"sessionID": session})).unwrap_or_default();
+        let read = |message: StoredMessage| {
+            let (speaker, text) = match message.kind.as_str() {
+                "user" => (Speaker::User, message.text),
+                "assistant" => (Speaker::Agent, v1::messages::text_of(&message.content, false)),
+                "synthetic" if message.text != MARK => (Speaker::Host, message.text),
+                _ => return None,
+            };
+            Some(Message { id: message.id, speaker, text })
+        };
+        stored_messages(&context).filter_map(read).collect()
+    }
+
+    fn small_model(&self) -> Option<ModelName> {
+        let agent = self.sdk.call_briefly("agent.get", json!({"agentID": "title"})).ok()?;
+        let model = &agent["data"]["model"];
+        Some(ModelName { provider: model["providerID"].as_str()?.to_owned(), id: model["id"].as_str()?.to_owned() })
+    }
+
+    fn create_child(&self, judge: &ChildJudge, deadline: Instant) -> Result<String> {
+        let mut child = json!({
+            "parentID": judge.parent,
+            "title": NAME,
+            "permissions": [{"action": "*", "resource": "*", "effect": "deny"}],
+        });
+        if let Some(model) = &judge.model {
+            child["model"] = json!({"providerID": model.provider, "id": model.id});
+        }
+        children::id_in(&self.sdk.call("session.create", child, deadline)?)
+    }
+
+    /// Of the ways to reach a model, only a child's own turn reports its cost and can be interrupted.
+    fn ask(&self, judge: &ChildJudge, request: &Request, deadline: Instant) -> Result<Reply> {
+        let context = judge.in_child(&request.system_with_schema(), deadline, |id| {
+            self.sdk.call("session.prompt", json!({"sessionID": id, "text": request.prompt}), deadline)?;
+            self.sdk.call("session.wait", json!({"sessionID": id}), deadline)?;
+            self.sdk.call_briefly("session.context", json!({"sessionID": id}))
+        })?;
+        let Some(message) = stored_messages(&context).rfind(|message| message.kind == "assistant") else {
+            return Err(judge.failed("it gave no answer"));
+        };
+        match message.error {
+            Some(error) if error.kind == "aborted" => Err(children::interrupted()),
+            Some(error) => Err(judge.failed(&error.message)),
+            None => Ok(Reply { answer: json_in(&v1::messages::text_of(&message.content, false))?, cost: message.cost }),
+        }
+    }
+
+    fn interrupt(&self, session: &str) {
+        self.sdk.send("session.interrupt", json!({"sessionID": session}));
+    }
+
+    fn delete(&self, session: &str) -> Result<()> {
+        self.sdk.call_briefly("session.remove", json!({"sessionID": session})).map(drop)
+    }
+
+    fn wake(&self, session: &str, text: &str, _: &Selection) {
+        let description = printable_line(text.lines().next().unwrap_or(NAME));
+        let message = json!({"sessionID": session, "text": text, "description": description});
+        let _ = self.sdk.call_briefly("session.synthetic", message);
+    }
+
+    fn show(&self, session: &str, _: Level, line: &str) {
+        let description = printable_line(&format!("{NAME}: {line}"));
+        let message = json!({"sessionID": session, "text": MARK, "description": description, "resume": false});
+        let _ = self.sdk.call_briefly("session.synthetic", message);
+    }
+
+    fn log(&self, level: Level, line: &str) {
+        if let Some(file) = log_file() {
+            trace::append_to(&file, level, &format!("{}: {line}", self.directory.display()));
+        }
+    }
+}

@@ -1,17 +1,20 @@
 //! Settings, from flags, plugin options, the environment and the two settings files, in that order.
 
+mod layer;
+
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde_json::{Map, Value};
 
+use self::layer::Layer;
+pub use self::layer::{Backend, Mode};
 use super::{files, paths};
 use crate::system::failure::{Failure, Result};
 
 pub const PROJECT_FILE: &str = ".comment-judge.toml";
 pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
-const LONGEST_TIMEOUT_MS: u64 = 24 * 60 * 60 * 1000;
 
 const VARIABLES: &[(&str, &str)] = &[
     ("backend", "COMMENT_JUDGE_BACKEND"),
@@ -26,34 +29,19 @@ const VARIABLES: &[(&str, &str)] = &[
 /// A cloned repository must not choose where code or keys are sent, so its file may set only these.
 const LISTS: &[&str] = &["ignore", "protect"];
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Backend {
-    Builtin,
-    Claude,
-    Codex,
-    OpenAi,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Mode {
-    Apply,
-    Suggest,
-    Off,
-}
-
-pub const BACKENDS: &[(&str, Backend)] = &[
-    ("builtin", Backend::Builtin),
-    ("claude", Backend::Claude),
-    ("codex", Backend::Codex),
-    ("openai", Backend::OpenAi),
-];
-pub const MODES: &[(&str, Mode)] = &[("apply", Mode::Apply), ("suggest", Mode::Suggest), ("off", Mode::Off)];
-
 /// Values from one place, which `origin` names for people.
 #[derive(Debug, Clone, Default)]
 pub struct SettingOverrides {
     pub origin: String,
     pub values: Map<String, Value>,
+    /// This process got its variables from another project, so they set nothing here.
+    pub has_foreign_environment: bool,
+}
+
+impl SettingOverrides {
+    pub fn new(origin: &str, values: Map<String, Value>) -> Self {
+        Self { origin: origin.to_owned(), values, has_foreign_environment: false }
+    }
 }
 
 #[derive(Clone)]
@@ -113,8 +101,12 @@ impl Settings {
         });
         settings.take(&project)?;
         for (name, variable) in VARIABLES {
-            if let Some(value) = paths::variable(variable) {
-                settings.set(name, &value.into(), variable)?;
+            match paths::variable(variable) {
+                Some(_) if overrides.has_foreign_environment => settings.warnings.push(format!(
+                    "{variable} is ignored, because the host's service was started in another project; set `{name}` in a settings file"
+                )),
+                Some(value) => settings.set(name, &value.into(), variable)?,
+                None => {}
             }
         }
         settings.take(overrides)?;
@@ -131,43 +123,12 @@ impl Settings {
     }
 
     fn set(&mut self, name: &str, value: &Value, origin: &str) -> Result<()> {
-        let wrong = |expected: &str| {
-            let found = if name == "apiKey" { String::new() } else { format!(", not {value}") };
-            Failure::new(format!("`{name}` in {origin} must be {expected}{found}"))
-        };
-        let text = || {
-            value
-                .as_str()
-                .map(|text| text.trim().to_owned())
-                .filter(|text| !text.is_empty())
-                .ok_or_else(|| wrong("a string"))
-        };
-        match name {
-            "backend" => self.backend = Some(choice(BACKENDS, value).map_err(|names| wrong(&names))?),
-            "mode" => self.mode = choice(MODES, value).map_err(|names| wrong(&names))?,
-            "model" => self.model = Some(text()?),
-            "log" => self.log = Some(paths::expand_home(&text()?)),
-            "endpoint" => self.endpoint = Some(text()?),
-            "apiKey" => self.api_key = Some(text()?),
-            "timeoutMs" => {
-                let ms = value
-                    .as_u64()
-                    .or_else(|| value.as_str()?.trim().parse().ok())
-                    .filter(|ms| (1..=LONGEST_TIMEOUT_MS).contains(ms));
-                self.timeout =
-                    Duration::from_millis(ms.ok_or_else(|| wrong("a whole number of milliseconds above 0"))?);
-            }
-            "cache" => {
-                let spelled = choice(&[("true", true), ("1", true), ("false", false), ("0", false)], value).ok();
-                self.cache = value.as_bool().or(spelled).ok_or_else(|| wrong("true or false"))?;
-            }
-            "ignore" => self.ignore.extend(strings(value).ok_or_else(|| wrong("a list of strings"))?),
-            "protect" => self.protect.extend(strings(value).ok_or_else(|| wrong("a list of strings"))?),
-            _ => {
-                self.warnings.push(unknown(name, origin));
-                return Ok(());
-            }
+        let layer = Layer::with_one(name, value, origin)?;
+        if !layer.unknown.is_empty() {
+            self.warnings.push(layer::unknown_setting(name, origin));
+            return Ok(());
         }
+        self.overlay(layer);
         let known = self.origins.entry(name.to_owned()).or_default();
         *known = if LISTS.contains(&name) && !known.is_empty() {
             format!("{known} and {origin}")
@@ -176,26 +137,19 @@ impl Settings {
         };
         Ok(())
     }
-}
 
-fn choice<T: Copy>(choices: &[(&str, T)], value: &Value) -> Result<T, String> {
-    let chosen =
-        choices.iter().find(|(name, _)| value.as_str().is_some_and(|text| text.trim().eq_ignore_ascii_case(name)));
-    chosen
-        .map(|(_, choice)| *choice)
-        .ok_or_else(|| format!("one of {}", choices.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ")))
-}
-
-fn strings(value: &Value) -> Option<Vec<String>> {
-    value.as_array()?.iter().map(|item| item.as_str().map(str::to_owned)).collect()
-}
-
-fn unknown(name: &str, origin: &str) -> String {
-    let known = VARIABLES.iter().map(|(name, _)| name).chain(LISTS);
-    let likeness = |known: &str| strsim::normalized_levenshtein(&known.to_lowercase(), &name.to_lowercase());
-    let nearest = known.max_by(|a, b| likeness(a).total_cmp(&likeness(b))).filter(|known| likeness(known) > 0.6);
-    let hint = nearest.map(|known| format!("; did you mean `{known}`?")).unwrap_or_default();
-    format!("unknown setting `{name}` in {origin} is ignored{hint}")
+    fn overlay(&mut self, layer: Layer) {
+        self.backend = layer.backend.or(self.backend);
+        self.model = layer.model.or(self.model.take());
+        self.mode = layer.mode.unwrap_or(self.mode);
+        self.timeout = layer.timeout_ms.map_or(self.timeout, |ms| Duration::from_millis(ms.get().into()));
+        self.log = layer.log.map(|log| paths::expand_home(&log)).or(self.log.take());
+        self.endpoint = layer.endpoint.or(self.endpoint.take());
+        self.api_key = layer.api_key.or(self.api_key.take());
+        self.cache = layer.cache.unwrap_or(self.cache);
+        self.ignore.extend(layer.ignore);
+        self.protect.extend(layer.protect);
+    }
 }
 
 fn read_toml(path: &Path) -> Result<SettingOverrides> {
@@ -205,5 +159,5 @@ fn read_toml(path: &Path) -> Result<SettingOverrides> {
         let line = 1 + error.span().and_then(|span| text.get(..span.start)).unwrap_or("").matches('\n').count();
         Failure::new(format!("{}:{line}: {}", path.display(), error.message())).help("correct the TOML on that line")
     })?;
-    Ok(SettingOverrides { origin: path.display().to_string(), values })
+    Ok(SettingOverrides::new(&path.display().to_string(), values))
 }

@@ -1,0 +1,158 @@
+//! The child sessions that judge, from their creation to their deletion.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+use super::sessions::ModelName;
+use super::version::{BRIEF_CALL_TIME, Version};
+use crate::analysis::text::words::digest;
+use crate::judge::model::{Model, Reply, Request, program};
+use crate::system::failure::{Failure, Result};
+use crate::system::{files, paths};
+
+/// Notifier plugins take a child that is deleted at once for a finished root session.
+const LINGER: Duration = Duration::from_secs(3);
+
+struct Child {
+    parent: String,
+    system: String,
+    running: bool,
+    /// A locked file that outlives a killed opencode, and tells the next one to delete this session.
+    marker: Option<(PathBuf, File)>,
+}
+
+pub struct Children {
+    version: Arc<dyn Version>,
+    directory: PathBuf,
+    alive: Mutex<HashMap<String, Child>>,
+}
+
+impl Children {
+    pub fn new(version: Arc<dyn Version>, directory: &Path) -> Self {
+        Self { version, directory: directory.to_owned(), alive: Mutex::default() }
+    }
+
+    fn alive(&self) -> MutexGuard<'_, HashMap<String, Child>> {
+        self.alive.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The whole system prompt of a session, if it is one of ours.
+    pub fn system_of(&self, session: &str) -> Option<String> {
+        self.alive().get(session).map(|child| child.system.clone())
+    }
+
+    /// Stops the children that still work for `parent`.
+    pub fn interrupt_those_of(&self, parent: &str) {
+        for (id, child) in self.alive().iter_mut() {
+            if child.parent == parent && child.running {
+                child.running = false;
+                self.version.interrupt(id);
+            }
+        }
+    }
+
+    pub fn delete_all(&self) {
+        let ids: Vec<String> = self.alive().keys().cloned().collect();
+        for id in ids {
+            self.delete(&id);
+        }
+    }
+
+    /// Deletes children whose opencode was killed before it could.
+    pub fn delete_orphans(&self) {
+        let Some(Ok(markers)) = self.marker_folder().map(std::fs::read_dir) else { return };
+        for marker in markers.flatten() {
+            if File::open(marker.path()).is_ok_and(|file| file.try_lock().is_ok()) {
+                let _ = self.version.delete(&marker.file_name().to_string_lossy());
+                let _ = std::fs::remove_file(marker.path());
+            }
+        }
+    }
+
+    fn marker_folder(&self) -> Option<PathBuf> {
+        Some(paths::state_folder().ok()?.join("children").join(digest(&[&self.directory.to_string_lossy()])))
+    }
+
+    fn mark(&self, id: &str) -> Option<(PathBuf, File)> {
+        let folder = self.marker_folder()?;
+        files::create_private_folder(&folder).ok()?;
+        Some((folder.join(id), files::open_locked(&folder.join(id)).ok()?))
+    }
+
+    fn delete(&self, id: &str) {
+        let Some(running) = self.alive().get(id).map(|child| child.running) else { return };
+        if running {
+            self.version.interrupt(id);
+        }
+        let is_deleted = self.version.delete(id).is_ok();
+        if let Some(Child { marker: Some((path, _)), .. }) = self.alive().remove(id)
+            && is_deleted
+        {
+            let _ = std::fs::remove_file(path);
+        }
+    }
+}
+
+/// Asks a model through a new child session of `parent` for each request.
+pub struct ChildJudge {
+    pub children: Arc<Children>,
+    pub parent: String,
+    /// `None` leaves the choice to opencode.
+    pub model: Option<ModelName>,
+}
+
+impl ChildJudge {
+    /// Runs `prompt` with the id of a child whose only instructions are `system`.
+    pub fn in_child(
+        &self,
+        system: &str,
+        deadline: Instant,
+        prompt: impl FnOnce(&str) -> Result<Value>,
+    ) -> Result<Value> {
+        let children = Arc::clone(&self.children);
+        // A child whose id came too late could never be deleted.
+        let id = children.version.create_child(self, deadline.max(Instant::now() + BRIEF_CALL_TIME))?;
+        let marker = children.mark(&id);
+        let child = Child { parent: self.parent.clone(), system: system.to_owned(), running: true, marker };
+        children.alive().insert(id.clone(), child);
+        let answer = prompt(&id);
+        if answer.is_err() {
+            children.version.interrupt(&id);
+        }
+        children.alive().entry(id.clone()).and_modify(|child| child.running = false);
+        std::thread::spawn(move || {
+            std::thread::sleep(LINGER);
+            children.delete(&id);
+        });
+        answer
+    }
+
+    pub fn failed(&self, cause: &str) -> Failure {
+        Failure::new(format!("{} failed: {}", self.name(), program::quoted(cause)))
+            .help("check the `model` option and your provider login")
+    }
+}
+
+impl Model for ChildJudge {
+    fn name(&self) -> String {
+        self.model.as_ref().map_or("opencode (its default model)".to_owned(), |model| format!("opencode {model}"))
+    }
+
+    fn ask(&self, request: &Request, deadline: Instant) -> Result<Reply> {
+        self.children.version.ask(self, request, deadline)
+    }
+}
+
+/// The id of the session that opencode answered a request to create one with.
+pub fn id_in(session: &Value) -> Result<String> {
+    session["id"].as_str().map(str::to_owned).ok_or_else(|| Failure::new("opencode made no session for the judge"))
+}
+
+pub fn interrupted() -> Failure {
+    Failure::new("the judge was interrupted")
+}

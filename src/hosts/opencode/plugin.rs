@@ -1,0 +1,292 @@
+//! The plugin of one project, in either version of opencode. Nothing in it is shared with another project.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Once};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+use tracing::{Dispatch, Level};
+
+use super::children::{ChildJudge, Children};
+use super::sessions::{ModelName, Selection, Sessions};
+use super::version::Version;
+use crate::analysis::edit::Matching;
+use crate::analysis::text::words::digest;
+use crate::gate::{self, Idle};
+use crate::hosts;
+use crate::judge::{Judge, ModelJudge};
+use crate::session::{Answer, Call, Decision, Host, Message, SessionContext};
+use crate::system::failure::{Failure, Result};
+use crate::system::settings::{SettingOverrides, Settings};
+use crate::system::state::SessionState;
+use crate::system::{paths, trace};
+
+const MOST_ANCESTORS: usize = 16;
+const IDLE_POLL: Duration = Duration::from_secs(1);
+
+/// What an event says of a session.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Activity {
+    Working,
+    /// The user stopped it. It may go on for a moment.
+    Interrupted,
+    Idle,
+    Gone,
+}
+
+pub struct Plugin {
+    version: Arc<dyn Version>,
+    directory: PathBuf,
+    root: PathBuf,
+    overrides: SettingOverrides,
+    sessions: Sessions,
+    children: Arc<Children>,
+    orphans_deleted: Once,
+    log: Dispatch,
+}
+
+impl Plugin {
+    pub fn new(version: Arc<dyn Version>, directory: PathBuf, overrides: SettingOverrides) -> Self {
+        let logger = Arc::clone(&version);
+        Self {
+            children: Arc::new(Children::new(Arc::clone(&version), &directory)),
+            root: paths::project_root(&directory),
+            log: trace::dispatch(false, move |level, line| logger.log(level, line)),
+            sessions: Sessions::default(),
+            orphans_deleted: Once::new(),
+            version,
+            directory,
+            overrides,
+        }
+    }
+
+    /// The system prompt that must replace opencode's, if `session` is one of our judges.
+    pub fn judge_instructions(&self, session: &str) -> Option<String> {
+        self.children.system_of(session)
+    }
+
+    fn is_judge(&self, session: &str) -> bool {
+        self.judge_instructions(session).is_some()
+    }
+
+    pub fn note_selection(&self, session: &str, model: Option<ModelName>, agent: Option<String>) {
+        if !self.is_judge(session) {
+            self.sessions.with(session, |known| known.selection = Selection { model, agent });
+        }
+    }
+
+    /// `text` is a new message to `session`, without what opencode or a plugin added to it.
+    pub fn prompt(&self, session: &str, text: &str) {
+        if self.is_judge(session) {
+            return;
+        }
+        self.orphans_deleted.call_once(|| self.children.delete_orphans());
+        self.sessions.with(session, |known| (known.idle_since, known.interrupted_at) = (None, None));
+        if !text.trim().is_empty() && self.is_root(session) {
+            self.within(session, |context| self.show(session, &gate::prompt(context, text)));
+        }
+    }
+
+    /// Gives the call's new arguments, if they change. An error is the message with which to reject it.
+    pub fn before(&self, session: &str, id: &str, tool: &str, input: Value) -> Result<Option<Value>, String> {
+        // A judge hands its answer in through a tool, and guarding that would have it judge itself.
+        if self.is_judge(session) {
+            return Ok(None);
+        }
+        let (started, tools) = (Instant::now(), self.version.tools());
+        let call = tools.read(id, tool, input);
+        self.within(session, |context| {
+            let answer = gate::before(context, &Call::new(context, &call));
+            // opencode 1 runs a tool even if the user interrupted while a hook was busy.
+            if self.sessions.with(session, |known| known.interrupted_at > Some(started)) {
+                return Err("The user aborted this call; nothing was written.".to_owned());
+            }
+            self.show(session, &answer);
+            if !answer.is_rejection() && !answer.for_agent.is_empty() {
+                let _ = context.state.put(&held_notes(id), &answer.for_agent);
+            }
+            match answer.decision {
+                Decision::Pass => Ok(None),
+                Decision::Amend(edit) => Ok(Some(tools.input_for(&call, &edit))),
+                Decision::Reject { message } => Err(message),
+            }
+        })
+    }
+
+    /// Gives the text to add to the tool's result. `has_finished` is false for a call that failed or runs on.
+    pub fn after(&self, session: &str, id: &str, tool: &str, input: Value, has_finished: bool) -> String {
+        if self.is_judge(session) {
+            return String::new();
+        }
+        let call = self.version.tools().read(id, tool, input);
+        self.within(session, |context| {
+            let mut notes: Vec<String> = context.state.take(&held_notes(id)).unwrap_or_default();
+            if has_finished {
+                let answer = gate::after(context, &Call::new(context, &call));
+                self.show(session, &answer);
+                self.version.mark_call(session, &call, &answer.notices);
+                notes.extend(answer.for_agent);
+            }
+            notes.iter().map(|note| format!("\n\n{note}")).collect()
+        })
+    }
+
+    pub fn run_tool(&self, session: &str, name: &str, args: &Value) -> Result<String> {
+        let tool = gate::tools().into_iter().find(|tool| tool.name == name);
+        let tool = tool.ok_or_else(|| Failure::new(format!("there is no tool {name}")))?;
+        self.within(session, |context| (tool.run)(context, args))
+    }
+
+    /// Just before a session would fall idle: hands it what waits, so that its turn goes on.
+    pub fn finishing(&self, session: &str) {
+        if !self.is_judge(session)
+            && self.is_root(session)
+            && let Some(text) = self.within(session, gate::stop)
+        {
+            self.wake(session, &text);
+        }
+    }
+
+    /// Returns at once. Events come from every project of the service, and only our own sessions have passed our hooks.
+    pub fn observe(self: &Arc<Self>, session: &str, activity: Activity) {
+        if !self.sessions.has(session) {
+            return;
+        }
+        match activity {
+            Activity::Gone => self.sessions.forget(session),
+            Activity::Working => self.sessions.with(session, |known| known.idle_since = None),
+            Activity::Interrupted => {
+                self.sessions.with(session, |known| known.interrupted_at = Some(Instant::now()));
+                self.children.interrupt_those_of(session);
+            }
+            Activity::Idle => {
+                self.children.interrupt_those_of(session);
+                let now = Instant::now();
+                if self.sessions.with(session, |known| *known.idle_since.get_or_insert(now)) == now {
+                    let (plugin, session) = (Arc::clone(self), session.to_owned());
+                    std::thread::spawn(move || plugin.attend(&session, now));
+                }
+            }
+        }
+    }
+
+    pub fn warn(&self, session: &str, line: &str) {
+        tracing::dispatcher::with_default(&self.log, || self.show(session, &Answer::warning(line)));
+    }
+
+    pub fn dispose(&self) {
+        self.sessions.interrupt_all();
+        self.children.delete_all();
+    }
+
+    /// Hands the session whatever waits for it, now or for as long as it stays idle.
+    fn attend(&self, session: &str, idle_since: Instant) {
+        if !self.is_root(session) {
+            return;
+        }
+        let was_interrupted = self.sessions.with(session, |known| known.interrupted_at.is_some());
+        if !was_interrupted && let Some(text) = self.within(session, gate::stop) {
+            return self.wake(session, &text);
+        }
+        while self.sessions.has_been_idle_since(session, idle_since) {
+            match self.within(session, gate::idle) {
+                Idle::Leave => return,
+                Idle::Wait => std::thread::sleep(IDLE_POLL),
+                Idle::Wake(text) => return self.wake(session, &text),
+            }
+        }
+    }
+
+    fn wake(&self, session: &str, text: &str) {
+        let selection = self.sessions.with(session, |known| {
+            known.interrupted_at = None;
+            known.selection.clone()
+        });
+        self.version.wake(session, text, &selection);
+    }
+
+    fn is_root(&self, session: &str) -> bool {
+        self.root_of(session).is_some_and(|root| root == session)
+    }
+
+    /// `None` when opencode cannot say.
+    fn root_of(&self, session: &str) -> Option<String> {
+        if let Some(root) = self.sessions.with(session, |known| known.root.clone()) {
+            return Some(root);
+        }
+        let mut root = session.to_owned();
+        for _ in 0..MOST_ANCESTORS {
+            let Some(parent) = self.version.parent_of(&root).ok()? else { break };
+            root = parent;
+        }
+        self.sessions.with(session, |known| known.root = Some(root.clone()));
+        Some(root)
+    }
+
+    fn within<R>(&self, session: &str, work: impl FnOnce(&SessionContext) -> R) -> R {
+        let root_session = self.root_of(session).unwrap_or_else(|| session.to_owned());
+        let host = InSession { plugin: self, session, root_session: &root_session };
+        let state = SessionState::new(&root_session);
+        let context = SessionContext::new(&host, state, &self.directory, &self.root, self.overrides.clone());
+        tracing::dispatcher::with_default(&self.log, || work(&context))
+    }
+
+    /// The person watches the root session, also while a subagent works.
+    fn show(&self, session: &str, answer: &Answer) {
+        let root = self.sessions.with(session, |known| known.root.clone());
+        let watched = root.as_deref().unwrap_or(session);
+        for warning in &answer.warnings {
+            tracing::warn!("{warning}");
+            self.version.show(watched, Level::WARN, warning);
+        }
+        for notice in &answer.notices {
+            self.version.show(watched, Level::INFO, notice);
+        }
+    }
+}
+
+/// opencode has no way to tell the agent anything until the tool has run.
+fn held_notes(call_id: &str) -> String {
+    format!("held-{}.json", digest(&[call_id]))
+}
+
+struct InSession<'a> {
+    plugin: &'a Plugin,
+    session: &'a str,
+    root_session: &'a str,
+}
+
+impl Host for InSession<'_> {
+    fn name(&self) -> &'static str {
+        "opencode"
+    }
+
+    fn matching(&self) -> Matching {
+        self.plugin.version.tools().matching
+    }
+
+    fn judge(&self, settings: &Settings) -> Result<Box<dyn Judge>> {
+        if let Some(backend) = settings.backend {
+            return hosts::judge_for(backend, settings);
+        }
+        let Plugin { version, sessions, children, .. } = self.plugin;
+        let model = match &settings.model {
+            Some(name) => Some(name.parse()?),
+            None => {
+                version.small_model().or_else(|| sessions.with(self.session, |known| known.selection.model.clone()))
+            }
+        };
+        let child = ChildJudge { children: Arc::clone(children), parent: self.session.to_owned(), model };
+        Ok(Box::new(ModelJudge::new(child, settings)))
+    }
+
+    fn messages(&self, most: usize) -> Vec<Message> {
+        let mut messages = self.plugin.version.messages(self.root_session, most);
+        messages.retain(|message| !message.text.trim().is_empty());
+        messages.split_off(messages.len().saturating_sub(most))
+    }
+
+    fn can_be_woken(&self) -> bool {
+        true
+    }
+}

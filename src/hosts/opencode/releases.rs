@@ -1,0 +1,60 @@
+//! Which opencode is installed, and whether we load in it.
+
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use crate::hosts::setup::doctor::Line;
+use crate::system::process;
+
+/// opencode 2 also installs itself under a second name, so that both versions can be on PATH.
+const EXECUTABLES: [&str; 2] = ["opencode", "opencode2"];
+const START_TIME: Duration = Duration::from_secs(30);
+/// For each major version that we know, the oldest release in which the plugin was seen to judge an edit.
+const OLDEST_WORKING: [[u32; 3]; 2] = [[1, 15, 0], [2, 1, 2]];
+const UPGRADE: &str = "install a current one with `npm install --global @opencode/cli`";
+
+/// One line for each different version on PATH.
+pub fn examine() -> Vec<Line> {
+    let mut lines = Vec::new();
+    for executable in EXECUTABLES.iter().filter_map(|name| which::which(name).ok()) {
+        let finished = process::run(Command::new(&executable).arg("--version"), "", Instant::now() + START_TIME);
+        let line = match finished.ok().and_then(|finished| version_in(&finished.stdout)) {
+            Some(version) => assess(version),
+            None => Line::Fault(format!("{} does not say its version; {UPGRADE}", executable.display())),
+        };
+        if !lines.contains(&line) {
+            lines.push(line);
+        }
+    }
+    if lines.is_empty() {
+        lines.push(Line::Warning("opencode is not on PATH, so its version is unknown".to_owned()));
+    }
+    lines
+}
+
+/// From `1.19.5` or `opencode v2.2.5-beta.1`.
+fn version_in(output: &str) -> Option<[u32; 3]> {
+    output.split(|c: char| !c.is_ascii_digit() && c != '.').find_map(|word| {
+        let numbers: Vec<u32> = word.split('.').map(|number| number.parse().ok()).collect::<Option<_>>()?;
+        numbers.try_into().ok()
+    })
+}
+
+fn spelled([major, minor, patch]: [u32; 3]) -> String {
+    format!("{major}.{minor}.{patch}")
+}
+
+fn assess(version: [u32; 3]) -> Line {
+    let name = format!("opencode {}", spelled(version));
+    let oldest = OLDEST_WORKING.iter().find(|oldest| oldest[0] >= version[0]);
+    match oldest {
+        Some(oldest) if version >= *oldest => Line::Ok(format!("{name} can load the plugin")),
+        Some(oldest) => Line::Fault(format!(
+            "{name} is too old: the plugin needs {} or later, and edits may go unjudged; {UPGRADE}",
+            spelled(*oldest)
+        )),
+        None => Line::Fault(format!(
+            "{name} is newer than any that this comment-judge can load in, so edits may go unjudged; upgrade comment-judge"
+        )),
+    }
+}
