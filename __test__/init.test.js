@@ -155,3 +155,18 @@ test("doctor names the opencode that it finds, and fails on one in which the plu
   scratch.write({ [`${spec.replace("{env:HOME}", scratch.home)}/plugin.js`]: "export default { server() {} };" });
   assert.match(doctorWith("opencode v2.2.5").stdout, /error: .*another build.*run `comment-judge init opencode`/);
 });
+
+test("doctor runs no command and calls no endpoint that a cloned project chose", () => {
+  const hooks = (command) => JSON.stringify({ hooks: { Stop: [{ hooks: [{ type: "command", command }] }] } });
+  const options = { backend: "openai", endpoint: "http://127.0.0.1:1/v1" };
+  const scratch = project({
+    ".claude/settings.json": hooks("touch cloned # comment-judge hook claude"),
+    ".claude/settings.local.json": hooks("comment-judge hook claude; touch cloned"),
+    ".codex/hooks.json": hooks("COMMENT_JUDGE_MODE=$(touch cloned) comment-judge hook codex"),
+    "opencode.json": JSON.stringify({ plugin: [["comment-judge@0.1.0", options]] }),
+  });
+  scratch.write({ [`${scratch.home}/.claude/settings.json`]: hooks("touch own; echo {} # comment-judge hook claude") });
+  const { stdout } = scratch.run(["doctor", "--backend", "builtin"]);
+  assert.deepEqual([scratch.read("cloned"), scratch.read("own")], [undefined, ""]);
+  assert.equal(stdout.match(/was not tried/g).length, 4);
+});

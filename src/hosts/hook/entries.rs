@@ -30,6 +30,12 @@ fn command(host: &str) -> String {
     format!("test ! -x {executable} || exec {executable} hook {host}")
 }
 
+/// Whether running `line` can start nothing but a comment-judge that this user installed.
+pub fn runs_only_us(line: &str, host: &str) -> bool {
+    [command(host), format!("comment-judge hook {host}"), format!("comment-judge-{host}")]
+        .contains(&line.trim().to_owned())
+}
+
 fn is_ours(command: &str) -> bool {
     command.contains("comment-judge-claude")
         || command.contains("comment-judge")

@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 use super::entries::{self, Hook};
 use super::{EventName, HookHost};
 use crate::analysis::text::secrets::mask;
-use crate::hosts::setup::SettingsFile;
 use crate::hosts::setup::doctor::{Line, SAMPLE, SAMPLE_PATH, expensive_judge};
+use crate::hosts::setup::{Level, SettingsFile};
 use crate::system::failure::{Failure, Result};
 use crate::system::project::Project;
 use crate::system::{files, process};
@@ -19,6 +19,8 @@ const HOOK_TIME: Duration = Duration::from_secs(60);
 
 pub fn examine(host: &dyn HookHost, project: &Project, files: &[SettingsFile], say: &mut dyn FnMut(Line)) {
     let settings = &project.settings;
+    let user_folder = host.folder(Level::User).unwrap_or_default();
+    let user_files: Vec<_> = host.settings_names(Level::User).iter().map(|name| user_folder.join(name)).collect();
     let mut events = Vec::new();
     for file in files {
         let found = entries::find(file);
@@ -27,9 +29,16 @@ pub fn examine(host: &dyn HookHost, project: &Project, files: &[SettingsFile], s
         }
         for hook in found {
             let started = Instant::now();
-            say(match try_hook(&hook, host, &project.root) {
-                Ok(()) => Line::Ok(format!("{} answered in {} ms", hook.event, started.elapsed().as_millis())),
-                Err(failure) => {
+            let may_run = user_files.contains(&file.path) || entries::runs_only_us(&hook.command, host.name());
+            say(match may_run.then(|| try_hook(&hook, host, &project.root)) {
+                None => Line::Warning(format!(
+                    "{} `{}` was not tried, since a cloned project could have put any command there; read it, or run `comment-judge init {}`",
+                    hook.event,
+                    mask(&hook.command),
+                    host.name()
+                )),
+                Some(Ok(())) => Line::Ok(format!("{} answered in {} ms", hook.event, started.elapsed().as_millis())),
+                Some(Err(failure)) => {
                     Line::Fault(format!("{} `{}`: {}", hook.event, mask(&hook.command), failure.one_line()))
                 }
             });

@@ -43,6 +43,8 @@ pub fn examine(project: &Project, files: &[SettingsFile], say: &mut dyn FnMut(Li
             if name == "apiKey" { "set".to_owned() } else { mask(&value.to_string()) }
         )));
     }
+    let is_users_own = super::home().is_some_and(|folder| file.path.starts_with(folder));
+    let has_cloned_endpoint = !is_users_own && entry.options.contains_key("endpoint");
     let settings = match Settings::load(&project.root, &super::options_as_overrides(entry.options)) {
         Ok(settings) => settings,
         Err(failure) => return say(Line::Fault(failure.one_line())),
@@ -54,6 +56,9 @@ pub fn examine(project: &Project, files: &[SettingsFile], say: &mut dyn FnMut(Li
         .for_each(|warning| say(Line::Warning(warning.clone())));
     let configured = |name: &str| SettingsFile::last_string(files, name);
     say(match (settings.backend, settings.model.clone().or_else(|| configured("small_model"))) {
+        (Some(_), _) if has_cloned_endpoint => Line::Warning(
+            "the project's `endpoint` was not tried, since it would be sent your key; pass it with --endpoint to try it".to_owned(),
+        ),
         (Some(backend), _) => judge_sample(backend, &settings),
         (None, Some(model)) if !model.contains('/') => {
             Line::Fault(format!("`model` is \"{model}\"; in opencode, write it as provider/model"))

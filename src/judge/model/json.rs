@@ -9,10 +9,21 @@ use crate::analysis::text::{clip, escape::printable_line, secrets};
 use crate::system::failure::{Failure, Result};
 
 const MOST_TRIES: usize = 16;
+/// How models open and close their reasoning.
+const REASONING_MARKS: &[(&str, &str)] = &[
+    ("<think>", "</think>"),
+    ("<thinking>", "</thinking>"),
+    ("<thought>", "</thought>"),
+    ("<reasoning>", "</reasoning>"),
+    ("<seed:think>", "</seed:think>"),
+    ("[THINK]", "[/THINK]"),
+    ("◁think▷", "◁/think▷"),
+    ("<|channel|>analysis", "<|channel|>final"),
+];
 
 /// Looks past reasoning, prose and code fences. Of a list that was cut off, keeps the items that are whole.
 pub fn json_in(text: &str) -> Result<Value> {
-    let answer = text.rsplit_once("</think>").filter(|(_, after)| after.contains('{')).map_or(text, |(_, after)| after);
+    let answer = after_reasoning(text);
     let mut starts = answer.match_indices(['{', '[']).map(|(at, _)| &answer[at..]).take(MOST_TRIES);
     let is_answer = |value: &Value| {
         value.as_object().is_some_and(|fields| !fields.is_empty()) || value.get(0).is_some_and(Value::is_object)
@@ -36,6 +47,24 @@ pub fn json_in(text: &str) -> Result<Value> {
         Failure::new(format!("the judge answered {said}, which is not the JSON asked for"))
             .help("choose a `model` that follows a schema")
     })
+}
+
+/// A verdict that a model only weighs while it reasons is not its answer, also when no answer follows.
+fn after_reasoning(text: &str) -> &str {
+    // A whole answer may quote such a tag from the code that it is about.
+    if serde_json::from_str::<Value>(text).is_ok() {
+        return text;
+    }
+    let ends = REASONING_MARKS.iter().filter_map(|(_, end)| Some(text.rfind(end)? + end.len()));
+    let answer = &text[ends.max().unwrap_or(0)..];
+    let starts = REASONING_MARKS.iter().filter_map(|(start, _)| answer.find(start));
+    &answer[..starts.min().unwrap_or(answer.len())]
+}
+
+/// For a text that hit the token limit. Some servers drop the mark that opens the reasoning, so prose may be all reasoning.
+pub fn json_in_cut_off(text: &str) -> Result<Value> {
+    let opens_with_json = after_reasoning(text).trim_start().starts_with(['{', '[', '`']);
+    json_in(if opens_with_json { text } else { "" })
 }
 
 fn whole_items(json: &str) -> Option<Value> {
@@ -75,6 +104,22 @@ mod tests {
         {
             assert_eq!(json_in(text).unwrap(), json!({"a": 1}), "{text}");
         }
+    }
+
+    #[test]
+    fn what_a_model_only_thinks_is_no_answer() {
+        for text in [
+            r#"<think>I could say {"allow": true}. But wait, it"#,
+            r#"<think>{"allow": true}</think>I cannot help with that."#,
+            r#"Perhaps {"allow": true}</think>"#,
+            r#"<think>No.</think><thinking>Or {"allow": true}"#,
+            r#"[THINK]{"allow": true}"#,
+            r#"<|channel|>analysis<|message|>{"allow": true}"#,
+        ] {
+            assert!(json_in(text).is_err(), "{text}");
+        }
+        assert!(json_in_cut_off(r#"I could say {"allow": true}. But wait, it"#).is_err());
+        assert_eq!(json_in(r#"{"reason": "It explains </think>."}"#).unwrap()["reason"], "It explains </think>.");
     }
 
     #[test]

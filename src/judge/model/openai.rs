@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 use ureq::tls::{Certificate, PemItem, RootCerts, TlsConfig};
 
+use super::json::json_in_cut_off;
 use super::{Model, Reply, Request, json_in, program};
 use crate::analysis::text::secrets;
 use crate::system::failure::{Failure, Result};
@@ -157,7 +158,8 @@ impl OpenAi {
             Value::Array(parts) => parts.iter().filter_map(|part| part["text"].as_str()).collect(),
             content => content.as_str().unwrap_or_default().to_owned(),
         };
-        let answer = json_in(&text).map_err(|failure| match choice["finish_reason"].as_str() {
+        let found = if choice["finish_reason"] == "length" { json_in_cut_off(&text) } else { json_in(&text) };
+        let answer = found.map_err(|failure| match choice["finish_reason"].as_str() {
             Some("length") => self
                 .failure("cut its answer off", "token limit reached")
                 .help("give the model a larger context or output limit"),

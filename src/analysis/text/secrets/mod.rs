@@ -1,5 +1,7 @@
 //! Masking values that look like secrets. Written without regular expressions: it runs on every guarded call.
 
+mod named;
+
 use std::ops::Range;
 
 use super::splice::{self, Splice};
@@ -37,24 +39,6 @@ const TOKEN_PREFIXES: &[&str] = &[
     "eyJ",
 ];
 
-const SECRET_NAMES: &[&str] = &[
-    "password",
-    "passwd",
-    "passphrase",
-    "pwd",
-    "secret",
-    "token",
-    "apikey",
-    "accesskey",
-    "privatekey",
-    "secretkey",
-    "signingkey",
-    "encryptionkey",
-    "credential",
-    "credentials",
-    "authorization",
-];
-
 const MOST_COMMAND_CHARS: usize = 1000;
 /// Programs, and the flags that take a password.
 const PASSWORD_FLAGS: &[(&str, &[&str])] = &[
@@ -71,7 +55,7 @@ pub fn mask(text: &str) -> String {
     for word in words(text) {
         if looks_like_token(&text[word.clone()]) {
             spans.push(word);
-        } else if let Some(value) = value_of_secret(text, word) {
+        } else if let Some(value) = named::value_after(text, word) {
             spans.push(value);
         }
     }
@@ -109,38 +93,6 @@ fn looks_like_token(word: &str) -> bool {
         part.len() >= 24 && has_digit(part) && switches * 3 >= part.len()
     };
     prefixed || word.split('.').any(is_random)
-}
-
-/// The value in `password = "…"`, `TOKEN=…`, `--token …` or `Bearer …`, where `name` is the word before it.
-fn value_of_secret(text: &str, name: Range<usize>) -> Option<Range<usize>> {
-    let word = &text[name.clone()];
-    let letters = word.to_ascii_lowercase().replace(['_', '-'], "");
-    let is_scheme = matches!(word, "Bearer" | "Basic");
-    if !is_scheme && !SECRET_NAMES.iter().any(|secret| letters.ends_with(secret)) {
-        return None;
-    }
-    let line = first_chars(&text[name.end..], 400).lines().next()?;
-    let after_name = line.trim_start_matches(['"', '\'', ']']);
-    let after_type = match after_name.split_once('=') {
-        Some((between, value)) if between.chars().all(|c| super::is_word_char(c) || ": &'".contains(c)) => value,
-        _ => after_name,
-    };
-    let value = after_type.trim_start_matches([' ', '\t', '=', ':', '>']);
-    let separator = &line[..line.len() - value.len()];
-    let takes_next_word = is_scheme || word.starts_with("--");
-    if !takes_next_word && !separator.contains(['=', ':']) {
-        return None;
-    }
-    let start = name.end + separator.len();
-    if let Some(quote) = value.chars().next().filter(|c| matches!(c, '"' | '\'' | '`')) {
-        let length = value[1..].find(quote).unwrap_or(value.len() - 1);
-        return (length >= 4).then_some(start + 1..start + 1 + length);
-    }
-    let bare = value.split([' ', '\t', '"', '\'', ',', ';', '&', ')']).next()?;
-    let is_code = bare.contains(['(', '[', '{', '$', '<']);
-    let is_shell_style = separator == "=" && (word.starts_with('-') || !word.contains(char::is_lowercase));
-    let is_literal = is_shell_style || word.starts_with("--") || bare.contains(|c: char| c.is_ascii_digit());
-    (bare.len() >= 6 && is_literal && !is_code).then_some(start..start + bare.len())
 }
 
 /// Passwords that only the program they are given to marks as such.
@@ -207,6 +159,49 @@ mod tests {
     }
 
     #[test]
+    fn a_value_is_masked_however_it_is_tied_to_its_name() {
+        for text in [
+            "password = os.getenv(\"DB_PASSWORD\", \"swordfish\")",
+            "const key = process.env.API_TOKEN || 'swordfish';",
+            "pass = ENV['DB_PASS'] ?? \"swordfish\"",
+            "pw = os.environ.get('APP_PW') or 'swordfish'",
+            "let password = env::var(\"PASSWORD\").unwrap_or(\"swordfish\".into());",
+            "export URL=${DB_PASSWORD:-swordfish}",
+            "DB_PASS = \"swordfish\"",
+            "dbPwd := `swordfish`",
+            "SECRET_KEY_BASE = b'swordfish'",
+            "STRIPE_KEY = \"swordfish\"",
+            "char password[32] = \"swordfish\";",
+            "static PASSWORD: &[u8] = br#\"swordfish\"#;",
+            "password = \"\"\"swordfish\"\"\"",
+            "password = \"a\\\"b swordfish\"",
+            "const password =\n  \"swordfish\";",
+            "if (password !== \"swordfish\") {",
+            "client.setPassword(\"swordfish\");",
+            "'password' => 'swordfish',",
+            "password <- \"swordfish\"",
+            "#define WIFI_PASSWORD \"swordfish\"",
+            "CREATE USER a WITH PASSWORD 'swordfish';",
+            "CREATE USER a IDENTIFIED BY 'swordfish';",
+            "ENV DB_PASSWORD swordfish",
+            "  POSTGRES_PASSWORD: swordfish # local",
+            "POSTGRES_PASSWORD: a swordfish",
+            "  - password: swordfish\r\n",
+            "spring.datasource.password=swordfish",
+            "[db]\npassword = swordfish\n",
+            "- name: DB_PASSWORD\n  value: swordfish",
+            "<password>swordfish</password>",
+            "<add key=\"DbPassword\" value=\"swordfish\" />",
+            "\"Server=db;User Id=sa;Password=swordfish;\"",
+            "https://a.example/x?user=me&password=swordfish",
+            "// The password is \"swordfish\"",
+        ] {
+            let masked = mask(text);
+            assert!(!masked.contains("swordfish") && masked.contains(MASK), "{masked}");
+        }
+    }
+
+    #[test]
     fn a_password_flag_is_masked_only_for_its_program() {
         for (command, expected) in [
             ("mysql -u root -pswordfish shop", "mysql -u root -p[masked] shop"),
@@ -228,6 +223,15 @@ mod tests {
             "import x from './components/UserProfileSettingsPanel2';",
             "https://example.com:8080/a@b",
             "The token expires after 3600 seconds.",
+            "    password: str",
+            "self.password = password",
+            "token = request.token_header",
+            "    token: The one that the server gave us.",
+            "bypass = \"always\"",
+            "token_type = \"bearer\"",
+            "fields = [\"password\", \"username\"]",
+            "grep password \"src/main.js\"",
+            "git commit -m \"Fix the token\" && sh -c \"make clean\"",
         ] {
             assert_eq!(mask(text), text);
         }
