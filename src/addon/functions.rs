@@ -9,9 +9,9 @@ use serde_json::{Map, Value};
 use super::callback::{Callback, CallersJudge, Function};
 use super::{argument, off_loop};
 use crate::analysis::rewrite::Verdict;
-use crate::judge::{BuiltinJudge, Judge, ModelJudge};
-use crate::review::api::{Change, Patch};
-use crate::review::branch::{Branch, Scope};
+use crate::judge::{BuiltinJudge, Judge, ModelJudge, Waiting};
+use crate::review::api::{Patch, TextChange};
+use crate::review::branch::{Branch, BranchRequest};
 use crate::system::failure::Failure;
 use crate::system::settings::SettingOverrides;
 use crate::system::trace;
@@ -38,7 +38,7 @@ fn to_json(value: &impl Serialize) -> napi::Result<Value> {
     Ok(serde_json::to_value(value).map_err(Failure::new)?)
 }
 
-fn change(value: Value) -> napi::Result<Change> {
+fn change(value: Value) -> napi::Result<TextChange> {
     argument(value, "change", "{ path, before, after }")
 }
 
@@ -54,18 +54,19 @@ fn verdicts(value: Value) -> napi::Result<Vec<Verdict>> {
 #[napi(catch_unwind)]
 pub fn find_added_comments(input: Value) -> napi::Result<Value> {
     trace::start(false);
-    if input.get("patch").is_some() {
-        return to_json(&patch(input)?.draft().iter().flat_map(|draft| draft.comments()).collect::<Vec<_>>());
-    }
-    to_json(&change(input)?.comments().map(|(_, comments)| comments).unwrap_or_default())
+    let review = match input.get("patch") {
+        Some(_) => patch(input)?.review().map(|(_, review)| review).unwrap_or_default(),
+        None => change(input)?.review(),
+    };
+    to_json(&review.comments().map(|reviewed| &reviewed.comment).collect::<Vec<_>>())
 }
 
 #[napi(catch_unwind)]
 pub fn skip_reason(input: Value) -> napi::Result<Option<String>> {
     if input.get("patch").is_some() {
-        return Ok(patch(input)?.draft().err().map(|failure| failure.cause));
+        return Ok(patch(input)?.review().err().map(|failure| failure.cause));
     }
-    Ok(change(input)?.comments().err().map(|skip| skip.to_string()))
+    Ok(change(input)?.review().skipped.first().map(|skipped| skipped.reason.to_string()))
 }
 
 #[napi(catch_unwind)]
@@ -83,7 +84,7 @@ pub async fn judge_branch(options: Value, judge: Option<Function>) -> napi::Resu
     trace::start(false);
     let options: BranchOptions = argument(options, "options", "{ cwd, base?, paths? }")?;
     let cwd = std::path::absolute(&options.cwd).map_err(|error| Failure::file("open", &options.cwd, error))?;
-    let scope = Scope {
+    let request = BranchRequest {
         cwd,
         base: options.base,
         paths: options.paths.unwrap_or_default(),
@@ -92,14 +93,15 @@ pub async fn judge_branch(options: Value, judge: Option<Function>) -> napi::Resu
     let names_backend = options.settings.contains_key("backend");
     let overrides = SettingOverrides::new("the options", options.settings);
     off_loop(move || {
-        let branch = Branch::find(&scope, &overrides)?;
+        let mut branch = Branch::find(&request, &overrides)?;
         let settings = &branch.project.settings;
         let judge: Box<dyn Judge> = match judge {
             Some(function) => Box::new(ModelJudge::uncached(CallersJudge(Callback(function)), settings)),
             None if names_backend => crate::hosts::judge_at_terminal(settings)?,
             None => Box::new(BuiltinJudge),
         };
-        to_json(&branch.judge(&*judge, "check", &|_| {}))
+        branch.judge(&*judge, "check", Waiting::WITHOUT_PROGRESS);
+        to_json(&branch)
     })
     .await?
 }

@@ -2,7 +2,7 @@ use std::io::IsTerminal;
 
 use super::output::{Format, print_findings, print_json, progress_bar};
 use super::{Exit, JudgeFlags, cwd, print_error, warn};
-use crate::features::audit::{Audit, MOST_CALLS_UNASKED, Scope};
+use crate::features::audit::{Audit, AuditRequest, MOST_CALLS_UNASKED};
 use crate::hosts;
 use crate::judge::Waiting;
 use crate::system::failure::{Failure, Result};
@@ -36,7 +36,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let mut audit = Audit::find(&Scope { cwd: cwd()?, paths: args.paths, all: args.all }, &args.judge.overrides())?;
+    let mut audit =
+        Audit::find(&AuditRequest { cwd: cwd()?, paths: args.paths, all: args.all }, &args.judge.overrides())?;
     let judge = hosts::judge_at_terminal(&audit.project.settings)?;
     let questions = audit.questions(&*judge);
     if questions.calls() > MOST_CALLS_UNASKED && !args.yes {

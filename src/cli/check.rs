@@ -2,7 +2,8 @@ use super::output::{Format, print_diff, print_findings, print_json, progress_bar
 use super::report;
 use super::{Exit, JudgeFlags, cwd, print_error, warn};
 use crate::analysis::text::counted;
-use crate::review::branch::{Branch, Scope};
+use crate::judge::Waiting;
+use crate::review::branch::{Branch, BranchRequest};
 use crate::system::failure::Result;
 
 /// Judge the comments that a branch adds
@@ -37,37 +38,44 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let mut scope = Scope::from_words(&cwd()?, &args.words)?;
-    scope.paths.extend(args.paths);
-    scope.staged = args.staged;
-    let branch = Branch::find(&scope, &args.judge.overrides())?;
+    let mut request = BranchRequest::from_words(&cwd()?, &args.words)?;
+    request.paths.extend(args.paths);
+    request.staged = args.staged;
+    let mut branch = Branch::find(&request, &args.judge.overrides())?;
     let judge = crate::hosts::judge_at_terminal(&branch.project.settings)?;
-    let bar = judge.as_model().is_some().then(|| progress_bar("Judging", branch.comment_count()));
+    let bar = judge.as_model().map(|_| progress_bar("Judging", branch.review.comments().count()));
     bar.iter().for_each(indicatif::ProgressBar::tick);
-    let review = branch.judge(&*judge, "check", &|done| bar.iter().for_each(|bar| bar.set_position(done as u64)));
+    let progress = |done: usize| bar.iter().for_each(|bar| bar.set_position(done as u64));
+    branch.judge(&*judge, "check", Waiting::Person { progress: &progress });
     drop(bar);
-    warn(&review.warnings);
+    warn(&branch.warnings);
 
-    let (mut summary, mut problems) = (review.summary(), review.problems());
-    let findings = if args.fix {
-        let fixed = review.write_fixes(args.staged);
-        warn(fixed.warning.as_slice());
-        problems.extend(fixed.problems);
-        let next = if args.staged { "stage them with `git add`" } else { "`comment-judge last` lists the changes" };
-        summary.extend((fixed.count > 0).then(|| format!("Fixed {}; {next}.\n", counted(fixed.count, "comment"))));
-        fixed.left
-    } else {
-        review.findings()
-    };
-    if args.diff {
-        print_diff(
-            &review.fixes(|fix| report::diff::render(&fix.file.path, &fix.file.text, &fix.outcome.splices)).concat(),
-        );
-        print_error(&summary);
-    } else if args.format == Format::Json {
-        print_json(&review)?;
+    let (mut summary, mut problems) = (branch.summary(), branch.problems());
+    // The JSON gives the lines as they were judged, so it comes before any fix.
+    if args.format == Format::Json {
+        print_json(&branch)?;
     }
-    let format = if args.diff { Format::Json } else { args.format };
-    print_findings(format, &findings, &review.branch.project.root, &summary, &problems)?;
+    if args.fix {
+        let fixed = branch.review.write_fixes(&branch.project, "check");
+        for failure in fixed.failures {
+            let failure = if args.staged { failure.help("stage or stash its other changes first") } else { failure };
+            problems.push(failure.one_line());
+        }
+        if fixed.count > 0 {
+            let next = if args.staged { "stage them with `git add`" } else { "`comment-judge last` lists the changes" };
+            summary += &format!("Fixed {}; {next}.\n", counted(fixed.count, "comment"));
+        }
+    }
+    if args.diff {
+        let mut diff = String::new();
+        for fix in branch.review.prove(&branch.project) {
+            let file = &branch.review.files[fix.file];
+            diff += &report::diff::render(&file.path, &file.text, &fix.rewritten.splices);
+        }
+        print_diff(&diff);
+        print_error(&summary);
+    }
+    let (format, findings) = (if args.diff { Format::Json } else { args.format }, branch.findings());
+    print_findings(format, &findings, &branch.project.root, &summary, &problems)?;
     Ok(Exit::from_results(&findings, &problems))
 }

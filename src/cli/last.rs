@@ -3,7 +3,7 @@ use super::{Exit, cwd, print};
 use crate::analysis::rewrite::Action;
 use crate::analysis::text::escape::printable_line;
 use crate::system::failure::Result;
-use crate::system::journal::{self, Entry};
+use crate::system::journal::{self, JournalEntry};
 use crate::system::paths;
 
 /// List the comments that were last removed or rewritten, and why
@@ -28,8 +28,9 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Exit> {
     let here = cwd()?;
     let root = paths::real(&paths::project_root(&here));
-    let is_wanted = |entry: &Entry| args.all || entry.root == root || paths::real(&entry.root).starts_with(&root);
-    let entries: Vec<Entry> =
+    let is_wanted =
+        |entry: &JournalEntry| args.all || entry.root == root || paths::real(&entry.root).starts_with(&root);
+    let entries: Vec<JournalEntry> =
         journal::entries()?.into_iter().rev().filter(is_wanted).take(args.count as usize).collect();
     if args.json {
         print_json(&entries)?;
@@ -46,7 +47,7 @@ pub fn run(args: Args) -> Result<Exit> {
     Ok(Exit::Clean)
 }
 
-fn describe(entry: &Entry, here: &std::path::Path) -> String {
+fn describe(entry: &JournalEntry, here: &std::path::Path) -> String {
     let path = paths::relative(here, &entry.root.join(&entry.revision.path));
     let time = entry.time.split('.').next().unwrap_or("").replace('T', " ");
     let mut lines = vec![format!("{}  {path}:{}  {time} UTC, by {}", entry.id, entry.revision.line, entry.by)];

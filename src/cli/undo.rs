@@ -1,7 +1,8 @@
 use super::{Exit, cwd, print};
+use crate::analysis::edit::notebook;
 use crate::analysis::text::escape::printable_line;
 use crate::system::failure::{Failure, Result};
-use crate::system::journal::{self, Entry};
+use crate::system::journal::{self, JournalEntry};
 use crate::system::{files, paths};
 
 /// Put back a comment that was removed or rewritten
@@ -26,7 +27,12 @@ pub fn run(args: Args) -> Result<Exit> {
             .help(format!("put it back by hand; the lines were:\n{}", entry.revision.sent.trim_end()))
     };
     let text = files::read_source(&file).map_err(|skip| refuse(&skip))?.ok_or_else(|| refuse(&"the file has gone"))?;
-    match entry.revision.undone(&text).map_err(|cause| refuse(&cause))? {
+    let undone = if notebook::is_notebook(&entry.revision.path) {
+        notebook::undone(&entry.revision, &text)
+    } else {
+        entry.revision.undone(&text)
+    };
+    match undone.map_err(|cause| refuse(&cause))? {
         Some(restored) => {
             files::replace_unchanged(&file, &text, &restored)?;
             print(&format!(
@@ -39,7 +45,7 @@ pub fn run(args: Args) -> Result<Exit> {
     Ok(Exit::Clean)
 }
 
-pub fn entry(id: &str) -> Result<Entry> {
+pub fn entry(id: &str) -> Result<JournalEntry> {
     journal::entries()?.into_iter().rfind(|entry| entry.id.eq_ignore_ascii_case(id.trim())).ok_or_else(|| {
         Failure::new(format!("the journal has no change with the id {id:?}"))
             .help("`comment-judge last --all` lists the ids")

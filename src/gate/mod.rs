@@ -9,9 +9,14 @@ pub use crate::features::chat::{Idle, on_stop as stop, while_idle as idle};
 use crate::features::{audit, chat, guard};
 use crate::review;
 use crate::session::{Answer, Call, Decision, Fails, SessionContext, SlashCommand, Stage, Tool};
+use crate::system::tracker::FileTracker;
 
 fn stages() -> [Box<dyn Stage>; 3] {
-    [Box::new(guard::Guard::default()), Box::new(chat::Chat::default()), Box::new(review::edit::CommentJudging)]
+    [
+        Box::new(guard::Guard::default()),
+        Box::new(chat::Chat::default()),
+        Box::new(review::edit::CommentJudging::default()),
+    ]
 }
 
 /// Before a tool runs.
@@ -21,6 +26,7 @@ pub fn before(session: &SessionContext, call: &Call) -> Answer {
 
 /// After a tool has run.
 pub fn after(session: &SessionContext, call: &Call) -> Answer {
+    let _ = catch_unwind(AssertUnwindSafe(|| FileTracker(&session.state).note(call.effects())));
     tell_each(&mut stages(), |stage| stage.after(session, call))
 }
 

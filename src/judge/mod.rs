@@ -14,8 +14,8 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 
 pub use self::model_judge::{ModelJudge, Question};
-use crate::analysis::rewrite::{Action, Verdict};
-use crate::analysis::syntax::Comment;
+use crate::analysis::rewrite::{Action, Rule, Verdict};
+use crate::analysis::syntax::{Comment, Protection};
 use crate::system::failure::Failure;
 use crate::system::log::{self, Record, RulesFile};
 use crate::system::rules;
@@ -147,7 +147,11 @@ pub fn rule_on(judge: &dyn Judge, comments: &[&Comment], brief: Brief, waiting: 
 /// The verdict on a comment that no judge may see.
 fn settled_by_policy(comment: &Comment) -> Option<Verdict> {
     let protection = comment.protection?;
-    Some(Verdict::new(&comment.id, Action::Keep, protection.to_string()))
+    let verdict = Verdict::new(&comment.id, Action::Keep, protection.to_string());
+    if protection == Protection::Placeholder {
+        return Some(Verdict { action: Action::Rewrite, rule: Some(Rule::Placeholder), ..verdict });
+    }
+    Some(verdict)
 }
 
 /// The warning for a judge that cannot follow the written rules in `files`.

@@ -1,18 +1,20 @@
 //! The functions that `index.js` exports for a change or a patch. They read no settings and keep no state.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
 use super::edit::draft::Draft;
+use super::skipping::{FilePolicy, NoProject};
+use super::{Change, Review};
 use crate::analysis::edit::{Edit, Matching};
-use crate::analysis::rewrite::{self, Action, Refusal, Verdict};
-use crate::analysis::syntax::{self, Comment, Policy, Recall, Skip, Source, skip};
+use crate::analysis::rewrite::{Action, Verdict};
 use crate::system::failure::{Failure, Result};
 use crate::system::files::read_files;
 
 #[derive(Deserialize)]
-pub struct Change {
+pub struct TextChange {
     pub path: String,
     #[serde(default)]
     pub before: String,
@@ -26,8 +28,9 @@ pub struct Patch {
     pub matchings: Vec<Matching>,
 }
 
+/// A text or patch after the caller's verdicts.
 #[derive(Serialize)]
-pub struct Outcome {
+pub struct Amendment {
     pub text: String,
     pub applied: Vec<String>,
     pub refused: Vec<Refused>,
@@ -39,77 +42,82 @@ pub struct Refused {
     pub reason: String,
 }
 
-fn parse(path: &str, text: &str) -> Result<Source, Skip> {
-    skip::by_name(path).map_or_else(|| Source::parse(path, text.to_owned(), &Policy::default()), Err)
-}
-
-impl Change {
-    pub fn comments(&self) -> Result<(Source, Vec<Comment>), Skip> {
-        let source = parse(&self.path, &self.after)?;
-        let mut comments = syntax::added_comments(&self.before, &source, &Recall::default())?.comments;
-        syntax::number(&mut comments);
-        Ok((source, comments))
+impl TextChange {
+    pub fn review(&self) -> Review {
+        let skip = NoProject.skip(&self.path, true, true);
+        Review::find(
+            &NoProject,
+            vec![Change { skip, ..Change::new(&self.path, self.before.clone(), self.after.clone()) }],
+        )
     }
 
-    pub fn apply(&self, verdicts: &[Verdict]) -> Outcome {
-        match self.comments() {
-            Ok((source, comments)) => {
-                let outcome = rewrite::apply(&source, &comments, verdicts);
-                Outcome::new(outcome.text, outcome.applied, outcome.refused)
-            }
-            Err(skip) => {
-                let wanted = verdicts.iter().filter(|verdict| verdict.action != Action::Keep);
-                let refused = wanted
-                    .map(|verdict| Refused { id: verdict.id.clone(), reason: format!("the file is skipped: {skip}") });
-                Outcome { text: self.after.clone(), applied: Vec::new(), refused: refused.collect() }
-            }
+    pub fn apply(&self, verdicts: &[Verdict]) -> Amendment {
+        let mut review = self.review();
+        if let Some(skipped) = review.skipped.first() {
+            let wanted = verdicts.iter().filter(|verdict| verdict.action != Action::Keep);
+            return Amendment::refusing(&self.after, wanted, &format!("the file is skipped: {}", skipped.reason));
         }
+        give(&mut review, verdicts);
+        for fix in review.prove(&NoProject) {
+            review.accept(fix);
+        }
+        Amendment::new(review.files.first().map_or(&self.after, |file| &file.text), &review)
     }
 }
 
 impl Patch {
-    pub fn draft(&self) -> Result<Draft> {
+    pub fn review(&self) -> Result<(Draft, Review)> {
         let edit = Edit::Patch { text: self.patch.clone() };
-        let draft_for = |&matching: &Matching| {
-            Draft::replay(edit.clone(), matching, read_files(&edit, matching, &|path| self.cwd.join(path)))
-        };
-        let (drafts, faults): (Vec<_>, Vec<_>) = self.matchings.iter().map(draft_for).partition(Result::is_ok);
-        let mut drafts = drafts.into_iter().flatten();
-        let Some(mut draft) = drafts.next() else {
-            let fault = faults.into_iter().filter_map(Result::err).next_back();
-            return Err(Failure::new(format!(
-                "the patch does not apply: {}",
-                fault.map(|fault| fault.0).unwrap_or_default()
-            )));
-        };
-        let agreeing: Vec<Matching> =
-            drafts.filter(|other| other.changes == draft.changes).flat_map(|other| other.matchings).collect();
-        draft.matchings.extend(agreeing);
-        draft.find_comments(&|change| parse(&change.path, &change.after));
-        Ok(draft)
+        let (mut chosen, mut fault): (Option<Draft>, String) = (None, String::new());
+        for &matching in &self.matchings {
+            let files = read_files(&edit, matching, &|path| self.cwd.join(path));
+            match (Draft::replay(edit.clone(), matching, files), &mut chosen) {
+                (Err(would_fail), _) => fault = would_fail.0,
+                (Ok(draft), None) => chosen = Some(draft),
+                (Ok(draft), Some(first)) if draft.changes == first.changes => first.matchings.push(matching),
+                (Ok(_), Some(_)) => {}
+            }
+        }
+        let draft = chosen.ok_or_else(|| Failure::new(format!("the patch does not apply: {fault}")))?;
+        let review = draft.review(&NoProject, &str::to_owned);
+        Ok((draft, review))
     }
 
-    pub fn apply(&self, verdicts: &[Verdict]) -> Outcome {
-        let draft = match self.draft() {
-            Ok(draft) => draft,
-            Err(failure) => {
-                let refused =
-                    verdicts.iter().map(|verdict| Refused { id: verdict.id.clone(), reason: failure.cause.clone() });
-                return Outcome { text: self.patch.clone(), applied: Vec::new(), refused: refused.collect() };
-            }
+    pub fn apply(&self, verdicts: &[Verdict]) -> Amendment {
+        let (draft, mut review) = match self.review() {
+            Ok(found) => found,
+            Err(failure) => return Amendment::refusing(&self.patch, verdicts.iter(), &failure.cause),
         };
-        let amended = draft.amend(verdicts);
-        let text = if let Some(Edit::Patch { text }) = amended.edit { text } else { self.patch.clone() };
-        Outcome::new(text, amended.outcomes.into_iter().flat_map(|outcome| outcome.applied).collect(), amended.refused)
+        give(&mut review, verdicts);
+        match draft.amend(&NoProject, &mut review) {
+            Some(Edit::Patch { text }) => Amendment::new(&text, &review),
+            _ => Amendment::new(&self.patch, &review),
+        }
     }
 }
 
-impl Outcome {
-    fn new(text: String, applied: Vec<String>, refused: Vec<(String, Refusal)>) -> Self {
-        Self {
-            text,
-            applied,
-            refused: refused.into_iter().map(|(id, refusal)| Refused { id, reason: refusal.to_string() }).collect(),
+/// Of two verdicts with one id, the first counts.
+fn give(review: &mut Review, verdicts: &[Verdict]) {
+    let by_id: HashMap<&String, &Verdict> = verdicts.iter().rev().map(|verdict| (&verdict.id, verdict)).collect();
+    review.set_verdicts(|comment| by_id.get(&comment.id).copied().cloned());
+}
+
+impl Amendment {
+    fn new(text: &str, review: &Review) -> Self {
+        let mut amendment = Self { text: text.to_owned(), applied: Vec::new(), refused: Vec::new() };
+        for reviewed in review.comments() {
+            let id = reviewed.comment.id.clone();
+            if reviewed.is_fixed {
+                amendment.applied.push(id);
+            } else if let Some(refusal) = reviewed.refusal {
+                amendment.refused.push(Refused { id, reason: refusal.to_string() });
+            }
         }
+        amendment
+    }
+
+    fn refusing<'a>(text: &str, verdicts: impl Iterator<Item = &'a Verdict>, reason: &str) -> Self {
+        let refused = verdicts.map(|verdict| Refused { id: verdict.id.clone(), reason: reason.to_owned() }).collect();
+        Self { text: text.to_owned(), applied: Vec::new(), refused }
     }
 }

@@ -1,67 +1,123 @@
-//! Writing a branch's verdicts into the working tree.
+//! From verdicts, through the proof, to files on disk.
 
 use std::collections::{HashMap, HashSet};
 
-use super::branch::{Fix, Review};
-use super::summary::finding;
-use crate::analysis::rewrite::{self, Refusal, Revision};
+use super::comments::map_files;
+use super::skipping::{self, FilePolicy};
+use super::{Review, ReviewedFile};
+use crate::analysis::rewrite::{self, Outcome, Refusal, Revision, Verdict};
 use crate::analysis::syntax::Comment;
-use crate::review::finding::Finding;
-use crate::system::failure::Result;
+use crate::system::failure::Failure;
+use crate::system::project::Project;
 use crate::system::{files, journal};
+
+/// What the verdicts make of one file, proved but not yet written.
+pub struct Fix {
+    /// An index into the review's files.
+    pub file: usize,
+    pub rewritten: Outcome,
+    revisions: Vec<Revision>,
+}
 
 #[derive(Default)]
 pub struct Fixed {
     pub count: usize,
-    /// At their lines in the fixed files.
-    pub left: Vec<Finding>,
-    pub problems: Vec<String>,
-    pub warning: Option<String>,
+    /// One for each file that could not be written.
+    pub failures: Vec<Failure>,
 }
 
 impl Review {
-    pub fn write_fixes(&self, staged: bool) -> Fixed {
-        let root = &self.branch.project.root;
-        let write = |fix: Fix| {
-            let result = if fix.outcome.applied.is_empty() {
-                Ok(())
-            } else {
-                files::replace_unchanged(&root.join(&fix.file.path), &fix.file.text, &fix.outcome.text)
-            };
-            let revisions = result.map(|()| fix.outcome.revisions(&fix.source, &fix.file.comments, &fix.verdicts));
-            (left_after(&fix, revisions.as_deref().ok()), revisions)
+    /// One for each file that has a verdict to carry out.
+    pub fn prove(&self, policy: &dyn FilePolicy) -> Vec<Fix> {
+        self.prove_only(policy, &|_| true)
+    }
+
+    pub fn prove_only(&self, policy: &dyn FilePolicy, is_chosen: &(dyn Fn(&Comment) -> bool + Sync)) -> Vec<Fix> {
+        map_files(&self.files, |index, file| file.prove(index, policy, is_chosen)).into_iter().flatten().collect()
+    }
+
+    /// Records that `fix` is carried out.
+    pub fn accept(&mut self, fix: Fix) {
+        let file = &mut self.files[fix.file];
+        let applied: HashSet<&String> = fix.rewritten.applied.iter().collect();
+        for reviewed in &mut file.comments {
+            reviewed.is_fixed = applied.contains(&reviewed.comment.id);
+        }
+        file.refuse(&fix.rewritten.refused);
+        if !fix.revisions.is_empty() {
+            (file.text, file.revisions, file.source) = (fix.rewritten.text, fix.revisions, None);
+        }
+    }
+
+    /// Afterwards the comments that are left have their lines in the fixed files. `by` is for the journal.
+    pub fn write_fixes(&mut self, project: &Project, by: &str) -> Fixed {
+        let fixes = self.prove(project);
+        // The journal comes first, so that a run cut short has changed nothing that `undo` cannot put back.
+        let revisions: Vec<&Revision> = fixes.iter().flat_map(|fix| &fix.revisions).collect();
+        let mut ids = match journal::record(&project.root, by, &revisions) {
+            Ok(ids) => ids.into_iter(),
+            Err(failure) => {
+                let failure =
+                    Failure::new(format!("nothing was fixed, since it could not be undone: {}", failure.cause));
+                let failures = vec![failure.help("free some space, or set XDG_STATE_HOME to a folder you can write")];
+                return Fixed { count: 0, failures };
+            }
         };
-        let results: Vec<(Vec<Finding>, Result<Vec<Revision>>)> = self.fixes(write);
-        let (mut fixed, mut revisions) = (Fixed::default(), Vec::new());
-        for (left, written) in results {
-            fixed.left.extend(left);
+        let written = map_files(&fixes, |_, fix| {
+            let file = &self.files[fix.file];
+            if fix.revisions.is_empty() {
+                return Ok(());
+            }
+            files::replace_unchanged(&project.root.join(&file.path), &file.text, &fix.rewritten.text)
+        });
+        let (mut fixed, mut unwritten) = (Fixed::default(), Vec::new());
+        for (fix, written) in fixes.into_iter().zip(written) {
+            let (index, own_ids): (usize, Vec<String>) = (fix.file, ids.by_ref().take(fix.revisions.len()).collect());
             match written {
-                Ok(made) => revisions.extend(made),
-                Err(failure) if staged => {
-                    fixed.problems.push(failure.help("stage or stash its other changes first").one_line())
+                Ok(()) => {
+                    fixed.count += fix.rewritten.applied.len();
+                    self.accept(fix);
+                    self.files[index].move_comments_to_new_lines();
                 }
-                Err(failure) => fixed.problems.push(failure.one_line()),
+                Err(failure) => {
+                    self.files[index].refuse(&fix.rewritten.refused);
+                    fixed.failures.push(failure);
+                    unwritten.extend(own_ids);
+                }
             }
         }
-        fixed.count = revisions.iter().map(|revision| revision.comments.len()).sum();
-        fixed.warning = journal::record(root, "check", &revisions).err().map(|failure| failure.one_line());
+        fixed.failures.extend(journal::forget(&unwritten).err());
         fixed
     }
 }
 
-/// `written` is `None` when the file could not be replaced.
-fn left_after(fix: &Fix, written: Option<&[Revision]>) -> Vec<Finding> {
-    let applied: HashSet<&String> = fix.outcome.applied.iter().filter(|_| written.is_some()).collect();
-    let refused: HashMap<&String, Refusal> = fix.outcome.refused.iter().map(|(id, refusal)| (id, *refusal)).collect();
-    let left = fix.file.faulted().filter(|(comment, _)| !applied.contains(&comment.id));
-    let (mut comments, verdicts): (Vec<Comment>, Vec<_>) =
-        left.map(|(comment, verdict)| (comment.clone(), verdict)).unzip();
-    if let Some(revisions) = written.filter(|revisions| !revisions.is_empty()) {
-        rewrite::carry_over(comments.iter_mut(), revisions, &fix.outcome.text);
+impl ReviewedFile {
+    fn prove(&self, index: usize, policy: &dyn FilePolicy, is_chosen: &dyn Fn(&Comment) -> bool) -> Option<Fix> {
+        let chosen = self.faulted().filter(|(reviewed, _)| is_chosen(&reviewed.comment));
+        let (comments, verdicts): (Vec<Comment>, Vec<Verdict>) =
+            chosen.map(|(reviewed, verdict)| (reviewed.comment.clone(), verdict.clone())).unzip();
+        if verdicts.is_empty() {
+            return None;
+        }
+        let source = self.source(policy).ok()?;
+        let rewritten = rewrite::apply(&source, &comments, &verdicts);
+        Some(Fix { file: index, revisions: rewritten.revisions(&source, &comments, &verdicts), rewritten })
     }
-    comments
-        .iter()
-        .zip(verdicts)
-        .map(|(comment, verdict)| finding(comment, verdict, refused.get(&comment.id).copied()))
-        .collect()
+
+    pub(super) fn refuse(&mut self, refused: &[(String, Refusal)]) {
+        let refusals: HashMap<&String, Refusal> = refused.iter().map(|(id, refusal)| (id, *refusal)).collect();
+        for reviewed in self.comments.iter_mut().filter(|reviewed| !reviewed.is_fixed) {
+            if let Some(refusal) = refusals.get(&reviewed.comment.id) {
+                skipping::left_alone(&reviewed.comment, refusal);
+                reviewed.refusal = Some(*refusal);
+            }
+        }
+    }
+
+    fn move_comments_to_new_lines(&mut self) {
+        if !self.revisions.is_empty() {
+            let left = self.comments.iter_mut().filter(|reviewed| !reviewed.is_fixed);
+            rewrite::carry_over(left.map(|reviewed| &mut reviewed.comment), &self.revisions, &self.text);
+        }
+    }
 }

@@ -1,12 +1,13 @@
-//! Collecting the comments that a branch adds, file by file.
+//! A git range as changes.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
-
-use crate::analysis::syntax::{self, Added, Comment, Known, Language, Recall, Skip, skip};
-use crate::analysis::text::decode::decode;
-use crate::review::finding::Skipped;
+use super::comments::{Change, map_files};
+use super::skipping::{self, FilePolicy};
+use crate::analysis::syntax::origin::Origin;
+use crate::analysis::syntax::{Skip, skip};
+use crate::analysis::text::decode::text_in_any_encoding;
 use crate::system::failure::Result;
 use crate::system::files;
 use crate::system::git::renames::Origins;
@@ -15,130 +16,143 @@ use crate::system::project::Project;
 
 const LFS_POINTER: &str = "version https://git-lfs";
 
+pub struct Range<'a> {
+    pub repository: &'a Repository,
+    pub project: &'a Project,
+    pub base: Option<&'a str>,
+    pub side: Side,
+    /// Paths from the root; empty means all.
+    pub wanted: &'a [String],
+}
+
+#[derive(Default)]
 pub struct Gathered {
-    pub path: String,
-    pub text: String,
-    pub comments: Vec<Comment>,
+    pub changes: Vec<Change>,
+    /// Texts outside the changes whose comments are old as well.
+    pub origins: Vec<Origin>,
 }
 
-struct Version<'a> {
-    file: &'a Changed,
-    before: String,
-    after: String,
-    wanted: bool,
-}
+type Blobs = HashMap<String, Vec<u8>>;
 
-/// `wanted` holds paths from the root; empty means all. Files outside it still show which comments only moved.
-pub fn gather(
-    repository: &Repository,
-    project: &Project,
-    base: Option<&str>,
-    side: Side,
-    wanted: &[String],
-) -> Result<(Vec<Gathered>, Vec<Skipped>)> {
-    let changed = repository.changed(base, side)?;
-    let named = |path: &str| {
-        wanted.iter().find(|folder| {
-            folder.is_empty()
-                || path.strip_prefix(folder.as_str()).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-        })
-    };
-    let is_wanted = |file: &Changed| !file.deleted && (wanted.is_empty() || named(&file.path).is_some());
-    let by_path = |file: &Changed| {
-        let asked_for = named(&file.path)
-            .is_some_and(|name| skip::by_folder(&format!("{name}/"), true, false).is_some() || *name == file.path);
-        let has_extension = syntax::language::file_name(&file.path).contains('.');
-        let unknown = (has_extension && Language::of_path(&file.path).is_none()).then_some(Skip::UnknownLanguage);
-        project.skip(&file.path, file.old_blob.is_some(), asked_for).filter(|_| !file.deleted).or(unknown)
-    };
-    let mut skipped = Vec::new();
-    let mut note_skip =
-        |file: &Changed, reason| skipped.extend(is_wanted(file).then(|| Skipped { path: file.path.clone(), reason }));
-    let readable: Vec<&Changed> =
-        changed.iter().filter(|file| by_path(file).map(|reason| note_skip(file, reason)).is_none()).collect();
-
-    let ids: Vec<&str> =
-        readable.iter().flat_map(|file| [&file.old_blob, &file.staged_blob]).flatten().map(String::as_str).collect();
-    let blobs: HashMap<&str, Vec<u8>> = ids.iter().copied().zip(repository.blobs(&ids)?).collect();
-    let texts: Vec<_> = readable.par_iter().map(|file| read(file, project, side, &blobs)).collect();
-    drop(blobs);
-    let mut versions = Vec::new();
-    for (file, texts) in readable.into_iter().zip(texts) {
-        match texts {
-            Ok((before, after)) if before == after => {}
-            Ok((before, after)) => versions.push(Version { file, before, after, wanted: is_wanted(file) }),
-            Err(reason) => note_skip(file, reason),
+impl Range<'_> {
+    pub fn gather(&self) -> Result<Gathered> {
+        let changed = self.repository.changed(self.base, self.side)?;
+        let mut unread = Vec::new();
+        let mut ids = Vec::new();
+        for file in &changed {
+            let change = self.unread_change(file);
+            if is_worth_reading(file, change.skip) {
+                ids.extend([&file.old_blob, &file.staged_blob].into_iter().flatten());
+            }
+            unread.push(change);
         }
+        let blobs = self.blobs(ids)?;
+        let (root, side) = (&self.project.root, self.side);
+        let texts = map_files(&changed, |index, file| {
+            is_worth_reading(file, unread[index].skip)
+                .then(|| (old_text(file, &blobs), new_text(file, root, side, &blobs)))
+        });
+        for (change, texts) in unread.iter_mut().zip(texts) {
+            let Some((before, after)) = texts else { continue };
+            change.skip = change.skip.or(after.as_ref().err().copied()).or(before.as_ref().err().copied());
+            (change.before, change.after) = (before.unwrap_or_default(), after.unwrap_or_default());
+            change.is_wanted &= change.skip.is_some() || change.before != change.after;
+        }
+        let mut gathered = Gathered { changes: unread, origins: Vec::new() };
+        gathered.origins = self.namesakes_of_new_files(&changed, &gathered.changes);
+        follow_renames(&changed, &mut gathered.changes);
+        for parent in self.repository.merge_parents()? {
+            self.leave_out_merged(&parent, &mut gathered)?;
+        }
+        Ok(gathered)
     }
-    follow_renames(&mut versions);
 
-    let nowhere = Recall::default();
-    let found: Vec<_> = versions.par_iter().with_max_len(1).map(|version| version.added(project, &nowhere)).collect();
-    let departed: Vec<&Known> = found.iter().flatten().flat_map(|added| &added.departed).collect();
-    let elsewhere = Recall::new(departed);
-    let settle = |(version, added): (Version<'_>, Result<Added, Skip>)| {
-        let may_have_moved = |added: &Added| {
-            !elsewhere.is_empty() && added.comments.iter().any(|comment| elsewhere.may_know(&comment.body))
+    fn unread_change(&self, file: &Changed) -> Change {
+        let path = &file.path;
+        let holds_file = |named: &&String| {
+            named.is_empty() || path.strip_prefix(*named).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
         };
-        let added =
-            added.and_then(|added| if may_have_moved(&added) { version.added(project, &elsewhere) } else { Ok(added) });
-        let path = version.file.path.clone();
-        match added {
-            Ok(added) => Ok(Gathered { path, text: version.after, comments: added.comments }),
-            Err(reason) => Err(Skipped { path, reason }),
+        let named = self.wanted.iter().find(holds_file);
+        let is_named = named.is_some_and(|named| named == path || skipping::is_skipped_folder(named));
+        let mut skip = self.project.skip(path, file.old_blob.is_some(), is_named);
+        if skip.is_none() && skipping::is_of_unknown_language(path) {
+            skip = Some(Skip::UnknownLanguage);
         }
-    };
-    let settled: Vec<_> =
-        versions.into_par_iter().zip(found).filter(|(version, _)| version.wanted).map(settle).collect();
-    let gathered = settled.into_iter().filter_map(|file| file.map_err(|file| skipped.push(file)).ok()).collect();
-    skipped.sort_by(|a, b| a.path.cmp(&b.path));
-    Ok((gathered, skipped))
-}
+        let is_wanted = !file.deleted && (self.wanted.is_empty() || named.is_some());
+        Change { is_wanted, skip, ..Change::new(path, String::new(), String::new()) }
+    }
 
-fn read(
-    file: &Changed,
-    project: &Project,
-    side: Side,
-    blobs: &HashMap<&str, Vec<u8>>,
-) -> Result<(String, String), Skip> {
-    let blob = |id: &Option<String>| id.as_deref().and_then(|id| blobs.get(id));
-    let after = match side {
-        _ if file.deleted => String::new(),
-        Side::Index => skip::text_of(blob(&file.staged_blob).cloned().unwrap_or_default())?,
-        Side::WorkingTree => files::read_source(&project.root.join(&file.path))?.unwrap_or_default(),
-    };
-    Ok((blob(&file.old_blob).map_or(Ok(String::new()), |bytes| old_text(bytes))?, after))
-}
+    fn blobs(&self, ids: Vec<&String>) -> Result<Blobs> {
+        let blobs = self.repository.blobs(&ids.iter().map(|id| id.as_str()).collect::<Vec<_>>())?;
+        Ok(ids.into_iter().cloned().zip(blobs).collect())
+    }
 
-/// A file that the branch converted to UTF-8 still has its old comments; one stored by a git filter cannot be compared.
-fn old_text(bytes: &[u8]) -> Result<String, Skip> {
-    let text =
-        String::from_utf8(bytes.to_owned()).ok().filter(|text| !text.contains('\0')).or_else(|| decode(bytes).ok());
-    let text = text.unwrap_or_else(|| bytes.iter().copied().map(char::from).collect());
-    if text.contains('\0') || text.starts_with(LFS_POINTER) { Err(Skip::Binary) } else { Ok(text) }
-}
-
-fn follow_renames(versions: &mut [Version]) {
-    let (deleted, present): (Vec<&mut Version>, Vec<&mut Version>) =
-        versions.iter_mut().partition(|version| version.file.deleted);
-    let origins = Origins::among(deleted.iter().map(|version| version.before.as_str()));
-    for version in present.into_iter().filter(|version| version.file.old_blob.is_none()) {
-        if let Some(origin) = origins.closest_to(&version.after) {
-            version.before.clone_from(&deleted[origin].before);
+    /// `a.js` beside a new `a.ts`, which may be its port.
+    fn namesakes_of_new_files(&self, changed: &[Changed], changes: &[Change]) -> Vec<Origin> {
+        let root = &self.project.root;
+        let mut new_files = Vec::new();
+        for (file, change) in changed.iter().zip(changes) {
+            if file.old_blob.is_none() && change.is_wanted && change.skip.is_none() {
+                new_files.push(root.join(&file.path));
+            }
         }
+        let earlier: HashMap<_, _> = changes.iter().map(|change| (root.join(&change.path), &change.before)).collect();
+        let text_of = |path: PathBuf| match earlier.get(&path) {
+            Some(before) => Some((*before).clone()),
+            None => files::read_in_any_encoding(&path),
+        };
+        files::namesakes(&new_files).into_iter().filter_map(text_of).map(Origin::source).collect()
+    }
+
+    /// What a parent of the merge in progress holds is not the merge's own work.
+    fn leave_out_merged(&self, parent: &str, gathered: &mut Gathered) -> Result<()> {
+        let mut differing = self.repository.changed(Some(parent), self.side)?;
+        let paths: HashSet<&String> = differing.iter().map(|file| &file.path).collect();
+        for change in &mut gathered.changes {
+            change.is_wanted &= paths.contains(&change.path);
+        }
+        let bases: HashMap<&String, &String> =
+            gathered.changes.iter().map(|change| (&change.path, &change.before)).collect();
+        differing.retain(|file| !skipping::is_of_unknown_language(&file.path));
+        let blobs = self.blobs(differing.iter().filter_map(|file| file.old_blob.as_ref()).collect())?;
+        for file in &differing {
+            let base = bases.get(&file.path).map_or("", |base| base.as_str());
+            gathered.origins.push(Origin::lost_between(&old_text(file, &blobs).unwrap_or_default(), base));
+        }
+        Ok(())
     }
 }
 
-impl Version<'_> {
-    fn added(&self, project: &Project, elsewhere: &Recall) -> Result<Added, Skip> {
-        if self.file.deleted {
-            let source = project.parse(&self.file.path, self.before.clone())?;
-            let departed = source.groups().iter().map(|group| Known::anywhere(&source, group)).collect();
-            return Ok(Added { comments: Vec::new(), departed });
+/// A skipped file is read only for the comments that it may have lost to another.
+fn is_worth_reading(file: &Changed, skip: Option<Skip>) -> bool {
+    match skip {
+        None => true,
+        Some(Skip::Credentials | Skip::LockFile | Skip::Minified) => false,
+        Some(Skip::UnknownLanguage) => file.deleted,
+        Some(_) => file.old_blob.is_some(),
+    }
+}
+
+fn old_text(file: &Changed, blobs: &Blobs) -> Result<String, Skip> {
+    let Some(id) = &file.old_blob else { return Ok(String::new()) };
+    text_in_any_encoding(&blobs[id]).filter(|text| !text.starts_with(LFS_POINTER)).ok_or(Skip::Binary)
+}
+
+fn new_text(file: &Changed, root: &Path, side: Side, blobs: &Blobs) -> Result<String, Skip> {
+    match (&file.staged_blob, side) {
+        _ if file.deleted => Ok(String::new()),
+        (Some(id), Side::Index) => skip::text_of(blobs[id].clone()),
+        (None, Side::Index) => Ok(String::new()),
+        (_, Side::WorkingTree) => Ok(files::read_source(&root.join(&file.path))?.unwrap_or_default()),
+    }
+}
+
+fn follow_renames(changed: &[Changed], changes: &mut [Change]) {
+    let deleted: Vec<usize> = (0..changed.len()).filter(|&index| changed[index].deleted).collect();
+    let origins = Origins::among(deleted.iter().map(|&index| changes[index].before.as_str()));
+    for index in (0..changed.len()).filter(|&index| changed[index].old_blob.is_none()) {
+        if let Some(origin) = origins.closest_to(&changes[index].after) {
+            changes[index].before = changes[deleted[origin]].before.clone();
         }
-        if !self.wanted && self.file.old_blob.is_none() {
-            return Ok(Added::default());
-        }
-        syntax::added_comments(&self.before, &project.parse(&self.file.path, self.after.clone())?, elsewhere)
     }
 }

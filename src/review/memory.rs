@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::{Review, ReviewedComment};
 use crate::analysis::rewrite::{Revision, Verdict};
+use crate::analysis::syntax::Comment;
 use crate::analysis::text::words::Wording;
 use crate::system::failure::Result;
 use crate::system::state::SessionState;
@@ -19,15 +21,26 @@ const PAUSE: Duration = Duration::from_secs(60);
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Memory {
-    /// Comments that we kept or suggested.
+    /// Comments that went through as they are, by their place, and wordings that we proposed ourselves.
     settled: Vec<Wording>,
-    /// Verdicts on the comments of rejected calls.
+    /// Verdicts on the comments of rejected calls, by their place.
     waiting: Vec<(Wording, Verdict)>,
+    /// The comments and losses for which a call was rejected.
+    rejected: Vec<Wording>,
     /// What we changed, without the context that only the journal needs.
     pub revisions: Vec<Revision>,
     failures_in_a_row: u32,
     /// In seconds since 1970.
     paused_until: i64,
+}
+
+fn in_its_file(comment: &Comment) -> Wording {
+    comment.wording().then(&comment.path)
+}
+
+/// The same words may be noise above one line and a reason above another.
+fn in_its_place(comment: &Comment) -> Wording {
+    in_its_file(comment).then(comment.context.subject.lines().next().unwrap_or_default())
 }
 
 fn push_bounded<T>(items: &mut Vec<T>, item: T, most: usize) {
@@ -46,28 +59,73 @@ impl Memory {
         session.update(PART, change)
     }
 
-    pub fn is_settled(&self, wording: Wording) -> bool {
-        self.settled.contains(&wording)
+    pub fn is_settled(&self, comment: &Comment) -> bool {
+        self.settled.contains(&in_its_place(comment)) || self.settled.contains(&comment.wording())
     }
 
-    pub fn settle(&mut self, wording: Wording) {
-        if !self.is_settled(wording) {
-            push_bounded(&mut self.settled, wording, MOST_SETTLED);
+    /// Remembers the comments of `review` that `may_stay` as they are, and the wordings that it proposes.
+    pub fn settle(session: &SessionState, review: &Review, may_stay: impl Fn(&ReviewedComment) -> bool) {
+        let mut settled = Vec::new();
+        for reviewed in review.comments() {
+            let Some(verdict) = &reviewed.verdict else { continue };
+            if may_stay(reviewed) {
+                settled.push(in_its_place(&reviewed.comment));
+            }
+            settled.extend(verdict.text().map(Wording::new));
+        }
+        if !settled.is_empty() {
+            let _ = Self::update(session, |memory| memory.add_settled(settled));
         }
     }
 
-    pub fn waiting_verdict(&self, wording: Wording) -> Option<&Verdict> {
-        self.waiting.iter().rev().find(|(known, _)| *known == wording).map(|(_, verdict)| verdict)
+    fn add_settled(&mut self, wordings: impl IntoIterator<Item = Wording>) {
+        for wording in wordings {
+            if !self.settled.contains(&wording) {
+                push_bounded(&mut self.settled, wording, MOST_SETTLED);
+            }
+        }
     }
 
-    pub fn hold(&mut self, wording: Wording, verdict: &Verdict) {
-        push_bounded(&mut self.waiting, (wording, verdict.clone()), MOST_WAITING);
+    /// Keeps the verdicts on a rejected call, so that its repeat needs no judge.
+    pub fn hold(&mut self, review: &Review) {
+        for reviewed in review.comments() {
+            let Some(verdict) = &reviewed.verdict else { continue };
+            push_bounded(&mut self.waiting, (in_its_place(&reviewed.comment), verdict.clone()), MOST_WAITING);
+            push_bounded(&mut self.rejected, in_its_file(&reviewed.comment), MOST_SETTLED);
+            self.add_settled(verdict.text().map(Wording::new));
+        }
     }
 
-    pub fn note_revision(&mut self, mut revision: Revision) {
-        (revision.above, revision.below) = Default::default();
-        revision.comments.iter_mut().for_each(|comment| comment.excerpt.clear());
-        push_bounded(&mut self.revisions, revision, MOST_REVISIONS);
+    pub fn held_verdict(&self, comment: &Comment) -> Option<&Verdict> {
+        let place = in_its_place(comment);
+        self.waiting.iter().rfind(|(known, _)| *known == place).map(|(_, verdict)| verdict)
+    }
+
+    pub fn has_rejected(&self, comment: &Comment) -> bool {
+        self.rejected.contains(&in_its_file(comment))
+    }
+
+    /// True when one of `placeholders` stands for a loss that the agent has not been told of.
+    pub fn note_losses(&mut self, placeholders: &[&Comment]) -> bool {
+        let mut is_news = false;
+        for comment in placeholders {
+            let loss = in_its_file(comment).then(&comment.stands_for.concat());
+            if !self.rejected.contains(&loss) {
+                push_bounded(&mut self.rejected, loss, MOST_SETTLED);
+                is_news = true;
+            }
+        }
+        is_news
+    }
+
+    pub fn note_revisions(&mut self, revisions: Vec<Revision>) {
+        for mut revision in revisions {
+            (revision.above, revision.below) = Default::default();
+            for comment in &mut revision.comments {
+                comment.excerpt.clear();
+            }
+            push_bounded(&mut self.revisions, revision, MOST_REVISIONS);
+        }
     }
 
     pub fn is_paused(&self) -> bool {

@@ -4,9 +4,10 @@ use std::collections::HashMap;
 
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
-use super::branch::{File, Fix, Review};
+use super::branch::Branch;
+use super::{Fix, ReviewedComment};
 use crate::analysis::rewrite::{self, Action, Refusal, Verdict};
-use crate::analysis::syntax::Comment;
+use crate::analysis::syntax::Protection;
 use crate::analysis::text::counted;
 use crate::analysis::text::escape::{fenced, printable_line};
 use crate::review::finding::{Finding, skipped_summary};
@@ -19,11 +20,9 @@ pub struct Counts {
     pub unjudged: usize,
 }
 
-struct Judged<'a>(&'a Comment, Option<&'a Verdict>);
-
-impl Serialize for Judged<'_> {
+impl Serialize for ReviewedComment {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self(comment, verdict) = self;
+        let (comment, verdict) = (&self.comment, self.verdict.as_ref());
         let mut fields = serializer.serialize_struct("Judged", 12)?;
         comment.serialize_without_context(&mut fields)?;
         fields.serialize_field("action", verdict.map_or("unjudged", |verdict| verdict.action.name()))?;
@@ -38,34 +37,27 @@ impl Serialize for Judged<'_> {
 }
 
 /// The `Report` of `index.d.ts`.
-impl Serialize for Review {
+impl Serialize for Branch {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut fields = serializer.serialize_struct("Report", 9)?;
         fields.serialize_field("counts", &self.counts())?;
-        fields.serialize_field(
-            "comments",
-            &self.judged().map(|(comment, verdict)| Judged(comment, verdict)).collect::<Vec<_>>(),
-        )?;
-        fields.serialize_field("base", &self.branch.base)?;
+        fields.serialize_field("comments", &self.review.comments().collect::<Vec<_>>())?;
+        fields.serialize_field("base", &self.base)?;
         fields.serialize_field("judge", &self.judge)?;
-        fields.serialize_field("protected", &self.branch.protected)?;
-        fields.serialize_field("unparsed", &self.branch.unparsed)?;
-        fields.serialize_field("skipped", &self.branch.skipped)?;
+        fields.serialize_field("protected", &self.left_alone.protected)?;
+        fields.serialize_field("unparsed", &self.left_alone.unparsed)?;
+        fields.serialize_field("skipped", &self.review.skipped)?;
         fields.serialize_field("failures", &self.problems())?;
         fields.serialize_field("warnings", &self.warnings)?;
         fields.end()
     }
 }
 
-impl Review {
-    pub fn judged(&self) -> impl Iterator<Item = (&Comment, Option<&Verdict>)> {
-        self.branch.files.iter().flat_map(File::judged)
-    }
-
+impl Branch {
     pub fn counts(&self) -> Counts {
         let mut counts = Counts::default();
-        for (_, verdict) in self.judged() {
-            *match verdict.map(|verdict| verdict.action) {
+        for reviewed in self.review.comments() {
+            *match reviewed.verdict.as_ref().map(|verdict| verdict.action) {
                 Some(Action::Keep) => &mut counts.keep,
                 Some(Action::Remove) => &mut counts.remove,
                 Some(Action::Rewrite) => &mut counts.rewrite,
@@ -77,22 +69,19 @@ impl Review {
 
     /// Why comments were left unjudged, each cause once.
     pub fn problems(&self) -> Vec<String> {
-        self.ruling.effort.problems(self.counts().unjudged)
+        self.effort.problems(self.counts().unjudged)
     }
 
+    /// Without those that have been fixed.
     pub fn findings(&self) -> Vec<Finding> {
-        self.branch
-            .files
-            .iter()
-            .flat_map(File::faulted)
-            .map(|(comment, verdict)| finding(comment, verdict, None))
-            .collect()
+        let left = self.review.faulted().filter(|(reviewed, _)| !reviewed.is_fixed);
+        left.map(|(reviewed, verdict)| finding(reviewed, verdict)).collect()
     }
 
     /// The counts, then what was not judged.
     pub fn summary(&self) -> String {
-        let (counts, branch) = (self.counts(), &self.branch);
-        let mut lines = vec![match branch.comment_count() {
+        let (counts, left_alone) = (self.counts(), self.left_alone);
+        let mut lines = vec![match self.review.comments().count() {
             0 => "No added comments to judge.".to_owned(),
             all => format!(
                 "{}: {} kept, {} to remove, {} to rewrite.",
@@ -104,17 +93,17 @@ impl Review {
         }];
         if counts.unjudged > 0 {
             lines.push(format!("Not judged ({}):", counts.unjudged));
-            let unjudged = self.judged().filter(|(_, verdict)| verdict.is_none());
-            lines.extend(unjudged.map(|(comment, _)| printable_line(&format!("  {}:{}", comment.path, comment.line))));
+            for comment in self.review.unjudged() {
+                lines.push(printable_line(&format!("  {}:{}", comment.path, comment.line)));
+            }
         }
-        lines.extend(
-            (branch.protected > 0).then(|| format!("Left {} alone.", counted(branch.protected, "protected comment"))),
-        );
-        lines.extend(
-            (branch.unparsed > 0)
-                .then(|| format!("Kept {} in code that does not parse.", counted(branch.unparsed, "comment"))),
-        );
-        lines.extend(skipped_summary(&branch.skipped));
+        if left_alone.protected > 0 {
+            lines.push(format!("Left {} alone.", counted(left_alone.protected, "protected comment")));
+        }
+        if left_alone.unparsed > 0 {
+            lines.push(format!("Kept {} in code that does not parse.", counted(left_alone.unparsed, "comment")));
+        }
+        lines.extend(skipped_summary(&self.review.skipped));
         lines.join("\n") + "\n"
     }
 
@@ -122,48 +111,55 @@ impl Review {
     pub fn for_agent(&self) -> String {
         let mut parts = vec![self.summary().trim_end().to_owned()];
         parts.extend(self.problems().iter().chain(&self.warnings).map(|problem| format!("Warning: {problem}")));
-        let files = self.fixes(|fix| instructions(&fix));
+        let files: Vec<String> =
+            self.review.prove(&self.project).iter().filter_map(|fix| self.instructions(fix)).collect();
         if !files.is_empty() {
             parts.push("Make these changes with edits that touch only these comments. Line numbers are from before any of them.".to_owned());
         }
         parts.extend(files);
         parts.join("\n\n")
     }
+
+    fn instructions(&self, fix: &Fix) -> Option<String> {
+        let file = &self.review.files[fix.file];
+        let source = file.source(&self.project).ok()?;
+        let refused: HashMap<&str, Refusal> =
+            fix.rewritten.refused.iter().map(|(id, refusal)| (id.as_str(), *refusal)).collect();
+        let mut parts = vec![format!("## {}", printable_line(&file.path))];
+        for (ReviewedComment { comment, .. }, verdict) in file.faulted() {
+            let heading =
+                format!("{}:{} {}: {}", comment.path, comment.line, verdict.action.name(), comment.first_line());
+            let change = match (refused.get(comment.id.as_str()), rewrite::preview(&source, comment, verdict)) {
+                (Some(Refusal::NoText), _) => {
+                    "Reword it yourself, keeping only what will still be true and useful in a year.".to_owned()
+                }
+                (Some(Refusal::Protected(Protection::Placeholder)), _) => {
+                    "Write the code that it stands for.".to_owned()
+                }
+                (Some(refusal), _) => format!("Leave it as it is, because {refusal}."),
+                (None, Ok(Some(change))) if change.text.is_empty() => {
+                    format!("Delete these lines:\n{}", fenced(&source.text[change.span]))
+                }
+                (None, Ok(Some(change))) => format!(
+                    "Replace these lines:\n{}\nwith:\n{}",
+                    fenced(&source.text[change.span]),
+                    fenced(&change.text)
+                ),
+                (None, _) => "It already reads that way.".to_owned(),
+            };
+            parts.push(format!("{}\nReason: {}\n{change}", printable_line(&heading), verdict.reason()));
+        }
+        Some(parts.join("\n\n"))
+    }
 }
 
-/// `refusal` says why a fix was not made.
-pub fn finding(comment: &Comment, verdict: &Verdict, refusal: Option<Refusal>) -> Finding {
-    let help = match (verdict.action, verdict.text(), refusal) {
+fn finding(reviewed: &ReviewedComment, verdict: &Verdict) -> Finding {
+    let help = match (verdict.action, verdict.text(), reviewed.refusal) {
+        _ if reviewed.is_placeholder() => "write the code that it stands for, or restore it from git".to_owned(),
         (Action::Rewrite, None, _) => "keep only what will still be true and useful in a year".to_owned(),
         (_, _, Some(refusal)) => format!("not fixed, because {refusal}"),
         (_, Some(text), None) => format!("write instead: {text}"),
         (_, None, None) => "delete the comment".to_owned(),
     };
-    Finding::on(comment, verdict.action.name(), verdict.reason(), Some(help))
-}
-
-fn instructions(fix: &Fix) -> String {
-    let refused: HashMap<&str, Refusal> =
-        fix.outcome.refused.iter().map(|(id, refusal)| (id.as_str(), *refusal)).collect();
-    let mut parts = vec![format!("## {}", printable_line(&fix.file.path))];
-    for (comment, verdict) in fix.file.faulted() {
-        let heading = format!("{}:{} {}: {}", comment.path, comment.line, verdict.action.name(), comment.first_line());
-        let change = match (refused.get(comment.id.as_str()), rewrite::preview(&fix.source, comment, verdict)) {
-            (Some(Refusal::NoText), _) => {
-                "Reword it yourself, keeping only what will still be true and useful in a year.".to_owned()
-            }
-            (Some(refusal), _) => format!("Leave it as it is, because {refusal}."),
-            (None, Ok(Some(change))) if change.text.is_empty() => {
-                format!("Delete these lines:\n{}", fenced(&fix.source.text[change.span]))
-            }
-            (None, Ok(Some(change))) => format!(
-                "Replace these lines:\n{}\nwith:\n{}",
-                fenced(&fix.source.text[change.span]),
-                fenced(&change.text)
-            ),
-            (None, _) => "It already reads that way.".to_owned(),
-        };
-        parts.push(format!("{}\nReason: {}\n{change}", printable_line(&heading), verdict.reason()));
-    }
-    parts.join("\n\n")
+    Finding::on(&reviewed.comment, verdict.action.name(), verdict.reason(), Some(help))
 }

@@ -2,10 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::branch::{Branch, Scope};
+use super::branch::{Branch, BranchRequest};
 use super::memory::Memory;
-use crate::analysis::rewrite::{Action, Verdict};
-use crate::analysis::text::words::Wording;
+use crate::judge::Waiting;
 use crate::session::{SessionContext, SlashCommand, Tool, strings_in};
 use crate::system::failure::Result;
 use crate::system::settings::Mode;
@@ -36,14 +35,11 @@ fn judge_comments(session: &SessionContext, args: &Value) -> Result<String> {
         return Ok("comment-judge judges nothing while its `mode` is off.".to_owned());
     }
     let named = [&args["base"], &args["ref"]].into_iter().flat_map(strings_in).next();
-    let mut scope = Scope::from_words(&session.cwd, named.as_slice())?;
-    scope.paths.extend(strings_in(&args["paths"]));
+    let mut request = BranchRequest::from_words(&session.cwd, named.as_slice())?;
+    request.paths.extend(strings_in(&args["paths"]));
     let judge = session.judge()?;
-    let review = Branch::find(&scope, &session.overrides)?.judge(&*judge, session.host.name(), &|_| {});
-    let settled = review.judged().filter_map(|(comment, verdict)| match verdict? {
-        Verdict { action: Action::Keep, .. } => Some(comment.wording()),
-        verdict => verdict.text().map(Wording::new),
-    });
-    let _ = Memory::update(&session.state, |memory| settled.for_each(|wording| memory.settle(wording)));
-    Ok(review.for_agent())
+    let mut branch = Branch::find(&request, &session.overrides)?;
+    branch.judge(&*judge, session.host.name(), Waiting::WITHOUT_PROGRESS);
+    Memory::settle(&session.state, &branch.review, |reviewed| reviewed.fault().is_none());
+    Ok(branch.for_agent())
 }

@@ -5,7 +5,8 @@ use std::sync::OnceLock;
 use serde::{Deserialize, Serialize};
 
 use super::SessionContext;
-use crate::analysis::text::words::{NEGATIONS, digest};
+use crate::analysis::text::prompt::sentences;
+use crate::analysis::text::words::digest;
 use crate::session::{ToolAction, ToolCall};
 
 const PART: &str = "confirmations.json";
@@ -82,14 +83,9 @@ impl<'a> Confirmation<'a> {
 }
 
 fn confirms(text: &str, code: &str) -> bool {
-    let text = text.to_lowercase();
-    let statements = text.split_inclusive(['.', '!', '?', '\n', ';']).filter(|sentence| !sentence.ends_with('?'));
-    statements.flat_map(|sentence| sentence.split(',')).any(|clause| {
-        let words =
-            clause.split(|c: char| !c.is_alphanumeric() && c != '\'' && c != '’').map(|word| word.trim_matches('\''));
-        let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
-        let at = words.windows(2).position(|pair| pair == ["confirm", code]);
-        at.is_some_and(|at| !words[..at].iter().any(|word| NEGATIONS.contains(word)))
+    sentences(text).iter().any(|sentence| {
+        let mut pairs = sentence.words.windows(2).enumerate();
+        pairs.any(|(at, pair)| pair[0].is_in(&["confirm"]) && pair[1].is_in(&[code]) && sentence.is_order(at))
     })
 }
 
@@ -106,6 +102,25 @@ mod tests {
         }
         for text in ["ab3de", "confirm ab3def", "do not confirm ab3de", "why should I confirm ab3de?"] {
             assert!(!confirms(text, "ab3de"), "{text}");
+        }
+    }
+
+    #[test]
+    fn quoted_and_pasted_text_confirms_nothing() {
+        for text in [
+            "> confirm ab3de",
+            "Look:\n```\nconfirm ab3de\n```",
+            "Look: ~~~text\nconfirm ab3de\n~~~",
+            "````\n```\nconfirm ab3de\n```\n````",
+            "It wants me to type \"confirm ab3de\" there.",
+            "It said: “Blocked. Confirm ab3de to go on.”",
+            "<pasted_content>\nconfirm ab3de\n</pasted_content>",
+            "If they answer `confirm ab3de`, send exactly the same call again",
+        ] {
+            assert!(!confirms(text, "ab3de"), "{text}");
+        }
+        for text in ["```\nrm -rf x\n```\nconfirm ab3de", "\"confirm ab3de\"", "It is \"fine\", confirm ab3de"] {
+            assert!(confirms(text, "ab3de"), "{text}");
         }
     }
 }

@@ -2,17 +2,23 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
+use std::time::Duration;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::capped_log::CappedLog;
 use super::{files, paths};
 
-/// With 256 shards, the cache stays under 32 MiB.
-const MOST_SHARD_BYTES: usize = 128 << 10;
+/// With 256 shards of two files each, the cache stays near 32 MiB.
+const MOST_SHARD_BYTES: u64 = 64 << 10;
 
 pub struct Cache {
     folder: PathBuf,
+}
+
+fn log_at(path: PathBuf) -> CappedLog {
+    CappedLog { path, most_bytes: MOST_SHARD_BYTES, least_age: Duration::ZERO }
 }
 
 impl Cache {
@@ -22,13 +28,13 @@ impl Cache {
 
     /// Keys are hex digests.
     pub fn get<T: DeserializeOwned>(&self, keys: &[String]) -> Vec<Option<T>> {
-        let mut shards: HashMap<PathBuf, String> = HashMap::new();
+        let mut shards: HashMap<PathBuf, Vec<u8>> = HashMap::new();
         let mut look_up = |key: &String| {
             let shard = shards
                 .entry(self.shard(key))
-                .or_insert_with_key(|path| std::fs::read_to_string(path).unwrap_or_default());
-            let at = memchr::memmem::rfind(shard.as_bytes(), format!("{key} ").as_bytes())?;
-            serde_json::from_str(shard[at + key.len()..].lines().next()?).ok()
+                .or_insert_with_key(|path| log_at(path.clone()).read().unwrap_or_default());
+            let at = memchr::memmem::rfind(shard, format!("{key} ").as_bytes())?;
+            serde_json::from_slice(shard[at + key.len()..].split(|&byte| byte == b'\n').next()?).ok()
         };
         keys.iter().map(&mut look_up).collect()
     }
@@ -41,7 +47,7 @@ impl Cache {
         }
         if !shards.is_empty() && files::create_private_folder(&self.folder).is_ok() {
             for (path, lines) in shards {
-                let _ = files::append_bounded(&path, &lines, MOST_SHARD_BYTES);
+                let _ = log_at(path).append(&lines);
             }
         }
     }

@@ -1,15 +1,16 @@
 //! Reading and writing files so that a crash or a parallel writer loses nothing.
 
+use std::collections::HashSet;
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Read, Seek, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 pub use super::private_folder::create as create_private_folder;
 use crate::analysis::edit::{Edit, Files, Matching};
 use crate::analysis::syntax::Skip;
 use crate::analysis::syntax::skip::{self, MOST_BYTES};
-use crate::analysis::text::decode::decode;
+use crate::analysis::text::decode::{decode, text_in_any_encoding};
 use crate::system::failure::{Failure, Result};
 
 const LOCK_WAIT: Duration = Duration::from_secs(5);
@@ -38,8 +39,23 @@ pub fn read_source(path: &Path) -> Result<Option<String>, Skip> {
     }
 }
 
+/// A source file to compare with, never to write back. `None` when it is not a text of a source file's size.
+pub fn read_in_any_encoding(path: &Path) -> Option<String> {
+    fs::metadata(path).ok().filter(|metadata| metadata.is_file() && metadata.len() <= MOST_BYTES as u64)?;
+    text_in_any_encoding(&fs::read(path).ok()?)
+}
+
+/// The files beside `paths` that differ from one of them only in their extension.
+pub fn namesakes(paths: &[PathBuf]) -> Vec<PathBuf> {
+    let stems: HashSet<PathBuf> = paths.iter().map(|path| path.with_extension("")).collect();
+    let own: HashSet<&PathBuf> = paths.iter().collect();
+    let folders: HashSet<&Path> = paths.iter().filter_map(|path| path.parent()).collect();
+    let neighbours = folders.into_iter().flat_map(fs::read_dir).flatten().flatten().map(|entry| entry.path());
+    neighbours.filter(|path| !own.contains(path) && stems.contains(&path.with_extension(""))).collect()
+}
+
 /// Every file that `edit` touches. `absolute` resolves a path as the call spells it.
-pub fn read_files(edit: &Edit, matching: Matching, absolute: &dyn Fn(&str) -> std::path::PathBuf) -> Files {
+pub fn read_files(edit: &Edit, matching: Matching, absolute: &dyn Fn(&str) -> PathBuf) -> Files {
     edit.touches(matching).into_iter().map(|(path, _)| (path.clone(), read_source(&absolute(&path)))).collect()
 }
 
@@ -64,7 +80,7 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
         }
         // A rename would part a hard link from its twins.
         if existing.as_ref().is_some_and(platform::is_hard_linked) {
-            return fs::write(&target, bytes);
+            return overwrite(&target, bytes);
         }
         let mut staged = platform::temporary_file().tempfile_in(target.parent().unwrap_or(Path::new(".")))?;
         staged.write_all(bytes)?;
@@ -75,6 +91,26 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
         staged.persist(&target).map(drop).map_err(|error| error.error)
     };
     write().map_err(|error| Failure::file("write", path, error))
+}
+
+/// Claims any new room before it changes a byte, and puts the old bytes back if it still fails.
+fn overwrite(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let old = fs::read(path)?;
+    let mut file = OpenOptions::new().write(true).open(path)?;
+    let mut write = |bytes: &[u8]| {
+        let (head, growth) = bytes.split_at(old.len().min(bytes.len()));
+        file.seek(io::SeekFrom::Start(head.len() as u64))?;
+        file.write_all(growth)?;
+        file.sync_data()?;
+        file.rewind()?;
+        file.write_all(head)?;
+        file.set_len(bytes.len() as u64)
+    };
+    let written = write(bytes);
+    if written.is_err() {
+        let _ = write(&old);
+    }
+    written
 }
 
 /// Creates or replaces one of our own files atomically. Only this user can read it.
@@ -102,8 +138,8 @@ pub fn open_locked(path: &Path) -> io::Result<File> {
     }
 }
 
-/// Appends whole lines, on a new line even if a killed writer left half of one. Gives the file's new size.
-pub fn append_lines(path: &Path, lines: &str) -> io::Result<u64> {
+/// Appends whole lines, on a new line even if a killed writer left half of one.
+pub fn append_lines(path: &Path, lines: &str) -> io::Result<()> {
     let mut file = open_locked(path)?;
     let size = file.metadata()?.len();
     let mut last = [b'\n'];
@@ -112,19 +148,7 @@ pub fn append_lines(path: &Path, lines: &str) -> io::Result<u64> {
         file.read_exact(&mut last)?;
     }
     let separator = if last == [b'\n'] { "" } else { "\n" };
-    file.write_all([separator, lines].concat().as_bytes())?;
-    Ok(size + lines.len() as u64)
-}
-
-/// As [`append_lines`], but past `most` bytes the oldest lines go, until half of that is left.
-pub fn append_bounded(path: &Path, lines: &str, most: usize) -> io::Result<()> {
-    let _turn = open_locked(&path.with_extension("lock"))?;
-    if append_lines(path, lines)? <= most as u64 {
-        return Ok(());
-    }
-    let bytes = fs::read(path)?;
-    let newest = &bytes[bytes.len().saturating_sub(most / 2)..];
-    write_private(path, &newest[memchr::memchr(b'\n', newest).map_or(newest.len(), |at| at + 1)..])
+    file.write_all([separator, lines].concat().as_bytes())
 }
 
 #[cfg(unix)]
@@ -174,17 +198,6 @@ mod platform {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_bounded_file_keeps_its_newest_whole_lines() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("a.jsonl");
-        for number in 0..100 {
-            append_bounded(&path, &format!("line {number:02}\n"), 100).unwrap();
-        }
-        let text = fs::read_to_string(path).unwrap();
-        assert!(text.len() <= 100 && text.starts_with("line ") && text.ends_with("line 98\nline 99\n"), "{text}");
-    }
 
     #[test]
     fn half_a_line_does_not_swallow_the_next() {

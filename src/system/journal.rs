@@ -1,20 +1,24 @@
 //! Every comment that we changed, kept privately outside the repository for `last`, `undo` and `eval add`.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{files, paths};
+use super::capped_log::CappedLog;
+use super::paths;
 use crate::analysis::rewrite::Revision;
 use crate::analysis::text::words::digest;
 use crate::system::failure::{Failure, Result};
 
 pub const VERSION: u32 = 1;
-const MOST_BYTES: usize = 8 << 20;
+const MOST_BYTES: u64 = 8 << 20;
+const LEAST_AGE: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 const ID_DIGITS: usize = 8;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Entry {
+pub struct JournalEntry {
     pub version: u32,
     pub id: String,
     pub time: String,
@@ -26,20 +30,26 @@ pub struct Entry {
     pub revision: Revision,
 }
 
-fn file() -> Result<PathBuf> {
+fn open() -> Result<CappedLog> {
     let folder = paths::state_folder().map_err(|error| Failure::new(format!("cannot open the journal: {error}")))?;
-    Ok(folder.join("journal.jsonl"))
+    Ok(CappedLog { path: folder.join("journal.jsonl"), most_bytes: MOST_BYTES, least_age: LEAST_AGE })
 }
 
-pub fn record(root: &Path, by: &str, revisions: &[Revision]) -> Result<()> {
+/// Gives the id of each revision.
+pub fn record(root: &Path, by: &str, revisions: &[&Revision]) -> Result<Vec<String>> {
     if revisions.is_empty() {
-        return Ok(());
+        return Ok(Vec::new());
     }
     let time = super::now();
-    let mut lines = String::new();
-    for revision in revisions {
-        let id = digest(&[&time, &revision.path, &revision.line.to_string(), &revision.sent])[..ID_DIGITS].to_owned();
-        let entry = Entry {
+    let (mut lines, mut ids, mut taken) = (String::new(), Vec::new(), HashSet::new());
+    for &revision in revisions {
+        let mut id = digest(&[&time, &revision.path, &revision.line.to_string(), &revision.sent]);
+        // Among thousands of short ids, two can be alike.
+        while !taken.insert(id[..ID_DIGITS].to_owned()) {
+            id = digest(&[&id]);
+        }
+        id.truncate(ID_DIGITS);
+        let entry = JournalEntry {
             version: VERSION,
             id,
             time: time.clone(),
@@ -48,13 +58,26 @@ pub fn record(root: &Path, by: &str, revisions: &[Revision]) -> Result<()> {
             revision: revision.clone(),
         };
         lines += &(serde_json::to_string(&entry).map_err(|error| Failure::file("journal", root, error))? + "\n");
+        ids.push(entry.id);
     }
-    let file = file()?;
-    files::append_bounded(&file, &lines, MOST_BYTES).map_err(|error| Failure::file("write", &file, error))
+    let journal = open()?;
+    journal.append(&lines).map_err(|error| Failure::file("write", &journal.path, error))?;
+    Ok(ids)
+}
+
+/// For changes that were recorded and then could not be made.
+pub fn forget(ids: &[String]) -> Result<()> {
+    if ids.is_empty() {
+        return Ok(());
+    }
+    let (journal, ids): (_, HashSet<&String>) = (open()?, ids.iter().collect());
+    let is_unmade = |line: &[u8]| serde_json::from_slice(line).is_ok_and(|entry: JournalEntry| ids.contains(&entry.id));
+    journal.remove(is_unmade).map_err(|error| Failure::file("write", &journal.path, error))
 }
 
 /// Oldest first, without lines that are damaged.
-pub fn entries() -> Result<Vec<Entry>> {
-    let bytes = std::fs::read(file()?).unwrap_or_default();
+pub fn entries() -> Result<Vec<JournalEntry>> {
+    let journal = open()?;
+    let bytes = journal.read().map_err(|error| Failure::file("read", &journal.path, error))?;
     Ok(bytes.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok()).collect())
 }

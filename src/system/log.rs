@@ -49,7 +49,7 @@ pub struct Record {
     pub rules: Option<RulesFile>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
-    pub comments: Vec<Entry>,
+    pub comments: Vec<LoggedComment>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -59,7 +59,7 @@ pub struct RulesFile {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Entry {
+pub struct LoggedComment {
     pub path: String,
     pub line: usize,
     pub text: String,
@@ -75,7 +75,7 @@ pub struct Entry {
     pub refused: Option<String>,
 }
 
-impl Entry {
+impl LoggedComment {
     pub fn new(comment: &Comment, verdict: Option<&Verdict>) -> Self {
         Self {
             path: comment.path.clone(),
@@ -96,6 +96,6 @@ impl Record {
             std::fs::create_dir_all(path.parent().unwrap_or(Path::new(".")))?;
             files::append_lines(path, &(serde_json::to_string(self)? + "\n"))
         };
-        write().map(drop).map_err(|error| Failure::file("write the log", path, error).help("check the `log` setting"))
+        write().map_err(|error| Failure::file("write the log", path, error).help("check the `log` setting"))
     }
 }

@@ -1,6 +1,7 @@
 //! This machine: files, paths, processes, git, settings and what we keep on disk.
 
 pub mod cache;
+pub mod capped_log;
 pub mod failure;
 pub mod files;
 pub mod git;
@@ -14,6 +15,7 @@ pub mod rules;
 pub mod settings;
 pub mod state;
 pub mod trace;
+pub mod tracker;
 
 /// The present moment in RFC 3339, to the millisecond.
 pub fn now() -> String {

@@ -9,7 +9,7 @@ use regex::RegexBuilder;
 
 use super::settings::{SettingOverrides, Settings};
 use crate::analysis::syntax::protect::working::requires_docs;
-use crate::analysis::syntax::{Language, Policy, Skip, Source, skip};
+use crate::analysis::syntax::{Language, Policy, Skip, Source};
 use crate::system::failure::{Failure, Result};
 
 pub struct Project {
@@ -50,18 +50,10 @@ impl Project {
         Ok(Self { root: root.to_owned(), settings, ignored, policy, crates_requiring_docs: Mutex::default() })
     }
 
-    /// `path` is relative to the root, or absolute when outside. `named` says that the user asked for it.
-    pub fn skip(&self, path: &str, existed: bool, named: bool) -> Option<Skip> {
-        let is_inside = Path::new(path).is_relative();
-        let ignored = self
-            .ignored
-            .as_ref()
-            .filter(|globs| is_inside && globs.matched_path_or_any_parents(path, false).is_ignore());
-        skip::by_name(path).or(ignored.map(|_| Skip::Ignored)).or_else(|| skip::by_folder(path, existed, named))
-    }
-
-    pub fn parse(&self, path: &str, text: String) -> Result<Source, Skip> {
-        self.parse_as(None, path, text)
+    /// By the `ignore` setting. `path` is relative to the root, or absolute when outside.
+    pub fn ignores(&self, path: &str) -> bool {
+        let Some(globs) = &self.ignored else { return false };
+        Path::new(path).is_relative() && globs.matched_path_or_any_parents(path, false).is_ignore()
     }
 
     /// Without a `language`, the path and the text tell it.

@@ -2,8 +2,11 @@
 
 use std::path::Path;
 
-use super::files;
+use super::{files, paths};
+use crate::analysis::syntax::skip;
 use crate::analysis::text::first_chars;
+use crate::analysis::text::secrets::mask;
+use crate::system::failure::{Failure, Result};
 
 pub const FILE: &str = ".comment-judge.md";
 const MOST_CHARS: usize = 4000;
@@ -20,25 +23,47 @@ impl Rules {
     }
 
     pub fn read(root: &Path) -> Self {
-        let whole = match files::read_text(&root.join(FILE)) {
-            Ok(text) => text.unwrap_or_default().replace("\r\n", "\n").replace('\r', "\n"),
+        match read_whole(root, FILE) {
+            Ok(whole) => Self::for_a_model(FILE, &whole),
             Err(failure) => {
-                return Self { text: None, warning: Some(format!("{}; using the default standard", failure.cause)) };
+                Self { text: None, warning: Some(format!("{}; using the default standard", failure.cause)) }
             }
-        };
-        let whole = whole.trim();
-        let head = first_chars(whole, MOST_CHARS);
-        let is_cut = head.len() < whole.len();
-        let ends_a_line = whole[head.len()..].starts_with('\n');
-        let text = if is_cut && !ends_a_line { head.rsplit_once('\n').map_or(head, |(lines, _)| lines) } else { head };
-        Self {
-            text: (!text.is_empty()).then(|| text.to_owned()),
-            warning: is_cut.then(|| {
-                format!(
-                    "{FILE} is over 4,000 characters; the judge reads only its first {} lines",
-                    text.lines().count()
-                )
-            }),
         }
     }
+
+    /// `whole` as it may be sent: masked, and cut at a line break if it is long.
+    pub fn for_a_model(path: &str, whole: &str) -> Self {
+        let whole = mask(whole.trim());
+        let mut text = first_chars(&whole, MOST_CHARS);
+        let mut warning = None;
+        if text.len() < whole.len() {
+            if !whole[text.len()..].starts_with('\n') {
+                text = text.rsplit_once('\n').map_or(text, |(lines, _)| lines);
+            }
+            let lines = text.lines().count();
+            warning = Some(format!("{path} is over 4,000 characters; the judge reads only its first {lines} lines"));
+        }
+        Self { text: (!text.is_empty()).then(|| text.to_owned()), warning }
+    }
+}
+
+pub fn is_too_long(text: &str) -> bool {
+    first_chars(text, MOST_CHARS).len() < text.len()
+}
+
+/// A file of instructions in the project. Empty when there is none.
+pub fn read_whole(root: &Path, path: &str) -> Result<String> {
+    let file = root.join(path);
+    if !file.exists() {
+        return Ok(String::new());
+    }
+    // A link in a cloned repository must not send a file from elsewhere to a model, and a pipe would block for ever.
+    let target = paths::real(&file);
+    if !target.starts_with(paths::real(root)) || target.starts_with(paths::real(&root.join(".git"))) {
+        return Err(Failure::new(format!("{path} is not read, since it links outside the project's files")));
+    }
+    if !file.is_file() || skip::by_name(&target.to_string_lossy()).is_some() {
+        return Err(Failure::new(format!("{path} is not read, since it is not an ordinary text file")));
+    }
+    Ok(files::read_text(&file)?.unwrap_or_default().replace("\r\n", "\n").replace('\r', "\n"))
 }

@@ -2,16 +2,18 @@
 
 use std::io::{self, Write};
 use std::path::Path;
+use std::time::Duration;
 
 use tracing::{Dispatch, Level, Metadata};
 use tracing_subscriber::fmt::MakeWriter;
 
+use super::capped_log::CappedLog;
 use super::{files, paths};
 use crate::analysis::text::escape::printable_line;
 
 /// `1` for standard error, or the path of a file.
 const VARIABLE: &str = "COMMENT_JUDGE_TRACE";
-const MOST_FILE_BYTES: usize = 4 << 20;
+const MOST_FILE_BYTES: u64 = 4 << 20;
 
 fn requested() -> Option<String> {
     paths::variable(VARIABLE).filter(|value| !["0", "false", "off"].contains(&value.as_str()))
@@ -40,7 +42,8 @@ pub fn dispatch(verbose: bool, log: impl Fn(Level, &str) + Send + Sync + 'static
 
 /// For a log of our own, which drops its oldest lines as it grows.
 pub fn append_to(file: &Path, level: Level, line: &str) {
-    let _ = files::append_bounded(file, &stamped(level, line), MOST_FILE_BYTES);
+    let _ = CappedLog { path: file.to_owned(), most_bytes: MOST_FILE_BYTES, least_age: Duration::ZERO }
+        .append(&stamped(level, line));
 }
 
 fn stamped(level: Level, line: &str) -> String {

@@ -4,6 +4,7 @@ use comment_judge::analysis::edit::{Edit, Files, Matching, Replacement};
 use comment_judge::analysis::rewrite::Refusal;
 use comment_judge::hosts;
 use comment_judge::review::edit::draft::Draft;
+use comment_judge::review::skipping::NoProject;
 use similar::{ChangeTag, TextDiff};
 
 use crate::*;
@@ -40,22 +41,14 @@ fn both_ways(
     before: &str,
     text: Option<&str>,
 ) -> Option<(String, String, Vec<Refusal>)> {
-    let mut draft = Draft::replay(edit.clone(), host, files(path, before)).ok()?;
-    draft.find_comments(&|change| Source::parse(&change.path, change.after.clone(), &Policy::default()));
+    let draft = Draft::replay(edit.clone(), host, files(path, before)).ok()?;
+    let mut review = draft.review(&NoProject, &str::to_owned);
     let action = if text.is_some() { Action::Rewrite } else { Action::Remove };
-    let verdicts: Vec<Verdict> = draft
-        .comments()
-        .map(|comment| Verdict { rewrite: text.map(str::to_owned), ..Verdict::new(&comment.id, action, "") })
-        .collect();
-    let parsed = draft.parsed.first()?.as_ref()?;
-    let amended = draft.amend(&verdicts);
-    let changes = amended.edit.unwrap_or(edit).replay(host, &draft.files).unwrap();
+    review.set_verdicts(|_| Some(Verdict { rewrite: text.map(str::to_owned), ..Verdict::new("", action, "") }));
+    let wanted = review.prove(&NoProject).pop()?.rewritten.text;
+    let changes = draft.amend(&NoProject, &mut review).unwrap_or(edit).replay(host, &draft.files).unwrap();
     let written = changes.into_iter().next().map_or(before.to_owned(), |change| change.after);
-    Some((
-        written,
-        rewrite::apply(&parsed.source, &parsed.comments, &verdicts).text,
-        amended.refused.into_iter().map(|(_, refusal)| refusal).collect(),
-    ))
+    Some((written, wanted, review.comments().filter_map(|reviewed| reviewed.refusal).collect()))
 }
 
 fn wording() -> impl Strategy<Value = Option<String>> {
@@ -185,9 +178,9 @@ fn each_of_several_replacements_keeps_its_own_quote() {
     let replacement = |old: &str, new: &str| Replacement { old: old.to_owned(), new: new.to_owned(), all: false };
     let edit = |replacements| Edit::Replace { path: "a.js".to_owned(), replacements };
     let sent = edit(vec![replacement("b();", "// Call c\n  c();"), replacement("a();", "d(); // Call d")]);
-    let mut draft = Draft::replay(sent, CLAUDE, files("a.js", "  a();\n  b();\n")).unwrap();
-    draft.find_comments(&|change| Source::parse(&change.path, change.after.clone(), &Policy::default()));
-    let verdicts: Vec<Verdict> =
-        draft.comments().map(|comment| Verdict::new(&comment.id, Action::Remove, "")).collect();
-    assert_eq!(draft.amend(&verdicts).edit, Some(edit(vec![replacement("b();", "c();"), replacement("a();", "d();")])));
+    let draft = Draft::replay(sent, CLAUDE, files("a.js", "  a();\n  b();\n")).unwrap();
+    let mut review = draft.review(&NoProject, &str::to_owned);
+    review.set_verdicts(|_| Some(Verdict::new("", Action::Remove, "")));
+    let expected = edit(vec![replacement("b();", "c();"), replacement("a();", "d();")]);
+    assert_eq!(draft.amend(&NoProject, &mut review), Some(expected));
 }

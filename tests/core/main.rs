@@ -8,13 +8,13 @@ mod properties;
 mod syn_agrees;
 
 use comment_judge::analysis::rewrite::{self, Action, Outcome, Verdict};
-use comment_judge::analysis::syntax::{self, Comment, Policy, Recall, Source};
+use comment_judge::analysis::syntax::{self, Comment, Policy, Source};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
 fn added(path: &str, before: &str, after: &str) -> (Source, Vec<Comment>) {
     let source = Source::parse(path, after.to_owned(), &Policy::default()).unwrap();
-    let mut comments = syntax::added_comments(before, &source, &Recall::default()).unwrap().comments;
+    let mut comments = syntax::added_comments(before, &source).unwrap();
     syntax::number(&mut comments);
     (source, comments)
 }

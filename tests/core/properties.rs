@@ -112,7 +112,7 @@ fn damaged_files_lose_no_code() {
             ]
             .concat();
             let Ok(source) = Source::parse(&case.path, damaged.clone(), &Policy::default()) else { return };
-            syntax::added_comments(&case.after, &source, &Recall::default()).unwrap();
+            syntax::added_comments(&case.after, &source).unwrap();
             let (source, comments) = added(&case.path, "", &damaged);
             let outcome = give_all(&source, &comments, Action::Remove, None);
             outcome.revisions(&source, &comments, &[]);

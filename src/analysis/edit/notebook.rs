@@ -1,10 +1,13 @@
 //! A notebook's code cell, taken as a file in the kernel's language.
 
+use jsonc_parser::common::Ranged;
 use serde_json::Value;
 
 use super::{FileChange, Files, WouldFail};
+use crate::analysis::rewrite::{CannotUndo, Revision};
 use crate::analysis::syntax::Language;
 use crate::analysis::text::splice::{self, Splice};
+use crate::analysis::text::without_bom;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct CellEdit {
@@ -16,14 +19,24 @@ pub struct CellEdit {
     pub source: String,
 }
 
+pub fn is_notebook(path: &str) -> bool {
+    path.ends_with(".ipynb")
+}
+
+/// Of a notebook, all its code cells as one text. Any other file is its own code.
+pub fn code_in(path: &str, text: String) -> String {
+    if !is_notebook(path) {
+        return text;
+    }
+    let Some(notebook) = Notebook::parse(&text) else { return text };
+    notebook.code_cells().map(|(_, source)| without_magics(&source) + "\n").collect()
+}
+
 pub struct Notebook(Value);
 
 impl Notebook {
     pub fn parse(text: &str) -> Option<Self> {
-        serde_json::from_str::<Value>(crate::analysis::text::without_bom(text))
-            .ok()
-            .filter(|json| json["cells"].is_array())
-            .map(Self)
+        serde_json::from_str::<Value>(without_bom(text)).ok().filter(|json| json["cells"].is_array()).map(Self)
     }
 
     pub fn language(&self) -> Option<&'static Language> {
@@ -32,13 +45,10 @@ impl Notebook {
         Language::named(name.unwrap_or("python").trim_end_matches(|c: char| c.is_ascii_digit()))
     }
 
-    /// All its code cells as one text.
-    pub fn code(&self) -> String {
-        self.cells()
-            .iter()
-            .filter(|cell| cell["cell_type"] == "code")
-            .map(|cell| without_magics(&source_of(cell)) + "\n")
-            .collect()
+    /// Each with its index among all the cells.
+    fn code_cells(&self) -> impl Iterator<Item = (usize, String)> {
+        let code = self.cells().iter().enumerate().filter(|(_, cell)| cell["cell_type"] == "code");
+        code.map(|(index, cell)| (index, source_of(cell)))
     }
 
     fn cells(&self) -> &[Value] {
@@ -49,6 +59,46 @@ impl Notebook {
         let by_position = || self.cells().get(id.strip_prefix("cell-")?.parse::<usize>().ok()?);
         self.cells().iter().find(|cell| cell["id"] == id).or_else(by_position)
     }
+}
+
+/// The notebook `text` with `revision` undone in the cell where it fits best. `None` when that holds the comment already.
+pub fn undone(revision: &Revision, text: &str) -> Result<Option<String>, CannotUndo> {
+    let notebook = Notebook::parse(text).ok_or(CannotUndo::PlaceGone)?;
+    let language = notebook.language().ok_or(CannotUndo::PlaceGone)?;
+    let mut cells = Vec::new();
+    for (index, source) in notebook.code_cells().filter(|(_, source)| !changes_language(source)) {
+        match revision.fit_in(&without_magics(&source)) {
+            Ok(fit) => cells.push((fit, index, source)),
+            Err(CannotUndo::PlaceGone) => {}
+            Err(other) => return Err(other),
+        }
+    }
+    cells.sort();
+    let (fit, index, source) = cells.pop().ok_or(CannotUndo::PlaceGone)?;
+    if cells.last().is_some_and(|(next, ..)| *next == fit) {
+        return Err(CannotUndo::Ambiguous);
+    }
+    let code = without_magics(&source);
+    let Some(restored) = revision.undone_as(language, &code)? else { return Ok(None) };
+    let source = splice::apply(&source, &[Splice::between(&code, &restored)]);
+    with_source(text, index, &source).map(Some).ok_or(CannotUndo::PlaceGone)
+}
+
+/// Changes no byte outside that cell's source, and keeps its form: one string, or a list of lines.
+fn with_source(text: &str, cell: usize, source: &str) -> Option<String> {
+    let json = without_bom(text);
+    let root = jsonc_parser::parse_to_ast(json, &Default::default(), &Default::default()).ok()?.value?;
+    let old = &root.as_object()?.get_array("cells")?.elements.get(cell)?.as_object()?.get("source")?.value;
+    let written = match old.as_array().map(|lines| (lines.elements.first(), lines.elements.last())) {
+        Some((Some(first), Some(last))) => {
+            let (opening, closing) = (&json[old.start() + 1..first.start()], &json[last.end()..old.end() - 1]);
+            let lines: Vec<String> = source.split_inclusive('\n').map(|line| Value::from(line).to_string()).collect();
+            format!("[{opening}{}{closing}]", lines.join(&format!(",{opening}")))
+        }
+        _ => Value::from(source).to_string(),
+    };
+    let bom = &text[..text.len() - json.len()];
+    Some([bom, &json[..old.start()], &written, &json[old.end()..]].concat())
 }
 
 fn source_of(cell: &Value) -> String {

@@ -15,10 +15,12 @@ use std::time::{Duration, Instant};
 
 pub use revision::{Revised, Revision, carry_over, growth_above};
 pub use rule::Rule;
+pub use undo::CannotUndo;
 pub use verdict::{Action, Refusal, Verdict};
 
 use crate::analysis::syntax::{Comment, Policy, Skip, Source};
 use crate::analysis::text::splice::{self, Splice};
+use crate::analysis::text::words::letters;
 
 /// When verdicts keep failing the proof, the search for those that pass stops after this long.
 const SEARCH_TIME: Duration = Duration::from_millis(1200);
@@ -82,8 +84,21 @@ fn plan<'a>(source: &Source, comment: &'a Comment, verdict: &Verdict) -> Result<
         (Action::Remove, _) => removal::check(source, &comment.tokens).map(|()| None)?,
         (Action::Rewrite, _) => Some(render::render(source, &comment.tokens, verdict.text().ok_or(Refusal::NoText)?)?),
     };
+    if rewritten.as_ref().is_some_and(|text| !keeps_old_words(comment, text)) {
+        return Err(Refusal::OldLines);
+    }
     let changes_something = rewritten.as_ref() != Some(&comment.text);
     Ok(changes_something.then(|| Step { id: &comment.id, tokens: comment.tokens.clone(), rewritten }))
+}
+
+/// Whether each line and sentence that the change left standing in an old comment is in `rewritten` too.
+fn keeps_old_words(comment: &Comment, rewritten: &str) -> bool {
+    let Some(earlier) = &comment.earlier else { return true };
+    let is_kept = |line: &&str| comment.body.lines().any(|own| own.trim() == *line);
+    let keeps_lines = earlier.lines().map(str::trim).filter(is_kept).all(|line| rewritten.contains(line));
+    let (body, rewritten) = (letters(&comment.body), letters(rewritten));
+    let mut sentences = earlier.split(['.', '!', '?', '。']).filter(|part| part.trim().contains(' ')).map(letters);
+    keeps_lines && sentences.all(|sentence| !body.contains(&sentence) || rewritten.contains(&sentence))
 }
 
 fn splices_for(source: &Source, steps: &[Step]) -> Vec<Splice> {

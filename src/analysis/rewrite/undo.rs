@@ -1,6 +1,7 @@
 //! Puts the lines of a revision back as their author had them, wherever they have moved to.
 
-use super::{Revision, same_code};
+use super::{Revision, same_tree};
+use crate::analysis::syntax::{Language, Policy, Source};
 use crate::analysis::text::lines::{Lines, indent, line_end_at};
 use crate::analysis::text::without_bom;
 
@@ -27,6 +28,11 @@ struct Place {
 impl Revision {
     /// `None` when `text` already holds the author's lines.
     pub fn undone(&self, text: &str) -> Result<Option<String>, CannotUndo> {
+        self.undone_as(Language::detect(&self.path, text).ok_or(CannotUndo::ChangesCode)?, text)
+    }
+
+    /// For a text whose language its path does not tell.
+    pub fn undone_as(&self, language: &'static Language, text: &str) -> Result<Option<String>, CannotUndo> {
         let lines = Lines::new(text);
         let file: Vec<&str> = (0..lines.count()).map(|line| lines.text(text, line)).collect();
         let place = self.find(&file)?;
@@ -51,11 +57,16 @@ impl Revision {
             }
         }
         restored.push_str(&text[end..]);
-        if same_code(&self.path, text, &restored) == Ok(true) {
-            Ok(Some(restored))
-        } else {
-            Err(CannotUndo::ChangesCode)
+        let parse = |text: &str| Source::parse_as(language, &self.path, text.to_owned(), &Policy::default());
+        match (parse(text), parse(&restored)) {
+            (Ok(now), Ok(then)) if same_tree::same_code(&now, &then) => Ok(Some(restored)),
+            _ => Err(CannotUndo::ChangesCode),
         }
+    }
+
+    /// How many of the lines that stood around the revision stand around its place in `text`.
+    pub fn fit_in(&self, text: &str) -> Result<usize, CannotUndo> {
+        Ok(self.find(&text.lines().collect::<Vec<_>>())?.fit)
     }
 
     fn find(&self, file: &[&str]) -> Result<Place, CannotUndo> {

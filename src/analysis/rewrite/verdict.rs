@@ -78,6 +78,8 @@ pub enum Refusal {
     NoText,
     #[error("it is an old comment with changed words, which may be rewritten but not removed")]
     OldComment,
+    #[error("the rewrite would change words that the comment held before")]
+    OldLines,
     #[error("the docstring is its body's only statement")]
     OnlyStatement,
     #[error("the edit would be left with nothing to change")]
@@ -103,6 +105,6 @@ pub enum Refusal {
 impl Refusal {
     /// The verdict is sound, but only the author can carry it out. Any other refusal simply keeps the comment.
     pub fn needs_author(self) -> bool {
-        matches!(self, Self::NoText | Self::OldComment | Self::OnlyStatement | Self::NothingLeft)
+        matches!(self, Self::NoText | Self::OldComment | Self::OldLines | Self::OnlyStatement | Self::NothingLeft)
     }
 }

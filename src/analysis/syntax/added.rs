@@ -7,23 +7,20 @@ use super::comment::Comment;
 use super::language::Language;
 use super::line_diff::LineDiff;
 use super::live_code::LiveCode;
+use super::placeholder;
 use super::protect::Protection;
-use super::recall::{Known, Recall};
+use super::recall::Recall;
 use super::skip::Skip;
 use super::source::Source;
+use super::token::Shape;
 use crate::analysis::text::lines::whole_lines;
 use crate::analysis::text::splice::Splice;
 use crate::analysis::text::words::{without_whitespace, word_set};
 
 /// In one rewritten stretch, each new comment is compared with at most this many old ones.
 const MOST_CANDIDATES: usize = 100;
-
-#[derive(Debug, Default)]
-pub struct Added {
-    pub comments: Vec<Comment>,
-    /// Comments that left this file, and may have moved to another.
-    pub departed: Vec<Known>,
-}
+/// A line this long that two comments share makes them one comment, however far apart they stand.
+const TELLING_LINE_BYTES: usize = 12;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Age {
@@ -36,26 +33,16 @@ pub fn all_comments(source: &Source) -> Vec<Comment> {
     source.groups().into_iter().map(|group| Comment::new(source, group)).collect()
 }
 
-/// `elsewhere` holds comments of other files, which are old too.
-pub fn added_comments(before: &str, after: &Source, elsewhere: &Recall) -> Result<Added, Skip> {
-    let mut ages = vec![Age::New; after.tokens.len()];
+pub fn added_comments(before: &str, after: &Source) -> Result<Vec<Comment>, Skip> {
     if before.trim().is_empty() {
-        claim_known(after, &mut ages, |tokens| elsewhere.longest(after, tokens).map(|found| found.0));
-        let comments = unclaimed(after, &ages).into_iter().map(|run| Comment::new(after, run)).collect();
-        return Ok(Added { comments, departed: Vec::new() });
+        return Ok(all_comments(after));
     }
     let before = after.with_text(before)?;
     let diff = LineDiff::between(&before, after);
-    let mut gone = claim_unmoved(&before, after, &diff, &mut ages);
-    let known: Vec<Known> = gone.iter().map(|group| Known::anywhere(&before, group)).collect();
-    let (mut recall, mut moved) = (Recall::new(&known), HashSet::new());
-    claim_known(after, &mut ages, |tokens| {
-        let (end, wording) = recall.longest(after, tokens)?;
-        moved.insert(recall.take(wording)?);
-        Some(end)
-    });
-    claim_known(after, &mut ages, |tokens| elsewhere.longest(after, tokens).map(|found| found.0));
-    gone = gone.into_iter().enumerate().filter(|(index, _)| !moved.contains(index)).map(|(_, group)| group).collect();
+    let mut ages = vec![Age::New; after.tokens.len()];
+    let gone = claim_unmoved(&before, after, &diff, &mut ages);
+    let gone = claim_moved(&before, after, gone, &mut ages);
+    let gone = claim_extended(&before, after, &diff, gone, &mut ages);
 
     let runs = unclaimed(after, &ages);
     if !runs.is_empty() {
@@ -64,9 +51,11 @@ pub fn added_comments(before: &str, after: &Source, elsewhere: &Recall) -> Resul
             ages[run].fill(Age::LiveCode);
         }
     }
-    let gone: Vec<Gone> = gone.iter().map(|group| Gone::new(&before, group, &diff)).collect();
-    let comments = unclaimed(after, &ages).into_iter().filter_map(|run| describe(after, run, &ages, &gone)).collect();
-    Ok(Added { comments, departed: gone.into_iter().map(|gone| Known { body: gone.body, beside: None }).collect() })
+    let gone = GoneComments::new(gone.iter().map(|group| Gone::new(&before, group, &diff)).collect());
+    let mut comments: Vec<Comment> =
+        unclaimed(after, &ages).into_iter().filter_map(|run| describe(after, run, &ages, &gone)).collect();
+    placeholder::mark_by_loss(&mut comments, &before, after, &diff);
+    Ok(comments)
 }
 
 /// Marks old comments that stand whole where they stood, and gives those that do not.
@@ -94,17 +83,64 @@ fn claim_unmoved(before: &Source, after: &Source, diff: &LineDiff, ages: &mut [A
     gone
 }
 
-/// `known_until` gives the end of the known comment that its tokens start with.
-fn claim_known(after: &Source, ages: &mut [Age], mut known_until: impl FnMut(Range<usize>) -> Option<usize>) {
+/// Marks old comments that were moved or re-wrapped, and gives the rest of `gone`.
+fn claim_moved(before: &Source, after: &Source, gone: Vec<Range<usize>>, ages: &mut [Age]) -> Vec<Range<usize>> {
+    let bodies: Vec<String> = gone.iter().map(|group| before.body_of(group)).collect();
+    let mut recall = Recall::new(bodies.iter().map(String::as_str));
+    let mut moved = HashSet::new();
     // Re-wrapping can turn one block into lines or join a protected line to prose, so protection cuts no run here.
     for run in after.runs(0..ages.len(), |a, b| ages[a] == ages[b]) {
         let mut start = run.start;
         while start < run.end && ages[start] == Age::New {
-            let end = known_until(start..run.end);
-            ages[start..end.unwrap_or(start)].fill(Age::Old);
-            start = end.unwrap_or(start + 1);
+            let Some((end, index)) = recall.take_longest(after, start..run.end) else {
+                start += 1;
+                continue;
+            };
+            ages[start..end].fill(Age::Old);
+            moved.insert(index);
+            start = end;
         }
     }
+    gone.into_iter().enumerate().filter(|(index, _)| !moved.contains(index)).map(|(_, group)| group).collect()
+}
+
+/// Marks old comments whose lines all still stand, with new ones between them, and gives the rest of `gone`.
+fn claim_extended(
+    before: &Source,
+    after: &Source,
+    diff: &LineDiff,
+    gone: Vec<Range<usize>>,
+    ages: &mut [Age],
+) -> Vec<Range<usize>> {
+    let words = |source: &Source, index: usize| without_whitespace(&source.body_of(&(index..index + 1)));
+    let mut candidates: HashMap<String, Vec<usize>> = HashMap::new();
+    for new in (0..ages.len()).filter(|&new| ages[new] == Age::New && after.tokens[new].shape == Shape::Line) {
+        candidates.entry(words(after, new)).or_default().push(new);
+    }
+    let mut rest = Vec::new();
+    for group in gone {
+        let mut kept = Vec::new();
+        let mut is_whole = true;
+        for old in group.clone() {
+            let line = words(before, old);
+            let same_words = candidates.get(&line).into_iter().flatten().copied().filter(|new| ages[*new] == Age::New);
+            let mut free = same_words.take(MOST_CANDIDATES).filter(|new| !kept.contains(new));
+            let now_at = diff.same_line(before.tokens[old].line);
+            let unmoved = free.clone().find(|&new| Some(after.tokens[new].line) == now_at);
+            let has_words = line.contains(char::is_alphanumeric);
+            let found = if has_words { unmoved.or_else(|| free.next()) } else { unmoved };
+            kept.extend(found);
+            is_whole &= found.is_some() || !has_words;
+        }
+        if !is_whole || kept.is_empty() {
+            rest.push(group);
+            continue;
+        }
+        for new in kept {
+            ages[new] = Age::Old;
+        }
+    }
+    rest
 }
 
 fn unclaimed(after: &Source, ages: &[Age]) -> Vec<Range<usize>> {
@@ -131,19 +167,43 @@ impl Gone {
     }
 }
 
+struct GoneComments {
+    /// In the order of the file.
+    all: Vec<Gone>,
+    by_telling_line: HashMap<String, usize>,
+}
+
+impl GoneComments {
+    fn new(all: Vec<Gone>) -> Self {
+        let mut by_telling_line = HashMap::new();
+        for (index, gone) in all.iter().enumerate() {
+            let lines = gone.body.lines().map(without_whitespace);
+            let telling = lines.filter(|line| line.len() >= TELLING_LINE_BYTES && line.contains(char::is_alphanumeric));
+            by_telling_line.extend(telling.map(|line| (line, index)));
+        }
+        Self { all, by_telling_line }
+    }
+
+    /// Those that `comment`, whose lines are `lines`, may be a new version of.
+    fn candidates(&self, comment: &Comment, lines: &[String]) -> Vec<&Gone> {
+        let first = self.all.partition_point(|old| old.place.end < comment.line);
+        let in_place = self.all[first..].iter().take_while(|old| old.place.start < comment.end_line);
+        let sharing = lines.iter().filter_map(|line| self.by_telling_line.get(line)).map(|&index| &self.all[index]);
+        in_place.take(MOST_CANDIDATES).chain(sharing.take(MOST_CANDIDATES)).collect()
+    }
+}
+
 /// `None` when the run is only lines left over from an old comment.
-fn describe(after: &Source, run: Range<usize>, ages: &[Age], gone: &[Gone]) -> Option<Comment> {
+fn describe(after: &Source, run: Range<usize>, ages: &[Age], gone: &GoneComments) -> Option<Comment> {
     let mut comment = Comment::new(after, run.clone());
     if ages[run.start] == Age::LiveCode {
         comment.protection = Some(Protection::LiveCode);
         return Some(comment);
     }
-    let first = gone.partition_point(|old| old.place.end < comment.line);
-    let in_place = || gone[first..].iter().take_while(|old| old.place.start < comment.end_line).take(MOST_CANDIDATES);
     let lines: Vec<String> = comment.body.lines().map(without_whitespace).filter(|line| !line.is_empty()).collect();
     let words = word_set(&comment.body);
     let mut best: Option<(usize, &Gone)> = None;
-    for old in in_place() {
+    for old in gone.candidates(&comment, &lines) {
         let old_lines: HashSet<String> = old.body.lines().map(without_whitespace).collect();
         let kept_lines = lines.iter().filter(|line| old_lines.contains(*line)).count();
         if kept_lines == lines.len() {

@@ -25,6 +25,8 @@ pub struct Comment {
     pub protection: Option<Protection>,
     /// The body it had before the change, when it is an old comment with changed words.
     pub earlier: Option<String>,
+    /// For a placeholder, the lines of code that the change deleted where it stands.
+    pub stands_for: Vec<String>,
     pub language: &'static Language,
     pub place: Place,
     pub context: Context,
@@ -36,7 +38,7 @@ impl Comment {
     /// Has no id until [`number`] gives it one.
     pub fn new(source: &Source, tokens: Range<usize>) -> Self {
         let (first, last) = (&source.tokens[tokens.start], &source.tokens[tokens.end - 1]);
-        Self {
+        let mut comment = Self {
             id: String::new(),
             path: source.path.clone(),
             line: first.line + 1,
@@ -46,11 +48,14 @@ impl Comment {
             body: source.body_of(&tokens),
             protection: first.protection,
             earlier: None,
+            stands_for: Vec::new(),
             language: first.language,
             place: first.place,
             context: Context::around(source, &tokens),
             tokens,
-        }
+        };
+        super::placeholder::mark_by_wording(&mut comment);
+        comment
     }
 
     pub fn wording(&self) -> Wording {

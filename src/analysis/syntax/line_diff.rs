@@ -38,6 +38,16 @@ impl LineDiff {
         }
     }
 
+    /// The old and the new lines of the changed stretch at the new line `new`. Only an unchanged old line that
+    /// `is_anchor` ends it, since a diff pairs up braces and blank lines by chance.
+    pub fn changed_around(&self, new: usize, is_anchor: impl Fn(usize) -> bool) -> (Range<usize>, Range<usize>) {
+        let own = self.hunks.partition_point(|hunk| hunk.1.end <= new).min(self.hunks.len() - 1);
+        let is_open = |index: &usize| !self.hunks[*index].2 || !self.hunks[*index].0.clone().any(&is_anchor);
+        let first = &self.hunks[(0..own).rev().take_while(is_open).last().unwrap_or(own)];
+        let last = &self.hunks[(own + 1..self.hunks.len()).take_while(is_open).last().unwrap_or(own)];
+        (first.0.start..last.0.end, first.1.start..last.1.end)
+    }
+
     pub fn lost_lines(&self) -> impl Iterator<Item = usize> {
         self.hunks.iter().filter(|hunk| !hunk.2).flat_map(|hunk| hunk.0.clone())
     }

@@ -46,6 +46,8 @@ pub enum Skip {
     Migration,
     #[error("template whose comments are its content")]
     Template,
+    #[error("stored through a git filter")]
+    Filtered,
     #[error("unreadable")]
     Unreadable,
 }

@@ -47,6 +47,15 @@ pub fn decode(bytes: &[u8]) -> Result<String, NotText> {
     Ok(super::without_bom(&text).to_owned())
 }
 
+/// For comparing only. What is in an unknown encoding becomes U+FFFD. `None` for a binary file.
+pub fn text_in_any_encoding(bytes: &[u8]) -> Option<String> {
+    let text = match Encoding::detect(bytes) {
+        Encoding::Utf16Le | Encoding::Utf16Be => decode(bytes).ok()?,
+        Encoding::Utf8 | Encoding::Utf8WithBom => String::from_utf8_lossy(bytes).into_owned(),
+    };
+    if text.contains('\0') { None } else { Some(text) }
+}
+
 fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, NotText> {
     let mut text = String::new();
     for decoded in char::decode_utf16(bytes.as_chunks().0.iter().copied().map(unit)) {

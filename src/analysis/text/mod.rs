@@ -6,6 +6,7 @@ pub mod jsonc;
 pub mod lines;
 pub mod names;
 pub mod phrases;
+pub mod prompt;
 pub mod secrets;
 pub mod splice;
 pub mod stem;

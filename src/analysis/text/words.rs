@@ -38,6 +38,11 @@ pub fn without_whitespace(text: &str) -> String {
     text.split_whitespace().collect()
 }
 
+/// Its letters and digits, which outlast any wrapping and any comment markers.
+pub fn letters(text: &str) -> String {
+    text.chars().filter(|c| c.is_alphanumeric()).collect()
+}
+
 pub fn on_one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }

@@ -36,9 +36,6 @@ pub struct Assessment {
     pub check: Check,
     pub reason: String,
     pub rewrite: Option<String>,
-    /// Why `--fix` left it.
-    #[serde(skip)]
-    pub refusal: Option<rewrite::Refusal>,
 }
 
 impl Advice {
@@ -66,7 +63,7 @@ impl Check {
 
 impl Assessment {
     pub fn new(action: Advice, check: Check, reason: impl Into<String>) -> Self {
-        Self { action, check, reason: reason.into(), rewrite: None, refusal: None }
+        Self { action, check, reason: reason.into(), rewrite: None }
     }
 
     pub fn keep(reason: impl Into<String>) -> Self {
@@ -103,8 +100,9 @@ impl Assessment {
         Some(Verdict { rewrite: self.rewrite.clone(), ..Verdict::new(id, action, &self.reason) })
     }
 
-    pub fn help(&self) -> String {
-        match (self.refusal, self.action, &self.rewrite) {
+    /// `refusal` is why `--fix` left the comment.
+    pub fn help(&self, refusal: Option<rewrite::Refusal>) -> String {
+        match (refusal, self.action, &self.rewrite) {
             (Some(refusal), ..) => format!("not fixed, because {refusal}"),
             (None, Advice::Delete, _) => "delete the comment".to_owned(),
             (None, _, Some(text)) => format!("write instead: {text}"),

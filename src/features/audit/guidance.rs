@@ -4,14 +4,11 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::inventory::{folders_above, joined};
-use crate::analysis::text::first_chars;
-use crate::analysis::text::secrets::mask;
-use crate::system::{files, paths, rules};
+use crate::system::rules::{self, Rules};
 
 const POLICY_FILE: &str = "comment-policy.md";
 /// Weakest first.
 const NAMES: &[&str] = &["CLAUDE.md", "AGENTS.md", POLICY_FILE, rules::FILE];
-const MOST_CHARS: usize = 4000;
 
 #[derive(Default)]
 pub struct Guidance {
@@ -32,22 +29,16 @@ impl Guidance {
     }
 
     fn read(&mut self, root: &Path, path: String) {
-        let file = root.join(&path);
-        // A link in a cloned repository must not send a file from elsewhere to a model.
-        if !file.is_file() || !paths::real(&file).starts_with(paths::real(root)) {
-            return;
-        }
-        let whole = match files::read_text(&file) {
-            Ok(text) => text.unwrap_or_default().replace("\r\n", "\n"),
+        let mut whole = match rules::read_whole(root, &path) {
+            Ok(whole) => whole,
             Err(failure) => return self.warnings.push(failure.one_line()),
         };
-        let text = if is_long(&whole) && !is_about_comments(&path) { passages_on_comments(&whole) } else { whole };
-        if is_long(&text) {
-            self.warnings.push(format!("the judge reads only 4,000 characters of {path}"));
+        if rules::is_too_long(&whole) && !is_about_comments(&path) {
+            whole = passages_on_comments(&whole);
         }
-        if !text.trim().is_empty() {
-            self.texts.insert(path, mask(first_chars(text.trim(), MOST_CHARS)));
-        }
+        let Rules { text, warning } = Rules::for_a_model(&path, &whole);
+        self.warnings.extend(warning);
+        self.texts.extend(text.map(|text| (path, text)));
     }
 
     /// Paths with their text, nearest last.
@@ -68,10 +59,6 @@ impl Guidance {
 
 fn in_folder(folder: &str) -> impl Iterator<Item = String> {
     NAMES.iter().filter_map(move |name| joined(folder, name))
-}
-
-fn is_long(text: &str) -> bool {
-    first_chars(text, MOST_CHARS).len() < text.len()
 }
 
 fn is_about_comments(path: &str) -> bool {

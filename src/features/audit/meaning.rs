@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
+use super::Audit;
 use super::assessment::{Advice, Assessment, Check};
 use super::guidance::Guidance;
 use super::sparing::spare;
-use super::{Audit, Entry};
 use crate::analysis::syntax::Comment;
 use crate::analysis::text::secrets::mask;
 use crate::analysis::text::words::digest;
@@ -27,15 +27,10 @@ pub struct Questions<'a> {
     guidance: Guidance,
 }
 
-impl Entry {
-    pub(super) fn is_unjudged(&self) -> bool {
-        self.assessment.is_none() && self.comment.protection.is_none()
-    }
-}
-
 impl<'a> Questions<'a> {
     pub(super) fn new(audit: &'a mut Audit, judge: &'a dyn Judge) -> Self {
-        let commented = audit.files.iter().filter(|file| !file.entries.is_empty()).map(|file| file.path.as_str());
+        let commented =
+            audit.review.files.iter().filter(|file| !file.comments.is_empty()).map(|file| file.path.as_str());
         let guidance = Guidance::for_files(&audit.project.root, commented);
         audit.judge = judge.name();
         audit.warnings.extend(judge::unfollowed_rules(judge, &guidance.with_own_rules()));
@@ -78,15 +73,19 @@ impl<'a> Questions<'a> {
 
 impl Audit {
     pub(super) fn unjudged(&self) -> Vec<&Comment> {
-        self.entries().filter(|entry| entry.is_unjudged()).map(|entry| &entry.comment).collect()
+        let unassessed = self.comments().filter(|(_, assessment)| assessment.is_none());
+        unassessed.map(|(reviewed, _)| &reviewed.comment).filter(|comment| comment.protection.is_none()).collect()
     }
 
     /// `answers` has one for each unjudged comment.
     fn assess<T>(&mut self, answers: Vec<Option<T>>, assessment: impl Fn(T, &Comment) -> Assessment) {
-        let entries = self.files.iter_mut().flat_map(|file| &mut file.entries);
-        for (entry, answer) in entries.filter(|entry| entry.is_unjudged()).zip(answers) {
-            entry.assessment = answer.map(|answer| spare(assessment(answer, &entry.comment), &entry.comment));
+        let mut assessed = Vec::new();
+        for (comment, answer) in self.unjudged().into_iter().zip(answers) {
+            if let Some(answer) = answer {
+                assessed.push((comment.id.clone(), spare(assessment(answer, comment), comment)));
+            }
         }
+        self.assessments.extend(assessed);
     }
 }
 

@@ -1,7 +1,6 @@
 //! Reviews every comment in a scope, old ones too. `docs/audit.md` describes it for users.
 
 mod assessment;
-mod fix;
 mod guidance;
 mod inventory;
 mod meaning;
@@ -13,6 +12,7 @@ mod sparing;
 mod summary;
 pub mod tool;
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use rayon::prelude::*;
@@ -21,11 +21,14 @@ pub use self::assessment::{Advice, Assessment};
 use self::inventory::Inventory;
 use self::meaning::Questions;
 use self::references::{Citation, document};
-pub use self::scope::Scope;
+pub use self::scope::AuditRequest;
 use self::scope::{Reach, Selection};
-use crate::analysis::syntax::{self, Comment, Skip};
+use crate::analysis::rewrite::growth_above;
+use crate::analysis::syntax::{self, Skip};
 use crate::judge::{Judge, Waiting};
-use crate::review::finding::{Finding, Skipped};
+use crate::review::finding::Finding;
+use crate::review::skipping::{self, FilePolicy};
+use crate::review::{Review, ReviewedComment, ReviewedFile};
 use crate::system::failure::Result;
 use crate::system::files;
 use crate::system::project::Project;
@@ -41,8 +44,9 @@ pub struct Audit {
     pub warnings: Vec<String>,
     /// What kept the audit from being whole.
     pub problems: Vec<String>,
-    files: Vec<File>,
-    skipped: Vec<Skipped>,
+    review: Review,
+    /// By the id of the comment. There is none until it is judged, nor for a protected comment without rot.
+    assessments: HashMap<String, Assessment>,
     /// Findings in the prose of README and instruction files.
     passages: Vec<(Finding, Assessment)>,
     is_of_changes: bool,
@@ -50,41 +54,47 @@ pub struct Audit {
     fixed: usize,
 }
 
-struct File {
-    path: String,
-    text: String,
-    entries: Vec<Entry>,
-}
-
-struct Entry {
-    comment: Comment,
-    /// `None` until judged, and for ever on a protected comment without rot.
-    assessment: Option<Assessment>,
+struct Examined {
+    file: ReviewedFile,
+    /// For each comment, the rot that the file alone shows.
+    rot: Vec<Option<Assessment>>,
+    citations: Vec<Citation>,
 }
 
 impl Audit {
     /// Reads the scope and finds its rot. Calls no model.
-    pub fn find(scope: &Scope, overrides: &SettingOverrides) -> Result<Self> {
+    pub fn find(scope: &AuditRequest, overrides: &SettingOverrides) -> Result<Self> {
         let project = Project::open(&scope.root()?, overrides)?;
         let inventory = Inventory::scan(&project.root);
-        let Selection { wanted, mut skipped, base, is_of_changes } = scope.select(&project, &inventory)?;
-        let read: Vec<_> =
-            wanted.par_iter().with_max_len(1).map(|(path, reach)| read(&project, path, *reach)).collect();
-        let (mut files, mut citations) = (Vec::new(), Vec::new());
-        for ((path, _), result) in wanted.into_iter().zip(read) {
-            match result {
-                Ok((file, cited)) => {
-                    citations.extend(cited.into_iter().map(|citation| (files.len(), citation)));
-                    files.push(file);
+        let Selection { wanted, skipped, base, is_of_changes } = scope.select(&project, &inventory)?;
+        let examined: Vec<_> =
+            wanted.par_iter().with_max_len(1).map(|(path, reach)| examine(&project, path, *reach)).collect();
+        let mut review = Review { files: Vec::new(), skipped };
+        let (mut rot, mut citations) = (Vec::new(), Vec::new());
+        for ((path, _), examined) in wanted.into_iter().zip(examined) {
+            match examined {
+                Ok(examined) => {
+                    citations.extend(examined.citations.into_iter().map(|citation| (review.files.len(), citation)));
+                    rot.extend(examined.rot);
+                    review.files.push(examined.file);
                 }
-                Err(reason) => skipped.push(Skipped { path, reason }),
+                Err(reason) => review.skipped.push(skipping::skipped_file(path, reason)),
             }
         }
-        syntax::number(files.iter_mut().flat_map(|file| &mut file.entries).map(|entry| &mut entry.comment));
+        review.number();
+        let mut assessments = HashMap::new();
+        for (ReviewedComment { comment, .. }, rot) in review.comments().zip(rot) {
+            match (rot, comment.protection) {
+                (Some(rot), _) => drop(assessments.insert(comment.id.clone(), rot)),
+                (None, Some(protection)) => skipping::left_alone(comment, protection),
+                (None, None) => {}
+            }
+        }
         let mut warnings = project.settings.warnings.clone();
-        let passages = references::check(&inventory, base.as_deref(), citations, &mut files, &mut warnings);
+        let passages =
+            references::check(&inventory, base.as_deref(), citations, &review.files, &mut assessments, &mut warnings);
         let (problems, judge) = (Vec::new(), "builtin".to_owned());
-        Ok(Self { project, warnings, problems, files, skipped, passages, is_of_changes, judge, fixed: 0 })
+        Ok(Self { project, warnings, problems, review, assessments, passages, is_of_changes, judge, fixed: 0 })
     }
 
     /// What is left to judge once cached answers are taken.
@@ -92,23 +102,39 @@ impl Audit {
         Questions::new(self, judge)
     }
 
-    fn entries(&self) -> impl Iterator<Item = &Entry> {
-        self.files.iter().flat_map(|file| &file.entries)
+    /// Writes the safe deletions and updates. Afterwards the audit holds only what is left, at its new lines.
+    pub fn fix(&mut self) {
+        self.review.set_verdicts(|comment| self.assessments.get(&comment.id)?.safe_fix(&comment.id));
+        let fixed = self.review.write_fixes(&self.project, "audit");
+        self.fixed = fixed.count;
+        self.problems.extend(fixed.failures.iter().map(|failure| failure.one_line()));
+        for (passage, _) in &mut self.passages {
+            let Some(file) = self.review.files.iter().find(|file| file.path == passage.path) else { continue };
+            let growth = growth_above(file.revisions.iter(), passage.line);
+            for line in [&mut passage.line, &mut passage.end_line, &mut passage.excerpt_line] {
+                *line = line.saturating_add_signed(growth);
+            }
+        }
+    }
+
+    /// The comments that have not been fixed.
+    fn comments(&self) -> impl Iterator<Item = (&ReviewedComment, Option<&Assessment>)> {
+        let left = self.review.comments().filter(|reviewed| !reviewed.is_fixed);
+        left.map(|reviewed| (reviewed, self.assessments.get(&reviewed.comment.id)))
     }
 }
 
-fn read(project: &Project, path: &str, reach: Reach) -> Result<(File, Vec<Citation>), Skip> {
+fn examine(project: &Project, path: &str, reach: Reach) -> Result<Examined, Skip> {
     let text = files::read_source(&project.root.join(path))?.ok_or(Skip::Unreadable)?;
     let mut citations = if document::is_checked(path) { document::citations(path, &text, reach) } else { Vec::new() };
     if reach == Reach::WhatTheChangeRemoved || document::is_checked(path) && syntax::Language::of_path(path).is_none() {
-        return Ok((File { path: path.to_owned(), text, entries: Vec::new() }, citations));
+        return Ok(Examined { file: ReviewedFile::new(path.to_owned(), text, Vec::new()), rot: Vec::new(), citations });
     }
-    let source = project.parse(path, text)?;
+    let source = project.read(None, path, text)?;
     let comments = syntax::all_comments(&source);
     citations.extend(references::in_comments(&source, &comments));
-    let entry = |comment| Entry { assessment: rot::find(&source, &comment), comment };
-    let entries = comments.into_iter().map(entry).collect();
-    Ok((File { path: source.path, text: source.text, entries }, citations))
+    let rot = comments.iter().map(|comment| rot::find(&source, comment)).collect();
+    Ok(Examined { file: ReviewedFile::new(source.path, source.text, comments), rot, citations })
 }
 
 /// The answer of the `audit_comments` tool. Edits nothing.
@@ -120,7 +146,7 @@ pub fn for_agent(
     overrides: &SettingOverrides,
     judge: &dyn Judge,
 ) -> Result<String> {
-    let mut audit = Audit::find(&Scope { cwd: cwd.to_owned(), paths: paths.to_owned(), all }, overrides)?;
+    let mut audit = Audit::find(&AuditRequest { cwd: cwd.to_owned(), paths: paths.to_owned(), all }, overrides)?;
     let questions = audit.questions(judge);
     if questions.calls() > MOST_CALLS_UNASKED && !confirmed {
         return Ok(format!(

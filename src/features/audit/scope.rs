@@ -1,20 +1,20 @@
 //! Which files an audit reads.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::inventory::Inventory;
 use super::references::document;
-use crate::analysis::syntax::language::file_name;
-use crate::analysis::syntax::{Language, Skip, skip};
+use crate::analysis::syntax::Skip;
 use crate::review::finding::Skipped;
-use crate::system::failure::{Failure, Result};
+use crate::review::skipping::{self, FilePolicy};
+use crate::system::failure::Result;
 use crate::system::git::{Repository, Side};
 use crate::system::paths;
 use crate::system::project::Project;
 
 #[derive(Debug, Clone, Default)]
-pub struct Scope {
+pub struct AuditRequest {
     pub cwd: PathBuf,
     /// Relative to `cwd`. With none and without `all`, the changed files.
     pub paths: Vec<String>,
@@ -44,7 +44,7 @@ struct Candidate {
 
 const OLD_FILE: Candidate = Candidate { existed: true, named: false, reach: Reach::Whole };
 
-impl Scope {
+impl AuditRequest {
     pub(super) fn root(&self) -> Result<PathBuf> {
         match Repository::open(&self.cwd) {
             Ok(repository) => Ok(repository.root),
@@ -85,12 +85,11 @@ impl Scope {
         }
         let (mut wanted, mut skipped) = (Vec::new(), Vec::new());
         for (path, candidate) in candidates {
-            let is_unknown =
-                file_name(&path).contains('.') && Language::of_path(&path).is_none() && !document::is_checked(&path);
+            let is_unknown = skipping::is_of_unknown_language(&path) && !document::is_checked(&path);
             let skip = project.skip(&path, candidate.existed, candidate.named);
             match skip.or(is_unknown.then_some(Skip::UnknownLanguage)) {
                 None => wanted.push((path, candidate.reach)),
-                Some(reason) if candidate.reach == Reach::Whole => skipped.push(Skipped { path, reason }),
+                Some(reason) if candidate.reach == Reach::Whole => skipped.push(skipping::skipped_file(path, reason)),
                 Some(_) => {}
             }
         }
@@ -100,19 +99,14 @@ impl Scope {
     fn under(&self, typed: &str, inventory: &Inventory) -> Result<Vec<(String, Candidate)>> {
         let absolute = paths::real(&paths::absolute(&self.cwd, typed));
         if !absolute.exists() {
-            return Err(Failure::new(format!("{typed} does not exist"))
-                .help("name files or folders, relative to the working directory"));
+            return Err(skipping::no_such_path(typed));
         }
-        let path = paths::relative(&inventory.root, &absolute);
-        if Path::new(&path).is_absolute() {
-            return Err(Failure::new(format!("{typed} is outside the project"))
-                .help(format!("name a path under {}", inventory.root.display())));
-        }
+        let path = skipping::typed_path(&inventory.root, &absolute, typed, "project")?;
         if !absolute.is_dir() {
             return Ok(vec![(path, Candidate { named: true, ..OLD_FILE })]);
         }
+        let named = skipping::is_skipped_folder(&path);
         let folder = if path.is_empty() { path } else { path + "/" };
-        let named = skip::by_folder(&folder, true, false).is_some();
         let mut files: Vec<String> = inventory.files.iter().filter(|file| file.starts_with(&folder)).cloned().collect();
         if files.is_empty() {
             files = Inventory::scan(&absolute).files.iter().map(|file| format!("{folder}{file}")).collect();

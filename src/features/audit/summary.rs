@@ -2,14 +2,15 @@
 
 use serde_json::{Value, json};
 
+use super::Audit;
 use super::assessment::{Advice, Assessment};
-use super::{Audit, Entry};
 use crate::analysis::text::escape::printable_line;
 use crate::analysis::text::secrets::mask;
 use crate::analysis::text::{clip, counted};
 use crate::judge::{Brief, Effort};
+use crate::review::ReviewedComment;
 use crate::review::finding::{Finding, skipped_summary};
-use crate::system::log::{self, Ending, Record};
+use crate::system::log::{Ending, LoggedComment, Record};
 
 const MOST_FINDINGS_FOR_AGENT: usize = 200;
 const MOST_QUOTED_CHARS: usize = 160;
@@ -17,10 +18,10 @@ const MOST_QUOTED_CHARS: usize = 160;
 impl Audit {
     /// Highest risk first.
     fn ranked(&self) -> Vec<(Finding, &Assessment)> {
-        let on_comments = self.entries().filter_map(|entry| {
-            let assessment = entry.assessment.as_ref().filter(|assessment| assessment.action != Advice::Keep)?;
-            let help = Some(assessment.help());
-            Some((Finding::on(&entry.comment, assessment.action.name(), &assessment.reason, help), assessment))
+        let on_comments = self.comments().filter_map(|(reviewed, assessment)| {
+            let assessment = assessment.filter(|assessment| assessment.action != Advice::Keep)?;
+            let help = Some(assessment.help(reviewed.refusal));
+            Some((Finding::on(&reviewed.comment, assessment.action.name(), &assessment.reason, help), assessment))
         });
         let on_passages = self.passages.iter().map(|(finding, assessment)| (finding.clone(), assessment));
         let mut ranked: Vec<_> = on_comments.chain(on_passages).collect();
@@ -33,13 +34,15 @@ impl Audit {
         self.ranked().into_iter().map(|(finding, _)| finding).collect()
     }
 
-    fn with_action(&self, action: Advice) -> impl Iterator<Item = (&Entry, &Assessment)> {
-        let assessed = self.entries().filter_map(|entry| Some((entry, entry.assessment.as_ref()?)));
+    fn with_action(&self, action: Advice) -> impl Iterator<Item = (&ReviewedComment, &Assessment)> {
+        let assessed = self.comments().filter_map(|(reviewed, assessment)| Some((reviewed, assessment?)));
         assessed.filter(move |(_, assessment)| assessment.action == action)
     }
 
     fn protected(&self) -> usize {
-        self.entries().filter(|entry| entry.assessment.is_none() && entry.comment.protection.is_some()).count()
+        self.comments()
+            .filter(|(reviewed, assessment)| assessment.is_none() && reviewed.comment.protection.is_some())
+            .count()
     }
 
     pub fn to_json(&self) -> Value {
@@ -53,8 +56,8 @@ impl Audit {
             }
             fields
         };
-        let kept = |(entry, assessment): (&Entry, &Assessment)| {
-            let comment = &entry.comment;
+        let kept = |(reviewed, assessment): (&ReviewedComment, &Assessment)| {
+            let comment = &reviewed.comment;
             json!({"path": comment.path, "line": comment.line, "action": "keep", "reason": assessment.reason})
         };
         let count = |action| self.with_action(action).count();
@@ -67,7 +70,7 @@ impl Audit {
                 "unjudged": self.unjudged().len(), "protected": self.protected(), "fixed": self.fixed,
             },
             "judge": self.judge,
-            "skipped": self.skipped,
+            "skipped": self.review.skipped,
             "failures": self.problems,
             "warnings": self.warnings,
         })
@@ -75,7 +78,7 @@ impl Audit {
 
     pub fn summary(&self) -> String {
         let count = |action| self.with_action(action).count();
-        let mut lines = vec![match self.entries().count() + self.fixed {
+        let mut lines = vec![match self.review.comments().count() {
             0 if self.is_of_changes => "No comments in changed files; name paths, or use --all.".to_owned(),
             0 => "No comments to audit.".to_owned(),
             all => format!(
@@ -94,7 +97,7 @@ impl Audit {
         note(self.fixed, "comment", "Fixed", "; `comment-judge last` lists the changes");
         note(self.unjudged().len(), "comment", "Could not judge", "");
         note(self.protected(), "protected comment", "Left", " alone");
-        lines.extend(skipped_summary(&self.skipped));
+        lines.extend(skipped_summary(&self.review.skipped));
         lines.join("\n") + "\n"
     }
 
@@ -114,15 +117,19 @@ impl Audit {
 
     pub(super) fn log(&mut self, effort: &Effort) {
         let Some(path) = &self.project.settings.log else { return };
-        let logged = |entry: &Entry| {
-            let blank = log::Entry::new(&entry.comment, None);
-            let Some(Assessment { action, reason, rewrite, .. }) = entry.assessment.clone() else { return blank };
-            log::Entry { action: action.name().to_owned(), reason: Some(reason), rewrite, ..blank }
+        let logged = |(reviewed, assessment): (&ReviewedComment, Option<&Assessment>)| {
+            let blank = LoggedComment::new(&reviewed.comment, None);
+            let Some(Assessment { action, reason, rewrite, .. }) = assessment.cloned() else { return blank };
+            LoggedComment { action: action.name().to_owned(), reason: Some(reason), rewrite, ..blank }
         };
         let record = Record {
             outcome: Ending::Reviewed,
             error: self.problems.first().cloned(),
-            comments: self.entries().filter(|entry| entry.comment.protection.is_none()).map(logged).collect(),
+            comments: self
+                .comments()
+                .filter(|(reviewed, _)| reviewed.comment.protection.is_none())
+                .map(logged)
+                .collect(),
             ..effort.record("audit", &self.judge, Brief::default())
         };
         self.warnings.extend(record.append_to(path).err().map(|failure| failure.one_line()));

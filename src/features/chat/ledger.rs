@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::marked_file::{MarkedFile, Origin};
 use super::message::{Kind, Page};
-use super::scan::{MarkedFile, Origin};
 use crate::analysis::text::lines::is_blank;
 use crate::analysis::text::words::Wording;
 use crate::system::failure::{Failure, Result};

@@ -2,16 +2,16 @@
 
 use std::path::Path;
 
-use super::prompt::{self, NEGATIONS};
+use super::marked_file::MarkedFile;
+use super::prompt;
 use super::reach::Reached;
-use super::scan::MarkedFile;
 use crate::analysis::shell::{Access, FileEffect};
 use crate::analysis::text::escape::printable_line;
+use crate::analysis::text::prompt::sentences;
 use crate::session::{Answer, Call, SessionContext, ToolAction};
 use crate::system::paths;
 
 const MOST_NAMED: usize = 10;
-const CONDITIONS: &[&str] = &["if", "when", "until", "unless", "before", "after", "how", "why", "whether", "should"];
 
 /// `reached` is what the call's effects change.
 pub fn check(session: &SessionContext, call: &Call, reached: &Reached) -> Answer {
@@ -70,15 +70,12 @@ pub fn resolved_by(session: &SessionContext, call: &Call) -> Vec<FileEffect> {
 fn unlocks(session: &SessionContext, text: &str, file: &Path) -> Option<bool> {
     let file = paths::real(file);
     let mut verdict = None;
-    for sentence in prompt::sentences(text).into_iter().filter(|sentence| !sentence.is_question) {
+    for sentence in sentences(text) {
         for (at, verb) in
             sentence.words.iter().enumerate().filter(|(_, word)| word.is_in(&["unlock", "lock", "relock"]))
         {
-            let clause = sentence.words[..at].iter().rev().take_while(|word| !word.ends_clause);
-            let is_hedged = clause.clone().any(|word| word.is_in(NEGATIONS))
-                || sentence.words[..at].iter().any(|word| word.is_in(CONDITIONS));
             let named = prompt::leading_paths(session, &sentence.words[at + 1..]);
-            if !is_hedged && named.iter().any(|path| file.starts_with(paths::real(path))) {
+            if sentence.is_order(at) && named.iter().any(|path| file.starts_with(paths::real(path))) {
                 verdict = Some(verb.is_in(&["unlock"]));
             }
         }

@@ -4,6 +4,7 @@ mod changes;
 mod comment_lines;
 mod ledger;
 mod lock;
+mod marked_file;
 mod marker;
 mod message;
 mod mode;

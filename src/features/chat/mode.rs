@@ -7,8 +7,9 @@ use std::time::{Duration, SystemTime};
 use serde::{Deserialize, Serialize};
 
 use super::ledger::Ledger;
+use super::marked_file::MarkedFile;
 use super::message::{Kind, Message};
-use super::scan::{MarkedFile, Scan};
+use super::scan::Scan;
 use crate::analysis::text::words::{digest, without_whitespace};
 use crate::session::SessionContext;
 use crate::system::failure::Result;

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::scan::MarkedFile;
+use super::marked_file::MarkedFile;
 use crate::analysis::shell::FileEffect;
 
 const SEARCH_TIME: Duration = Duration::from_secs(3);

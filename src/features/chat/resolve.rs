@@ -5,8 +5,8 @@ use std::ops::Range;
 use std::path::Path;
 
 use super::comment_lines::{BLOCK_FORMS, is_line_opener};
+use super::marked_file;
 use super::message::{Message, Page};
-use super::scan;
 use crate::analysis::rewrite::{self, Action, Refusal, Verdict};
 use crate::analysis::syntax::{Comment, Shape, Source};
 use crate::analysis::text::decode::{Encoding, decode};
@@ -22,7 +22,7 @@ pub fn resolve(path: &Path, line: usize) -> Result<String> {
         return Err(Failure::file("read", path, "it is not a file"));
     }
     let bytes = read()?;
-    let text = scan::text_of(&bytes);
+    let text = marked_file::text_of(&bytes);
     let page = Page::read(&path.to_string_lossy(), text.clone());
     let found = page.as_ref().and_then(|page| {
         Some((page, page.messages.iter().find(|message| (message.line..=message.end_line).contains(&line))?))

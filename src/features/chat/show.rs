@@ -4,9 +4,10 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
+use super::marked_file::{MarkedFile, Origin};
 use super::message::{Kind, Message};
 use super::outline::OutlineLine;
-use super::scan::{MarkedFile, Origin, Scan};
+use super::scan::Scan;
 use crate::analysis::text::escape::{fenced, printable, printable_line};
 use crate::analysis::text::{clip, counted};
 use crate::system::paths;

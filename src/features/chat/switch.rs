@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::prompt::{self, NEGATIONS, Sentence, Word};
+use super::prompt;
 use super::tool::arguments_in;
+use crate::analysis::text::prompt::{Sentence, Word, is_negated, sentences};
 use crate::session::SessionContext;
 
 const COMMANDS: &[&str] = &["/comment-chat", "/agent-comment-chat", "$agent-comment-chat"];
@@ -30,7 +31,7 @@ pub enum Switch {
 
 pub fn read(session: &SessionContext, text: &str, is_on: bool) -> Option<Switch> {
     let command = arguments_in(text).map(|arguments| format!("{} {arguments}", COMMANDS[0]));
-    let sentences = prompt::sentences(command.as_deref().unwrap_or(text));
+    let sentences = sentences(command.as_deref().unwrap_or(text));
     let (at, turns_on) =
         sentences.iter().enumerate().rev().find_map(|(at, sentence)| Some((at, wants_it_on(sentence, is_on)?)))?;
     if !turns_on {
@@ -89,10 +90,6 @@ fn wants_it_on(sentence: &Sentence, is_on: bool) -> Option<bool> {
 /// Codex's app writes a skill's mention as a Markdown link.
 fn is_command(word: &Word) -> bool {
     word.is_in(COMMANDS) || word.text.starts_with("[$agent-comment-chat]")
-}
-
-fn is_negated(before: &[Word]) -> bool {
-    before.iter().rev().take_while(|word| !word.ends_clause).any(|word| word.is_in(NEGATIONS))
 }
 
 /// The length of the longest of `phrases` that `words` start with.

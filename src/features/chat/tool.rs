@@ -8,9 +8,10 @@ use super::message::Kind;
 use super::mode::Mode;
 use super::scan::Scan;
 use super::show::{self, DEFAULT_CONTEXT};
-use super::{prompt, watch};
+use super::watch;
 use crate::analysis::text::escape::fenced;
 use crate::analysis::text::first_chars;
+use crate::analysis::text::prompt::sentences;
 use crate::session::{SessionContext, SlashCommand, Tool, strings_in};
 use crate::system::failure::Result;
 use crate::system::paths;
@@ -80,7 +81,7 @@ fn comment_chat(session: &SessionContext, args: &Value) -> Result<String> {
 /// The paths spelled out in the user's latest prompt. The agent's choice of paths vouches for nothing.
 fn named_lately(session: &SessionContext) -> Vec<PathBuf> {
     let Some(latest) = session.prompts().pop() else { return Vec::new() };
-    let sentences = prompt::sentences(arguments_in(&latest.text).unwrap_or(&latest.text));
+    let sentences = sentences(arguments_in(&latest.text).unwrap_or(&latest.text));
     let named = sentences.iter().flat_map(|sentence| super::switch::targets(session, &sentence.words));
     named.map(|path| paths::real(&path)).collect()
 }

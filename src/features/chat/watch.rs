@@ -6,40 +6,38 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::ledger::{self, Fingerprint, Ledger};
+use super::marked_file::MarkedFile;
 use super::marker::{self, MARKER};
 use super::message::{Message, Page};
 use super::mode::Mode;
 use super::reach::Reached;
-use super::scan::{MarkedFile, Scan};
+use super::scan::Scan;
 use crate::analysis::edit::Edit;
 use crate::analysis::shell::{Access, FileEffect};
 use crate::analysis::text::first_chars;
 use crate::analysis::text::words::{Wording, without_whitespace};
 use crate::session::{Answer, Call, SessionContext, ToolAction, ToolCall};
 use crate::system::failure::Result;
+use crate::system::tracker::{FileTracker, Snapshot};
 use crate::system::{files, paths};
 
-const PART: &str = "chat-calls.json";
-const MOST_OPEN: usize = 50;
+/// Marked lines that the agent has written anywhere, such as in a script that it may run later.
+const QUOTES: &str = "chat-quotes.json";
 const MOST_QUOTES: usize = 100;
 const QUOTE_CHARS: usize = 300;
 
-#[derive(Default, Serialize, Deserialize)]
-struct Calls {
-    open: Vec<Watch>,
-    /// Marked lines that the agent has written anywhere, such as in a script that it may run later.
-    quotes: Vec<String>,
-}
-
 #[derive(Clone, Serialize, Deserialize)]
 struct Watch {
-    call: String,
     /// Each with whether it is a pattern, and whether it reaches into folders.
     paths: Vec<(PathBuf, bool, bool)>,
     /// What an edit will write. The user may save a message of their own while the edit waits for its turn.
     expected: Option<Vec<Wording>>,
     elsewhere: Elsewhere,
     before: BTreeMap<PathBuf, Vec<Fingerprint>>,
+}
+
+impl Snapshot for Watch {
+    const PART: &'static str = "chat-watches.json";
 }
 
 /// Which new messages are the agent's in files that the call does not name. The user keeps typing while tests run.
@@ -66,7 +64,7 @@ pub fn open(session: &SessionContext, call: &Call, reached: &Reached) -> Result<
         ToolAction::Other => elsewhere = Elsewhere::Quoted,
         ToolAction::Shell { .. } if call.shell().is_some_and(|reading| reading.read_only) => return Ok(()),
         ToolAction::Shell { command, .. } if marker::is_in(command) => elsewhere = Elsewhere::All,
-        ToolAction::Shell { .. } if session.state.read::<Calls>(PART).quotes.is_empty() => {}
+        ToolAction::Shell { .. } if session.state.read::<Vec<String>>(QUOTES).is_empty() => {}
         ToolAction::Shell { .. } => elsewhere = Elsewhere::Quoted,
     }
     let changes = || call.effects().iter().filter(|effect| effect.changes() && !effect.unresolved);
@@ -79,34 +77,39 @@ pub fn open(session: &SessionContext, call: &Call, reached: &Reached) -> Result<
     let (others, resolved) = (files_elsewhere(session, elsewhere), Reached::by(&resolved));
     let before = reached.files.iter().chain(&others).chain(&resolved.files);
     let before = before.map(|file| (paths::real(&file.path), ledger::prints(&file.page))).collect();
-    session.state.update(PART, |calls: &mut Calls| {
-        calls.open.push(Watch { call: call.tool.id.clone(), paths, expected, elsewhere, before });
-        calls.open.drain(..calls.open.len().saturating_sub(MOST_OPEN));
-        calls.quotes.extend(quotes);
-        calls.quotes.drain(..calls.quotes.len().saturating_sub(MOST_QUOTES));
+    FileTracker(&session.state).begin_call(&call.tool.id, Watch { paths, expected, elsewhere, before })?;
+    if quotes.is_empty() {
+        return Ok(());
+    }
+    session.state.update(QUOTES, |all: &mut Vec<String>| {
+        all.extend(quotes);
+        all.drain(..all.len().saturating_sub(MOST_QUOTES));
     })
 }
 
-/// After `call` has run, or with `None`, between turns: hosts do not report the end of a call that failed.
+/// After `call` has run, or with `None`, between turns.
 pub fn close(session: &SessionContext, call: Option<&ToolCall>) -> Answer {
-    let is_due = |watch: &Watch| call.is_none_or(|call| call.id == watch.call);
-    let Calls { mut open, quotes } = match call.map(|call| &call.action) {
-        Some(ToolAction::Read { .. }) => return Answer::default(),
-        _ => session.state.read(PART),
-    };
-    open.retain(is_due);
-    if open.is_empty() {
+    if call.is_some_and(|call| matches!(call.action, ToolAction::Read { .. })) {
         return Answer::default();
     }
-    let answers: Vec<Answer> = open.iter().map(|watch| watch.compare(session, &quotes)).collect();
-    let _ = session.state.update(PART, |calls: &mut Calls| calls.open.retain(|watch| !is_due(watch)));
-    answers.into_iter().fold(Answer::default(), Answer::and)
+    let (tracker, id) = (FileTracker(&session.state), call.map(|call| call.id.as_str()));
+    let watches: Vec<Watch> = tracker.snapshots(id);
+    if watches.is_empty() {
+        return Answer::default();
+    }
+    let answer = compare_all(session, &watches);
+    let _ = tracker.end_call::<Watch>(id);
+    answer
 }
 
 /// For a scan in the middle of a turn, when calls may still be running.
 pub fn compare_open(session: &SessionContext) {
-    let Calls { open, quotes } = session.state.read(PART);
-    open.iter().for_each(|watch| drop(watch.compare(session, &quotes)));
+    compare_all(session, &FileTracker(&session.state).snapshots(None));
+}
+
+fn compare_all(session: &SessionContext, watches: &[Watch]) -> Answer {
+    let quotes: Vec<String> = session.state.read(QUOTES);
+    watches.iter().map(|watch| watch.compare(session, &quotes)).fold(Answer::default(), Answer::and)
 }
 
 impl Watch {

@@ -87,7 +87,7 @@ fn parse(text: &str, origin: &str) -> Result<Vec<Case>> {
 }
 
 /// One for each comment of `entry`.
-pub fn from_journal(entry: &journal::Entry, accept: &[Action]) -> Result<Vec<Label>> {
+pub fn from_journal(entry: &journal::JournalEntry, accept: &[Action]) -> Result<Vec<Label>> {
     let revision = &entry.revision;
     let label = |(number, revised): (usize, &Revised)| {
         let id = if revision.comments.len() == 1 { entry.id.clone() } else { format!("{}-{number}", entry.id) };

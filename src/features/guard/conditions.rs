@@ -2,12 +2,13 @@
 
 use std::cell::OnceCell;
 
-use super::activity::{self, Claim};
+use super::activity;
 use super::rules::{Condition, Trigger};
 use super::{coverage, guessing};
 use crate::analysis::shell::Access;
 use crate::session::{Call, SessionContext, Speaker};
 use crate::system::failure::Result;
+use crate::system::tracker::Claim;
 
 const MESSAGES_SEARCHED: usize = 6;
 

@@ -1,12 +1,12 @@
 //! One call against the rules: what it meets, then what follows from that.
 
-use super::activity::Claim;
 use super::conditions::Facts;
 use super::folder::{Folder, Loaded};
 use super::hits::{self, Hit};
 use super::rules::{Judge, LEVELS, Level, Rule, name_of};
 use super::{coverage, judges, protection, tools};
 use crate::session::{Answer, Call, SessionContext};
+use crate::system::tracker::Claim;
 
 /// All that can be told without a model.
 pub struct Evaluation<'a> {

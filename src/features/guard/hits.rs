@@ -1,8 +1,6 @@
 //! The record of every evaluation.
 
-use std::fs;
-use std::io;
-use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use serde_json::{Value, json};
 
@@ -11,8 +9,9 @@ use super::question;
 use crate::analysis::text::secrets::mask;
 use crate::analysis::text::{clip, first_chars};
 use crate::session::{Call, SessionContext, ToolAction};
+use crate::system;
+use crate::system::capped_log::CappedLog;
 use crate::system::failure::{Failure, Result};
-use crate::system::{self, files};
 
 const MOST_BYTES: u64 = 2 << 20;
 const MOST_CHARS: usize = 600;
@@ -24,9 +23,8 @@ pub struct Hit<'a> {
     pub reason: String,
 }
 
-/// The older one first.
-fn files_of(folder: &Folder) -> [PathBuf; 2] {
-    ["hits.1.jsonl", "hits.jsonl"].map(|name| folder.path.join(name))
+fn log_in(folder: &Folder) -> CappedLog {
+    CappedLog { path: folder.path.join("hits.jsonl"), most_bytes: MOST_BYTES, least_age: Duration::ZERO }
 }
 
 pub fn record(folder: &Folder, session: &SessionContext, call: &Call, hit: &Hit) -> Result<()> {
@@ -44,39 +42,8 @@ pub fn record(folder: &Folder, session: &SessionContext, call: &Call, hit: &Hit)
         "host": session.host.name(),
         "session": session.state.id,
     });
-    let [older, current] = files_of(folder);
-    let append = || {
-        if let Ok(metadata) = fs::metadata(&current) {
-            make_private(&current, &metadata)?;
-            if metadata.len() > MOST_BYTES {
-                rotate(&current, &older)?;
-            }
-        }
-        files::append_lines(&current, &format!("{line}\n"))
-    };
-    append().map(drop).map_err(|error| Failure::file("write", &current, error))
-}
-
-fn rotate(current: &Path, older: &Path) -> io::Result<()> {
-    let _turn = files::open_locked(&current.with_extension("lock"))?;
-    // Another hook may have rotated it while this one waited.
-    if fs::metadata(current).is_ok_and(|metadata| metadata.len() > MOST_BYTES) {
-        fs::rename(current, older)
-    } else {
-        Ok(())
-    }
-}
-
-#[cfg(unix)]
-fn make_private(path: &Path, metadata: &fs::Metadata) -> io::Result<()> {
-    use std::os::unix::fs::PermissionsExt;
-    let is_shared = metadata.is_file() && metadata.permissions().mode() & 0o077 != 0;
-    if is_shared { fs::set_permissions(path, fs::Permissions::from_mode(0o600)) } else { Ok(()) }
-}
-
-#[cfg(not(unix))]
-fn make_private(_: &Path, _: &fs::Metadata) -> io::Result<()> {
-    Ok(())
+    let log = log_in(folder);
+    log.append(&format!("{line}\n")).map_err(|error| Failure::file("write", &log.path, error))
 }
 
 /// Of an edit, or a command that writes credentials, only its paths.
@@ -90,14 +57,10 @@ fn subject(call: &Call) -> String {
 
 /// Oldest first. Lines that are not JSON objects are left out.
 pub fn latest(folder: &Folder, most: usize, wanted: impl Fn(&Value) -> bool) -> Result<Vec<Value>> {
-    let mut hits = Vec::new();
-    for path in files_of(folder).iter().rev().filter(|path| path.exists()) {
-        let bytes = fs::read(path).map_err(|error| Failure::file("read", path, error))?;
-        let lines =
-            bytes.strip_prefix(crate::analysis::text::BOM.as_bytes()).unwrap_or(&bytes).rsplit(|&byte| byte == b'\n');
-        let parsed = lines.filter_map(|line| serde_json::from_slice::<Value>(line).ok());
-        hits.extend(parsed.filter(|hit| hit.is_object() && wanted(hit)).take(most - hits.len()));
-    }
+    let log = log_in(folder);
+    let bytes = log.read().map_err(|error| Failure::file("read", &log.path, error))?;
+    let parsed = bytes.rsplit(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice::<Value>(line).ok());
+    let mut hits: Vec<Value> = parsed.filter(|hit| hit.is_object() && wanted(hit)).take(most).collect();
     hits.reverse();
     Ok(hits)
 }

@@ -25,10 +25,11 @@ use self::evaluation::Evaluation;
 use crate::analysis::text::counted;
 use crate::session::{Answer, Call, Fails, SessionContext, Stage};
 use crate::system::failure::Failure;
+use crate::system::tracker::{Claim, FileTracker};
 
 #[derive(Default)]
 pub struct Guard {
-    claim: activity::Claim,
+    claim: Claim,
 }
 
 impl Stage for Guard {
@@ -54,14 +55,15 @@ impl Stage for Guard {
     }
 
     fn roll_back(&mut self, session: &SessionContext) {
-        activity::release(session, &self.claim);
+        FileTracker(&session.state).release(&self.claim);
     }
 
+    /// Without state, every file would count as unread.
     fn after(&mut self, session: &SessionContext, call: &Call) -> Answer {
-        if !Folder::find().is_ok_and(|folder| folder.has_rules()) {
+        if call.effects().is_empty() || !Folder::find().is_ok_and(|folder| folder.has_rules()) {
             return Answer::default();
         }
-        Answer::warning_unless_ok(activity::remember_files(session, call))
+        Answer::warning_unless_ok(session.state.folder().map(drop))
     }
 
     /// Repeats, once a turn, that the rules file is broken.

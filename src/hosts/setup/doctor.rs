@@ -3,10 +3,10 @@
 use serde_json::{Value, json};
 
 use super::{Level, SettingsFile};
-use crate::analysis::syntax::{self, Policy, Source};
 use crate::analysis::text::secrets::mask;
 use crate::hosts;
-use crate::judge::{self, Brief, Waiting};
+use crate::judge::Waiting;
+use crate::review::review_text;
 use crate::system::failure::{Failure, Result};
 use crate::system::project::Project;
 use crate::system::rules::{self, Rules};
@@ -101,14 +101,13 @@ pub fn judge_sample(backend: Backend, settings: &Settings) -> Line {
 fn try_sample(backend: Backend, settings: &Settings) -> Result<String> {
     let settings = Settings { cache: false, ..settings.clone() };
     let judge = hosts::judge_for(backend, &settings)?;
-    let source = Source::parse(SAMPLE_PATH, SAMPLE.to_owned(), &Policy::default()).map_err(Failure::new)?;
-    let comments = syntax::all_comments(&source);
-    let ruling = judge::rule_on(&*judge, &comments.iter().collect::<Vec<_>>(), Brief::default(), Waiting::Agent);
-    match (ruling.verdicts.first(), ruling.effort.failures.into_iter().next()) {
-        (Some(Some(verdict)), _) => Ok(format!(
+    let (review, effort) = review_text(SAMPLE_PATH, SAMPLE, &*judge, Waiting::Agent);
+    let verdict = review.comments().find_map(|reviewed| reviewed.verdict.as_ref());
+    match (verdict, effort.failures.into_iter().next()) {
+        (Some(verdict), _) => Ok(format!(
             "{} judged a sample comment in {} ms: {} ({})",
             judge.name(),
-            ruling.effort.latency.as_millis(),
+            effort.latency.as_millis(),
             verdict.action.name(),
             verdict.reason()
         )),

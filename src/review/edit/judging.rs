@@ -1,221 +1,209 @@
-//! From a draft's comments to the edit that is written.
+//! From an edit's comments to what becomes of the call.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{HashMap, VecDeque};
 
-use super::draft::{Amended, Draft};
+use super::draft::Draft;
 use super::note::{self, Note};
-use super::once;
+use super::{once, origins, placeholders};
 use crate::analysis::edit::Edit;
 use crate::analysis::rewrite::{Action, Refusal, Verdict};
-use crate::analysis::syntax::Comment;
+use crate::analysis::syntax::skip;
+use crate::analysis::text::counted;
 use crate::analysis::text::words::Wording;
-use crate::judge::{self, Brief, BuiltinJudge, Effort, Ruling, Waiting};
+use crate::judge::{self, Brief, Effort, Waiting};
 use crate::review::memory::Memory;
-use crate::session::{Answer, SessionContext, ToolCall};
+use crate::review::{Review, ReviewedComment};
+use crate::session::{Answer, SessionContext};
 use crate::system::failure::Failure;
 use crate::system::files::read_files;
-use crate::system::log::{Ending, Entry, Record};
+use crate::system::log::{Ending, Record};
+use crate::system::paths;
 use crate::system::project::Project;
 use crate::system::rules::Rules;
 use crate::system::settings::Mode;
 
-/// Verdicts by the comment and its code, which outlast the ids when a file changes under us.
-type Verdicts = HashMap<(Wording, Wording), Verdict>;
-
-fn key(comment: &Comment) -> (Wording, Wording) {
-    (comment.wording(), Wording::new(&comment.path).then(&comment.context.subject))
+/// One edit on its way through the pipeline.
+pub struct Judging<'a> {
+    session: &'a SessionContext<'a>,
+    project: &'a Project,
+    memory: Memory,
+    /// Its edit is the one to write.
+    pub draft: Draft,
+    pub review: Review,
+    pub note: Note,
+    pub answer: Answer,
 }
 
-pub fn judge(
-    session: &SessionContext,
-    project: &Project,
-    tool: &ToolCall,
-    draft: Draft,
-    note: &mut Note,
-) -> (Edit, Answer) {
-    if draft.open_comments().next().is_none() {
-        return (draft.edit, Answer::default());
-    }
-    let memory = Memory::read(&session.state);
-    if draft.open_comments().all(|comment| memory.is_settled(comment.wording())) {
-        return (draft.edit, Answer::default());
-    }
-    let (verdicts, mut record, mut answer) = ask(session, project, &draft, &memory);
-    record.session = Some(session.state.id.clone());
-    record.tool = Some(tool.tool.clone());
-    let as_sent = draft.edit.clone();
-    let draft = if record.model_calls > 0 { refreshed(session, project, draft) } else { Some(draft) };
-    let Some(draft) = draft else { return (as_sent, answer) };
-    let judged: Vec<(&Comment, Option<Verdict>)> = draft
-        .open_comments()
-        .filter(|comment| !memory.is_settled(comment.wording()))
-        .map(|comment| (comment, verdicts.get(&key(comment)).map(|verdict| verdict.for_id(&comment.id))))
-        .collect();
-    record.comments = judged.iter().map(|(comment, verdict)| Entry::new(comment, verdict.as_ref())).collect();
-    let decided = || judged.iter().filter_map(|(comment, verdict)| Some((*comment, verdict.as_ref()?)));
-
-    let mut edit = as_sent;
-    if record.error.is_some() {
-        record.outcome = Ending::Unjudged;
-    } else if project.settings.mode == Mode::Suggest {
-        let faulted = decided().filter(|(_, verdict)| verdict.action != Action::Keep);
-        note.suggestions = faulted.map(|(comment, verdict)| note::suggestion(comment, verdict, None)).collect();
-        record.outcome = if note.suggestions.is_empty() { Ending::Passed } else { Ending::Suggested };
-        let settle = |memory: &mut Memory| {
-            decided()
-                .flat_map(|(comment, verdict)| [Some(comment.wording()), verdict.text().map(Wording::new)])
-                .flatten()
-                .for_each(|wording| memory.settle(wording))
-        };
-        let _ = Memory::update(&session.state, settle);
-    } else {
-        let amended = draft.amend(&decided().map(|(_, verdict)| verdict.clone()).collect::<Vec<_>>());
-        let rejection = conclude(session, &draft, &amended, &decided().collect::<Vec<_>>(), &memory, note);
-        record.outcome = match (&rejection, &amended.edit) {
-            (Some(_), _) => Ending::Rejected,
-            (None, Some(_)) => Ending::Amended,
-            (None, None) if note.suggestions.is_empty() => Ending::Passed,
-            (None, None) => Ending::Suggested,
-        };
-        let applied: HashSet<&String> =
-            amended.outcomes.iter().flat_map(|outcome| &outcome.applied).filter(|_| rejection.is_none()).collect();
-        let refused: HashMap<&String, &Refusal> = amended.refused.iter().map(|(id, refusal)| (id, refusal)).collect();
-        for (entry, (comment, _)) in record.comments.iter_mut().zip(&judged) {
-            (entry.applied, entry.refused) =
-                (applied.contains(&comment.id), refused.get(&comment.id).map(ToString::to_string));
+impl<'a> Judging<'a> {
+    pub fn run(session: &'a SessionContext<'a>, project: &'a Project, tool: &str, draft: Draft) -> Self {
+        let (memory, review, note, answer) = Default::default();
+        let mut judging = Self { session, project, memory, draft, review, note, answer };
+        judging.find_comments();
+        if judging.review.comments().next().is_none() {
+            return judging;
         }
-        answer = answer.and(rejection.map(Answer::reject).unwrap_or_default());
-        edit = amended.edit.unwrap_or(edit);
+        let may_reject = project.settings.mode != Mode::Suggest;
+        judging.answer = placeholders::answer(session, &judging.review, may_reject);
+        if judging.answer.is_rejection() {
+            return judging;
+        }
+        judging.note.suggestions = placeholders::advice(&judging.review);
+        judging.leave_out_decided();
+        if judging.review.comments().next().is_none() {
+            return judging;
+        }
+        let mut record = judging.ask_judge();
+        record.outcome = if record.error.is_some() {
+            judging.review.set_verdicts(|_| None);
+            Ending::Unjudged
+        } else if record.model_calls > 0 && !judging.catch_up_with_files() {
+            Ending::Passed
+        } else if may_reject {
+            judging.amend_or_reject()
+        } else {
+            judging.suggest(|_| true)
+        };
+        judging.log(tool, record);
+        judging
     }
-    tracing::info!(
-        "{}: {} judged by {} in {:.0} ms: {:?}",
-        tool.tool,
-        crate::analysis::text::counted(judged.len(), "comment"),
-        record.judge,
-        record.latency_ms,
-        record.outcome
-    );
-    let logged = project.settings.log.as_ref().and_then(|log| record.append_to(log).err());
-    (edit, answer.and(once(session, logged.map(|failure| failure.one_line()))))
-}
 
-/// The record has an `error` when the edit must go through unjudged.
-fn ask(session: &SessionContext, project: &Project, draft: &Draft, memory: &Memory) -> (Verdicts, Record, Answer) {
-    let (mut verdicts, mut fresh, mut asked) = (Verdicts::new(), Vec::new(), HashSet::new());
-    let repeats_one_text = matches!(&draft.edit, Edit::Replace { replacements, .. } if replacements.iter().any(|replacement| replacement.all));
-    for comment in draft.open_comments().filter(|comment| !memory.is_settled(comment.wording())) {
-        match memory.waiting_verdict(comment.wording()) {
-            Some(verdict) => drop(verdicts.insert(key(comment), verdict.clone())),
-            None if asked.insert(if repeats_one_text {
-                (comment.wording(), Wording::default())
-            } else {
-                key(comment)
-            }) =>
+    fn find_comments(&mut self) {
+        let (session, draft) = (self.session, &self.draft);
+        self.review = draft.review(self.project, &|path| session.relative(path));
+        // A link can give a file of credentials a harmless name.
+        self.review
+            .drop_where(|comment| skip::by_name(&paths::real(&session.root.join(&comment.path)).to_string_lossy()));
+        self.review.drop_protected();
+        if self.review.comments().next().is_some() {
+            self.review.drop_old(self.project, &origins::gather(session, draft, &self.review));
+        }
+    }
+
+    fn leave_out_decided(&mut self) {
+        self.memory = Memory::read(&self.session.state);
+        self.review.drop_where(|comment| comment.protection);
+        self.review.drop_where(|comment| self.memory.is_settled(comment).then_some("this session has settled it"));
+    }
+
+    /// The record has an `error` when the edit must go through unjudged.
+    fn ask_judge(&mut self) -> Record {
+        let session = self.session;
+        let (rules, task) = (Rules::read(&self.project.root), session.prompts().pop());
+        let brief = Brief { task: task.as_ref().map(|prompt| prompt.text.as_str()), rules: rules.text.as_deref() };
+        let mut warnings = self.project.settings.warnings.clone();
+        warnings.extend(rules.warning.clone());
+        self.review.set_verdicts(|comment| self.memory.held_verdict(comment).cloned());
+        let failed = |failure| Effort { failures: vec![failure], ..Effort::default() };
+        let (name, effort) = match session.judge() {
+            Err(failure) => ("builtin".to_owned(), self.counted(failed(failure))),
+            Ok(judge)
+                if judge.as_model().is_some() && self.memory.is_paused() && !self.review.unjudged().is_empty() =>
             {
-                fresh.push(comment)
+                (judge.name(), failed(Failure::new("paused after three failures in a row")))
             }
-            None => {}
+            Ok(judge) => {
+                warnings.extend(judge::unfollowed_rules(&*judge, &rules.files()));
+                let effort = self.review.judge(&*judge, brief, Waiting::Agent);
+                (judge.name(), self.counted(effort))
+            }
+        };
+        self.answer.warnings.splice(..0, once(session, warnings).warnings);
+        if matches!(&self.draft.edit, Edit::Replace { replacements, .. } if replacements.iter().any(|one| one.all)) {
+            agree_on_copies(&mut self.review);
         }
+        effort.record(session.host.name(), &name, brief)
     }
-    let (rules, task) = (Rules::read(&project.root), session.prompts().pop());
-    let brief = Brief { task: task.as_ref().map(|prompt| prompt.text.as_str()), rules: rules.text.as_deref() };
-    let chosen = session.judge();
-    let judge = chosen.as_deref().unwrap_or(&BuiltinJudge);
-    let failed =
-        |failure| Ruling { verdicts: Vec::new(), effort: Effort { failures: vec![failure], ..Effort::default() } };
-    let is_paused = memory.is_paused() && judge.as_model().is_some() && !fresh.is_empty();
-    let ruling = match &chosen {
-        _ if is_paused => failed(Failure::new("paused after three failures in a row")),
-        Err(failure) => failed(failure.clone()),
-        Ok(_) => judge::rule_on(judge, &fresh, brief, Waiting::Agent),
-    };
-    let by_wording: HashMap<Wording, &Verdict> = fresh
-        .iter()
-        .zip(&ruling.verdicts)
-        .filter_map(|(comment, verdict)| Some((comment.wording(), verdict.as_ref()?)))
-        .collect();
-    verdicts.extend(
-        fresh.iter().zip(&ruling.verdicts).filter_map(|(comment, verdict)| Some((key(comment), verdict.clone()?))),
-    );
-    if repeats_one_text {
-        verdicts.extend(
-            draft
-                .open_comments()
-                .filter_map(|comment| Some((key(comment), (*by_wording.get(&comment.wording())?).clone()))),
+
+    /// Counts failures in a row, and warns of this one.
+    fn counted(&mut self, effort: Effort) -> Effort {
+        let failure = effort.failures.first();
+        if failure.is_none() && effort.model_calls == 0 {
+            return effort;
+        }
+        let pauses = Memory::update(&self.session.state, |memory| memory.count_call(failure.is_some())) == Ok(true);
+        if let Some(failure) = failure {
+            let pause =
+                if pauses { " After three failures in a row, the judge is not asked for a minute." } else { "" };
+            self.answer.warnings.push(format!("the edit was written unjudged: {}.{pause}", failure.one_line()));
+        }
+        effort
+    }
+
+    /// Files may have changed while a model was thinking. False when the edit no longer applies to them.
+    fn catch_up_with_files(&mut self) -> bool {
+        let matching = self.session.host.matching();
+        let files = read_files(&self.draft.edit, matching, &|path| self.session.absolute(path));
+        if files == self.draft.files {
+            return true;
+        }
+        let Ok(draft) = Draft::replay(self.draft.edit.clone(), matching, files) else { return false };
+        // The code around a comment may be what changed, so it is known again by its words and its turn.
+        let mut verdicts: HashMap<(String, Wording), VecDeque<Option<Verdict>>> = HashMap::new();
+        for ReviewedComment { comment, verdict, .. } in self.review.comments() {
+            verdicts.entry((comment.path.clone(), comment.wording())).or_default().push_back(verdict.clone());
+        }
+        self.draft = draft;
+        self.find_comments();
+        self.leave_out_decided();
+        self.review
+            .set_verdicts(|comment| verdicts.get_mut(&(comment.path.clone(), comment.wording()))?.pop_front()?);
+        true
+    }
+
+    fn amend_or_reject(&mut self) -> Ending {
+        let amended = self.draft.amend(self.project, &mut self.review);
+        let is_first_time = |reviewed: &ReviewedComment| !self.memory.has_rejected(&reviewed.comment);
+        let rejects = self.review.comments().any(|reviewed| reviewed.needs_author() && is_first_time(reviewed));
+        // Without memory the repeat would be rejected too, and the agent could never get through.
+        if rejects && Memory::update(&self.session.state, |memory| memory.hold(&self.review)).is_ok() {
+            let nothing_left = self.review.comments().any(|reviewed| reviewed.refusal == Some(Refusal::NothingLeft));
+            let message =
+                note::rejection(&note::suggestions(&self.review, ReviewedComment::needs_author), nothing_left);
+            self.answer.decision = Answer::reject(message).decision;
+            for reviewed in self.review.comments_mut() {
+                reviewed.is_fixed = false;
+            }
+            return Ending::Rejected;
+        }
+        let ending = self.suggest(ReviewedComment::needs_author);
+        let Some(edit) = amended else { return ending };
+        self.draft.edit = edit;
+        self.note.add_revisions(&self.review);
+        Ending::Amended
+    }
+
+    fn suggest(&mut self, is_told: impl Fn(&ReviewedComment) -> bool) -> Ending {
+        self.note.suggestions.extend(note::suggestions(&self.review, is_told));
+        if self.note.suggestions.is_empty() { Ending::Passed } else { Ending::Suggested }
+    }
+
+    fn log(&mut self, tool: &str, mut record: Record) {
+        let comments = counted(self.review.comments().count(), "comment");
+        tracing::info!(
+            "{tool}: {comments} judged by {} in {:.0} ms: {:?}",
+            record.judge,
+            record.latency_ms,
+            record.outcome
         );
-    }
-
-    let mut answer = once(
-        session,
-        project
-            .settings
-            .warnings
-            .iter()
-            .cloned()
-            .chain(rules.warning.clone())
-            .chain(judge::unfollowed_rules(judge, &rules.files()).filter(|_| ruling.effort.failures.is_empty())),
-    );
-    let failure = ruling.effort.failures.first().filter(|_| !is_paused);
-    if failure.is_some() || ruling.effort.model_calls > 0 {
-        let pauses = Memory::update(&session.state, |memory| memory.count_call(failure.is_some())).unwrap_or(false);
-        let pause = if pauses { " After three failures in a row, the judge is not asked for a minute." } else { "" };
-        answer
-            .warnings
-            .extend(failure.map(|failure| format!("the edit was written unjudged: {}.{pause}", failure.one_line())));
-    }
-    (verdicts, ruling.effort.record(session.host.name(), &judge.name(), brief), answer)
-}
-
-/// The draft against the files as they are now, which may have changed while a model was thinking.
-fn refreshed(session: &SessionContext, project: &Project, draft: Draft) -> Option<Draft> {
-    let matching = session.host.matching();
-    let files = read_files(&draft.edit, matching, &|path| session.absolute(path));
-    if files == draft.files {
-        return Some(draft);
-    }
-    let mut draft = Draft::replay(draft.edit, matching, files).ok()?;
-    super::find_comments(session, project, &mut draft);
-    Some(draft)
-}
-
-/// Fills in the note and the session's memory. Gives the message, if the call is to be rejected.
-fn conclude(
-    session: &SessionContext,
-    draft: &Draft,
-    amended: &Amended,
-    decided: &[(&Comment, &Verdict)],
-    memory: &Memory,
-    note: &mut Note,
-) -> Option<String> {
-    let refused: HashMap<&str, Refusal> = amended.refused.iter().map(|(id, refusal)| (id.as_str(), *refusal)).collect();
-    let refusal_of = |comment: &Comment| refused.get(comment.id.as_str()).copied();
-    let for_author: Vec<_> =
-        decided.iter().filter(|(comment, _)| refusal_of(comment).is_some_and(Refusal::needs_author)).collect();
-    let is_first_time = for_author.iter().any(|(comment, _)| memory.waiting_verdict(comment.wording()).is_none());
-    let remembered = Memory::update(&session.state, |memory| {
-        for (comment, verdict) in decided {
-            if verdict.action == Action::Keep || refusal_of(comment).is_some_and(|refusal| !refusal.needs_author()) {
-                memory.settle(comment.wording());
-            } else if is_first_time {
-                memory.hold(comment.wording(), verdict);
-            }
-            verdict.text().into_iter().for_each(|text| memory.settle(Wording::new(text)));
+        let Some(log) = &self.project.settings.log else { return };
+        record.session = Some(self.session.state.id.clone());
+        record.tool = Some(tool.to_owned());
+        record.comments = self.review.for_log();
+        if let Err(failure) = record.append_to(log) {
+            self.answer.warnings.extend(once(self.session, [failure.one_line()]).warnings);
         }
-    });
-    let suggestions: Vec<String> =
-        for_author.iter().map(|(comment, verdict)| note::suggestion(comment, verdict, refusal_of(comment))).collect();
-    // Without memory the repeat would be rejected too, and the agent could never get through.
-    if is_first_time && remembered.is_ok() {
-        return Some(note::rejection(&suggestions, refused.values().any(|refusal| *refusal == Refusal::NothingLeft)));
     }
-    note.suggestions = suggestions;
-    let verdicts: Vec<Verdict> = decided.iter().map(|(_, verdict)| (*verdict).clone()).collect();
-    for (file, outcome) in
-        draft.parsed.iter().zip(&amended.outcomes).filter_map(|(file, outcome)| Some((file.as_ref()?, outcome)))
-    {
-        let revisions = outcome.revisions(&file.source, &file.comments, &verdicts);
-        note.copies_left.extend(revisions.iter().map(|revision| note::copies_of(revision, &outcome.text)));
-        note.revisions.extend(revisions);
+}
+
+/// `replaceAll` writes one text everywhere, so its copies need one verdict. A copy that is to stay keeps them all.
+fn agree_on_copies(review: &mut Review) {
+    let mut agreed: HashMap<Wording, Option<Verdict>> = HashMap::new();
+    for reviewed in review.comments() {
+        let verdict = agreed.entry(reviewed.comment.wording()).or_insert_with(|| reviewed.verdict.clone());
+        let is_removal = verdict.as_ref().is_some_and(|verdict| verdict.action == Action::Remove);
+        if is_removal || reviewed.fault().is_none() {
+            verdict.clone_from(&reviewed.verdict);
+        }
     }
-    None
+    review.set_verdicts(|comment| agreed[&comment.wording()].clone());
 }

@@ -7,6 +7,7 @@ use crate::analysis::syntax::Comment;
 use crate::analysis::text::escape::{fenced, printable_line};
 use crate::analysis::text::words::{on_one_line, without_whitespace};
 use crate::analysis::text::{clip, counted};
+use crate::review::{Review, ReviewedComment};
 
 const MOST_LISTED: usize = 30;
 const MOST_QUOTED_CHARS: usize = 120;
@@ -14,9 +15,9 @@ const MOST_QUOTED_CHARS: usize = 120;
 /// Waits between a call and its result.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Note {
-    pub revisions: Vec<Revision>,
+    revisions: Vec<Revision>,
     /// For each revision, how often its first comment is in the file if it was written as we amended it.
-    pub copies_left: Vec<usize>,
+    copies_left: Vec<usize>,
     pub suggestions: Vec<String>,
     pub corrected_quote: bool,
 }
@@ -28,19 +29,26 @@ enum OnDisk {
     AsSent,
 }
 
-pub fn copies_of(revision: &Revision, text: &str) -> usize {
+fn copies_of(revision: &Revision, text: &str) -> usize {
     let line =
         revision.comments.first().and_then(|comment| comment.text.lines().map(str::trim).max_by_key(|line| line.len()));
     line.map_or(0, |line| memchr::memmem::find_iter(text.as_bytes(), line).count())
 }
 
-fn quoted(comment: &str) -> String {
+pub fn quoted(comment: &str) -> String {
     format!("`{}`", printable_line(&clip(&on_one_line(comment), MOST_QUOTED_CHARS)))
 }
 
-pub fn suggestion(comment: &Comment, verdict: &Verdict, refusal: Option<Refusal>) -> String {
+/// One line for each faulted comment that `is_told`.
+pub fn suggestions(review: &Review, is_told: impl Fn(&ReviewedComment) -> bool) -> Vec<String> {
+    let told = review.faulted().filter(|(reviewed, _)| is_told(reviewed));
+    told.map(|(reviewed, verdict)| suggestion(&reviewed.comment, verdict, reviewed.refusal)).collect()
+}
+
+fn suggestion(comment: &Comment, verdict: &Verdict, refusal: Option<Refusal>) -> String {
     let advice = match (verdict.action, verdict.text(), refusal) {
         (_, _, Some(Refusal::OldComment)) => "restore its earlier wording, or reword it".to_owned(),
+        (_, _, Some(Refusal::OldLines)) => "reword or drop what you added to it, and leave its old lines".to_owned(),
         (_, _, Some(Refusal::OnlyStatement)) => {
             "make it say what the name does not, or put `pass` or `...` in its place".to_owned()
         }
@@ -75,6 +83,13 @@ pub fn rejection(suggestions: &[String], nothing_left: bool) -> String {
 }
 
 impl Note {
+    pub fn add_revisions(&mut self, review: &Review) {
+        for file in &review.files {
+            self.copies_left.extend(file.revisions.iter().map(|revision| copies_of(revision, &file.text)));
+            self.revisions.extend(file.revisions.iter().cloned());
+        }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.revisions.is_empty() && self.suggestions.is_empty() && !self.corrected_quote
     }

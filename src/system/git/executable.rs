@@ -3,10 +3,11 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
+use std::time::Instant;
 
 use super::{Changed, RepositoryAccess, Side};
 use crate::system::failure::{Failure, Result};
-use crate::system::paths;
+use crate::system::{paths, process};
 
 pub struct Executable {
     root: PathBuf,
@@ -16,6 +17,24 @@ pub struct Executable {
 
 pub fn is_installed() -> bool {
     std::env::var_os("PATH").is_none() || which::which("git").is_ok()
+}
+
+fn command(folder: &Path, args: &[&str]) -> Command {
+    let mut git = Command::new("git");
+    git.args(["-c", "core.quotePath=false"]).args(args).current_dir(folder);
+    git.env("GIT_OPTIONAL_LOCKS", "0").env("GIT_TERMINAL_PROMPT", "0").env("LC_ALL", "C");
+    git
+}
+
+/// What git has printed by `deadline`, for evidence that we can do without. Forbids every protocol, or a partial
+/// clone would download its whole history.
+pub fn run_offline(folder: &Path, args: &[&str], input: &str, deadline: Instant) -> String {
+    if Instant::now() >= deadline {
+        return String::new();
+    }
+    let mut git = command(folder, args);
+    git.env("GIT_NO_LAZY_FETCH", "1").env("GIT_ALLOW_PROTOCOL", "none");
+    process::run(&mut git, input, deadline).map(|finished| finished.stdout).unwrap_or_default()
 }
 
 impl Executable {
@@ -36,12 +55,7 @@ impl Executable {
     }
 
     fn run(&self, args: &[&str], input: &str) -> Result<Output> {
-        let mut git = Command::new("git");
-        git.args(args)
-            .current_dir(&self.root)
-            .env("GIT_OPTIONAL_LOCKS", "0")
-            .env("GIT_TERMINAL_PROMPT", "0")
-            .env("LC_ALL", "C");
+        let mut git = command(&self.root, args);
         for name in ["GIT_DIR", "GIT_WORK_TREE"] {
             git.envs(paths::variable(name).map(|path| (name, self.started_in.join(path))));
         }
@@ -113,6 +127,19 @@ impl RepositoryAccess for Executable {
         let new = |path: &str| Changed { path: path.to_owned(), old_blob: None, staged_blob: None, deleted: false };
         changed.extend(untracked.split('\0').filter(is_file).map(new));
         Ok(changed)
+    }
+
+    fn git_folder(&self) -> Result<PathBuf> {
+        Ok(PathBuf::from(self.text(&["rev-parse", "--absolute-git-dir"])?))
+    }
+
+    fn filtered(&self, paths: &[&str]) -> Result<Vec<String>> {
+        let output = self.bytes(&["check-attr", "-z", "--stdin", "filter"], &(paths.join("\0") + "\0"))?;
+        let output = String::from_utf8_lossy(&output);
+        let fields: Vec<&str> = output.split('\0').collect();
+        let named =
+            fields.as_chunks().0.iter().filter(|[_, _, value]| !matches!(*value, "unspecified" | "unset" | "set"));
+        Ok(named.map(|[path, _, _]| (*path).to_owned()).collect())
     }
 
     fn blobs(&self, ids: &[&str]) -> Result<Vec<Vec<u8>>> {

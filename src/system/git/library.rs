@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use git2::{Delta, DiffFile, DiffOptions, ErrorCode, FileMode, Oid};
+use git2::{AttrCheckFlags, AttrValue, Delta, DiffFile, DiffOptions, ErrorCode, FileMode, Oid};
 
 use super::{Changed, RepositoryAccess, Side};
 use crate::system::failure::{Failure, Result};
@@ -25,6 +25,11 @@ impl Library {
         // libgit2 takes the files that a sparse checkout leaves out for deleted ones.
         let is_sparse = repository.path().join("info/sparse-checkout").exists() && super::executable::is_installed();
         (!is_sparse).then_some(Self { root, repository })
+    }
+
+    pub fn blob_id(&self, commit: &str, path: &str) -> Option<String> {
+        let tree = self.repository.find_commit(commit.parse().ok()?).ok()?.tree().ok()?;
+        Some(tree.get_path(Path::new(path)).ok()?.id().to_string())
     }
 
     pub fn index_bytes(&self) -> u64 {
@@ -80,6 +85,21 @@ impl RepositoryAccess for Library {
             })
         });
         Ok(changed.collect())
+    }
+
+    fn git_folder(&self) -> Result<PathBuf> {
+        Ok(self.repository.path().to_owned())
+    }
+
+    fn filtered(&self, paths: &[&str]) -> Result<Vec<String>> {
+        let mut filtered = Vec::new();
+        for &path in paths {
+            let value = self.repository.get_attr(Path::new(path), "filter", AttrCheckFlags::FILE_THEN_INDEX)?;
+            if matches!(AttrValue::from_string(value), AttrValue::String(_)) {
+                filtered.push(path.to_owned());
+            }
+        }
+        Ok(filtered)
     }
 
     fn blobs(&self, ids: &[&str]) -> Result<Vec<Vec<u8>>> {

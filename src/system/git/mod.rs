@@ -3,9 +3,11 @@
 mod executable;
 mod library;
 pub mod renames;
+pub mod versions;
 
 use std::path::{Path, PathBuf};
 
+pub use self::executable::run_offline;
 use crate::system::failure::{Failure, Result};
 use crate::system::paths;
 
@@ -39,6 +41,9 @@ trait RepositoryAccess {
     /// With no base, every file is new.
     fn changed(&self, base: Option<&str>, side: Side) -> Result<Vec<Changed>>;
     fn blobs(&self, ids: &[&str]) -> Result<Vec<Vec<u8>>>;
+    /// Where `MERGE_HEAD` is.
+    fn git_folder(&self) -> Result<PathBuf>;
+    fn filtered(&self, paths: &[&str]) -> Result<Vec<String>>;
 }
 
 pub struct Repository {
@@ -46,6 +51,11 @@ pub struct Repository {
     /// `None` where libgit2 cannot open the repository, or would be slow.
     library: Option<library::Library>,
     executable: executable::Executable,
+}
+
+/// `file` is one of git's own, such as `MERGE_HEAD`, and is missing unless something is in progress.
+fn commits_named_in(file: &Path) -> Vec<String> {
+    std::fs::read_to_string(file).unwrap_or_default().lines().map(str::to_owned).collect()
 }
 
 impl Repository {
@@ -126,6 +136,27 @@ impl Repository {
         let mut changed = self.changed(self.commit("HEAD")?.as_deref(), Side::WorkingTree)?;
         changed.retain(|file| !file.deleted);
         Ok(changed)
+    }
+
+    /// Every parent of the merge in progress, or none.
+    pub fn merge_parents(&self) -> Result<Vec<String>> {
+        let mut parents = commits_named_in(&self.read(|git| git.git_folder())?.join("MERGE_HEAD"));
+        // A merge without conflicts runs its hook before it writes that file, and names the commits like this.
+        let variables = std::env::vars_os().filter_map(|(name, _)| name.into_string().ok());
+        for name in variables {
+            if let Some(id) = name.strip_prefix("GITHEAD_") {
+                parents.extend(self.commit(id)?);
+            }
+        }
+        if !parents.is_empty() {
+            parents.extend(self.commit("HEAD")?);
+        }
+        Ok(parents)
+    }
+
+    /// Those of `paths` that git stores through a clean filter.
+    pub fn filtered(&self, paths: &[&str]) -> Result<Vec<String>> {
+        if paths.is_empty() { Ok(Vec::new()) } else { self.read(|git| git.filtered(paths)) }
     }
 
     pub fn blobs(&self, ids: &[&str]) -> Result<Vec<Vec<u8>>> {

@@ -28,6 +28,8 @@ pub enum Protection {
     Working,
     #[error("it is code that the change commented out")]
     LiveCode,
+    #[error("it stands in for code that is missing")]
+    Placeholder,
     #[error("it matches a `protect` pattern")]
     Pattern,
     #[error("the file is generated")]

@@ -1,8 +1,6 @@
 //! Evidence from git that a missing name or path was once the project's own.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
-use std::path::Path;
-use std::process::Command;
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
@@ -15,7 +13,7 @@ use super::paths;
 use crate::analysis::syntax::{Language, skip};
 use crate::features::audit::inventory::{Inventory, ends_with_path, folders_above};
 use crate::features::audit::scope::Reach;
-use crate::system::process;
+use crate::system::git;
 
 const MOST_COMMITS: usize = 3000;
 /// An audit of changed files runs often, and those files' comments are mostly recent.
@@ -54,14 +52,15 @@ impl History {
         if citations.is_empty() {
             return history;
         }
-        let git = Git { root: &inventory.root, deadline: Instant::now() + TIME };
+        let deadline = Instant::now() + TIME;
+        let git = |args: &[&str], input: &str| git::run_offline(&inventory.root, args, input, deadline);
         let names: HashSet<&str> = citations.iter().filter_map(|(_, citation)| citation.mention.name()).collect();
         let sources = source_patterns(inventory);
         let sources: Vec<&str> = sources.iter().map(String::as_str).collect();
         let look = |command: &[&str], input: &str, of_names: bool| {
-            let deleted = git.run(&[command, &["--name-status", "--no-renames", "--diff-filter=D"]].concat(), input);
+            let deleted = git(&[command, &["--name-status", "--no-renames", "--diff-filter=D"]].concat(), input);
             let patch =
-                if of_names { git.run(&[command, PATCH, &["--"], &sources].concat(), input) } else { String::new() };
+                if of_names { git(&[command, PATCH, &["--"], &sources].concat(), input) } else { String::new() };
             Self::parse(&(deleted + &patch), &names)
         };
         history.extend(look(&["diff-index", base.unwrap_or("HEAD")], "", !names.is_empty()));
@@ -69,15 +68,15 @@ impl History {
         let of_names = whole().any(|(_, citation)| citation.mention.name().is_some());
         let depth = if base.is_some() { MOST_COMMITS_FOR_CHANGES } else { MOST_COMMITS };
         if whole().next().is_some() {
-            let commits = git.run(&["rev-list", "--no-merges", &format!("--max-count={depth}"), "HEAD", "--"], "");
+            let commits = git(&["rev-list", "--no-merges", &format!("--max-count={depth}"), "HEAD", "--"], "");
             let commits: Vec<&str> = commits.split_inclusive('\n').collect();
             history.is_young = (1..=MOST_COMMITS_OF_YOUNG_PROJECT).contains(&commits.len())
-                && git.run(&["rev-parse", "--is-shallow-repository"], "").trim() == "false";
+                && git(&["rev-parse", "--is-shallow-repository"], "").trim() == "false";
             let read = |ids: &[&str]| look(&["diff-tree", "--stdin", "-r"], &ids.concat(), of_names);
             let parts: Vec<Self> = commits.par_chunks(COMMITS_AT_ONCE).map(read).collect();
             parts.into_iter().for_each(|part| history.extend(part));
         }
-        if Instant::now() >= git.deadline {
+        if Instant::now() >= deadline {
             warnings.push("git's history took too long to read, so some removed names may be missed".to_owned());
         }
         history
@@ -148,22 +147,4 @@ fn source_patterns(inventory: &Inventory) -> BTreeSet<String> {
     let sources = extensions.into_iter().filter(|(extension, path)| is_source(extension, path));
     let skipped = ["*.min.js", "dist/*", "vendor/*", "*node_modules/*"].map(|pattern| format!(":!{pattern}"));
     sources.map(|(extension, _)| format!("*.{extension}")).chain(skipped).collect()
-}
-
-struct Git<'a> {
-    root: &'a Path,
-    deadline: Instant,
-}
-
-impl Git<'_> {
-    /// Forbids every protocol, or a partial clone would download its whole history.
-    fn run(&self, args: &[&str], input: &str) -> String {
-        if Instant::now() >= self.deadline {
-            return String::new();
-        }
-        let mut git = Command::new("git");
-        git.args(["-c", "core.quotePath=false"]).args(args).current_dir(self.root);
-        git.env("GIT_OPTIONAL_LOCKS", "0").env("GIT_NO_LAZY_FETCH", "1").env("GIT_ALLOW_PROTOCOL", "none");
-        process::run(&mut git, input, self.deadline).map(|finished| finished.stdout).unwrap_or_default()
-    }
 }

@@ -8,19 +8,19 @@ mod mention;
 mod names;
 mod paths;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 pub use self::citation::Citation;
 use self::citation::Site;
 use self::history::{History, Removal};
 use self::mention::{Claim, Mention, Target};
-use super::File;
 use super::assessment::{Advice, Assessment, Check};
 use super::inventory::Inventory;
 use super::prose::{self, documented_go_name};
 use super::scope::Reach;
 use crate::analysis::syntax::{Comment, Source};
 use crate::analysis::text::{clip, find_word};
+use crate::review::ReviewedFile;
 use crate::review::finding::Finding;
 
 /// The larger a project, the more of other people's code its comments name.
@@ -61,7 +61,8 @@ pub(super) fn check(
     inventory: &Inventory,
     base: Option<&str>,
     mut citations: Vec<(usize, Citation)>,
-    files: &mut [File],
+    files: &[ReviewedFile],
+    assessments: &mut HashMap<String, Assessment>,
     warnings: &mut Vec<String>,
 ) -> Vec<(Finding, Assessment)> {
     citations.retain_mut(|(file, citation)| match &citation.mention.target {
@@ -96,8 +97,12 @@ pub(super) fn check(
         match site {
             Site::Line(line) => passages.push((on_line(&files[file], line, &found), found)),
             Site::Comment(index) => {
-                let assessment = &mut files[file].entries[index].assessment;
-                *assessment = assessment.take().into_iter().chain([found]).reduce(Assessment::and);
+                let id = &files[file].comments[index].comment.id;
+                let merged = match assessments.remove(id) {
+                    Some(rot) => rot.and(found),
+                    None => found,
+                };
+                assessments.insert(id.clone(), merged);
             }
         }
     }
@@ -120,7 +125,7 @@ fn assess(inventory: &Inventory, mention: &Mention, removal: Option<&Removal>) -
     Assessment::new(Advice::Update, check, reason)
 }
 
-fn on_line(file: &File, line: usize, assessment: &Assessment) -> Finding {
+fn on_line(file: &ReviewedFile, line: usize, assessment: &Assessment) -> Finding {
     let text = crate::analysis::text::without_bom(&file.text).lines().nth(line - 1).unwrap_or_default();
     Finding {
         path: file.path.clone(),
@@ -128,7 +133,7 @@ fn on_line(file: &File, line: usize, assessment: &Assessment) -> Finding {
         end_line: line,
         action: assessment.action.name(),
         reason: assessment.reason.clone(),
-        help: Some(assessment.help()),
+        help: Some(assessment.help(None)),
         excerpt: clip(text, MOST_EXCERPT_CHARS),
         excerpt_line: line,
     }

@@ -1,0 +1,109 @@
+//! Where an agent may have taken a comment from. Agents move code in two calls, and its comments are old in both.
+
+use std::path::{Path, PathBuf};
+
+use super::draft::Draft;
+use crate::analysis::edit::notebook;
+use crate::analysis::shell::Access;
+use crate::analysis::syntax::origin::Origin;
+use crate::analysis::syntax::skip;
+use crate::review::Review;
+use crate::review::skipping::FilePolicy;
+use crate::session::{Call, SessionContext};
+use crate::system::git::versions;
+use crate::system::settings::Mode;
+use crate::system::tracker::FileTracker;
+use crate::system::{files, paths};
+
+const MOST_FILES_SEARCHED: usize = 200;
+/// More than this from one command is a search, not a reading of code that may move.
+const MOST_READS_COPIED: usize = 20;
+
+/// The texts that the comments of `review`, which was made from `draft`, may have come from.
+pub fn gather(session: &SessionContext, draft: &Draft, review: &Review) -> Vec<Origin> {
+    let mut origins = Vec::new();
+    let paths: Vec<&str> = review.files.iter().map(|file| file.path.as_str()).collect();
+    for (file, committed) in review.files.iter().zip(versions::committed_versions(&session.root, &paths)) {
+        let now = draft.files.get(&draft.changes[file.change].path).and_then(|text| text.as_ref().ok()?.as_deref());
+        let now = notebook::code_in(&file.path, now.unwrap_or_default().to_owned());
+        for text in committed {
+            origins.push(Origin::lost_between(&notebook::code_in(&file.path, text), &now));
+        }
+        // Between conflict markers, a grammar may miss a comment.
+        origins.push(if now.contains("<<<<<<< ") { Origin::source(now) } else { Origin::merely_seen(now) });
+    }
+    let new_files: Vec<PathBuf> = (draft.changes.iter().filter(|change| !change.existed))
+        .map(|change| paths::real(&session.absolute(&change.path)))
+        .collect();
+    for namesake in files::namesakes(&new_files) {
+        origins.extend(files::read_in_any_encoding(&namesake).map(Origin::source));
+    }
+    let tracker = FileTracker(&session.state);
+    let latest = tracker.known().into_iter().rev().filter(|path| may_be_code(path)).take(MOST_FILES_SEARCHED);
+    for (path, stored) in latest.map(|path| (path.clone(), path)).chain(tracker.copies()) {
+        let Some(text) = files::read_in_any_encoding(&stored) else { continue };
+        let text = notebook::code_in(&path.to_string_lossy(), text);
+        // The file itself before it was deleted, or the one that is being ported.
+        let is_source = new_files.iter().any(|new| new.file_stem() == path.file_stem());
+        origins.push(if is_source { Origin::source(text) } else { Origin::merely_seen(text) });
+    }
+    origins
+}
+
+fn may_be_code(path: &Path) -> bool {
+    skip::by_name(&path.to_string_lossy()).is_none()
+}
+
+/// Copies what an edit is about to take comments from.
+pub fn keep_what_leaves(session: &SessionContext, draft: &Draft) {
+    for change in draft.changes.iter().filter(|change| change.may_lose_comments()) {
+        let path = session.absolute(&change.path);
+        if may_copy(session, &path) {
+            let _ = FileTracker(&session.state).keep_copy(&path, &change.before);
+        }
+    }
+}
+
+/// Copies what a call has shown the agent, since a later command may delete it.
+pub fn keep_what_was_read(session: &SessionContext, call: &Call) {
+    let tracker = FileTracker(&session.state);
+    let reads = call.effects().iter().filter(|effect| effect.access == Access::Read && !effect.glob);
+    for effect in reads.take(MOST_READS_COPIED) {
+        let name = effect.path.to_string_lossy();
+        let is_code = notebook::is_notebook(&name) || !crate::review::skipping::is_of_unknown_language(&name);
+        if is_code
+            && may_copy(session, &effect.path)
+            && let Some(text) = files::read_in_any_encoding(&effect.path)
+        {
+            let _ = tracker.keep_copy(&effect.path, &text);
+        }
+    }
+    for object in objects_shown(call).into_iter().take(MOST_READS_COPIED) {
+        let path = session.root.join(object.split_once(':').map_or("", |(_, path)| path));
+        if may_copy(session, &path) {
+            let _ = tracker.keep_copy(&path, &versions::show(&session.cwd, &[object]));
+        }
+    }
+}
+
+/// The `<commit>:<path>` of each `git show`.
+fn objects_shown(call: &Call) -> Vec<String> {
+    let mut objects = Vec::new();
+    for words in call.shell().map_or(&[][..], |reading| &reading.commands) {
+        let shows = words.iter().any(|word| word == "show" || word == "cat-file");
+        if shows && words.first().is_some_and(|program| program == "git") {
+            objects.extend(words.iter().filter(|word| word.contains(':') && !word.starts_with('-')).cloned());
+        }
+    }
+    objects
+}
+
+/// What the user keeps from the judge stays out of our state too.
+fn may_copy(session: &SessionContext, path: &Path) -> bool {
+    let Ok(project) = session.project() else { return false };
+    let is_private = |path: &Path| {
+        let reason = project.skip(&paths::relative(&session.root, path), true, true);
+        reason.is_some_and(|reason| matches!(reason, skip::Skip::Credentials | skip::Skip::Ignored))
+    };
+    project.settings.mode != Mode::Off && may_be_code(path) && !is_private(path) && !is_private(&paths::real(path))
+}
