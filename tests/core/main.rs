@@ -1,9 +1,11 @@
 //! The core, from outside. One test program, since each one links every grammar.
 
 mod cases;
+mod crashes;
 mod edits;
 mod language_table;
 mod layers;
+mod literals;
 mod properties;
 mod syn_agrees;
 

@@ -2,7 +2,7 @@
 
 use super::{Refusal, Step, same_tree};
 use crate::analysis::syntax::protect::directive;
-use crate::analysis::syntax::{Protection, Source, Token};
+use crate::analysis::syntax::{Protection, Source, Token, second_reading};
 use crate::analysis::text::splice::{self, Splice};
 
 pub(super) fn prove(source: &Source, steps: &[Step], splices: &[Splice]) -> Result<(), Refusal> {
@@ -11,7 +11,8 @@ pub(super) fn prove(source: &Source, steps: &[Step], splices: &[Splice]) -> Resu
     }
     let result = source.spliced(splices).map_err(|_| Refusal::OutOfTime)?;
     same_comments(source, &result, steps)?;
-    if same_tree::same_code(source, &result) { Ok(()) } else { Err(Refusal::ChangesCode) }
+    let same_literals = second_reading::outside_tokens(source).eq(second_reading::outside_tokens(&result));
+    if same_literals && same_tree::same_code(source, &result) { Ok(()) } else { Err(Refusal::ChangesCode) }
 }
 
 /// Walks the old and the new tokens side by side.

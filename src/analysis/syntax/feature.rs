@@ -8,6 +8,8 @@ pub enum Feature {
     TextKeepsWhitespace,
     /// The compiler resolves `\u000a` before it looks for the end of a comment.
     EarlyUnicodeEscapes,
+    /// A block comment may hold another.
+    NestedComments,
     /// `--[==[ … ]==]`, with any number of `=`.
     LongBracketComments,
     /// A doc comment has its own marker on the first line, and the plain one below.

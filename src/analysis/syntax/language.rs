@@ -3,6 +3,7 @@
 use super::feature::Feature;
 use super::grammar::Grammar;
 use super::languages::ALL;
+use super::lexer::Literal;
 use super::protect::working::Obligation;
 
 pub struct Language {
@@ -15,6 +16,8 @@ pub struct Language {
     pub parsing: Parsing,
     /// A longer opener stands before any that it starts with.
     pub forms: &'static [Form],
+    /// For the lexer that reads each file a second time.
+    pub(super) literals: &'static [Literal],
     pub docstrings: bool,
     pub spacing: Spacing,
     /// At the end of a line, joins the next one to it.
@@ -65,6 +68,8 @@ pub struct Form {
     pub doc: bool,
     /// It stands in text that is shown, not between tokens.
     pub in_text: bool,
+    /// Its opener and its closer count only at the start of a line.
+    pub at_margin: bool,
 }
 
 impl std::fmt::Debug for Language {

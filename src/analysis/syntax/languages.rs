@@ -3,14 +3,15 @@
 use super::feature::Feature;
 use super::grammar::Grammar;
 use super::language::{Form, Language, Parsing, Spacing};
+use super::literals;
 use super::protect::working::Obligation;
 
 const fn line(open: &'static str) -> Form {
-    Form { open, close: "", doc: false, in_text: false }
+    Form { open, close: "", doc: false, in_text: false, at_margin: false }
 }
 
 const fn block(open: &'static str, close: &'static str) -> Form {
-    Form { open, close, doc: false, in_text: false }
+    Form { open, close, doc: false, in_text: false, at_margin: false }
 }
 
 const fn doc(form: Form) -> Form {
@@ -50,6 +51,7 @@ const ROW: Language = Language {
     interpreters: &[],
     parsing: Parsing::Markdown,
     forms: HASH,
+    literals: &[],
     docstrings: false,
     spacing: Spacing::Free,
     line_continuation: '\\',
@@ -62,7 +64,8 @@ const ROW: Language = Language {
     duties: &[],
 };
 
-const SCRIPT: Language = Language {
+pub(super) const SCRIPT: Language = Language {
+    literals: literals::JAVASCRIPT,
     forms: JAVADOC,
     hazards: &["</script"],
     directives: &[
@@ -131,6 +134,7 @@ const SCRIPT: Language = Language {
 };
 
 const C_FAMILY: Language = Language {
+    literals: literals::C,
     forms: BANG_DOC,
     spacing: Spacing::Spliced,
     hazards: &["??/"],
@@ -280,6 +284,7 @@ pub static ALL: &[Language] = &[
         extensions: &["ts", "mts", "cts"],
         interpreters: &["deno", "bun", "ts-node", "tsx"],
         parsing: grammar!(tree_sitter_typescript::LANGUAGE_TYPESCRIPT),
+        literals: literals::TYPESCRIPT,
         features: &[Feature::UndeclaredArguments, Feature::RestParameters],
         ..SCRIPT
     },
@@ -305,6 +310,7 @@ pub static ALL: &[Language] = &[
         file_names: &["sconstruct", "sconscript"],
         interpreters: &["python", "pypy", "uv"],
         parsing: grammar!(tree_sitter_python::LANGUAGE),
+        literals: literals::PYTHON,
         features: &[Feature::ClassDocumentsInit, Feature::RestParameters, Feature::InlineImports],
         docstrings: true,
         directives: &[
@@ -346,6 +352,7 @@ pub static ALL: &[Language] = &[
         name: "Go",
         extensions: &["go"],
         parsing: grammar!(tree_sitter_go::LANGUAGE),
+        literals: literals::GO,
         features: &[Feature::DocsOpenWithName, Feature::ShortDeclarations],
         forms: SLASH,
         directives: &["+build", "import \"", "want \"", "want `", "gocyclo:", "revive:", "swagger:"],
@@ -358,7 +365,8 @@ pub static ALL: &[Language] = &[
         extensions: &["rs"],
         interpreters: &["rust-script", "cargo"],
         parsing: grammar!(tree_sitter_rust::LANGUAGE),
-        features: &[Feature::Semicolons],
+        literals: literals::RUST,
+        features: &[Feature::NestedComments, Feature::Semicolons],
         forms: BANG_DOC,
         directives: &["compile-flags:", "ignore-tidy", "tidy-alphabetical", "rustfmt-", "cargo-deps:", "cbindgen:"],
         marked_directives: &["//~", "//@"],
@@ -371,6 +379,7 @@ pub static ALL: &[Language] = &[
         file_names: &[".bashrc", ".bash_profile", ".bash_aliases", ".profile", ".zshrc", ".zprofile", "pkgbuild"],
         interpreters: &["sh", "bash", "zsh", "ksh", "dash", "ash", "bats"],
         parsing: Parsing::Grammar(BASH),
+        literals: literals::SHELL,
         features: &[Feature::RunsOfAssignments, Feature::Commands],
         spacing: Spacing::Shell,
         directives: &["shellcheck", "bats", "chkconfig:", "PROVIDE:", "REQUIRE:", "KEYWORD:", "bashsupport"],
@@ -405,6 +414,7 @@ pub static ALL: &[Language] = &[
         name: "C#",
         extensions: &["cs", "csx"],
         parsing: grammar!(tree_sitter_c_sharp::LANGUAGE),
+        literals: literals::C_SHARP,
         features: &[Feature::Semicolons, Feature::PrimaryConstructors],
         containers: &["namespace_declaration", "declaration_list"],
         forms: SLASH_DOC,
@@ -425,6 +435,7 @@ pub static ALL: &[Language] = &[
         name: "Java",
         extensions: &["java"],
         parsing: grammar!(tree_sitter_java::LANGUAGE),
+        literals: literals::JAVA,
         features: &[Feature::EarlyUnicodeEscapes, Feature::Semicolons],
         forms: SLASH_DOC,
         hazards: &["\\u"],
@@ -435,7 +446,8 @@ pub static ALL: &[Language] = &[
         extensions: &["kt", "kts"],
         interpreters: &["kotlin"],
         parsing: grammar!(tree_sitter_kotlin_sg::LANGUAGE),
-        features: &[Feature::PrimaryConstructors],
+        literals: literals::KOTLIN,
+        features: &[Feature::NestedComments, Feature::PrimaryConstructors],
         ..JVM
     },
     Language {
@@ -443,7 +455,8 @@ pub static ALL: &[Language] = &[
         extensions: &["scala", "sc", "sbt"],
         interpreters: &["scala", "scala-cli"],
         parsing: grammar!(tree_sitter_scala::LANGUAGE),
-        features: &[Feature::EarlyUnicodeEscapes, Feature::PrimaryConstructors],
+        literals: literals::SCALA,
+        features: &[Feature::NestedComments, Feature::EarlyUnicodeEscapes, Feature::PrimaryConstructors],
         hazards: &["\\u"],
         ..JVM
     },
@@ -453,6 +466,7 @@ pub static ALL: &[Language] = &[
         file_names: &["jenkinsfile"],
         interpreters: &["groovy"],
         parsing: grammar!(tree_sitter_groovy::LANGUAGE),
+        literals: literals::GROOVY,
         features: &[Feature::EarlyUnicodeEscapes],
         hazards: &["\\u"],
         ..JVM
@@ -462,6 +476,8 @@ pub static ALL: &[Language] = &[
         extensions: &["swift"],
         interpreters: &["swift"],
         parsing: grammar!(tree_sitter_swift::LANGUAGE),
+        literals: literals::SWIFT,
+        features: &[Feature::NestedComments],
         forms: SLASH_DOC,
         directives: &["swift-tools-version", "swift-format-", "sourcery:", "periphery:"],
         marked_directives: &["//:", "/*:"],
@@ -473,7 +489,8 @@ pub static ALL: &[Language] = &[
         extensions: &["dart"],
         interpreters: &["dart"],
         parsing: grammar!(tree_sitter_dart::LANGUAGE),
-        features: &[Feature::Semicolons],
+        literals: literals::DART,
+        features: &[Feature::NestedComments, Feature::Semicolons],
         forms: SLASH_DOC,
         directives: &["ignore:", "ignore_for_file:", "dart format", "{@", "#docregion", "#enddocregion"],
         duties: &[Obligation::EmptyCatch],
@@ -483,6 +500,7 @@ pub static ALL: &[Language] = &[
         name: "Zig",
         extensions: &["zig", "zon"],
         parsing: grammar!(tree_sitter_zig::LANGUAGE),
+        literals: literals::ZIG,
         features: &[Feature::Semicolons],
         forms: &[doc(line("///")), doc(line("//!")), line("//")],
         hazards: &["\t"],
@@ -494,6 +512,7 @@ pub static ALL: &[Language] = &[
         extensions: &["php", "phtml"],
         interpreters: &["php"],
         parsing: grammar!(tree_sitter_php::LANGUAGE_PHP),
+        literals: literals::PHP,
         features: &[
             Feature::UndeclaredArguments,
             Feature::RestParameters,
@@ -513,13 +532,14 @@ pub static ALL: &[Language] = &[
         file_names: &["gemfile", "rakefile", "vagrantfile", "podfile", "brewfile", "fastfile", "guardfile"],
         interpreters: &["ruby"],
         parsing: Parsing::Grammar(RUBY),
+        literals: literals::RUBY,
         features: &[
             Feature::RestParameters,
             Feature::LooseDefinitions,
             Feature::BracketedDocTypes,
             Feature::CallsWithoutParentheses,
         ],
-        forms: &[line("#"), block("=begin", "=end")],
+        forms: &[line("#"), Form { at_margin: true, ..block("=begin", "=end") }],
         directives: &[
             "frozen_string_literal:",
             "frozen-string-literal:",
@@ -544,6 +564,7 @@ pub static ALL: &[Language] = &[
         extensions: &["lua", "rockspec"],
         interpreters: &["lua", "luajit"],
         parsing: grammar!(tree_sitter_lua::LANGUAGE),
+        literals: literals::LUA,
         features: &[Feature::LongBracketComments, Feature::RestParameters],
         forms: &[block("--[[", "]]"), doc(line("---")), line("--")],
         directives: &["luacheck:", "luacov:", "stylua:", "selene:", "LuaFormatter"],
@@ -555,6 +576,7 @@ pub static ALL: &[Language] = &[
         extensions: &["ex", "exs"],
         interpreters: &["elixir"],
         parsing: grammar!(tree_sitter_elixir::LANGUAGE),
+        literals: literals::ELIXIR,
         features: &[Feature::RestParameters],
         directives: &["coveralls-", "sobelow_skip", "styler:"],
         ..ROW
@@ -564,7 +586,8 @@ pub static ALL: &[Language] = &[
         extensions: &["hs"],
         interpreters: &["runhaskell", "runghc", "stack", "cabal"],
         parsing: grammar!(tree_sitter_haskell::LANGUAGE),
-        features: &[Feature::DocMarkerOnFirstLineOnly],
+        literals: literals::HASKELL,
+        features: &[Feature::NestedComments, Feature::DocMarkerOnFirstLineOnly],
         containers: &["declarations", "imports"],
         forms: &[doc(line("-- |")), doc(line("-- ^")), line("--"), doc(block("{-|", "-}")), block("{-", "-}")],
         directives: &["HLINT", "hlint", "ORMOLU_", "FOURMOLU_", "brittany", "stack", "cabal:", "project:", "$setup"],
@@ -577,6 +600,7 @@ pub static ALL: &[Language] = &[
         file_names: &[".rprofile"],
         interpreters: &["Rscript"],
         parsing: grammar!(tree_sitter_r::LANGUAGE),
+        literals: literals::R,
         features: &[Feature::RestParameters],
         directives: &["nocov", "styler:", "!diagnostics"],
         marked_directives: &["#'", "##'", "#*", "#|", "#+", "#>", "## ----", "## @knitr"],
@@ -586,6 +610,7 @@ pub static ALL: &[Language] = &[
         name: "Solidity",
         extensions: &["sol"],
         parsing: grammar!(tree_sitter_solidity::LANGUAGE),
+        literals: literals::STRINGS,
         features: &[Feature::Semicolons],
         forms: SLASH_DOC,
         directives: &["forge-config:", "forgefmt:", "forge-lint:", "slither-", "solium-", "#if_succeeds", "#invariant"],
@@ -596,7 +621,8 @@ pub static ALL: &[Language] = &[
         name: "SQL",
         extensions: &["sql"],
         parsing: grammar!(tree_sitter_sequel::LANGUAGE),
-        features: &[Feature::Semicolons, Feature::Queries],
+        literals: literals::SQL,
+        features: &[Feature::NestedComments, Feature::Semicolons, Feature::Queries],
         forms: &[line("--"), STAR],
         directives: &[
             "name:",
@@ -632,6 +658,7 @@ pub static ALL: &[Language] = &[
         extensions: &["ps1", "psm1", "psd1"],
         interpreters: &["pwsh", "powershell"],
         parsing: Parsing::Grammar(POWERSHELL),
+        literals: literals::POWERSHELL,
         features: &[Feature::ParamBlock, Feature::CaseInsensitiveNames],
         line_continuation: '`',
         containers: &["statement_list"],
@@ -645,6 +672,7 @@ pub static ALL: &[Language] = &[
         name: "Nix",
         extensions: &["nix"],
         parsing: grammar!(tree_sitter_nix::LANGUAGE),
+        literals: literals::NIX,
         forms: &[line("#"), STAR_DOC, STAR],
         directives: &["deadnix:", "statix:", "nixfmt:", "nixpkgs-update:"],
         duties: &[Obligation::StringTag],
@@ -654,6 +682,7 @@ pub static ALL: &[Language] = &[
         name: "Terraform",
         extensions: &["tf", "tfvars", "hcl", "tofu"],
         parsing: grammar!(tree_sitter_hcl::LANGUAGE),
+        literals: literals::TERRAFORM,
         features: &[Feature::RunsOfAssignments],
         containers: &["body"],
         forms: &[line("#"), line("//"), STAR],
@@ -665,6 +694,7 @@ pub static ALL: &[Language] = &[
         extensions: &["yml", "yaml"],
         file_names: &[".clang-format", ".clang-tidy"],
         parsing: grammar!(tree_sitter_yaml::LANGUAGE),
+        literals: literals::YAML,
         features: &[Feature::Mappings],
         containers: &["document", "block_node", "block_mapping"],
         spacing: Spacing::Shell,
@@ -690,6 +720,7 @@ pub static ALL: &[Language] = &[
         extensions: &["toml"],
         file_names: &["pipfile"],
         parsing: grammar!(tree_sitter_toml_ng::LANGUAGE),
+        literals: literals::TOML,
         features: &[Feature::RunsOfAssignments],
         directives: &["taplo:", "tombi:"],
         marked_directives: &["#:"],
@@ -700,6 +731,7 @@ pub static ALL: &[Language] = &[
         extensions: &["jsonc", "json", "code-workspace"],
         file_names: &[".eslintrc", ".babelrc", ".swcrc"],
         parsing: grammar!(tree_sitter_json::LANGUAGE),
+        literals: literals::STRINGS,
         containers: &["object", "array", "pair"],
         forms: SLASH,
         ..ROW
@@ -708,6 +740,7 @@ pub static ALL: &[Language] = &[
         name: "Protobuf",
         extensions: &["proto"],
         parsing: grammar!(tree_sitter_proto::LANGUAGE),
+        literals: literals::STRINGS,
         forms: JAVADOC,
         directives: &["(--", "api-linter:", "clang-format"],
         ..ROW
@@ -717,6 +750,7 @@ pub static ALL: &[Language] = &[
         extensions: &["dockerfile", "containerfile"],
         file_names: &["dockerfile", "containerfile", "dockerfile.*", "containerfile.*"],
         parsing: grammar!(tree_sitter_containerfile::LANGUAGE),
+        literals: literals::DOCKERFILE,
         features: &[Feature::BuildInstructions],
         spacing: Spacing::WholeLine,
         directives: &["hadolint", "dockerfile-utils:", "kics-scan"],
@@ -729,6 +763,7 @@ pub static ALL: &[Language] = &[
         file_names: &["makefile", "gnumakefile", "makefile.*"],
         interpreters: &["make"],
         parsing: grammar!(tree_sitter_make::LANGUAGE),
+        literals: literals::MAKEFILE,
         spacing: Spacing::Make,
         directives: &["checkmake"],
         marked_directives: &["##"],
@@ -739,12 +774,14 @@ pub static ALL: &[Language] = &[
         name: "CSS",
         extensions: &["css", "pcss", "postcss"],
         parsing: grammar!(tree_sitter_css::LANGUAGE),
+        literals: literals::CSS,
         ..STYLE
     },
     Language {
         name: "SCSS",
         extensions: &["scss"],
         parsing: Parsing::Grammar(Grammar::new(tree_sitter_scss::language)),
+        literals: literals::SCSS,
         forms: &[doc(line("///")), line("//"), STAR],
         ..STYLE
     },
@@ -752,6 +789,7 @@ pub static ALL: &[Language] = &[
         name: "Less",
         extensions: &["less"],
         parsing: Parsing::Grammar(Grammar::new(tree_sitter_less::language)),
+        literals: literals::LESS,
         forms: SLASH,
         ..STYLE
     },
@@ -759,6 +797,7 @@ pub static ALL: &[Language] = &[
         name: "HTML",
         extensions: &["html", "htm"],
         parsing: grammar!(tree_sitter_html::LANGUAGE),
+        literals: literals::HTML,
         features: &[Feature::Markup, Feature::Tags],
         ..MARKUP
     },
@@ -766,6 +805,7 @@ pub static ALL: &[Language] = &[
         name: "Vue",
         extensions: &["vue"],
         parsing: grammar!(tree_sitter_html::LANGUAGE),
+        literals: literals::HTML,
         features: &[Feature::Markup, Feature::Tags],
         ..MARKUP
     },
@@ -773,6 +813,7 @@ pub static ALL: &[Language] = &[
         name: "Svelte",
         extensions: &["svelte"],
         parsing: grammar!(tree_sitter_svelte_ng::LANGUAGE),
+        literals: literals::SVELTE,
         features: &[Feature::Markup, Feature::Tags],
         ..MARKUP
     },
@@ -783,6 +824,7 @@ pub static ALL: &[Language] = &[
             "xaml", "wsdl",
         ],
         parsing: grammar!(tree_sitter_xml::LANGUAGE_XML),
+        literals: literals::XML,
         features: &[Feature::Markup, Feature::Tags, Feature::TextKeepsWhitespace],
         hazards: &["--"],
         ..MARKUP
@@ -791,6 +833,7 @@ pub static ALL: &[Language] = &[
         name: "Markdown",
         extensions: &["md", "markdown"],
         parsing: Parsing::Markdown,
+        literals: literals::MARKDOWN,
         features: &[Feature::Markup],
         ..MARKUP
     },
@@ -798,6 +841,7 @@ pub static ALL: &[Language] = &[
         name: "MDX",
         extensions: &["mdx"],
         parsing: Parsing::Mdx,
+        literals: literals::MDX,
         forms: &[in_text(block("{/*", "*/}"))],
         hazards: &["*/"],
         ..MARKUP

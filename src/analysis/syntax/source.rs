@@ -5,11 +5,12 @@ use std::ops::Range;
 use tree_sitter::Tree;
 
 use super::language::{Language, Parsing, Spacing};
+use super::lexer::Lexed;
 use super::parse::{self, Input, Layer};
 use super::protect::{self, Policy, Protection};
 use super::skip::{self, Skip};
 use super::token::{Place, Shape, Token};
-use super::{markdown, scan};
+use super::{markdown, scan, second_reading};
 use crate::analysis::text::lines::{Lines, is_blank};
 use crate::analysis::text::splice::{self, Splice};
 
@@ -21,6 +22,8 @@ pub struct Source {
     /// Empty for Markdown, which has no grammar.
     pub layers: Vec<Layer>,
     pub tokens: Vec<Token>,
+    /// What the second reading finds.
+    pub lexed: Lexed,
     policy: Policy,
 }
 
@@ -78,9 +81,20 @@ impl Source {
         if tokens.len() > skip::MOST_COMMENTS {
             return Err(Skip::TooManyComments);
         }
-        let mut source = Self { path: path.to_owned(), text, language, lines, layers, tokens, policy: policy.clone() };
+        let mut source = Self {
+            path: path.to_owned(),
+            text,
+            language,
+            lines,
+            layers,
+            tokens,
+            lexed: Lexed::default(),
+            policy: policy.clone(),
+        };
         source.locate_tokens();
         protect::mark(&mut source, policy);
+        source.lexed = second_reading::read(&source)?;
+        second_reading::mark_disputed(&mut source);
         Ok(source)
     }
 

@@ -36,6 +36,8 @@ pub enum Protection {
     Generated,
     #[error("the code around it does not parse")]
     Unparsed,
+    #[error("a second reading does not take it for a comment")]
+    Disputed,
 }
 
 /// What the project adds to the built-in protections.

@@ -1,0 +1,70 @@
+//! Where a comment ends, by the language's own rules.
+
+use super::{Lexer, ends_in_backslash, fenced, is_at_margin, line_length};
+use crate::analysis::syntax::feature::Feature;
+use crate::analysis::syntax::language::{Form, Spacing};
+
+impl Lexer<'_> {
+    pub(super) fn read_comment(&mut self) -> bool {
+        let opens_here =
+            |form: &&Form| !form.doc && self.starts_with(form.open) && (!form.at_margin || is_at_margin(self.before()));
+        let Some(form) = self.language.forms.iter().find(opens_here) else { return false };
+        let Some(length) = self.comment_length(form) else {
+            self.give_up();
+            return true;
+        };
+        self.take_comment(length);
+        true
+    }
+
+    pub(super) fn take_comment(&mut self, length: usize) {
+        self.found.comments.push(self.at..self.at + length);
+        self.advance(length);
+    }
+
+    /// `None` when it never ends, or where it ends is in doubt.
+    fn comment_length(&self, form: &Form) -> Option<usize> {
+        let rest = self.rest();
+        let joins_lines = matches!(self.language.spacing, Spacing::Spliced | Spacing::Make);
+        if self.language.has(Feature::LongBracketComments)
+            && let Some(length) = fenced::long_bracket("", &rest["--".len()..])
+        {
+            return Some("--".len() + length);
+        }
+        if form.close.is_empty() {
+            let mut length = line_length(rest);
+            while joins_lines && length < rest.len() && ends_in_backslash(&rest[..length]) {
+                length += 1 + line_length(&rest[length + 1..]);
+            }
+            return Some(length);
+        }
+        if form.at_margin {
+            return Some(rest.find(&format!("\n{}", form.close))? + 1 + form.close.len());
+        }
+        if self.language.has(Feature::NestedComments) {
+            return nested_length(rest, form);
+        }
+        // `<!-->` is a whole comment.
+        let from = if self.language.has(Feature::Markup) { "<!".len() } else { form.open.len() };
+        let length = from + rest[from..].find(form.close)? + form.close.len();
+        let has_split_closer = joins_lines && ["*\\\n/", "*\\\r\n/"].iter().any(|split| rest[..length].contains(split));
+        if has_split_closer { None } else { Some(length) }
+    }
+}
+
+fn nested_length(text: &str, form: &Form) -> Option<usize> {
+    let (mut at, mut depth) = (form.open.len(), 1);
+    while depth > 0 {
+        let rest = text.as_bytes().get(at..)?;
+        if rest.starts_with(form.close.as_bytes()) {
+            depth -= 1;
+            at += form.close.len();
+        } else if rest.starts_with(form.open.as_bytes()) {
+            depth += 1;
+            at += form.open.len();
+        } else {
+            at += 1;
+        }
+    }
+    Some(at)
+}
