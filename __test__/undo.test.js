@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
-import { Scratch } from "./support/scratch.js";
+import { AgentScratch, notebook } from "./support/agent.js";
+import { command, Scratch } from "./support/scratch.js";
 
 const SUM = `def total(items):
     result = 0
@@ -91,4 +92,68 @@ test("an unknown id and a deleted file are clear errors", () => {
   fs.rmSync(scratch.path("a.py"));
   assert.match(scratch.run(["undo", ids[0]]).stderr, /the file has gone/);
   assert.equal(scratch.read("a.py"), undefined);
+});
+
+const journalOf = (scratch) => `${scratch.home}/.local/state/comment-judge/journal.jsonl`;
+const listed = (scratch) => JSON.parse(scratch.run(["last", "--json", "-n", "99999"]).stdout);
+
+test("no file is fixed unless the journal has taken the change first", () => {
+  for (const args of [["check"], ["audit", "a.py"]]) {
+    const scratch = new Scratch().write({ "a.py": SUM });
+    fs.mkdirSync(journalOf(scratch), { recursive: true });
+    const { status, stderr } = scratch.run([...args, "--fix"]);
+    assert.match(stderr, /nothing was fixed, since it could not be undone/);
+    assert.deepEqual([status, scratch.read("a.py")], [2, SUM]);
+  }
+});
+
+test("a file that could not be written is not listed as changed", () => {
+  const scratch = new Scratch().write({ "a.py": SUM, "b.py": SUM });
+  fs.chmodSync(scratch.path("a.py"), 0o444);
+  assert.equal(scratch.run(["check", "--fix"]).status, 2);
+  assert.deepEqual([...new Set(listed(scratch).map(({ path }) => path))], ["b.py"]);
+});
+
+test("a full journal loses no entry of the last 30 days", () => {
+  const { scratch, ids } = fixed(SUM);
+  const fillAndFix = (file) => {
+    fs.appendFileSync(journalOf(scratch), `${"x".repeat(9 << 20)}\n`);
+    scratch.write({ [file]: SUM }).run(["check", "--fix"]);
+    return listed(scratch).length;
+  };
+  assert.deepEqual([fillAndFix("b.py"), fillAndFix("c.py")], [2 * ids.length, 3 * ids.length]);
+  undo(scratch, ids);
+  assert.equal(scratch.read("a.py"), SUM);
+
+  const longAgo = new Date(Date.now() - 31 * 24 * 3600_000);
+  fs.utimesSync(journalOf(scratch).replace(".jsonl", ".1.jsonl"), longAgo, longAgo);
+  fs.rmSync(scratch.path("a.py"));
+  assert.equal(fillAndFix("d.py"), 3 * ids.length);
+});
+
+test("a change to a notebook's cell is undone, and no other byte moves", async () => {
+  const [other, sent] = ["# Return the result\nprint('é')", `%time x = 1\n${SUM}!ls`];
+  const scratch = new AgentScratch({ "a.ipynb": notebook(other, "pass") });
+  const call = { notebook_path: "a.ipynb", cell_id: "id1", new_source: sent };
+  const { input } = await scratch.ask("NotebookEdit", call);
+  assert.doesNotMatch(input.new_source, /Loop over/);
+  scratch.write({ "a.ipynb": notebook(other, input.new_source) });
+  await scratch.tell("NotebookEdit", input);
+  const ids = listed(scratch).map(({ id }) => id);
+  undo(scratch, [...ids, ...ids]);
+  assert.equal(scratch.read("a.ipynb"), notebook(other, sent));
+});
+
+test("a hard-linked file that has no room to grow stays whole", async () => {
+  const padding = (length) => `s = "${"x".repeat(length - 7)}"\n`;
+  const { scratch, ids } = fixed(SUM);
+  const text = padding(1020 - scratch.read("a.py").length) + scratch.read("a.py");
+  scratch.write({ "a.py": text });
+  fs.linkSync(scratch.path("a.py"), scratch.path("../twin.py"));
+  const withLittleRoom = ["-c", 'trap "" XFSZ; ulimit -f 1; exec "$0" undo "$1"', command, ids[0]];
+  const { status, stderr } = await scratch.start("bash", withLittleRoom);
+  assert.match(stderr, /cannot write/);
+  assert.deepEqual([status, scratch.read("a.py")], [2, text]);
+  undo(scratch, ids);
+  assert.ok(scratch.read("../twin.py").endsWith(SUM));
 });

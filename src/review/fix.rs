@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::comments::map_files;
 use super::skipping::{self, FilePolicy};
 use super::{Review, ReviewedFile};
-use crate::analysis::rewrite::{self, Outcome, Refusal, Revision, Verdict};
+use crate::analysis::rewrite::{self, Refusal, Revision, Rewritten, Verdict};
 use crate::analysis::syntax::Comment;
 use crate::system::failure::Failure;
 use crate::system::project::Project;
@@ -15,7 +15,7 @@ use crate::system::{files, journal};
 pub struct Fix {
     /// An index into the review's files.
     pub file: usize,
-    pub rewritten: Outcome,
+    pub rewritten: Rewritten,
     revisions: Vec<Revision>,
 }
 

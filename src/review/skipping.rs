@@ -12,7 +12,7 @@ use crate::system::project::Project;
 
 /// What decides whether a file is judged, and what is protected in it.
 pub trait FilePolicy: Sync {
-    /// What `path` alone decides. `is_named` says that the user asked for this file, or for its skipped folder.
+    /// What `path` alone decides. `is_named` is true when the user typed this path, or its skipped folder.
     fn skip(&self, path: &str, existed: bool, is_named: bool) -> Option<Skip>;
 
     /// Without a `language`, the path and the text tell it.

@@ -72,7 +72,7 @@ impl Branch {
         self.effort.problems(self.counts().unjudged)
     }
 
-    /// Without those that have been fixed.
+    /// The faults that are still in the files.
     pub fn findings(&self) -> Vec<Finding> {
         let left = self.review.faulted().filter(|(reviewed, _)| !reviewed.is_fixed);
         left.map(|(reviewed, verdict)| finding(reviewed, verdict)).collect()

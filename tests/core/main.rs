@@ -9,7 +9,7 @@ mod literals;
 mod properties;
 mod syn_agrees;
 
-use comment_judge::analysis::rewrite::{self, Action, Outcome, Verdict};
+use comment_judge::analysis::rewrite::{self, Action, Rewritten, Verdict};
 use comment_judge::analysis::syntax::{self, Comment, Policy, Source};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
@@ -21,7 +21,7 @@ fn added(path: &str, before: &str, after: &str) -> (Source, Vec<Comment>) {
     (source, comments)
 }
 
-fn give_all(source: &Source, comments: &[Comment], action: Action, text: Option<&str>) -> Outcome {
+fn give_all(source: &Source, comments: &[Comment], action: Action, text: Option<&str>) -> Rewritten {
     let verdict =
         |comment: &Comment| Verdict { rewrite: text.map(str::to_owned), ..Verdict::new(&comment.id, action, "") };
     rewrite::apply(source, comments, &comments.iter().map(verdict).collect::<Vec<_>>())

@@ -26,7 +26,7 @@ use crate::analysis::text::words::letters;
 const SEARCH_TIME: Duration = Duration::from_millis(1200);
 
 #[derive(Debug, Default)]
-pub struct Outcome {
+pub struct Rewritten {
     pub text: String,
     /// What turns the source's text into `text`, in order.
     pub splices: Vec<Splice>,
@@ -43,7 +43,7 @@ struct Step<'a> {
 }
 
 /// `comments` must have been found in `source`. A verdict for any other id is ignored.
-pub fn apply(source: &Source, comments: &[Comment], verdicts: &[Verdict]) -> Outcome {
+pub fn apply(source: &Source, comments: &[Comment], verdicts: &[Verdict]) -> Rewritten {
     let by_id: HashMap<&str, &Verdict> = verdicts.iter().rev().map(|verdict| (verdict.id.as_str(), verdict)).collect();
     let mut refused = Vec::new();
     let mut steps = Vec::new();
@@ -57,7 +57,7 @@ pub fn apply(source: &Source, comments: &[Comment], verdicts: &[Verdict]) -> Out
     steps.sort_by_key(|step| step.tokens.start);
     let (proved, splices) = prove_most(source, &steps, &mut refused);
     let applied = proved.iter().map(|step| step.id.to_owned()).collect();
-    Outcome { text: splice::apply(&source.text, &splices), splices, applied, refused }
+    Rewritten { text: splice::apply(&source.text, &splices), splices, applied, refused }
 }
 
 /// The lines that the verdict would change and what would stand there. It is not proved.

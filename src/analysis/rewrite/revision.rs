@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Outcome, Verdict};
+use super::{Action, Rewritten, Verdict};
 use crate::analysis::syntax::{Comment, Source};
 use crate::analysis::text::lines::Lines;
 use crate::analysis::text::splice;
@@ -39,7 +39,7 @@ pub struct Revised {
     pub excerpt_line: usize,
 }
 
-impl Outcome {
+impl Rewritten {
     pub fn revisions(&self, source: &Source, comments: &[Comment], verdicts: &[Verdict]) -> Vec<Revision> {
         let applied: HashSet<&str> = self.applied.iter().map(String::as_str).collect();
         let verdicts: HashMap<&str, &Verdict> =

@@ -103,7 +103,7 @@ pub fn find_in(origins: &[Origin], comments: &[&Comment]) -> Vec<Found> {
     if origins.is_empty() {
         return found;
     }
-    let (patterns, sought): (Vec<String>, Vec<Sought>) = sought_in(comments).into_iter().unzip();
+    let (patterns, sought): (Vec<String>, Vec<Sought>) = sought_in(comments, &origins).into_iter().unzip();
     let Some(search) = searcher(&patterns) else { return found };
     let wordless: Vec<usize> =
         (0..comments.len()).filter(|&index| !comments[index].body.contains(char::is_alphanumeric)).collect();
@@ -189,23 +189,28 @@ fn searcher(patterns: &[impl AsRef<[u8]>]) -> Option<AhoCorasick> {
     AhoCorasick::builder().kind(Some(AhoCorasickKind::NoncontiguousNFA)).build(patterns).ok()
 }
 
-fn sought_in(comments: &[&Comment]) -> HashMap<String, Sought> {
-    fn entry<'a>(all: &'a mut HashMap<String, Sought>, text: &str) -> &'a mut Sought {
-        let sought = all.entry(letters(text)).or_default();
-        sought.words = text.split_whitespace().filter(|word| word.contains(char::is_alphanumeric)).count();
-        sought
-    }
-    let mut all = HashMap::new();
+/// Leaves out what has a word that no origin has, since a searcher for every comment of a large branch is slow to build.
+fn sought_in(comments: &[&Comment], origins: &[&Origin]) -> HashMap<String, Sought> {
+    let vocabulary: HashSet<&str> = origins.iter().flat_map(|origin| ascii_words(&origin.text)).collect();
+    let mut all: HashMap<String, Sought> = HashMap::new();
     for (index, comment) in comments.iter().enumerate() {
-        entry(&mut all, &comment.body).whole_of.push(index);
-        if comment.body.contains('\n') {
-            for line in comment.body.lines() {
-                entry(&mut all, line).line_of.push(index);
+        let lines = comment.body.lines().filter(|line| line.len() < comment.body.len());
+        for (position, text) in std::iter::once(comment.body.as_str()).chain(lines).enumerate() {
+            if !ascii_words(text).all(|word| vocabulary.contains(word)) {
+                continue;
             }
+            let sought = all.entry(letters(text)).or_default();
+            sought.words = text.split_whitespace().filter(|word| word.contains(char::is_alphanumeric)).count();
+            if position == 0 { sought.whole_of.push(index) } else { sought.line_of.push(index) }
         }
     }
     all.remove("");
     all
+}
+
+/// Other scripts may wrap in the middle of a word.
+fn ascii_words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty())
 }
 
 /// A text as its letters and digits, with the offsets in them at which a comment could start and end.

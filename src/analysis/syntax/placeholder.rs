@@ -1,6 +1,7 @@
 //! Comments that stand in for code, such as `// ... rest of the file unchanged ...`. They are the only trace of it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::sync::LazyLock;
 
 use super::comment::Comment;
 use super::line_diff::LineDiff;
@@ -16,7 +17,7 @@ const MOST_LINES: usize = 4;
 const MOST_OTHER_WORDS: usize = 2;
 const MOST_LINES_COMPARED: usize = 200;
 /// A new line whose words differ from an old one's by no more than this is that line, edited.
-const MOST_PERCENT_EDITED: usize = 60;
+const MOST_PERCENT_EDITED: usize = 34;
 
 const REST: &str = "rest remaining remainder existing previous original other others more above below earlier prior";
 const SAME: &str = "unchanged unmodified untouched same identical before changes is previously preserved intact";
@@ -26,7 +27,8 @@ const CODE: &str = "code implementation implementations methods functions import
 /// Words that can mean source code, or the data that it handles.
 const PARTS: &str = "file class method function component module body tests test cases routes handlers fields props \
     properties members content contents lines config configuration settings styles rules template markup script \
-    endpoints helpers hooks options entries sections steps everything else setup";
+    endpoints helpers hooks options entries sections section steps everything else setup document page html css \
+    schema types variables constants dependencies services jobs";
 const FILLERS: &str = "the of a all your my this these it its and as are was were be in from to for with no here go \
     goes would keep kept leave left remain remains stay stays continue continues follow follows insert add put \
     exactly etc so on not";
@@ -43,6 +45,12 @@ const IN_OTHER_LANGUAGES: &[&str] = &[
     "以下省略",
     "기존 코드",
 ];
+
+/// A line with none of these words and no ellipsis needs no closer look.
+static CUES: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+    let lists = [REST, SAME, LEFT_OUT, "as change changed modified"];
+    lists.into_iter().flat_map(str::split_whitespace).filter(|word| *word != "is").collect()
+});
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Likeness {
@@ -64,7 +72,7 @@ pub(super) fn mark_by_loss(comments: &mut [Comment], before: &Source, after: &So
     let mut surplus = None;
     for comment in comments.iter_mut().filter(|comment| likeness(comment) != Likeness::None) {
         let surplus = surplus.get_or_insert_with(|| surplus_of_lines(before, after));
-        comment.stands_for = code_lost_at(comment.line - 1, before, after, diff, surplus);
+        comment.stands_for = code_lost_at(comment, before, after, diff, surplus);
         if !comment.stands_for.is_empty() {
             comment.protection = Some(Protection::Placeholder);
         }
@@ -107,11 +115,12 @@ fn has_ellipsis(line: &str) -> bool {
 }
 
 fn is_in(list: &str, word: &str) -> bool {
-    list.split(' ').any(|known| known.eq_ignore_ascii_case(word))
+    list.split(' ').any(|known| known == word)
 }
 
 fn likeness_of_line(line: &str) -> Likeness {
-    let words: Vec<&str> = line.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let lower = line.to_ascii_lowercase();
+    let words: Vec<&str> = lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let is_dotted = has_ellipsis(line);
     if words.is_empty() {
         return if matches!(line, "..." | "…") {
@@ -123,25 +132,28 @@ fn likeness_of_line(line: &str) -> Likeness {
     if !line.is_ascii() && line.len() < 60 && IN_OTHER_LANGUAGES.iter().any(|phrase| line.contains(phrase)) {
         return if is_dotted { Likeness::Certain } else { Likeness::Possible };
     }
-    if words.len() > MOST_WORDS {
+    if !is_dotted && !words.iter().any(|word| CUES.contains(word)) {
         return Likeness::None;
     }
     let says = |list: &str| words.iter().any(|word| is_in(list, word));
+    let is_set_off = line.starts_with(['.', '…', '[', '<']) || line.starts_with("(...");
+    if words.len() > MOST_WORDS || says(REASONS) {
+        return likeness_if(is_set_off && is_dotted);
+    }
     let says_pair = |a: &str, b: &str| words.windows(2).any(|pair| is_in(a, pair[0]) && is_in(b, pair[1]));
     let is_same = says("unchanged unmodified untouched")
         || says_pair("as", "before is previously above was")
-        || says_pair("no", "changes change")
+        || says_pair("no not", "changes change changed modified")
         || says_pair("remain remains stay stays", "the same intact")
         || says_pair("keep", "existing the all") && says("existing rest");
     let is_left_out = says("omitted elided snip snipped abridged brevity") || says_pair("not", "shown");
     let is_rest = says(REST);
-    if !(is_dotted || is_same || is_left_out || is_rest) || says(REASONS) {
+    if !(is_dotted || is_same || is_left_out || is_rest) {
         return Likeness::None;
     }
     let vocabulary = [REST, SAME, LEFT_OUT, CODE, PARTS, FILLERS];
     let others = words.iter().filter(|word| !vocabulary.iter().any(|list| is_in(list, word))).count();
     let (names_code, names_part) = (says(CODE), says(CODE) || says(PARTS));
-    let is_set_off = line.starts_with(['.', '…', '[', '<']);
     let is_absent = is_same || is_left_out;
     let is_rest_of = says_pair("rest remainder", "of");
     let is_certain = if is_set_off && is_dotted {
@@ -183,24 +195,31 @@ fn surplus_of_lines(before: &Source, after: &Source) -> HashMap<Wording, isize> 
     surplus
 }
 
-/// The lines of code that stood around the new line `line`, and that neither moved nor were merely edited.
+/// The lines of code that stood where `comment` stands, and that neither moved nor were merely edited.
 fn code_lost_at(
-    line: usize,
+    comment: &Comment,
     before: &Source,
     after: &Source,
     diff: &LineDiff,
     surplus: &HashMap<Wording, isize>,
 ) -> Vec<String> {
     let has_words = |code: &str| code.contains(char::is_alphanumeric);
-    let (old_lines, new_lines) = diff.changed_around(line, |old| has_words(&code_on(before, old)));
+    let (old_lines, new_lines) = diff.changed_around(comment.line - 1, |old| has_words(&code_on(before, old)));
     let mut lost: Vec<String> = old_lines.map(|line| code_on(before, line)).collect();
     lost.retain(|code| has_words(code) && surplus[&Wording::new(code)] > 0);
     let mut added: Vec<String> = new_lines.map(|line| code_on(after, line)).collect();
     added.retain(|code| has_words(code) && surplus[&Wording::new(code)] < 0);
+    // A label above lines that were rewritten one for one stands for nothing.
+    if likeness(comment) == Likeness::Possible && lost.len() <= added.len() {
+        return Vec::new();
+    }
     for code in added.iter().take(MOST_LINES_COMPARED) {
         let words = word_set(code);
         let percent_differing = |old: &String| {
             let old = word_set(old);
+            if old.is_subset(&words) {
+                return 0;
+            }
             100 * old.symmetric_difference(&words).count() / old.union(&words).count()
         };
         let distances = lost.iter().take(MOST_LINES_COMPARED).map(percent_differing).enumerate();

@@ -2,15 +2,18 @@
 
 use std::collections::HashSet;
 
-use crate::analysis::edit::{Edit, FileChange, Files, Matching, WouldFail, patch};
+use crate::analysis::edit::{Edit, FileChange, Files, Matching, WouldFail, notebook, patch};
 use crate::analysis::rewrite::Refusal;
 use crate::analysis::syntax::{self, Language};
+use crate::analysis::text::contains;
+use crate::analysis::text::lines::whole_lines;
 use crate::analysis::text::splice::Splice;
 use crate::review::skipping::FilePolicy;
-use crate::review::{Change, Fix, Review};
+use crate::review::{Change, Fix, Review, ReviewedFile};
 
 /// Past this many, a call that cannot be amended as a whole keeps all its comments.
 const MOST_TRIED_SINGLY: usize = 40;
+const MOST_LINES_LOOKED_UP: usize = 20;
 
 /// An edit with the files that it would write.
 pub struct Draft {
@@ -28,6 +31,15 @@ impl FileChange {
 
     pub fn may_add_comments(&self) -> bool {
         self.may_touch_comments().is_some_and(|(_, after)| after)
+    }
+
+    /// Without parsing: whether a line that is new opens like a comment.
+    pub fn adds_comment_line(&self) -> bool {
+        let Some(language) = self.known_language() else { return false };
+        let changed = whole_lines(&self.after, Splice::between(&self.before, &self.after).new_span());
+        let opens_comment = |line: &&str| language.forms.iter().any(|form| line.starts_with(form.open));
+        let mut lines = self.after[changed].lines().map(str::trim).filter(opens_comment).take(MOST_LINES_LOOKED_UP);
+        lines.any(|line| !contains(&self.before, line))
     }
 
     pub fn known_language(&self) -> Option<&'static Language> {
@@ -58,6 +70,14 @@ impl Draft {
             }
         };
         Review::find(policy, self.changes.iter().map(change).collect())
+    }
+
+    /// The code that `file` holds before the edit. Of a notebook, that is every cell and not only the one edited.
+    pub fn code_on_disk(&self, file: &ReviewedFile) -> String {
+        match self.files.get(&self.changes[file.change].path) {
+            Some(Ok(Some(text))) => notebook::code_in(&file.path, text.clone()),
+            _ => String::new(),
+        }
     }
 
     /// Carries out as many verdicts as pass the proof and can be written into the call. `None` when none does.

@@ -69,13 +69,14 @@ impl<'a> Judging<'a> {
 
     fn find_comments(&mut self) {
         let (session, draft) = (self.session, &self.draft);
+        let committed = origins::Committed::prepare(session, draft);
         self.review = draft.review(self.project, &|path| session.relative(path));
         // A link can give a file of credentials a harmless name.
         self.review
             .drop_where(|comment| skip::by_name(&paths::real(&session.root.join(&comment.path)).to_string_lossy()));
         self.review.drop_protected();
         if self.review.comments().next().is_some() {
-            self.review.drop_old(self.project, &origins::gather(session, draft, &self.review));
+            self.review.drop_old(self.project, &origins::gather(session, draft, &self.review, committed));
         }
     }
 
@@ -168,7 +169,7 @@ impl<'a> Judging<'a> {
         let ending = self.suggest(ReviewedComment::needs_author);
         let Some(edit) = amended else { return ending };
         self.draft.edit = edit;
-        self.note.add_revisions(&self.review);
+        self.note.add_revisions(&self.review, &self.draft);
         Ending::Amended
     }
 

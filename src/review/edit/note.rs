@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::draft::Draft;
+use crate::analysis::edit::notebook::is_notebook;
 use crate::analysis::rewrite::{Action, Refusal, Revised, Revision, Verdict};
 use crate::analysis::syntax::Comment;
 use crate::analysis::text::escape::{fenced, printable_line};
@@ -83,10 +85,15 @@ pub fn rejection(suggestions: &[String], nothing_left: bool) -> String {
 }
 
 impl Note {
-    pub fn add_revisions(&mut self, review: &Review) {
+    pub fn add_revisions(&mut self, review: &Review, draft: &Draft) {
         for file in &review.files {
-            self.copies_left.extend(file.revisions.iter().map(|revision| copies_of(revision, &file.text)));
-            self.revisions.extend(file.revisions.iter().cloned());
+            let change = &draft.changes[file.change];
+            let notebook = if is_notebook(&file.path) { draft.code_on_disk(file) } else { String::new() };
+            for revision in &file.revisions {
+                let in_other_cells = copies_of(revision, &notebook).saturating_sub(copies_of(revision, &change.before));
+                self.copies_left.push(copies_of(revision, &file.text) + in_other_cells);
+                self.revisions.push(revision.clone());
+            }
         }
     }
 

@@ -1,14 +1,16 @@
 //! Where an agent may have taken a comment from. Agents move code in two calls, and its comments are old in both.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::thread::{Builder, JoinHandle};
 
 use super::draft::Draft;
-use crate::analysis::edit::notebook;
+use crate::analysis::edit::{FileChange, notebook};
 use crate::analysis::shell::Access;
 use crate::analysis::syntax::origin::Origin;
-use crate::analysis::syntax::skip;
+use crate::analysis::syntax::{Skip, skip};
 use crate::review::Review;
-use crate::review::skipping::FilePolicy;
+use crate::review::skipping::{self, FilePolicy};
 use crate::session::{Call, SessionContext};
 use crate::system::git::versions;
 use crate::system::settings::Mode;
@@ -19,14 +21,39 @@ const MOST_FILES_SEARCHED: usize = 200;
 /// More than this from one command is a search, not a reading of code that may move.
 const MOST_READS_COPIED: usize = 20;
 
+/// What git holds of the files to which an edit may add comments.
+pub struct Committed {
+    paths: Vec<String>,
+    lookup: Option<JoinHandle<Vec<Vec<String>>>>,
+}
+
+impl Committed {
+    /// Where a comment is plainly being added, git is read while the files are parsed.
+    pub fn prepare(session: &SessionContext, draft: &Draft) -> Self {
+        let changes = draft.changes.iter().filter(|change| change.may_add_comments());
+        let paths: Vec<String> = changes.map(|change| session.relative(&change.path)).collect();
+        let mut lookup = None;
+        if draft.changes.iter().any(FileChange::adds_comment_line) {
+            let (root, paths) = (session.root.clone(), paths.clone());
+            lookup = Builder::new().spawn(move || versions::committed_versions(&root, &paths)).ok();
+        }
+        Self { paths, lookup }
+    }
+
+    fn by_path(self, root: &Path) -> HashMap<String, Vec<String>> {
+        let found = self.lookup.and_then(|lookup| lookup.join().ok());
+        let texts = found.unwrap_or_else(|| versions::committed_versions(root, &self.paths));
+        self.paths.into_iter().zip(texts).collect()
+    }
+}
+
 /// The texts that the comments of `review`, which was made from `draft`, may have come from.
-pub fn gather(session: &SessionContext, draft: &Draft, review: &Review) -> Vec<Origin> {
+pub fn gather(session: &SessionContext, draft: &Draft, review: &Review, committed: Committed) -> Vec<Origin> {
     let mut origins = Vec::new();
-    let paths: Vec<&str> = review.files.iter().map(|file| file.path.as_str()).collect();
-    for (file, committed) in review.files.iter().zip(versions::committed_versions(&session.root, &paths)) {
-        let now = draft.files.get(&draft.changes[file.change].path).and_then(|text| text.as_ref().ok()?.as_deref());
-        let now = notebook::code_in(&file.path, now.unwrap_or_default().to_owned());
-        for text in committed {
+    let mut committed = committed.by_path(&session.root);
+    for file in &review.files {
+        let now = draft.code_on_disk(file);
+        for text in committed.remove(&file.path).unwrap_or_default() {
             origins.push(Origin::lost_between(&notebook::code_in(&file.path, text), &now));
         }
         // Between conflict markers, a grammar may miss a comment.
@@ -35,23 +62,25 @@ pub fn gather(session: &SessionContext, draft: &Draft, review: &Review) -> Vec<O
     let new_files: Vec<PathBuf> = (draft.changes.iter().filter(|change| !change.existed))
         .map(|change| paths::real(&session.absolute(&change.path)))
         .collect();
-    for namesake in files::namesakes(&new_files) {
-        origins.extend(files::read_in_any_encoding(&namesake).map(Origin::source));
+    let unread = draft.files.iter().filter(|(_, text)| text.is_err()).map(|(path, _)| session.absolute(path));
+    for path in files::namesakes(&new_files).into_iter().chain(unread) {
+        origins.extend(files::read_in_any_encoding(&path).map(Origin::source));
     }
     let tracker = FileTracker(&session.state);
-    let latest = tracker.known().into_iter().rev().filter(|path| may_be_code(path)).take(MOST_FILES_SEARCHED);
+    let latest = tracker.known().into_iter().rev().filter(|path| may_be_read(path)).take(MOST_FILES_SEARCHED);
     for (path, stored) in latest.map(|path| (path.clone(), path)).chain(tracker.copies()) {
         let Some(text) = files::read_in_any_encoding(&stored) else { continue };
         let text = notebook::code_in(&path.to_string_lossy(), text);
         // The file itself before it was deleted, or the one that is being ported.
-        let is_source = new_files.iter().any(|new| new.file_stem() == path.file_stem());
+        let is_namesake = new_files.iter().any(|new| new.file_stem() == path.file_stem());
+        let is_source = is_namesake || text.contains(char::REPLACEMENT_CHARACTER);
         origins.push(if is_source { Origin::source(text) } else { Origin::merely_seen(text) });
     }
     origins
 }
 
-fn may_be_code(path: &Path) -> bool {
-    skip::by_name(&path.to_string_lossy()).is_none()
+fn may_be_read(path: &Path) -> bool {
+    skip::by_name(&path.to_string_lossy()) != Some(Skip::Credentials)
 }
 
 /// Copies what an edit is about to take comments from.
@@ -70,7 +99,7 @@ pub fn keep_what_was_read(session: &SessionContext, call: &Call) {
     let reads = call.effects().iter().filter(|effect| effect.access == Access::Read && !effect.glob);
     for effect in reads.take(MOST_READS_COPIED) {
         let name = effect.path.to_string_lossy();
-        let is_code = notebook::is_notebook(&name) || !crate::review::skipping::is_of_unknown_language(&name);
+        let is_code = notebook::is_notebook(&name) || !skipping::is_of_unknown_language(&name);
         if is_code
             && may_copy(session, &effect.path)
             && let Some(text) = files::read_in_any_encoding(&effect.path)
@@ -103,7 +132,7 @@ fn may_copy(session: &SessionContext, path: &Path) -> bool {
     let Ok(project) = session.project() else { return false };
     let is_private = |path: &Path| {
         let reason = project.skip(&paths::relative(&session.root, path), true, true);
-        reason.is_some_and(|reason| matches!(reason, skip::Skip::Credentials | skip::Skip::Ignored))
+        reason.is_some_and(|reason| matches!(reason, Skip::Credentials | Skip::Ignored))
     };
-    project.settings.mode != Mode::Off && may_be_code(path) && !is_private(path) && !is_private(&paths::real(path))
+    project.settings.mode != Mode::Off && !is_private(path) && !is_private(&paths::real(path))
 }

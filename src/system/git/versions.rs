@@ -12,13 +12,14 @@ const TIME: Duration = Duration::from_secs(2);
 const INCOMING: &[&str] = &["MERGE_HEAD", "CHERRY_PICK_HEAD", "REBASE_HEAD"];
 
 /// For each of `paths`, its distinct texts in HEAD, the default branch, and any commit that is being merged.
-pub fn committed_versions(root: &Path, paths: &[&str]) -> Vec<Vec<String>> {
+pub fn committed_versions(root: &Path, paths: &[String]) -> Vec<Vec<String>> {
     if !root.join(".git").exists() {
         return vec![Vec::new(); paths.len()];
     }
     let Some(library) = library::Library::open(root) else {
         let names = [&["HEAD"], INCOMING, DEFAULT_BASES].concat();
-        let of_path = |path: &&str| show(root, &names.iter().map(|name| format!("{name}:{path}")).collect::<Vec<_>>());
+        let of_path =
+            |path: &String| show(root, &names.iter().map(|name| format!("{name}:{path}")).collect::<Vec<_>>());
         return paths.iter().map(|path| vec![of_path(path)]).collect();
     };
     let commit = |name: &&str| library.commit(name).ok().flatten();
@@ -28,7 +29,7 @@ pub fn committed_versions(root: &Path, paths: &[&str]) -> Vec<Vec<String>> {
     }
     commits.extend(DEFAULT_BASES.iter().find_map(commit));
     commits.dedup();
-    let versions_of = |path: &&str| {
+    let versions_of = |path: &String| {
         let mut ids: Vec<String> = commits.iter().filter_map(|commit| library.blob_id(commit, path)).collect();
         ids.dedup();
         let blobs = library.blobs(&ids.iter().map(String::as_str).collect::<Vec<_>>()).unwrap_or_default();
