@@ -227,6 +227,24 @@ pub fn is_directive(line: &str, opens_token: bool, token: &Token, text: &str) ->
         || has_directive_after_prose(line)
 }
 
+/// Whether a tool that we know reads the line, as opposed to one that we only suspect from its shape.
+pub fn is_known(line: &str, token: &Token) -> bool {
+    let line = line.trim();
+    IN_EVERY_LANGUAGE.iter().chain(token.language.directives).any(|known| opens_with(line, known))
+        || has_directive_after_prose(line)
+}
+
+/// Whether the line is a tool's whatever stands above it: it hugs its marker, or opens with a switch.
+pub fn is_unmistakable(line: &str, token: &Token, text: &str) -> bool {
+    if token.shape != Shape::Line || !text[token.inner.clone()].starts_with([' ', '\t']) {
+        return true;
+    }
+    let opening: Vec<&str> = line.split_whitespace().take(2).collect();
+    let Some(first) = opening.first().filter(|first| first.contains([':', '-', '_', '='])) else { return false };
+    let holds_switch = |word: &str| word.split(|c: char| !c.is_ascii_alphabetic()).any(|part| SWITCHES.contains(&part));
+    holds_switch(first) || first.ends_with(':') && opening.iter().any(|word| holds_switch(word))
+}
+
 fn opens_with(text: &str, known: &str) -> bool {
     text.as_bytes().first() == known.as_bytes().first()
         && text.strip_prefix(known).is_some_and(|rest| {

@@ -5,6 +5,7 @@ mod passage;
 mod python;
 mod rust;
 pub mod working;
+mod wrapped;
 
 use std::ops::Range;
 
@@ -67,7 +68,16 @@ pub(super) fn mark(source: &mut Source, policy: &Policy) {
         for (position, &(index, line)) in lines.iter().enumerate() {
             let token = &source.tokens[index];
             let opens_token = position == 0 || token.shape == Shape::Line;
-            if directive::is_directive(line, opens_token, token, &source.text) {
+            let is_mid_sentence = wrapped::continues_a_sentence(&lines, position)
+                && !directive::is_unmistakable(line, token, &source.text);
+            if is_mid_sentence {
+                // The tool reads it all the same, and the rest of the sentence is no use without it.
+                if directive::is_known(line, token)
+                    || token.kind != Kind::Doc && working::line_does_work(line, token, source)
+                {
+                    marks.push((paragraph.clone(), Protection::Directive));
+                }
+            } else if directive::is_directive(line, opens_token, token, &source.text) {
                 marks.push((index..index + 1, Protection::Directive));
             } else if token.shape != Shape::Docstring && passage::is_test_outline(line) {
                 marks.push((index..index + 1, Protection::Chat));

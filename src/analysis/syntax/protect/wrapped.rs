@@ -1,0 +1,33 @@
+//! Lines that only look like a tool's because a sentence happened to wrap there.
+
+/// No sentence ends with one of these.
+const DANGLING_WORDS: &[&str] = &[
+    "a", "an", "the", "each", "every", "any", "no", "its", "their", "of", "to", "as", "with", "by", "from", "into",
+    "and", "or", "but", "that", "which", "is", "are", "may", "must", "can", "only", "like", "than", "when", "because",
+];
+/// A shorter line was not wrapped for want of room.
+const LEAST_WRAPPED_WORDS: usize = 5;
+
+/// Whether the line at `position` carries on a sentence from the line above.
+pub fn continues_a_sentence(lines: &[(usize, &str)], position: usize) -> bool {
+    if position == 0 {
+        return false;
+    }
+    let (above, line) = (lines[position - 1].1.trim(), lines[position].1.trim());
+    if !above.ends_with(|c: char| c.is_alphanumeric() || ",`)".contains(c)) || !above.starts_with(opens_prose) {
+        return false;
+    }
+    let last_word = above.rsplit(' ').next().unwrap_or(above);
+    if DANGLING_WORDS.contains(&last_word) {
+        return true;
+    }
+    let goes_on_below = lines.get(position + 1).is_some_and(|(_, below)| below.trim().starts_with(char::is_lowercase));
+    let words = line.split_whitespace().count();
+    above.split_whitespace().count() >= LEAST_WRAPPED_WORDS
+        && line.starts_with(char::is_alphabetic)
+        && (line.ends_with('.') && words > 1 || line.contains(". ") || goes_on_below && words > 2)
+}
+
+fn opens_prose(c: char) -> bool {
+    c.is_alphanumeric() || "`\"'(-".contains(c)
+}
