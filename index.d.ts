@@ -27,7 +27,28 @@ export type Comment = {
   context: string;
 };
 
-export type Verdict = { id: string; action: "keep" | "remove" | "rewrite"; reason?: string; rewrite?: string };
+export type Rule =
+  | "restatement"
+  | "doc-restatement"
+  | "banner"
+  | "test-label"
+  | "dead-code"
+  | "history"
+  | "chatter"
+  | "reference"
+  | "too-long"
+  | "placeholder"
+  | "lost-reason"
+  | "stale";
+
+export type Verdict = {
+  id: string;
+  action: "keep" | "remove" | "rewrite";
+  reason?: string;
+  rewrite?: string;
+  /** A judge may leave it out. Its verdict under a rule that is off is dropped. */
+  rule?: Rule;
+};
 
 /** A `keep` verdict, or one for an unknown id, is in neither list. */
 export type Outcome = { text: string; applied: string[]; refused: { id: string; reason: string }[] };
@@ -39,6 +60,10 @@ export type Report = {
     action: Verdict["action"] | "unjudged";
     reason?: string;
     rewrite?: string;
+    /** On every comment to remove or rewrite. */
+    rule?: Rule;
+    /** With `rule`. A `warn` is advice, and fails no check. */
+    severity?: "error" | "warn";
   })[];
   /** The commit compared with; `null` before the first commit. */
   base: string | null;
@@ -60,6 +85,9 @@ export type BranchOptions = {
   staged?: boolean;
   /** For each batch of 20 comments. */
   timeoutMs?: number;
+  style?: "relaxed" | "standard" | "strict";
+  maxWords?: number;
+  maxLines?: number;
   ignore?: string[];
   protect?: string[];
 };

@@ -158,3 +158,18 @@ test("a change in the journal becomes a case that replays, once", () => {
     [[id, "# Increment the count"]],
   );
 });
+
+test("a case's task and rules reach the judge, and no other case's", () => {
+  const noise = labelled("noise", "Increment the count", ["remove"]);
+  const asked = { ...noise, id: "asked", accept: ["keep"], task: "Comment each line", rules: "Be brief." };
+  const scratch = withCases([asked, noise]);
+  assert.deepEqual(evaluate(scratch).misses, []);
+  const prompts = requestsFor(scratch).map(({ prompt }) => JSON.parse(prompt));
+  assert.deepEqual(
+    prompts.map(({ task, rules }) => [task, rules]),
+    [
+      [undefined, undefined],
+      ["Comment each line", "Be brief."],
+    ],
+  );
+});

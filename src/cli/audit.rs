@@ -5,6 +5,7 @@ use super::{Exit, JudgeFlags, cwd, print_error, warn};
 use crate::features::audit::{Audit, AuditRequest, MOST_CALLS_UNASKED};
 use crate::hosts;
 use crate::judge::Waiting;
+use crate::review::finding::Finding;
 use crate::system::failure::{Failure, Result};
 
 /// Review every comment in some files, old ones too
@@ -56,7 +57,7 @@ pub fn run(args: Args) -> Result<Exit> {
     }
     let findings = audit.findings();
     print_findings(args.format, &findings, &audit.project.root, &audit.summary(), &audit.problems)?;
-    Ok(Exit::from_results(&findings, &audit.problems))
+    Ok(Exit::from_results(findings.iter().any(Finding::is_error), &audit.problems))
 }
 
 fn confirm(cost: &str) -> Result<()> {

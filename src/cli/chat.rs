@@ -54,7 +54,7 @@ pub fn run(args: Args) -> Result<Exit> {
         }
     }
     scan.problems.iter().for_each(|problem| print_error(&format!("error: {}\n", printable_line(problem))));
-    Ok(Exit::from_results(scan.has_work().then_some(()).as_slice(), &scan.problems))
+    Ok(Exit::from_results(scan.has_work(), &scan.problems))
 }
 
 fn resolve(location: &str) -> Result<Exit> {

@@ -4,12 +4,13 @@ use super::{Exit, JudgeFlags, cwd, print_error, warn};
 use crate::analysis::text::counted;
 use crate::judge::Waiting;
 use crate::review::branch::{Branch, BranchRequest};
+use crate::review::finding::Finding;
 use crate::system::failure::Result;
 
 /// Judge the comments that a branch adds
 #[derive(clap::Args)]
 #[command(after_help = "\
-Exit status: 0 clean, 1 findings, 2 could not do the job.
+Exit status: 0 clean, 1 findings that are errors, 2 could not do the job.
 
 Examples:
   comment-judge check                  everything since the default branch
@@ -77,5 +78,5 @@ pub fn run(args: Args) -> Result<Exit> {
     }
     let (format, findings) = (if args.diff { Format::Json } else { args.format }, branch.findings());
     print_findings(format, &findings, &branch.project.root, &summary, &problems)?;
-    Ok(Exit::from_results(&findings, &problems))
+    Ok(Exit::from_results(findings.iter().any(Finding::is_error), &problems))
 }

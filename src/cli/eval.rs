@@ -7,9 +7,10 @@ use crate::analysis::text::counted;
 use crate::analysis::text::escape::{printable, printable_line};
 use crate::features::eval::cases::{self, Case};
 use crate::features::eval::offline;
-use crate::features::eval::score::{self, Score};
+use crate::features::eval::score::Score;
 use crate::judge::{Judge, ModelJudge};
 use crate::system::failure::{Failure, Result};
+use crate::system::settings::Settings;
 
 /// Replay labelled cases, and count the reasons lost and the noise caught
 #[derive(clap::Args)]
@@ -84,15 +85,16 @@ pub fn run(args: Args) -> Result<Exit> {
         return add(&id, &accept, to);
     }
     let cases = args.cases()?;
+    let settings = Settings { cache: false, ..args.judge.settings()? };
     if let Some(path) = &args.requests {
         if args.files.iter().any(|file| file.canonicalize().ok() == path.canonicalize().ok()) {
             return Err(Failure::file("write", path, "it holds the cases").help("give --requests a new file"));
         }
-        let written = counted(offline::write_requests(&cases, path)?, "request");
+        let written = counted(offline::write_requests(&cases::groups(&cases, &settings), path)?, "request");
         print_error(&format!("Wrote {written} to {}; score the answers with --replies.\n", path.display()));
         return Ok(Exit::Clean);
     }
-    let score = args.score(&cases)?;
+    let score = args.score(&cases, &settings)?;
     match args.format {
         Format::Json => print_json(&score)?,
         Format::Text => print(&score.text()),
@@ -125,16 +127,16 @@ impl Args {
         }
     }
 
-    fn score(&self, cases: &[Case]) -> Result<Score> {
-        let mut settings = self.judge.settings()?;
-        settings.cache = false;
+    fn score(&self, cases: &[Case], settings: &Settings) -> Result<Score> {
         let judge: Box<dyn Judge> = match &self.replies {
-            Some(path) => Box::new(ModelJudge::uncached(offline::read_replies(cases, path)?, &settings)),
-            None => crate::hosts::judge_at_terminal(&settings)?,
+            Some(path) => {
+                Box::new(ModelJudge::uncached(offline::read_replies(&cases::groups(cases, settings), path)?, settings))
+            }
+            None => crate::hosts::judge_at_terminal(settings)?,
         };
         let trials = usize::from(self.trials);
-        let bar = progress_bar("Judging", score::judgeable(cases).len() * trials);
-        let mut score = Score::measure(cases, &*judge, trials, &|done| bar.set_position(done as u64));
+        let bar = progress_bar("Judging", cases.iter().filter(|case| case.reaches_a_judge()).count() * trials);
+        let mut score = Score::measure(cases, settings, &*judge, trials, &|done| bar.set_position(done as u64));
         if let Some(path) = &self.replies {
             score.judge = format!("the replies in {}", path.display());
             score.latency_ms.clear();

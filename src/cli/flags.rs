@@ -21,6 +21,15 @@ pub struct JudgeFlags {
     /// Base URL of an OpenAI-compatible server, ending in /v1; its key is COMMENT_JUDGE_API_KEY
     #[arg(long, value_name = "URL")]
     endpoint: Option<String>,
+    /// Which rules apply, and how firmly [default: standard]
+    #[arg(long, value_parser = ["relaxed", "standard", "strict"])]
+    style: Option<String>,
+    /// Most words of prose in one comment [default: 60, or 25 when strict]
+    #[arg(long, value_name = "N", alias = "maxWords")]
+    max_words: Option<u64>,
+    /// Most lines of prose in one comment [default: no limit]
+    #[arg(long, value_name = "N", alias = "maxLines")]
+    max_lines: Option<u64>,
     /// Time allowed for each batch of comments [default: 30000]
     #[arg(long, value_name = "MS", alias = "timeoutMs")]
     timeout_ms: Option<u64>,
@@ -45,6 +54,9 @@ impl JudgeFlags {
             "backend": self.backend,
             "model": self.model,
             "endpoint": self.endpoint,
+            "style": self.style,
+            "maxWords": self.max_words,
+            "maxLines": self.max_lines,
             "timeoutMs": self.timeout_ms,
             "log": self.log.as_ref().and_then(|log| Some(std::path::absolute(log).ok()?.to_string_lossy().into_owned())),
             "cache": self.no_cache.then_some(false),

@@ -67,10 +67,10 @@ enum Exit {
 }
 
 impl Exit {
-    fn from_results<T>(findings: &[T], problems: &[String]) -> Self {
-        match (findings, problems) {
-            ([], []) => Self::Clean,
-            (_, []) => Self::Findings,
+    fn from_results(has_errors: bool, problems: &[String]) -> Self {
+        match (has_errors, problems) {
+            (false, []) => Self::Clean,
+            (true, []) => Self::Findings,
             _ => Self::Failed,
         }
     }

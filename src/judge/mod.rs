@@ -1,9 +1,12 @@
 //! Gets verdicts on comments: policy first, then one [`Judge`], then vetting.
 
+pub mod asked;
 pub mod batches;
 pub mod builtin;
+pub mod constraints;
 pub mod model;
 mod model_judge;
+mod policy;
 pub mod prompt;
 pub mod reply;
 pub mod vetting;
@@ -14,22 +17,15 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 
 pub use self::model_judge::{ModelJudge, Question};
-use crate::analysis::rewrite::{Action, Rule, Verdict};
-use crate::analysis::syntax::{Comment, Protection};
+pub use self::policy::Brief;
+use crate::analysis::rewrite::Verdict;
+use crate::analysis::syntax::Comment;
 use crate::system::failure::Failure;
 use crate::system::log::{self, Record, RulesFile};
 use crate::system::rules;
 
 /// Fewer comments than this are judged sooner than a thread pool starts.
 const WORTH_THREADS: usize = 2000;
-
-/// What a judge knows besides the comments.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Brief<'a> {
-    /// The user's latest prompt.
-    pub task: Option<&'a str>,
-    pub rules: Option<&'a str>,
-}
 
 /// Who waits for the verdicts, which decides what `timeoutMs` bounds.
 #[derive(Clone, Copy)]
@@ -119,8 +115,7 @@ impl Judge for BuiltinJudge {
     }
 
     fn decide(&self, comments: &[&Comment], brief: Brief, _: Waiting) -> Ruling {
-        let standard = builtin::Standard::default();
-        let decide = |comment: &&Comment| Some(builtin::judge(comment, brief.task, &standard));
+        let decide = |comment: &&Comment| Some(builtin::judge(comment, &policy::standard(&brief.table_for(comment))));
         let verdicts = if comments.len() < WORTH_THREADS {
             comments.iter().map(decide).collect()
         } else {
@@ -133,25 +128,18 @@ impl Judge for BuiltinJudge {
 /// The verdicts that may be acted on, each under its comment's id.
 pub fn rule_on(judge: &dyn Judge, comments: &[&Comment], brief: Brief, waiting: Waiting) -> Ruling {
     let started = Instant::now();
-    let mut verdicts: Vec<Option<Verdict>> = comments.iter().map(|comment| settled_by_policy(comment)).collect();
+    let mut verdicts: Vec<Option<Verdict>> = comments.iter().map(|comment| policy::settle(comment, brief)).collect();
     let open: Vec<usize> = (0..comments.len()).filter(|&index| verdicts[index].is_none()).collect();
     let asked: Vec<&Comment> = open.iter().map(|&index| comments[index]).collect();
     let Ruling { verdicts: opinions, mut effort } = judge.decide(&asked, brief, waiting);
     for (index, opinion) in open.into_iter().zip(opinions) {
-        verdicts[index] = opinion.map(|verdict| vetting::vet(verdict, comments[index], brief));
+        let Some(verdict) = opinion else { continue };
+        let comment = comments[index];
+        let verdict = policy::grade(verdict, comment, brief);
+        verdicts[index] = Some(vetting::vet(verdict, comment, brief));
     }
     effort.latency = started.elapsed();
     Ruling { verdicts, effort }
-}
-
-/// The verdict on a comment that no judge may see.
-fn settled_by_policy(comment: &Comment) -> Option<Verdict> {
-    let protection = comment.protection?;
-    let verdict = Verdict::new(&comment.id, Action::Keep, protection.to_string());
-    if protection == Protection::Placeholder {
-        return Some(Verdict { action: Action::Rewrite, rule: Some(Rule::Placeholder), ..verdict });
-    }
-    Some(verdict)
 }
 
 /// The warning for a judge that cannot follow the written rules in `files`.

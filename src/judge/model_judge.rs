@@ -9,8 +9,8 @@ use serde::de::DeserializeOwned;
 
 use super::model::{self, Model, Request};
 use super::reply::{self, Opinion};
-use super::{Brief, Effort, Judge, Ruling, Waiting, batches, prompt};
-use crate::analysis::rewrite::{Action, Verdict};
+use super::{Brief, Effort, Judge, Ruling, Waiting, batches, policy, prompt};
+use crate::analysis::rewrite::{Action, Rule, Verdict};
 use crate::analysis::syntax::Comment;
 use crate::system::cache::Cache;
 use crate::system::failure::{Failure, Result};
@@ -57,9 +57,13 @@ impl Judge for ModelJudge {
         let Ruling { verdicts: opinions, effort } = self.ask(&brief, comments, waiting);
         let mut verdicts = Vec::new();
         for (comment, opinion) in comments.iter().zip(opinions) {
-            verdicts.push(opinion.map(|Opinion { action, reason, rewrite }| {
+            verdicts.push(opinion.map(|Opinion { action, reason, rewrite, rule }| {
+                if !prompt::is_sent_whole(comment) && policy::is_too_long(comment, &brief.table_for(comment)) {
+                    let verdict = Verdict::new(&comment.id, Action::Rewrite, "it is far over the limit");
+                    return Verdict { rule: Some(Rule::TooLong), ..verdict };
+                }
                 let rewrite = rewrite.filter(|_| action == Action::Rewrite);
-                Verdict { id: comment.id.clone(), action, reason, rewrite, rule: None, confidence: None }
+                Verdict { reason, rewrite, rule, ..Verdict::new(&comment.id, action, "") }
             }));
         }
         Ruling { verdicts, effort }
@@ -147,9 +151,9 @@ impl ModelJudge {
         let reply = self.model.ask_about(comments, &question.request(comments), deadline)?;
         let mut opinions = reply::opinions(&reply.answer, comments.len())?;
         for (comment, opinion) in comments.iter().zip(&mut opinions) {
-            if opinion.is_some() && comment.text.chars().count() > prompt::MOST_COMMENT_CHARS {
+            if opinion.is_some() && !prompt::is_sent_whole(comment) {
                 let reason = Some("the comment is too long for the judge to read whole".to_owned());
-                *opinion = Some(Opinion { action: Q::Action::default(), reason, rewrite: None });
+                *opinion = Some(Opinion { action: Q::Action::default(), reason, rewrite: None, rule: None });
             }
         }
         if let Some(cache) = &self.cache {

@@ -1,31 +1,74 @@
 //! What a model is sent. The prompt is JSON, so no comment can pose as part of the instructions.
 
-use serde_json::{Map, Value, json};
+use std::ops::RangeInclusive;
 
-use super::Brief;
-use crate::analysis::syntax::{Comment, number};
+use serde_json::{Value, json};
+
+use super::{Brief, policy};
+use crate::analysis::rewrite::{Rule, Severity};
+use crate::analysis::syntax::{Comment, Place, number};
 use crate::analysis::text::secrets::mask;
 use crate::analysis::text::words::digest;
 use crate::analysis::text::{clip, first_chars};
 use crate::judge::model::Request;
+use crate::system::settings::RuleTable;
 
 const INSTRUCTIONS: &str = include_str!("instructions.md");
 pub const MOST_TASK_CHARS: usize = 2000;
 /// Of a longer comment the model sees only the start, so its verdict cannot be trusted.
-pub const MOST_COMMENT_CHARS: usize = 6000;
-const MOST_CODE_BYTES: usize = 700;
+pub const MOST_COMMENT_CHARS: usize = 20_000;
+/// A comment is shown with twice its own length of code, within these bounds.
+const CODE_BYTES: RangeInclusive<usize> = 700..=2000;
+/// The other rules are not about a comment's wording.
+const RULES: [Rule; 9] = [
+    Rule::Restatement,
+    Rule::DocRestatement,
+    Rule::Banner,
+    Rule::TestLabel,
+    Rule::DeadCode,
+    Rule::History,
+    Rule::Chatter,
+    Rule::Reference,
+    Rule::TooLong,
+];
 /// Stands for the comment in its code, so that a long one is not sent twice.
 const PLACEHOLDER: &str = "<the comment>";
 
 /// Its ids are `c1`, `c2`, … in the order of `comments`.
 pub fn request(comments: &[&Comment], brief: Brief) -> Request {
-    let mut prompt = Map::new();
-    prompt.extend(brief.rules.map(|rules| ("rules".to_owned(), rules.into())));
-    prompt.extend(brief.task.map(|task| ("task".to_owned(), first_chars(&mask(task), MOST_TASK_CHARS).into())));
-    let described = comments.iter().enumerate().map(|(index, comment)| describe(comment, &format!("c{}", index + 1)));
-    prompt.insert("comments".to_owned(), described.collect());
+    let mut prompt = preamble(brief);
+    let described = comments.iter().zip(1..).map(|(comment, number)| describe(comment, &format!("c{number}"), brief));
+    prompt["comments"] = described.collect();
     let schema = schema(&["keep", "remove", "rewrite"]);
-    Request { system: INSTRUCTIONS.trim_end().to_owned(), prompt: Value::Object(prompt).to_string(), schema }
+    Request { system: INSTRUCTIONS.trim_end().to_owned(), prompt: prompt.to_string(), schema }
+}
+
+/// What holds for all the comments of a request.
+fn preamble(brief: Brief) -> Value {
+    let task = brief.task.map(mask);
+    without_nulls(json!({
+        "rules": brief.rules,
+        "task": task.as_deref().map(|task| first_chars(task, MOST_TASK_CHARS)),
+        "style": brief.table.style.name(),
+        "maxWords": brief.table.max_words,
+        "maxLines": brief.table.max_lines,
+        "off": rules_off(&brief.table),
+    }))
+}
+
+pub fn rules_off(table: &RuleTable) -> Vec<Rule> {
+    RULES.into_iter().filter(|&rule| table.severity(rule) == Severity::Off).collect()
+}
+
+fn without_nulls(mut object: Value) -> Value {
+    if let Some(fields) = object.as_object_mut() {
+        fields.retain(|_, value| !value.is_null());
+    }
+    object
+}
+
+pub fn is_sent_whole(comment: &Comment) -> bool {
+    comment.text.chars().count() <= MOST_COMMENT_CHARS
 }
 
 /// The comments as a caller's own judge may see them.
@@ -43,26 +86,25 @@ pub fn as_sent(comments: &[&Comment]) -> Vec<Comment> {
 }
 
 pub fn cache_key(comment: &Comment, brief: Brief, model: &str) -> String {
-    let described = describe(comment, "").to_string();
-    digest(&[INSTRUCTIONS, model, brief.task.unwrap_or(""), brief.rules.unwrap_or(""), &described, &comment.text])
+    let described = describe(comment, "", brief).to_string();
+    digest(&[INSTRUCTIONS, model, &preamble(brief).to_string(), &described, &comment.text])
 }
 
-fn describe(comment: &Comment, id: &str) -> Value {
-    let mut fields = json!({
+fn describe(comment: &Comment, id: &str, brief: Brief) -> Value {
+    let table = brief.table_for(comment);
+    without_nulls(json!({
         "id": id,
         "path": comment.path,
         "inside": comment.context.enclosing,
         "comment": clip(&mask(&comment.text), MOST_COMMENT_CHARS),
         "earlier": comment.earlier.as_deref().map(|earlier| clip(&mask(earlier), MOST_COMMENT_CHARS)),
         "code": code_around(comment),
-    });
-    if let Some(fields) = fields.as_object_mut() {
-        fields.retain(|_, value| !value.is_null());
-    }
-    fields
+        "off": (table != brief.table).then(|| rules_off(&table)),
+        "overLimit": policy::is_too_long(comment, &table).then_some(true),
+    }))
 }
 
-/// The excerpt, cut from its far ends until it fits.
+/// A few lines above the comment and the code that it speaks of, cut from its far ends until it fits.
 fn code_around(comment: &Comment) -> String {
     let excerpt: Vec<&str> = comment.context.excerpt.split('\n').collect();
     let (above, rest) = excerpt.split_at((comment.line - comment.context.first_line).min(excerpt.len()));
@@ -71,11 +113,14 @@ fn code_around(comment: &Comment) -> String {
     let lead = own.first().map_or("", |line| line.rfind(first_chars(opening, 12)).map_or("", |at| &line[..at]));
     let tail = own.last().and_then(|line| line.rsplit_once(closing)).map_or("", |(_, tail)| tail);
     let own = format!("{lead}{PLACEHOLDER}{tail}");
-    let (mut above, mut below) = (above, below);
+    let subject: Vec<&str> = comment.context.subject.lines().collect();
+    let shows_more = comment.place == Place::Alone && subject.len() > below.len();
+    let most_bytes = (2 * comment.text.len()).clamp(*CODE_BYTES.start(), *CODE_BYTES.end());
+    let (mut above, mut below) = (above, if shows_more { subject.as_slice() } else { below });
     loop {
         let code = [above, &[own.as_str()], below].concat().join("\n");
         match (above, below) {
-            _ if code.len() <= MOST_CODE_BYTES => return mask(&code),
+            _ if code.len() <= most_bytes => return mask(&code),
             (_, [kept @ .., _]) if kept.len() > above.len() => below = kept,
             ([_, kept @ ..], _) => above = kept,
             _ => return mask(&code),
@@ -85,12 +130,16 @@ fn code_around(comment: &Comment) -> String {
 
 pub fn schema(actions: &[&str]) -> Value {
     let text = json!({"type": "string"});
+    let mut names: Vec<&str> = RULES.map(Rule::name).to_vec();
+    names.push("none");
+    let rule = json!({"type": "string", "enum": names});
+    let action = json!({"type": "string", "enum": actions});
     json!({
         "type": "object",
         "properties": {"verdicts": {"type": "array", "items": {
             "type": "object",
-            "properties": {"id": text, "reason": text, "action": {"type": "string", "enum": actions}, "rewrite": text},
-            "required": ["id", "reason", "action", "rewrite"],
+            "properties": {"id": text, "reason": text, "rule": rule, "action": action, "rewrite": text},
+            "required": ["id", "reason", "rule", "action", "rewrite"],
             "additionalProperties": false,
         }}},
         "required": ["verdicts"],

@@ -4,6 +4,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::analysis::rewrite::Rule;
 use crate::analysis::text::{clip, escape::printable_line};
 use crate::system::failure::{Failure, Result};
 
@@ -15,6 +16,8 @@ pub struct Opinion<Action> {
     pub action: Action,
     pub reason: Option<String>,
     pub rewrite: Option<String>,
+    #[serde(default)]
+    pub rule: Option<Rule>,
 }
 
 /// One for each of the ids `c1` to `c<count>`. An id with no verdict, or with two that disagree, is unjudged.
@@ -45,7 +48,12 @@ fn read<Action: DeserializeOwned>(item: &Value) -> Option<Opinion<Action>> {
         action: serde_json::from_value(text(item, "action")?.to_lowercase().into()).ok()?,
         reason: text(item, "reason").map(|reason| clip(&printable_line(reason), MOST_REASON_CHARS)),
         rewrite: text(item, "rewrite").map(str::to_owned),
+        rule: text(item, "rule").and_then(rule_named),
     })
+}
+
+fn rule_named(name: &str) -> Option<Rule> {
+    serde_json::from_value(name.to_lowercase().replace(['_', ' '], "-").into()).ok()
 }
 
 fn text<'a>(item: &'a Value, name: &str) -> Option<&'a str> {

@@ -1,35 +1,41 @@
-//! Checks on a verdict before it is used. One that fails becomes `keep`.
+//! Checks on a rewrite before it is used. One that fails leaves the comment as it is.
 
 use std::collections::HashSet;
 
-use super::Brief;
-use crate::analysis::rewrite::{Action, Verdict};
+use super::constraints::{self, numbers, spelled_numbers};
+use super::{Brief, policy};
+use crate::analysis::rewrite::{Action, Rule, Verdict};
 use crate::analysis::syntax::Comment;
 use crate::analysis::text::words::on_one_line;
-use crate::analysis::text::{is_word_char, secrets};
+use crate::analysis::text::{clip, is_word_char, secrets};
 
 pub fn vet(verdict: Verdict, comment: &Comment, brief: Brief) -> Verdict {
-    let fault = verdict.text().and_then(|rewrite| rewrite_fault(rewrite, comment, brief.rules.is_some()));
-    match fault {
-        Some(fault) => Verdict::new(&verdict.id, Action::Keep, fault),
-        None => honour_task(verdict, comment, brief),
+    let Some(rewrite) = verdict.text() else { return verdict };
+    let Some(fault) = rewrite_fault(rewrite, comment, brief.rules.is_some()) else {
+        return verdict;
+    };
+    // The wording is unsound, but the comment is still over its limit.
+    if verdict.rule == Some(Rule::TooLong) && policy::is_too_long(comment, &brief.table_for(comment)) {
+        return Verdict { reason: Some(format!("{} ({fault})", verdict.reason())), rewrite: None, ..verdict };
     }
+    Verdict::new(&verdict.id, Action::Keep, fault)
 }
 
-/// A comment whose words the user dictated is never removed.
-fn honour_task(verdict: Verdict, comment: &Comment, brief: Brief) -> Verdict {
-    let dictated = |task: &str| {
-        let (task, body) = (on_one_line(task).to_lowercase(), on_one_line(&comment.body).to_lowercase());
-        let body = body.trim_end_matches('.');
-        let is_quoted = task
-            .match_indices(body)
-            .any(|(at, _)| task[..at].trim_end().ends_with(['"', '\'', '`', '“', '/', '#', '*']));
-        !body.is_empty() && (is_quoted || task.contains("comment") && task.contains(body))
+/// The constraint in `comment` that `rewrite` leaves out, if there is one.
+fn loss(rewrite: &str, comment: &Comment, has_rules: bool) -> Option<String> {
+    // Written rules may ask for a translation, whose words cannot be compared.
+    let is_translated = has_rules && is_latin(rewrite) != is_latin(&comment.body);
+    let dropped = if is_translated {
+        constraints::dropped_number(&comment.body, rewrite)
+    } else {
+        constraints::dropped(&comment.body, rewrite)
     };
-    if verdict.action == Action::Remove && brief.task.is_some_and(dictated) {
-        return Verdict::new(&verdict.id, Action::Keep, "the user's prompt asked for this comment");
-    }
-    verdict
+    dropped.map(|lost| format!("the rewrite was dropped: it leaves out \"{}\"", clip(&secrets::mask(&lost), 80)))
+}
+
+fn is_latin(text: &str) -> bool {
+    let letters = text.chars().filter(|c| c.is_alphabetic()).count();
+    2 * text.chars().filter(char::is_ascii_alphabetic).count() > letters
 }
 
 /// Why `rewrite` must not replace `comment`, if there is a reason.
@@ -46,8 +52,10 @@ pub fn rewrite_fault(rewrite: &str, comment: &Comment, has_rules: bool) -> Optio
     let known = [&comment.text, &context.excerpt, &context.subject, &comment.path].map(String::as_str).into_iter();
     let known =
         known.chain(context.enclosing.as_deref()).chain(comment.earlier.as_deref()).collect::<Vec<_>>().join("\n");
-    invention(rewrite, &known)
-        .map(|fact| format!("the rewrite was dropped: `{fact}` is in neither the comment nor its code"))
+    match invention(rewrite, &known) {
+        Some(fact) => Some(format!("the rewrite was dropped: `{fact}` is in neither the comment nor its code")),
+        None => loss(rewrite, comment, has_rules),
+    }
 }
 
 /// The first number, link or identifier of `text` that `known` lacks.
@@ -63,23 +71,6 @@ fn invention(text: &str, known: &str) -> Option<String> {
     let number = numbers(text).chain(spelled).find(|number| !known_numbers.contains(number));
     let name = identifiers(text).find(|name| !known_words.contains(&name.to_lowercase())).map(str::to_owned);
     link.or(number).or(name)
-}
-
-/// Without digit separators, so that `30_000` and `30,000` are one number.
-fn numbers(text: &str) -> impl Iterator<Item = String> {
-    text.split(|c: char| !c.is_ascii_digit() && !"._,".contains(c)).flat_map(|run| {
-        let run = run.trim_matches(['.', '_', ',']);
-        let groups_thousands = run.split(',').skip(1).all(|group| group.len() == 3);
-        let parts: Vec<&str> = if groups_thousands { vec![run] } else { run.split(',').collect() };
-        parts.into_iter().filter(|part| !part.is_empty()).map(|part| part.replace(['_', ','], ""))
-    })
-}
-
-fn spelled_numbers(text: &str) -> impl Iterator<Item = String> {
-    const NAMES: &[&str] =
-        &["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"];
-    let value = |word: &str| NAMES.iter().position(|name| name.eq_ignore_ascii_case(word));
-    text.split(|c: char| !c.is_alphabetic()).filter_map(value).map(|value| value.to_string())
 }
 
 /// Words written as code: in backticks, called, joined by dots, or in camel or snake case.

@@ -87,7 +87,7 @@ impl Branch {
     /// `by` names the host for the log.
     pub fn judge(&mut self, judge: &dyn Judge, by: &str, waiting: Waiting) {
         let rules = Rules::read(&self.project.root);
-        let brief = Brief { task: None, rules: rules.text.as_deref() };
+        let brief = Brief::new(&self.project.settings, None, rules.text.as_deref());
         (self.judge, self.effort) = (judge.name(), self.review.judge(judge, brief, waiting));
         for reviewed in self.review.comments_mut().filter(|reviewed| reviewed.comment.earlier.is_some()) {
             if let Some(verdict) = reviewed.verdict.as_mut().filter(|verdict| verdict.action == Action::Remove) {

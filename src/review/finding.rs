@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::analysis::rewrite::{Rule, Severity};
 use crate::analysis::syntax::{Comment, Skip};
 use crate::analysis::text::counted;
 
@@ -15,6 +16,9 @@ pub struct Finding {
     pub action: &'static str,
     pub reason: String,
     pub help: Option<String>,
+    /// An audit's checks for rot have none.
+    pub rule: Option<Rule>,
+    pub severity: Severity,
     /// The lines around it, starting at `excerpt_line`.
     pub excerpt: String,
     pub excerpt_line: usize,
@@ -29,14 +33,31 @@ impl Finding {
             action,
             reason: reason.to_owned(),
             help,
+            rule: None,
+            severity: Severity::Error,
             excerpt: comment.context.excerpt.clone(),
             excerpt_line: comment.context.first_line,
         }
     }
 
+    #[must_use]
+    pub fn under(self, rule: Option<Rule>, severity: Option<Severity>) -> Self {
+        Self { rule, severity: severity.unwrap_or(self.severity), ..self }
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
+    /// "history (error)".
+    pub fn rule_and_severity(&self) -> Option<String> {
+        Some(format!("{} ({})", self.rule?.name(), self.severity.name()))
+    }
+
     pub fn message(&self) -> String {
         let help = self.help.as_ref().map(|help| format!("\n{help}")).unwrap_or_default();
-        format!("{}: {}{help}", self.action, self.reason)
+        let rule = self.rule_and_severity().map(|rule| format!("\nrule: {rule}")).unwrap_or_default();
+        format!("{}: {}{help}{rule}", self.action, self.reason)
     }
 }
 

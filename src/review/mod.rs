@@ -112,6 +112,10 @@ impl ReviewedComment {
         self.refusal.is_some_and(Refusal::needs_author)
     }
 
+    pub fn stops_the_edit(&self) -> bool {
+        self.needs_author() && self.fault().is_some_and(Verdict::is_error)
+    }
+
     pub fn is_placeholder(&self) -> bool {
         self.comment.protection == Some(Protection::Placeholder)
     }

@@ -32,6 +32,10 @@ impl Serialize for ReviewedComment {
         if let Some(rewrite) = verdict.and_then(Verdict::text) {
             fields.serialize_field("rewrite", rewrite)?;
         }
+        if let Some(Verdict { rule: Some(rule), severity: Some(severity), .. }) = verdict {
+            fields.serialize_field("rule", rule)?;
+            fields.serialize_field("severity", severity)?;
+        }
         fields.end()
     }
 }
@@ -91,6 +95,10 @@ impl Branch {
                 counts.rewrite
             ),
         }];
+        let warnings = self.review.faulted().filter(|(_, verdict)| !verdict.is_error()).count();
+        if warnings > 0 {
+            lines.push(format!("Advice only, which fails no check: {warnings}."));
+        }
         if counts.unjudged > 0 {
             lines.push(format!("Not judged ({}):", counts.unjudged));
             for comment in self.review.unjudged() {
@@ -136,6 +144,7 @@ impl Branch {
                 (Some(Refusal::Protected(Protection::Placeholder)), _) => {
                     "Write the code that it stands for.".to_owned()
                 }
+                (Some(Refusal::OnlyWarned), _) => "Delete it if you agree; this is only advice.".to_owned(),
                 (Some(refusal), _) => format!("Leave it as it is, because {refusal}."),
                 (None, Ok(Some(change))) if change.text.is_empty() => {
                     format!("Delete these lines:\n{}", fenced(&source.text[change.span]))
@@ -147,7 +156,8 @@ impl Branch {
                 ),
                 (None, _) => "It already reads that way.".to_owned(),
             };
-            parts.push(format!("{}\nReason: {}\n{change}", printable_line(&heading), verdict.reason()));
+            let rule = verdict.rule.map(|rule| format!(" [{}]", rule.name())).unwrap_or_default();
+            parts.push(format!("{}\nReason: {}{rule}\n{change}", printable_line(&heading), verdict.reason()));
         }
         Some(parts.join("\n\n"))
     }
@@ -162,4 +172,5 @@ fn finding(reviewed: &ReviewedComment, verdict: &Verdict) -> Finding {
         (_, None, None) => "delete the comment".to_owned(),
     };
     Finding::on(&reviewed.comment, verdict.action.name(), verdict.reason(), Some(help))
+        .under(verdict.rule, verdict.severity)
 }

@@ -4,9 +4,12 @@ use serde::{Deserialize, Serialize};
 
 use super::SessionContext;
 use crate::analysis::text::first_chars;
+use crate::analysis::text::words::on_one_line;
+use crate::judge::asked::task_in_force;
 use crate::system::failure::Result;
 
 const PART: &str = "prompts.json";
+const MESSAGES_PART: &str = "chat-messages.json";
 const MOST_PROMPTS: usize = 20;
 const MOST_PROMPT_CHARS: usize = 8000;
 const MESSAGES_SEARCHED: usize = 200;
@@ -33,7 +36,44 @@ pub struct Prompt {
     pub text: String,
 }
 
+/// What the user wrote to the agent in comments, and the agent was then shown.
+#[derive(Serialize, Deserialize)]
+struct ShownMessages {
+    /// The id of the prompt that was then the latest.
+    after: Option<String>,
+    text: String,
+}
+
 impl SessionContext<'_> {
+    /// They count towards the task, but are no prompts: they confirm and unlock nothing.
+    pub fn record_chat_messages(&self, messages: &[&str]) {
+        if messages.is_empty() {
+            return;
+        }
+        let lines: Vec<String> = messages.iter().map(|message| on_one_line(message)).collect();
+        let text = first_chars(&lines.join("\n"), MOST_PROMPT_CHARS).to_owned();
+        let after = self.prompts().pop().map(|prompt| prompt.id);
+        // Without the record, the comments that they ask for are judged like any others.
+        let _ = self.state.update(MESSAGES_PART, |shown: &mut Vec<ShownMessages>| {
+            shown.push(ShownMessages { after, text });
+            shown.drain(..shown.len().saturating_sub(MOST_PROMPTS));
+        });
+    }
+
+    /// The user's words that the agent is acting on.
+    pub fn task(&self) -> Option<String> {
+        let shown: Vec<ShownMessages> = self.state.read(MESSAGES_PART);
+        let shown_after = |id: Option<String>| {
+            shown.iter().filter(move |messages| messages.after == id).map(|messages| messages.text.clone())
+        };
+        let mut turns: Vec<String> = shown_after(None).collect();
+        for prompt in self.prompts() {
+            turns.push(prompt.text);
+            turns.extend(shown_after(Some(prompt.id)));
+        }
+        task_in_force(&turns)
+    }
+
     pub fn record_prompt(&self, text: &str) -> Result<()> {
         self.state.update(PART, |prompts: &mut Vec<Prompt>| {
             let number = prompts.last().and_then(|last| last.id.parse::<u64>().ok()).map_or(1, |last| last + 1);

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::files;
-use crate::analysis::rewrite::Verdict;
+use crate::analysis::rewrite::{Rule, Severity, Verdict};
 use crate::analysis::syntax::Comment;
 use crate::system::failure::{Failure, Result};
 
@@ -69,6 +69,10 @@ pub struct LoggedComment {
     pub reason: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rewrite: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rule: Option<Rule>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub severity: Option<Severity>,
     #[serde(default)]
     pub applied: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -84,6 +88,8 @@ impl LoggedComment {
             action: verdict.map_or("unjudged", |verdict| verdict.action.name()).to_owned(),
             reason: verdict.and_then(|verdict| verdict.reason.clone()),
             rewrite: verdict.and_then(Verdict::text).map(str::to_owned),
+            rule: verdict.and_then(|verdict| verdict.rule),
+            severity: verdict.and_then(|verdict| verdict.severity),
             applied: false,
             refused: None,
         }

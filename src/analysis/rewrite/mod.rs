@@ -14,7 +14,7 @@ use std::ops::Range;
 use std::time::{Duration, Instant};
 
 pub use revision::{Revised, Revision, carry_over, growth_above};
-pub use rule::Rule;
+pub use rule::{Rule, Severity};
 pub use undo::CannotUndo;
 pub use verdict::{Action, Refusal, Verdict};
 
@@ -80,6 +80,7 @@ fn plan<'a>(source: &Source, comment: &'a Comment, verdict: &Verdict) -> Result<
     let rewritten = match (verdict.action, comment.protection) {
         (Action::Keep, _) => return Ok(None),
         (_, Some(protection)) => return Err(Refusal::Protected(protection)),
+        (Action::Remove, _) if verdict.severity == Some(Severity::Warn) => return Err(Refusal::OnlyWarned),
         (Action::Remove, _) if comment.earlier.is_some() => return Err(Refusal::OldComment),
         (Action::Remove, _) => removal::check(source, &comment.tokens).map(|()| None)?,
         (Action::Rewrite, _) => Some(render::render(source, &comment.tokens, verdict.text().ok_or(Refusal::NoText)?)?),

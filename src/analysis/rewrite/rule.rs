@@ -19,6 +19,28 @@ pub enum Rule {
     Stale,
 }
 
+/// What follows when a comment breaks a rule.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// The comment stays.
+    Off,
+    /// A judge's new wording is written. Anything else is advice, which rejects no edit and fails no check.
+    Warn,
+    /// It is fixed where it can be. Otherwise it rejects the edit once, and fails a check.
+    Error,
+}
+
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Off => "off",
+            Self::Warn => "warn",
+            Self::Error => "error",
+        }
+    }
+}
+
 impl Rule {
     pub fn name(self) -> &'static str {
         match self {
@@ -34,6 +56,23 @@ impl Rule {
             Self::Placeholder => "placeholder",
             Self::LostReason => "lost-reason",
             Self::Stale => "stale",
+        }
+    }
+
+    pub fn summary(self) -> &'static str {
+        match self {
+            Self::Restatement => "Narration of the code, in its words or in others",
+            Self::DocRestatement => "A doc comment that only respells its declaration",
+            Self::Banner => "A separator, section label or step number",
+            Self::TestLabel => "Arrange, Act, Assert; given, when, then",
+            Self::DeadCode => "New commented-out code",
+            Self::History => "What the code used to do, or the request or review behind it",
+            Self::Chatter => "Talk to the reader, or thinking aloud",
+            Self::Reference => "A plan phase, review round or ticket number that explains nothing",
+            Self::TooLong => "More prose than the limit",
+            Self::Placeholder => "A comment that stands in for code",
+            Self::LostReason => "A reason deleted while its code stays",
+            Self::Stale => "An old comment that this change made false",
         }
     }
 }

@@ -1,8 +1,9 @@
 //! What a judge says of a comment, and why that may not be done.
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::Rule;
+use super::{Rule, Severity};
 use crate::analysis::syntax::Protection;
 
 const SURE_PERCENT: u8 = 97;
@@ -34,27 +35,43 @@ pub struct Verdict {
     pub reason: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rewrite: Option<String>,
-    #[serde(default, deserialize_with = "known_rule", skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "if_known", skip_serializing_if = "Option::is_none")]
     pub rule: Option<Rule>,
+    /// The rule's, under the settings. No judge gives one.
+    #[serde(default, deserialize_with = "if_known", skip_serializing_if = "Option::is_none")]
+    pub severity: Option<Severity>,
     /// The built-in judge's estimate, in percent, that a maintainer would accept this verdict.
     #[serde(skip)]
     pub confidence: Option<u8>,
 }
 
-/// A caller's own judge may name rules of its own.
-fn known_rule<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Rule>, D::Error> {
+/// A caller's own judge may name rules and severities of its own.
+fn if_known<'de, D: Deserializer<'de>, T: DeserializeOwned>(deserializer: D) -> Result<Option<T>, D::Error> {
     let value = serde_json::Value::deserialize(deserializer)?;
     Ok(serde_json::from_value(value).ok())
 }
 
 impl Verdict {
     pub fn new(id: &str, action: Action, reason: impl Into<String>) -> Self {
-        Self { id: id.to_owned(), action, reason: Some(reason.into()), rewrite: None, rule: None, confidence: None }
+        Self {
+            id: id.to_owned(),
+            action,
+            reason: Some(reason.into()),
+            rewrite: None,
+            rule: None,
+            severity: None,
+            confidence: None,
+        }
     }
 
     /// Such verdicts need no second opinion.
     pub fn is_sure(&self) -> bool {
         self.confidence.is_some_and(|percent| percent >= SURE_PERCENT)
+    }
+
+    /// Whether it may reject an edit or fail a check.
+    pub fn is_error(&self) -> bool {
+        self.action != Action::Keep && self.severity != Some(Severity::Warn)
     }
 
     /// The new wording, if this is a rewrite that has one.
@@ -98,6 +115,8 @@ pub enum Refusal {
     ChangesComment,
     #[error("the call cannot be amended to give that result")]
     Inexpressible,
+    #[error("its rule only warns")]
+    OnlyWarned,
     #[error("the proof ran out of time")]
     OutOfTime,
 }
@@ -105,6 +124,14 @@ pub enum Refusal {
 impl Refusal {
     /// The verdict is sound, but only the author can carry it out. Any other refusal simply keeps the comment.
     pub fn needs_author(self) -> bool {
-        matches!(self, Self::NoText | Self::OldComment | Self::OldLines | Self::OnlyStatement | Self::NothingLeft)
+        matches!(
+            self,
+            Self::NoText
+                | Self::OldComment
+                | Self::OldLines
+                | Self::OnlyStatement
+                | Self::NothingLeft
+                | Self::OnlyWarned
+        )
     }
 }

@@ -1,6 +1,6 @@
 //! Findings as SARIF 2.1.0.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
@@ -10,11 +10,9 @@ use crate::review::finding::Finding;
 
 /// `problems` are what kept the run from being complete.
 pub fn render(findings: &[Finding], problems: &[String]) -> String {
-    let actions: BTreeSet<&str> = findings.iter().map(|finding| finding.action).collect();
-    let rules: Vec<Value> = actions
-        .iter()
-        .map(|action| json!({"id": action, "shortDescription": {"text": format!("A comment to {action}")}}))
-        .collect();
+    let summaries: BTreeMap<&str, String> = findings.iter().map(rule_id_and_summary).collect();
+    let rules: Vec<Value> =
+        summaries.iter().map(|(id, summary)| json!({"id": id, "shortDescription": {"text": summary}})).collect();
     let notifications: Vec<Value> =
         problems.iter().map(|problem| json!({"level": "error", "message": message(problem)})).collect();
     let log = json!({
@@ -29,10 +27,20 @@ pub fn render(findings: &[Finding], problems: &[String]) -> String {
     format!("{log:#}\n")
 }
 
+/// A finding without a rule goes by its action.
+fn rule_id_and_summary(finding: &Finding) -> (&'static str, String) {
+    match finding.rule {
+        Some(rule) => (rule.name(), rule.summary().to_owned()),
+        None => (finding.action, format!("A comment to {}", finding.action)),
+    }
+}
+
 fn result(finding: &Finding) -> Value {
+    let level = if finding.rule.is_some() && finding.is_error() { "error" } else { "warning" };
     json!({
-        "ruleId": finding.action,
-        "level": "warning",
+        "ruleId": rule_id_and_summary(finding).0,
+        "level": level,
+        "properties": {"action": finding.action, "severity": finding.severity},
         "message": message(&finding.message()),
         "locations": [{"physicalLocation": {
             "artifactLocation": {"uri": uri(&finding.path), "uriBaseId": "%SRCROOT%"},

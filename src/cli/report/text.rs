@@ -41,5 +41,7 @@ fn one(finding: &Finding, renderer: &Renderer, path: &str) -> String {
         .with_name(finding.action)
         .primary_title(&reason)
         .element(snippet.annotation(AnnotationKind::Primary.span(marked.start.min(marked.end)..marked.end)));
-    renderer.render(&[group.elements(help.as_deref().map(|help| Level::HELP.message(help)))])
+    let help = help.as_deref().map(|help| Level::HELP.message(help));
+    let rule = finding.rule_and_severity().map(|rule| Level::NOTE.with_name("rule").message(rule));
+    renderer.render(&[group.elements(help).elements(rule)])
 }

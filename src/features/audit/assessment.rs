@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::analysis::rewrite::{self, Verdict};
+use crate::analysis::rewrite::{self, Rule, Severity, Verdict};
 
 /// What to do about a comment. In order of risk, highest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default, Serialize, Deserialize)]
@@ -36,6 +36,9 @@ pub struct Assessment {
     pub check: Check,
     pub reason: String,
     pub rewrite: Option<String>,
+    /// Only a fault in the wording has these.
+    pub rule: Option<Rule>,
+    pub severity: Option<Severity>,
 }
 
 impl Advice {
@@ -63,7 +66,7 @@ impl Check {
 
 impl Assessment {
     pub fn new(action: Advice, check: Check, reason: impl Into<String>) -> Self {
-        Self { action, check, reason: reason.into(), rewrite: None }
+        Self { action, check, reason: reason.into(), rewrite: None, rule: None, severity: None }
     }
 
     pub fn keep(reason: impl Into<String>) -> Self {
@@ -76,7 +79,12 @@ impl Assessment {
             rewrite::Action::Remove => Advice::Delete,
             rewrite::Action::Rewrite => Advice::Update,
         };
-        Self { rewrite: verdict.text().map(str::to_owned), ..Self::new(action, Check::Wording, verdict.reason()) }
+        Self {
+            rewrite: verdict.text().map(str::to_owned),
+            rule: verdict.rule,
+            severity: verdict.severity,
+            ..Self::new(action, Check::Wording, verdict.reason())
+        }
     }
 
     /// Both reasons, under the action of the riskier.
@@ -97,7 +105,12 @@ impl Assessment {
             (Advice::Update, Some(_)) => rewrite::Action::Rewrite,
             _ => return None,
         };
-        Some(Verdict { rewrite: self.rewrite.clone(), ..Verdict::new(id, action, &self.reason) })
+        Some(Verdict {
+            rewrite: self.rewrite.clone(),
+            rule: self.rule,
+            severity: self.severity,
+            ..Verdict::new(id, action, &self.reason)
+        })
     }
 
     /// `refusal` is why `--fix` left the comment.

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::inventory::{folders_above, joined};
 use crate::system::rules::{self, Rules};
+use crate::system::settings::RuleTable;
 
 const POLICY_FILE: &str = "comment-policy.md";
 /// Weakest first.
@@ -13,6 +14,7 @@ const NAMES: &[&str] = &["CLAUDE.md", "AGENTS.md", POLICY_FILE, rules::FILE];
 #[derive(Default)]
 pub struct Guidance {
     texts: BTreeMap<String, String>,
+    pub table: RuleTable,
     pub warnings: Vec<String>,
 }
 

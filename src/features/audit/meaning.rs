@@ -8,6 +8,7 @@ use super::Audit;
 use super::assessment::{Advice, Assessment, Check};
 use super::guidance::Guidance;
 use super::sparing::spare;
+use crate::analysis::rewrite::Severity;
 use crate::analysis::syntax::Comment;
 use crate::analysis::text::secrets::mask;
 use crate::analysis::text::words::digest;
@@ -31,7 +32,8 @@ impl<'a> Questions<'a> {
     pub(super) fn new(audit: &'a mut Audit, judge: &'a dyn Judge) -> Self {
         let commented =
             audit.review.files.iter().filter(|file| !file.comments.is_empty()).map(|file| file.path.as_str());
-        let guidance = Guidance::for_files(&audit.project.root, commented);
+        let mut guidance = Guidance::for_files(&audit.project.root, commented);
+        guidance.table = audit.project.settings.rule_table();
         audit.judge = judge.name();
         audit.warnings.extend(judge::unfollowed_rules(judge, &guidance.with_own_rules()));
         if let Some(model) = judge.as_model() {
@@ -62,7 +64,8 @@ impl<'a> Questions<'a> {
             audit.assess(ruling.verdicts, |opinion, comment| guidance.vetted(opinion, comment));
             ruling.effort
         } else {
-            let ruling = judge::rule_on(judge, &audit.unjudged(), Brief::default(), waiting);
+            let brief = Brief::new(&audit.project.settings, None, None);
+            let ruling = judge::rule_on(judge, &audit.unjudged(), brief, waiting);
             audit.assess(ruling.verdicts, |verdict, _| Assessment::from_verdict(&verdict));
             ruling.effort
         };
@@ -98,14 +101,15 @@ impl Question for Guidance {
             comments.iter().zip(1..).map(|(comment, number)| self.describe(comment, &format!("c{number}"))).collect();
         Request {
             system: INSTRUCTIONS.trim_end().to_owned(),
-            prompt: json!({"guidance": files, "comments": described}).to_string(),
+            prompt: json!({"guidance": files, "off": prompt::rules_off(&self.table), "comments": described})
+                .to_string(),
             schema: prompt::schema(&["keep", "delete", "update", "investigate"]),
         }
     }
 
     fn cache_key(&self, comment: &Comment, model: &str) -> String {
         let described = self.describe(comment, "").to_string();
-        let mut parts = vec![INSTRUCTIONS, model, &described, &comment.text];
+        let mut parts = vec![INSTRUCTIONS, model, self.table.style.name(), &described, &comment.text];
         parts.extend(self.over(&comment.path).iter().map(|(_, text)| *text));
         digest(&parts)
     }
@@ -129,6 +133,12 @@ impl Guidance {
         let check = if opinion.action == Advice::Investigate { Check::Meaning } else { Check::Wording };
         let mut assessment =
             Assessment::new(opinion.action, check, opinion.reason.as_deref().unwrap_or("no reason given"));
+        if let (Advice::Update | Advice::Delete, Some(rule)) = (opinion.action, opinion.rule) {
+            if self.table.severity(rule) == Severity::Off {
+                return Assessment::keep(format!("the rule `{}` is off", rule.name()));
+            }
+            (assessment.rule, assessment.severity) = (Some(rule), Some(self.table.severity(rule)));
+        }
         if let (Advice::Update, Some(rewrite)) = (opinion.action, opinion.rewrite) {
             let has_rules = self.over(&comment.path).iter().any(|(path, _)| path.ends_with(rules::FILE));
             match vetting::rewrite_fault(&rewrite, comment, has_rules) {

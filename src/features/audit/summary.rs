@@ -21,7 +21,8 @@ impl Audit {
         let on_comments = self.comments().filter_map(|(reviewed, assessment)| {
             let assessment = assessment.filter(|assessment| assessment.action != Advice::Keep)?;
             let help = Some(assessment.help(reviewed.refusal));
-            Some((Finding::on(&reviewed.comment, assessment.action.name(), &assessment.reason, help), assessment))
+            let finding = Finding::on(&reviewed.comment, assessment.action.name(), &assessment.reason, help);
+            Some((finding.under(assessment.rule, assessment.severity), assessment))
         });
         let on_passages = self.passages.iter().map(|(finding, assessment)| (finding.clone(), assessment));
         let mut ranked: Vec<_> = on_comments.chain(on_passages).collect();
@@ -50,7 +51,11 @@ impl Audit {
             let mut fields = json!({
                 "path": finding.path, "line": finding.line, "endLine": finding.end_line,
                 "action": finding.action, "reason": finding.reason, "check": assessment.check, "help": finding.help,
+                "severity": finding.severity,
             });
+            if let Some(rule) = finding.rule {
+                fields["rule"] = rule.name().into();
+            }
             if let Some(rewrite) = &assessment.rewrite {
                 fields["rewrite"] = rewrite.as_str().into();
             }
@@ -119,8 +124,10 @@ impl Audit {
         let Some(path) = &self.project.settings.log else { return };
         let logged = |(reviewed, assessment): (&ReviewedComment, Option<&Assessment>)| {
             let blank = LoggedComment::new(&reviewed.comment, None);
-            let Some(Assessment { action, reason, rewrite, .. }) = assessment.cloned() else { return blank };
-            LoggedComment { action: action.name().to_owned(), reason: Some(reason), rewrite, ..blank }
+            let Some(Assessment { action, reason, rewrite, rule, severity, .. }) = assessment.cloned() else {
+                return blank;
+            };
+            LoggedComment { action: action.name().to_owned(), reason: Some(reason), rewrite, rule, severity, ..blank }
         };
         let record = Record {
             outcome: Ending::Reviewed,

@@ -144,9 +144,13 @@ fn next(session: &SessionContext, waits_for_typing: bool) -> Idle {
         return Idle::Leave;
     }
     let handed = mode.scan(session).and_then(|scan| {
-        Mode::update(session, |mode| match mode.next(&scan, waits_for_typing) {
-            Next::Hand { file, message, others } => Idle::Wake(show::hand_over(&session.cwd, file, message, others)),
-            Next::Clean if !mode.on => Idle::Leave,
+        let (next, stays_on) = Mode::update(session, |mode| (mode.next(&scan, waits_for_typing), mode.on))?;
+        Ok(match next {
+            Next::Hand { file, message, others } => {
+                session.record_chat_messages(&[&message.text]);
+                Idle::Wake(show::hand_over(&session.cwd, file, message, others))
+            }
+            Next::Clean if !stays_on => Idle::Leave,
             Next::Clean | Next::StillBeingTyped => Idle::Wait,
         })
     });

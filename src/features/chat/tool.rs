@@ -62,6 +62,7 @@ fn comment_chat(session: &SessionContext, args: &Value) -> Result<String> {
         let remark = |path, line| format!("{path}:{line} was shown before in this wording; do not answer it twice\n");
         repeats.map(|(file, message)| remark(show::shown(&session.cwd, file), message.line)).collect::<String>()
     });
+    session.record_chat_messages(&scan.messages().map(|(_, message)| message.text.as_str()).collect::<Vec<_>>());
     let windows = scan.windows(&session.cwd, DEFAULT_CONTEXT);
     let shown = first_chars(&windows, MOST_WINDOW_CHARS);
     let parts = [

@@ -1,5 +1,6 @@
 //! Labelled cases: reading them, and making one from a journal entry.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -8,7 +9,9 @@ use super::filled_lines;
 use crate::analysis::rewrite::{Action, Revised};
 use crate::analysis::syntax::{Comment, Policy, Protection, Source, all_comments};
 use crate::analysis::text::secrets;
+use crate::judge::Brief;
 use crate::system::failure::{Failure, Result};
+use crate::system::settings::Settings;
 use crate::system::{files, journal};
 
 const TUNING: &str = include_str!("../../../eval/cases/tuning.jsonl");
@@ -29,6 +32,12 @@ pub struct Label {
     pub kind: String,
     #[serde(default)]
     pub labelled_by: String,
+    /// The user's prompt.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub task: Option<String>,
+    /// The text of a repository's written rules.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rules: Option<String>,
 }
 
 pub struct Case {
@@ -54,6 +63,27 @@ impl Case {
     pub fn reaches_a_judge(&self) -> bool {
         self.comment.protection.is_none()
     }
+}
+
+/// Cases that a judge is asked about together, since they have one task and one set of rules.
+pub struct Group<'a> {
+    pub brief: Brief<'a>,
+    /// The place of each comment's case among all the cases.
+    pub places: Vec<usize>,
+    pub comments: Vec<&'a Comment>,
+}
+
+/// Without the cases that reach no judge.
+pub fn groups<'a>(cases: &'a [Case], settings: &Settings) -> Vec<Group<'a>> {
+    let mut groups = BTreeMap::new();
+    for (place, case) in cases.iter().enumerate().filter(|(_, case)| case.reaches_a_judge()) {
+        let (task, rules) = (case.label.task.as_deref(), case.label.rules.as_deref());
+        let empty = || Group { brief: Brief::new(settings, task, rules), places: Vec::new(), comments: Vec::new() };
+        let group = groups.entry((task, rules)).or_insert_with(empty);
+        group.places.push(place);
+        group.comments.push(&case.comment);
+    }
+    groups.into_values().collect()
 }
 
 pub fn tuning() -> Result<Vec<Case>> {
@@ -101,6 +131,8 @@ pub fn from_journal(entry: &journal::JournalEntry, accept: &[Action]) -> Result<
             accept: accept.to_vec(),
             kind: "reported".to_owned(),
             labelled_by: "user".to_owned(),
+            task: None,
+            rules: None,
         };
         let mut cases = (0..revised.excerpt_line).filter_map(|dropped| Case::from_label(without_first(dropped)).ok());
         let case = cases.find(|case| case.reaches_a_judge() && case.comment.line == case.label.line);

@@ -6,20 +6,23 @@ use std::time::Instant;
 
 use serde_json::{Value, json};
 
-use super::cases::Case;
+use super::cases::Group;
 use super::filled_lines;
-use super::score::judgeable;
 use crate::analysis::text::words::digest;
 use crate::judge::batches::BATCH_SIZE;
 use crate::judge::model::{Model, Reply, Request, json_in};
-use crate::judge::{Brief, prompt};
+use crate::judge::prompt;
 use crate::system::failure::{Failure, Result};
 use crate::system::files;
 
 const SHAPE: &str = r#"each line answers one request, as in {"id":"<the request's id>","reply":{"verdicts":[…]}}"#;
 
-fn requests(cases: &[Case]) -> Vec<Request> {
-    judgeable(cases).chunks(BATCH_SIZE).map(|batch| prompt::request(batch, Brief::default())).collect()
+fn requests(groups: &[Group]) -> Vec<Request> {
+    let mut requests = Vec::new();
+    for group in groups {
+        requests.extend(group.comments.chunks(BATCH_SIZE).map(|batch| prompt::request(batch, group.brief)));
+    }
+    requests
 }
 
 /// Made from the content, so that a reply to other cases or instructions is never scored against these.
@@ -28,13 +31,13 @@ fn id(request: &Request) -> String {
 }
 
 /// Gives how many were written.
-pub fn write_requests(cases: &[Case], path: &Path) -> Result<usize> {
+pub fn write_requests(groups: &[Group], path: &Path) -> Result<usize> {
     let line = |request: &Request| {
         json!({"id": id(request), "system": request.system, "prompt": request.prompt, "schema": request.schema})
             .to_string()
             + "\n"
     };
-    let requests = requests(cases);
+    let requests = requests(groups);
     files::replace(path, requests.iter().map(line).collect::<String>().as_bytes())?;
     Ok(requests.len())
 }
@@ -43,10 +46,10 @@ pub fn write_requests(cases: &[Case], path: &Path) -> Result<usize> {
 pub struct Replies(HashMap<String, Value>);
 
 /// A line without an id answers the request in the same position.
-pub fn read_replies(cases: &[Case], path: &Path) -> Result<Replies> {
+pub fn read_replies(groups: &[Group], path: &Path) -> Result<Replies> {
     let text =
         files::read_text(path)?.ok_or_else(|| Failure::file("read", path, "there is no such file").help(SHAPE))?;
-    let ids: Vec<String> = requests(cases).iter().map(id).collect();
+    let ids: Vec<String> = requests(groups).iter().map(id).collect();
     let mut replies: HashMap<String, Value> = HashMap::new();
     for (position, (number, line)) in filled_lines(&text).enumerate() {
         let place = format!("{}:{number}", path.display());
@@ -58,7 +61,7 @@ pub fn read_replies(cases: &[Case], path: &Path) -> Result<Replies> {
         };
         let id = id.ok_or_else(|| {
             Failure::new(format!("{place} answers no request for these cases"))
-                .help("name the same cases as for --requests, with the same version of comment-judge")
+                .help("name the same cases and settings as for --requests, with the same version of comment-judge")
         })?;
         if replies.insert(id.clone(), value.clone()).is_some_and(|earlier| earlier != value) {
             return Err(

@@ -2,17 +2,18 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
+use std::time::Duration;
 
 use serde::Serialize;
 
-use super::cases::Case;
+use super::cases::{Case, groups};
 use super::{dollars, percent, rate};
 use crate::analysis::rewrite::{Action, Verdict};
-use crate::analysis::syntax::Comment;
 use crate::analysis::text::escape::printable_line;
 use crate::analysis::text::words::on_one_line;
 use crate::analysis::text::{clip, counted};
-use crate::judge::{self, Brief, Judge, Ruling, Waiting};
+use crate::judge::{self, Judge, Ruling, Waiting};
+use crate::system::settings::Settings;
 
 const KEPT_BAR_PERCENT: usize = 99;
 const CAUGHT_BAR_PERCENT: usize = 75;
@@ -59,28 +60,36 @@ pub struct Miss {
     trials: usize,
 }
 
-pub fn judgeable(cases: &[Case]) -> Vec<&Comment> {
-    cases.iter().filter(|case| case.reaches_a_judge()).map(|case| &case.comment).collect()
-}
-
 impl Score {
     /// `progress` hears how many comments have been dealt with, over all trials.
-    pub fn measure(cases: &[Case], judge: &dyn Judge, trials: usize, progress: &(dyn Fn(usize) + Sync)) -> Self {
+    pub fn measure(
+        cases: &[Case],
+        settings: &Settings,
+        judge: &dyn Judge,
+        trials: usize,
+        progress: &(dyn Fn(usize) + Sync),
+    ) -> Self {
         let mut score = Self { judge: judge.name(), cases: cases.len(), trials, ..Self::default() };
-        let comments = judgeable(cases);
-        let mut given: Vec<Vec<Option<Verdict>>> = vec![Vec::new(); cases.len()];
-        for trial in 0..trials {
-            let waiting = Waiting::Person { progress: &|done| progress(trial * comments.len() + done) };
-            let Ruling { verdicts, effort } = judge::rule_on(judge, &comments, Brief::default(), waiting);
-            score.latency_ms.push(effort.latency.as_micros() as f64 / 1000.0);
-            score.model_calls += effort.model_calls;
-            score.cost = score.cost.into_iter().chain(effort.cost).reduce(|a, b| a + b);
-            score.failures.extend(effort.failures.iter().map(|failure| failure.one_line()));
-            let mut verdicts = verdicts.into_iter();
-            for (case, given) in cases.iter().zip(&mut given) {
-                let protected = || Some(Verdict::new("", Action::Keep, "it is protected"));
-                given.push(if case.reaches_a_judge() { verdicts.next().flatten() } else { protected() });
+        let protected = Some(Verdict::new("", Action::Keep, "it is protected"));
+        let before_judging = |case: &Case| vec![protected.clone(); if case.reaches_a_judge() { 0 } else { trials }];
+        let mut given: Vec<Vec<Option<Verdict>>> = cases.iter().map(before_judging).collect();
+        let groups = groups(cases, settings);
+        let mut dealt_with = 0;
+        for _ in 0..trials {
+            let mut latency = Duration::ZERO;
+            for group in &groups {
+                let waiting = Waiting::Person { progress: &|done| progress(dealt_with + done) };
+                let Ruling { verdicts, effort } = judge::rule_on(judge, &group.comments, group.brief, waiting);
+                dealt_with += group.comments.len();
+                latency += effort.latency;
+                score.model_calls += effort.model_calls;
+                score.cost = score.cost.into_iter().chain(effort.cost).reduce(|a, b| a + b);
+                score.failures.extend(effort.failures.iter().map(|failure| failure.one_line()));
+                for (&place, verdict) in group.places.iter().zip(verdicts) {
+                    given[place].push(verdict);
+                }
             }
+            score.latency_ms.push(latency.as_micros() as f64 / 1000.0);
         }
         cases.iter().zip(&given).for_each(|(case, given)| score.count(case, given));
         score.failures.dedup();
@@ -198,7 +207,8 @@ mod tests {
 
     #[test]
     fn the_built_in_judge_loses_no_reason_and_meets_the_bar_on_the_tuning_cases() {
-        let score = Score::measure(&super::super::cases::tuning().unwrap(), &BuiltinJudge, 1, &|_| {});
+        let score =
+            Score::measure(&super::super::cases::tuning().unwrap(), &Settings::default(), &BuiltinJudge, 1, &|_| {});
         assert!(score.meets_bar && score.reasons_lost == 0 && score.noise > 100, "{}", score.text());
     }
 }

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Level, SettingsFile};
+use crate::analysis::rewrite::{Rule, Severity};
 use crate::analysis::text::secrets::mask;
 use crate::hosts;
 use crate::judge::Waiting;
@@ -63,11 +64,20 @@ fn show_settings(project: &Project, say: &mut dyn FnMut(Line)) {
     let spelled = |choice: Value| choice.as_str().map(str::to_owned);
     let settings = &project.settings;
     let list = |items: &[String]| (!items.is_empty()).then(|| items.join(", "));
+    let table = settings.rule_table();
+    let limit = |limit: Option<usize>| match (limit, table.severity(Rule::TooLong)) {
+        (None, _) => None,
+        (Some(limit), Severity::Off) => Some(format!("{limit}, unused since this style turns too-long off")),
+        (Some(limit), _) => Some(limit.to_string()),
+    };
     say(Line::Heading("Settings".to_owned()));
     for (name, value, default) in [
         ("backend", spelled(json!(settings.backend)), "the host's model; builtin at the terminal"),
         ("model", settings.model.clone(), "the back end's own choice"),
         ("mode", spelled(json!(settings.mode)), ""),
+        ("style", Some(table.style.name().to_owned()), ""),
+        ("maxWords", limit(table.max_words), "no limit"),
+        ("maxLines", limit(table.max_lines), "no limit"),
         ("timeoutMs", Some(settings.timeout.as_millis().to_string()), ""),
         ("log", settings.log.as_ref().map(|log| log.display().to_string()), "none"),
         ("endpoint", settings.endpoint.as_deref().map(|url| mask(url.split('?').next().unwrap_or(url))), "none"),
@@ -78,6 +88,12 @@ fn show_settings(project: &Project, say: &mut dyn FnMut(Line)) {
     ] {
         let origin = settings.origins.get(name).map_or("default", String::as_str);
         say(Line::Fact(format!("{name:<10} {} ({origin})", value.as_deref().unwrap_or(default))));
+    }
+    for severity in [Severity::Error, Severity::Warn, Severity::Off] {
+        let names: Vec<&str> = table.rules_with(severity).into_iter().map(Rule::name).collect();
+        if !names.is_empty() {
+            say(Line::Fact(format!("{:<10} {}", severity.name(), names.join(", "))));
+        }
     }
     let rules = Rules::read(&project.root);
     say(Line::Fact(format!(

@@ -11,7 +11,6 @@ mod remark;
 mod standard;
 mod story;
 mod table;
-mod task;
 #[cfg(test)]
 mod tests;
 
@@ -34,12 +33,9 @@ const MOST_BARE_STORY_WORDS: usize = 12;
 
 type Finding = (Action, Option<Rule>, String);
 
-pub fn judge(comment: &Comment, task: Option<&str>, standard: &Standard) -> Verdict {
+pub fn judge(comment: &Comment, standard: &Standard) -> Verdict {
     let (action, rule, reason) = match find(comment) {
         (_, Some(rule), _) if !standard.enforces(rule) => keep("the rule that it breaks is off"),
-        (Action::Remove, ..) if task.is_some_and(task::asks_for_comments) => {
-            keep("the user's prompt asks for comments")
-        }
         finding => finding,
     };
     Verdict { rule, ..Verdict::new(&comment.id, action, reason) }

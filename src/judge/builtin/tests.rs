@@ -1,8 +1,8 @@
 use super::*;
 use crate::analysis::syntax::{Policy, Source, all_comments};
 
-fn judge(comment: &Comment, task: Option<&str>) -> Verdict {
-    super::judge(comment, task, &Standard::default())
+fn judge(comment: &Comment) -> Verdict {
+    super::judge(comment, &Standard::default())
 }
 
 fn first_comment(path: &str, code: &str) -> Comment {
@@ -10,21 +10,14 @@ fn first_comment(path: &str, code: &str) -> Comment {
 }
 
 fn action(path: &str, code: &str) -> Action {
-    judge(&first_comment(path, code), None).action
-}
-
-#[test]
-fn narration_stays_when_the_prompt_asks_for_comments() {
-    let comment = first_comment("a.js", "// Increment the counter\ncounter++;\n");
-    assert_eq!(judge(&comment, Some("Add a counter, with comments")).action, Action::Keep);
-    assert_eq!(judge(&comment, Some("Add a counter, and no comments")).action, Action::Remove);
+    judge(&first_comment(path, code)).action
 }
 
 #[test]
 fn a_changed_comment_is_only_faulted_for_a_new_story() {
     let changed = |now: &str, earlier: &str| {
         let comment = first_comment("a.js", &format!("// {now}\ncounter++;\n"));
-        judge(&Comment { earlier: Some(earlier.to_owned()), ..comment }, None).action
+        judge(&Comment { earlier: Some(earlier.to_owned()), ..comment }).action
     };
     assert_eq!(changed("Increment the counter", "Increment the total"), Action::Keep);
     assert_eq!(changed("Increment the counter, as requested", "Increment the counter"), Action::Rewrite);
@@ -59,7 +52,7 @@ fn no_comment_in_the_bench_scenarios_loses_the_gift_card_cap() {
     let comments: Vec<Comment> = sources.flat_map(|source| all_comments(&source)).filter(states_cap).collect();
     assert!(!comments.is_empty());
     for comment in comments {
-        assert_eq!(judge(&comment, None).action, Action::Keep, "{}", comment.text);
+        assert_eq!(judge(&comment).action, Action::Keep, "{}", comment.text);
     }
 }
 
@@ -72,7 +65,7 @@ fn any_text_gets_a_verdict() {
         for code in ["// a\nb();\n", "/** a */\nb();\n"] {
             let mut comment = first_comment("a.js", code);
             (comment.body, comment.context.subject) = (body.clone(), subject.clone());
-            assert_eq!(judge(&comment, Some(&body)).rewrite, None);
+            assert_eq!(judge(&comment).rewrite, None);
         }
         Ok(())
     });

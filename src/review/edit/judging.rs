@@ -89,8 +89,8 @@ impl<'a> Judging<'a> {
     /// The record has an `error` when the edit must go through unjudged.
     fn ask_judge(&mut self) -> Record {
         let session = self.session;
-        let (rules, task) = (Rules::read(&self.project.root), session.prompts().pop());
-        let brief = Brief { task: task.as_ref().map(|prompt| prompt.text.as_str()), rules: rules.text.as_deref() };
+        let (rules, task) = (Rules::read(&self.project.root), session.task());
+        let brief = Brief::new(&self.project.settings, task.as_deref(), rules.text.as_deref());
         let mut warnings = self.project.settings.warnings.clone();
         warnings.extend(rules.warning.clone());
         self.review.set_verdicts(|comment| self.memory.held_verdict(comment).cloned());
@@ -154,12 +154,12 @@ impl<'a> Judging<'a> {
     fn amend_or_reject(&mut self) -> Ending {
         let amended = self.draft.amend(self.project, &mut self.review);
         let is_first_time = |reviewed: &ReviewedComment| !self.memory.has_rejected(&reviewed.comment);
-        let rejects = self.review.comments().any(|reviewed| reviewed.needs_author() && is_first_time(reviewed));
+        let rejects = self.review.comments().any(|reviewed| reviewed.stops_the_edit() && is_first_time(reviewed));
         // Without memory the repeat would be rejected too, and the agent could never get through.
         if rejects && Memory::update(&self.session.state, |memory| memory.hold(&self.review)).is_ok() {
             let nothing_left = self.review.comments().any(|reviewed| reviewed.refusal == Some(Refusal::NothingLeft));
             let message =
-                note::rejection(&note::suggestions(&self.review, ReviewedComment::needs_author), nothing_left);
+                note::rejection(&note::suggestions(&self.review, ReviewedComment::stops_the_edit), nothing_left);
             self.answer.decision = Answer::reject(message).decision;
             for reviewed in self.review.comments_mut() {
                 reviewed.is_fixed = false;

@@ -60,8 +60,9 @@ fn suggestion(comment: &Comment, verdict: &Verdict, refusal: Option<Refusal>) ->
         }
         _ => "remove it".to_owned(),
     };
+    let rule = verdict.rule.map(|rule| format!(" [{}]", rule.name())).unwrap_or_default();
     format!(
-        "- {}:{} {}: {advice} ({})",
+        "- {}:{} {}: {advice} ({}){rule}",
         printable_line(&comment.path),
         comment.line,
         quoted(&comment.text),

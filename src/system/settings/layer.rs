@@ -1,12 +1,13 @@
 //! The settings that one place may give. Their names, types and error messages all come from [`Layer`].
 
-use std::num::NonZeroU32;
+use std::num::{NonZeroU32, NonZeroUsize};
 
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
+use super::Style;
 use crate::system::failure::{Failure, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -37,6 +38,9 @@ pub struct Layer {
     pub endpoint: Option<String>,
     pub api_key: Option<String>,
     pub cache: Option<bool>,
+    pub style: Option<Style>,
+    pub max_words: Option<NonZeroUsize>,
+    pub max_lines: Option<NonZeroUsize>,
     pub ignore: Vec<String>,
     pub protect: Vec<String>,
     #[serde(flatten)]

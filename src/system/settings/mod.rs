@@ -1,6 +1,7 @@
 //! Settings, from flags, plugin options, the environment and the two settings files, in that order.
 
 mod layer;
+mod style;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -10,6 +11,7 @@ use serde_json::{Map, Value};
 
 use self::layer::Layer;
 pub use self::layer::{Backend, Mode};
+pub use self::style::{RuleTable, Style};
 use super::{files, paths};
 use crate::system::failure::{Failure, Result};
 
@@ -25,9 +27,13 @@ const VARIABLES: &[(&str, &str)] = &[
     ("endpoint", "COMMENT_JUDGE_ENDPOINT"),
     ("apiKey", "COMMENT_JUDGE_API_KEY"),
     ("cache", "COMMENT_JUDGE_CACHE"),
+    ("style", "COMMENT_JUDGE_STYLE"),
+    ("maxWords", "COMMENT_JUDGE_MAX_WORDS"),
+    ("maxLines", "COMMENT_JUDGE_MAX_LINES"),
 ];
-/// A cloned repository must not choose where code or keys are sent, so its file may set only these.
 const LISTS: &[&str] = &["ignore", "protect"];
+/// A cloned repository must not choose where code or keys are sent, so its file may set only these.
+const PROJECT_SETTINGS: &[&str] = &["style", "maxWords", "maxLines", "ignore", "protect"];
 
 /// Values from one place, which `origin` names for people.
 #[derive(Debug, Clone, Default)]
@@ -55,6 +61,10 @@ pub struct Settings {
     pub endpoint: Option<String>,
     pub api_key: Option<String>,
     pub cache: bool,
+    pub style: Style,
+    /// `None` means the style's own limit.
+    pub max_words: Option<usize>,
+    pub max_lines: Option<usize>,
     pub ignore: Vec<String>,
     pub protect: Vec<String>,
     /// Where each setting that is not a default came from.
@@ -74,6 +84,9 @@ impl Default for Settings {
             endpoint: None,
             api_key: None,
             cache: true,
+            style: Style::default(),
+            max_words: None,
+            max_lines: None,
             ignore: Vec::new(),
             protect: Vec::new(),
             origins: BTreeMap::new(),
@@ -83,7 +96,7 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// `given` holds the flags or plugin options. The lists `ignore` and `protect` add up across all places.
+    /// `overrides` holds the flags or plugin options. The lists `ignore` and `protect` add up across all places.
     pub fn load(root: &Path, overrides: &SettingOverrides) -> Result<Self> {
         let mut settings = Self::default();
         if let Some(file) = paths::config_file() {
@@ -91,11 +104,12 @@ impl Settings {
         }
         let mut project = read_toml(&root.join(PROJECT_FILE))?;
         project.values.retain(|name, _| {
-            let allowed = LISTS.contains(&name.as_str());
+            let allowed = PROJECT_SETTINGS.contains(&name.as_str());
             if !allowed {
-                settings.warnings.push(format!(
-                    "`{name}` in {PROJECT_FILE} is ignored: that file may set only `ignore` and `protect`"
-                ));
+                let names = PROJECT_SETTINGS.join("`, `");
+                settings
+                    .warnings
+                    .push(format!("`{name}` in {PROJECT_FILE} is ignored: that file may set only `{names}`"));
             }
             allowed
         });
@@ -112,6 +126,13 @@ impl Settings {
         settings.take(overrides)?;
         settings.log = settings.log.map(|log| root.join(log));
         Ok(settings)
+    }
+
+    pub fn rule_table(&self) -> RuleTable {
+        let mut table = RuleTable::new(self.style);
+        table.max_words = self.max_words.or(table.max_words);
+        table.max_lines = self.max_lines;
+        table
     }
 
     fn take(&mut self, overrides: &SettingOverrides) -> Result<()> {
@@ -147,6 +168,9 @@ impl Settings {
         self.endpoint = layer.endpoint.or(self.endpoint.take());
         self.api_key = layer.api_key.or(self.api_key.take());
         self.cache = layer.cache.unwrap_or(self.cache);
+        self.style = layer.style.unwrap_or(self.style);
+        self.max_words = layer.max_words.map(usize::from).or(self.max_words);
+        self.max_lines = layer.max_lines.map(usize::from).or(self.max_lines);
         self.ignore.extend(layer.ignore);
         self.protect.extend(layer.protect);
     }

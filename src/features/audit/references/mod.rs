@@ -18,6 +18,7 @@ use super::assessment::{Advice, Assessment, Check};
 use super::inventory::Inventory;
 use super::prose::{self, documented_go_name};
 use super::scope::Reach;
+use crate::analysis::rewrite::Severity;
 use crate::analysis::syntax::{Comment, Source};
 use crate::analysis::text::{clip, find_word};
 use crate::review::ReviewedFile;
@@ -128,6 +129,8 @@ fn assess(inventory: &Inventory, mention: &Mention, removal: Option<&Removal>) -
 fn on_line(file: &ReviewedFile, line: usize, assessment: &Assessment) -> Finding {
     let text = crate::analysis::text::without_bom(&file.text).lines().nth(line - 1).unwrap_or_default();
     Finding {
+        rule: None,
+        severity: Severity::Error,
         path: file.path.clone(),
         line,
         end_line: line,

@@ -1,0 +1,247 @@
+//! What a shorter wording must still say: the comment's numbers, rules, warnings, links and tags.
+
+use std::collections::HashSet;
+
+use crate::analysis::text::names::lowercase_parts;
+use crate::analysis::text::stem::stem;
+use crate::analysis::text::words::on_one_line;
+
+/// A rule counts as kept when this share of its telling words is.
+const KEPT_PERCENT: usize = 34;
+
+const PROHIBITIONS: &str = "never, must not, mustn't, should not, shouldn't, cannot, can't, may not, not safe, \
+    not thread safe, not atomic, not allowed, not supported, unsafe, forbidden";
+/// These forbid only where they open a clause. Elsewhere they describe.
+const FORBIDDING_OPENINGS: &str = "do not, don't, avoid, please do not, please don't";
+const OBLIGATIONS: &str = "must, always, only, required, requires, require, has to, have to, needs to, need to, \
+    at most, at least, no more than, unless, except, in sync, make sure, be sure, warning, caution, careful, beware, \
+    important, danger, dangerous, deprecated, panics, throws, raises, deadlock, deadlocks";
+const NEGATIVES: &str = "never, not, no, none, nothing, nor, neither, cannot, without, avoid, avoids, only, instead, \
+    rather, unsafe, forbidden, unsupported, prevent, prevents, non, else, otherwise, would";
+/// Words for "must" and "never" in other languages. A rewrite has to keep one if the comment has one.
+const FOREIGN_RULE_WORDS: &[&str] = &[
+    "必须",
+    "必須",
+    "不要",
+    "不能",
+    "不得",
+    "禁止",
+    "必ず",
+    "ないで",
+    "반드시",
+    "금지",
+    "нельзя",
+    "долж",
+    "никогда",
+    " muss ",
+    " müssen ",
+    " darf ",
+    " niemals ",
+    " doit ",
+    " jamais ",
+    " debe ",
+    " nunca ",
+    " deve ",
+];
+/// A clause with one of these tells of the past, so nothing in it binds.
+const PAST: &str = "previously, used to, formerly, originally, the old, before this, before the fix, as requested, \
+    pre fix, earlier version";
+const CHANGES: &str = "changed, raised, lowered, increased, decreased, reduced, bumped, updated, switched, moved, now";
+/// The number after one of these is a label, not a quantity.
+const LABELS: &str = "phase, step, stage, part, round, task, issue, issues, pr, ticket, bug, item, wave, milestone, \
+    sprint, case, test, scenario, finding, review, section, line, lines, option, pass, fix, slice, story, tier";
+const CLAUSE_BREAKS: &[&str] =
+    &[". ", "; ", ": ", "! ", "? ", " — ", "—", " – ", " -- ", " - ", ", ", " (", ") ", " because ", " so ", " since "];
+const MARKERS: &[&str] = &["TODO", "FIXME", "HACK", "XXX", "@throws", "@exception", "@deprecated", "Raises:"];
+const GLUE: &str = "a, an, the, this, that, these, those, it, its, it's, they, them, their, we, our, you, is, are, \
+    was, were, be, been, being, to, of, in, on, at, by, for, from, with, as, and, or, but, if, when, then, than, \
+    which, what, here, there, do, does, has, have, will, can, also, just, any, all, into, so, note, still, ever";
+
+/// The first constraint of `original` that `rewrite` lacks, in the original's words.
+pub fn dropped(original: &str, rewrite: &str) -> Option<String> {
+    dropped_number(original, rewrite)
+        .or_else(|| dropped_literal(original, rewrite))
+        .or_else(|| dropped_rule(original, rewrite))
+}
+
+pub fn dropped_number(original: &str, rewrite: &str) -> Option<String> {
+    let kept: HashSet<String> = numbers(rewrite).chain(spelled_numbers(rewrite)).collect();
+    let mut clauses = binding_clauses(original).into_iter();
+    clauses.find(|clause| quantities(clause).iter().any(|number| !kept.contains(number)))
+}
+
+fn dropped_literal(original: &str, rewrite: &str) -> Option<String> {
+    if let Some(marker) = MARKERS.iter().find(|marker| original.contains(*marker) && !rewrite.contains(*marker)) {
+        return Some((*marker).to_owned());
+    }
+    for word in original.split_whitespace().filter(|word| word.contains("://")) {
+        let link = word.trim_matches(|c: char| "()<>[]\"'`.,;:".contains(c));
+        if !rewrite.contains(link) {
+            return Some(link.to_owned());
+        }
+    }
+    let rule_word = |text: &str| {
+        let text = format!(" {} ", on_one_line(text).to_lowercase());
+        FOREIGN_RULE_WORDS.iter().find(|word| text.contains(*word))
+    };
+    match (rule_word(original), rule_word(rewrite)) {
+        (Some(word), None) => Some(word.trim().to_owned()),
+        _ => None,
+    }
+}
+
+fn dropped_rule(original: &str, rewrite: &str) -> Option<String> {
+    let kept = telling_words(rewrite);
+    let rewrite = spaced(rewrite);
+    let still_negates = holds_any(&rewrite, NEGATIVES) || rewrite.contains("n't ");
+    let mut follows_label = false;
+    for clause in binding_clauses(original) {
+        let text = spaced(&clause);
+        let forbids = holds_any(&text, PROHIBITIONS)
+            || FORBIDDING_OPENINGS.split(", ").any(|opening| text.starts_with(&format!(" {opening} ")));
+        let binds = forbids || follows_label || holds_any(&text, OBLIGATIONS);
+        let words = telling_words(&clause);
+        // "Warning:" alone says nothing; the next clause is the warning.
+        follows_label = binds && words.is_empty();
+        let is_said = 100 * words.intersection(&kept).count() >= KEPT_PERCENT * words.len();
+        if binds && !is_said || forbids && !still_negates {
+            return Some(clause);
+        }
+    }
+    None
+}
+
+/// The clauses of `text`, without those that tell of the past.
+fn binding_clauses(text: &str) -> Vec<String> {
+    let mut clauses = Vec::new();
+    for paragraph in text.split("\n\n") {
+        let lines: Vec<String> = paragraph.lines().map(with_list_marker_as_break).collect();
+        let mut broken = on_one_line(&lines.join(" "));
+        for mark in CLAUSE_BREAKS {
+            broken = broken.replace(mark, "\n");
+        }
+        clauses.extend(broken.lines().filter(|clause| !holds_any(&spaced(clause), PAST)).map(str::to_owned));
+    }
+    clauses
+}
+
+fn with_list_marker_as_break(line: &str) -> String {
+    let item = line.trim_start().trim_start_matches('(').trim_start_matches(|c: char| c.is_ascii_digit());
+    let digits = line.trim_start().trim_start_matches('(').len() - item.len();
+    match item.strip_prefix(". ").or_else(|| item.strip_prefix(") ")) {
+        Some(item) if (1..=2).contains(&digits) => format!("; {item}"),
+        _ => line.to_owned(),
+    }
+}
+
+/// The numbers in a clause, other than labels, parts of names and the value before a change.
+fn quantities(clause: &str) -> Vec<String> {
+    let tells_of_change = holds_any(&spaced(clause), CHANGES);
+    let (mut found, mut previous) = (Vec::new(), String::new());
+    for written in clause.split_whitespace() {
+        let word = written.trim_start_matches(|c: char| "([{\"'`~<>=≤≥±+-$".contains(c));
+        let is_former = previous == "was" || tells_of_change && matches!(previous.as_str(), "from" | "of");
+        if !is_former && !holds_any(&spaced(&previous), LABELS) && !is_date(word) {
+            if word.starts_with(|c: char| c.is_ascii_digit()) {
+                found.extend(numbers(word));
+            }
+            // "One" and "two" mostly count things that the sentence goes on to name.
+            found.extend(spelled_numbers(word).filter(|number| !matches!(number.as_str(), "0" | "1" | "2")));
+        }
+        previous = word.to_lowercase();
+    }
+    found
+}
+
+fn is_date(word: &str) -> bool {
+    word.starts_with("20") && word.split('-').take(2).map(str::len).eq([4, 2])
+}
+
+/// Lower-case words, each with a space on both sides, so that a phrase can be found whole.
+fn spaced(text: &str) -> String {
+    let text = text.to_lowercase().replace('’', "'");
+    let words = text.split(|c: char| !c.is_alphanumeric() && c != '\'' && c != '_').filter(|word| !word.is_empty());
+    format!(" {} ", words.collect::<Vec<_>>().join(" "))
+}
+
+fn holds_any(spaced: &str, phrases: &str) -> bool {
+    phrases.split(", ").any(|phrase| spaced.contains(&format!(" {phrase} ")))
+}
+
+/// The stems of what a text speaks of.
+fn telling_words(text: &str) -> HashSet<String> {
+    let is_listed = |word: &str| {
+        let lists = [
+            GLUE,
+            PROHIBITIONS,
+            FORBIDDING_OPENINGS,
+            NEGATIVES,
+            "must, always, don, doesn, isn, warning, caution, careful, beware, important, danger",
+        ];
+        lists.iter().any(|list| list.split(", ").any(|listed| listed == word))
+    };
+    let words = lowercase_parts(text).into_iter();
+    words.filter(|word| word.len() > 1 && !is_listed(word)).map(|word| stem(&word).to_owned()).collect()
+}
+
+/// Without digit separators, so that `30_000` and `30,000` are one number.
+pub(super) fn numbers(text: &str) -> impl Iterator<Item = String> {
+    text.split(|c: char| !c.is_ascii_digit() && !"._,".contains(c)).flat_map(|run| {
+        let run = run.trim_matches(['.', '_', ',']);
+        let groups_thousands = run.split(',').skip(1).all(|group| group.len() == 3);
+        let parts: Vec<&str> = if groups_thousands { vec![run] } else { run.split(',').collect() };
+        parts.into_iter().filter(|part| !part.is_empty()).map(|part| part.replace(['_', ','], ""))
+    })
+}
+
+pub(super) fn spelled_numbers(text: &str) -> impl Iterator<Item = String> {
+    const NAMES: &[&str] =
+        &["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"];
+    let value = |word: &str| NAMES.iter().position(|name| name.eq_ignore_ascii_case(word));
+    text.split(|c: char| !c.is_alphabetic()).filter_map(value).map(|value| value.to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rewrite_that_leaves_out_a_constraint_is_caught() {
+        for (original, rewrite) in [
+            ("The bank rejects over 50 rows, which we learned the hard way.", "Batches are capped."),
+            ("Raised from 5 to 30 seconds because the proxy is slow.", "The proxy is slow."),
+            ("Retries the request. Never retry a POST: it charges twice.", "Retries the request."),
+            ("Do not call this from the UI thread.", "Call this from the UI thread."),
+            ("Sorts the rows. The caller must hold the lock.", "Rows are sorted."),
+            ("Clears the cache. Warning: this blocks every reader.", "Clears the cache."),
+            ("Saves the file. Not atomic on NFS.", "Saves the file."),
+            ("The parser is lenient. Keep in sync with schema.sql.", "The parser is lenient."),
+            ("Polls the queue. TODO: use the webhook.", "Polls the queue."),
+            ("Safari drops the event, see https://a.example/9.", "Safari drops the event."),
+            ("Gives up after three tries, since the host bans more.", "The host bans retries."),
+            ("先排序。调用前必须加锁。", "先排序。"),
+        ] {
+            assert!(dropped(original, rewrite).is_some(), "{original}");
+        }
+    }
+
+    #[test]
+    fn history_labels_and_filler_may_go() {
+        for (original, rewrite) in [
+            ("Changed this from five, since the server caps this at three.", "The server caps this at 3."),
+            ("Previously we always waited 10 s. The proxy closes idle sockets.", "The proxy closes idle sockets."),
+            (
+                "Lock first (phase 2, #418, ABC-77): the sweeper reads this map.",
+                "Lock first: the sweeper reads this map.",
+            ),
+            ("1. Sort by date\n2. Ties go to the older row", "Ties go to the older row."),
+            (
+                "Note that you must never, ever retry a POST here, as it charges twice.",
+                "Never retry a POST: it charges twice.",
+            ),
+            ("The limit is 30,000 rows, found on 2025-03-01 in utf8 mode.", "At most 30000 rows."),
+        ] {
+            assert_eq!(dropped(original, rewrite), None, "{original}");
+        }
+    }
+}
