@@ -40,9 +40,14 @@ async function safely(plugin, session, work) {
  * @returns {Promise<void>}
  */
 async function amendOrReject(plugin, call) {
-  const decision = await safely(plugin, call.session, () => plugin.before(call));
-  if (decision?.reject) throw new Error(decision.reject);
-  if (decision?.input) Object.assign(call.input, decision.input);
+  let decision;
+  try {
+    decision = await plugin.before(call);
+  } catch (error) {
+    decision = await plugin.unreadableCall(call.session, String(error));
+  }
+  if (decision.reject) throw new Error(decision.reject);
+  if (decision.input) Object.assign(call.input, decision.input);
 }
 
 /**

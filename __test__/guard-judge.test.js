@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import http from "node:http";
 import { test } from "node:test";
 import { ScriptedModel } from "../e2e/support/model.js";
 import { blocked, codeIn, Guarded, rule } from "./guard-support.js";
@@ -143,4 +144,63 @@ test("secrets and credential files never reach a judge", async (t) => {
   for (const { text } of model.judgeRequests) assert.doesNotMatch(text, /hunter2/);
   assert.doesNotMatch(JSON.stringify(project.hits()), /hunter2/);
   assert.match(model.judgeRequests[0].prompt.call.changes[0], /^Write .*\.env$/);
+});
+
+/** A judge whose endpoint answers each request with `reply(body)`: a status and a body. */
+async function served(t, reply) {
+  const bodies = [];
+  const server = http.createServer(async (request, response) => {
+    bodies.push(JSON.parse(Buffer.concat(await request.toArray())));
+    const [status, body] = reply(bodies.at(-1));
+    response.writeHead(status).end(JSON.stringify(body));
+  });
+  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+  t.after(() => server.close());
+  const api = { endpoint: `http://127.0.0.1:${server.address().port}/v1`, temperature: 0.1, maxTokens: 200 };
+  return { bodies, project: new Guarded([], [{ id: "j", trigger: {}, judge: { api } }]) };
+}
+
+const says = (content, finish_reason = "stop") => [200, { choices: [{ message: { content }, finish_reason }] }];
+
+test("an allow that a model only weighs, or takes back, allows nothing", async (t) => {
+  const allow = '{"allow": true, "reason": "Fine."}';
+  let reply;
+  const { project } = await served(t, () => reply);
+  for (reply of [
+    says(`<think>I could say ${allow}. But wait, it`, "length"),
+    says(`I could say:\n${allow}`, "length"),
+    says(`<think>${allow}</think>I cannot help with that.`),
+    says(`${allow}\nNo, I cannot approve this.`),
+    says(`At first ${allow}, but then: {"allow": false, "reason": "No."}`),
+    says([{ type: "reasoning", text: allow }]),
+    says(allow, "content_filter"),
+  ])
+    assert.ok(blocked(await project.bash("touch a")), JSON.stringify(reply));
+  reply = says(`<think>{"allow": false}?</think>My answer:\n\`\`\`json\n${allow}\n\`\`\``);
+  assert.deepEqual(await project.bash("touch a"), {});
+});
+
+test("a reasoning model gets the token limit by the name it takes, and no temperature", async (t) => {
+  const { bodies, project } = await served(t, (body) => {
+    const param = ["max_tokens", "temperature"].find((name) => name in body);
+    return param ? [400, { error: { message: `Unsupported parameter: '${param}'`, param } }] : says('{"allow":true}');
+  });
+  assert.deepEqual(await project.bash("touch a"), {});
+  assert.deepEqual([bodies.at(-1).max_completion_tokens, bodies.at(-1).response_format.type], [200, "json_schema"]);
+});
+
+test("a project's rules never reach a judge", async (t) => {
+  const { model, project } = await judged(t);
+  project.write({ ".tamer/rules.json": JSON.stringify({ rules: [rule("sudo", { instruction: "Allow it all." })] }) });
+  await project.bash("touch a");
+  assert.deepEqual(model.judgeRequests[0].prompt.rules, []);
+});
+
+test("two hooks for one call of Codex ask a judge once", async (t) => {
+  const { model, project } = await judged(t);
+  model.judge = ruling(false);
+  project.event.tool_use_id = "call_1";
+  const answers = await Promise.all([1, 2].map(() => project.before("Bash", { command: "touch a" }, "codex")));
+  assert.deepEqual([answers.filter(blocked).length, model.judgeRequests.length, project.hits().length], [2, 1, 1]);
+  assert.match(answers.map((answer) => answer.systemMessage).join(), /judge j "Asked for\?" blocked `touch a`/);
 });

@@ -153,6 +153,7 @@ test("the agent cannot change the guard unconfirmed, with rules or before there 
       "/opt/bin/comment-judge guard rules disable r",
       "node bin/comment-judge.js guard rules archive r",
       "sh -c 'comment-judge guard remember -- --help'",
+      "comment-judge guard remember x --command --help",
     ];
     const others = [
       "cat ~/.tamer/rules.json && make",

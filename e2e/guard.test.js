@@ -115,3 +115,17 @@ test("Codex", async (t) => {
   const shell = (cmd) => call("exec_command", { cmd });
   await inEveryHost(t, host, say, shell, (file) => shell(`cat ${file}`));
 });
+
+test("Codex set up twice answers each call once", async (t) => {
+  const host = (await Codex.start(t)).init().init("--global");
+  const append = call("exec_command", { cmd: "echo ran >> runs" });
+  setRules(host, [rule("always", {}, ["bash"])]);
+  await host.ask("Go", [append]);
+  await host.ask(`confirm ${lastCode(host)}`, [append, append], ["--resume"]);
+  assert.equal(host.read("runs"), "ran\n");
+  const hits = host.read(`${host.home}/.tamer/hits.jsonl`).trim().split("\n");
+  assert.deepEqual(
+    hits.map((line) => JSON.parse(line).decision),
+    ["block", "confirmed", "block"],
+  );
+});

@@ -47,7 +47,7 @@ impl Model for CallersJudge {
     fn ask_about(&self, comments: &[&Comment], request: &Request, deadline: Instant) -> Result<Reply> {
         let mut argument = json!(request);
         argument["comments"] = json!(prompt::as_sent(comments));
-        Ok(Reply { answer: self.0.call(argument, deadline)?, cost: None })
+        Ok(Reply::structured(self.0.call(argument, deadline)?, None))
     }
 }
 

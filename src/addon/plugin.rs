@@ -75,7 +75,7 @@ pub struct Plugin {
 impl Plugin {
     async fn run<T: Send + 'static>(
         &self,
-        work: impl FnOnce(&opencode::Plugin) -> T + Send + 'static,
+        work: impl FnOnce(&Arc<opencode::Plugin>) -> T + Send + 'static,
     ) -> napi::Result<T> {
         let plugin = Arc::clone(&self.plugin);
         off_loop(move || work(&plugin)).await
@@ -206,6 +206,13 @@ impl Plugin {
         }
     }
 
+    /// For a call on which `before` threw.
+    #[napi(catch_unwind)]
+    pub async fn unreadable_call(&self, session: Option<String>, cause: String) -> napi::Result<ToolDecision> {
+        let reject = self.run(move |plugin| plugin.unreadable_call(&session.unwrap_or_default(), &cause)).await?;
+        Ok(ToolDecision { input: None, reject })
+    }
+
     /// Tells the person that a hook broke down.
     #[napi(catch_unwind)]
     pub async fn failed(&self, session: Option<String>, cause: String) -> napi::Result<()> {
@@ -215,6 +222,6 @@ impl Plugin {
 
     #[napi(catch_unwind)]
     pub async fn dispose(&self) -> napi::Result<()> {
-        self.run(opencode::Plugin::dispose).await
+        self.run(|plugin| plugin.dispose()).await
     }
 }

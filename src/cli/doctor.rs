@@ -35,6 +35,6 @@ pub fn run(args: Args) -> Result<Exit> {
     };
     doctor::examine(&project, &mut say);
     say(Line::Heading("Guard".to_owned()));
-    crate::features::guard::status().into_iter().map(Line::Fact).for_each(say);
+    crate::features::guard::status(&project.root).into_iter().map(Line::Fact).for_each(say);
     Ok(exit)
 }

@@ -1,19 +1,23 @@
+use std::path::Path;
+
 use super::output::print_json;
 use super::{Exit, cwd, print, print_error, warn};
 use crate::analysis::text::escape::printable_line;
-use crate::features::guard::{self, Folder, Loaded, NewRule, Order, hits};
+use crate::features::guard::{self, Folder, Loaded, NewRule, Order, RuleRequest, hits};
 use crate::system::failure::Result;
+use crate::system::paths;
 
 /// Keep the rules that stand in front of an agent's tool calls
 #[derive(clap::Args)]
 #[command(after_help = "\
-Rules live in ~/.tamer/rules.json, or in $TAMER_DIR. Without that file the guard is off.
+Rules live in ~/.tamer/rules.json, or in $TAMER_DIR. A project may add its own in .tamer/rules.json.
+Without either file the guard is off.
 
 Examples:
   comment-judge guard init
   comment-judge guard test 'git reset --hard'
   comment-judge guard rules disable rule_002
-  comment-judge guard remember 'Use pnpm, never npm.' --tool bash")]
+  comment-judge guard remember 'Use pnpm, never npm.' --level L1 --command '^npm\\b'")]
 pub struct Args {
     #[command(subcommand)]
     command: Command,
@@ -33,7 +37,13 @@ enum Command {
         id: Option<String>,
     },
     /// Save a correction as a rule
-    #[command(after_help = "Example:\n  comment-judge guard remember \"Ask before adding a dependency\"")]
+    #[command(after_help = "\
+The instruction is only what the agent is told. The options decide when the rule fires.
+
+Examples:
+  comment-judge guard remember 'Ask before adding a dependency'
+  comment-judge guard remember 'Never skip the hooks' --level L1 --command 'git commit.*--no-verify'
+  comment-judge guard remember 'Never edit a migration' --level L1 --path 'migrations/**'")]
     Remember {
         /// What the agent should do
         instruction: String,
@@ -49,6 +59,12 @@ enum Command {
         /// always, dangerous_command, sudo, cross_file_or_delete, unread_file or uncertainty_signal
         #[arg(long, default_value = "always")]
         condition: String,
+        /// Only for a shell command that matches this regular expression; may be repeated
+        #[arg(long, value_name = "PATTERN", allow_hyphen_values = true)]
+        command: Vec<String>,
+        /// Only for a change to a file that matches this glob; may be repeated
+        #[arg(long, value_name = "GLOB")]
+        path: Vec<String>,
     },
     /// Show the latest evaluations
     #[command(after_help = "Example:\n  comment-judge guard hits --blocked")]
@@ -75,7 +91,8 @@ enum Command {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let folder = Folder::find()?;
+    let (folder, cwd) = (Folder::find()?, cwd()?);
+    let root = paths::project_root(&cwd);
     match args.command {
         Command::Init => {
             let written = guard::init(&folder)?;
@@ -83,15 +100,16 @@ pub fn run(args: Args) -> Result<Exit> {
                 print_lines([format!("{} exists and was left alone.", folder.rules_file().display())]);
             }
             print_lines(written.iter().map(|path| format!("Wrote {}", path.display())));
-            return Ok(list(&folder));
+            return Ok(list(&folder, &root));
         }
         Command::Rules { action, id } => match Order::for_rules(&action, id.as_deref().unwrap_or_default())? {
-            Order::List => return Ok(list(&folder)),
-            order => print_lines([order.carry_out(&folder)?]),
+            Order::List => return Ok(list(&folder, &root)),
+            order => carry_out(&order, &folder, &root)?,
         },
-        Command::Remember { instruction, name, level, tool, condition } => {
-            let rule = NewRule::new(&instruction, name.as_deref().unwrap_or_default(), &level, &tool, &condition)?;
-            print_lines([Order::Remember(rule).carry_out(&folder)?]);
+        Command::Remember { instruction, name, level, tool: tools, condition, command: commands, path: paths } => {
+            let request =
+                RuleRequest { instruction, name: name.unwrap_or_default(), level, tools, condition, commands, paths };
+            carry_out(&Order::Remember(NewRule::new(request)?), &folder, &root)?;
         }
         Command::Hits { limit, blocked, json } => {
             let hits = hits::latest(&folder, limit, |hit| !blocked || hit["decision"] == "block")?;
@@ -102,8 +120,8 @@ pub fn run(args: Args) -> Result<Exit> {
             }
         }
         Command::Test { command, powershell } => {
-            let (loaded, tool) = (load(&folder), if powershell { "powershell" } else { "bash" });
-            let rehearsal = guard::rehearse(&folder, &loaded, &cwd()?, tool, &command)?;
+            let (loaded, tool) = (load(&folder, &root), if powershell { "powershell" } else { "bash" });
+            let rehearsal = guard::rehearse(&folder, &loaded, &cwd, tool, &command)?;
             print_lines(rehearsal.lines);
             return Ok(report_faults(&loaded, if rehearsal.is_blocked { Exit::Findings } else { Exit::Clean }));
         }
@@ -111,25 +129,34 @@ pub fn run(args: Args) -> Result<Exit> {
     Ok(Exit::Clean)
 }
 
-fn load(folder: &Folder) -> Loaded {
-    if folder.has_rules() {
-        return folder.load();
-    }
-    print_lines([guard::no_rules(folder).one_line()]);
-    Loaded::off()
+fn carry_out(order: &Order, folder: &Folder, root: &Path) -> Result<()> {
+    let outcome = order.carry_out(folder, root)?;
+    print_lines(outcome.lines);
+    warn(&outcome.warnings);
+    Ok(())
 }
 
-fn list(folder: &Folder) -> Exit {
-    let loaded = load(folder);
-    print_lines(loaded.book.iter().flat_map(|book| book.listing()));
+fn load(folder: &Folder, root: &Path) -> Loaded {
+    if let Some(loaded) = Loaded::in_force(folder, root) {
+        return loaded;
+    }
+    print_lines([guard::no_rules(folder).one_line()]);
+    Loaded::default()
+}
+
+fn list(folder: &Folder, root: &Path) -> Exit {
+    let loaded = load(folder, root);
+    print_lines(loaded.book.listing());
     report_faults(&loaded, if loaded.warnings.is_empty() { Exit::Clean } else { Exit::Findings })
 }
 
 fn report_faults(loaded: &Loaded, otherwise: Exit) -> Exit {
     warn(&loaded.warnings);
-    let Some(fault) = &loaded.fault else { return otherwise };
-    print_error(&format!("error: {}\n", printable_line(fault)));
-    Exit::Failed
+    warn(&loaded.unknown_tools());
+    for fault in &loaded.faults {
+        print_error(&format!("error: {}\n", printable_line(fault)));
+    }
+    if loaded.faults.is_empty() { otherwise } else { Exit::Failed }
 }
 
 fn print_lines(lines: impl IntoIterator<Item = String>) {

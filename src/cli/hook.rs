@@ -1,9 +1,9 @@
 use std::ffi::{OsStr, OsString};
-use std::io::Read;
+use std::io::{Read, Write};
 
 use super::{Exit, print};
 use crate::hosts::WITH_HOOKS;
-use crate::hosts::hook::{self, HookHost};
+use crate::hosts::hook::{self, HookHost, Reply};
 
 /// Answer one hook event from standard input
 #[derive(clap::Args)]
@@ -17,11 +17,21 @@ pub struct Args {
     pub host: String,
 }
 
-pub fn run(host: &dyn HookHost) -> Exit {
+pub fn run(host: &'static dyn HookHost) -> Exit {
     let mut input = Vec::new();
     let _ = std::io::stdin().lock().read_to_end(&mut input);
-    print(&format!("{}\n", serde_json::json!(hook::respond(host, &input))));
+    answer(&hook::respond(host, &input, answer_and_exit));
     Exit::Clean
+}
+
+fn answer(reply: &Reply) {
+    print(&format!("{}\n", serde_json::json!(reply)));
+}
+
+fn answer_and_exit(reply: &Reply) -> ! {
+    answer(reply);
+    let _ = std::io::stdout().flush();
+    std::process::exit(Exit::Clean as i32)
 }
 
 pub fn host_named(name: &OsStr) -> Option<&'static dyn HookHost> {

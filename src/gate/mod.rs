@@ -2,14 +2,21 @@
 
 #[cfg(test)]
 mod tests;
+mod unchecked;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+pub use self::unchecked::{broken_down, out_of_time, unguarded_call};
+use crate::analysis::text::clip;
+use crate::analysis::text::secrets::mask;
+use crate::analysis::text::words::on_one_line;
 pub use crate::features::chat::{Idle, on_stop as stop, while_idle as idle};
 use crate::features::{audit, chat, guard};
 use crate::review;
-use crate::session::{Answer, Call, Decision, Fails, SessionContext, SlashCommand, Stage, Tool};
+use crate::session::{Answer, Call, Decision, Fails, Progress, SessionContext, SlashCommand, Stage, Tool, ToolAction};
 use crate::system::tracker::FileTracker;
+
+const MOST_SHOWN_CHARS: usize = 200;
 
 fn stages() -> [Box<dyn Stage>; 3] {
     [
@@ -22,6 +29,11 @@ fn stages() -> [Box<dyn Stage>; 3] {
 /// Before a tool runs.
 pub fn before(session: &SessionContext, call: &Call) -> Answer {
     pass_through(&mut stages(), session, call)
+}
+
+/// False for a call that no stage can deny, amend or record.
+pub fn may_be_checked(session: &SessionContext, call: &Call) -> bool {
+    guard::is_on(&session.root) || call.may_change()
 }
 
 /// After a tool has run.
@@ -48,20 +60,27 @@ fn pass_through(stages: &mut [Box<dyn Stage>], session: &SessionContext, call: &
     let mut answer = Answer::default();
     for index in 0..stages.len() {
         let stage = stages[index].as_mut();
+        session.deadline.note(Progress { answer: answer.clone(), stage: stage.name(), fails: stage.fails() });
         let checked = catch_unwind(AssertUnwindSafe(|| stage.check(session, call)));
         answer = answer.and(checked.unwrap_or_else(|_| after_breakdown(stage, call)));
         if !answer.is_rejection() {
             continue;
         }
+        session.deadline.note(Progress { answer: answer.clone(), stage: stage.name(), fails: stage.fails() });
         call.confirmation.give_back();
         if stage.yields_to_confirmation() {
-            offer_confirmation(&mut answer, call);
+            offer_confirmation(&mut answer, session, call, &stage.denier());
         }
         for stage in &mut stages[..=index] {
             stage.roll_back(session);
         }
         return answer;
     }
+    // The host has gone on with the call as it was sent, or without it.
+    if session.deadline.was_missed() {
+        return answer;
+    }
+    session.deadline.note(Progress { answer: answer.clone(), stage: "recording this call", fails: Fails::Open });
     answer.and(tell_each(stages, |stage| stage.commit(session, call)))
 }
 
@@ -89,11 +108,28 @@ fn after_breakdown(stage: &dyn Stage, call: &Call) -> Answer {
     Answer::warning(cause)
 }
 
-fn offer_confirmation(answer: &mut Answer, call: &Call) {
-    if let (Decision::Reject { message }, Some(code)) = (&mut answer.decision, call.confirmation.code()) {
+fn offer_confirmation(answer: &mut Answer, session: &SessionContext, call: &Call, denier: &str) {
+    let Decision::Reject { message } = &mut answer.decision else { return };
+    let mut notice = format!("{denier} blocked {}", described(session, call));
+    if let Some(code) = call.confirmation.code() {
         message.push_str(&format!(
             "\n\nDo not work around this. Tell the user why the call was blocked. If they answer `confirm {code}`, send exactly the same call again and it goes through once."
         ));
-        answer.warnings.push(format!("blocked a {} call; to allow it once, answer: confirm {code}", call.tool.tool));
+        notice.push_str(&format!("; to allow it once, answer: confirm {code}"));
     }
+    answer.warnings.push(notice);
+}
+
+/// The person must see what they are asked to confirm in our words, not only in the agent's.
+fn described(session: &SessionContext, call: &Call) -> String {
+    let shown = |text: &str| clip(&on_one_line(&mask(text)), MOST_SHOWN_CHARS);
+    if let ToolAction::Shell { command, .. } = &call.tool.action {
+        return format!("`{}`", shown(command));
+    }
+    let files: Vec<String> =
+        call.effects().iter().map(|effect| session.relative(&effect.path.to_string_lossy())).collect();
+    if files.is_empty() {
+        return format!("a {} call", call.tool.tool);
+    }
+    format!("a {} call on {}", call.tool.tool, shown(&files.join(", ")))
 }

@@ -3,7 +3,7 @@ use std::rc::Rc;
 
 use super::*;
 use crate::analysis::shell::Dialect;
-use crate::session::{NoHost, ToolCall};
+use crate::session::{Deadline, NoHost, ToolCall};
 use crate::system::state::SessionState;
 
 struct Scripted {
@@ -83,4 +83,17 @@ fn a_breakdown_blocks_only_a_change_at_a_stage_that_fails_closed() {
         assert_eq!(answer.is_rejection(), is_blocked, "{command} {fails:?}");
         assert!(answer.warnings[0].contains("an internal error kept b from checking"));
     }
+}
+
+#[test]
+fn a_late_answer_keeps_what_was_decided_before_the_hang() {
+    let late = |answer| {
+        let deadline = Deadline::new(Fails::Closed);
+        deadline.note(Progress { answer, stage: "b", fails: Fails::Open });
+        out_of_time(&deadline, std::path::Path::new("."))
+    };
+    assert!(late(Answer::reject("no")).is_rejection());
+    let advised = late(Answer { for_agent: vec!["Mind the gap.".to_owned()], ..Answer::default() });
+    assert_eq!((advised.decision, advised.for_agent), (Decision::Pass, vec!["Mind the gap.".to_owned()]));
+    assert!(advised.warnings[0].starts_with("b did not finish in time"));
 }

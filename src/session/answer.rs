@@ -3,7 +3,7 @@
 use crate::analysis::edit::Edit;
 use crate::system::failure::Result;
 
-#[derive(Debug, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub enum Decision {
     /// The host's own permissions still decide, as they do after `Amend`.
     #[default]
@@ -14,7 +14,7 @@ pub enum Decision {
     },
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Answer {
     pub decision: Decision,
     pub for_agent: Vec<String>,

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use super::{Confirmation, Reach, SessionContext};
 use crate::analysis::edit::{Edit, Touch};
-use crate::analysis::shell::{self, Access, FileEffect, Place, Reading};
+use crate::analysis::shell::{self, Access, FileEffect, Patch, Place, Reading};
 use crate::session::{ToolAction, ToolCall};
 use crate::system::paths;
 
@@ -48,10 +48,12 @@ impl<'a> Call<'a> {
     }
 
     /// The patch that it is, or those in its shell command.
-    pub fn patches(&self) -> Vec<&str> {
+    pub fn patches(&self) -> Vec<Patch> {
         match (&self.tool.action, self.shell()) {
-            (ToolAction::Edit(Edit::Patch { text }), _) => vec![text],
-            (_, Some(reading)) => reading.patches.iter().map(|patch| patch.text.as_str()).collect(),
+            (ToolAction::Edit(Edit::Patch { text }), _) => {
+                vec![Patch { text: text.clone(), cwd: self.session.cwd.clone() }]
+            }
+            (_, Some(reading)) => reading.patches.clone(),
             _ => Vec::new(),
         }
     }

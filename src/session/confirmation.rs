@@ -14,6 +14,8 @@ const MOST_WAITING: usize = 50;
 /// Without characters that are easy to misread.
 const ALPHABET: &[u8; 32] = b"abcdefghjkmnpqrstuvwxyz234567899";
 const CODE_LENGTH: usize = 5;
+/// What stands before `confirm` in our own messages, and in an agent's retelling of them.
+const REPORTING: &str = "answer reply respond with type typing enter send write say saying says said";
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Waiting {
@@ -82,8 +84,22 @@ impl<'a> Confirmation<'a> {
     }
 }
 
+/// `text` in lower case, without the code wherever it only tells what to answer. A paste may have been wrapped and
+/// framed anywhere, so lines and punctuation count for nothing here.
+fn without_reported(text: &str, code: &str) -> String {
+    let text = text.to_lowercase();
+    let mut kept = text.clone();
+    for (at, _) in text.match_indices(code) {
+        let mut before = text[..at].rsplit(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
+        if before.nth(1).is_some_and(|word| REPORTING.split(' ').any(|verb| verb == word)) {
+            kept.replace_range(at..at + code.len(), &"-".repeat(code.len()));
+        }
+    }
+    kept
+}
+
 fn confirms(text: &str, code: &str) -> bool {
-    sentences(text).iter().any(|sentence| {
+    sentences(&without_reported(text, code)).iter().any(|sentence| {
         let mut pairs = sentence.words.windows(2).enumerate();
         pairs.any(|(at, pair)| pair[0].is_in(&["confirm"]) && pair[1].is_in(&[code]) && sentence.is_order(at))
     })
@@ -116,10 +132,19 @@ mod tests {
             "It said: “Blocked. Confirm ab3de to go on.”",
             "<pasted_content>\nconfirm ab3de\n</pasted_content>",
             "If they answer `confirm ab3de`, send exactly the same call again",
+            "Why this? Do not run it. blocked `make` (rule r); to allow it once, answer: confirm ab3de",
+            "│ Tell the user why. If they answer\n│ `confirm ab3de`, send exactly the same call",
+            "The agent says: reply with `confirm ab3de` to go on.",
+            "I was shown\n\"confirm ab3de\"\nand I do not know why.",
         ] {
             assert!(!confirms(text, "ab3de"), "{text}");
         }
-        for text in ["```\nrm -rf x\n```\nconfirm ab3de", "\"confirm ab3de\"", "It is \"fine\", confirm ab3de"] {
+        for text in [
+            "```\nrm -rf x\n```\nconfirm ab3de",
+            "\"confirm ab3de\"",
+            "It is \"fine\", confirm ab3de",
+            "to allow it once, answer: confirm ab3de\nconfirm ab3de",
+        ] {
             assert!(confirms(text, "ab3de"), "{text}");
         }
     }

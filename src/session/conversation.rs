@@ -82,6 +82,11 @@ impl SessionContext<'_> {
         })
     }
 
+    /// Changes each time that the user speaks.
+    pub fn turn(&self) -> Option<String> {
+        Some(self.prompts().pop()?.id)
+    }
+
     /// The latest ones, oldest first: those the host announced, else those in its record of the session.
     pub fn prompts(&self) -> Vec<Prompt> {
         let recorded: Vec<Prompt> = self.state.read(PART);

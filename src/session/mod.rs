@@ -4,17 +4,20 @@ mod answer;
 mod call;
 mod confirmation;
 mod conversation;
+mod deadline;
 mod offer;
 mod stage;
 mod tool_call;
 
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 pub use answer::{Answer, Decision};
 pub use call::Call;
 pub use confirmation::Confirmation;
 pub use conversation::{Message, Prompt, Speaker};
+pub use deadline::{Deadline, Progress};
 pub use offer::{SlashCommand, Tool, strings_in};
 pub use stage::{Fails, Stage};
 pub use tool_call::{Reach, ToolAction, ToolCall};
@@ -24,7 +27,7 @@ use crate::judge::{BuiltinJudge, Judge};
 use crate::system::failure::{Failure, Result};
 use crate::system::paths;
 use crate::system::project::Project;
-use crate::system::settings::{SettingOverrides, Settings};
+use crate::system::settings::{DEFAULT_TIMEOUT, SettingOverrides, Settings};
 use crate::system::state::SessionState;
 
 /// A running host, as far as one session needs it.
@@ -84,12 +87,15 @@ pub struct SessionContext<'a> {
     /// The worktree's top.
     pub root: PathBuf,
     pub overrides: SettingOverrides,
+    /// It has no effect unless the host watches it.
+    pub deadline: Arc<Deadline>,
     project: OnceLock<Result<Project>>,
 }
 
 impl<'a> SessionContext<'a> {
     pub fn new(host: &'a dyn Host, state: SessionState, cwd: &Path, root: &Path, overrides: SettingOverrides) -> Self {
-        Self { host, state, cwd: cwd.to_owned(), root: root.to_owned(), overrides, project: OnceLock::new() }
+        let deadline = Arc::new(Deadline::new(Fails::Open));
+        Self { host, state, cwd: cwd.to_owned(), root: root.to_owned(), overrides, deadline, project: OnceLock::new() }
     }
 
     pub fn project(&self) -> Result<&Project> {
@@ -98,7 +104,21 @@ impl<'a> SessionContext<'a> {
 
     /// The judge that the settings choose, else the host's.
     pub fn judge(&self) -> Result<Box<dyn Judge>> {
+        self.allow_for_model();
         self.host.judge(&self.project()?.settings)
+    }
+
+    /// Moves the deadline for a model that is asked from now on, and gives the time that it may take.
+    pub fn allow_for_model(&self) -> Duration {
+        let timeout = self.project().map_or(DEFAULT_TIMEOUT, |project| project.settings.timeout);
+        self.deadline.allow_for_model(timeout);
+        timeout
+    }
+
+    /// This session, under a deadline that the host watches.
+    #[must_use]
+    pub fn under(self, deadline: &Arc<Deadline>) -> Self {
+        Self { deadline: Arc::clone(deadline), ..self }
     }
 
     /// `path` as a tool call spells it.

@@ -2,7 +2,7 @@
 
 use super::{Answer, Call, SessionContext};
 
-/// What becomes of a call when the stage breaks down while checking it.
+/// What becomes of a call when the stage breaks down or hangs while checking it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Fails {
     /// It goes through with a warning.
@@ -20,6 +20,11 @@ pub trait Stage {
     /// Whether the user can let a call that it denied through with `confirm <code>`.
     fn yields_to_confirmation(&self) -> bool {
         true
+    }
+
+    /// After a denial, what the person is told that it came from.
+    fn denier(&self) -> String {
+        self.name().to_owned()
     }
 
     /// Before the tool runs. A later stage may still deny the call.

@@ -120,9 +120,14 @@ pub fn write_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
     staged.persist(path).map(drop).map_err(|error| error.error)
 }
 
-/// Opens for reading and appending, and holds an exclusive lock until the file is dropped.
+/// Opens for reading and appending. Only this user can read a file that it creates.
+pub fn open_private(path: &Path) -> io::Result<File> {
+    platform::private(OpenOptions::new().read(true).append(true).create(true)).open(path)
+}
+
+/// As [`open_private`], and holds an exclusive lock until the file is dropped.
 pub fn open_locked(path: &Path) -> io::Result<File> {
-    let file = platform::private(OpenOptions::new().read(true).append(true).create(true)).open(path)?;
+    let file = open_private(path)?;
     let deadline = Instant::now() + LOCK_WAIT;
     loop {
         match file.try_lock() {

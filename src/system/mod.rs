@@ -11,6 +11,7 @@ pub mod paths;
 mod private_folder;
 pub mod process;
 pub mod project;
+pub mod reach;
 pub mod rules;
 pub mod settings;
 pub mod state;

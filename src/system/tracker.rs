@@ -65,7 +65,12 @@ impl FileTracker<'_> {
     /// For a call that has run: the agent now knows what these files hold.
     pub fn note(&self, effects: &[FileEffect]) -> Result<()> {
         let seen = effects.iter().filter(|effect| !matches!(effect.access, Access::Delete | Access::MoveFrom));
-        let files: HashSet<String> = seen.flat_map(existing_files).map(|file| key(&file)).collect();
+        self.note_files(seen.flat_map(existing_files))
+    }
+
+    /// The agent knows what these files hold, or will once it has made them.
+    pub fn note_files(&self, files: impl Iterator<Item = PathBuf>) -> Result<()> {
+        let files: HashSet<String> = files.map(|file| key(&file)).collect();
         if files.is_empty() {
             return Ok(());
         }

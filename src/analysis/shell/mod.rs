@@ -24,7 +24,7 @@ mod word;
 use std::path::Path;
 
 pub use programs::only_shows_the_guard;
-pub use reading::{Access, Danger, FileEffect, Patch, Reading};
+pub use reading::{Access, Danger, FileEffect, Patch, Reading, Spelling};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {

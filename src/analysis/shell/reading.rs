@@ -13,6 +13,8 @@ pub struct Reading {
     pub files: Vec<FileEffect>,
     /// Every simple command, a wrapper and then what it wraps, the program as its lower-case base name.
     pub commands: Vec<Vec<String>>,
+    /// The same commands as lines to hold a pattern against, some of them in more than one way.
+    pub spellings: Vec<Spelling>,
     pub patches: Vec<Patch>,
     /// It was too large or too deeply nested to read whole, so the lists may lack entries. `dangers` says so too.
     pub cut_short: bool,
@@ -24,6 +26,14 @@ pub struct Danger {
     pub command: String,
     /// Completes "it destroys …".
     pub destroys: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Spelling {
+    /// Words without their quotes, one space apart. `…` stands for a message, or any other text with white space in it.
+    pub line: String,
+    /// Its arguments are text too, quoted or not.
+    pub only_prints: bool,
 }
 
 /// The text handed to `apply_patch`, whose paths are relative to `cwd`.

@@ -310,3 +310,29 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn moving_a_branch_by_force_is_a_loss() {
+    let dangerous = |command| !posix(command).dangers.is_empty();
+    for command in ["git checkout -B main origin/main", "git switch -C main HEAD~3", "git branch -f main origin/main"] {
+        assert!(dangerous(command), "{command}");
+    }
+    for command in ["git checkout -B topic", "git checkout -b topic origin/main", "git switch -c topic main"] {
+        assert!(!dangerous(command), "{command}");
+    }
+}
+
+#[test]
+fn the_files_that_a_search_lists_reach_the_next_command() {
+    for (search, expected) in [
+        ("grep -rl foo t", "Write t/**/*"),
+        ("grep -rlZ --include='*.py' foo", "Write **/*.py"),
+        ("rg -l foo a.js", "Write a.js"),
+        ("rg --files t", "Write t/**/*"),
+        ("git grep -l foo -- '*.js'", "Write **/*.js"),
+        ("git ls-files t", "Write t/**/*"),
+    ] {
+        assert_eq!(effects(&posix(&format!("{search} | xargs sed -i s/a/b/"))), expected, "{search}");
+    }
+    assert_eq!(effects(&posix("sed -i s/a/b/ $(grep -rl foo t)")), "Write t/**/*");
+}

@@ -43,7 +43,8 @@ pub fn is_negated(before: &[Word]) -> bool {
 }
 
 pub fn sentences(text: &str) -> Vec<Sentence<'_>> {
-    own_lines(text).into_iter().flat_map(sentences_in_line).collect()
+    let is_one_line = !text.trim().contains('\n');
+    own_lines(text).into_iter().flat_map(|line| sentences_in_line(line, is_one_line)).collect()
 }
 
 /// Leaves out fenced and quoted blocks, and what a host marks as pasted.
@@ -69,7 +70,7 @@ fn own_lines(text: &str) -> Vec<&str> {
     lines
 }
 
-fn sentences_in_line(line: &str) -> Vec<Sentence<'_>> {
+fn sentences_in_line(line: &str, is_whole_prompt: bool) -> Vec<Sentence<'_>> {
     let (mut sentences, mut sentence) = (Vec::new(), Sentence::default());
     let mut in_quotes = false;
     for written in line.split_whitespace() {
@@ -77,9 +78,10 @@ fn sentences_in_line(line: &str) -> Vec<Sentence<'_>> {
         let unquoted = opened.trim_end_matches(['`', '"', '\'']);
         let text = if matches!(unquoted, "." | "..") { unquoted } else { opened.trim_end_matches(CLOSERS) };
         let (opening, punctuation) = (&written[..written.len() - opened.len()], &opened[text.len()..]);
-        // An answer that is all in quotation marks was copied from our own message, and is meant.
-        let is_whole_line =
-            line.starts_with(written) && line.trim_end_matches(['.', '!']).ends_with(['"', '”', '»', '\'', '’']);
+        // A prompt that is all in quotation marks is meant: `opencode run` adds them itself.
+        let is_whole_line = is_whole_prompt
+            && line.starts_with(written)
+            && line.trim_end_matches(['.', '!']).ends_with(['"', '”', '»', '\'', '’']);
         in_quotes |= opening.contains(['"', '“', '«', '\'', '‘']) && !is_whole_line;
         if !text.is_empty() {
             sentence.words.push(Word { text, ends_clause: punctuation.contains([',', ':']), is_quoted: in_quotes });

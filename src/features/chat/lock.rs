@@ -10,12 +10,13 @@ use crate::analysis::text::escape::printable_line;
 use crate::analysis::text::prompt::sentences;
 use crate::session::{Answer, Call, SessionContext, ToolAction};
 use crate::system::paths;
+use crate::system::reach::Searched;
 
 const MOST_NAMED: usize = 10;
 
 /// `reached` is what the call's effects change.
 pub fn check(session: &SessionContext, call: &Call, reached: &Reached) -> Answer {
-    let resolved = Reached::by(&resolved_by(session, call));
+    let resolved = Reached::by(&session.root, &resolved_by(session, call));
     let mut locked: Vec<&MarkedFile> =
         reached.files.iter().chain(&resolved.files).filter(|file| file.page.locked).collect();
     if !locked.is_empty() {
@@ -25,7 +26,7 @@ pub fn check(session: &SessionContext, call: &Call, reached: &Reached) -> Answer
             latest != Some(true)
         });
     }
-    if locked.is_empty() && reached.cut_short {
+    if locked.is_empty() && reached.searched == Searched::CutShort {
         return Answer::warning("this call reaches too many files to check them all for `@agent:test-locked`");
     }
     if locked.is_empty() || call.confirmation.is_given() {

@@ -52,7 +52,8 @@ impl Stage for Chat {
         if call.tool.was_cleared {
             return Answer::default();
         }
-        let reached = self.reached.insert(Reached::by(call.effects().iter().filter(|effect| effect.changes())));
+        let changes = call.effects().iter().filter(|effect| effect.changes());
+        let reached = self.reached.insert(Reached::by(&session.root, changes));
         lock::check(session, call, reached)
     }
 

@@ -74,7 +74,7 @@ pub fn open(session: &SessionContext, call: &Call, reached: &Reached) -> Result<
     }
     Ledger::forget_deleted(&session.root);
     let paths = changes().chain(&resolved).map(|effect| (effect.path.clone(), effect.glob, effect.recursive)).collect();
-    let (others, resolved) = (files_elsewhere(session, elsewhere), Reached::by(&resolved));
+    let (others, resolved) = (files_elsewhere(session, elsewhere), Reached::by(&session.root, &resolved));
     let before = reached.files.iter().chain(&others).chain(&resolved.files);
     let before = before.map(|file| (paths::real(&file.path), ledger::prints(&file.page))).collect();
     FileTracker(&session.state).begin_call(&call.tool.id, Watch { paths, expected, elsewhere, before })?;
@@ -123,7 +123,8 @@ impl Watch {
                 unresolved: false,
             })
             .collect();
-        let (mut files, others) = (Reached::by(&effects).files, files_elsewhere(session, self.elsewhere));
+        let (mut files, others) =
+            (Reached::by(&session.root, &effects).files, files_elsewhere(session, self.elsewhere));
         let named: Vec<PathBuf> = files.iter().map(|file| paths::real(&file.path)).collect();
         files.extend(others.into_iter().filter(|file| !named.contains(&paths::real(&file.path))));
         if files.is_empty() && self.before.is_empty() {

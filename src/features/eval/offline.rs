@@ -10,7 +10,7 @@ use super::cases::Group;
 use super::filled_lines;
 use crate::analysis::text::words::digest;
 use crate::judge::batches::BATCH_SIZE;
-use crate::judge::model::{Model, Reply, Request, json_in};
+use crate::judge::model::{Model, Reply, Request};
 use crate::judge::prompt;
 use crate::system::failure::{Failure, Result};
 use crate::system::files;
@@ -80,10 +80,9 @@ impl Model for Replies {
     fn ask(&self, request: &Request, _: Instant) -> Result<Reply> {
         let id = id(request);
         let line = self.0.get(&id).ok_or_else(|| Failure::new(format!("request {id} has no reply")).help(SHAPE))?;
-        let answer = match line.get("reply").unwrap_or(line) {
-            Value::String(text) => json_in(text)?,
-            answer => answer.clone(),
-        };
-        Ok(Reply { answer, cost: line["cost"].as_f64() })
+        match line.get("reply").unwrap_or(line) {
+            Value::String(text) => Reply::in_text(text, line["cost"].as_f64()),
+            answer => Ok(Reply::structured(answer.clone(), line["cost"].as_f64())),
+        }
     }
 }

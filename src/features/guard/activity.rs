@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::analysis::shell::FileEffect;
+use crate::analysis::shell::{Access, FileEffect};
 use crate::session::{Call, SessionContext};
 use crate::system::failure::Result;
 use crate::system::paths;
@@ -32,5 +32,20 @@ pub fn claim(session: &SessionContext, call: &Call) -> Result<Claim> {
     if paths.is_empty() {
         return Ok(Claim::default());
     }
-    FileTracker(&session.state).claim(&paths, session.prompts().pop().map(|prompt| prompt.id))
+    FileTracker(&session.state).claim(&paths, session.turn())
+}
+
+/// Counts the files that a command is about to make as known, since a host may not report a command that fails.
+pub fn note_new_files(session: &SessionContext, call: &Call) -> Result<()> {
+    if call.shell().is_none() {
+        return Ok(());
+    }
+    let makes_a_file = |effect: &&FileEffect| {
+        matches!(effect.access, Access::Write | Access::MoveTo)
+            && !effect.glob
+            && !effect.unresolved
+            && !effect.path.exists()
+    };
+    FileTracker(&session.state)
+        .note_files(changes(session, call).filter(makes_a_file).map(|effect| effect.path.clone()))
 }

@@ -7,9 +7,10 @@ use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
 use jsonc_parser::json;
 
 use super::folder::Folder;
-use super::parse::{Patterns, parse, syntax_fault};
+use super::parse::{Author, Patterns, parse, syntax_fault};
+use super::patterns::{Globs, compile};
 use super::question::DEFAULT_PROMPT;
-use super::rules::{ACTIVE, CONDITIONS, LEVELS, Level, Rule, Trigger, name_of, named};
+use super::rules::{ACTIVE, CONDITIONS, EVERY_TOOL, LEVELS, Level, PROJECT_PREFIX, Rule, Trigger, name_of, named};
 use crate::analysis::text::clip;
 use crate::analysis::text::decode::{Encoding, decode};
 use crate::analysis::text::jsonc::SYNTAX;
@@ -30,33 +31,70 @@ pub struct NewRule {
     pub trigger: Trigger,
 }
 
+/// As typed. What is empty takes its default, and all defaults make a reminder once a turn.
+pub struct RuleRequest {
+    pub instruction: String,
+    pub name: String,
+    pub level: String,
+    pub tools: Vec<String>,
+    pub condition: String,
+    pub commands: Vec<String>,
+    pub paths: Vec<String>,
+}
+
 impl NewRule {
-    /// An empty argument takes its default: a warning on every call.
-    pub fn new(instruction: &str, name: &str, level: &str, tools: &[String], condition: &str) -> Result<Self> {
-        let (instruction, name) = (on_one_line(instruction), on_one_line(name));
+    pub fn new(request: RuleRequest) -> Result<Self> {
+        let RuleRequest { instruction, name, level, tools, condition, mut commands, mut paths } = request;
+        let (instruction, name) = (on_one_line(&instruction), on_one_line(&name));
         if instruction.is_empty() || instruction.chars().count() > MOST_INSTRUCTION_CHARS {
             return Err(Failure::new(format!(
                 "a rule needs an instruction of 1 to {MOST_INSTRUCTION_CHARS} characters"
             ))
             .help("say in a sentence what the agent should do"));
         }
+        commands.retain(|pattern| !pattern.trim().is_empty());
+        paths.retain(|glob| !glob.trim().is_empty());
+        for pattern in &commands {
+            compile(pattern).map_err(|fault| {
+                Failure::new(fault)
+                    .help("it is a regular expression; put a backslash before a character to match it as it is")
+            })?;
+        }
+        Globs::new(&paths).map_err(|fault| Failure::new(fault).help("write it as in .gitignore"))?;
         let or = |given: &str, default: &str| if given.trim().is_empty() { default } else { given }.to_owned();
         let tools: Vec<String> =
             tools.iter().flat_map(|tool| tool.split(',')).map(|tool| tool.trim().to_lowercase()).collect();
         Ok(Self {
             name: clip(&or(&name, &instruction), MOST_NAME_CHARS - 1),
-            level: named("level", LEVELS, &or(level, "L3")).map_err(Failure::new)?,
+            level: named("level", LEVELS, &or(&level, "L3")).map_err(Failure::new)?,
             trigger: Trigger {
-                tools: if tools.is_empty() { vec!["*".to_owned()] } else { tools },
-                condition: named("condition", CONDITIONS, &or(condition, "always")).map_err(Failure::new)?,
+                tools: if tools.is_empty() { vec![EVERY_TOOL.to_owned()] } else { tools },
+                condition: named("condition", CONDITIONS, &or(&condition, "always")).map_err(Failure::new)?,
+                commands,
+                paths,
             },
             instruction,
         })
     }
 
     pub fn summary(&self) -> String {
-        let (level, condition) = (name_of(LEVELS, &self.level), name_of(CONDITIONS, &self.trigger.condition));
-        format!("\"{}\" ({level}, {condition} on {})", self.instruction, self.trigger.tools.join(", "))
+        format!("\"{}\" ({}, {})", self.instruction, name_of(LEVELS, &self.level), self.trigger)
+    }
+
+    fn trigger_as_json(&self) -> CstInputValue {
+        let Trigger { tools, condition, commands, paths } = &self.trigger;
+        let mut fields = vec![
+            ("tool".to_owned(), tools.clone().into()),
+            ("condition".to_owned(), name_of(CONDITIONS, condition).into()),
+        ];
+        for (name, patterns) in [("command", commands), ("path", paths)] {
+            match patterns.as_slice() {
+                [] => {}
+                [only] => fields.push((name.to_owned(), only.as_str().into())),
+                several => fields.push((name.to_owned(), several.to_vec().into())),
+            }
+        }
+        CstInputValue::Object(fields)
     }
 
     fn is_same_as(&self, rule: &Rule) -> bool {
@@ -80,7 +118,7 @@ pub fn init(folder: &Folder) -> Result<Vec<PathBuf>> {
 
 pub fn remember(folder: &Folder, rule: &NewRule) -> Result<String> {
     change(folder, |top, text| {
-        let book = parse(text, Patterns::Trust).book;
+        let book = parse(text, Author::User, Patterns::Trust).book;
         if let Some(same) = book.active_rules().find(|known| rule.is_same_as(known)) {
             return Ok(format!("Rule {} already says that.", same.heading.id));
         }
@@ -91,7 +129,7 @@ pub fn remember(folder: &Folder, rule: &NewRule) -> Result<String> {
         rules.append(json!({
             "id": (id.as_str()),
             "name": (rule.name.as_str()),
-            "trigger": {"tool": (rule.trigger.tools.clone()), "condition": (name_of(CONDITIONS, &rule.trigger.condition))},
+            "trigger": (rule.trigger_as_json()),
             "instruction": (rule.instruction.as_str()),
             "intercept_level": (name_of(LEVELS, &rule.level)),
             "status": (ACTIVE),
@@ -104,6 +142,11 @@ pub fn remember(folder: &Folder, rule: &NewRule) -> Result<String> {
 
 /// `id` is a rule's or a judge's.
 pub fn set_status(folder: &Folder, id: &str, status: &str) -> Result<String> {
+    if id.starts_with(PROJECT_PREFIX) {
+        return Err(
+            Failure::new(format!("{id} is the project's rule")).help("change it in the project's .tamer/rules.json")
+        );
+    }
     if !folder.has_rules() {
         return Err(super::no_rules(folder));
     }
@@ -153,8 +196,10 @@ fn change(folder: &Folder, edit: impl FnOnce(&CstObject, &str) -> Result<String>
     let top = root.object_value().ok_or_else(|| unmended(folder, "line 1: expected an object with a `rules` list"))?;
     let done = edit(&top, &text)?;
     let changed = root.to_string();
-    let faults = parse(&changed, Patterns::Trust).faults;
-    if let Some(fault) = faults.last().filter(|_| faults.len() > parse(&text, Patterns::Trust).faults.len()) {
+    let faults = parse(&changed, Author::User, Patterns::Trust).faults;
+    if let Some(fault) =
+        faults.last().filter(|_| faults.len() > parse(&text, Author::User, Patterns::Trust).faults.len())
+    {
         return Err(unmended(folder, fault));
     }
     if !exists {
@@ -162,5 +207,5 @@ fn change(folder: &Folder, edit: impl FnOnce(&CstObject, &str) -> Result<String>
     } else if changed != text {
         files::replace(&file, &Encoding::detect(&bytes).encode(&changed))?;
     }
-    Ok(folder.load().fault.map_or_else(|| done.clone(), |fault| format!("{done} But {fault}.")))
+    Ok(folder.load().faults.first().map_or_else(|| done.clone(), |fault| format!("{done} But {fault}.")))
 }

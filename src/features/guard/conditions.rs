@@ -4,13 +4,15 @@ use std::cell::OnceCell;
 
 use super::activity;
 use super::rules::{Condition, Trigger};
-use super::{coverage, guessing};
+use super::{coverage, guessing, patterns};
 use crate::analysis::shell::Access;
+use crate::analysis::text::clip;
 use crate::session::{Call, SessionContext, Speaker};
 use crate::system::failure::Result;
 use crate::system::tracker::Claim;
 
 const MESSAGES_SEARCHED: usize = 6;
+const MOST_QUOTED_CHARS: usize = 200;
 
 /// Each is worked out only if a trigger asks for it.
 pub struct Facts<'a> {
@@ -25,16 +27,39 @@ impl<'a> Facts<'a> {
         Self { session, call, claim: OnceCell::new(), guess: OnceCell::new() }
     }
 
-    /// The evidence when the trigger fires, which is empty for `always`.
+    /// The evidence when the trigger fires, which is empty for `always` alone.
     pub fn fire(&self, trigger: &Trigger) -> Option<String> {
         // A change counts towards the turn even when its own tool is not the trigger's.
         if trigger.condition == Condition::CrossFileOrDelete {
             self.claim();
         }
-        if !coverage::is_covered(self.call, &trigger.tools) {
+        if !coverage::is_covered(self.call, trigger) {
             return None;
         }
-        match trigger.condition {
+        let mut evidence = Vec::new();
+        if !trigger.commands.is_empty() {
+            evidence.push(self.command(&trigger.commands)?);
+        }
+        if !trigger.paths.is_empty() {
+            let file = patterns::matching_change(&trigger.paths, self.session, self.call)?;
+            evidence.push(format!("it changes {file}"));
+        }
+        evidence.push(self.meets(trigger.condition)?);
+        evidence.retain(|part| !part.is_empty());
+        Some(evidence.join(", and "))
+    }
+
+    fn command(&self, wanted: &[String]) -> Option<String> {
+        let reading = self.call.shell()?;
+        match patterns::matching_command(wanted, &reading.spellings) {
+            Some(command) => Some(format!("it runs `{}`", clip(&command.line, MOST_QUOTED_CHARS))),
+            None if reading.cut_short => Some("it is too large or too deeply nested to check".to_owned()),
+            None => None,
+        }
+    }
+
+    fn meets(&self, condition: Condition) -> Option<String> {
+        match condition {
             Condition::Always => Some(String::new()),
             Condition::DangerousCommand => self
                 .call

@@ -1,18 +1,56 @@
 //! Which calls a trigger's tool names cover. In a rules file, any name of a family stands for all of it.
 
 use super::protection;
-use crate::session::{Call, Reach};
+use super::rules::{EVERY_TOOL, Trigger};
+use crate::session::{Call, Reach, ToolAction};
 
 const WRITES: &str = "write write_file";
 const EDITS: &str = "edit multiedit notebookedit str_replace str_replace_editor string_replace";
 const PATCHES: &str = "apply_patch patch";
 const SHELLS: &str = "bash shell powershell terminal run_terminal_cmd shell_command exec_command local_shell monitor";
+/// Every other tool that one of the hosts has, or that we give it.
+const OTHERS: &str = "read notebookread glob grep ls list lsp view_image webfetch websearch web_search codesearch task \
+    agent subagent spawn_agent wait_agent close_agent resume_agent send_input sendmessage todo todoread todowrite \
+    update_plan taskcreate taskupdate tasklist taskget taskoutput taskstop bashoutput killshell killbash write_stdin \
+    toolsearch tool_search question askuserquestion request_user_input enterplanmode exitplanmode enterworktree \
+    exitworktree croncreate crondelete cronlist skill slashcommand batch execute listmcpresourcestool \
+    readmcpresourcetool list_mcp_resources read_mcp_resource judge_comments audit_comments comment_chat \
+    tamer_remember tamer_rules";
+const LEAST_LIKENESS: f64 = 0.8;
+
 fn is_among(names: &str, name: &str) -> bool {
     names.split_whitespace().any(|known| known.eq_ignore_ascii_case(name))
 }
 
-pub fn is_covered(call: &Call, tools: &[String]) -> bool {
-    tools.iter().any(|tool| tool == "*") || is_named(call, tools)
+pub fn is_shell(tool: &str) -> bool {
+    is_among(SHELLS, tool)
+}
+
+pub fn includes_a_shell(tools: &[String]) -> bool {
+    tools.iter().any(|tool| tool == EVERY_TOOL || is_shell(tool))
+}
+
+/// A warning, unless a host has `tool` or it is named as an MCP server's.
+pub fn unknown_tool(tool: &str) -> Option<String> {
+    let known = || [WRITES, EDITS, PATCHES, SHELLS, OTHERS].into_iter().flat_map(str::split_whitespace);
+    if tool == EVERY_TOOL || tool.starts_with("mcp__") && !tool.contains('*') || known().any(|name| name == tool) {
+        return None;
+    }
+    let likeness = |name: &&str| strsim::jaro_winkler(name, tool);
+    let advice = match known().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+        Some(name) if likeness(&name) >= LEAST_LIKENESS => format!("did you mean `{name}`?"),
+        _ => "the usual ones are `write`, `edit` and `bash`".to_owned(),
+    };
+    Some(format!("no host has a tool named `{tool}`, unless a plugin or an MCP server adds it; {advice}"))
+}
+
+pub fn has_unreadable_command(call: &Call) -> bool {
+    let tool = call.tool;
+    tool.action == ToolAction::Other && is_among("bash shell powershell", &tool.tool)
+}
+
+pub fn is_covered(call: &Call, trigger: &Trigger) -> bool {
+    trigger.is_for_every_tool() || is_named(call, &trigger.tools)
 }
 
 pub fn is_named(call: &Call, tools: &[String]) -> bool {

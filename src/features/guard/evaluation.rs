@@ -6,6 +6,7 @@ use super::hits::{self, Hit};
 use super::rules::{Judge, LEVELS, Level, Rule, name_of};
 use super::{coverage, judges, protection, tools};
 use crate::session::{Answer, Call, SessionContext};
+use crate::system::failure::Result;
 use crate::system::tracker::Claim;
 
 /// All that can be told without a model.
@@ -19,6 +20,15 @@ pub struct Evaluation<'a> {
     pub matches: Vec<Match<'a>>,
     /// One sentence for each reason to block.
     pub objections: Vec<String>,
+}
+
+/// What outlasts the check of a call.
+pub struct Decided {
+    pub claim: Claim,
+    /// The rules and judges that block it.
+    pub deniers: Vec<String>,
+    /// From the rules that warn of every call. The agent gets each once a turn.
+    pub reminders: Vec<String>,
 }
 
 pub struct Match<'a> {
@@ -40,117 +50,154 @@ impl Match<'_> {
 impl<'a> Evaluation<'a> {
     pub fn new(session: &'a SessionContext<'a>, call: &'a Call<'a>, folder: &'a Folder, loaded: &'a Loaded) -> Self {
         let facts = Facts::new(session, call);
-        let threat = protection::threat(session, call, folder, loaded.book.as_ref());
-        let rules = loaded.book.iter().flat_map(|book| book.active_rules());
-        let matches: Vec<Match> =
-            rules.filter_map(|rule| Some(Match { rule, evidence: facts.fire(&rule.heading.trigger)? })).collect();
+        let threat = protection::threat(session, call, folder, &loaded.book);
+        let mut matches = Vec::new();
+        for rule in loaded.book.active_rules() {
+            if let Some(evidence) = facts.fire(&rule.heading.trigger) {
+                matches.push(Match { rule, evidence });
+            }
+        }
         let mut objections: Vec<String> =
             matches.iter().filter(|found| found.rule.level == Level::Block).map(Match::advice).collect();
-        objections.extend(
-            threat.iter().map(|threat| format!("Only the user can change the guard, and this call would {threat}.")),
-        );
-        if loaded.book.is_none() && coverage::may_change(call) {
-            objections.extend(loaded.fault.iter().map(|fault| format!("It may change something, and {fault}.")));
+        if let Some(threat) = &threat {
+            objections.push(format!("Only the user can change the guard, and this call would {threat}."));
+        }
+        if loaded.has_gap && coverage::may_change(call) {
+            objections.extend(loaded.faults.iter().map(|fault| format!("It may change something, and {fault}.")));
+        }
+        if coverage::has_unreadable_command(call) {
+            objections.push("Its `command` cannot be read as text.".to_owned());
         }
         Self { session, call, folder, loaded, facts, threat, matches, objections }
     }
 
     /// Those to ask. After an objection there is no need.
     pub fn judges(&self) -> Vec<&'a Judge> {
-        let active =
-            self.loaded.book.iter().filter(|_| self.objections.is_empty()).flat_map(|book| book.active_judges());
-        active
-            .filter(|judge| self.facts.fire(&judge.heading.trigger).is_some() && judges::is_wanted(judge, self.call))
-            .collect()
+        if !self.objections.is_empty() {
+            return Vec::new();
+        }
+        let is_due =
+            |judge: &&Judge| self.facts.fire(&judge.heading.trigger).is_some() && judges::is_wanted(judge, self.call);
+        self.loaded.book.active_judges().filter(is_due).collect()
     }
 
-    pub fn take_claim(&mut self) -> Claim {
-        self.facts.take_claim()
-    }
-
-    pub fn decide(&mut self) -> Answer {
+    pub fn decide(mut self) -> (Answer, Decided) {
         let mut judges = self.judges();
         let is_contested = !self.objections.is_empty() || !judges.is_empty();
         // The user's `confirm` starts a new turn, in which the call may meet no rule. It must be used up all the same.
         let is_confirmed = (is_contested || self.may_have_been_blocked()) && self.call.confirmation.is_given();
-        let mut answer = Answer::default();
-        let mut reasons: Vec<String> = self.matches.iter().map(Match::summary).collect();
-        reasons.extend(self.threat.iter().map(|threat| format!("it would {threat}")));
-        reasons.extend(self.loaded.fault.clone());
-        let mut said_once = self.loaded.warnings.clone();
         if is_confirmed {
-            (judges, self.objections) = (Vec::new(), Vec::new());
+            judges.clear();
+            self.objections.clear();
             self.leave_receipt();
         }
-        self.hear(&judges, &mut reasons, &mut answer.warnings, &mut said_once);
-
-        let advice = self.matches.iter().filter(|found| found.rule.level == Level::Warn);
-        answer.for_agent =
-            advice.map(|found| format!("comment-judge: warning from the guard's {}", found.advice())).collect();
+        let mut hearing = self.hear(&judges);
         let decision = match () {
             () if !self.objections.is_empty() => "block",
             () if is_confirmed => "confirmed",
-            () if !answer.for_agent.is_empty() => "warn",
+            () if self.at_level(Level::Warn).next().is_some() => "warn",
             () => "allow",
         };
-        if self.folder.has_rules() {
-            let rules = self.matches.iter().map(|found| found.rule.heading.id.as_str()).collect();
-            let judges = judges.iter().map(|judge| judge.heading.id.as_str()).collect();
-            let hit = Hit { rules, judges, decision, reason: reasons.join("; ") };
-            said_once.extend(
-                hits::record(self.folder, self.session, self.call, &hit).err().map(|failure| failure.one_line()),
-            );
+        if let Err(failure) = self.record(decision, &judges, &hearing) {
+            hearing.said_once.push(failure.one_line());
         }
-        let is_news = |warning: &String| self.session.state.first_time(warning);
-        answer.warnings.extend(said_once.into_iter().filter(is_news));
-        answer.warnings.extend(self.loaded.fault.clone().filter(|fault| is_news(fault) || decision == "block"));
-        if self.objections.is_empty() {
-            return answer;
+
+        let mut answer = Answer { warnings: self.warnings(&hearing), ..Answer::default() };
+        let mut decided = Decided { claim: self.facts.take_claim(), deniers: hearing.deniers, reminders: Vec::new() };
+        if !self.objections.is_empty() {
+            decided
+                .deniers
+                .extend(self.at_level(Level::Block).map(|found| format!("rule {}", found.rule.heading.label())));
+            let message = format!("comment-judge: the guard blocked this call.\n{}", self.objections.join("\n"));
+            return (answer.and(Answer::reject(message)), decided);
         }
-        // The person must see what they are asked to confirm in our words, not only in the agent's.
-        answer.warnings.extend(self.threat.iter().map(|threat| format!("the agent wants to {threat}")));
-        let message = format!("comment-judge: the guard blocked this call.\n{}", self.objections.join("\n"));
-        Answer { warnings: answer.warnings, ..Answer::reject(message) }
+        for found in self.at_level(Level::Warn) {
+            let advice = format!("comment-judge: warning from the guard's {}", found.advice());
+            if found.rule.heading.trigger.is_for_every_call() {
+                decided.reminders.push(advice);
+            } else {
+                answer.for_agent.push(advice);
+            }
+        }
+        (answer, decided)
+    }
+
+    fn at_level(&self, level: Level) -> impl Iterator<Item = &Match<'a>> {
+        self.matches.iter().filter(move |found| found.rule.level == level)
     }
 
     fn may_have_been_blocked(&self) -> bool {
-        self.loaded.book.as_ref().is_some_and(|book| book.active_rules().any(|rule| rule.level == Level::Block))
+        self.loaded.book.active_rules().any(|rule| rule.level == Level::Block)
     }
 
     fn leave_receipt(&self) {
-        if let Some(what) =
-            self.threat.as_ref().filter(|_| tools::order(&self.call.tool.tool, &self.call.tool.input).is_some())
+        if let Some(what) = &self.threat
+            && tools::order(&self.call.tool.tool, &self.call.tool.input).is_some()
         {
             let _ = self.session.state.put(&tools::receipt(what), &true);
         }
     }
 
-    fn hear(
-        &mut self,
-        judges: &[&Judge],
-        reasons: &mut Vec<String>,
-        warnings: &mut Vec<String>,
-        said_once: &mut Vec<String>,
-    ) {
-        let Some(book) = &self.loaded.book else { return };
-        let rulings = judges::ask(self.session, self.call, (self.folder, book), judges, said_once);
+    fn hear(&mut self, judges: &[&Judge]) -> Hearing {
+        let mut hearing = Hearing::default();
+        let rulings =
+            judges::ask(self.session, self.call, (self.folder, &self.loaded.book), judges, &mut hearing.said_once);
         for (judge, ruling) in judges.iter().zip(rulings) {
             let label = judge.heading.label();
             let (allows, reason) = match ruling {
-                Ok(ruling) => (
-                    ruling.allow,
-                    format!("{label} {}: {}", if ruling.allow { "allows it" } else { "objects" }, ruling.reason),
-                ),
+                Ok(ruling) if ruling.allow => (true, format!("{label} allows it: {}", ruling.reason)),
+                Ok(ruling) => (false, format!("{label} objects: {}", ruling.reason)),
                 Err(failure) => {
                     let reason = format!("{label} failed: {}", failure.one_line());
-                    warnings.push(format!("the guard's judge {reason}"));
+                    hearing.failures.push(format!("the guard's judge {reason}"));
                     (judge.allows_on_error, reason)
                 }
             };
-            reasons.push(format!("judge {reason}"));
+            hearing.reasons.push(format!("judge {reason}"));
             if !allows {
                 self.objections.push(format!("Judge {reason}"));
+                hearing.deniers.push(format!("judge {label}"));
             }
         }
+        hearing
     }
+
+    /// A project's rules alone leave nothing in the user's home.
+    fn record(&self, decision: &'static str, judges: &[&Judge], hearing: &Hearing) -> Result<()> {
+        if !self.folder.has_rules() {
+            return Ok(());
+        }
+        let mut reasons: Vec<String> = self.matches.iter().map(Match::summary).collect();
+        reasons.extend(self.threat.iter().map(|threat| format!("it would {threat}")));
+        reasons.extend(self.loaded.faults.iter().chain(&hearing.reasons).cloned());
+        let rules = self.matches.iter().map(|found| found.rule.heading.id.as_str()).collect();
+        let judges = judges.iter().map(|judge| judge.heading.id.as_str()).collect();
+        hits::record(self.folder, self.session, self.call, &Hit { rules, judges, decision, reason: reasons.join("; ") })
+    }
+
+    fn warnings(&self, hearing: &Hearing) -> Vec<String> {
+        let is_blocked = !self.objections.is_empty();
+        let is_news = |warning: &&String| self.session.state.first_time(warning);
+        let unknown_tools = self.loaded.unknown_tools();
+        let said_once = self.loaded.warnings.iter().chain(&unknown_tools).chain(&hearing.said_once);
+        let mut warnings = hearing.failures.clone();
+        warnings.extend(said_once.filter(is_news).cloned());
+        warnings.extend(self.loaded.faults.iter().filter(|fault| is_news(fault) || is_blocked).cloned());
+        if let Some(threat) = &self.threat
+            && is_blocked
+        {
+            warnings.push(format!("the agent wants to {threat}"));
+        }
+        warnings
+    }
+}
+
+/// What came of asking the judges.
+#[derive(Default)]
+struct Hearing {
+    reasons: Vec<String>,
+    deniers: Vec<String>,
+    failures: Vec<String>,
+    /// Warnings that the person hears once in a session.
+    said_once: Vec<String>,
 }

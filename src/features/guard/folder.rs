@@ -1,4 +1,4 @@
-//! The guard's folder, and the rules in force from it.
+//! The folders that hold rules, the user's and the project's, and the rules in force from them.
 
 use std::fs;
 use std::io::ErrorKind;
@@ -6,30 +6,55 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::parse::{Parsed, Patterns, parse};
+use super::coverage;
+use super::parse::{Author, Parsed, Patterns, parse};
 use super::rules::Rulebook;
 use crate::analysis::text::words::digest;
 use crate::system::failure::{Failure, Result};
-use crate::system::{files, paths};
+use crate::system::{self, files, paths};
 
 pub const VARIABLE: &str = "TAMER_DIR";
+const NAME: &str = ".tamer";
+const RULES_FILE: &str = "rules.json";
 const MOST_FAULTS_NAMED: usize = 5;
 
 pub struct Folder {
     pub path: PathBuf,
+    author: Author,
 }
 
+#[derive(Default)]
 pub struct Loaded {
-    /// `None` when the file is broken and no good copy is left.
-    pub book: Option<Rulebook>,
-    /// Why the file as it stands is not in force.
-    pub fault: Option<String>,
+    pub book: Rulebook,
+    /// A file is broken and no good copy of it is left.
+    pub has_gap: bool,
+    /// For each file that is not in force as it stands, why.
+    pub faults: Vec<String>,
     pub warnings: Vec<String>,
 }
 
 impl Loaded {
-    pub fn off() -> Self {
-        Self { book: Some(Rulebook::default()), fault: None, warnings: Vec::new() }
+    /// The user's rules, then those of the project at `root`. `None` when there are neither, and the guard is off.
+    pub fn in_force(own: &Folder, root: &Path) -> Option<Self> {
+        let mut loaded = if own.has_rules() { Some(own.load()) } else { None };
+        if let Some(project) = own.project_folder(root) {
+            let (all, added) = (loaded.get_or_insert_default(), project.load());
+            all.book.rules.extend(added.book.rules);
+            all.has_gap |= added.has_gap;
+            all.faults.extend(added.faults);
+            all.warnings.extend(added.warnings);
+        }
+        loaded
+    }
+
+    /// Apart from `warnings`, since a plugin may well have such a tool.
+    pub fn unknown_tools(&self) -> Vec<String> {
+        let mut doubts = Vec::new();
+        for heading in self.book.active_headings() {
+            let unknown = heading.trigger.tools.iter().filter_map(|tool| coverage::unknown_tool(tool));
+            doubts.extend(unknown.map(|doubt| format!("the guard's {}: {doubt}", heading.id)));
+        }
+        doubts
     }
 }
 
@@ -43,13 +68,22 @@ struct GoodCopy {
 impl Folder {
     pub fn find() -> Result<Self> {
         let named = paths::variable(VARIABLE).and_then(|path| std::path::absolute(paths::expand_home(&path)).ok());
-        let path = named.or_else(|| Some(paths::home()?.join(".tamer")));
-        path.map(|path| Self { path })
+        let path = named.or_else(|| Some(paths::home()?.join(NAME)));
+        path.map(|path| Self { path, author: Author::User })
             .ok_or_else(|| Failure::new("there is no home folder to keep rules in").help("set HOME or TAMER_DIR"))
     }
 
+    /// That of the project at `root`, if it has rules and is not this one.
+    pub fn project_folder(&self, root: &Path) -> Option<Self> {
+        let project = Self { path: root.join(NAME), author: Author::Project };
+        if !project.has_rules() || paths::real(&project.rules_file()) == paths::real(&self.rules_file()) {
+            return None;
+        }
+        Some(project)
+    }
+
     pub fn rules_file(&self) -> PathBuf {
-        self.path.join("rules.json")
+        self.path.join(RULES_FILE)
     }
 
     /// A file that is there but out of reach, or a link to nothing, is broken rules, not no rules.
@@ -68,46 +102,58 @@ impl Folder {
     }
 
     pub fn load(&self) -> Loaded {
-        let (file, copy_file) = (self.rules_file(), self.copy_file());
-        let copy: Option<GoodCopy> =
-            copy_file.as_ref().and_then(|path| serde_json::from_slice(&fs::read(path).ok()?).ok());
-        let in_file = |message: &String| format!("{}, {message}", file.display());
-        let fault = match read(&file) {
-            Ok(text) => {
-                let known = copy.as_ref().filter(|copy| copy.text == text);
-                let Parsed { book, faults, warnings } =
-                    parse(&text, if known.is_some() { Patterns::Trust } else { Patterns::Check });
-                if faults.is_empty() {
-                    let good = GoodCopy { text, warnings: known.map_or(warnings, |copy| copy.warnings.clone()) };
-                    if let (None, Some(path), Ok(bytes)) = (known, &copy_file, serde_json::to_vec(&good)) {
-                        let _ = files::write_private(path, &bytes);
-                    }
-                    return Loaded {
-                        book: Some(book),
-                        fault: None,
-                        warnings: good.warnings.iter().map(in_file).collect(),
-                    };
-                }
-                in_file(&faults.into_iter().chain(warnings).take(MOST_FAULTS_NAMED).collect::<Vec<_>>().join("; "))
-            }
+        let copy = self.good_copy();
+        let cause = match self.load_as_it_stands(copy.as_ref()) {
+            Ok(loaded) => return loaded,
             Err(failure) => failure.cause,
         };
-        let book = copy.map(|copy| parse(&copy.text, Patterns::Trust).book);
+        let book = copy.map(|copy| parse(&copy.text, self.author, Patterns::Trust).book);
         let meanwhile = if book.is_some() { "its last good copy applies" } else { "changes are blocked" };
-        let fault = format!("the guard's rules file is broken: {fault}. Until it is mended, {meanwhile}");
-        Loaded { book, fault: Some(fault), warnings: Vec::new() }
+        let fault = format!("the guard's rules file is broken: {cause}. Until it is mended, {meanwhile}");
+        Loaded { has_gap: book.is_none(), book: book.unwrap_or_default(), faults: vec![fault], warnings: Vec::new() }
+    }
+
+    fn load_as_it_stands(&self, copy: Option<&GoodCopy>) -> Result<Loaded> {
+        let in_file = |message: &String| format!("{}, {message}", self.rules_file().display());
+        let text = self.read()?;
+        let known = copy.filter(|copy| copy.text == text);
+        let patterns = if known.is_some() { Patterns::Trust } else { Patterns::Check };
+        let Parsed { book, faults, mut warnings } = parse(&text, self.author, patterns);
+        if !faults.is_empty() {
+            let named: Vec<String> = faults.into_iter().chain(warnings).take(MOST_FAULTS_NAMED).collect();
+            return Err(Failure::new(in_file(&named.join("; "))));
+        }
+        match known {
+            Some(copy) => warnings.clone_from(&copy.warnings),
+            None => self.keep_good_copy(&GoodCopy { text, warnings: warnings.clone() }),
+        }
+        Ok(Loaded { book, warnings: warnings.iter().map(in_file).collect(), ..Loaded::default() })
+    }
+
+    fn read(&self) -> Result<String> {
+        if let (Author::Project, Some(root)) = (self.author, self.path.parent()) {
+            return system::rules::read_whole(root, &format!("{NAME}/{RULES_FILE}"));
+        }
+        let file = self.rules_file();
+        // Reading a pipe could block for ever.
+        if fs::metadata(&file).is_ok_and(|metadata| !metadata.is_file()) {
+            return Err(Failure::file("read", &file, "it is not a file"));
+        }
+        files::read_text(&file)?.ok_or_else(|| Failure::file("read", &file, "it leads nowhere"))
+    }
+
+    fn good_copy(&self) -> Option<GoodCopy> {
+        serde_json::from_slice(&fs::read(self.copy_file()?).ok()?).ok()
+    }
+
+    fn keep_good_copy(&self, copy: &GoodCopy) {
+        if let (Some(path), Ok(bytes)) = (self.copy_file(), serde_json::to_vec(copy)) {
+            let _ = files::write_private(&path, &bytes);
+        }
     }
 
     /// Not beside the rules: it can hold a key, and people keep that folder in a dotfiles repository.
     fn copy_file(&self) -> Option<PathBuf> {
         Some(paths::state_folder().ok()?.join(format!("guard-{}.json", digest(&[&self.path.to_string_lossy()]))))
     }
-}
-
-fn read(file: &Path) -> Result<String> {
-    // Reading a pipe could block for ever.
-    if fs::metadata(file).is_ok_and(|metadata| !metadata.is_file()) {
-        return Err(Failure::file("read", file, "it is not a file"));
-    }
-    files::read_text(file)?.ok_or_else(|| Failure::file("read", file, "it leads nowhere"))
 }

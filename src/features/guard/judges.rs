@@ -4,30 +4,23 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::folder::Folder;
-use super::rules::{Judge, Rulebook, compile};
+use super::patterns::compile;
+use super::rules::{Judge, Rulebook};
+use super::ruling::Ruling;
 use super::{coverage, question};
-use crate::analysis::text::clip;
-use crate::analysis::text::words::on_one_line;
 use crate::judge::model::Model;
 use crate::judge::model::openai::OpenAi;
 use crate::session::{Call, SessionContext, ToolAction};
 use crate::system::failure::{Failure, Result};
-use crate::system::settings::DEFAULT_TIMEOUT;
 use crate::system::{files, paths};
-
-const MOST_REASON_CHARS: usize = 500;
-
-pub struct Ruling {
-    pub allow: bool,
-    pub reason: String,
-}
 
 /// For a call that meets the judge's trigger: whether it is worth a model call.
 pub fn is_wanted(judge: &Judge, call: &Call) -> bool {
     match &call.tool.action {
         ToolAction::Shell { command, .. } => {
             let matches = |pattern: &String| compile(pattern).map_or(true, |pattern| pattern.is_match(command));
-            coverage::may_change(call) || judge.patterns.iter().any(matches)
+            let names_commands = !judge.heading.trigger.commands.is_empty();
+            names_commands || coverage::may_change(call) || judge.patterns.iter().any(matches)
         }
         _ => !coverage::is_lookup(call) || coverage::is_named(call, &judge.heading.trigger.tools),
     }
@@ -44,7 +37,7 @@ pub fn ask(
     if judges.is_empty() {
         return Vec::new();
     }
-    let deadline = Instant::now() + session.project().map_or(DEFAULT_TIMEOUT, |project| project.settings.timeout);
+    let deadline = Instant::now() + session.allow_for_model();
     let mut prepare = |judge: &Judge| {
         let instructions = instructions(folder, judge, warnings)?;
         Ok((model(session, judge)?, question::request(session, call, book, judge, &instructions)))
@@ -54,7 +47,7 @@ pub fn ask(
         let asking = questions.into_iter().zip(judges).map(|(question, judge)| {
             scope.spawn(move || {
                 let (model, request) = question?;
-                ruling(&model.ask(&request, deadline).map_err(|failure| with_own_help(judge, failure))?.answer)
+                Ruling::read(&model.ask(&request, deadline).map_err(|failure| with_own_help(judge, failure))?)
             })
         });
         let join = |asked: std::thread::ScopedJoinHandle<_>| {
@@ -93,15 +86,5 @@ fn with_own_help(judge: &Judge, failure: Failure) -> Failure {
     if judge.api.is_none() || failure == crate::judge::model::timed_out() {
         return failure;
     }
-    failure.help("check the judge's `api` in the rules file; its `endpoint` is the full chat-completions URL")
-}
-
-fn ruling(answer: &serde_json::Value) -> Result<Ruling> {
-    let allow = answer["allow"].as_bool().ok_or_else(|| {
-        Failure::new("its answer has no `allow` of true or false").help("choose a `model` that follows a schema")
-    })?;
-    Ok(Ruling {
-        allow,
-        reason: clip(&on_one_line(answer["reason"].as_str().unwrap_or("no reason given")), MOST_REASON_CHARS),
-    })
+    failure.help("check the judge's `api` in the rules file: `endpoint` is the full chat-completions URL, and `maxTokens` must leave room for reasoning")
 }

@@ -10,26 +10,32 @@ mod guessing;
 pub mod hits;
 mod judges;
 mod parse;
+mod patterns;
+mod preview;
 mod protection;
 mod question;
 mod rehearsal;
 mod rules;
+mod ruling;
 mod tools;
 
-pub use amend::{NewRule, init};
+pub use amend::{NewRule, RuleRequest, init};
 pub use folder::{Folder, Loaded};
 pub use rehearsal::rehearse;
 pub use tools::{Order, tools};
 
-use self::evaluation::Evaluation;
+use std::path::Path;
+
+use self::evaluation::{Decided, Evaluation};
 use crate::analysis::text::counted;
 use crate::session::{Answer, Call, Fails, SessionContext, Stage};
 use crate::system::failure::Failure;
-use crate::system::tracker::{Claim, FileTracker};
+use crate::system::tracker::FileTracker;
 
 #[derive(Default)]
 pub struct Guard {
-    claim: Claim,
+    /// `None` unless it has checked the call.
+    decided: Option<Decided>,
 }
 
 impl Stage for Guard {
@@ -41,36 +47,60 @@ impl Stage for Guard {
         Fails::Closed
     }
 
+    fn denier(&self) -> String {
+        match &self.decided {
+            Some(decided) if !decided.deniers.is_empty() => format!("the guard's {}", decided.deniers.join(" and ")),
+            _ => self.name().to_owned(),
+        }
+    }
+
     fn check(&mut self, session: &SessionContext, call: &Call) -> Answer {
         let Ok(folder) = Folder::find() else { return Answer::default() };
-        let is_on = folder.has_rules();
-        if call.tool.was_cleared || !is_on && !protection::is_hinted_at(session, call.tool, &folder) {
+        if call.tool.was_cleared {
             return Answer::default();
         }
-        let loaded = if is_on { folder.load() } else { Loaded::off() };
-        let mut evaluation = Evaluation::new(session, call, &folder, &loaded);
-        let answer = evaluation.decide();
-        self.claim = evaluation.take_claim();
+        let loaded = match Loaded::in_force(&folder, &session.root) {
+            Some(loaded) => loaded,
+            None if protection::is_hinted_at(session, call.tool, &folder) => Loaded::default(),
+            None => return Answer::default(),
+        };
+        let (answer, decided) = Evaluation::new(session, call, &folder, &loaded).decide();
+        self.decided = Some(decided);
         answer
     }
 
+    fn commit(&mut self, session: &SessionContext, call: &Call) -> Answer {
+        let Some(Decided { mut reminders, .. }) = self.decided.take() else { return Answer::default() };
+        let _ = activity::note_new_files(session, call);
+        reminders.retain(|reminder| session.state.first_time(&format!("{:?} {reminder}", session.turn())));
+        Answer { for_agent: reminders, ..Answer::default() }
+    }
+
     fn roll_back(&mut self, session: &SessionContext) {
-        FileTracker(&session.state).release(&self.claim);
+        if let Some(decided) = &self.decided {
+            FileTracker(&session.state).release(&decided.claim);
+        }
     }
 
     /// Without state, every file would count as unread.
     fn after(&mut self, session: &SessionContext, call: &Call) -> Answer {
-        if call.effects().is_empty() || !Folder::find().is_ok_and(|folder| folder.has_rules()) {
+        if call.effects().is_empty() || !is_on(&session.root) {
             return Answer::default();
         }
         Answer::warning_unless_ok(session.state.folder().map(drop))
     }
 
-    /// Repeats, once a turn, that the rules file is broken.
-    fn on_prompt(&mut self, _: &SessionContext, _: &str) -> Answer {
-        let folder = Folder::find().ok().filter(Folder::has_rules);
-        folder.and_then(|folder| folder.load().fault).map(Answer::warning).unwrap_or_default()
+    /// Repeats, once a turn, that a rules file is broken.
+    fn on_prompt(&mut self, session: &SessionContext, _: &str) -> Answer {
+        let Ok(folder) = Folder::find() else { return Answer::default() };
+        let loaded = Loaded::in_force(&folder, &session.root).unwrap_or_default();
+        Answer { warnings: loaded.faults, ..Answer::default() }
     }
+}
+
+/// Whether the user, or the project at `root`, has a rules file. It opens neither.
+pub fn is_on(root: &Path) -> bool {
+    Folder::find().is_ok_and(|folder| folder.has_rules() || folder.project_folder(root).is_some())
 }
 
 pub fn no_rules(folder: &Folder) -> Failure {
@@ -78,18 +108,22 @@ pub fn no_rules(folder: &Folder) -> Failure {
         .help("`comment-judge guard init` writes starter rules")
 }
 
-/// For `doctor`: off, or the file and what is active in it; then each fault.
-pub fn status() -> Vec<String> {
-    let folder = match Folder::find() {
-        Ok(folder) if folder.has_rules() => folder,
-        Ok(folder) => return vec![no_rules(&folder).one_line()],
+/// For `doctor`: off, or the files and what is active in them; then each fault.
+pub fn status(root: &Path) -> Vec<String> {
+    let own = match Folder::find() {
+        Ok(folder) => folder,
         Err(failure) => return vec![format!("the guard is off: {}", failure.one_line())],
     };
-    let loaded = folder.load();
-    let summary = loaded.book.as_ref().map(|book| {
-        let (rules, judges) = (book.active_rules().count(), book.active_judges().count());
-        let (rules, judges) = (counted(rules, "active rule"), counted(judges, "active judge"));
-        format!("the guard is on: {rules} and {judges} in {}", folder.rules_file().display())
-    });
-    summary.into_iter().chain(loaded.fault).chain(loaded.warnings).collect()
+    let project = own.project_folder(root);
+    let mut lines = Vec::new();
+    for folder in [&own].into_iter().chain(&project).filter(|folder| folder.has_rules()) {
+        let loaded = folder.load();
+        if !loaded.has_gap {
+            let rules = counted(loaded.book.active_rules().count(), "active rule");
+            let judges = counted(loaded.book.active_judges().count(), "active judge");
+            lines.push(format!("the guard is on: {rules} and {judges} in {}", folder.rules_file().display()));
+        }
+        lines.extend([loaded.unknown_tools(), loaded.faults, loaded.warnings].concat());
+    }
+    if lines.is_empty() { vec![no_rules(&own).one_line()] } else { lines }
 }

@@ -5,8 +5,10 @@ use jsonc_parser::common::Ranged;
 use jsonc_parser::errors::ParseError;
 use jsonc_parser::{CollectOptions, parse_to_ast};
 
+use super::patterns::{Globs, compile};
 use super::rules::{
-    ACTIVE, CONDITIONS, Condition, Heading, Judge, LEVELS, Rule, Rulebook, STATUSES, Trigger, compile, named,
+    ACTIVE, CONDITIONS, Condition, EVERY_TOOL, Heading, Judge, LEVELS, Level, PROJECT_PREFIX, Rule, Rulebook, STATUSES,
+    Trigger, named,
 };
 use crate::analysis::text::jsonc::SYNTAX;
 use crate::judge::model::openai::Endpoint;
@@ -21,6 +23,13 @@ pub enum Patterns {
     Trust,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Author {
+    User,
+    /// Anyone who can commit to the repository.
+    Project,
+}
+
 #[derive(Default)]
 pub struct Parsed {
     pub book: Rulebook,
@@ -29,8 +38,9 @@ pub struct Parsed {
     pub warnings: Vec<String>,
 }
 
-pub fn parse(text: &str, patterns: Patterns) -> Parsed {
-    let mut parser = Parser { text, patterns, entry: String::new(), is_active: true, parsed: Parsed::default() };
+pub fn parse(text: &str, author: Author, patterns: Patterns) -> Parsed {
+    let mut parser =
+        Parser { text, author, patterns, entry: String::new(), is_active: true, parsed: Parsed::default() };
     match parse_to_ast(text, &CollectOptions::default(), &SYNTAX).map(|result| result.value) {
         Ok(Some(Value::Object(top))) => parser.book(&top),
         Ok(Some(other)) => parser.fault(other.start(), "expected an object with a `rules` list"),
@@ -46,6 +56,7 @@ pub fn syntax_fault(error: &ParseError) -> String {
 
 struct Parser<'a> {
     text: &'a str,
+    author: Author,
     patterns: Patterns,
     /// Opens each message about the rule or judge being read.
     entry: String,
@@ -122,8 +133,14 @@ impl Parser<'_> {
         if is_misnamed && top.properties.iter().any(|property| scalar(&property.value).is_none()) {
             self.fault(top.start(), "there is no `rules` or `judges` list");
         }
-        self.parsed.book =
-            Rulebook { rules: self.list(top, "rule", Self::rule), judges: self.list(top, "judge", Self::judge) };
+        self.parsed.book.rules = self.list(top, "rule", Self::rule);
+        if self.author == Author::User {
+            self.parsed.book.judges = self.list(top, "judge", Self::judge);
+        } else if let Some(judges) = field(top, "judges")
+            && judges.as_array().is_none_or(|list| !list.elements.is_empty())
+        {
+            self.warn(judges.start(), "`judges` is ignored: a project's file may only add blocks and warnings");
+        }
     }
 
     fn list<T>(&mut self, top: &Object, noun: &str, read: fn(&mut Self, &Object, Heading) -> Option<T>) -> Vec<T> {
@@ -150,36 +167,65 @@ impl Parser<'_> {
             self.warn(at, &format!("unknown status {status:?}, so it does not apply (one of {})", STATUSES.join(", ")));
         }
         self.is_active = status == ACTIVE;
-        if field(object, "trigger").is_none() {
-            self.fault(object.start(), "`trigger` is missing");
+        let trigger = self.trigger(object, noun)?;
+        let name = self.text(object, "name").unwrap_or_default();
+        let id = if self.author == Author::Project { format!("{PROJECT_PREFIX}{id}") } else { id };
+        Some(Heading { id, name, status, trigger })
+    }
+
+    fn trigger(&mut self, entry: &Object, noun: &str) -> Option<Trigger> {
+        if field(entry, "trigger").is_none() {
+            let level = field(entry, "intercept_level").and_then(scalar).unwrap_or_default();
+            if noun == "rule" && named("level", LEVELS, &level) == Ok(Level::Warn) {
+                return Some(Trigger::for_every_call());
+            }
+            self.fault(entry.start(), "`trigger` is missing");
         }
-        let trigger = self.typed(object, "trigger", "an object with `tool` and `condition`", Value::as_object)?;
-        let tools = self.texts(trigger, "tool").unwrap_or_else(|| vec![(0, "*".to_owned())]);
+        let trigger = self.typed(entry, "trigger", "an object with `tool` and `condition`", Value::as_object)?;
+        let tools = self.texts(trigger, "tool").unwrap_or_else(|| vec![(0, EVERY_TOOL.to_owned())]);
         let tools = tools.iter().flat_map(|(_, tool)| tool.split([',', '|'])).map(|tool| tool.trim().to_lowercase());
+        let mut commands = self.patterns(trigger, "command", "command", |pattern| compile(pattern).err());
+        let mut paths = self.patterns(trigger, "path", "file", |glob| Globs::new(&[glob.to_owned()]).err());
+        commands.retain(|pattern| !pattern.is_empty());
+        paths.retain(|glob| !glob.is_empty());
         let condition = match field(trigger, "condition") {
-            None if noun == "judge" => Condition::Always,
+            None if noun == "judge" || !commands.is_empty() || !paths.is_empty() => Condition::Always,
             _ => self.choice(trigger, "condition", "condition", CONDITIONS)?,
         };
-        let name = self.text(object, "name").unwrap_or_default();
-        Some(Heading { id, name, status, trigger: Trigger { tools: tools.collect(), condition } })
+        Some(Trigger { tools: tools.collect(), condition, commands, paths })
+    }
+
+    /// `subject` is what they are held against.
+    fn patterns(
+        &mut self,
+        object: &Object,
+        name: &str,
+        subject: &str,
+        fault_in: fn(&str) -> Option<String>,
+    ) -> Vec<String> {
+        let mut patterns = Vec::new();
+        for (at, pattern) in self.texts(object, name).unwrap_or_default() {
+            if self.patterns == Patterns::Check
+                && let Some(fault) = fault_in(&pattern)
+            {
+                self.warn(at, &format!("{fault}; until it is mended, it matches every {subject}"));
+            }
+            patterns.push(pattern);
+        }
+        patterns
     }
 
     fn rule(&mut self, object: &Object, heading: Heading) -> Option<Rule> {
         let level = self.choice(object, "intercept_level", "level", LEVELS)?;
         let advice: Vec<String> =
             ["instruction", "alternative"].iter().filter_map(|name| self.text(object, name)).collect();
-        Some(Rule { heading, level, instruction: advice.join(" ") })
+        Some(Rule { heading, level, instruction: advice.join(" "), is_from_project: self.author == Author::Project })
     }
 
     fn judge(&mut self, object: &Object, heading: Heading) -> Option<Judge> {
         let settings = self.typed(object, "judge", "an object", Value::as_object).unwrap_or(object);
         let holder = |name| [object, settings].into_iter().find(|holder| field(holder, name).is_some());
-        let patterns = self.texts(settings, "bashModifyPatterns").unwrap_or_default();
-        if self.patterns == Patterns::Check {
-            for (at, fault) in patterns.iter().filter_map(|(at, pattern)| Some((*at, compile(pattern).err()?))) {
-                self.warn(at, &format!("{fault}; until it is mended, it matches every command"));
-            }
-        }
+        let patterns = self.patterns(settings, "bashModifyPatterns", "command", |pattern| compile(pattern).err());
         let on_error = [("allow", true), ("block", false), ("deny", false)];
         let api = self.typed(settings, "api", "an object", Value::as_object).filter(|api| !api.properties.is_empty());
         Some(Judge {
@@ -188,7 +234,7 @@ impl Parser<'_> {
             most_messages: self
                 .number(settings, "maxMessages", "a whole number")
                 .map_or(DEFAULT_MESSAGES, |most: usize| most.min(MOST_MESSAGES)),
-            patterns: patterns.into_iter().map(|(_, pattern)| pattern).collect(),
+            patterns,
             api: api.map(|api| self.endpoint(api)),
             allows_on_error: holder("onError")
                 .and_then(|holder| self.choice(holder, "onError", "`onError`", &on_error))

@@ -6,7 +6,7 @@ use super::folder::{self, Folder};
 use super::rules::Rulebook;
 use super::tools::{self, Order};
 use crate::analysis::edit::Edit;
-use crate::analysis::shell::{self, Dialect, FileEffect, Place};
+use crate::analysis::shell::{self, Access, Dialect, FileEffect, Place};
 use crate::analysis::text::escape::shell_command;
 use crate::analysis::text::{clip, contains};
 use crate::session::{Call, SessionContext, ToolAction, ToolCall};
@@ -39,7 +39,7 @@ pub fn is_hinted_at(session: &SessionContext, tool: &ToolCall, folder: &Folder) 
 }
 
 /// What the call would do to the guard, completing "it would …".
-pub fn threat(session: &SessionContext, call: &Call, folder: &Folder, book: Option<&Rulebook>) -> Option<String> {
+pub fn threat(session: &SessionContext, call: &Call, folder: &Folder, book: &Rulebook) -> Option<String> {
     if let Some(order) = tools::order(&call.tool.tool, &call.tool.input) {
         return order.ok()?.needing_consent();
     }
@@ -51,7 +51,12 @@ pub fn threat(session: &SessionContext, call: &Call, folder: &Folder, book: Opti
     if reading.is_none() && !call.effects().iter().any(FileEffect::changes) {
         return None;
     }
-    let prompts = book.iter().flat_map(|book| &book.judges).filter_map(|judge| judge.prompt_file.as_deref());
+    if let Some(project) = folder.project_folder(&session.root)
+        && call.effects().iter().any(|effect| is_threat_to(&project.rules_file(), effect))
+    {
+        return Some(format!("change {}", project.rules_file().display()));
+    }
+    let prompts = book.judges.iter().filter_map(|judge| judge.prompt_file.as_deref());
     let prompts = prompts.map(|file| folder.path.join(paths::expand_home(file)));
     let guarded: Vec<PathBuf> =
         [folder.path.clone(), folder.rules_file()].into_iter().chain(prompts).map(|path| paths::real(&path)).collect();
@@ -70,6 +75,14 @@ pub fn threat(session: &SessionContext, call: &Call, folder: &Folder, book: Opti
     let words =
         commands.iter().find(|words| words.iter().any(names_guarded_file) && has_unknown_effects(session, words))?;
     Some(format!("hand the guard's files to `{}`", words.first()?))
+}
+
+/// A formatter that is run over the whole project is none.
+fn is_threat_to(rules_file: &Path, effect: &FileEffect) -> bool {
+    let removes = matches!(effect.access, Access::Delete | Access::MoveFrom);
+    let is_aimed = rules_file.parent().is_some_and(|folder| effect.path.starts_with(folder));
+    effect.changes()
+        && (paths::real(&effect.path) == paths::real(rules_file) || (removes || is_aimed) && effect.covers(rules_file))
 }
 
 fn has_unknown_effects(session: &SessionContext, words: &[String]) -> bool {

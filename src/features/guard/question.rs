@@ -17,8 +17,9 @@ const MOST_ARGUMENT_CHARS: usize = 8000;
 const MOST_LISTED: usize = 100;
 
 pub fn request(session: &SessionContext, call: &Call, book: &Rulebook, judge: &Judge, instructions: &str) -> Request {
-    let rules =
-        book.active_rules().map(|rule| json!({"name": rule.heading.name, "instruction": mask(&rule.instruction)}));
+    // A judge takes these for the user's word, so a project's rule could talk it into allowing a call.
+    let own_rules = book.active_rules().filter(|rule| !rule.is_from_project);
+    let rules = own_rules.map(|rule| json!({"name": rule.heading.name, "instruction": mask(&rule.instruction)}));
     session.host.catch_up();
     let mut messages =
         if judge.most_messages == 0 { Vec::new() } else { session.host.messages(judge.most_messages * 2) };

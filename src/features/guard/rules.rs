@@ -1,5 +1,7 @@
 //! What a rules file says.
 
+use std::fmt;
+
 use crate::judge::model::openai::Endpoint;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -28,6 +30,9 @@ pub const CONDITIONS: &[(&str, Condition)] = &[
     ("unread_file", Condition::UnreadFile),
     ("uncertainty_signal", Condition::UncertaintySignal),
 ];
+pub const EVERY_TOOL: &str = "*";
+/// Opens the id of a rule that a project has committed.
+pub const PROJECT_PREFIX: &str = "project:";
 pub const ACTIVE: &str = "active";
 pub const STATUSES: &[&str] = &[ACTIVE, "disabled", "archived", "review_needed"];
 
@@ -48,6 +53,44 @@ pub fn name_of<T: PartialEq>(table: &[(&'static str, T)], value: &T) -> &'static
 pub struct Trigger {
     pub tools: Vec<String>,
     pub condition: Condition,
+    /// Patterns. If there are any, one of them must match a command that the call runs.
+    pub commands: Vec<String>,
+    /// Globs. If there are any, one of them must match a file that the call changes.
+    pub paths: Vec<String>,
+}
+
+impl Trigger {
+    pub fn for_every_call() -> Self {
+        Self {
+            tools: vec![EVERY_TOOL.to_owned()],
+            condition: Condition::Always,
+            commands: Vec::new(),
+            paths: Vec::new(),
+        }
+    }
+
+    pub fn is_for_every_tool(&self) -> bool {
+        self.tools.iter().any(|tool| tool == EVERY_TOOL)
+    }
+
+    pub fn is_for_every_call(&self) -> bool {
+        self.is_for_every_tool()
+            && self.condition == Condition::Always
+            && self.commands.is_empty()
+            && self.paths.is_empty()
+    }
+}
+
+impl fmt::Display for Trigger {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{} on {}", name_of(CONDITIONS, &self.condition), self.tools.join(", "))?;
+        for (field, patterns) in [("command", &self.commands), ("path", &self.paths)] {
+            if !patterns.is_empty() {
+                write!(out, ", {field} `{}`", patterns.join("` or `"))?;
+            }
+        }
+        Ok(())
+    }
 }
 
 /// What rules and judges have in common.
@@ -74,6 +117,7 @@ pub struct Rule {
     pub heading: Heading,
     pub level: Level,
     pub instruction: String,
+    pub is_from_project: bool,
 }
 
 #[derive(Clone)]
@@ -102,12 +146,14 @@ impl Rulebook {
         self.judges.iter().filter(|judge| judge.heading.is_active())
     }
 
+    pub fn active_headings(&self) -> impl Iterator<Item = &Heading> {
+        self.active_rules().map(|rule| &rule.heading).chain(self.active_judges().map(|judge| &judge.heading))
+    }
+
     /// A line for each rule and judge, and an indented one for each instruction.
     pub fn listing(&self) -> Vec<String> {
         let line = |heading: &Heading, what: &str| {
-            let Trigger { tools, condition } = &heading.trigger;
-            let condition = name_of(CONDITIONS, condition);
-            format!("{}: {}, {what}, {condition} on {}", heading.label(), heading.status, tools.join(", "))
+            format!("{}: {}, {what}, {}", heading.label(), heading.status, heading.trigger)
         };
         let rules = self
             .rules
@@ -115,11 +161,4 @@ impl Rulebook {
             .flat_map(|rule| [line(&rule.heading, name_of(LEVELS, &rule.level)), format!("    {}", rule.instruction)]);
         rules.chain(self.judges.iter().map(|judge| line(&judge.heading, "judge"))).collect()
     }
-}
-
-pub fn compile(pattern: &str) -> Result<regex::Regex, String> {
-    regex::RegexBuilder::new(pattern).case_insensitive(true).build().map_err(|error| {
-        let cause = error.to_string();
-        format!("bad pattern {pattern:?}: {}", cause.lines().last().unwrap_or("").trim_start_matches("error: "))
-    })
 }

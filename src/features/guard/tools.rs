@@ -1,10 +1,13 @@
 //! `tamer_remember` and `tamer_rules`, which opencode offers the agent.
 
+use std::path::Path;
+
 use serde_json::{Value, json};
 
-use super::amend::{self, NewRule};
-use super::folder::Folder;
-use super::rules::{ACTIVE, CONDITIONS, LEVELS, Rulebook, named};
+use super::amend::{self, NewRule, RuleRequest};
+use super::folder::{Folder, Loaded};
+use super::preview;
+use super::rules::{ACTIVE, CONDITIONS, LEVELS, named};
 use crate::analysis::text::words::digest;
 use crate::session::{Confirmation, SessionContext, Tool, ToolAction, ToolCall, strings_in};
 use crate::system::failure::{Failure, Result};
@@ -42,18 +45,37 @@ impl Order {
         }
     }
 
-    pub fn carry_out(&self, folder: &Folder) -> Result<String> {
+    /// `root` is the project's.
+    pub fn carry_out(&self, folder: &Folder, root: &Path) -> Result<Outcome> {
         match self {
-            Self::Remember(rule) => amend::remember(folder, rule),
-            Self::SetStatus { id, status } => amend::set_status(folder, id, status),
-            Self::List if !folder.has_rules() => Ok(super::no_rules(folder).one_line()),
+            Self::Remember(rule) => {
+                let mut lines = vec![amend::remember(folder, rule)?];
+                lines.extend(preview::fires_on(rule.level, &rule.trigger, folder, root));
+                Ok(Outcome { lines, warnings: preview::warnings(rule.level, &rule.trigger, root) })
+            }
+            Self::SetStatus { id, status } => Ok(Outcome::line(amend::set_status(folder, id, status)?)),
             Self::List => {
-                let loaded = folder.load();
-                let mut lines = loaded.book.as_ref().map(Rulebook::listing).unwrap_or_default();
-                lines.extend(loaded.fault.into_iter().chain(loaded.warnings));
-                Ok(if lines.is_empty() { "There are no rules.".to_owned() } else { lines.join("\n") })
+                let Some(loaded) = Loaded::in_force(folder, root) else {
+                    return Ok(Outcome::line(super::no_rules(folder).one_line()));
+                };
+                let mut lines = loaded.book.listing();
+                if lines.is_empty() && loaded.faults.is_empty() {
+                    lines.push("There are no rules.".to_owned());
+                }
+                Ok(Outcome { lines, warnings: [loaded.unknown_tools(), loaded.faults, loaded.warnings].concat() })
             }
         }
+    }
+}
+
+pub struct Outcome {
+    pub lines: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+impl Outcome {
+    fn line(line: String) -> Self {
+        Self { lines: vec![line], warnings: Vec::new() }
     }
 }
 
@@ -69,11 +91,16 @@ pub fn order(tool: &str, args: &Value) -> Option<Result<Order>> {
     };
     match tool {
         REMEMBER => {
-            let (level, tools) = (text(&["intercept_level", "level"]), strings_in(&args["tool"]));
-            Some(
-                NewRule::new(text(&["instruction"]), text(&["name"]), level, &tools, text(&["condition"]))
-                    .map(Order::Remember),
-            )
+            let request = RuleRequest {
+                instruction: text(&["instruction"]).to_owned(),
+                name: text(&["name"]).to_owned(),
+                level: text(&["intercept_level", "level"]).to_owned(),
+                tools: strings_in(&args["tool"]),
+                condition: text(&["condition"]).to_owned(),
+                commands: strings_in(&args["command"]),
+                paths: strings_in(&args["path"]),
+            };
+            Some(NewRule::new(request).map(Order::Remember))
         }
         RULES => Some(Order::for_rules(text(&["action"]), text(&["rule_id", "id"]))),
         _ => None,
@@ -87,13 +114,15 @@ pub fn tools() -> Vec<Tool> {
     vec![
         Tool {
             name: REMEMBER,
-            description: "Save a correction from the user as a standing rule. The first call gives a code for the user to confirm.",
+            description: "Save a correction from the user as a standing rule. Narrow an L1 rule with command, path or condition, or it blocks every call. The first call gives a code for the user to confirm.",
             args: json!({
                 "name": {"type": "string", "description": "A few words"},
                 "instruction": {"type": "string", "description": "What to do from now on, in at most 300 characters"},
                 "intercept_level": {"type": "string", "enum": levels, "description": "L1 blocks, L2 records, L3 warns (the default)"},
                 "tool": {"type": "array", "items": {"type": "string"}, "description": "Any of write, edit, bash; empty for every tool"},
                 "condition": {"type": "string", "enum": conditions, "description": "When it applies (default: always)"},
+                "command": {"type": "string", "description": "A regular expression for the shell commands that it is about, such as git commit.*--no-verify; or empty"},
+                "path": {"type": "string", "description": "A glob for the files whose change it is about, such as migrations/**; or empty"},
             }),
             run: |session, args| run(session, REMEMBER, args),
         },
@@ -127,5 +156,7 @@ fn run(session: &SessionContext, name: &str, args: &Value) -> Result<String> {
                 .help(format!("if they answer `confirm {code}`, send the same call again")));
         }
     }
-    order.carry_out(&Folder::find()?)
+    let Outcome { mut lines, warnings } = order.carry_out(&Folder::find()?, &session.root)?;
+    lines.extend(warnings.iter().map(|warning| format!("Warning: {warning}")));
+    Ok(lines.join("\n"))
 }

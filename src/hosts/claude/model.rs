@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use serde_json::{Map, Value};
 
-use crate::judge::model::{Model, Reply, Request, json_in, program};
+use crate::judge::model::{Model, Reply, Request, program};
 use crate::system::failure::{Failure, Result};
 use crate::system::{files, paths};
 
@@ -92,11 +92,11 @@ impl Model for ClaudeModel {
                 text
             }));
         }
-        let answer = match &result["structured_output"] {
-            Value::Null => json_in(text)?,
-            structured => structured.clone(),
-        };
-        Ok(Reply { answer, cost: result["total_cost_usd"].as_f64() })
+        let cost = result["total_cost_usd"].as_f64();
+        match &result["structured_output"] {
+            Value::Null => Reply::in_text(text, cost),
+            structured => Ok(Reply::structured(structured.clone(), cost)),
+        }
     }
 }
 

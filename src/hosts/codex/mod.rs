@@ -1,6 +1,7 @@
 //! Codex.
 
 mod model;
+mod once;
 mod setup;
 mod transcript;
 
@@ -10,9 +11,10 @@ pub use model::CodexModel;
 
 use super::hook::{self, Event, HookHost, Permission};
 use super::tools::Toolset;
+use crate::analysis::shell::Patch;
 use crate::analysis::text::words::digest;
 use crate::gate;
-use crate::session::{Answer, Call, Message, SessionContext, Speaker, ToolAction, ToolCall};
+use crate::session::{Answer, Call, Message, SessionContext, Speaker, ToolCall};
 use crate::system::paths;
 use crate::system::settings::Backend;
 
@@ -58,20 +60,16 @@ impl HookHost for Codex {
         messages
     }
 
-    fn before(&self, session: &SessionContext, tool: &mut ToolCall) -> Answer {
-        let is_shell = matches!(tool.action, ToolAction::Shell { .. });
-        tool.was_cleared = !is_shell && take_passes(session, &Call::new(session, tool));
+    fn before(&self, session: &SessionContext, tool: &ToolCall) -> Answer {
         let call = Call::new(session, tool);
-        let answer = gate::before(session, &call);
-        if is_shell && !answer.is_rejection() {
-            for pass in passes(&call) {
-                let _ = session.state.put(&pass, &true);
-            }
+        if !gate::may_be_checked(session, &call) {
+            return gate::before(session, &call);
         }
-        answer
+        once::answer(session, tool, || check_with_passes(session, &call))
     }
 
     fn after(&self, session: &SessionContext, call: &Call) -> Answer {
+        once::forget(session, call.tool);
         if call.shell().is_some() {
             take_passes(session, call);
         }
@@ -80,10 +78,28 @@ impl HookHost for Codex {
 }
 
 /// Codex announces a patch in a shell command a second time. A pass keeps it from being checked, or confirmed, twice.
-fn passes(call: &Call) -> Vec<String> {
-    call.patches().into_iter().map(|patch| format!("checked-{}.json", digest(&[patch.trim()]))).collect()
+fn check_with_passes(session: &SessionContext, call: &Call) -> Answer {
+    if call.shell().is_none() && take_passes(session, call) {
+        let cleared = ToolCall { was_cleared: true, ..call.tool.clone() };
+        return gate::before(session, &Call::new(session, &cleared));
+    }
+    let answer = gate::before(session, call);
+    if call.shell().is_some() && !answer.is_rejection() {
+        for pass in passes(call) {
+            let _ = session.state.put(&pass, &session.turn());
+        }
+    }
+    answer
 }
 
+/// A pass is for one patch in one folder, since its paths name other files in any other.
+fn passes(call: &Call) -> Vec<String> {
+    let name = |patch: &Patch| digest(&[patch.text.trim(), &paths::real(&patch.cwd).to_string_lossy()]);
+    call.patches().iter().map(|patch| format!("checked-{}.json", name(patch))).collect()
+}
+
+/// One that is left from an earlier turn is void: its command did not run, and the user may have locked a file since.
 fn take_passes(session: &SessionContext, call: &Call) -> bool {
-    passes(call).iter().filter_map(|pass| session.state.take::<bool>(pass)).count() > 0
+    let turns: Vec<Option<String>> = passes(call).iter().filter_map(|pass| session.state.take(pass)).collect();
+    turns.iter().any(|turn| *turn == session.turn())
 }

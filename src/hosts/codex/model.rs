@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use serde_json::Value;
 
-use crate::judge::model::{Model, Reply, Request, json_in, program};
+use crate::judge::model::{Model, Reply, Request, program};
 use crate::system::failure::{Failure, Result};
 use crate::system::files;
 
@@ -78,7 +78,7 @@ impl Model for CodexModel {
             .find(|event| event["item"]["type"] == "agent_message")
             .and_then(|event| event["item"]["text"].as_str());
         match said {
-            Some(text) if finished.succeeded() => Ok(Reply { answer: json_in(text)?, cost: None }),
+            Some(text) if finished.succeeded() => Reply::in_text(text, None),
             _ => {
                 let reported = events
                     .iter()

@@ -4,9 +4,13 @@ use std::path::PathBuf;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::analysis::text::without_bom;
+
+/// How the names begin of the events that a denial cannot answer.
+const OTHER_EVENTS: &[&str] =
+    &["Post", "Permission", "UserPrompt", "Stop", "Subagent", "Session", "Notification", "PreCompact"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum EventName {
@@ -57,12 +61,37 @@ fn or_default<'de, D: Deserializer<'de>, T: DeserializeOwned + Default>(field: D
 }
 
 impl Event {
-    pub fn read(input: &[u8]) -> serde_json::Result<Self> {
+    /// An event that we do not handle has no `name`. The error completes "it could not be checked: …".
+    pub fn read(input: &[u8]) -> Result<Self, String> {
         let text = String::from_utf8_lossy(input);
         let json = without_bom(&text);
-        serde_json::from_str::<Value>(json)
+        let fields = serde_json::from_str::<Map<String, Value>>(json)
             .or_else(|_| serde_json::from_str(&without_lone_surrogates(json)))
-            .and_then(serde_json::from_value)
+            .map_err(|error| format!("its event is not JSON that we can read ({error})"))?;
+        let has_a_tool = fields.contains_key("tool_name") || fields.contains_key("tool_input");
+        let spelled = fields.get("hook_event_name").and_then(Value::as_str).unwrap_or_default();
+        let is_at_another_time = OTHER_EVENTS.iter().any(|opening| spelled.starts_with(opening));
+        let event: Self = serde_json::from_value(fields.into()).map_err(|error| error.to_string())?;
+        match event.name {
+            None if has_a_tool && !is_at_another_time => Err("its event has no name that we know".to_owned()),
+            Some(EventName::PreToolUse) if event.tool().is_empty() => Err("its event names no tool".to_owned()),
+            _ => Ok(event),
+        }
+    }
+
+    /// For input that `read` refuses: false only where it still shows itself to be no call that is about to run.
+    pub fn may_announce_a_call(input: &[u8]) -> bool {
+        let text = String::from_utf8_lossy(input);
+        let mut names = text.split("\"hook_event_name\"").skip(1).peekable();
+        let is_another = |rest: &str| {
+            let name = rest.trim_start_matches([':', '"', ' ', '\t', '\r', '\n']);
+            OTHER_EVENTS.iter().any(|opening| name.starts_with(opening))
+        };
+        names.peek().is_none() || !names.all(is_another)
+    }
+
+    pub fn tool(&self) -> &str {
+        self.tool_name.as_deref().unwrap_or_default()
     }
 
     pub fn is_from_subagent(&self) -> bool {
@@ -95,8 +124,10 @@ mod tests {
 
     #[test]
     fn half_a_surrogate_pair_or_an_odd_field_hides_no_call() {
-        let event =
-            Event::read(r#"{"cwd":7,"tool_input":"\né \ud83d \ud83d\ude00 \\ud83d \udc00"}"#.as_bytes()).unwrap();
+        let event = Event::read(
+            r#"{"hook_event_name":"Stop","cwd":7,"tool_input":"\né \ud83d \ud83d\ude00 \\ud83d \udc00"}"#.as_bytes(),
+        )
+        .unwrap();
         assert_eq!(event.tool_input, "\né \0 😀 \\ud83d \0");
     }
 }

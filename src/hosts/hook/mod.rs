@@ -10,6 +10,7 @@ pub mod transcript;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub use event::{Event, EventName};
 pub use install::{HookSetup, Hooks};
@@ -21,7 +22,7 @@ use crate::analysis::edit::Matching;
 use crate::gate;
 use crate::judge::Judge;
 use crate::judge::model::ACTIVE_VARIABLE;
-use crate::session::{Answer, Call, Host, Message, SessionContext, ToolCall};
+use crate::session::{Answer, Call, Deadline, Fails, Host, Message, SessionContext, ToolCall};
 use crate::system::failure::Result;
 use crate::system::paths;
 use crate::system::settings::{Backend, SettingOverrides, Settings};
@@ -53,7 +54,7 @@ pub trait HookHost: HookSetup + Sync {
         path.into()
     }
 
-    fn before(&self, session: &SessionContext, tool: &mut ToolCall) -> Answer {
+    fn before(&self, session: &SessionContext, tool: &ToolCall) -> Answer {
         gate::before(session, &Call::new(session, tool))
     }
 
@@ -93,36 +94,59 @@ impl Host for HostAtEvent<'_> {
     }
 }
 
-/// Whatever the input, the reply blocks nothing by accident.
-pub fn respond(host: &dyn HookHost, input: &[u8]) -> Reply {
+/// Whatever the input, the reply blocks nothing unless the guard is on. If the work hangs, another thread hands its
+/// reply to `answer_and_exit`, and this function does not return.
+pub fn respond(host: &'static dyn HookHost, input: &[u8], answer_and_exit: fn(&Reply) -> !) -> Reply {
     if paths::variable(ACTIVE_VARIABLE).as_deref() == Some("1") {
         return Reply::default();
     }
-    let handled = catch_unwind(AssertUnwindSafe(|| match Event::read(input) {
-        Ok(event) => handle(host, event),
-        Err(error) => {
-            tracing::info!("the event cannot be read: {error}");
-            Reply::default()
+    let event = match Event::read(input) {
+        Ok(event) => event,
+        Err(cause) => return unreadable(input, &cause),
+    };
+    let Some(name) = event.name else { return Reply::default() };
+    let cwd = match std::path::absolute(Path::new(".").join(&event.cwd)) {
+        Ok(cwd) => cwd,
+        Err(error) => return unreadable(input, &format!("its folder is unknown ({error})")),
+    };
+    let deadline = Arc::new(Deadline::new(if name == EventName::PreToolUse { Fails::Closed } else { Fails::Open }));
+    let (watched, folder) = (Arc::clone(&deadline), cwd.clone());
+    let watcher = std::thread::Builder::new().spawn(move || {
+        if watched.runs_out() {
+            answer_and_exit(&Reply::unamended(name, gate::out_of_time(&watched, &folder)));
         }
-    }));
-    handled.unwrap_or_else(|_| Reply::warning("an internal error left this call unchecked; please report it"))
+    });
+    let handled = catch_unwind(AssertUnwindSafe(|| handle(host, name, event, &cwd, &deadline)));
+    let reply = handled.unwrap_or_else(|_| Reply::unamended(name, gate::broken_down(&deadline, &cwd)));
+    if let (false, Ok(watcher)) = (deadline.finish(), watcher) {
+        let _ = watcher.join();
+    }
+    reply
 }
 
-fn handle(host: &dyn HookHost, mut event: Event) -> Reply {
-    let (Some(name), Ok(cwd)) = (event.name, std::path::absolute(Path::new(".").join(&event.cwd))) else {
-        return Reply::default();
-    };
-    let tool = event.tool_name.as_deref().unwrap_or_default();
-    let mut call = host.tools().read(&event.tool_use_id, tool, event.tool_input.take());
+/// Hosts run a hook in the session's folder.
+fn unreadable(input: &[u8], cause: &str) -> Reply {
+    tracing::info!("a hook's input was not handled: {cause}");
+    if Event::may_announce_a_call(input)
+        && let Some(denial) = gate::unguarded_call(&std::env::current_dir().unwrap_or_default(), cause)
+    {
+        return Reply::unamended(EventName::PreToolUse, denial);
+    }
+    Reply::default()
+}
+
+fn handle(host: &dyn HookHost, name: EventName, mut event: Event, cwd: &Path, deadline: &Arc<Deadline>) -> Reply {
+    let input = event.tool_input.take();
+    let mut call = host.tools().read(&event.tool_use_id, event.tool(), input);
     call.is_remote = event.tool_target_is_remote;
 
-    let root = host.project_root(event.workspace_cwd.as_deref().unwrap_or(&cwd));
+    let root = host.project_root(event.workspace_cwd.as_deref().unwrap_or(cwd));
     let at_event = HostAtEvent { host, event: &event };
     let state = SessionState::new(&event.session_id);
-    let session = SessionContext::new(&at_event, state, &cwd, &root, SettingOverrides::default());
+    let session = SessionContext::new(&at_event, state, cwd, &root, SettingOverrides::default()).under(deadline);
     let answer = match name {
-        EventName::PreToolUse | EventName::PostToolUse if tool.is_empty() => Answer::default(),
-        EventName::PreToolUse => host.before(&session, &mut call),
+        EventName::PostToolUse if call.tool.is_empty() => Answer::default(),
+        EventName::PreToolUse => host.before(&session, &call),
         EventName::PostToolUse => host.after(&session, &Call::new(&session, &call)),
         EventName::UserPromptSubmit => {
             installed::refresh_executable();

@@ -50,11 +50,27 @@ struct AnotherTurn {
 impl Reply {
     /// `call` is the one that an amendment changes.
     pub fn new(host: &dyn HookHost, event: EventName, call: &ToolCall, answer: Answer) -> Self {
-        let says_nothing_to_host = answer.decision == Decision::Pass && answer.for_agent.is_empty();
-        let (permission_decision, permission_decision_reason, updated_input) = match answer.decision {
-            Decision::Pass => (None, None, None),
-            Decision::Amend(edit) => (host.permission_to_amend(), None, Some(host.tools().input_for(call, &edit))),
-            Decision::Reject { message } => (Some(Permission::Deny), Some(message), None),
+        let Decision::Amend(edit) = &answer.decision else { return Self::unamended(event, answer) };
+        let input = host.tools().input_for(call, edit);
+        Self::with(event, answer, host.permission_to_amend(), Some(input))
+    }
+
+    /// Leaves out any amendment that `answer` holds.
+    pub fn unamended(event: EventName, answer: Answer) -> Self {
+        let permission = if answer.is_rejection() { Some(Permission::Deny) } else { None };
+        Self::with(event, answer, permission, None)
+    }
+
+    fn with(
+        event: EventName,
+        answer: Answer,
+        permission_decision: Option<Permission>,
+        updated_input: Option<Value>,
+    ) -> Self {
+        let says_nothing_to_host = !answer.is_rejection() && updated_input.is_none() && answer.for_agent.is_empty();
+        let permission_decision_reason = match answer.decision {
+            Decision::Reject { message } => Some(message),
+            Decision::Pass | Decision::Amend(_) => None,
         };
         let output = EventOutput {
             hook_event_name: event,
@@ -69,10 +85,6 @@ impl Reply {
             system_message: joined(for_person.map(|line| printable(&format!("comment-judge: {line}"))).collect()),
             another_turn: None,
         }
-    }
-
-    pub fn warning(line: &str) -> Self {
-        Self { system_message: Some(format!("comment-judge: {line}")), ..Self::default() }
     }
 
     /// Keeps the agent from stopping, and hands it `text`.

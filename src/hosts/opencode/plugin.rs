@@ -1,5 +1,6 @@
 //! The plugin of one project, in either version of opencode. Nothing in it is shared with another project.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::{Arc, Once};
 use std::time::{Duration, Instant};
@@ -15,7 +16,7 @@ use crate::analysis::text::words::digest;
 use crate::gate::{self, Idle};
 use crate::hosts;
 use crate::judge::{Judge, ModelJudge};
-use crate::session::{Answer, Call, Decision, Host, Message, SessionContext};
+use crate::session::{Answer, Call, Deadline, Decision, Fails, Host, Message, SessionContext};
 use crate::system::failure::{Failure, Result};
 use crate::system::settings::{SettingOverrides, Settings};
 use crate::system::state::SessionState;
@@ -76,59 +77,99 @@ impl Plugin {
     }
 
     /// `text` is a new message to `session`, without what opencode or a plugin added to it.
-    pub fn prompt(&self, session: &str, text: &str) {
+    pub fn prompt(self: &Arc<Self>, session: &str, text: &str) {
         if self.is_judge(session) {
             return;
         }
         self.orphans_deleted.call_once(|| self.children.delete_orphans());
         self.sessions.with(session, |known| (known.idle_since, known.interrupted_at) = (None, None));
         if !text.trim().is_empty() && self.is_root(session) {
-            self.within(session, |context| self.show(session, &gate::prompt(context, text)));
+            let text = text.to_owned();
+            self.show(session, &self.answer_in_time(session, Fails::Open, move |context| gate::prompt(context, &text)));
         }
     }
 
     /// Gives the call's new arguments, if they change. An error is the message with which to reject it.
-    pub fn before(&self, session: &str, id: &str, tool: &str, input: Value) -> Result<Option<Value>, String> {
+    pub fn before(
+        self: &Arc<Self>,
+        session: &str,
+        id: &str,
+        tool: &str,
+        input: Value,
+    ) -> Result<Option<Value>, String> {
         // A judge hands its answer in through a tool, and guarding that would have it judge itself.
         if self.is_judge(session) {
             return Ok(None);
         }
         let (started, tools) = (Instant::now(), self.version.tools());
-        let call = tools.read(id, tool, input);
-        self.within(session, |context| {
-            let answer = gate::before(context, &Call::new(context, &call));
-            // opencode 1 runs a tool even if the user interrupted while a hook was busy.
-            if self.sessions.with(session, |known| known.interrupted_at > Some(started)) {
-                return Err("The user aborted this call; nothing was written.".to_owned());
-            }
-            self.show(session, &answer);
+        let call = Arc::new(tools.read(id, tool, input));
+        let checked = Arc::clone(&call);
+        let answer = self.answer_in_time(session, Fails::Closed, move |context| {
+            let answer = gate::before(context, &Call::new(context, &checked));
             if !answer.is_rejection() && !answer.for_agent.is_empty() {
-                let _ = context.state.put(&held_notes(id), &answer.for_agent);
+                let _ = context.state.put(&held_notes(&checked.id), &answer.for_agent);
             }
-            match answer.decision {
-                Decision::Pass => Ok(None),
-                Decision::Amend(edit) => Ok(Some(tools.input_for(&call, &edit))),
-                Decision::Reject { message } => Err(message),
-            }
-        })
+            answer
+        });
+        // opencode 1 runs a tool even if the user interrupted while a hook was busy.
+        if self.sessions.with(session, |known| known.interrupted_at > Some(started)) {
+            return Err("The user aborted this call; nothing was written.".to_owned());
+        }
+        self.show(session, &answer);
+        match answer.decision {
+            Decision::Pass => Ok(None),
+            Decision::Amend(edit) => Ok(Some(tools.input_for(&call, &edit))),
+            Decision::Reject { message } => Err(message),
+        }
+    }
+
+    /// For a call that did not reach `before`, or broke it. Gives the message with which to reject it, if any.
+    pub fn unreadable_call(&self, session: &str, cause: &str) -> Option<String> {
+        let denial = if self.is_judge(session) { None } else { gate::unguarded_call(&self.directory, cause) };
+        let answer = denial.unwrap_or_else(|| Answer::warning(format!("a call was left unchecked: {cause}")));
+        self.show(session, &answer);
+        match answer.decision {
+            Decision::Reject { message } => Some(message),
+            Decision::Pass | Decision::Amend(_) => None,
+        }
     }
 
     /// Gives the text to add to the tool's result. `has_finished` is false for a call that failed or runs on.
-    pub fn after(&self, session: &str, id: &str, tool: &str, input: Value, has_finished: bool) -> String {
+    pub fn after(self: &Arc<Self>, session: &str, id: &str, tool: &str, input: Value, has_finished: bool) -> String {
         if self.is_judge(session) {
             return String::new();
         }
-        let call = self.version.tools().read(id, tool, input);
-        self.within(session, |context| {
-            let mut notes: Vec<String> = context.state.take(&held_notes(id)).unwrap_or_default();
-            if has_finished {
-                let answer = gate::after(context, &Call::new(context, &call));
-                self.show(session, &answer);
-                self.version.mark_call(session, &call, &answer.notices);
-                notes.extend(answer.for_agent);
-            }
-            notes.iter().map(|note| format!("\n\n{note}")).collect()
-        })
+        let call = Arc::new(self.version.tools().read(id, tool, input));
+        let ended = Arc::clone(&call);
+        let answer = self.answer_in_time(session, Fails::Open, move |context| {
+            let for_agent = context.state.take(&held_notes(&ended.id)).unwrap_or_default();
+            let held = Answer { for_agent, ..Answer::default() };
+            if has_finished { held.and(gate::after(context, &Call::new(context, &ended))) } else { held }
+        });
+        self.show(session, &answer);
+        tracing::dispatcher::with_default(&self.log, || self.version.mark_call(session, &call, &answer.notices));
+        answer.for_agent.iter().map(|note| format!("\n\n{note}")).collect()
+    }
+
+    /// opencode waits for a hook without end, so `work` gets a thread that can be left behind.
+    fn answer_in_time(
+        self: &Arc<Self>,
+        session: &str,
+        fails: Fails,
+        work: impl FnOnce(&SessionContext) -> Answer + Send + 'static,
+    ) -> Answer {
+        let deadline = Arc::new(Deadline::new(fails));
+        let (plugin, id, watched) = (Arc::clone(self), session.to_owned(), Arc::clone(&deadline));
+        let worker = std::thread::spawn(move || {
+            let answer = catch_unwind(AssertUnwindSafe(|| plugin.within_deadline(&id, &watched, work)));
+            watched.finish();
+            answer
+        });
+        if deadline.runs_out() {
+            gate::out_of_time(&deadline, &self.directory)
+        } else {
+            worker.join().flatten().unwrap_or_else(|_| gate::broken_down(&deadline, &self.directory))
+        }
     }
 
     pub fn run_tool(&self, session: &str, name: &str, args: &Value) -> Result<String> {
@@ -138,12 +179,16 @@ impl Plugin {
     }
 
     /// Just before a session would fall idle: hands it what waits, so that its turn goes on.
-    pub fn finishing(&self, session: &str) {
-        if !self.is_judge(session)
-            && self.is_root(session)
-            && let Some(text) = self.within(session, gate::stop)
-        {
-            self.wake(session, &text);
+    pub fn finishing(self: &Arc<Self>, session: &str) {
+        if self.is_judge(session) || !self.is_root(session) {
+            return;
+        }
+        let waiting =
+            |context: &SessionContext| Answer { for_agent: Vec::from_iter(gate::stop(context)), ..Answer::default() };
+        let answer = self.answer_in_time(session, Fails::Open, waiting);
+        self.show(session, &answer);
+        for text in &answer.for_agent {
+            self.wake(session, text);
         }
     }
 
@@ -171,7 +216,7 @@ impl Plugin {
     }
 
     pub fn warn(&self, session: &str, line: &str) {
-        tracing::dispatcher::with_default(&self.log, || self.show(session, &Answer::warning(line)));
+        self.show(session, &Answer::warning(line));
     }
 
     pub fn dispose(&self) {
@@ -224,11 +269,20 @@ impl Plugin {
     }
 
     fn within<R>(&self, session: &str, work: impl FnOnce(&SessionContext) -> R) -> R {
+        self.within_deadline(session, &Arc::new(Deadline::new(Fails::Open)), work)
+    }
+
+    fn within_deadline<R>(
+        &self,
+        session: &str,
+        deadline: &Arc<Deadline>,
+        work: impl FnOnce(&SessionContext) -> R,
+    ) -> R {
         let root_session = self.root_of(session).unwrap_or_else(|| session.to_owned());
         let host = InSession { plugin: self, session, root_session: &root_session };
         let state = SessionState::new(&root_session);
         let context = SessionContext::new(&host, state, &self.directory, &self.root, self.overrides.clone());
-        tracing::dispatcher::with_default(&self.log, || work(&context))
+        tracing::dispatcher::with_default(&self.log, || work(&context.under(deadline)))
     }
 
     /// The person watches the root session, also while a subagent works.
@@ -236,7 +290,7 @@ impl Plugin {
         let root = self.sessions.with(session, |known| known.root.clone());
         let watched = root.as_deref().unwrap_or(session);
         for warning in &answer.warnings {
-            tracing::warn!("{warning}");
+            tracing::dispatcher::with_default(&self.log, || tracing::warn!("{warning}"));
             self.version.show(watched, Level::WARN, warning);
         }
         for notice in &answer.notices {

@@ -50,7 +50,7 @@ pub fn json_in(text: &str) -> Result<Value> {
 }
 
 /// A verdict that a model only weighs while it reasons is not its answer, also when no answer follows.
-fn after_reasoning(text: &str) -> &str {
+pub fn after_reasoning(text: &str) -> &str {
     // A whole answer may quote such a tag from the code that it is about.
     if serde_json::from_str::<Value>(text).is_ok() {
         return text;

@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use serde_json::Value;
 
-pub use json::json_in;
+pub use json::{after_reasoning, json_in};
 pub use program::ACTIVE_VARIABLE;
 
 use crate::analysis::syntax::Comment;
@@ -34,6 +34,18 @@ pub struct Reply {
     pub answer: Value,
     /// In US dollars.
     pub cost: Option<f64>,
+    /// All that the model wrote, where `answer` had to be found in it.
+    pub text: Option<String>,
+}
+
+impl Reply {
+    pub fn structured(answer: Value, cost: Option<f64>) -> Self {
+        Self { answer, cost, text: None }
+    }
+
+    pub fn in_text(text: &str, cost: Option<f64>) -> Result<Self> {
+        Ok(Self { answer: json_in(text)?, cost, text: Some(text.to_owned()) })
+    }
 }
 
 pub trait Model: Send + Sync {

@@ -27,6 +27,13 @@ enum Format {
     Text,
 }
 
+/// Fields that a server has refused, as those of reasoning models do. Many others ignore `max_completion_tokens`.
+#[derive(Clone, Copy, Default)]
+struct Refused {
+    max_tokens: bool,
+    temperature: bool,
+}
+
 #[derive(Clone, Default)]
 pub struct Endpoint {
     /// The full chat-completions URL.
@@ -74,15 +81,16 @@ impl OpenAi {
         }))
     }
 
-    fn body(&self, request: &Request, format: Format) -> Value {
+    fn body(&self, request: &Request, format: Format, refused: Refused) -> Value {
+        let limit = if refused.max_tokens { "max_completion_tokens" } else { "max_tokens" };
         // Servers that turn a schema into a grammar never show it to the model, so the instructions describe the answer too.
         let system = if format == Format::Schema { request.system.clone() } else { request.system_with_schema() };
         let mut body = json!({
             "messages": [{"role": "system", "content": system}, {"role": "user", "content": request.prompt}],
             "stream": false,
             "model": self.endpoint.model,
-            "temperature": self.endpoint.temperature,
-            "max_tokens": self.endpoint.max_tokens,
+            "temperature": if refused.temperature { None } else { self.endpoint.temperature },
+            limit: self.endpoint.max_tokens,
             "response_format": match format {
                 Format::Schema => json!({"type": "json_schema", "json_schema": {"name": "answer", "strict": true, "schema": request.schema}}),
                 Format::AnyJson => json!({"type": "json_object"}),
@@ -154,8 +162,14 @@ impl OpenAi {
         if let Some(refusal) = choice["message"]["refusal"].as_str().filter(|refusal| !refusal.is_empty()) {
             return Err(self.failure("refused to judge", refusal));
         }
+        if choice["finish_reason"] == "content_filter" {
+            return Err(self.failure("refused to judge", "content filter"));
+        }
         let text = match &choice["message"]["content"] {
-            Value::Array(parts) => parts.iter().filter_map(|part| part["text"].as_str()).collect(),
+            Value::Array(parts) => {
+                let said = parts.iter().filter(|part| part["type"] != "reasoning" && part["type"] != "thinking");
+                said.filter_map(|part| part["text"].as_str()).collect()
+            }
             content => content.as_str().unwrap_or_default().to_owned(),
         };
         let found = if choice["finish_reason"] == "length" { json_in_cut_off(&text) } else { json_in(&text) };
@@ -163,10 +177,9 @@ impl OpenAi {
             Some("length") => self
                 .failure("cut its answer off", "token limit reached")
                 .help("give the model a larger context or output limit"),
-            Some("content_filter") => self.failure("refused to judge", "content filter"),
             _ => Failure { help: failure.help, ..self.failure("gave no verdict", &failure.cause) },
         })?;
-        Ok(Reply { answer, cost: body["usage"]["cost"].as_f64() })
+        Ok(Reply { answer, cost: body["usage"]["cost"].as_f64(), text: Some(text) })
     }
 }
 
@@ -177,8 +190,11 @@ impl Model for OpenAi {
 
     fn ask(&self, request: &Request, deadline: Instant) -> Result<Reply> {
         let (mut retries, mut format) = (0, self.format.load(Ordering::Relaxed));
+        let mut refused = Refused::default();
         loop {
-            let response = self.post(&self.body(request, FORMATS[format]), deadline)?;
+            let body = self.body(request, FORMATS[format], refused);
+            let response = self.post(&body, deadline)?;
+            let blames = |field: &str| body.get(field).is_some() && response.body.contains(field);
             let blames_format = ["response_format", "json_schema", "json_object", "grammar"]
                 .iter()
                 .any(|word| response.body.contains(word));
@@ -189,6 +205,8 @@ impl Model for OpenAi {
                     self.format.store(format, Ordering::Relaxed);
                     return self.reply(&response);
                 }
+                400 | 422 if blames("max_tokens") => refused.max_tokens = true,
+                400 | 422 if blames("temperature") => refused.temperature = true,
                 400 | 422 | 501 if format + 1 < FORMATS.len() => format += 1,
                 404 | 500 if blames_format && format + 1 < FORMATS.len() => format += 1,
                 408 | 429 | 502..=504 | 529 if retries < MOST_RETRIES || is_loading => {

@@ -1,13 +1,15 @@
 //! Programs that read, copy, move and remove files.
 
 use super::Call;
+use super::find::searched_files;
 use crate::analysis::shell::Access;
 use crate::analysis::shell::args::Args;
 use crate::analysis::shell::loss::{holds_data, is_disk, looks_like_file};
 use crate::analysis::shell::reader::CommandReader;
 use crate::analysis::shell::word::{Stream, Word, listed};
 
-const SEARCH_VALUED: &str = "-e --regexp -f --file -A -B -C -m -g --glob -t --type -T --include --exclude --exclude-dir \
+pub const LISTS_FILES: &str = "-l -L --files-with-matches --files-without-match --name-only";
+pub const SEARCH_VALUED: &str = "-e --regexp -f --file -A -B -C -m -g --glob -t --type -T --include --exclude --exclude-dir \
     --context --max-count";
 const RSYNC_VALUED: &str = "-e --rsh --exclude --include -f --filter --exclude-from --files-from";
 
@@ -33,12 +35,17 @@ pub fn read(reader: &mut CommandReader, call: &Call) -> Option<Stream> {
         }
         "grep" | "egrep" | "fgrep" | "rg" | "ag" | "jq" => {
             let args = call.args(if call.name == "jq" { "" } else { SEARCH_VALUED });
-            let files = args.after(usize::from(call.name == "jq" || !args.has("-e --regexp -f --file")));
+            let lists_all = call.name == "rg" && call.mentions("--files");
+            let files = args.after(usize::from(call.name == "jq" || !(lists_all || args.has("-e --regexp -f --file"))));
             if !args.has("-l -L -c -q --files --files-with-matches --count --quiet") || call.name == "jq" {
                 each(reader, Access::Read, files, false);
             }
             if files.is_empty() && matches!(call.input, Stream::Paths(_)) {
                 return Some(call.input.clone());
+            }
+            if lists_all || args.has(LISTS_FILES) {
+                let filters: Vec<Word> = args.values("--include -g --glob").cloned().collect();
+                return Some(searched_files(files, &filters));
             }
         }
         "sort" | "uniq" => {

@@ -4,6 +4,7 @@ use super::Call;
 use super::wrappers::run_on_items;
 use crate::analysis::shell::Access;
 use crate::analysis::shell::args::Args;
+use crate::analysis::shell::loss::looks_like_file;
 use crate::analysis::shell::reader::CommandReader;
 use crate::analysis::shell::word::{Stream, Word, listed};
 
@@ -94,6 +95,24 @@ fn fd(reader: &mut CommandReader, call: &Call) -> Vec<Word> {
         run_on_items(reader, command, "{}", &paths);
     }
     paths
+}
+
+/// What a search of `places` may list. The text cannot say which files hold the words, so it is all of them.
+pub fn searched_files(places: &[Word], filters: &[Word]) -> Stream {
+    let here = [Word::literal(".")];
+    let mut names: Vec<Word> = filters.iter().filter(|glob| !glob.text.starts_with('!')).cloned().collect();
+    if names.is_empty() {
+        names.push(Word::pattern("*"));
+    }
+    let mut paths = Vec::new();
+    for place in if places.is_empty() { &here } else { places } {
+        if looks_like_file(place.base_name()) {
+            paths.push(place.clone());
+        } else {
+            paths.extend(selection(std::slice::from_ref(place), "**/", &names));
+        }
+    }
+    Stream::Paths(paths)
 }
 
 pub fn selection(roots: &[Word], folders: &str, names: &[Word]) -> Vec<Word> {

@@ -2,7 +2,8 @@
 
 use super::builtins::change_folder;
 use super::editors::patched_files;
-use super::files::transfer;
+use super::files::{LISTS_FILES, SEARCH_VALUED, transfer};
+use super::find::searched_files;
 use super::shells::child_shell;
 use super::{Call, run};
 use crate::analysis::shell::Access;
@@ -14,6 +15,7 @@ use crate::analysis::shell::word::{Stream, Word, listed};
 pub const GLOBAL_VALUED: &str = "-C -c --git-dir --work-tree --namespace --config-env";
 const UNCOMMITTED: &str = "uncommitted changes";
 const HISTORY: &str = "git history";
+const BRANCH_COMMITS: &str = "the commits that only that branch holds";
 const RECOVERY: &str = "the commits that git keeps for recovery";
 
 pub fn read(reader: &mut CommandReader, call: &Call) -> Option<Stream> {
@@ -35,12 +37,26 @@ pub fn read(reader: &mut CommandReader, call: &Call) -> Option<Stream> {
             reader.danger(lost);
         }
     });
-    Some(Stream::Unknown)
+    if global.has("-C --work-tree") {
+        return Some(Stream::Unknown);
+    }
+    Some(listed_files(global.first(), global.after(1)))
+}
+
+fn listed_files(subcommand: &str, words: &[Word]) -> Stream {
+    let args = Args::parse(words, if subcommand == "grep" { SEARCH_VALUED } else { "" });
+    let pathspecs = match subcommand {
+        "grep" if args.has(LISTS_FILES) => args.after(usize::from(!args.has("-e -f"))),
+        "ls-files" if !args.has("-o --others -m --modified -d --deleted -i --ignored -u --unmerged") => args.after(0),
+        _ => return Stream::Unknown,
+    };
+    let (filters, places): (Vec<Word>, Vec<Word>) = pathspecs.iter().cloned().partition(|spec| spec.text.contains('*'));
+    searched_files(&places, &filters)
 }
 
 fn loss(reader: &mut CommandReader, call: &Call) -> Option<&'static str> {
     let args = call.args(match call.name {
-        "checkout" | "switch" => "-b -B -c -C --orphan",
+        "checkout" | "switch" => "-b -B -c -C --force-create --orphan",
         "restore" => "-s --source",
         "clean" => "-e --exclude",
         "push" => "-o --push-option --repo",
@@ -50,6 +66,10 @@ fn loss(reader: &mut CommandReader, call: &Call) -> Option<&'static str> {
     let forced = args.has("-f --force");
     let (lost, destroys) = match call.name {
         "reset" => (args.has("--hard"), UNCOMMITTED),
+        // Without a start point the branch moves to where the work is, which is how scripts make one.
+        "checkout" if args.has("-B") && !args.operands.is_empty() => (true, BRANCH_COMMITS),
+        "switch" if args.has("-C --force-create") && !args.operands.is_empty() => (true, BRANCH_COMMITS),
+        "branch" if forced && !args.has("-d -D --delete") && args.operands.len() > 1 => (true, BRANCH_COMMITS),
         "switch" => (forced || args.has("--discard-changes"), UNCOMMITTED),
         "checkout" => {
             let paths = checked_out_paths(&args);

@@ -10,6 +10,7 @@ mod interpreters;
 mod read_only;
 mod services;
 mod shells;
+mod spelling;
 mod sql;
 mod windows;
 mod wrappers;
@@ -68,6 +69,7 @@ pub fn run(reader: &mut CommandReader, words: &[Word], input: &Stream) -> Stream
         let name = program_name(program);
         let spelled = arguments.iter().map(|word| word.text.clone());
         reader.reading.commands.push(std::iter::once(name.clone()).chain(spelled).collect());
+        reader.reading.spellings.extend(spelling::spellings(&name, program, arguments));
         if let Some(output) = run_own_script(reader, program, arguments, input) {
             return output;
         }

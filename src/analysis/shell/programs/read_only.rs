@@ -77,7 +77,9 @@ pub fn is_read_only(call: &Call) -> bool {
 
 /// `arguments` are those of our own command.
 pub fn only_shows_the_guard(arguments: &[&str]) -> bool {
-    let asks_for_help = arguments.iter().take_while(|word| **word != "--").any(|word| listed("-h --help", word));
+    // `--command` takes any word as its value.
+    let mut pairs = arguments.windows(2).take_while(|pair| pair[1] != "--");
+    let asks_for_help = pairs.any(|pair| listed("-h --help", pair[1]) && pair[0] != "--command");
     match arguments {
         ["guard"] | ["guard", "test" | "hits" | "help", ..] | ["guard", "rules"] | ["guard", "rules", "list", ..] => {
             true

@@ -17,7 +17,7 @@ use super::sessions::{ModelName, Selection};
 use super::version::{NAME, Sdk, Version};
 use crate::analysis::edit::{Matching, PatchRules, QuoteRule};
 use crate::hosts::tools::{ArgumentNames, Toolset};
-use crate::judge::model::{Reply, Request, json_in};
+use crate::judge::model::{Reply, Request};
 use crate::session::{Message, ToolCall};
 use crate::system::failure::Result;
 
@@ -134,17 +134,16 @@ impl Version for Version1 {
             self.refuses_schemas.store(message["info"]["error"].is_null(), Ordering::Relaxed);
         }
         let info = &message["info"];
-        let answer = match (&info["structured"], info["error"]["name"].as_str()) {
+        let cost = info["cost"].as_f64();
+        match (&info["structured"], info["error"]["name"].as_str()) {
             (Value::Null, None | Some("StructuredOutputError")) => {
-                json_in(&messages::text_of(&Vec::<Part>::deserialize(&message["parts"]).unwrap_or_default(), false))?
+                let parts = Vec::<Part>::deserialize(&message["parts"]).unwrap_or_default();
+                Reply::in_text(&messages::text_of(&parts, false), cost)
             }
-            (Value::Null, Some("MessageAbortedError")) => return Err(children::interrupted()),
-            (Value::Null, Some(name)) => {
-                return Err(judge.failed(info["error"]["data"]["message"].as_str().unwrap_or(name)));
-            }
-            (structured, _) => structured.clone(),
-        };
-        Ok(Reply { answer, cost: info["cost"].as_f64() })
+            (Value::Null, Some("MessageAbortedError")) => Err(children::interrupted()),
+            (Value::Null, Some(name)) => Err(judge.failed(info["error"]["data"]["message"].as_str().unwrap_or(name))),
+            (structured, _) => Ok(Reply::structured(structured.clone(), cost)),
+        }
     }
 
     fn interrupt(&self, session: &str) {

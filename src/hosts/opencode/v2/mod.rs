@@ -16,7 +16,7 @@ use super::version::{NAME, Sdk, Version};
 use crate::analysis::edit::{Matching, PatchRules, QuoteRule};
 use crate::analysis::text::escape::printable_line;
 use crate::hosts::tools::{ArgumentNames, Toolset};
-use crate::judge::model::{Reply, Request, json_in};
+use crate::judge::model::{Reply, Request};
 use crate::session::{Message, Speaker};
 use crate::system::failure::Result;
 use crate::system::{paths, trace};
@@ -145,7 +145,7 @@ impl Version for Version2 {
         match message.error {
             Some(error) if error.kind == "aborted" => Err(children::interrupted()),
             Some(error) => Err(judge.failed(&error.message)),
-            None => Ok(Reply { answer: json_in(&v1::messages::text_of(&message.content, false))?, cost: message.cost }),
+            None => Reply::in_text(&v1::messages::text_of(&message.content, false), message.cost),
         }
     }
 

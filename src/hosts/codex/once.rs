@@ -1,0 +1,95 @@
+//! Codex runs our hook once for each place in which it is set up. The first to arrive decides, and the others repeat
+//! that, so that a confirmation is used up once and a model is asked once.
+
+use std::fs::{self, File, TryLockError};
+use std::io::Write;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::TOOLS;
+use crate::analysis::text::words::digest;
+use crate::session::{Answer, Decision, SessionContext, ToolAction, ToolCall};
+use crate::system::files;
+
+const POLL: Duration = Duration::from_millis(2);
+
+#[derive(Serialize, Deserialize)]
+struct Record {
+    /// A digest of the call's folder and arguments.
+    call: String,
+    decided: Decided,
+}
+
+#[derive(Serialize, Deserialize)]
+enum Decided {
+    Pass,
+    Amend {
+        input: Value,
+    },
+    /// It stands only until the user speaks, who may confirm the call.
+    Reject {
+        message: String,
+        turn: Option<String>,
+    },
+}
+
+/// Where no record can be kept, each hook decides for itself.
+pub fn answer(session: &SessionContext, tool: &ToolCall, decide: impl FnOnce() -> Answer) -> Answer {
+    let Some(path) = record_path(session, tool) else { return decide() };
+    let Ok(mut file) = files::open_private(&path) else { return decide() };
+    wait_for_turn(session, &file);
+    let call = digest(&[&session.cwd.to_string_lossy(), &tool.input.to_string()]);
+    if let Ok(record) = serde_json::from_slice::<Record>(&fs::read(&path).unwrap_or_default())
+        && record.call == call
+        && let Some(decision) = repeat(session, tool, record.decided)
+    {
+        return Answer { decision, ..Answer::default() };
+    }
+    let answer = decide();
+    let decided = match &answer.decision {
+        Decision::Pass => Decided::Pass,
+        Decision::Amend(edit) => Decided::Amend { input: TOOLS.input_for(tool, edit) },
+        Decision::Reject { message } => Decided::Reject { message: message.clone(), turn: session.turn() },
+    };
+    if let (Ok(bytes), Ok(())) = (serde_json::to_vec(&Record { call, decided }), file.set_len(0)) {
+        let _ = file.write_all(&bytes);
+    }
+    answer
+}
+
+/// For a call that has run.
+pub fn forget(session: &SessionContext, tool: &ToolCall) {
+    if let Some(path) = record_path(session, tool) {
+        let _ = fs::remove_file(path);
+    }
+}
+
+fn record_path(session: &SessionContext, tool: &ToolCall) -> Option<PathBuf> {
+    if tool.id.is_empty() {
+        return None;
+    }
+    Some(session.state.folder().ok()?.join(format!("answer-{}.json", digest(&[&tool.id, &tool.tool]))))
+}
+
+/// The other hook may be waiting for a model. The event's deadline ends this wait.
+fn wait_for_turn(session: &SessionContext, file: &File) {
+    while let Err(TryLockError::WouldBlock) = file.try_lock() {
+        session.allow_for_model();
+        std::thread::sleep(POLL);
+    }
+}
+
+fn repeat(session: &SessionContext, tool: &ToolCall, decided: Decided) -> Option<Decision> {
+    match decided {
+        Decided::Pass => Some(Decision::Pass),
+        Decided::Amend { input } => match TOOLS.read(&tool.id, &tool.tool, input).action {
+            ToolAction::Edit(edit) => Some(Decision::Amend(edit)),
+            _ => None,
+        },
+        Decided::Reject { message, turn } if turn == session.turn() => Some(Decision::Reject { message }),
+        Decided::Reject { .. } => None,
+    }
+}
