@@ -64,6 +64,8 @@ export type Report = {
     rule?: Rule;
     /** With `rule`. A `warn` is advice, and fails no check. */
     severity?: "error" | "warn";
+    /** Why the verdict is only advice, which no fix carries out. */
+    advice?: string;
   })[];
   /** The commit compared with; `null` before the first commit. */
   base: string | null;

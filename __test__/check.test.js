@@ -197,13 +197,6 @@ test("skipped files are counted with their reasons, and fixtures are judged when
   assert.deepEqual(found(repo, ["HEAD", "test/fixtures"]), ["test/fixtures/a.js:1"]);
 });
 
-test("missing_docs in a crate's root protects doc comments in its other files", () => {
-  const repo = branch()
-    .commit({ "Cargo.toml": "", "src/lib.rs": "#![deny(missing_docs)]\n" })
-    .write({ "src/a.rs": "/// The a.\npub struct A;\n" });
-  assert.deepEqual(found(repo), []);
-});
-
 test("a repository's settings cannot choose the back end, and bad settings are named", () => {
   const repo = branch().write({ "a.js": NOISY });
   const withSettings = (text) => repo.write({ ".comment-judge.toml": text }).run(["check"]);

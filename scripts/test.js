@@ -27,6 +27,18 @@ function nodeWithoutNetwork(args) {
   else run(process.execPath, args);
 }
 
+/**
+ * Prettier and Ruff, for the projects suite. rustfmt and Clippy come with the toolchain.
+ * @returns {void}
+ */
+function installCheckers() {
+  installPackages("__test__/checkers");
+  const requirements = "__test__/checkers/requirements.txt";
+  const version = fs.readFileSync(path.join(checkout, requirements), "utf8").trim().replace("ruff==", "");
+  if (fs.existsSync(path.join(checkout, `target/checkers/ruff-${version}.dist-info`))) return;
+  run("python3", ["-m", "pip", "install", "--quiet", "--upgrade", "--target", "target/checkers", "-r", requirements]);
+}
+
 const nodeTest = ["--test", "--test-reporter=spec"];
 /** @type {Record<string, () => void>} */
 const stages = {
@@ -40,7 +52,9 @@ const stages = {
     run("cargo", ["test", "--release", "--locked"]);
   },
   node() {
-    run(process.execPath, [...nodeTest, "--test-concurrency=2", ...testsIn("__test__")]);
+    installCheckers();
+    const env = { ...process.env, COMMENT_JUDGE_CHECKERS: "installed" };
+    run(process.execPath, [...nodeTest, "--test-concurrency=2", ...testsIn("__test__")], { env });
   },
   e2e() {
     installPackages("e2e");

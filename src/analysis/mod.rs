@@ -1,5 +1,6 @@
 //! Text in, text out: nothing here reads a file, the environment or the network.
 
+pub mod advice;
 pub mod edit;
 pub mod rewrite;
 pub mod shell;

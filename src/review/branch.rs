@@ -95,6 +95,7 @@ impl Branch {
                     Verdict::new(&verdict.id, Action::Keep, "an old comment with changed words is never removed");
             }
         }
+        self.review.weigh(&self.project);
         self.warnings.extend(rules.warning.clone());
         self.warnings.extend(judge::unfollowed_rules(judge, &rules.files()));
         if let Some(log) = &self.project.settings.log {

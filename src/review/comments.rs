@@ -10,7 +10,7 @@ use crate::analysis::syntax::origin::{self, Origin};
 use crate::analysis::syntax::{self, Comment, Language, Protection, Skip};
 
 /// Up to this many files are read sooner than a thread pool starts.
-const MOST_WITHOUT_THREADS: usize = 2;
+pub(super) const MOST_WITHOUT_THREADS: usize = 2;
 const MOST_SOURCES_KEPT: usize = 50;
 
 /// One file, before and after.

@@ -6,9 +6,10 @@
 //! file list ────────┘                                            └─► report (summary)
 //! ```
 //!
-//! A source makes [`Change`]s. [`Review::find`] gives their new comments, [`Review::judge`] the verdicts and
-//! [`Review::prove`] the changes that are safe to make.
+//! A source makes [`Change`]s. [`Review::find`] gives their new comments, [`Review::judge`] the verdicts,
+//! [`Review::weigh`] those that are only advice, and [`Review::prove`] the changes that are safe to make.
 
+mod advice;
 pub mod api;
 pub mod branch;
 mod comments;

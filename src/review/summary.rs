@@ -6,7 +6,7 @@ use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use super::branch::Branch;
 use super::{Fix, ReviewedComment};
-use crate::analysis::rewrite::{self, Action, Refusal, Verdict};
+use crate::analysis::rewrite::{self, Action, Caution, Refusal, Verdict};
 use crate::analysis::syntax::Protection;
 use crate::analysis::text::counted;
 use crate::analysis::text::escape::{fenced, printable_line};
@@ -35,6 +35,9 @@ impl Serialize for ReviewedComment {
         if let Some(Verdict { rule: Some(rule), severity: Some(severity), .. }) = verdict {
             fields.serialize_field("rule", rule)?;
             fields.serialize_field("severity", severity)?;
+        }
+        if let Some(caution) = self.caution() {
+            fields.serialize_field("advice", &caution.to_string())?;
         }
         fields.end()
     }
@@ -138,6 +141,10 @@ impl Branch {
             let heading =
                 format!("{}:{} {}: {}", comment.path, comment.line, verdict.action.name(), comment.first_line());
             let change = match (refused.get(comment.id.as_str()), rewrite::preview(&source, comment, verdict)) {
+                (Some(Refusal::Advice), _) => {
+                    let advice = verdict.caution.as_ref().map(Caution::advice).unwrap_or_default();
+                    format!("This is only advice: {}.", printable_line(&advice))
+                }
                 (Some(Refusal::NoText), _) => {
                     "Reword it yourself, keeping only what will still be true and useful in a year.".to_owned()
                 }
@@ -164,6 +171,10 @@ impl Branch {
 }
 
 fn finding(reviewed: &ReviewedComment, verdict: &Verdict) -> Finding {
+    if let Some(caution) = &verdict.caution {
+        let finding = Finding::on(&reviewed.comment, verdict.action.name(), verdict.reason(), Some(caution.advice()));
+        return finding.under(verdict.rule, verdict.severity);
+    }
     let help = match (verdict.action, verdict.text(), reviewed.refusal) {
         _ if reviewed.is_placeholder() => "write the code that it stands for, or restore it from git".to_owned(),
         (Action::Rewrite, None, _) => "keep only what will still be true and useful in a year".to_owned(),

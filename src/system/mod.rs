@@ -2,6 +2,7 @@
 
 pub mod cache;
 pub mod capped_log;
+pub mod checks;
 pub mod failure;
 pub mod files;
 pub mod git;

@@ -1,5 +1,7 @@
 //! Writes verdicts into a text, and proves that nothing else changed.
 
+mod caution;
+pub mod edges;
 mod proof;
 mod removal;
 mod render;
@@ -13,6 +15,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
+pub use caution::Caution;
 pub use revision::{Revised, Revision, carry_over, growth_above};
 pub use rule::{Rule, Severity};
 pub use undo::CannotUndo;
@@ -80,6 +83,7 @@ fn plan<'a>(source: &Source, comment: &'a Comment, verdict: &Verdict) -> Result<
     let rewritten = match (verdict.action, comment.protection) {
         (Action::Keep, _) => return Ok(None),
         (_, Some(protection)) => return Err(Refusal::Protected(protection)),
+        _ if verdict.caution.is_some() => return Err(Refusal::Advice),
         (Action::Remove, _) if verdict.severity == Some(Severity::Warn) => return Err(Refusal::OnlyWarned),
         (Action::Remove, _) if comment.earlier.is_some() => return Err(Refusal::OldComment),
         (Action::Remove, _) => removal::check(source, &comment.tokens).map(|()| None)?,

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Refusal;
+use super::{Refusal, edges};
 use crate::analysis::syntax::language::Spacing;
 use crate::analysis::syntax::protect::directive;
 use crate::analysis::syntax::{Place, Protection, Shape, Source, Token};
@@ -80,7 +80,9 @@ fn cut(source: &Source, tokens: Range<usize>, tidy: bool) -> Splice {
         (false, false) => {
             let (before, after) = (&text[..with_gap_before], &text[with_gap_after..]);
             let had_gap = with_gap_before < span.start || with_gap_after > span.end;
-            let hugs = before.ends_with(['(', '[']) || after.starts_with([')', ']', ',', ';']);
+            let hugs_brace = before.ends_with('{') && with_gap_before == span.start
+                || after.starts_with('}') && with_gap_after == span.end;
+            let hugs = hugs_brace || before.ends_with(['(', '[']) || after.starts_with([')', ']', ',', ';']);
             let gap = if !hugs && (had_gap || needs_separator(before, after)) { " " } else { "" };
             Splice::new(with_gap_before..with_gap_after, gap)
         }
@@ -106,6 +108,7 @@ fn ends_continued_line(source: &Source, token: &Token) -> bool {
 }
 
 /// Of the blank runs around and between the comments, the longest stays; none stays at either end of the file.
+/// At a block's edge the run on the side of that edge stays, since formatters fix how long that one is.
 fn whole_lines(source: &Source, tokens: Range<usize>, tidy: bool) -> Splice {
     let (text, lines) = (source.text.as_str(), &source.lines);
     let members = &source.tokens[tokens];
@@ -115,7 +118,18 @@ fn whole_lines(source: &Source, tokens: Range<usize>, tidy: bool) -> Splice {
     let end = own.end + (own.end..lines.count()).take_while(blank).count();
     let between = members.windows(2).map(|pair| pair[0].end_line + 1..pair[1].line);
     let runs = std::iter::once(start..own.start).chain(between).chain(std::iter::once(own.end..end));
-    let kept = runs.rev().max_by_key(ExactSizeIterator::len).filter(|_| start > 0 && end < lines.count());
+    let (first, last) = (&members[0], &members[members.len() - 1]);
+    let follows_code = lines.line_at(first.between_code.start.saturating_sub(1)) + 1 == start;
+    let precedes_code = lines.line_at(last.between_code.end) == end;
+    let kept = if start == 0 || end == lines.count() {
+        None
+    } else if follows_code && edges::opens_block(source, first) {
+        Some(start..own.start)
+    } else if precedes_code && edges::closes_block(source, last) {
+        Some(own.end..end)
+    } else {
+        runs.rev().max_by_key(ExactSizeIterator::len)
+    };
     let mut span = lines.start(start)..lines.start(end);
     match kept {
         Some(run) if run.start == start => span.start = lines.start(run.end),

@@ -8,7 +8,8 @@ use crate::analysis::syntax::{Feature, Place, Shape, Source, Token};
 use crate::analysis::text::escape::is_invisible_control;
 use crate::analysis::text::lines::{indent, line_end_at};
 
-const NARROWEST: usize = 80;
+/// The strictest of the usual limits, which is flake8's.
+const NARROWEST: usize = 79;
 const WIDEST: usize = 120;
 
 struct Layout<'a> {

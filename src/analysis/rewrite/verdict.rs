@@ -3,7 +3,7 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::{Rule, Severity};
+use super::{Caution, Rule, Severity};
 use crate::analysis::syntax::Protection;
 
 const SURE_PERCENT: u8 = 97;
@@ -35,6 +35,9 @@ pub struct Verdict {
     pub reason: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rewrite: Option<String>,
+    /// Why it is only advice in this project. No judge gives one, and none is stored.
+    #[serde(skip)]
+    pub caution: Option<Caution>,
     #[serde(default, deserialize_with = "if_known", skip_serializing_if = "Option::is_none")]
     pub rule: Option<Rule>,
     /// The rule's, under the settings. No judge gives one.
@@ -61,12 +64,18 @@ impl Verdict {
             rule: None,
             severity: None,
             confidence: None,
+            caution: None,
         }
     }
 
     /// Such verdicts need no second opinion.
     pub fn is_sure(&self) -> bool {
         self.confidence.is_some_and(|percent| percent >= SURE_PERCENT)
+    }
+
+    pub fn make_advice(&mut self, caution: Caution) {
+        self.caution = Some(caution);
+        self.severity = Some(Severity::Warn);
     }
 
     /// Whether it may reject an edit or fail a check.
@@ -117,6 +126,8 @@ pub enum Refusal {
     Inexpressible,
     #[error("its rule only warns")]
     OnlyWarned,
+    #[error("one of the project's checks or tools may depend on it")]
+    Advice,
     #[error("the proof ran out of time")]
     OutOfTime,
 }

@@ -5,6 +5,7 @@ use super::grammar::Grammar;
 use super::languages::ALL;
 use super::lexer::Literal;
 use super::protect::working::Obligation;
+use super::tool::Tool;
 
 pub struct Language {
     /// For people to read, through `Display`. What code needs to know of a language is another field.
@@ -34,6 +35,7 @@ pub struct Language {
     /// The same, counting the comment's marker.
     pub marked_directives: &'static [&'static str],
     pub duties: &'static [Obligation],
+    pub tools: &'static [Tool],
 }
 
 #[derive(Clone, Copy)]

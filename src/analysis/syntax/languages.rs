@@ -5,6 +5,7 @@ use super::grammar::Grammar;
 use super::language::{Form, Language, Parsing, Spacing};
 use super::literals;
 use super::protect::working::Obligation;
+use super::tool::Tool;
 
 const fn line(open: &'static str) -> Form {
     Form { open, close: "", doc: false, in_text: false, at_margin: false }
@@ -62,10 +63,12 @@ const ROW: Language = Language {
     directives: &[],
     marked_directives: &[],
     duties: &[],
+    tools: &[],
 };
 
 pub(super) const SCRIPT: Language = Language {
     literals: literals::JAVASCRIPT,
+    tools: &[Tool::Prettier, Tool::Eslint],
     forms: JAVADOC,
     hazards: &["</script"],
     directives: &[
@@ -135,6 +138,7 @@ pub(super) const SCRIPT: Language = Language {
 
 const C_FAMILY: Language = Language {
     literals: literals::C,
+    tools: &[Tool::ClangFormat, Tool::Doxygen],
     forms: BANG_DOC,
     spacing: Spacing::Spliced,
     hazards: &["??/"],
@@ -167,9 +171,6 @@ const C_FAMILY: Language = Language {
         "expected-note",
         "{ dg-",
         "[clinic",
-        "[[[cog",
-        "[[[end",
-        "TRANSLATORS:",
     ],
     marked_directives: &["//lint", "/*lint", "//-V", "/*@", "//@"],
     duties: &[Obligation::EmptyCatch, Obligation::FallThrough, Obligation::ArgumentName, Obligation::ClosingLabel],
@@ -205,6 +206,7 @@ const JVM: Language = Language {
 };
 
 const STYLE: Language = Language {
+    tools: &[Tool::Prettier, Tool::Stylelint],
     features: &[Feature::StyleProperties],
     forms: &[STAR],
     spacing: Spacing::Exact,
@@ -334,8 +336,6 @@ pub static ALL: &[Language] = &[
             "distutils:",
             "doctest:",
             "numpydoc",
-            "Translators:",
-            "TRANSLATORS:",
             "In[",
             "COMMAND --",
             "MAGIC",
@@ -346,6 +346,7 @@ pub static ALL: &[Language] = &[
         ],
         marked_directives: &["#:", "#|", "# |"],
         duties: &[Obligation::DocstringReadAtRunTime, Obligation::EncodingLine],
+        tools: &[Tool::Black, Tool::Ruff, Tool::Flake8, Tool::Pylint, Tool::Sphinx],
         ..ROW
     },
     Language {
@@ -357,7 +358,13 @@ pub static ALL: &[Language] = &[
         forms: SLASH,
         directives: &["+build", "import \"", "want \"", "want `", "gocyclo:", "revive:", "swagger:"],
         marked_directives: &["//export", "//extern", "//line", "/*line", "//sys", "//sysnb"],
-        duties: &[Obligation::CgoPreamble, Obligation::ExampleOutput, Obligation::DeprecationNotice],
+        duties: &[
+            Obligation::NamesConstant,
+            Obligation::CgoPreamble,
+            Obligation::ExampleOutput,
+            Obligation::DeprecationNotice,
+        ],
+        tools: &[Tool::Gofmt, Tool::Revive],
         ..ROW
     },
     Language {
@@ -371,6 +378,7 @@ pub static ALL: &[Language] = &[
         directives: &["compile-flags:", "ignore-tidy", "tidy-alphabetical", "rustfmt-", "cargo-deps:", "cbindgen:"],
         marked_directives: &["//~", "//@"],
         duties: &[Obligation::RustDoc],
+        tools: &[Tool::Rustfmt, Tool::Clippy],
         ..ROW
     },
     Language {
@@ -384,7 +392,8 @@ pub static ALL: &[Language] = &[
         spacing: Spacing::Shell,
         directives: &["shellcheck", "bats", "chkconfig:", "PROVIDE:", "REQUIRE:", "KEYWORD:", "bashsupport"],
         marked_directives: &["#SBATCH", "#PBS", "#BSUB", "#$", "#compdef", "#autoload", "#MISE", "#USAGE"],
-        duties: &[Obligation::ScriptPrintsItself],
+        duties: &[Obligation::AnyTag, Obligation::ScriptPrintsItself],
+        tools: &[Tool::Shfmt],
         ..ROW
     },
     Language {
@@ -429,6 +438,7 @@ pub static ALL: &[Language] = &[
             "lang=",
         ],
         duties: &[Obligation::EmptyCatch, Obligation::FallThrough],
+        tools: &[Tool::DotNet, Tool::NamedFormatter],
         ..ROW
     },
     Language {
@@ -439,6 +449,7 @@ pub static ALL: &[Language] = &[
         features: &[Feature::EarlyUnicodeEscapes, Feature::Semicolons],
         forms: SLASH_DOC,
         hazards: &["\\u"],
+        tools: &[Tool::Checkstyle, Tool::NamedFormatter],
         ..JVM
     },
     Language {
@@ -448,6 +459,7 @@ pub static ALL: &[Language] = &[
         parsing: grammar!(tree_sitter_kotlin_sg::LANGUAGE),
         literals: literals::KOTLIN,
         features: &[Feature::NestedComments, Feature::PrimaryConstructors],
+        tools: &[Tool::Detekt, Tool::NamedFormatter],
         ..JVM
     },
     Language {
@@ -458,6 +470,7 @@ pub static ALL: &[Language] = &[
         literals: literals::SCALA,
         features: &[Feature::NestedComments, Feature::EarlyUnicodeEscapes, Feature::PrimaryConstructors],
         hazards: &["\\u"],
+        tools: &[Tool::NamedFormatter],
         ..JVM
     },
     Language {
@@ -482,6 +495,7 @@ pub static ALL: &[Language] = &[
         directives: &["swift-tools-version", "swift-format-", "sourcery:", "periphery:"],
         marked_directives: &["//:", "/*:"],
         duties: &[Obligation::EmptyCatch],
+        tools: &[Tool::SwiftLint],
         ..ROW
     },
     Language {
@@ -494,6 +508,7 @@ pub static ALL: &[Language] = &[
         forms: SLASH_DOC,
         directives: &["ignore:", "ignore_for_file:", "dart format", "{@", "#docregion", "#enddocregion"],
         duties: &[Obligation::EmptyCatch],
+        tools: &[Tool::DartAnalyzer, Tool::NamedFormatter],
         ..ROW
     },
     Language {
@@ -522,8 +537,9 @@ pub static ALL: &[Language] = &[
         containers: &["namespace_definition"],
         forms: &[line("//"), line("#"), STAR_DOC, STAR],
         hazards: &["?>"],
-        directives: &["Plugin Name:", "Template Name:", "translators:", "{@inheritdoc", "{@inheritDoc"],
+        directives: &["Plugin Name:", "Template Name:", "{@inheritdoc", "{@inheritDoc"],
         duties: &[Obligation::EmptyCatch, Obligation::FallThrough, Obligation::PhpdocType],
+        tools: &[Tool::Phpcs, Tool::NamedFormatter],
         ..ROW
     },
     Language {
@@ -557,6 +573,7 @@ pub static ALL: &[Language] = &[
         ],
         marked_directives: &["#:", "#|", "#\\"],
         duties: &[Obligation::EmptyCatch, Obligation::EncodingLine],
+        tools: &[Tool::Rubocop],
         ..ROW
     },
     Language {
@@ -569,6 +586,7 @@ pub static ALL: &[Language] = &[
         forms: &[block("--[[", "]]"), doc(line("---")), line("--")],
         directives: &["luacheck:", "luacov:", "stylua:", "selene:", "LuaFormatter"],
         marked_directives: &["--!", "---@", "--- @", "---|", "--#", "--[[@"],
+        tools: &[Tool::NamedFormatter],
         ..ROW
     },
     Language {
@@ -579,6 +597,7 @@ pub static ALL: &[Language] = &[
         literals: literals::ELIXIR,
         features: &[Feature::RestParameters],
         directives: &["coveralls-", "sobelow_skip", "styler:"],
+        tools: &[Tool::MixFormat],
         ..ROW
     },
     Language {
@@ -615,6 +634,7 @@ pub static ALL: &[Language] = &[
         forms: SLASH_DOC,
         directives: &["forge-config:", "forgefmt:", "forge-lint:", "slither-", "solium-", "#if_succeeds", "#invariant"],
         duties: &[Obligation::EmptyCatch],
+        tools: &[Tool::Solhint, Tool::NamedFormatter],
         ..ROW
     },
     Language {
@@ -650,7 +670,7 @@ pub static ALL: &[Language] = &[
             "noinspection",
         ],
         marked_directives: &["/*+", "/*!", "/*M!", "--+", "--!", "--;;", "--changeset", "--comment:"],
-        duties: &[Obligation::Template, Obligation::DollarQuoted],
+        duties: &[Obligation::AnyTag, Obligation::Migration, Obligation::Template, Obligation::DollarQuoted],
         ..ROW
     },
     Language {
@@ -676,6 +696,7 @@ pub static ALL: &[Language] = &[
         forms: &[line("#"), STAR_DOC, STAR],
         directives: &["deadnix:", "statix:", "nixfmt:", "nixpkgs-update:"],
         duties: &[Obligation::StringTag],
+        tools: &[Tool::NamedFormatter],
         ..ROW
     },
     Language {
@@ -687,6 +708,7 @@ pub static ALL: &[Language] = &[
         containers: &["body"],
         forms: &[line("#"), line("//"), STAR],
         directives: &["tflint-", "kics-scan", "terraform-docs-"],
+        tools: &[Tool::TerraformFmt],
         ..ROW
     },
     Language {
@@ -712,7 +734,8 @@ pub static ALL: &[Language] = &[
             "frozen:",
         ],
         marked_directives: &["#@", "#%", "#ps1"],
-        duties: &[Obligation::Template, Obligation::PinnedVersion, Obligation::EndsBlockScalar],
+        duties: &[Obligation::AnyTag, Obligation::Template, Obligation::PinnedVersion, Obligation::EndsBlockScalar],
+        tools: &[Tool::Prettier],
         ..ROW
     },
     Language {
@@ -724,6 +747,8 @@ pub static ALL: &[Language] = &[
         features: &[Feature::RunsOfAssignments],
         directives: &["taplo:", "tombi:"],
         marked_directives: &["#:"],
+        duties: &[Obligation::AnyTag, Obligation::FeatureDocs],
+        tools: &[Tool::NamedFormatter],
         ..ROW
     },
     Language {
@@ -734,6 +759,7 @@ pub static ALL: &[Language] = &[
         literals: literals::STRINGS,
         containers: &["object", "array", "pair"],
         forms: SLASH,
+        tools: &[Tool::Prettier],
         ..ROW
     },
     Language {
@@ -743,6 +769,7 @@ pub static ALL: &[Language] = &[
         literals: literals::STRINGS,
         forms: JAVADOC,
         directives: &["(--", "api-linter:", "clang-format"],
+        tools: &[Tool::Buf, Tool::NamedFormatter],
         ..ROW
     },
     Language {
@@ -754,7 +781,7 @@ pub static ALL: &[Language] = &[
         features: &[Feature::BuildInstructions],
         spacing: Spacing::WholeLine,
         directives: &["hadolint", "dockerfile-utils:", "kics-scan"],
-        duties: &[Obligation::ParserDirective],
+        duties: &[Obligation::AnyTag, Obligation::ParserDirective],
         ..ROW
     },
     Language {
@@ -767,7 +794,7 @@ pub static ALL: &[Language] = &[
         spacing: Spacing::Make,
         directives: &["checkmake"],
         marked_directives: &["##"],
-        duties: &[Obligation::Recipe],
+        duties: &[Obligation::AnyTag, Obligation::MakefilePrintsItself, Obligation::Recipe],
         ..ROW
     },
     Language {
@@ -795,6 +822,7 @@ pub static ALL: &[Language] = &[
     },
     Language {
         name: "HTML",
+        tools: &[Tool::Prettier],
         extensions: &["html", "htm"],
         parsing: grammar!(tree_sitter_html::LANGUAGE),
         literals: literals::HTML,
@@ -803,6 +831,7 @@ pub static ALL: &[Language] = &[
     },
     Language {
         name: "Vue",
+        tools: &[Tool::Prettier],
         extensions: &["vue"],
         parsing: grammar!(tree_sitter_html::LANGUAGE),
         literals: literals::HTML,
@@ -811,6 +840,7 @@ pub static ALL: &[Language] = &[
     },
     Language {
         name: "Svelte",
+        tools: &[Tool::Prettier],
         extensions: &["svelte"],
         parsing: grammar!(tree_sitter_svelte_ng::LANGUAGE),
         literals: literals::SVELTE,

@@ -24,6 +24,7 @@ pub mod second_reading;
 pub mod skip;
 mod source;
 mod token;
+mod tool;
 mod trust;
 
 pub use added::{added_comments, all_comments, may_touch_comments};
@@ -39,3 +40,4 @@ pub use scan::is_comment_node;
 pub use skip::Skip;
 pub use source::Source;
 pub use token::{Kind, Place, Shape, Token};
+pub use tool::Tool;

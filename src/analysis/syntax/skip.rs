@@ -134,13 +134,30 @@ pub fn by_folder(path: &str, existed: bool, named: bool) -> Option<Skip> {
         None
     } else if under(FIXTURE_FOLDERS) || path.contains(".snap.") {
         Some(Skip::Fixture)
-    } else if existed && under(MIGRATION_FOLDERS) {
+    } else if existed && is_migration(&path) {
         Some(Skip::Migration)
     } else if path.ends_with(".md") && (path.contains("pull_request_template") || path.contains("issue_template")) {
         Some(Skip::Template)
     } else {
         None
     }
+}
+
+/// By a folder, or by a name that orders it: `V1__init.sql`, `002_users.up.sql`, `20240131120000_add_users.rb`.
+pub fn is_migration(path: &str) -> bool {
+    let path = path.to_lowercase();
+    if path.rsplit(['/', '\\']).skip(1).any(|folder| MIGRATION_FOLDERS.contains(&folder)) {
+        return true;
+    }
+    let name = file_name(&path);
+    let digits = name.bytes().take_while(u8::is_ascii_digit).count();
+    let is_flyway = name.split_once("__").is_some_and(|(version, _)| {
+        let number = version.strip_prefix(['v', 'u', 'b', 'r']);
+        number.is_some_and(|number| number.chars().all(|c| c.is_ascii_digit() || c == '.' || c == '_'))
+    });
+    let is_step = name.split(['.', '_', '-']).any(|part| matches!(part, "up" | "down" | "migration"));
+    let has_timestamp = digits >= "yyyymmddhhmm".len();
+    has_timestamp || is_flyway || name.ends_with(".sql") && (digits > 0 || is_step)
 }
 
 pub fn text_of(bytes: Vec<u8>) -> Result<String, Skip> {

@@ -105,6 +105,7 @@ impl Audit {
     /// Writes the safe deletions and updates. Afterwards the audit holds only what is left, at its new lines.
     pub fn fix(&mut self) {
         self.review.set_verdicts(|comment| self.assessments.get(&comment.id)?.safe_fix(&comment.id));
+        self.review.weigh(&self.project);
         let fixed = self.review.write_fixes(&self.project, "audit");
         self.fixed = fixed.count;
         self.problems.extend(fixed.failures.iter().map(|failure| failure.one_line()));

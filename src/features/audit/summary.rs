@@ -20,7 +20,10 @@ impl Audit {
     fn ranked(&self) -> Vec<(Finding, &Assessment)> {
         let on_comments = self.comments().filter_map(|(reviewed, assessment)| {
             let assessment = assessment.filter(|assessment| assessment.action != Advice::Keep)?;
-            let help = Some(assessment.help(reviewed.refusal));
+            let help = match reviewed.caution() {
+                Some(caution) => Some(caution.advice()),
+                None => Some(assessment.help(reviewed.refusal)),
+            };
             let finding = Finding::on(&reviewed.comment, assessment.action.name(), &assessment.reason, help);
             Some((finding.under(assessment.rule, assessment.severity), assessment))
         });

@@ -58,10 +58,9 @@ impl<'a> Judging<'a> {
             Ending::Unjudged
         } else if record.model_calls > 0 && !judging.catch_up_with_files() {
             Ending::Passed
-        } else if may_reject {
-            judging.amend_or_reject()
         } else {
-            judging.suggest(|_| true)
+            judging.review.weigh(project);
+            if may_reject { judging.amend_or_reject() } else { judging.suggest(|_| true) }
         };
         judging.log(tool, record);
         judging
@@ -166,7 +165,7 @@ impl<'a> Judging<'a> {
             }
             return Ending::Rejected;
         }
-        let ending = self.suggest(ReviewedComment::needs_author);
+        let ending = self.suggest(|reviewed| reviewed.needs_author() || reviewed.caution().is_some());
         let Some(edit) = amended else { return ending };
         self.draft.edit = edit;
         self.note.add_revisions(&self.review, &self.draft);

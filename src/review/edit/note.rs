@@ -60,6 +60,7 @@ fn suggestion(comment: &Comment, verdict: &Verdict, refusal: Option<Refusal>) ->
         }
         _ => "remove it".to_owned(),
     };
+    let advice = verdict.caution.as_ref().map_or(advice, |caution| printable_line(&caution.advice()));
     let rule = verdict.rule.map(|rule| format!(" [{}]", rule.name())).unwrap_or_default();
     format!(
         "- {}:{} {}: {advice} ({}){rule}",

@@ -142,6 +142,12 @@ impl RepositoryAccess for Executable {
         Ok(named.map(|[path, _, _]| (*path).to_owned()).collect())
     }
 
+    fn tracked(&self) -> Result<Vec<String>> {
+        // A repository's settings can name a program as its file monitor, which reading the index would run.
+        let listing = self.text(&["-c", "core.fsmonitor=false", "ls-files", "-z"])?;
+        Ok(listing.split_terminator('\0').map(str::to_owned).collect())
+    }
+
     fn blobs(&self, ids: &[&str]) -> Result<Vec<Vec<u8>>> {
         let output = self.bytes(&["cat-file", "--batch"], &(ids.join("\n") + "\n"))?;
         let mut rest = output.as_slice();

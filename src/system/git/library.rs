@@ -102,6 +102,10 @@ impl RepositoryAccess for Library {
         Ok(filtered)
     }
 
+    fn tracked(&self) -> Result<Vec<String>> {
+        Ok(self.repository.index()?.iter().filter_map(|entry| String::from_utf8(entry.path).ok()).collect())
+    }
+
     fn blobs(&self, ids: &[&str]) -> Result<Vec<Vec<u8>>> {
         ids.iter().map(|id| Ok(self.repository.find_blob(id.parse::<Oid>()?)?.content().to_owned())).collect()
     }

@@ -44,6 +44,7 @@ trait RepositoryAccess {
     /// Where `MERGE_HEAD` is.
     fn git_folder(&self) -> Result<PathBuf>;
     fn filtered(&self, paths: &[&str]) -> Result<Vec<String>>;
+    fn tracked(&self) -> Result<Vec<String>>;
 }
 
 pub struct Repository {
@@ -157,6 +158,11 @@ impl Repository {
     /// Those of `paths` that git stores through a clean filter.
     pub fn filtered(&self, paths: &[&str]) -> Result<Vec<String>> {
         if paths.is_empty() { Ok(Vec::new()) } else { self.read(|git| git.filtered(paths)) }
+    }
+
+    /// Every path in the index, from the root.
+    pub fn tracked(&self) -> Result<Vec<String>> {
+        self.read(|git| git.tracked())
     }
 
     pub fn blobs(&self, ids: &[&str]) -> Result<Vec<Vec<u8>>> {

@@ -106,7 +106,7 @@ const AFTER_PROSE: &[&str] = &[
     "phpcs:ignore",
 ];
 
-/// Tags that only document. Any other `@word` is taken to be a tool's.
+/// Tags that only document. Any other `@word` or `\word` is taken to be a tool's.
 const PROSE_TAGS: &[&str] = &[
     "param",
     "params",
@@ -245,6 +245,12 @@ pub fn is_unmistakable(line: &str, token: &Token, text: &str) -> bool {
     holds_switch(first) || first.ends_with(':') && opening.iter().any(|word| holds_switch(word))
 }
 
+/// `total = 1  # noqa`, as the text of a comment.
+pub fn follows_other_text(line: &str) -> bool {
+    let Some((text, directive)) = line.split_once(" # ") else { return false };
+    !text.trim().is_empty() && !has_directive_after_prose(text) && has_directive_after_prose(directive)
+}
+
 fn opens_with(text: &str, known: &str) -> bool {
     text.as_bytes().first() == known.as_bytes().first()
         && text.strip_prefix(known).is_some_and(|rest| {
@@ -267,9 +273,10 @@ fn has_directive_shape(line: &str) -> bool {
     let mut words = line.split_whitespace();
     let (first, second) = (words.next().unwrap_or(""), words.next().unwrap_or(""));
     let starts_with_letter = |text: &str| text.starts_with(|c: char| c.is_ascii_alphabetic());
-    if let Some(tag) = first.strip_prefix('@') {
+    if let Some(tag) = first.strip_prefix(['@', '\\']) {
         let name = tag.split(|c: char| !is_word_char(c) && c != '-').next().unwrap_or("");
-        return !name.is_empty() && !PROSE_TAGS.contains(&name);
+        let groups_docs = tag == "{" || tag == "}";
+        return groups_docs || !name.is_empty() && !PROSE_TAGS.contains(&name);
     }
     if let Some(marker) = first.strip_prefix('+') {
         return starts_with_letter(marker);

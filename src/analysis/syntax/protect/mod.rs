@@ -1,8 +1,9 @@
 //! Comments that no judge sees and no verdict changes. `docs/languages.md` lists them for users.
 
 pub mod directive;
+mod marker;
 mod passage;
-mod python;
+pub mod python;
 mod rust;
 pub mod working;
 mod wrapped;
@@ -13,12 +14,14 @@ use regex::Regex;
 
 use super::language::Spacing;
 use super::source::Source;
-use super::token::{Kind, Shape, Token};
+use super::token::{Kind, Place, Shape, Token};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 pub enum Protection {
     #[error("a tool reads it")]
     Directive,
+    #[error("it has the form of a marker that a tool looks for")]
+    Marker,
     #[error("it is a licence")]
     Licence,
     #[error("it is an anchor")]
@@ -45,8 +48,6 @@ pub enum Protection {
 #[derive(Debug, Clone, Default)]
 pub struct Policy {
     pub patterns: Vec<Regex>,
-    /// The crate's root or manifest turns `missing_docs` on.
-    pub docs_required: bool,
 }
 
 pub(super) fn mark(source: &mut Source, policy: &Policy) {
@@ -54,7 +55,9 @@ pub(super) fn mark(source: &mut Source, policy: &Policy) {
     if passage::has_generated_marker(source) {
         marks.push((0..source.tokens.len(), Protection::Generated));
     }
-    let file = working::FileFacts::gather(source, policy);
+    marks.extend(marker::text_cells(source).into_iter().map(|cell| (cell, Protection::Working)));
+    let paired = marker::paired(source);
+    let file = working::FileFacts::gather(source);
     for paragraph in source.paragraphs() {
         let tokens = &source.tokens[paragraph.clone()];
         let lines: Vec<(usize, &str)> = paragraph
@@ -65,20 +68,30 @@ pub(super) fn mark(source: &mut Source, policy: &Policy) {
         if working::does_work(tokens, &lines, source, &file) {
             marks.push((paragraph.clone(), Protection::Working));
         }
+        if passage::asks_to_be_kept(&lines) {
+            marks.push((paragraph.clone(), Protection::Anchor));
+        }
+        let written_lines = lines.iter().filter(|(_, line)| line.contains(char::is_alphanumeric)).count();
         for (position, &(index, line)) in lines.iter().enumerate() {
             let token = &source.tokens[index];
             let opens_token = position == 0 || token.shape == Shape::Line;
+            let is_marker = paired.contains(&index) || marker::has_marker_form(line, written_lines == 1, token);
             let is_mid_sentence = wrapped::continues_a_sentence(&lines, position)
                 && !directive::is_unmistakable(line, token, &source.text);
             if is_mid_sentence {
                 // The tool reads it all the same, and the rest of the sentence is no use without it.
-                if directive::is_known(line, token)
+                if is_marker
+                    || directive::is_known(line, token)
                     || token.kind != Kind::Doc && working::line_does_work(line, token, source)
                 {
                     marks.push((paragraph.clone(), Protection::Directive));
                 }
             } else if directive::is_directive(line, opens_token, token, &source.text) {
-                marks.push((index..index + 1, Protection::Directive));
+                marks.push((governed_by(index, line, &paragraph, source), Protection::Directive));
+            } else if is_marker {
+                // A tool may look for the ruled lines around a marker as well.
+                let tokens = if written_lines == 1 { paragraph.clone() } else { index..index + 1 };
+                marks.push((tokens, Protection::Marker));
             } else if token.shape != Shape::Docstring && passage::is_test_outline(line) {
                 marks.push((index..index + 1, Protection::Chat));
             } else if token.kind != Kind::Doc && working::line_does_work(line, token, source) {
@@ -104,6 +117,21 @@ pub(super) fn mark(source: &mut Source, policy: &Policy) {
                 token.protection = Some(protection);
             }
         }
+    }
+}
+
+/// A directive's own token, and the comment that it ends if it excuses that comment: it would be reported as unused.
+fn governed_by(index: usize, line: &str, paragraph: &Range<usize>, source: &Source) -> Range<usize> {
+    let token = &source.tokens[index];
+    let follows_docstring = index > 0
+        && source.tokens[index - 1].shape == Shape::Docstring
+        && source.tokens[index - 1].end_line == token.line;
+    if follows_docstring {
+        index - 1..index + 1
+    } else if token.place == Place::Alone && directive::follows_other_text(line) {
+        paragraph.clone()
+    } else {
+        index..index + 1
     }
 }
 

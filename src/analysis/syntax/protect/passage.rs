@@ -40,6 +40,7 @@ const LICENCE_PHRASES: &[&str] = &[
 
 /// Openers of blocks that a tool reads or regenerates as a whole.
 const DELIMITED_BLOCKS: &[&str] = &[
+    "[[[",
     "/// script",
     "/// pyproject",
     "BEGIN INIT INFO",
@@ -73,7 +74,7 @@ pub fn passages<'a>(
             (index, Protection::Anchor)
         } else if is_licence(line, heads_the_file) {
             (index, Protection::Licence)
-        } else if DELIMITED_BLOCKS.iter().any(|opener| line.starts_with(opener)) {
+        } else if DELIMITED_BLOCKS.iter().any(|opener| line.starts_with(opener)) || is_for_translators(line) {
             (index, Protection::Directive)
         } else if is_doctest(line, first) {
             (paragraph_start, Protection::Working)
@@ -82,8 +83,27 @@ pub fn passages<'a>(
         } else {
             return None;
         };
-        (!seen.contains(&passage.1)).then(|| seen.push(passage.1)).map(|()| passage)
+        if seen.contains(&passage.1) {
+            return None;
+        }
+        seen.push(passage.1);
+        Some(passage)
     })
+}
+
+/// gettext and its kin copy the comment from here on into the catalogue.
+fn is_for_translators(line: &str) -> bool {
+    let Some((tag, _)) = line.split_once(':') else { return false };
+    ["translators", "translator", "note to translators", "l10n", "i18n", "xgettext"]
+        .iter()
+        .any(|known| tag.eq_ignore_ascii_case(known))
+}
+
+pub fn asks_to_be_kept(lines: &[(usize, &str)]) -> bool {
+    let holds = |line: &str, mark: &str| {
+        line.match_indices(mark).any(|(at, _)| !line[at + mark.len()..].starts_with(is_word_char))
+    };
+    lines.iter().any(|(_, line)| line.contains("keep") && (holds(line, "~keep") || holds(line, "judge:keep")))
 }
 
 fn has_chat_marker(line: &str) -> bool {
@@ -95,7 +115,7 @@ fn has_chat_marker(line: &str) -> bool {
 }
 
 fn is_anchor(line: &str) -> bool {
-    ["SAFETY:", "Safety:", "SAFETY(", "AIDEV-"].iter().any(|anchor| line.starts_with(anchor))
+    ["SAFETY:", "Safety:", "safety:", "SAFETY(", "AIDEV-"].iter().any(|anchor| line.starts_with(anchor))
         || line.contains("AIDEV-")
         || line.contains(" SAFETY:")
 }

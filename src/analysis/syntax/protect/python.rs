@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use memchr::memmem;
 
-use crate::analysis::syntax::token::Token;
+use crate::analysis::syntax::source::Source;
+use crate::analysis::syntax::token::{Shape, Token};
 use crate::analysis::text::{contains, find_word, is_word_char};
 
 /// Decorators known to leave a docstring unread. Any other may turn it into help text, a schema or a prompt.
@@ -67,22 +68,6 @@ const READING_BASES: &[&str] = &[
     "FlowSpec",
 ];
 
-/// Calls that read the docstring of a function handed to them.
-const READING_CALLS: &[&str] = &[
-    "typer.",
-    "tools=",
-    "tools =",
-    "bind_tools",
-    "from_function",
-    "from_defaults",
-    "add_tool",
-    "add_api_route",
-    "argh.",
-    "defopt.",
-    "FunctionTool",
-    "register_function",
-];
-
 /// Libraries that read every docstring in sight.
 const READING_EVERYTHING: &[&str] = &["fire.Fire", "getdoc(", "ply.lex", "ply.yacc", "from ply ", "(cmd.Cmd)", "(Cmd)"];
 
@@ -91,17 +76,19 @@ pub struct Readers {
     everything: bool,
     named: HashSet<String>,
     schemas: bool,
-    passed_functions: bool,
+    /// Names that stand where a value does, a method's with its dot.
+    values: HashSet<String>,
 }
 
 impl Readers {
-    pub fn in_file(text: &str) -> Self {
+    pub fn in_file(source: &Source) -> Self {
+        let text = source.text.as_str();
         let mut readers = Self {
             module: contains(text, "docopt"),
             everything: READING_EVERYTHING.iter().any(|mark| contains(text, mark)),
             named: HashSet::new(),
             schemas: contains(text, "pydantic") || contains(text, "fastapi") || contains(text, "msgspec"),
-            passed_functions: READING_CALLS.iter().any(|mark| contains(text, mark)),
+            values: functions_used_as_values(source),
         };
         for at in memmem::find_iter(text.as_bytes(), "__doc__") {
             let before = &text[..at];
@@ -143,10 +130,60 @@ impl Readers {
                             .any(|base| READING_BASES.iter().any(|known| base.ends_with(known)))
                 }
                 None => {
-                    self.passed_functions && find_word(text, name).any(|at| !text[at + name.len()..].starts_with('('))
+                    let is_method = header.contains("(self") || header.contains("(cls");
+                    function_of(docstring, text).is_some()
+                        && (self.values.contains(&format!(".{name}")) || !is_method && self.values.contains(name))
                 }
             }
     }
+}
+
+/// The name of the function that a docstring documents. A property is none, as its name gives its result.
+pub fn function_of<'a>(docstring: &Token, text: &'a str) -> Option<&'a str> {
+    let header = text.get(docstring.subject.as_ref()?.start..docstring.span.start)?;
+    let name = &text[docstring.enclosing_name.clone()?];
+    let is_property = header.contains("property") && header.starts_with('@') || header.contains(".setter");
+    let is_function = docstring.shape == Shape::Docstring && header.contains(&format!("def {name}"));
+    if is_function && !is_property { Some(name) } else { None }
+}
+
+fn functions_used_as_values(source: &Source) -> HashSet<String> {
+    let text = source.text.as_str();
+    let documented: HashSet<&str> = source.tokens.iter().filter_map(|token| function_of(token, text)).collect();
+    let mut values = HashSet::new();
+    if documented.is_empty() {
+        return values;
+    }
+    let code = source.code_in(0..text.len());
+    let mut start = 0;
+    for word in code.as_bytes().split(|byte| byte.is_ascii() && !byte.is_ascii_alphanumeric() && *byte != b'_') {
+        let span = start..start + word.len();
+        start = span.end + 1;
+        let (before, name, after) = (&code[..span.start], &code[span.clone()], &code[span.end..]);
+        if !name.is_empty() && !after.starts_with(['(', '.']) && documented.contains(name) && is_value(before, after) {
+            values.insert(if before.ends_with('.') { format!(".{name}") } else { name.to_owned() });
+        }
+    }
+    values
+}
+
+/// Whether the name between `before` and `after` is passed, listed, assigned or returned, and not called or imported.
+pub fn is_value(before: &str, after: &str) -> bool {
+    let rest = after.trim_start_matches(' ');
+    if !rest.is_empty() && !rest.starts_with([',', ')', ']', '}', '\r', '\n', '#']) {
+        return false;
+    }
+    let lead = before.trim_end_matches(|c| is_word_char(c) || c == '.').trim_end();
+    if !lead.ends_with(['(', '[', '{', ',', '=', ':']) && !lead.ends_with("return") {
+        return false;
+    }
+    let list_start = lead.trim_end_matches(|c: char| is_word_char(c) || c.is_whitespace() || c == ',').len();
+    let opening_line = before[..list_start].rsplit('\n').next().unwrap_or("").trim_start();
+    let own_line = before.rsplit('\n').next().unwrap_or("").trim_start();
+    let is_import = |line: &str| line.starts_with("from ") || line.starts_with("import ");
+    let is_parameter = opening_line.trim_start_matches("async ").starts_with("def ") && opening_line.ends_with('(');
+    let is_imported = is_import(own_line) || is_import(opening_line) && opening_line.ends_with('(');
+    !is_parameter && !is_imported
 }
 
 fn is_inert(decorator: &str) -> bool {

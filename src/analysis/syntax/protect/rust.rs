@@ -77,12 +77,10 @@ pub fn items_under_doc_readers(layer: &Layer, text: &str) -> Vec<Range<usize>> {
 pub fn requires_docs(text: &str) -> bool {
     memchr::memmem::find_iter(text.as_bytes(), "missing_docs").any(|at| {
         let line_start = text[..at].rfind('\n').map_or(0, |newline| newline + 1);
-        if at == line_start {
-            return !text[at..].lines().next().unwrap_or("").contains("allow");
-        }
+        let lead = &text[line_start..at];
+        let is_in_text = lead.matches('"').count() % 2 == 1 || lead.contains('`');
         let level = text[..at].rsplit_once('(').map_or("", |(before, _)| before);
-        ["deny", "warn", "forbid"].iter().any(|name| level.ends_with(name))
-            && !text[line_start..at].contains(['"', '`'])
+        ["deny", "warn", "forbid"].iter().any(|name| level.trim_end().ends_with(name)) && !is_in_text
     })
 }
 

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
-use super::{Policy, Protection, python, rust};
+use super::{Protection, python, rust};
 use crate::analysis::syntax::parse::Layer;
 use crate::analysis::syntax::source::Source;
 use crate::analysis::syntax::token::{Kind, Place, Shape, Token};
-use crate::analysis::syntax::{Feature, embedded};
+use crate::analysis::syntax::{Feature, embedded, skip};
 use crate::analysis::text::{contains, find_word, is_word_char};
 
 /// A kind of work that comments do in some languages.
@@ -47,6 +47,15 @@ pub enum Obligation {
     Recipe,
     /// In `url()` and in a custom property, a comment is part of the value.
     InsideValue,
+    /// The language has no doc comments, so even `@param` is there for a tool.
+    AnyTag,
+    /// Runners split a migration at its comments, each by words of its own, and checksum the whole.
+    Migration,
+    /// `stringer -linecomment` takes a constant's name from the comment after it.
+    NamesConstant,
+    /// document-features makes a crate's docs of the `##` and `#!` comments in its manifest.
+    FeatureDocs,
+    MakefilePrintsItself,
 }
 
 const NEAREST_ANCESTORS: usize = 64;
@@ -56,12 +65,15 @@ pub struct FileFacts {
     python: Option<python::Readers>,
     docs_required: bool,
     prints_itself: bool,
+    is_migration: bool,
+    names_constants: bool,
+    documents_features: bool,
     may_keep_blank_lines: bool,
     dollar_quotes: Vec<usize>,
 }
 
 impl FileFacts {
-    pub fn gather(source: &Source, policy: &Policy) -> Self {
+    pub fn gather(source: &Source) -> Self {
         let (text, has) = (source.text.as_str(), |duty| source.language.duties.contains(&duty));
         let reads_own_text = |line: &str| {
             (line.contains("$0") || line.contains("${0}") || line.contains("BASH_SOURCE"))
@@ -70,9 +82,13 @@ impl FileFacts {
                 && (!line.contains("awk") || line.contains("\"$0\"") || line.contains("BASH_SOURCE"))
         };
         Self {
-            python: has(Obligation::DocstringReadAtRunTime).then(|| python::Readers::in_file(text)),
-            docs_required: has(Obligation::RustDoc) && (policy.docs_required || requires_docs(text)),
-            prints_itself: has(Obligation::ScriptPrintsItself) && text.lines().any(reads_own_text),
+            python: has(Obligation::DocstringReadAtRunTime).then(|| python::Readers::in_file(source)),
+            docs_required: has(Obligation::RustDoc) && requires_docs(text),
+            prints_itself: has(Obligation::ScriptPrintsItself) && text.lines().any(reads_own_text)
+                || has(Obligation::MakefilePrintsItself) && prints_plain_comments(text),
+            is_migration: has(Obligation::Migration) && skip::is_migration(&source.path),
+            names_constants: has(Obligation::NamesConstant) && contains(text, "-linecomment"),
+            documents_features: has(Obligation::FeatureDocs) && contains(text, "document-features"),
             may_keep_blank_lines: has(Obligation::EndsBlockScalar)
                 && text
                     .match_indices('+')
@@ -82,7 +98,19 @@ impl FileFacts {
     }
 }
 
-/// Whether Rust source or a Cargo manifest turns the `missing_docs` lint on.
+/// Whether a recipe filters the Makefile's own text by anything but `##`, which is protected in any case.
+fn prints_plain_comments(text: &str) -> bool {
+    let recipes = || text.lines().filter(|line| line.starts_with('\t'));
+    let names_itself = |line: &str| line.contains("MAKEFILE_LIST") || find_word(line, "Makefile").next().is_some();
+    let filters = |line: &str| {
+        ["sed", "grep", "egrep", "awk", "perl", "cat"].iter().any(|it| find_word(line, it).next().is_some())
+    };
+    recipes().any(names_itself)
+        && recipes().any(filters)
+        && !recipes().any(|line| line.replace('\\', "").contains("##"))
+}
+
+/// Whether Rust source turns the `missing_docs` lint on.
 pub fn requires_docs(text: &str) -> bool {
     rust::requires_docs(text)
 }
@@ -170,6 +198,10 @@ pub fn does_work(tokens: &[Token], lines: &[(usize, &str)], source: &Source, fil
                     || rust::has_indented_code(lines))
         }
         Obligation::ScriptPrintsItself => file.prints_itself && first.place == Place::Alone,
+        Obligation::MakefilePrintsItself => file.prints_itself,
+        Obligation::Migration => file.is_migration || any_line(&opens_migration_step),
+        Obligation::NamesConstant => file.names_constants && first.place == Place::Trailing,
+        Obligation::FeatureDocs => file.documents_features && text[first.inner.clone()].starts_with(['#', '!']),
         Obligation::CommentBasedHelp => any_line(&|line| {
             line.trim().strip_prefix('.').is_some_and(|keyword| {
                 [
@@ -202,6 +234,10 @@ pub fn does_work(tokens: &[Token], lines: &[(usize, &str)], source: &Source, fil
 pub fn line_does_work(line: &str, token: &Token, source: &Source) -> bool {
     let line = line.trim();
     token.language.duties.iter().any(|duty| match duty {
+        Obligation::AnyTag => {
+            let tag = line.trim_start_matches(['#', '-', '/', ' ']).strip_prefix('@');
+            tag.is_some_and(|name| name.starts_with(char::is_alphabetic))
+        }
         Obligation::FallThrough => is_fall_through(line, &source.text[token.between_code.end..]),
         Obligation::EncodingLine => {
             let names_encoding = line.contains("coding:") || line.contains("coding=");
@@ -238,6 +274,14 @@ pub fn opens_working_passage(line: &str, first: &Token, source: &Source) -> bool
         Obligation::DeprecationNotice => line.starts_with("Deprecated:"),
         _ => false,
     })
+}
+
+/// `Up`, `==== DOWN ====`, `Down Migration`, in a file whose name does not show that it is one.
+fn opens_migration_step(line: &str) -> bool {
+    let words: Vec<&str> = line.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).take(4).collect();
+    let is_step = |word: &&str| ["up", "down", "undo", "rollback"].iter().any(|step| word.eq_ignore_ascii_case(step));
+    let names_migration = words.first().is_some_and(|word| word.to_ascii_lowercase().starts_with("migrat"));
+    words.len() <= 3 && (words.first().is_some_and(is_step) || names_migration && words.iter().any(is_step))
 }
 
 fn ends_block_scalar(token: &Token, source: &Source, file: &FileFacts) -> bool {

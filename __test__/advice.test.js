@@ -1,0 +1,63 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { test } from "node:test";
+import { ClaudeSession } from "./support/claude-session.js";
+import { Scratch } from "./support/scratch.js";
+
+const RUFF = { "ruff.toml": '[lint]\nselect = ["D"]\n' };
+const DOCUMENTED = 'def get_user(user_id):\n    """Get the user."""\n    return db.get(user_id)\n';
+const LOOP = "for (const item of items) use(item);\n";
+const NOISY = `// Loop over the items\n${LOOP}`;
+
+test("advice fails no check, and a fix leaves its comment and says why", () => {
+  const repo = new Scratch(RUFF).write({ "a.py": DOCUMENTED });
+  const [comment] = JSON.parse(repo.run(["check", "--format", "json"]).stdout).comments;
+  assert.deepEqual([comment.action, comment.advice], ["remove", "Ruff requires a comment here"]);
+  for (const args of [["check"], ["check", "--fix"]]) {
+    const { status, stdout } = repo.run(args);
+    assert.match(stdout, /left as it is, because Ruff requires a comment here/);
+    assert.equal(status, 0);
+    assert.equal(repo.read("a.py"), DOCUMENTED);
+  }
+  assert.equal(repo.write({ "b.js": NOISY }).run(["check"]).status, 1);
+});
+
+test("an audit's fix leaves a comment that a script quotes", () => {
+  const repo = new Scratch({ "a.js": NOISY, "add.sh": "grep -n '// Loop over the items' a.js\n" });
+  assert.match(repo.run(["audit", "--all", "--fix"]).stdout, /left as it is, because add\.sh quotes it/);
+  assert.equal(repo.read("a.js"), NOISY);
+});
+
+test("missing_docs in a crate's root holds for its other files", () => {
+  const text = "/// Gets the total.\npub fn get_total() -> u32 {\n    0\n}\n";
+  const repo = new Scratch({ "Cargo.toml": "", "src/lib.rs": "#![deny(missing_docs)]\n" }).write({ "src/a.rs": text });
+  assert.match(repo.run(["check", "--fix"]).stdout, /`missing_docs` lint requires/);
+  assert.equal(repo.read("src/a.rs"), text);
+});
+
+test("advice never rejects an edit, and the agent hears it once", async (t) => {
+  const session = await ClaudeSession.start(t, { files: RUFF, judge: { action: "remove" } });
+  const onlyStatement = 'def get_user():\n    """Get the user."""\n';
+  const write = (content) => session.play({ tool: "Write", input: { file_path: "a.py", content } });
+  const first = await write(`# Set the count\ncount = 1\n${onlyStatement}`);
+  assert.equal(first.denied, false);
+  assert.match(first.said, /a\.py:\d+ .*left as it is, because Ruff requires a comment here/);
+  assert.equal(session.read("a.py"), `count = 1\n${onlyStatement}`);
+  assert.doesNotMatch((await write(`count = 2\n${onlyStatement}`)).said, /Ruff/);
+});
+
+test("among thousands of files, the script that quotes a comment is still found", () => {
+  const files = { "scripts/add.sh": "grep -n '// Loop over the items' src/deep/er/a.js\n" };
+  for (let number = 0; number < 1500; number++) files[`lib/${number % 30}/${number}.js`] = "run();\n";
+  const repo = new Scratch(files).write({ "src/deep/er/a.js": NOISY });
+  assert.match(repo.run(["check", "--fix"]).stdout, /scripts\/add\.sh quotes it/);
+  assert.equal(repo.read("src/deep/er/a.js"), NOISY);
+});
+
+test("settings that are broken, circular or a pipe stop nothing", { skip: process.platform === "win32" }, () => {
+  const repo = new Scratch({ "a/ruff.toml": "[lint\n", "b/ruff.toml": 'extend = "ruff.toml"\n' });
+  repo.write({ "a/a.py": DOCUMENTED, "b/b.py": DOCUMENTED.replace("the user", "user") });
+  assert.equal(spawnSync("mkfifo", [repo.path("pyproject.toml")]).status, 0);
+  assert.equal(repo.run(["check", "--fix"]).status, 0);
+  assert.doesNotMatch(repo.read("a/a.py") + repo.read("b/b.py"), /"""/);
+});
