@@ -78,7 +78,12 @@ pub(super) fn mark(source: &mut Source, policy: &Policy) {
             let is_marker = paired.contains(&index) || marker::has_marker_form(line, written_lines == 1, token);
             let is_mid_sentence = wrapped::continues_a_sentence(&lines, position)
                 && !directive::is_unmistakable(line, token, &source.text);
-            if is_mid_sentence {
+            if position > 0
+                && wrapped::is_in_an_example(token, &source.text)
+                && directive::is_directive(line, opens_token, token, &source.text)
+            {
+                marks.push((paragraph.clone(), Protection::Directive));
+            } else if is_mid_sentence {
                 // The tool reads it all the same, and the rest of the sentence is no use without it.
                 if is_marker
                     || directive::is_known(line, token)

@@ -1,4 +1,6 @@
-//! Lines that only look like a tool's because a sentence happened to wrap there.
+//! Lines that only look like a tool's because a sentence happened to wrap there, or an example holds them.
+
+use crate::analysis::syntax::token::{Shape, Token};
 
 /// No sentence ends with one of these.
 const DANGLING_WORDS: &[&str] = &[
@@ -26,6 +28,12 @@ pub fn continues_a_sentence(lines: &[(usize, &str)], position: usize) -> bool {
     above.split_whitespace().count() >= LEAST_WRAPPED_WORDS
         && line.starts_with(char::is_alphabetic)
         && (line.ends_with('.') && words > 1 || line.contains(". ") || goes_on_below && words > 2)
+}
+
+/// Whether the line is indented within its comment. The lines around it are then no use alone.
+pub fn is_in_an_example(token: &Token, text: &str) -> bool {
+    let inner = &text[token.inner.clone()];
+    token.shape == Shape::Line && (inner.starts_with("   ") || inner.starts_with('\t'))
 }
 
 fn opens_prose(c: char) -> bool {
