@@ -12,6 +12,29 @@ use crate::analysis::syntax::{Comment, Kind, Place};
 use crate::analysis::text::prompt::{Sentence, sentences};
 use crate::analysis::text::words::on_one_line;
 
+/// Every name for comments in the word lists holds one of these.
+const ROOTS: &[&str] = &[
+    "omment",
+    "oment",
+    "doc",
+    "dok",
+    "doxy",
+    "annotat",
+    "section",
+    "opmerk",
+    "yorum",
+    "thích",
+    "оммент",
+    "омент",
+    "док",
+    "注",
+    "註",
+    "文",
+    "メント",
+    "주석",
+    "문서",
+    "독스",
+];
 const DECLARING_WORDS: &str = "class def defp defmodule enum fn func function fun impl interface module namespace \
     object package proc protocol record struct sub trait type typedef union";
 const MODIFIERS: &str = "abstract async data default export extern final inline internal local open override private \
@@ -109,8 +132,17 @@ impl Asked {
 }
 
 fn wishes(sentence: &Sentence) -> Vec<Wish> {
+    if !sentence.words.iter().any(|word| may_name_comments(word.text)) {
+        return Vec::new();
+    }
     let foreign = other_languages::wishes(sentence);
     if foreign.is_empty() { english::wishes(sentence) } else { foreign }
+}
+
+/// A quick test, which spares most prompts the word lists.
+fn may_name_comments(text: &str) -> bool {
+    let lower = text.to_lowercase();
+    ROOTS.iter().any(|root| lower.contains(root))
 }
 
 /// Many languages write their docs as plain comments above the declaration.
@@ -145,5 +177,5 @@ fn is_listed(word: &str, list: &str) -> bool {
 }
 
 fn lower_case_words(sentence: &Sentence) -> Vec<String> {
-    sentence.words.iter().map(|word| word.text.to_lowercase().replace('’', "'")).collect()
+    sentence.words.iter().map(|word| word.text.trim_matches(['*', '_']).to_lowercase().replace('’', "'")).collect()
 }

@@ -5,17 +5,17 @@
 use super::{Sentence, Topic, Wish, lower_case_words};
 
 /// Each list holds words between spaces. `*` stands for the rest of a word, or of a text written without spaces.
-const DOCS: &str = "*docstring* *jsdoc* *javadoc* *rustdoc* *godoc* doku* documentaci* documentaç* documentazion* \
+const DOCS: &str = "*docstring* *jsdoc* *javadoc* *rustdoc* *godoc* doku* documenta documente documentaci* documentaç* documentazion* \
     документ* докстринг* *文档* *文檔* *ドキュメント* *문서* *독스트링*";
-const COMMENTS: &str = "*kommentar* kommentier* commentair* commente commentez comentari* comentári* comenta comente \
+const COMMENTS: &str = "*kommentar* kommentier* commentair* commente commenter commentez comentari* comentári* comenta comente \
     commenti commento commenta commentaar opmerkingen komentar* коммент* прокоммент* комент* yorum* thích \
     *注释* *注釋* *註解* *註釋* *注解* *コメント* *주석*";
-const ADDING: &str = "füg* hinzu* ergänz* schreib* kommentiere dokumentiere mit ajout* écri* ecri* mets mettez avec \
-    commente commentez añad* agreg* escrib* pon incluy* incluir con comenta comente adicion* escrev* inclua coloque \
+const ADDING: &str = "füg* hinzu* ergänz* schreib* kommentiere dokumentiere documenta documente mit ajout* écri* ecri* mets mettez avec \
+    commente commenter commentez añad* agreg* escrib* pon incluy* incluir con comenta comente adicion* escrev* inclua coloque \
     aggiung* scriv* inserisci commenta voeg* schrijf* dodaj* napisz* přidej* lägg* skriv* tilføj* добав* напиш* \
     прокоммент* задокумент* дода* ekle ekleyin ekler yaz yazın thêm tambah* \
-    *加* *写* *寫* *补* *補* *書* *付け* *つけ* *入れ* *추가* *달아* *작성* *넣어*";
-const REFUSING: &str = "kein* nicht nie ohne weniger entfern* lösch* vermeid* pas sans jamais aucun* supprim* enlèv* \
+    *注释一下* *加* *写* *寫* *补* *補* *書* *付け* *つけ* *入れ* *추가* *달아* *작성* *넣어*";
+const REFUSING: &str = "kein* nicht nie ohne weniger entfern* lösch* vermeid* weg* verzicht* verbot* interdi* prohib* proib* vietat* niente запрещ* pas sans jamais aucun* supprim* enlèv* \
     évit* moins arrêt* no sin nunca quita* elimin* borra* evit* menos deja não nao sem remov* pare non senza mai \
     rimuov* meno smett* geen niet zonder verwijder* bez usuń* ne inga inte utan ikke ingen uden не без нет никаких \
     удал* убер* меньше хватит перестан* ekleme* yazma* không đừng jangan tanpa tidak hapus \
@@ -23,6 +23,9 @@ const REFUSING: &str = "kein* nicht nie ohne weniger entfern* lösch* vermeid* p
     *別加* *別寫* *勿* *禁止* *无需* *無需* *无须* *没必要* *删* *刪* *去掉* *移除* *少* *避免* *停止* \
     *ない* *なく* *なし* *無し* *ずに* *るな* *くな* *ません* *削除* *消し* *やめ* *控え* \
     *마세요* *마라* *마십* 마 *지마* *말고* *말아* *말것* *없* *않* *금지* *제거* *삭제*";
+/// These speak of the comments that are there already.
+const EXISTING: &str = "behalt* beibehalt* bestehend* conserv* garde* existant* mantén* manten* mantieni сохран* \
+    *保留* *根据* *按照* *参考* *通り* *従* *残し* *유지* *대로*";
 /// "Do not forget the comments" asks for them.
 const FORGETTING: &str = "vergiss vergess* oubli* olvid* esqueç* dimentic* vergeet zapomnij забуд* *忘* *잊*";
 /// Too short to show that a sentence is not English.
@@ -44,6 +47,9 @@ pub fn wishes(sentence: &Sentence) -> Vec<Wish> {
             (false, true) => Topic::Comments,
             (false, false) => continue,
         };
+        if holds(EXISTING) {
+            continue;
+        }
         if holds(REFUSING) && !holds(FORGETTING) {
             wishes.push(Wish::Against(topic));
         } else if holds(ADDING) || holds(FORGETTING) {

@@ -1,16 +1,23 @@
 //! How long a request for comments lasts.
 
-use super::{Asked, Wish, is_listed, lower_case_words, wishes};
+use super::{Asked, Wish, is_listed, lower_case_words, may_name_comments, wishes};
 use crate::analysis::text::prompt::{Sentence, sentences};
 
 /// A longer prompt brings work of its own, whatever its verbs.
 const MOST_FOLLOW_UP_WORDS: usize = 25;
+/// "Google style" answers a question of the agent's.
+const MOST_THINGS_IN_AN_ANSWER: usize = 2;
 
-const NEW_WORK: &str = "fix implement add write create refactor rename make build change remove delete debug rewrite \
-    replace move convert migrate optimize optimise extract introduce support port upgrade bump investigate solve \
-    update handle split behebe implementiere schreibe corrige implémente arregla implementa исправь реализуй";
+const NEW_WORK: &str = "implement create refactor rename build remove delete undo revert debug replace move convert \
+    migrate optimize optimise extract introduce port upgrade bump investigate solve split \
+    behebe implementiere schreibe corrige implémente arregla implementa исправь реализуй";
+/// "Write it" goes on with the work, and "write a parser" starts more.
+const ANY_WORK: &str = "fix add write make change update rewrite handle";
+const CONSENT: &str = "yes yeah yep y ok okay sure fine good great perfect thanks thank sounds looks lgtm go ahead";
+const EMPTY_WORDS: &str = "a the it them that this these those one ones some more all other others next now then and \
+    also too please on to for in with of do you as well changes edit edits file files again apply use";
 const NEW_WORK_UNSPACED: &[&str] = &["修复", "实现", "重构", "修正", "実装", "수정", "구현"];
-const SAME_WORK: &str = "same likewise similarly rest remaining continue proceed missed forgot them those";
+const SAME_WORK: &str = "same likewise similarly rest remaining continue proceed missed forgot";
 const STANDING: &[&str] = &[
     "always",
     "from now on",
@@ -37,7 +44,7 @@ pub fn task_in_force(prompts: &[String]) -> Option<String> {
     let (latest, earlier) = prompts.split_last()?;
     let task_start = prompts.iter().rposition(|prompt| !is_follow_up(prompt)).unwrap_or(0);
     let mut in_force: Vec<String> = Vec::new();
-    for (index, prompt) in earlier.iter().enumerate() {
+    for (index, prompt) in earlier.iter().enumerate().filter(|(_, prompt)| may_name_comments(prompt)) {
         for sentence in sentences(prompt) {
             let wishes = wishes(&sentence);
             let withdraws = wishes.iter().any(|wish| matches!(wish, Wish::Against(_)));
@@ -57,10 +64,25 @@ pub fn task_in_force(prompts: &[String]) -> Option<String> {
 fn is_follow_up(prompt: &str) -> bool {
     let words: Vec<String> = sentences(prompt).iter().flat_map(lower_case_words).collect();
     let holds_any = |list: &str| words.iter().any(|word| is_listed(word, list));
-    let names_new_work = holds_any(NEW_WORK) || NEW_WORK_UNSPACED.iter().any(|verb| prompt.contains(verb));
-    let is_consent = words.windows(2).any(|pair| is_listed(&pair[0], NEW_WORK) && is_listed(&pair[1], "it more some"))
-        && words.len() <= 4;
-    words.len() <= MOST_FOLLOW_UP_WORDS && (!names_new_work || is_consent || holds_any(SAME_WORK))
+    if words.len() > MOST_FOLLOW_UP_WORDS {
+        return false;
+    }
+    if holds_any(SAME_WORK) {
+        return true;
+    }
+    if holds_any(NEW_WORK) || NEW_WORK_UNSPACED.iter().any(|verb| prompt.contains(verb)) {
+        return false;
+    }
+    let is_another_file = |word: &str| word.contains(['.', '/']) && holds_any("also too next");
+    let names_something = |word: &&String| {
+        ![CONSENT, ANY_WORK, EMPTY_WORDS].iter().any(|list| is_listed(word, list)) && !is_another_file(word)
+    };
+    let things_named = words.iter().filter(names_something).count();
+    if holds_any(ANY_WORK) {
+        return things_named == 0;
+    }
+    let agrees = words.first().is_some_and(|first| is_listed(first, CONSENT)) && !holds_any("task new");
+    agrees || things_named <= MOST_THINGS_IN_AN_ANSWER
 }
 
 fn is_standing(sentence: &Sentence) -> bool {

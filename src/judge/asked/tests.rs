@@ -48,6 +48,10 @@ fn orders_for_comments() {
         The code should be heavily commented
         Please comment the code so a student can follow it
         Add comments that do not assume any Python
+        **Add comments** without changing any logic
+        Your task is to add teaching comments
+        Comments would be helpful here
+        Fix the bug in the users table and add comments
         Walk me through it by adding comments
         Füge bitte Kommentare hinzu
         Kommentiere jede Zeile
@@ -83,6 +87,7 @@ fn a_request_covers_only_its_kind() {
         Add comments, but not inline comments
         @agent add a docstring
         Add a docstring to the function that lists blog posts
+        Add PEP 257 docstrings to functions without docstrings
         Ajoute des docstrings
         给函数加上docstring",
         &[Topic::Docs],
@@ -130,6 +135,15 @@ fn a_mention_or_a_prohibition_is_no_request() {
         According to the documentation, this needs a lock
         Implement it as documented
         Fix the commented line
+        Add a counter, the comment says it is needed
+        Add a Comment class
+        Use the comments as a guide
+        Should I add comments?
+        Comment ajouter un compteur ?
+        Schreib die Funktion und behalte meine Kommentare
+        Prohibido añadir comentarios
+        根据注释写代码
+        add comments मत करो
         Add a docker file
         Parse the document
         Annotate the types
@@ -162,6 +176,8 @@ fn a_request_lasts_until_new_work_or_a_prohibition() {
         add comments >> do the same for the other files
         add comments >> thanks, add them to b.py too
         add comments >> you missed one, fix that
+        add comments >> sounds good, go ahead and make the change
+        add comments >> also update b.py
         add comments >> ja, weiter
         add comments >> 继续
         Always add comments >> Fix the login bug
@@ -171,6 +187,8 @@ fn a_request_lasts_until_new_work_or_a_prohibition() {
     assert_asks(
         "add comments >> Now fix the login bug
         add comments >> Implement the cache >> yes, go on
+        add comments >> I need a new endpoint for orders
+        add comments >> now fix those failing tests
         add comments >> ok, no more comments
         add comments >> that's enough comments >> go on
         add comments >> keine Kommentare mehr
