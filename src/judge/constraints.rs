@@ -14,8 +14,8 @@ const PROHIBITIONS: &str = "never, must not, mustn't, should not, shouldn't, can
 /// These forbid only where they open a clause. Elsewhere they describe.
 const FORBIDDING_OPENINGS: &str = "do not, don't, avoid, please do not, please don't";
 const OBLIGATIONS: &str = "must, always, only, required, requires, require, has to, have to, needs to, need to, \
-    at most, at least, no more than, unless, except, in sync, make sure, be sure, warning, caution, careful, beware, \
-    important, danger, dangerous, deprecated, panics, throws, raises, deadlock, deadlocks";
+    at most, at least, no more than, unless, except, in sync, make sure, be sure, \
+    dangerous, deprecated, panics, throws, raises, deadlock, deadlocks";
 const NEGATIVES: &str = "never, not, no, none, nothing, nor, neither, cannot, without, avoid, avoids, only, instead, \
     rather, unsafe, forbidden, unsupported, prevent, prevents, non, else, otherwise, would";
 /// Words for "must" and "never" in other languages. A rewrite has to keep one if the comment has one.
@@ -45,11 +45,15 @@ const FOREIGN_RULE_WORDS: &[&str] = &[
 ];
 /// A clause with one of these tells of the past, so nothing in it binds.
 const PAST: &str = "previously, used to, formerly, originally, the old, before this, before the fix, as requested, \
-    pre fix, earlier version";
+    pre fix, earlier version, the former";
+/// The numbers in an example are no limits.
+const EXAMPLES: &[&str] = &["e.g", "for example", "for instance", "such as"];
+const WARNINGS: &str = "warning, caution, careful, beware, important, danger";
 const CHANGES: &str = "changed, raised, lowered, increased, decreased, reduced, bumped, updated, switched, moved, now";
 /// The number after one of these is a label, not a quantity.
 const LABELS: &str = "phase, step, stage, part, round, task, issue, issues, pr, ticket, bug, item, wave, milestone, \
-    sprint, case, test, scenario, finding, review, section, line, lines, option, pass, fix, slice, story, tier";
+    sprint, case, test, scenario, finding, review, section, line, lines, option, pass, fix, slice, story, tier, adr, \
+    decision";
 const CLAUSE_BREAKS: &[&str] =
     &[". ", "; ", ": ", "! ", "? ", " — ", "—", " – ", " -- ", " - ", ", ", " (", ") ", " because ", " so ", " since "];
 const MARKERS: &[&str] = &["TODO", "FIXME", "HACK", "XXX", "@throws", "@exception", "@deprecated", "Raises:"];
@@ -66,7 +70,8 @@ pub fn dropped(original: &str, rewrite: &str) -> Option<String> {
 
 pub fn dropped_number(original: &str, rewrite: &str) -> Option<String> {
     let kept: HashSet<String> = numbers(rewrite).chain(spelled_numbers(rewrite)).collect();
-    let mut clauses = binding_clauses(original).into_iter();
+    let is_example = |clause: &String| EXAMPLES.iter().any(|opening| clause.starts_with(opening));
+    let mut clauses = binding_clauses(original).into_iter().filter(|clause| !is_example(clause));
     clauses.find(|clause| quantities(clause).iter().any(|number| !kept.contains(number)))
 }
 
@@ -99,10 +104,11 @@ fn dropped_rule(original: &str, rewrite: &str) -> Option<String> {
         let text = spaced(&clause);
         let forbids = holds_any(&text, PROHIBITIONS)
             || FORBIDDING_OPENINGS.split(", ").any(|opening| text.starts_with(&format!(" {opening} ")));
-        let binds = forbids || follows_label || holds_any(&text, OBLIGATIONS);
+        let warns = holds_any(&text, WARNINGS) && !clause.contains("!important");
+        let binds = forbids || warns || follows_label || holds_any(&text, OBLIGATIONS);
         let words = telling_words(&clause);
         // "Warning:" alone says nothing; the next clause is the warning.
-        follows_label = binds && words.is_empty();
+        follows_label = warns && words.is_empty();
         let is_said = 100 * words.intersection(&kept).count() >= KEPT_PERCENT * words.len();
         if binds && !is_said || forbids && !still_negates {
             return Some(clause);
@@ -117,6 +123,7 @@ fn binding_clauses(text: &str) -> Vec<String> {
     for paragraph in text.split("\n\n") {
         let lines: Vec<String> = paragraph.lines().map(with_list_marker_as_break).collect();
         let mut broken = on_one_line(&lines.join(" "));
+        broken = broken.replace("e.g.,", "e.g").replace("e.g.", "e.g");
         for mark in CLAUSE_BREAKS {
             broken = broken.replace(mark, "\n");
         }
@@ -171,13 +178,7 @@ fn holds_any(spaced: &str, phrases: &str) -> bool {
 /// The stems of what a text speaks of.
 fn telling_words(text: &str) -> HashSet<String> {
     let is_listed = |word: &str| {
-        let lists = [
-            GLUE,
-            PROHIBITIONS,
-            FORBIDDING_OPENINGS,
-            NEGATIVES,
-            "must, always, don, doesn, isn, warning, caution, careful, beware, important, danger",
-        ];
+        let lists = [GLUE, PROHIBITIONS, FORBIDDING_OPENINGS, NEGATIVES, WARNINGS, "must, always, don, doesn, isn"];
         lists.iter().any(|list| list.split(", ").any(|listed| listed == word))
     };
     let words = lowercase_parts(text).into_iter();
