@@ -143,6 +143,12 @@ test("an agent that restores a file or a part of it keeps its comments", async (
   }
 });
 
+test("a patch that deletes a file and adds it again keeps its comments", async () => {
+  const added = JS.replace("let sum = 0", "const [sum] = start()").replace(/^(?=.)/gm, "+");
+  const patch = { command: `*** Begin Patch\n*** Delete File: a.js\n*** Add File: a.js\n${added}*** End Patch` };
+  assert.deepEqual((await new AgentScratch({ "a.js": JS }).ask("apply_patch", patch, "codex")).input, patch);
+});
+
 test("what `git show` printed of an earlier commit is old", async () => {
   const scratch = new AgentScratch({ "a.js": JS }).commit({ "a.js": "a();\n" });
   assert.notEqual(await scratch.written("a.js", JS), JS);

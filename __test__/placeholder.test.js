@@ -16,6 +16,11 @@ test("every form of edit is rejected once, with the code that it would lose", as
     ["Write", { file_path: "pay.js", content: `${charge}\n${gap}` }],
     ["Edit", { file_path: "pay.js", old_string: refund, new_string: gap }],
     ["MultiEdit", { file_path: "pay.js", edits: [{ old_string: refund, new_string: gap }] }],
+    ...["pay.js", "b.js"].map((file) => {
+      const added = `${charge}${gap}`.replace(/^(?=.)/gm, "+");
+      const command = `*** Begin Patch\n*** Delete File: pay.js\n*** Add File: ${file}\n${added}*** End Patch`;
+      return ["apply_patch", { command }, "codex"];
+    }),
     ["NotebookEdit", { notebook_path: "a.ipynb", cell_id: "id0", new_source: `${cell}\n# ... rest unchanged` }],
     ["apply_patch", { command: `*** Begin Patch\n*** Update File: pay.js\n@@\n${lost}+${gap}*** End Patch` }, "codex"],
     [

@@ -8,6 +8,7 @@ use super::skipping::{self, FilePolicy};
 use super::{Review, ReviewedComment, ReviewedFile};
 use crate::analysis::syntax::origin::{self, Origin};
 use crate::analysis::syntax::{self, Comment, Language, Protection, Skip};
+use crate::system::git::renames::Renames;
 
 /// Up to this many files are read sooner than a thread pool starts.
 pub(super) const MOST_WITHOUT_THREADS: usize = 2;
@@ -60,6 +61,18 @@ impl Change {
     }
 }
 
+/// Compares a new file with the deleted one that it takes the place of.
+fn follow_renames(changes: &mut [Change]) {
+    let (deleted, others): (Vec<&mut Change>, Vec<&mut Change>) =
+        changes.iter_mut().partition(|change| change.after.is_empty() && !change.before.is_empty());
+    let renames = Renames::among(deleted.iter().map(|change| change.before.as_str()));
+    for change in others.into_iter().filter(|change| change.before.is_empty() && change.is_wanted) {
+        if let Some(old) = renames.closest_to(&change.after) {
+            change.before.clone_from(&deleted[old].before);
+        }
+    }
+}
+
 /// In order, on several threads when that is quicker.
 pub(super) fn map_files<T: Sync, R: Send>(files: &[T], map: impl Fn(usize, &T) -> R + Sync) -> Vec<R> {
     if files.len() <= MOST_WITHOUT_THREADS {
@@ -70,7 +83,8 @@ pub(super) fn map_files<T: Sync, R: Send>(files: &[T], map: impl Fn(usize, &T) -
 
 impl Review {
     /// The comments that `changes` add, protected ones too, numbered from `c1`.
-    pub fn find(policy: &dyn FilePolicy, changes: Vec<Change>) -> Self {
+    pub fn find(policy: &dyn FilePolicy, mut changes: Vec<Change>) -> Self {
+        follow_renames(&mut changes);
         let keeps_sources = changes.len() <= MOST_SOURCES_KEPT;
         let read = |index, change: &Change| change.is_wanted.then(|| change.read(policy, index, keeps_sources));
         let mut review = Self::default();

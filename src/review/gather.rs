@@ -10,7 +10,6 @@ use crate::analysis::syntax::{Skip, skip};
 use crate::analysis::text::decode::text_in_any_encoding;
 use crate::system::failure::Result;
 use crate::system::files;
-use crate::system::git::renames::Origins;
 use crate::system::git::{Changed, Repository, Side};
 use crate::system::project::Project;
 
@@ -60,7 +59,6 @@ impl Range<'_> {
         }
         let mut gathered = Gathered { changes: unread, origins: Vec::new() };
         gathered.origins = self.namesakes_of_new_files(&changed, &gathered.changes);
-        follow_renames(&changed, &mut gathered.changes);
         for parent in self.repository.merge_parents()? {
             self.leave_out_merged(&parent, &mut gathered)?;
         }
@@ -144,15 +142,5 @@ fn new_text(file: &Changed, root: &Path, side: Side, blobs: &Blobs) -> Result<St
         (Some(id), Side::Index) => skip::text_of(blobs[id].clone()),
         (None, Side::Index) => Ok(String::new()),
         (_, Side::WorkingTree) => Ok(files::read_source(&root.join(&file.path))?.unwrap_or_default()),
-    }
-}
-
-fn follow_renames(changed: &[Changed], changes: &mut [Change]) {
-    let deleted: Vec<usize> = (0..changed.len()).filter(|&index| changed[index].deleted).collect();
-    let origins = Origins::among(deleted.iter().map(|&index| changes[index].before.as_str()));
-    for index in (0..changed.len()).filter(|&index| changed[index].old_blob.is_none()) {
-        if let Some(origin) = origins.closest_to(&changes[index].after) {
-            changes[index].before = changes[deleted[origin]].before.clone();
-        }
     }
 }

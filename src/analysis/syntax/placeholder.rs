@@ -132,7 +132,8 @@ fn likeness_of_line(line: &str) -> Likeness {
     if !line.is_ascii() && line.len() < 60 && IN_OTHER_LANGUAGES.iter().any(|phrase| line.contains(phrase)) {
         return if is_dotted { Likeness::Certain } else { Likeness::Possible };
     }
-    if !is_dotted && !words.iter().any(|word| CUES.contains(word)) {
+    let is_quotation = line.starts_with(['"', '`', '“']);
+    if is_quotation || !is_dotted && !words.iter().any(|word| CUES.contains(word)) {
         return Likeness::None;
     }
     let says = |list: &str| words.iter().any(|word| is_in(list, word));
@@ -158,7 +159,7 @@ fn likeness_of_line(line: &str) -> Likeness {
     let is_rest_of = says_pair("rest remainder", "of");
     let is_certain = if is_set_off && is_dotted {
         // "... other routes ..."
-        is_absent || is_rest && names_part || others == 0
+        is_absent || is_rest && names_part || others == 0 && (is_rest || names_part)
     } else if is_dotted {
         // "Remaining handlers..."
         others <= MOST_OTHER_WORDS && names_part && (is_absent || is_rest)

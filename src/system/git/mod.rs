@@ -41,7 +41,6 @@ trait RepositoryAccess {
     /// With no base, every file is new.
     fn changed(&self, base: Option<&str>, side: Side) -> Result<Vec<Changed>>;
     fn blobs(&self, ids: &[&str]) -> Result<Vec<Vec<u8>>>;
-    /// Where `MERGE_HEAD` is.
     fn git_folder(&self) -> Result<PathBuf>;
     fn filtered(&self, paths: &[&str]) -> Result<Vec<String>>;
     fn tracked(&self) -> Result<Vec<String>>;
@@ -139,9 +138,11 @@ impl Repository {
         Ok(changed)
     }
 
-    /// Every parent of the merge in progress, or none.
+    /// Every parent of the merge in progress, or both sides of a cherry-pick.
     pub fn merge_parents(&self) -> Result<Vec<String>> {
-        let mut parents = commits_named_in(&self.read(|git| git.git_folder())?.join("MERGE_HEAD"));
+        let folder = self.read(|git| git.git_folder())?;
+        let mut parents = commits_named_in(&folder.join("MERGE_HEAD"));
+        parents.extend(commits_named_in(&folder.join("CHERRY_PICK_HEAD")));
         // A merge without conflicts runs its hook before it writes that file, and names the commits like this.
         let variables = std::env::vars_os().filter_map(|(name, _)| name.into_string().ok());
         for name in variables {

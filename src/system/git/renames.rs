@@ -7,7 +7,7 @@ use crate::analysis::text::words::Wording;
 /// A line that this many deleted files share says nothing about which one a file came from.
 const TOO_COMMON: usize = 50;
 
-pub struct Origins {
+pub struct Renames {
     files_with_line: HashMap<Wording, Vec<usize>>,
     line_counts: Vec<usize>,
 }
@@ -16,16 +16,16 @@ fn distinct_lines(text: &str) -> HashSet<Wording> {
     text.lines().filter(|line| line.contains(char::is_alphanumeric)).map(Wording::new).collect()
 }
 
-impl Origins {
+impl Renames {
     pub fn among<'a>(deleted: impl Iterator<Item = &'a str>) -> Self {
-        let mut origins = Self { files_with_line: HashMap::new(), line_counts: Vec::new() };
+        let mut renames = Self { files_with_line: HashMap::new(), line_counts: Vec::new() };
         for (index, lines) in deleted.map(distinct_lines).enumerate() {
-            origins.line_counts.push(lines.len());
+            renames.line_counts.push(lines.len());
             for line in lines {
-                origins.files_with_line.entry(line).or_default().push(index);
+                renames.files_with_line.entry(line).or_default().push(index);
             }
         }
-        origins
+        renames
     }
 
     /// The deleted file with which `text` shares the most, if that is half of the shorter one.

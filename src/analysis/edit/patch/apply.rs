@@ -19,12 +19,13 @@ pub struct Applied {
 pub fn replay(text: &str, rules: PatchRules, files: &Files) -> Result<Vec<Applied>, WouldFail> {
     let patch = parse::parse(text, rules)?;
     let (mut seen, mut repeated) = (HashSet::new(), HashSet::new());
-    for section in &patch.sections {
+    let sections = || patch.sections.iter().enumerate().filter(|(index, _)| !is_added_again(&patch.sections[*index..]));
+    for (_, section) in sections() {
         let paths = std::iter::once(&section.path).chain(section.move_to.as_ref().filter(|to| **to != section.path));
         repeated.extend(paths.filter(|path| !seen.insert(*path)));
     }
     let mut applied = Vec::new();
-    for (index, section) in patch.sections.iter().enumerate() {
+    for (index, section) in sections() {
         let path = section.move_to.as_ref().unwrap_or(&section.path);
         let Some(Ok(before)) =
             files.get(&section.path).filter(|_| !repeated.contains(path) && !repeated.contains(&section.path))
@@ -47,6 +48,12 @@ pub fn replay(text: &str, rules: PatchRules, files: &Files) -> Result<Vec<Applie
         applied.push(Applied { section: index, change, origins });
     }
     Ok(applied)
+}
+
+/// Deleting a file and adding it in the next section is how agents replace all of it.
+fn is_added_again(sections: &[Section]) -> bool {
+    let [first, second, ..] = sections else { return false };
+    matches!((first.operation, second.operation), (Operation::Delete, Operation::Add)) && first.path == second.path
 }
 
 fn added(hunk: &Hunk, rules: PatchRules) -> (String, Vec<Option<usize>>) {
