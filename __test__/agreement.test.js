@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
-import { compare, filesUnder, python, pythonLibrary, typescript } from "../eval/agreement/compare.js";
+import { compare, filesUnder } from "../eval/agreement/compare.js";
+import { python, pythonLibrary, typescript } from "../eval/agreement/parsers.js";
 import { checkout } from "./support/scratch.js";
 
 function slice(files, size) {

@@ -1,13 +1,8 @@
-import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { fileURLToPath } from "node:url";
-import ts from "typescript";
 import { applyVerdicts, findAddedComments, skipReason } from "../../index.js";
 
-/** @typedef {{ code: string, comments: number[] } | null} Reading `null` where the parser finds a syntax error */
-/** @typedef {(name: string, texts: string[]) => Reading[]} Parser */
-
+const DOCSTRING = /^[ru]?["']/i;
 const AWKWARD = [
   "Ends */ or \"\"\" or ''' here \\",
   "Two lines,\nrun()",
@@ -15,7 +10,6 @@ const AWKWARD = [
   'Ends in a quote"',
   "Plain words.",
 ];
-const here = path.dirname(fileURLToPath(import.meta.url));
 
 /**
  * @param {string} folder
@@ -33,58 +27,10 @@ export function filesUnder(folder, wanted) {
     });
 }
 
-/** @returns {string} */
-export function pythonLibrary() {
-  return execFileSync("python3", ["-c", "import os; print(os.path.dirname(os.__file__))"], { encoding: "utf8" }).trim();
-}
-
-/** @type {Parser} */
-export function python(_name, texts) {
-  const input = texts.map((text) => `${JSON.stringify(text)}\n`).join("");
-  const output = execFileSync("python3", ["-X", "utf8", path.join(here, "python.py")], { input, encoding: "utf8" });
-  return output
-    .trim()
-    .split("\n")
-    .map((line) => JSON.parse(line));
-}
-
-/** @type {Parser} */
-export function typescript(name, texts) {
-  return texts.map((text) => {
-    const file = ts.createSourceFile(name, text, {
-      languageVersion: ts.ScriptTarget.Latest,
-      jsDocParsingMode: ts.JSDocParsingMode.ParseNone,
-    });
-    if (/** @type {any} */ (file).parseDiagnostics.length > 0) return null;
-    /** @type {(string | number)[]} */
-    const code = [];
-    const lines = new Set();
-    /** @type {(node: ts.Node) => void} */
-    const visit = (node) => {
-      const children = node.getChildren(file);
-      code.push(
-        node.kind,
-        children.length === 0 && node.kind !== ts.SyntaxKind.SyntaxList ? node.getText(file) : children.length,
-      );
-      if (children.length > 0) return children.forEach(visit);
-      const comments = [
-        ts.getLeadingCommentRanges(text, node.pos),
-        ts.getTrailingCommentRanges(text, node.pos),
-      ].flatMap((found) => found ?? []);
-      for (const { pos, end } of comments) {
-        const [first, last] = [pos, end].map((offset) => file.getLineAndCharacterOfPosition(offset).line + 1);
-        for (let line = first; line <= last; line++) lines.add(line);
-      }
-    };
-    visit(file);
-    return { code: code.join("\0"), comments: [...lines] };
-  });
-}
-
 /**
  * Removes, then rewrites, every comment that we allow in each file, and asks `parser` whether the code changed.
  * @param {string[]} files
- * @param {Parser} parser
+ * @param {import("./parsers.js").Parser} parser
  * @returns {{ counts: Record<string, number>, changed: string[], disputed: string[] }}
  */
 export function compare(files, parser) {
@@ -95,6 +41,7 @@ export function compare(files, parser) {
     missed: 0,
     invented: 0,
     comments: 0,
+    heldBySecondReading: 0,
     removed: 0,
     rewritten: 0,
   };
@@ -122,10 +69,10 @@ export function compare(files, parser) {
     if (results.some((result) => result?.code !== original.code)) changed.push(file);
     const linesOf = (/** @type {typeof comments} */ some) =>
       new Set(some.flatMap(({ line, endLine }) => Array.from({ length: endLine - line + 1 }, (_, n) => line + n)));
-    const marked = comments.filter(
-      ({ text }) => /^(#(?!!)|\/|\{)/.test(text) || (parser === python && text.startsWith("#!")),
-    );
-    const [ours, theirs] = [linesOf(marked), new Set(original.comments)];
+    const ours = linesOf(original.comments ? comments.filter(({ text }) => !DOCSTRING.test(text)) : []);
+    const theirs = new Set(original.comments);
+    // Parsers differ on whether a shebang is a comment.
+    if (change.after.startsWith("#!")) for (const lines of [ours, theirs]) lines.delete(1);
     const missed = [...theirs].filter((line) => !ours.has(line));
     const invented = [...ours].filter((line) => !theirs.has(line));
     disputed.push(...[...missed, ...invented].map((line) => `${file}:${line}`));
@@ -134,6 +81,9 @@ export function compare(files, parser) {
     counts.missed += missed.length;
     counts.invented += invented.length;
     counts.comments += comments.length;
+    counts.heldBySecondReading += comments.filter((comment) =>
+      /second reading/.test(comment.protectedBecause ?? ""),
+    ).length;
     counts.removed += removal.applied.length;
     counts.rewritten += rewrite.applied.length;
   }

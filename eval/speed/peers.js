@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
-import { filesUnder, pythonLibrary } from "../agreement/compare.js";
+import { filesUnder } from "../agreement/compare.js";
+import { pythonLibrary } from "../agreement/parsers.js";
 import { measure, printTable } from "./measure.js";
 import { env, hookEvent, ours, repository, scratch, typescriptFile, write } from "./workplace.js";
 

@@ -278,13 +278,15 @@ pub const SQL: &[Literal] = &[
     short_between("[", "]", &[Inert("]]"), short(SINGLE, RAW)]),
     Measured("$", fenced::dollar_quoted),
     Measured(";", line_based::copied_rows),
+    // A command to the client, such as `\! ls --all`.
+    RestOfLine("\\"),
     Measured("{{", markup::template_tag),
     Measured("{%", markup::template_tag),
 ];
 
 const BACKTICK: Literal = Escape("`");
 const IN_POWERSHELL_STRING: &[Literal] = &[BACKTICK, SUBSTITUTION, between("${", "}", &[BACKTICK])];
-const TOKEN_ENDS: &[char] = &[';', '(', ')', '{', '}', '|', ','];
+const TOKEN_ENDS: &[char] = &[';', '(', '{', '|'];
 pub const POWERSHELL: &[Literal] = &[
     BACKTICK,
     between("@\"", "\n\"@", RAW),

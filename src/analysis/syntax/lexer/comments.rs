@@ -1,6 +1,6 @@
 //! Where a comment ends, by the language's own rules.
 
-use super::{Lexer, ends_in_backslash, fenced, is_at_margin, line_length};
+use super::{Lexer, fenced, is_at_margin, joined_lines_length, line_length};
 use crate::analysis::syntax::feature::Feature;
 use crate::analysis::syntax::language::{Form, Spacing};
 
@@ -32,11 +32,7 @@ impl Lexer<'_> {
             return Some("--".len() + length);
         }
         if form.close.is_empty() {
-            let mut length = line_length(rest);
-            while joins_lines && length < rest.len() && ends_in_backslash(&rest[..length]) {
-                length += 1 + line_length(&rest[length + 1..]);
-            }
-            return Some(length);
+            return Some(if joins_lines { joined_lines_length(rest) } else { line_length(rest) });
         }
         if form.at_margin {
             return Some(rest.find(&format!("\n{}", form.close))? + 1 + form.close.len());

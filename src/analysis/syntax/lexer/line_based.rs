@@ -1,8 +1,8 @@
 //! Literals made of whole lines: directives, `define` blocks, recipes and data that follows the code.
 
 use super::{
-    Lexer, Until, ends_in_backslash, first_word, is_at_margin, last_line, last_word, length_through, line_length,
-    opens_line,
+    Lexer, Until, ends_in_backslash, first_word, is_at_margin, joined_lines_length, last_line, last_word,
+    length_through, line_length, opens_line,
 };
 use crate::analysis::text::lines::is_gap;
 
@@ -61,11 +61,7 @@ pub fn recipe(before: &str, rest: &str) -> Option<usize> {
     if rest.starts_with('\t') && !is_at_margin(before) {
         return None;
     }
-    let mut length = line_length(rest);
-    while length < rest.len() && ends_in_backslash(&rest[..length]) {
-        length += 1 + line_length(&rest[length + 1..]);
-    }
-    Some(length)
+    Some(joined_lines_length(rest))
 }
 
 /// After this word, the file is data or is read by other rules.

@@ -239,6 +239,15 @@ fn line_length(text: &str) -> usize {
     text.find('\n').unwrap_or(text.len())
 }
 
+/// As `line_length`, with each line that a backslash joins to it.
+fn joined_lines_length(text: &str) -> usize {
+    let mut length = line_length(text);
+    while length < text.len() && ends_in_backslash(&text[..length]) {
+        length += 1 + line_length(&text[length + 1..]);
+    }
+    length
+}
+
 fn is_at_margin(before: &str) -> bool {
     before.is_empty() || before.ends_with('\n')
 }
