@@ -50,7 +50,7 @@ impl FilePolicy for NoProject {
 
 /// Without reading the file. One without an extension may still name its language in its first line.
 pub fn is_of_unknown_language(path: &str) -> bool {
-    file_name(path).contains('.') && Language::of_path(path).is_none()
+    file_name(path).contains('.') && Language::from_path(path).is_none()
 }
 
 /// Whether naming `folder` asks for files that are otherwise skipped, as `check fixtures` does.

@@ -54,7 +54,7 @@ fn parse_in_child() {
     let (Ok(name), Ok(last_input)) = (std::env::var(LANGUAGE), std::env::var(LAST_INPUT)) else { return };
     let language = Language::named(&name).unwrap();
     let mut heads = vec![String::new()];
-    let samples = cases::all().into_iter().filter(|case| Language::of_path(&case.path) == Some(language));
+    let samples = cases::all().into_iter().filter(|case| Language::from_path(&case.path) == Some(language));
     heads.extend(samples.map(|case| case.after));
     let text = (prop::sample::select(heads), any::<prop::sample::Index>(), prop::collection::vec(stretch(), 1..4));
     check(rounds(12), text, |(sample, at, stretches)| {

@@ -51,7 +51,7 @@ fn markers<'a>(languages: impl IntoIterator<Item = &'a Language>) -> Vec<String>
 /// What goes wrong when `planted` stands in the literal, with a real comment below.
 fn fault(path: &str, literal: &Literal, planted: &str, line_end: &str) -> Option<String> {
     let (head, tail) = literal.code.split_once(['§', '¶']).unwrap();
-    let form = Language::of_path(path).unwrap().forms.iter().find(|form| !form.doc).unwrap();
+    let form = Language::from_path(path).unwrap().forms.iter().find(|form| !form.doc).unwrap();
     let code = [head, planted, tail].concat().replace('\n', line_end);
     let text = format!("{code}{line_end}{line_end}{} {REAL_COMMENT} {}{line_end}", form.open, form.close);
     let start = head.replace('\n', line_end).len();
@@ -81,7 +81,7 @@ fn fits(literal: &Literal, planted: &str) -> bool {
 
 #[test]
 fn every_language_has_its_literals_listed() {
-    let listed: Vec<_> = literals().iter().map(|(path, _)| Language::of_path(path).unwrap()).collect();
+    let listed: Vec<_> = literals().iter().map(|(path, _)| Language::from_path(path).unwrap()).collect();
     let missing: Vec<_> = ALL.iter().filter(|language| !listed.contains(language)).collect();
     assert!(missing.is_empty(), "{missing:?}");
 }
@@ -102,7 +102,7 @@ fn no_mix_of_markers_and_escapes_in_any_literal_is_a_comment() {
     let faults = RefCell::new(BTreeMap::new());
     for (path, literal) in literals() {
         let extras = listed(&literal.extra);
-        let mut pieces = markers(Language::of_path(&path));
+        let mut pieces = markers(Language::from_path(&path));
         pieces.extend([" ", " ", "word", "é😀"].map(str::to_owned));
         if literal.code.contains('¶') {
             pieces.extend(["\n", "\n", "\n\n"].map(str::to_owned));

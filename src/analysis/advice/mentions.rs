@@ -70,7 +70,7 @@ impl Sought {
                 .find(opens_declaration)
                 .is_some_and(|line| line.starts_with("const"))
         };
-        let can_name = comment.language.duties.contains(&Obligation::NamesConstant);
+        let can_name = comment.language.obligations.contains(&Obligation::NamesConstant);
         if can_name && comment.place == Place::Trailing && is_among_constants() {
             texts.push((Role::GeneratorFlag, "-linecomment".to_owned()));
         }
@@ -107,7 +107,7 @@ impl Search {
     /// Each comment, by its index among those sought, that the file at `path` depends on.
     pub fn dependents_in(&self, path: &str, text: &str) -> Vec<(usize, Caution)> {
         let Some(automaton) = &self.automaton else { return Vec::new() };
-        let file = OtherFile { path, text, language: Language::of_path(path), is_generated: says_generated(text) };
+        let file = OtherFile { path, text, language: Language::from_path(path), is_generated: says_generated(text) };
         let mut found = Vec::new();
         let mut seen = HashSet::new();
         for hit in automaton.find_overlapping_iter(text) {

@@ -34,7 +34,8 @@ pub struct Language {
     pub directives: &'static [&'static str],
     /// The same, counting the comment's marker.
     pub marked_directives: &'static [&'static str],
-    pub duties: &'static [Obligation],
+    /// The kinds of work that its comments can do.
+    pub obligations: &'static [Obligation],
     pub tools: &'static [Tool],
 }
 
@@ -109,11 +110,11 @@ impl Language {
 
     /// By file name, then extension, then shebang.
     pub fn detect(path: &str, text: &str) -> Option<&'static Self> {
-        let language = Self::of_path(path).or_else(|| Self::from_shebang(text))?;
+        let language = Self::from_path(path).or_else(|| Self::from_shebang(text))?;
         Some(language.dialect_in(path, text))
     }
 
-    pub fn of_path(path: &str) -> Option<&'static Self> {
+    pub fn from_path(path: &str) -> Option<&'static Self> {
         let name = file_name(path).to_lowercase();
         let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
         let find = |test: &dyn Fn(&Self) -> bool| ALL.iter().find(|language| test(language));

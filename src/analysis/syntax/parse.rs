@@ -25,13 +25,14 @@ pub fn deadline() -> Instant {
     Instant::now() + PARSE_TIME
 }
 
-pub struct Input<'a> {
+/// A file whose layers share one deadline.
+pub struct TimedText<'a> {
     pub text: &'a str,
     pub lines: &'a Lines,
     pub deadline: Instant,
 }
 
-impl Input<'_> {
+impl TimedText<'_> {
     pub fn parse(&self, language: &'static Language, span: Range<usize>, old: Option<&Tree>) -> Result<Layer, Skip> {
         let Parsing::Grammar(grammar) = language.parsing else { return Err(Skip::UnknownLanguage) };
         let part = tree_sitter::Range {

@@ -14,7 +14,7 @@ use super::token::{Shape, Token};
 use super::trust;
 use crate::analysis::text::lines::is_gap;
 
-pub struct Found {
+pub struct Scanned {
     pub tokens: Vec<Token>,
     pub embedded: Vec<(&'static Language, Range<usize>)>,
 }
@@ -36,11 +36,11 @@ struct Frame<'tree> {
 }
 
 /// Visits only the nodes whose text holds a comment marker, which is a small part of most trees.
-pub fn scan(layer: &Layer, text: &str) -> Found {
+pub fn scan(layer: &Layer, text: &str) -> Scanned {
     let language = layer.language;
     let marks = marks(language, text, layer.span.clone());
     let mut upcoming = marks.iter().copied().peekable();
-    let mut found = Found { tokens: Vec::new(), embedded: Vec::new() };
+    let mut found = Scanned { tokens: Vec::new(), embedded: Vec::new() };
     let root = layer.tree.root_node();
     let mut cursor = root.walk();
     let mut siblings: Vec<Node> = root.children(&mut cursor).collect();

@@ -6,7 +6,7 @@ use tree_sitter::Tree;
 
 use super::language::{Language, Parsing, Spacing};
 use super::lexer::Lexed;
-use super::parse::{self, Input, Layer};
+use super::parse::{self, Layer, TimedText};
 use super::protect::{self, Policy, Protection};
 use super::skip::{self, Skip};
 use super::token::{Place, Shape, Token};
@@ -61,7 +61,7 @@ impl Source {
         let mut layers = Vec::new();
         let mut tokens = Vec::new();
         if let Parsing::Grammar(_) = language.parsing {
-            let input = Input { text: &text, lines: &lines, deadline: parse::deadline() };
+            let input = TimedText { text: &text, lines: &lines, deadline: parse::deadline() };
             let mut whole = input.parse(language, 0..text.len(), old)?;
             if old.is_some() && whole.tree.root_node().has_error() {
                 whole = input.parse(language, 0..text.len(), None)?;

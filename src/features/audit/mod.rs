@@ -128,7 +128,8 @@ impl Audit {
 fn examine(project: &Project, path: &str, reach: Reach) -> Result<Examined, Skip> {
     let text = files::read_source(&project.root.join(path))?.ok_or(Skip::Unreadable)?;
     let mut citations = if document::is_checked(path) { document::citations(path, &text, reach) } else { Vec::new() };
-    if reach == Reach::WhatTheChangeRemoved || document::is_checked(path) && syntax::Language::of_path(path).is_none() {
+    if reach == Reach::WhatTheChangeRemoved || document::is_checked(path) && syntax::Language::from_path(path).is_none()
+    {
         return Ok(Examined { file: ReviewedFile::new(path.to_owned(), text, Vec::new()), rot: Vec::new(), citations });
     }
     let source = project.read(None, path, text)?;

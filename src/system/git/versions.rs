@@ -18,9 +18,9 @@ pub fn committed_versions(root: &Path, paths: &[String]) -> Vec<Vec<String>> {
     }
     let Some(library) = library::Library::open(root) else {
         let names = [&["HEAD"], INCOMING, DEFAULT_BASES].concat();
-        let of_path =
+        let from_path =
             |path: &String| show(root, &names.iter().map(|name| format!("{name}:{path}")).collect::<Vec<_>>());
-        return paths.iter().map(|path| vec![of_path(path)]).collect();
+        return paths.iter().map(|path| vec![from_path(path)]).collect();
     };
     let commit = |name: &&str| library.commit(name).ok().flatten();
     let mut commits: Vec<String> = commit(&"HEAD").into_iter().collect();

@@ -74,7 +74,7 @@ pub struct FileFacts {
 
 impl FileFacts {
     pub fn gather(source: &Source) -> Self {
-        let (text, has) = (source.text.as_str(), |duty| source.language.duties.contains(&duty));
+        let (text, has) = (source.text.as_str(), |obligation| source.language.obligations.contains(&obligation));
         let reads_own_text = |line: &str| {
             (line.contains("$0") || line.contains("${0}") || line.contains("BASH_SOURCE"))
                 && !line.contains("dirname")
@@ -119,7 +119,7 @@ pub fn requires_docs(text: &str) -> bool {
 pub fn among(ancestors: &[Node], token: &Token, text: &str) -> Option<Protection> {
     let mut nearest = ancestors.iter().rev().take(NEAREST_ANCESTORS);
     let opens_with = |node: &Node, prefix: &str| text.get(node.byte_range()).is_some_and(|own| own.starts_with(prefix));
-    let has = |duty| token.language.duties.contains(&duty);
+    let has = |obligation| token.language.obligations.contains(&obligation);
     let works = if has(Obligation::RustDoc) {
         token.kind == Kind::Doc && nearest.any(|node| node.kind().starts_with("token_"))
     } else if has(Obligation::InsideValue) {
@@ -142,7 +142,7 @@ fn shows_text_as_is(element: Node, text: &str) -> bool {
 
 /// In order of their start.
 pub fn spans_whose_docs_are_read(layer: &Layer, text: &str) -> Vec<Range<usize>> {
-    if layer.language.duties.contains(&Obligation::RustDoc) {
+    if layer.language.obligations.contains(&Obligation::RustDoc) {
         rust::items_under_doc_readers(layer, text)
     } else {
         Vec::new()
@@ -158,7 +158,7 @@ pub fn does_work(tokens: &[Token], lines: &[(usize, &str)], source: &Source, fil
         [(_, line)] => line.trim(),
         _ => "",
     };
-    first.language.duties.iter().any(|duty| match duty {
+    first.language.obligations.iter().any(|obligation| match obligation {
         Obligation::EmptyCatch => is_in_empty_catch(before, after),
         Obligation::StringTag => {
             first.shape == Shape::Block
@@ -233,7 +233,7 @@ pub fn does_work(tokens: &[Token], lines: &[(usize, &str)], source: &Source, fil
 /// Work that one line of a plain comment does.
 pub fn line_does_work(line: &str, token: &Token, source: &Source) -> bool {
     let line = line.trim();
-    token.language.duties.iter().any(|duty| match duty {
+    token.language.obligations.iter().any(|obligation| match obligation {
         Obligation::AnyTag => {
             let tag = line.trim_start_matches(['#', '-', '/', ' ']).strip_prefix('@');
             tag.is_some_and(|name| name.starts_with(char::is_alphabetic))
@@ -265,7 +265,7 @@ pub fn line_does_work(line: &str, token: &Token, source: &Source) -> bool {
 
 /// A line from which the rest of the comment does work.
 pub fn opens_working_passage(line: &str, first: &Token, source: &Source) -> bool {
-    first.language.duties.iter().any(|duty| match duty {
+    first.language.obligations.iter().any(|obligation| match obligation {
         Obligation::ExampleOutput => {
             let lower = crate::analysis::text::first_chars(line, 20).to_ascii_lowercase();
             (lower.starts_with("output:") || lower.starts_with("unordered output:"))

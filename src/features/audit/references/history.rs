@@ -57,22 +57,22 @@ impl History {
         let names: HashSet<&str> = citations.iter().filter_map(|(_, citation)| citation.mention.name()).collect();
         let sources = source_patterns(inventory);
         let sources: Vec<&str> = sources.iter().map(String::as_str).collect();
-        let look = |command: &[&str], input: &str, of_names: bool| {
+        let look = |command: &[&str], input: &str, wants_names: bool| {
             let deleted = git(&[command, &["--name-status", "--no-renames", "--diff-filter=D"]].concat(), input);
             let patch =
-                if of_names { git(&[command, PATCH, &["--"], &sources].concat(), input) } else { String::new() };
+                if wants_names { git(&[command, PATCH, &["--"], &sources].concat(), input) } else { String::new() };
             Self::parse(&(deleted + &patch), &names)
         };
         history.extend(look(&["diff-index", base.unwrap_or("HEAD")], "", !names.is_empty()));
         let whole = || citations.iter().filter(|(_, citation)| citation.reach == Reach::Whole);
-        let of_names = whole().any(|(_, citation)| citation.mention.name().is_some());
+        let wants_names = whole().any(|(_, citation)| citation.mention.name().is_some());
         let depth = if base.is_some() { MOST_COMMITS_FOR_CHANGES } else { MOST_COMMITS };
         if whole().next().is_some() {
             let commits = git(&["rev-list", "--no-merges", &format!("--max-count={depth}"), "HEAD", "--"], "");
             let commits: Vec<&str> = commits.split_inclusive('\n').collect();
             history.is_young = (1..=MOST_COMMITS_OF_YOUNG_PROJECT).contains(&commits.len())
                 && git(&["rev-parse", "--is-shallow-repository"], "").trim() == "false";
-            let read = |ids: &[&str]| look(&["diff-tree", "--stdin", "-r"], &ids.concat(), of_names);
+            let read = |ids: &[&str]| look(&["diff-tree", "--stdin", "-r"], &ids.concat(), wants_names);
             let parts: Vec<Self> = commits.par_chunks(COMMITS_AT_ONCE).map(read).collect();
             parts.into_iter().for_each(|part| history.extend(part));
         }
@@ -142,7 +142,7 @@ fn source_patterns(inventory: &Inventory) -> BTreeSet<String> {
     extensions.extend(inventory.files.iter().filter_map(|path| Some((path.rsplit_once('.')?.1, path.as_str()))));
     let is_source = |extension: &str, path: &str| {
         let is_data = matches!(extension, "json" | "yml" | "yaml" | "xml" | "svg" | "html" | "toml" | "css");
-        Language::of_path(path).is_some() && !is_data && !is_documentation(path)
+        Language::from_path(path).is_some() && !is_data && !is_documentation(path)
     };
     let sources = extensions.into_iter().filter(|(extension, path)| is_source(extension, path));
     let skipped = ["*.min.js", "dist/*", "vendor/*", "*node_modules/*"].map(|pattern| format!(":!{pattern}"));

@@ -151,7 +151,7 @@ fn path(text: &str, before: &str) -> Option<Mention> {
     let path =
         PATH.captures(text.strip_prefix('@').filter(|rest| rest.ends_with(".md")).unwrap_or(text))?.get(1)?.as_str();
     let (stem, extension) = file_name(path).rsplit_once('.').unwrap_or_default();
-    let is_source = Language::of_path(path).is_some() && !extension.contains(char::is_uppercase);
+    let is_source = Language::from_path(path).is_some() && !extension.contains(char::is_uppercase);
     let is_file = !stem.is_empty() && (is_source || is_among(extension, OTHER_EXTENSIONS));
     let is_quoted = before.ends_with('`');
     let is_folder = path.trim_end_matches('/').contains('/') && (is_quoted || path.ends_with('/'))
