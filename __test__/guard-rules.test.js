@@ -16,6 +16,7 @@ test("a command pattern is held against each simple command, and never against a
     new Guarded([own({ command: "git commit.*--no-verify" })]),
     [
       "cd app && git commit -m 'a b' --no-verify",
+      "git commit -mfix --no-verify",
       'git -C app  commit "--no-verify"',
       "sh -c 'HUSKY=0 /usr/bin/git commit --no-verify'",
       "flag=--no-verify; echo $(git commit $flag)",
@@ -26,6 +27,8 @@ test("a command pattern is held against each simple command, and never against a
       'git commit -m "drop --no-verify from the docs"',
       "env A=1 git commit -am --no-verify",
       "git commit --message=--no-verify",
+      'git commit -m"--no-verify"',
+      'git commit -qm "--no-verify"',
       "git commit -F - <<EOF\ngit commit --no-verify\nEOF",
       "git commit; git push --no-verify",
       "echo git commit --no-verify",

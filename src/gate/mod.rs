@@ -7,6 +7,7 @@ mod unchecked;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 pub use self::unchecked::{broken_down, out_of_time, unguarded_call};
+use crate::analysis::shell::FileEffect;
 use crate::analysis::text::clip;
 use crate::analysis::text::secrets::mask;
 use crate::analysis::text::words::on_one_line;
@@ -31,9 +32,13 @@ pub fn before(session: &SessionContext, call: &Call) -> Answer {
     pass_through(&mut stages(), session, call)
 }
 
-/// False for a call that no stage can deny, amend or record.
-pub fn may_be_checked(session: &SessionContext, call: &Call) -> bool {
-    guard::is_on(&session.root) || call.may_change()
+pub fn is_guarded(session: &SessionContext) -> bool {
+    guard::is_on(&session.root)
+}
+
+/// False for a call that no stage can deny or amend.
+pub fn may_object_to(session: &SessionContext, call: &Call) -> bool {
+    call.effects().iter().any(FileEffect::changes) || is_guarded(session) || guard::is_aimed_at(session, call)
 }
 
 /// After a tool has run.

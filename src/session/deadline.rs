@@ -1,7 +1,7 @@
 //! The time that we give ourselves for one event. A host lets a call through when its hook times out, so another
 //! thread answers in place of one that hangs.
 
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::{Answer, Fails};
@@ -34,7 +34,11 @@ struct State {
     due: Instant,
     /// By the worker or in its place, whichever came first.
     is_answered: bool,
+    /// Until `watch` hands it to a thread.
+    stand_in: Option<StandIn>,
 }
+
+type StandIn = Box<dyn FnOnce(&Deadline) + Send>;
 
 impl Deadline {
     /// `fails` holds until the first stage begins.
@@ -42,11 +46,29 @@ impl Deadline {
         Self::after(OWN_TIME, fails)
     }
 
-    pub fn after(time: Duration, fails: Fails) -> Self {
+    fn after(time: Duration, fails: Fails) -> Self {
         let started = Instant::now();
         let progress = Progress { answer: Answer::default(), stage: "the check of this event", fails };
-        let state = State { progress, due: started + time, is_answered: false };
+        let state = State { progress, due: started + time, is_answered: false, stand_in: None };
         Self { started, state: Mutex::new(state), finished: Condvar::new() }
+    }
+
+    /// `answer` runs on another thread if the time runs out, provided that `watch` was called.
+    #[must_use]
+    pub fn with_stand_in(self, answer: impl FnOnce(&Self) + Send + 'static) -> Self {
+        self.state().stand_in = Some(Box::new(answer));
+        self
+    }
+
+    /// Call it before work that can hang or lose a denial. Most hooks do none, and a thread would slow them.
+    pub fn watch(self: &Arc<Self>) {
+        let Some(stand_in) = self.state().stand_in.take() else { return };
+        let deadline = Arc::clone(self);
+        let _ = std::thread::Builder::new().spawn(move || {
+            if deadline.runs_out() {
+                stand_in(&deadline);
+            }
+        });
     }
 
     pub fn note(&self, progress: Progress) {

@@ -99,6 +99,7 @@ impl<'a> SessionContext<'a> {
     }
 
     pub fn project(&self) -> Result<&Project> {
+        self.deadline.watch();
         self.project.get_or_init(|| Project::open(&self.root, &self.overrides)).as_ref().map_err(Failure::clone)
     }
 

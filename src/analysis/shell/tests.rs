@@ -327,6 +327,7 @@ fn the_files_that_a_search_lists_reach_the_next_command() {
     for (search, expected) in [
         ("grep -rl foo t", "Write t/**/*"),
         ("grep -rlZ --include='*.py' foo", "Write **/*.py"),
+        ("grep -l foo t/*", "Write t/*, Write t/*/**/*"),
         ("rg -l foo a.js", "Write a.js"),
         ("rg --files t", "Write t/**/*"),
         ("git grep -l foo -- '*.js'", "Write **/*.js"),

@@ -61,7 +61,7 @@ impl Stage for Guard {
         }
         let loaded = match Loaded::in_force(&folder, &session.root) {
             Some(loaded) => loaded,
-            None if protection::is_hinted_at(session, call.tool, &folder) => Loaded::default(),
+            None if is_aimed_at(session, call) => Loaded::default(),
             None => return Answer::default(),
         };
         let (answer, decided) = Evaluation::new(session, call, &folder, &loaded).decide();
@@ -101,6 +101,11 @@ impl Stage for Guard {
 /// Whether the user, or the project at `root`, has a rules file. It opens neither.
 pub fn is_on(root: &Path) -> bool {
     Folder::find().is_ok_and(|folder| folder.has_rules() || folder.project_folder(root).is_some())
+}
+
+/// Whether the call's text hints at a change to the guard, which waits for the user even while the guard is off.
+pub fn is_aimed_at(session: &SessionContext, call: &Call) -> bool {
+    Folder::find().is_ok_and(|folder| protection::is_hinted_at(session, call.tool, &folder))
 }
 
 pub fn no_rules(folder: &Folder) -> Failure {

@@ -62,7 +62,7 @@ impl HookHost for Codex {
 
     fn before(&self, session: &SessionContext, tool: &ToolCall) -> Answer {
         let call = Call::new(session, tool);
-        if !gate::may_be_checked(session, &call) {
+        if !gate::may_object_to(session, &call) {
             return gate::before(session, &call);
         }
         once::answer(session, tool, || check_with_passes(session, &call))

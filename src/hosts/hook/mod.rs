@@ -109,19 +109,17 @@ pub fn respond(host: &'static dyn HookHost, input: &[u8], answer_and_exit: fn(&R
         Ok(cwd) => cwd,
         Err(error) => return unreadable(input, &format!("its folder is unknown ({error})")),
     };
-    let deadline = Arc::new(Deadline::new(if name == EventName::PreToolUse { Fails::Closed } else { Fails::Open }));
-    let (watched, folder) = (Arc::clone(&deadline), cwd.clone());
-    let watcher = std::thread::Builder::new().spawn(move || {
-        if watched.runs_out() {
-            answer_and_exit(&Reply::unamended(name, gate::out_of_time(&watched, &folder)));
-        }
-    });
+    let (fails, folder) = (if name == EventName::PreToolUse { Fails::Closed } else { Fails::Open }, cwd.clone());
+    let stand_in = move |late: &Deadline| answer_and_exit(&Reply::unamended(name, gate::out_of_time(late, &folder)));
+    let deadline = Arc::new(Deadline::new(fails).with_stand_in(stand_in));
     let handled = catch_unwind(AssertUnwindSafe(|| handle(host, name, event, &cwd, &deadline)));
     let reply = handled.unwrap_or_else(|_| Reply::unamended(name, gate::broken_down(&deadline, &cwd)));
-    if let (false, Ok(watcher)) = (deadline.finish(), watcher) {
-        let _ = watcher.join();
+    if deadline.finish() {
+        return reply;
     }
-    reply
+    loop {
+        std::thread::park();
+    }
 }
 
 /// Hosts run a hook in the session's folder.
@@ -144,6 +142,9 @@ fn handle(host: &dyn HookHost, name: EventName, mut event: Event, cwd: &Path, de
     let at_event = HostAtEvent { host, event: &event };
     let state = SessionState::new(&event.session_id);
     let session = SessionContext::new(&at_event, state, cwd, &root, SettingOverrides::default()).under(deadline);
+    if matches!(name, EventName::UserPromptSubmit | EventName::Stop) || gate::is_guarded(&session) {
+        deadline.watch();
+    }
     let answer = match name {
         EventName::PostToolUse if call.tool.is_empty() => Answer::default(),
         EventName::PreToolUse => host.before(&session, &call),

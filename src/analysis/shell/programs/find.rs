@@ -106,9 +106,11 @@ pub fn searched_files(places: &[Word], filters: &[Word]) -> Stream {
     }
     let mut paths = Vec::new();
     for place in if places.is_empty() { &here } else { places } {
-        if looks_like_file(place.base_name()) {
+        let is_file = looks_like_file(place.base_name());
+        if is_file || place.glob {
             paths.push(place.clone());
-        } else {
+        }
+        if !is_file {
             paths.extend(selection(std::slice::from_ref(place), "**/", &names));
         }
     }

@@ -7,7 +7,7 @@ use crate::analysis::shell::word::{Word, listed};
 
 const LEFT_OUT: &str = "…";
 const TAKE_MESSAGES: &str = "git gh glab hg jj svn";
-const MESSAGE_FLAGS: &str = "-m -am -sm --message --title --body --notes --description";
+const MESSAGE_FLAGS: &str = "--message --title --body --notes --description";
 /// What is quoted for these is a command too.
 const DATABASE_CLIENTS: &str = "psql mysql mariadb sqlite3 duckdb sqlcmd clickhouse-client mongo mongosh redis-cli";
 
@@ -33,20 +33,30 @@ fn line(program: &str, name: &str, arguments: &[Word]) -> String {
     for argument in arguments {
         let text = argument.text.as_str();
         let is_prose = text.contains(char::is_whitespace) && !listed(DATABASE_CLIENTS, name);
+        let flag = if takes_messages && !is_message { message_flag(text) } else { None };
         line.push(' ');
-        match text.split_once('=') {
-            _ if is_message => line.push_str(LEFT_OUT),
-            Some((flag, _)) if is_long_flag(flag) && (is_prose || takes_messages && listed(MESSAGE_FLAGS, flag)) => {
-                line.extend([flag, "=", LEFT_OUT]);
-            }
+        match (flag, text.split_once('=')) {
+            (Some(flag), _) if flag != text => line.extend([flag, LEFT_OUT]),
+            (None, _) if is_message => line.push_str(LEFT_OUT),
+            (None, Some((name, _))) if is_prose && is_long_flag(name) => line.extend([name, "=", LEFT_OUT]),
             _ if is_prose => line.push_str(LEFT_OUT),
             _ => line.push_str(text),
         }
-        is_message = takes_messages && !is_message && listed(MESSAGE_FLAGS, text);
+        is_message = flag == Some(text);
         // A wrapper such as `sudo` has the program among its arguments.
         takes_messages |= listed(TAKE_MESSAGES, text);
     }
     line
+}
+
+/// The start of `argument`, if that announces a message: `-m`, `-am`, `--body` or `--body=`.
+fn message_flag(argument: &str) -> Option<&str> {
+    let long = argument.split_inclusive('=').next()?;
+    if listed(MESSAGE_FLAGS, long.trim_end_matches('=')) {
+        return Some(long);
+    }
+    let short = &argument[..=argument.find('m')?];
+    if short.strip_prefix('-')?.bytes().all(|letter| letter.is_ascii_alphabetic()) { Some(short) } else { None }
 }
 
 fn is_long_flag(text: &str) -> bool {
