@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
 import { blocked, codeIn, Guarded, patch, rule, warned } from "./guard-support.js";
+import { checkout } from "./support/scratch.js";
 
 const own = (trigger, fields) => rule("always", { trigger, ...fields });
 const committed = (rules, judges) => ({ ".tamer/rules.json": JSON.stringify({ rules, judges }) });
@@ -142,4 +143,26 @@ test("a tool name that no host has is named in a warning, once", async () => {
     assert.equal(status, 0);
     assert.match(stderr, /`wirte`/);
   }
+});
+
+test("tamer_remember takes a command and a path, and the rule then reaches the agent in opencode", async () => {
+  const project = new Guarded();
+  const script = `
+    const { default: plugin } = await import(${JSON.stringify(`${checkout}/plugin.js`)});
+    const group = new Proxy({}, { get: () => async () => ({ data: {} }) });
+    const hooks = await plugin.server({ client: new Proxy({}, { get: () => group }), directory: process.cwd() });
+    const [sessionID, alive] = ["s", setInterval(() => {}, 1000)];
+    const rule = { instruction: "Keep the notes.", command: "^rm", path: "*.md" };
+    const remember = () => hooks.tool.tamer_remember.execute(rule, { sessionID });
+    const text = (await remember().catch(String)).match(/confirm \\w{5}(?=.,)/)[0];
+    await hooks["chat.message"]({ sessionID }, { parts: [{ type: "text", text }] });
+    console.log(await remember());
+    const [call, result] = [{ sessionID, callID: "c", tool: "bash", args: { command: "rm a.md" } }, {}];
+    await hooks["tool.execute.before"](call, call);
+    await hooks["tool.execute.after"](call, result);
+    console.log(result.output);
+    clearInterval(alive);`;
+  const { stdout, stderr } = await project.start(process.execPath, ["--input-type=module", "-e", script]);
+  assert.match(stdout, /runs a command matching `\^rm` and changes a file matching `\*\.md`/, stderr);
+  assert.match(stdout, /it runs `rm a\.md`, and it changes a\.md\. Keep the notes\./);
 });
