@@ -97,7 +97,10 @@ pub(super) fn mark(source: &mut Source, policy: &Policy) {
                 // A tool may look for the ruled lines around a marker as well.
                 let tokens = if written_lines == 1 { paragraph.clone() } else { index..index + 1 };
                 marks.push((tokens, Protection::Marker));
-            } else if token.shape != Shape::Docstring && passage::is_test_outline(line) {
+            } else if token.shape != Shape::Docstring
+                && passage::is_test_outline(line)
+                && !wrapped::only_starts_with_describe(&lines, position)
+            {
                 marks.push((index..index + 1, Protection::Chat));
             } else if token.kind != Kind::Doc && working::line_does_work(line, token, source) {
                 marks.push((index..index + 1, Protection::Working));

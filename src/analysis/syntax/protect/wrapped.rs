@@ -23,11 +23,26 @@ pub fn continues_a_sentence(lines: &[(usize, &str)], position: usize) -> bool {
     if DANGLING_WORDS.contains(&last_word) {
         return true;
     }
-    let goes_on_below = lines.get(position + 1).is_some_and(|(_, below)| below.trim().starts_with(char::is_lowercase));
-    let words = line.split_whitespace().count();
-    above.split_whitespace().count() >= LEAST_WRAPPED_WORDS
-        && line.starts_with(char::is_alphabetic)
-        && (line.ends_with('.') && words > 1 || line.contains(". ") || goes_on_below && words > 2)
+    if !line.starts_with(char::is_alphabetic) || !line.contains(' ') || !above.contains(' ') {
+        return false;
+    }
+    let ends_a_sentence = line.ends_with('.') || line.contains(". ");
+    goes_on_below(lines, position) || ends_a_sentence && above.split_whitespace().count() >= LEAST_WRAPPED_WORDS
+}
+
+/// Whether the line's "describe" is a word of a sentence, and opens no test outline.
+pub fn only_starts_with_describe(lines: &[(usize, &str)], position: usize) -> bool {
+    lines[position].1.trim().starts_with("describe ")
+        && (continues_a_sentence(lines, position) || goes_on_below(lines, position))
+}
+
+/// Whether the next line opens with a plain word in lower case, which no directive or test outline does.
+fn goes_on_below(lines: &[(usize, &str)], position: usize) -> bool {
+    let Some(word) = lines.get(position + 1).and_then(|(_, below)| below.split_whitespace().next()) else {
+        return false;
+    };
+    let word = word.trim_end_matches(['.', ',', ';']);
+    !matches!(word, "" | "ok" | "describe") && word.chars().all(|c| c.is_lowercase() || c == '\'')
 }
 
 /// Whether the line is indented within its comment. The lines around it are then no use alone.
