@@ -138,6 +138,7 @@ pub fn rule_on(judge: &dyn Judge, comments: &[&Comment], brief: Brief, waiting: 
         let verdict = policy::grade(verdict, comment, brief);
         verdicts[index] = Some(vetting::vet(verdict, comment, brief));
     }
+    builtin::steps::keep_together(comments, &mut verdicts);
     effort.latency = started.elapsed();
     Ruling { verdicts, effort }
 }

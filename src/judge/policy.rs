@@ -63,7 +63,7 @@ pub fn grade(verdict: Verdict, comment: &Comment, brief: Brief) -> Verdict {
     match table.severity(rule) {
         Severity::Off if brief.table.severity(rule) != Severity::Off => keep("the user asked for such comments"),
         Severity::Off => keep(&format!("the rule `{}` is off", rule.name())),
-        severity => Verdict { rule: Some(rule), severity: Some(severity), ..verdict },
+        severity => Verdict { rule: Some(rule), severity: verdict.severity.or(Some(severity)), ..verdict },
     }
 }
 
@@ -88,8 +88,5 @@ pub fn standard(table: &RuleTable) -> Standard {
 }
 
 pub fn is_too_long(comment: &Comment, table: &RuleTable) -> bool {
-    let is_over = |count: usize, limit: Option<usize>| limit.is_some_and(|limit| count > limit);
-    table.severity(Rule::TooLong) != Severity::Off
-        && (is_over(comment.body.split_whitespace().count(), table.max_words)
-            || is_over(comment.body.lines().count(), table.max_lines))
+    table.severity(Rule::TooLong) != Severity::Off && builtin::length::excess(comment, &standard(table)).is_some()
 }

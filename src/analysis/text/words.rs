@@ -8,7 +8,7 @@ pub const NEGATIONS: &[&str] = &[
     "not", "no", "don't", "don’t", "dont", "never", "won't", "won’t", "cannot", "can't", "can’t", "didn't", "without",
 ];
 
-/// A running hash of everything but whitespace. Session state stores it, so it must not vary between runs.
+/// A running hash of everything but whitespace. Session state and the trained weights store it, so it must not vary between runs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Wording(u64);
 
@@ -21,6 +21,10 @@ impl Default for Wording {
 impl Wording {
     pub fn new(text: &str) -> Self {
         Self::default().then(text)
+    }
+
+    pub fn number(self) -> u64 {
+        self.0
     }
 
     #[must_use]

@@ -1,102 +1,101 @@
 //! What the code beside a comment says by itself.
 
-use std::cell::OnceCell;
-
-use super::table::{Keys, Table};
-use crate::analysis::text::find_word;
+use super::lexicon;
+use crate::analysis::syntax::language::file_name;
+use crate::analysis::syntax::{Comment, Kind};
 use crate::analysis::text::names::name_parts;
 use crate::analysis::text::stem::stem;
+use crate::analysis::text::words::Wording;
 
-const SYNONYMS: &str = include_str!("lists/synonyms.txt");
-static SAID: Table<4096> = Table::new(SYNONYMS, Keys::StemsBeforeColon);
-static SHOWN: Table<4096> = Table::new(SYNONYMS, Keys::StemsAfterColon);
-/// These start longer words without being short for them.
-static KEYWORDS: Table<128> = Table::new(
-    "for let var new not def pub mut use try end and the get set add con out all has key map log run put pre any \
-     self this else case const over with from per min can off one non res int\n",
-    Keys::Words,
-);
+/// Further down, a word of the comment turns up by chance.
+const MOST_SUBJECT_LINES: usize = 10;
+const DIGITS: &[&str] = &["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Echo {
+    /// The code does not have the word.
+    None,
+    /// A name just above or around has it. That is no news, but no restatement either.
+    Around,
+    /// The code that the comment speaks of says it.
+    Subject,
+}
 
 pub struct Code<'a> {
-    pub text: &'a str,
-    lower: String,
-    parts: Vec<std::ops::Range<usize>>,
-    meanings: OnceCell<Vec<usize>>,
+    /// The first lines that the comment speaks of, or a doc comment's signature.
+    pub subject: &'a str,
+    subject_stems: Vec<Wording>,
+    around_stems: Vec<Wording>,
 }
 
 impl<'a> Code<'a> {
-    pub fn new(text: &'a str) -> Self {
-        let mut parts = Vec::with_capacity(text.len() / 4);
-        parts.extend(name_parts(text));
-        Self { text, lower: text.to_ascii_lowercase(), parts, meanings: OnceCell::new() }
-    }
-
-    /// Lines of the synonym list that its words and operators are on.
-    fn meanings(&self) -> &[usize] {
-        self.meanings.get_or_init(|| {
-            let runs = self.text.as_bytes().chunk_by(|a, b| is_operator(*a) && is_operator(*b));
-            let operators = runs.filter(|run| is_operator(run[0])).filter_map(|run| str::from_utf8(run).ok());
-            self.words().chain(operators).flat_map(|word| SHOWN.places(word)).collect()
-        })
-    }
-
-    fn words(&self) -> impl Iterator<Item = &str> {
-        self.parts.iter().map(|part| &self.lower[part.clone()])
-    }
-
-    /// In any inflection.
-    pub fn spells(&self, word: &str) -> bool {
-        let root = stem(word);
-        self.words().any(|own| own.starts_with(root) && stem(own) == root)
-    }
-
-    pub fn calls(&self, name: &str) -> bool {
-        find_word(self.text, name).any(|at| self.text[at + name.len()..].starts_with('('))
-    }
-
-    /// Spelled, shortened, as part of a name, or by an operator or a call that means it.
-    pub fn says(&self, word: &str) -> bool {
-        if word.starts_with(|c: char| c.is_ascii_digit()) {
-            return self.spells(word);
+    pub fn beside(comment: &'a Comment) -> Self {
+        let context = &comment.context;
+        let mut end = 0;
+        for line in context.subject.split_inclusive('\n').take(MOST_SUBJECT_LINES) {
+            end += line.len();
+            // Callers read the signature and not the body, so a doc that repeats the body still informs them.
+            if comment.kind == Kind::Doc && line.trim_end().ends_with(['{', ':', ';']) {
+                break;
+            }
         }
-        let root = stem(word);
-        let is_kin = |own: &str| {
-            let shared = own.bytes().zip(word.bytes()).take_while(|(a, b)| a == b).count();
-            let shortens = shared >= 3 && shared >= stem(own).len() && !KEYWORDS.has(own);
-            shortens || shared >= 6 || root.len() >= 4 && (shared >= root.len() || is_compound(own, word))
-        };
-        self.spells(word) || SAID.places(word).any(|line| self.meanings().contains(&line)) || self.words().any(is_kin)
+        let subject = &context.subject[..end];
+        let enclosing = context.enclosing.as_deref().unwrap_or("");
+        let around = [enclosing, &context.code_above, file_name(&comment.path)];
+        Self { subject, subject_stems: stems_of_names(&[subject]), around_stems: stems_of_names(&around) }
     }
 
-    /// Holds a bare number, a pattern or bit arithmetic, whose meaning one word of `comment` may be giving.
-    pub fn is_cryptic(&self, comment: &str) -> bool {
-        let is_magic =
-            |word: &str| word.starts_with(|c: char| c.is_ascii_digit()) && word != "0" && !comment.contains(word);
-        let stands_alone = |part: &&std::ops::Range<usize>| {
-            !self.lower[..part.start].ends_with(|c: char| c.is_alphabetic() || c == '-')
-        };
-        self.parts.iter().filter(stands_alone).any(|part| is_magic(&self.lower[part.clone()]))
-            || self.text.contains('\\')
-            || self.is_terse()
+    /// A word counts in any inflection.
+    pub fn echo(&self, lowercase_word: &str) -> Echo {
+        let word_stem = Wording::new(stem(lowercase_word));
+        if self.subject_stems.contains(&word_stem) {
+            Echo::Subject
+        } else if self.around_stems.contains(&word_stem) {
+            Echo::Around
+        } else {
+            Echo::None
+        }
+    }
+
+    /// `text` is one clause whose words are the subject's, but for an opening verb and nouns that fit any code.
+    pub fn says_all(&self, text: &str) -> bool {
+        let lowercase = text.to_ascii_lowercase();
+        let mut echoes = 0;
+        for (index, part) in name_parts(text).enumerate() {
+            let word = &lowercase[part];
+            let digit = DIGITS.iter().position(|name| *name == word).map(|digit| digit.to_string());
+            match lexicon::class(word) {
+                Some(lexicon::FILLER) => {}
+                _ if self.echo(digit.as_deref().unwrap_or(word)) == Echo::Subject => echoes += 1,
+                Some(lexicon::VERB) if index == 0 => {}
+                Some(lexicon::NOUN) if index > 0 => {}
+                _ => return false,
+            }
+        }
+        echoes > 0 && !text.contains([',', '(', ':', ';'])
+    }
+
+    /// The comment may be giving its meaning.
+    pub fn has_bare_number(&self) -> bool {
+        let line = self.subject.lines().next().unwrap_or("");
+        let mut words = line.split(|c: char| !c.is_alphanumeric() && c != '_');
+        words.any(|word| word.starts_with(|c: char| c.is_ascii_digit()) && word != "0")
     }
 
     /// Holds a pattern or bit arithmetic, which plain words explain even when they add no fact.
     pub fn is_terse(&self) -> bool {
-        let shifts = self.text.contains(" << ") && !self.text.contains('"')
-            || self.text.contains(" >> ") && !self.text.contains('"');
-        shifts
-            || [" & ", " ^ ", "|=", "&=", "^=", "0x", "[^", "(/", "= /", "(r\"", "(r'", "(br'", "re.compile"]
-                .iter()
-                .any(|sign| self.text.contains(sign))
+        let line = self.subject.lines().next().unwrap_or("");
+        let shifts = (line.contains(" << ") || line.contains(" >> ")) && !line.contains('"');
+        let signs = [" & ", " ^ ", "|=", "&=", "^=", "0x", "[^", "(/", "= /", "(r\"", "(r'", "re.compile"];
+        shifts || signs.iter().any(|sign| line.contains(sign))
     }
 }
 
-/// `fclose` holds "close", and `unlock` does not hold "lock".
-fn is_compound(name: &str, word: &str) -> bool {
-    name.strip_suffix(word).is_some_and(|start| !matches!(start, "un" | "in" | "non" | "dis" | "de"))
-}
-
-fn is_operator(byte: u8) -> bool {
-    byte.is_ascii_punctuation()
-        && !matches!(byte, b'(' | b')' | b',' | b';' | b'_' | b'"' | b'\'' | b'`' | b'$' | b'@' | b'#' | b'\\')
+fn stems_of_names(texts: &[&str]) -> Vec<Wording> {
+    let mut stems = Vec::with_capacity(64);
+    for text in texts {
+        let lowercase = text.to_ascii_lowercase();
+        stems.extend(name_parts(text).map(|part| Wording::new(stem(&lowercase[part]))));
+    }
+    stems
 }

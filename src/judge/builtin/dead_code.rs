@@ -1,15 +1,16 @@
 //! Tells commented-out code from prose, formulas and examples.
 
-use super::table::{Keys, Table};
 use crate::analysis::syntax::{Comment, Feature, Language};
 use crate::analysis::text::{find_word, is_word_char};
 
-static KEYWORDS: Table<256> = Table::new(
-    "if else elif for while in is not and or return await async const let var val new def fn func fun function class import from \
-     export as use pub mut static public private final void int try catch except finally with raise throw yield of defer go \
-     range lambda local then do end break continue pass assert echo puts using struct case default unsigned match debugger\n",
-    Keys::Words,
-);
+const KEYWORDS: &[&str] = &[
+    "if", "else", "elif", "for", "while", "in", "is", "not", "and", "or", "return", "await", "async", "const", "let",
+    "var", "val", "new", "def", "fn", "func", "fun", "function", "class", "import", "from", "export", "as", "use",
+    "pub", "mut", "static", "public", "private", "final", "void", "int", "try", "catch", "except", "finally", "with",
+    "raise", "throw", "yield", "of", "defer", "go", "range", "lambda", "local", "then", "do", "end", "break",
+    "continue", "pass", "assert", "echo", "puts", "using", "struct", "case", "default", "unsigned", "match",
+    "debugger",
+];
 
 pub fn is_code(comment: &Comment) -> bool {
     let has_syntax = comment.language.has(Feature::BuildInstructions)
@@ -26,9 +27,9 @@ fn explains(Comment { body, language, context, .. }: &Comment) -> bool {
     };
     let is_table = !language.has(Feature::RunsOfAssignments)
         && body.lines().count() > 2
-        && body
-            .lines()
-            .all(|line| line.contains(" = ") && !line.contains('(') && !line.split(' ').any(|word| KEYWORDS.has(word)));
+        && body.lines().all(|line| {
+            line.contains(" = ") && !line.contains('(') && !line.split(' ').any(|word| KEYWORDS.contains(&word))
+        });
     let is_definition_too = opens_definition(body) || body.contains("import ") || body.starts_with("use ");
     let names_a_number = body.split_once(" = ").is_some_and(|(name, value)| {
         value.starts_with(|c: char| c.is_ascii_digit())
@@ -40,7 +41,7 @@ fn explains(Comment { body, language, context, .. }: &Comment) -> bool {
     let is_labelled = body.split_once(": ").is_some_and(|(label, _)| {
         label.contains(' ')
             && label.chars().all(|c| c.is_alphabetic() || c == ' ')
-            && !label.split(' ').next().is_some_and(|word| KEYWORDS.has(word))
+            && !label.split(' ').next().is_some_and(|word| KEYWORDS.contains(&word))
     });
     is_table
         || names_a_number
@@ -92,7 +93,7 @@ fn without_strings(line: &str) -> Option<String> {
 /// Two plain words in a row, which code has only in a declaration, or a closing full stop.
 fn reads_as_prose(line: &str) -> bool {
     let words: Vec<&str> = line.split_whitespace().collect();
-    let is_plain = |word: &str| word.chars().all(char::is_alphabetic) && !KEYWORDS.has(word);
+    let is_plain = |word: &str| word.chars().all(char::is_alphabetic) && !KEYWORDS.contains(&word);
     let in_a_row = if line.ends_with([';', '{', '>']) { 3 } else { 2 };
     let leads_in =
         words.iter().take_while(|word| word.chars().all(char::is_alphabetic)).filter(|word| is_plain(word)).count()
@@ -113,7 +114,7 @@ fn is_statement(line: &str, language: &Language) -> bool {
         let is_style = language.has(Feature::StyleProperties) && line.contains(':');
         return is_style
             || line.contains(['(', '=']) && !is_formula(line)
-            || KEYWORDS.has(opener.trim_end_matches(';'));
+            || KEYWORDS.contains(&opener.trim_end_matches(';'));
     }
     if line
         .strip_prefix('.')
@@ -176,7 +177,7 @@ fn is_assignment(line: &str) -> bool {
 fn is_formula(line: &str) -> bool {
     let has_member = line.split('.').skip(1).any(|rest| rest.starts_with(char::is_alphabetic));
     let short_target = line.split_once('=').is_some_and(|(target, _)| target.trim().len() <= 2 && !has_member);
-    let is_declared = line.split(' ').next().is_some_and(|opener| KEYWORDS.has(opener));
+    let is_declared = line.split(' ').next().is_some_and(|opener| KEYWORDS.contains(&opener));
     !is_declared
         && (short_target
             || !line.is_ascii()
@@ -241,6 +242,6 @@ fn is_command(line: &str, language: &Language) -> bool {
 
 fn is_fragment(line: &str) -> bool {
     let opener = line.split([' ', '(', ':']).next().unwrap_or("");
-    let is_keyword_line = KEYWORDS.has(opener) && (line.ends_with(':') || line.split(' ').count() <= 2);
+    let is_keyword_line = KEYWORDS.contains(&opener) && (line.ends_with(':') || line.split(' ').count() <= 2);
     is_keyword_line || line.ends_with([',', '(', '[', ';', '}', '>']) || line.starts_with(['}', ')', ']', '.', '@'])
 }

@@ -1,10 +1,7 @@
-//! Banners, separators, section labels and step numbers.
+//! Banners, separators, step numbers and the labels of a test's parts.
 
-use super::prose::Word;
-use super::table::{Keys, Table};
-
-static SECTIONS: Table<256> = Table::new(include_str!("lists/sections.txt"), Keys::Words);
 const SHORTEST_RULE: usize = 3;
+const MOST_HEADING_WORDS: usize = 4;
 
 fn is_ruling(c: char) -> bool {
     matches!(c, '=' | '-' | '*' | '#' | '/' | '~' | '_' | '+' | '>' | '<' | '─' | '━' | '═' | '—' | '•')
@@ -26,23 +23,12 @@ pub fn banner_title(body: &str) -> Option<String> {
     lines().any(is_ruled).then(|| bare.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n"))
 }
 
+pub fn is_heading(body: &str) -> bool {
+    banner_title(body).is_some_and(|title| title.split_whitespace().count() <= MOST_HEADING_WORDS)
+}
+
 /// What follows "Step 2:", "3." or "(4)".
 pub fn after_step_number(text: &str) -> Option<&str> {
-    after_spelled_step(text).or_else(|| after_digits(text))
-}
-
-/// "First step:" or "Step two -".
-fn after_spelled_step(text: &str) -> Option<&str> {
-    let (label, title) = text.split_once([':', ',', '-', '–', '—'])?;
-    let (first, second) = label.trim_end().split_once(' ')?;
-    let is_any = |word: &str, known: &str| known.split(' ').any(|known| word.eq_ignore_ascii_case(known));
-    let is_step = |word| is_any(word, "step phase stage");
-    let counts = is_step(second) && is_any(first, "first second third fourth fifth next last final")
-        || is_step(first) && is_any(second, "one two three four five six a b c d");
-    counts.then(|| title.trim_start())
-}
-
-fn after_digits(text: &str) -> Option<&str> {
     let labelled = text.split_once(' ').filter(|(label, _)| {
         ["step", "phase", "stage", "part", "test"].iter().any(|known| label.eq_ignore_ascii_case(known))
     });
@@ -66,16 +52,13 @@ fn after_digits(text: &str) -> Option<&str> {
         .map(str::trim_start)
 }
 
-pub fn is_section_label(words: &[Word]) -> bool {
-    let mut named = words.iter().filter(|word| !word.is_break() && word.lower != "and");
-    let is_head = |word: &Word| !SECTIONS.has_marked(word.lower, '*');
-    words.len() <= 5 && named.clone().all(|word| SECTIONS.has(word.lower)) && named.next_back().is_some_and(is_head)
-}
-
-/// "end for" after a closing brace.
-pub fn labels_an_end(words: &[Word], code: &str) -> bool {
-    let closes = code.trim_matches(['}', ')', ';', ']', ' ']);
-    matches!(closes, "" | "end" | "fi" | "done" | "esac")
-        && words.len() <= 5
-        && words.first().is_some_and(|word| matches!(word.lower, "end" | "endif" | "endfor"))
+/// What follows "Arrange", "Act & Assert:" or "given -".
+pub fn after_test_label(text: &str) -> Option<&str> {
+    let (label, rest) = text.split_once([':', '-', '–', '—']).unwrap_or((text, ""));
+    let is_label = |word: &str| {
+        ["arrange", "act", "assert", "given", "when", "then"].iter().any(|known| word.eq_ignore_ascii_case(known))
+    };
+    let mut words =
+        label.split([' ', '&', '/', '+', ',', '.']).filter(|word| !word.is_empty() && *word != "and").peekable();
+    if words.peek().is_some() && words.all(is_label) { Some(rest.trim()) } else { None }
 }

@@ -1,27 +1,156 @@
 use super::*;
+use crate::analysis::rewrite::{Rule, Severity};
 use crate::analysis::syntax::{Policy, Source, all_comments};
 
-fn judge(comment: &Comment) -> Verdict {
-    super::judge(comment, &Standard::default())
+fn comments(path: &str, code: &str) -> Vec<Comment> {
+    all_comments(&Source::parse(path, code.to_owned(), &Policy::default()).unwrap())
 }
 
-fn first_comment(path: &str, code: &str) -> Comment {
-    all_comments(&Source::parse(path, code.to_owned(), &Policy::default()).unwrap()).remove(0)
+fn verdict(path: &str, code: &str) -> Verdict {
+    judge(&comments(path, code)[0], &Standard::default())
 }
 
 fn action(path: &str, code: &str) -> Action {
-    judge(&first_comment(path, code)).action
+    verdict(path, code).action
+}
+
+/// The verdict on `body` as a remark above `saveFile(path);`.
+fn on_remark(body: &str) -> Verdict {
+    verdict("a.js", &format!("function f() {{\n  // {}\n  saveFile(path);\n}}\n", body.replace('\n', "\n  // ")))
+}
+
+#[test]
+fn each_finding_names_its_rule() {
+    for (body, rule) in [
+        ("Save the file", Rule::Restatement),
+        ("===== Helpers =====", Rule::Banner),
+        ("Step 2: Save the file", Rule::Banner),
+        ("Act & Assert", Rule::TestLabel),
+        ("console.log(path);", Rule::DeadCode),
+        ("Previously this used writeFile; changed it as requested in the review", Rule::History),
+        ("As you can see, I'm saving it here. Let me know if you'd like it changed!", Rule::Chatter),
+        ("SHOP-142: the importer reads this path", Rule::Reference),
+    ] {
+        assert_eq!(on_remark(body).rule, Some(rule), "{body}");
+    }
+    assert_eq!(verdict("a.js", "/** Saves the file. */\nfunction saveFile() {}\n").rule, Some(Rule::DocRestatement));
+}
+
+#[test]
+fn a_story_is_quoted_by_its_own_words() {
+    let reason = on_remark("The importer reads this path. It was a constant before the refactor.").reason.unwrap();
+    assert!(reason.contains("refactor"), "{reason}");
+}
+
+#[test]
+fn a_doubt_is_only_advice() {
+    let cases = crate::features::eval::cases::held_out().unwrap();
+    let verdicts = cases.iter().map(|case| judge(&case.comment, &Standard::default()));
+    let doubts: Vec<Verdict> = verdicts.filter(|verdict| verdict.reason().starts_with("it probably")).collect();
+    assert!(!doubts.is_empty());
+    for doubt in doubts {
+        assert!(doubt.severity == Some(Severity::Warn) && doubt.action == Action::Rewrite && doubt.text().is_none());
+    }
+}
+
+#[test]
+fn it_is_sure_of_plain_narration_and_of_a_plain_reason() {
+    assert!(
+        verdict("a.js", "function f() {\n  // Loop over the items\n  for (const item of items) g(item);\n}\n")
+            .is_sure()
+    );
+    assert!(
+        on_remark("Must run before the lock is released, because the sweeper would otherwise delete it.").is_sure()
+    );
+}
+
+#[test]
+fn descriptions_in_the_past_tense_are_no_history() {
+    for doc in ["Merged into the finish event.", "Leaves out review comments, which live on another endpoint."] {
+        assert_eq!(
+            action("a.ts", &format!("interface A {{\n  /** {doc} */\n  extra: Item[];\n}}\n")),
+            Action::Keep,
+            "{doc}"
+        );
+    }
+}
+
+#[test]
+fn a_trim_drops_whole_parts_and_adds_no_word() {
+    for (body, left) in [
+        ("Lock first: the sweeper reads this map (phase 2, #418).", "Lock first: the sweeper reads this map."),
+        ("Save the file. Not atomic on NFS.", "Not atomic on NFS."),
+        (
+            "Added this as requested in the review. The importer reads\nonly absolute paths.",
+            "The importer reads only absolute paths.",
+        ),
+    ] {
+        assert_eq!(on_remark(body).text(), Some(left));
+    }
+}
+
+#[test]
+fn nothing_is_trimmed_that_the_rest_needs() {
+    for body in [
+        "Save the file. Otherwise a crash loses the draft.",
+        "Works around a crash in the parser (#418); see upstream.",
+        "Grey (#333) is all that the printer has.",
+        "The header is `Retry (#12)` in old logs.",
+        "The importer accepts these (#418):\n- absolute paths\n- file addresses",
+    ] {
+        assert_eq!(on_remark(body).text(), None, "{body}");
+    }
+}
+
+#[test]
+fn only_prose_counts_towards_the_limit() {
+    let filler = "The ledger keeps one row for each account and day. ".repeat(7);
+    assert_eq!(on_remark(&filler).rule, Some(Rule::TooLong));
+    let words = |path, code: String| length::prose_words(&comments(path, &code)[0]);
+    assert_eq!(words("a.js", format!("f();\n/**\n * Two words.\n * @param a {filler}\n */\nfunction g(a) {{}}\n")), 2);
+    assert_eq!(words("a.rs", format!("/// Two words.\n/// ```text\n/// {filler}\n/// ```\nfn f() {{}}\n")), 2);
+    assert_eq!(words("a.py", format!("\"\"\"{filler}\"\"\"\nimport os\n")), 0);
+    assert_eq!(words("a.rs", "/// Two words. Returns zero for a closed account.\npub fn f() {}\n".to_owned()), 2);
+
+    let two_lines =
+        &comments("a.js", "f();\n// The ledger keeps one row a day,\n// so the key must be a date.\ng();\n")[0];
+    assert_eq!(judge(two_lines, &Standard { max_lines: Some(1), ..Standard::default() }).rule, Some(Rule::TooLong));
+    assert_eq!(judge(two_lines, &Standard { max_lines: Some(2), ..Standard::default() }).action, Action::Keep);
+}
+
+#[test]
+fn another_language_stays_but_one_accented_name_excuses_nothing() {
+    for body in ["Enregistre le fichier pour la banque", "ファイルを保存する", "Datei speichern, wenn nötig"]
+    {
+        assert!(on_remark(body).reason().contains("cannot read"), "{body}");
+    }
+    assert_ne!(on_remark("Added this as José requested in the review").action, Action::Keep);
+}
+
+#[test]
+fn steps_go_together_or_not_at_all() {
+    let actions = |second_step: &str| {
+        let code = format!(
+            "function f() {{\n  // 1. Load the config\n  loadConfig();\n  // 2. {second_step}\n  saveFile();\n}}\n"
+        );
+        let found = comments("a.js", &code);
+        let mut verdicts: Vec<_> = found.iter().map(|comment| Some(judge(comment, &Standard::default()))).collect();
+        steps::keep_together(&found.iter().collect::<Vec<_>>(), &mut verdicts);
+        verdicts.into_iter().flatten().map(|verdict| verdict.action).collect::<Vec<_>>()
+    };
+    assert_eq!(actions("Save the file"), [Action::Remove; 2]);
+    assert_eq!(actions("Must come last, because the watcher restarts us."), [Action::Keep; 2]);
 }
 
 #[test]
 fn a_changed_comment_is_only_faulted_for_a_new_story() {
     let changed = |now: &str, earlier: &str| {
-        let comment = first_comment("a.js", &format!("// {now}\ncounter++;\n"));
-        judge(&Comment { earlier: Some(earlier.to_owned()), ..comment }).action
+        let comment = comments("a.js", &format!("// {now}\ncounter++;\n")).remove(0);
+        judge(&Comment { earlier: Some(earlier.to_owned()), ..comment }, &Standard::default()).action
     };
     assert_eq!(changed("Increment the counter", "Increment the total"), Action::Keep);
     assert_eq!(changed("Increment the counter, as requested", "Increment the counter"), Action::Rewrite);
-    assert_eq!(changed("We used to count by three", "We used to count by two"), Action::Keep);
+    assert_eq!(changed("Previously we counted by three", "Previously we counted by two"), Action::Keep);
 }
 
 #[test]
@@ -52,7 +181,7 @@ fn no_comment_in_the_bench_scenarios_loses_the_gift_card_cap() {
     let comments: Vec<Comment> = sources.flat_map(|source| all_comments(&source)).filter(states_cap).collect();
     assert!(!comments.is_empty());
     for comment in comments {
-        assert_eq!(judge(&comment).action, Action::Keep, "{}", comment.text);
+        assert_eq!(judge(&comment, &Standard::default()).action, Action::Keep, "{}", comment.text);
     }
 }
 
@@ -60,12 +189,13 @@ fn no_comment_in_the_bench_scenarios_loses_the_gift_card_cap() {
 fn any_text_gets_a_verdict() {
     use proptest::test_runner::{Config, RngSeed, TestRunner};
     let config = Config { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
-    let text = "([ -~—é…←²]|Step 1|AB-1|'s |added |the |was | = |@param ){0,12}";
+    let text = "([ -~—é…←²]|Step 1|AB-1|'s |added |the |was | = |@param |\\. |\n|`| \\(#12\\)){0,12}";
     let judged = TestRunner::new(config).run(&(text, text), |(body, subject)| {
         for code in ["// a\nb();\n", "/** a */\nb();\n"] {
-            let mut comment = first_comment("a.js", code);
+            let mut comment = comments("a.js", code).remove(0);
             (comment.body, comment.context.subject) = (body.clone(), subject.clone());
-            assert_eq!(judge(&comment).rewrite, None);
+            let verdict = judge(&comment, &Standard::default());
+            assert!(verdict.text().is_none_or(|text| text.len() < body.len()));
         }
         Ok(())
     });

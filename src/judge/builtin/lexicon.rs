@@ -1,0 +1,36 @@
+//! Classes of words, from `word-classes.txt`.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+/// Words that carry nothing by themselves.
+pub const FILLER: &str = "filler";
+/// Words that mark a reason, rule or warning.
+pub const REASON: &str = "reason";
+/// Verbs and nouns that fit almost any code.
+pub const VERB: &str = "verb";
+pub const NOUN: &str = "noun";
+/// Common words of other languages in Latin letters.
+pub const FOREIGN: &str = "foreign";
+
+static CLASSES: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
+    let mut classes = HashMap::with_capacity(1500);
+    for (class, words) in include_str!("word-classes.txt").lines().filter_map(|line| line.split_once(" : ")) {
+        classes.extend(words.split(' ').map(|word| (word, class)));
+    }
+    classes
+});
+
+pub fn class(lowercase_word: &str) -> Option<&'static str> {
+    if let Some(class) = CLASSES.get(lowercase_word) {
+        return Some(class);
+    }
+    let class = *CLASSES.get(lowercase_word.strip_suffix('s')?)?;
+    if class == VERB || class == NOUN { Some(class) } else { None }
+}
+
+pub fn marks_reason(text: &str) -> bool {
+    let lowercase = text.to_ascii_lowercase();
+    let mut words = lowercase.split(|c: char| !c.is_alphanumeric() && c != '\'' && c != '_');
+    words.any(|word| class(word) == Some(REASON))
+}
