@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::checks::Habit;
 use super::site::{HabitTest, Site, members};
+use crate::analysis::rewrite::edges;
 use crate::analysis::syntax::Place;
 use crate::analysis::text::lines::{indent, is_blank};
 
@@ -24,6 +25,7 @@ pub fn tool_that_would_move(site: &Site) -> Option<&'static str> {
             (Habit::AlignsEverything, |site| neighbours(site).is_some()),
             (Habit::SpacesDefinitions, opens_block_above_definition),
             (Habit::ClosesUpDeclarations, excuses_blank_line),
+            (Habit::TrimsBlocks, follows_blank_start),
         ]
     } else {
         &[]
@@ -191,6 +193,10 @@ fn opens_block_above_definition(site: &Site) -> bool {
     let blank_lines = |lines: Range<usize>| lines.filter(|line| is_blank(site.source.line(*line))).count();
     let has_wider_gap_below = blank_lines(site.comment.end_line..site.line_below()) > 1;
     if is_definition { site.before.ends_with(':') && opens_other_block } else { follows_import && has_wider_gap_below }
+}
+
+fn follows_blank_start(site: &Site) -> bool {
+    edges::opens_block(site.source, site.first) && site.has_blank_line_in(site.line_above() + 1..site.first.line)
 }
 
 fn excuses_blank_line(site: &Site) -> bool {

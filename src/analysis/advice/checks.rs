@@ -33,6 +33,8 @@ pub enum Habit {
     GroupsImports,
     /// Wants a blank line above a definition that opens a block, unless a comment stands there.
     SpacesDefinitions,
+    /// Allows a blank line at the start of a block only above a comment.
+    TrimsBlocks,
     /// Allows a blank line between declarations only above a comment.
     ClosesUpDeclarations,
     /// Asks for a shorter form of a condition, a match or a return, unless it holds a comment.

@@ -5,14 +5,24 @@ use tree_sitter::Node;
 use super::checks::Habit;
 use super::site::{HabitTest, Site, members, parent_kind, sole_member};
 use crate::analysis::rewrite::{Caution, edges};
-use crate::analysis::syntax::{Place, Shape};
+use crate::analysis::syntax::{Place, Protection, Shape};
 use crate::analysis::text::words::without_whitespace;
 
 const MOST_INSPECTED_ARMS: usize = 50;
+const MOST_INSPECTED_DIRECTIVES: usize = 20;
+const NARROWEST_LIMIT: usize = 72;
+
+/// Rules that a comment's own text can break.
+const ABOUT_CHARACTERS: &[&str] = &["RUF002", "RUF003", "AsciiComments", "no-irregular-whitespace"];
+const ABOUT_LENGTH: &[&str] = &["E501", "W505", "line-too-long", "max-len", "LineLength"];
+const ABOUT_WORDING: &[&str] = &["ERA0", "TD0", "FIX0", " D2", " D3", " D4", "-comments", "-comment ", "jsdoc/"];
 
 pub fn against_removal(site: &Site) -> Option<Caution> {
     if is_only_content(site) {
         return Some(Caution::OnlyContent);
+    }
+    if may_be_excused_for_whole_file(site) {
+        return Some(Caution::Excused);
     }
     let tests: [HabitTest; 4] = [
         (Habit::SimplifiesBranches, is_in_branch_with_shorter_form),
@@ -26,6 +36,24 @@ pub fn against_removal(site: &Site) -> Option<Caution> {
         }
     }
     None
+}
+
+/// Linters report a suppression that nothing needs any more.
+fn may_be_excused_for_whole_file(site: &Site) -> bool {
+    let source = site.source;
+    let is_long = (site.first.line..site.comment.end_line).any(|line| source.line(line).len() > NARROWEST_LIMIT);
+    let head = source.tokens.iter().take(MOST_INSPECTED_DIRECTIVES);
+    for token in head.filter(|token| token.protection == Some(Protection::Directive) && token.place == Place::Alone) {
+        let directive = token.text(&source.text);
+        let names = |rules: &[&str]| rules.iter().any(|rule| directive.contains(rule));
+        let is_excused = names(ABOUT_WORDING)
+            || names(ABOUT_LENGTH) && is_long
+            || names(ABOUT_CHARACTERS) && !site.comment.text.is_ascii();
+        if is_excused && !directive.contains("next") {
+            return true;
+        }
+    }
+    false
 }
 
 fn is_only_content(site: &Site) -> bool {

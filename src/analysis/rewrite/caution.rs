@@ -14,6 +14,8 @@ pub enum Caution {
     OnlyContent,
     #[error("it holds the only use of an import")]
     UsesImport,
+    #[error("a suppression in this file may be there for it, and would be reported as unused")]
+    Excused,
     #[error("{0} quotes it")]
     Quoted(String),
     #[error("{0} is generated, and holds a copy of it")]
@@ -33,7 +35,9 @@ impl Caution {
     fn way_out(&self) -> &'static str {
         match self {
             Self::Required(_) | Self::QuietsLint(_) | Self::OnlyContent => "make it say what the code does not",
-            Self::Wording(_) | Self::Layout(_) | Self::OutOfTime => "if you change it, run the project's checks",
+            Self::Wording(_) | Self::Layout(_) | Self::Excused | Self::OutOfTime => {
+                "if you change it, run the project's checks"
+            }
             Self::UsesImport => "if you drop it, drop that import too",
             Self::Quoted(_) | Self::Copied(_) | Self::LineNumbers(_) | Self::HandedOn(_) | Self::NamesConstant(_) => {
                 "look there before you change it"

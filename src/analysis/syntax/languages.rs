@@ -5,7 +5,7 @@ use super::grammar::Grammar;
 use super::language::{Form, Language, Parsing, Spacing};
 use super::literals;
 use super::protect::working::Obligation;
-use super::tool::Tool;
+use super::tool::{self, Tool};
 
 const fn line(open: &'static str) -> Form {
     Form { open, close: "", doc: false, in_text: false, at_margin: false }
@@ -206,7 +206,6 @@ const JVM: Language = Language {
 };
 
 const STYLE: Language = Language {
-    tools: &[Tool::Prettier, Tool::Stylelint],
     features: &[Feature::StyleProperties],
     forms: &[STAR],
     spacing: Spacing::Exact,
@@ -223,6 +222,7 @@ const STYLE: Language = Language {
     ],
     marked_directives: &["/*!"],
     obligations: &[Obligation::InsideValue],
+    tools: &[Tool::Prettier, Tool::Stylelint],
     ..ROW
 };
 
@@ -438,7 +438,7 @@ pub static ALL: &[Language] = &[
             "lang=",
         ],
         obligations: &[Obligation::EmptyCatch, Obligation::FallThrough],
-        tools: &[Tool::DotNet, Tool::NamedFormatter],
+        tools: &[Tool::DotNet, tool::CSHARPIER],
         ..ROW
     },
     Language {
@@ -449,7 +449,7 @@ pub static ALL: &[Language] = &[
         features: &[Feature::EarlyUnicodeEscapes, Feature::Semicolons],
         forms: SLASH_DOC,
         hazards: &["\\u"],
-        tools: &[Tool::Checkstyle, Tool::NamedFormatter],
+        tools: &[Tool::Checkstyle, tool::JAVA_FORMAT],
         ..JVM
     },
     Language {
@@ -459,7 +459,7 @@ pub static ALL: &[Language] = &[
         parsing: grammar!(tree_sitter_kotlin_sg::LANGUAGE),
         literals: literals::KOTLIN,
         features: &[Feature::NestedComments, Feature::PrimaryConstructors],
-        tools: &[Tool::Detekt, Tool::NamedFormatter],
+        tools: &[Tool::Detekt, tool::KTFMT],
         ..JVM
     },
     Language {
@@ -470,7 +470,7 @@ pub static ALL: &[Language] = &[
         literals: literals::SCALA,
         features: &[Feature::NestedComments, Feature::EarlyUnicodeEscapes, Feature::PrimaryConstructors],
         hazards: &["\\u"],
-        tools: &[Tool::NamedFormatter],
+        tools: &[tool::SCALAFMT],
         ..JVM
     },
     Language {
@@ -508,7 +508,7 @@ pub static ALL: &[Language] = &[
         forms: SLASH_DOC,
         directives: &["ignore:", "ignore_for_file:", "dart format", "{@", "#docregion", "#enddocregion"],
         obligations: &[Obligation::EmptyCatch],
-        tools: &[Tool::DartAnalyzer, Tool::NamedFormatter],
+        tools: &[Tool::DartAnalyzer, tool::DART_FORMAT],
         ..ROW
     },
     Language {
@@ -539,7 +539,7 @@ pub static ALL: &[Language] = &[
         hazards: &["?>"],
         directives: &["Plugin Name:", "Template Name:", "{@inheritdoc", "{@inheritDoc"],
         obligations: &[Obligation::EmptyCatch, Obligation::FallThrough, Obligation::PhpdocType],
-        tools: &[Tool::Phpcs, Tool::NamedFormatter],
+        tools: &[Tool::Phpcs, tool::PRETTIER_PHP],
         ..ROW
     },
     Language {
@@ -586,7 +586,7 @@ pub static ALL: &[Language] = &[
         forms: &[block("--[[", "]]"), doc(line("---")), line("--")],
         directives: &["luacheck:", "luacov:", "stylua:", "selene:", "LuaFormatter"],
         marked_directives: &["--!", "---@", "--- @", "---|", "--#", "--[[@"],
-        tools: &[Tool::NamedFormatter],
+        tools: &[tool::STYLUA],
         ..ROW
     },
     Language {
@@ -634,7 +634,7 @@ pub static ALL: &[Language] = &[
         forms: SLASH_DOC,
         directives: &["forge-config:", "forgefmt:", "forge-lint:", "slither-", "solium-", "#if_succeeds", "#invariant"],
         obligations: &[Obligation::EmptyCatch],
-        tools: &[Tool::Solhint, Tool::NamedFormatter],
+        tools: &[Tool::Solhint, tool::FORGE_FMT],
         ..ROW
     },
     Language {
@@ -696,7 +696,7 @@ pub static ALL: &[Language] = &[
         forms: &[line("#"), STAR_DOC, STAR],
         directives: &["deadnix:", "statix:", "nixfmt:", "nixpkgs-update:"],
         obligations: &[Obligation::StringTag],
-        tools: &[Tool::NamedFormatter],
+        tools: &[tool::NIXFMT],
         ..ROW
     },
     Language {
@@ -753,7 +753,7 @@ pub static ALL: &[Language] = &[
         directives: &["taplo:", "tombi:"],
         marked_directives: &["#:"],
         obligations: &[Obligation::AnyTag, Obligation::FeatureDocs],
-        tools: &[Tool::NamedFormatter],
+        tools: &[tool::TAPLO],
         ..ROW
     },
     Language {
@@ -774,7 +774,7 @@ pub static ALL: &[Language] = &[
         literals: literals::STRINGS,
         forms: JAVADOC,
         directives: &["(--", "api-linter:", "clang-format"],
-        tools: &[Tool::Buf, Tool::NamedFormatter],
+        tools: &[Tool::Buf, tool::CLANG_FORMAT_PROTO],
         ..ROW
     },
     Language {
@@ -827,29 +827,29 @@ pub static ALL: &[Language] = &[
     },
     Language {
         name: "HTML",
-        tools: &[Tool::Prettier],
         extensions: &["html", "htm"],
         parsing: grammar!(tree_sitter_html::LANGUAGE),
         literals: literals::HTML,
         features: &[Feature::Markup, Feature::Tags],
+        tools: &[Tool::Prettier],
         ..MARKUP
     },
     Language {
         name: "Vue",
-        tools: &[Tool::Prettier],
         extensions: &["vue"],
         parsing: grammar!(tree_sitter_html::LANGUAGE),
         literals: literals::HTML,
         features: &[Feature::Markup, Feature::Tags],
+        tools: &[Tool::Prettier],
         ..MARKUP
     },
     Language {
         name: "Svelte",
-        tools: &[Tool::Prettier],
         extensions: &["svelte"],
         parsing: grammar!(tree_sitter_svelte_ng::LANGUAGE),
         literals: literals::SVELTE,
         features: &[Feature::Markup, Feature::Tags],
+        tools: &[Tool::Prettier],
         ..MARKUP
     },
     Language {

@@ -24,7 +24,7 @@ pub mod second_reading;
 pub mod skip;
 mod source;
 mod token;
-mod tool;
+pub mod tool;
 mod trust;
 
 pub use added::{added_comments, all_comments, may_touch_comments};

@@ -3,6 +3,7 @@
 use super::files::SettingsFiles;
 use super::reading::{is_off, numbers, turns_on, value, yaml_block};
 use crate::analysis::advice::checks::{Checks, Habit};
+use crate::analysis::syntax::tool::Formatter;
 
 const WIDTH_KEYS: &[&str] = &[
     "printWidth",
@@ -15,27 +16,6 @@ const WIDTH_KEYS: &[&str] = &[
     "page_width",
     "column_width",
     "maxColumn",
-];
-
-/// Each with the ending of the files that it formats, its settings files, and its name in a project's scripts.
-const NAMED_FORMATTERS: &[(&str, &str, &[&str], &[&str])] = &[
-    (
-        "a Java formatter",
-        ".java",
-        &[],
-        &["google-java-format", "googleJavaFormat", "alantir", "fmt-maven", "javaformat"],
-    ),
-    ("ktlint or ktfmt", ".kt", &[], &["ktlint", "ktfmt", "kotlinter"]),
-    ("ktlint or ktfmt", ".kts", &[], &["ktlint", "ktfmt", "kotlinter"]),
-    ("CSharpier", ".cs", &[".csharpierrc*"], &["csharpier"]),
-    ("scalafmt", ".scala", &[".scalafmt.conf"], &[]),
-    ("StyLua", ".lua", &["stylua.toml", ".stylua.toml"], &["stylua"]),
-    ("Taplo", ".toml", &["taplo.toml", ".taplo.toml"], &["taplo", "tombi", "pyproject-fmt"]),
-    ("nixfmt", ".nix", &[], &["nixfmt", "alejandra"]),
-    ("forge fmt", ".sol", &["foundry.toml"], &["prettier-plugin-solidity"]),
-    ("Prettier", ".php", &[], &["plugin-php"]),
-    ("dart format", ".dart", &["pubspec.yaml"], &[]),
-    ("clang-format", ".proto", &[".clang-format"], &[]),
 ];
 
 /// The widest counts: the more fits on a line, the more comments may be what holds a line open.
@@ -88,7 +68,7 @@ pub fn rustfmt(settings: &SettingsFiles, checks: &mut Checks) {
 }
 
 pub fn gofmt(settings: &SettingsFiles, checks: &mut Checks) {
-    let habits = [Habit::AlignsTrailingComments, Habit::AlignsColumns, Habit::SortsImportRuns];
+    let habits = [Habit::AlignsTrailingComments, Habit::AlignsColumns, Habit::SortsImportRuns, Habit::TrimsBlocks];
     checks.add("gofmt", &habits);
     if turns_on(&settings.above(&[".golangci.*"]), &["gci", "gofumpt"]) {
         checks.add("golangci-lint", &[Habit::GroupsImports]);
@@ -140,14 +120,18 @@ pub fn mix_format(settings: &SettingsFiles, checks: &mut Checks) {
     checks.add("mix format", &[Habit::JoinsInBrackets]);
 }
 
-pub fn named(settings: &SettingsFiles, checks: &mut Checks) {
-    for (tool, ending, files, names) in NAMED_FORMATTERS {
-        let is_in_use = || !settings.above(files).is_empty() || turns_on(&settings.tasks(), names);
-        if settings.path.ends_with(ending) && is_in_use() {
-            set_width(settings, &[*files, &[".editorconfig", "analysis_options.yaml"]].concat(), 140, checks);
-            let habits = [Habit::JoinsLines, Habit::PacksLists, Habit::FoldsShortFunctions, Habit::GroupsImports];
-            checks.add(tool, &habits);
-            checks.add(tool, &[Habit::AlignsTrailingComments]);
-        }
+/// We do not know their widths and habits one by one, so the widest and the most eager count.
+pub fn named(formatter: &Formatter, settings: &SettingsFiles, checks: &mut Checks) {
+    if settings.above(formatter.files).is_empty() && !turns_on(&settings.tasks(), formatter.names_in_scripts) {
+        return;
     }
+    set_width(settings, &[formatter.files, &[".editorconfig", "analysis_options.yaml"]].concat(), 140, checks);
+    let habits = [
+        Habit::JoinsLines,
+        Habit::PacksLists,
+        Habit::FoldsShortFunctions,
+        Habit::GroupsImports,
+        Habit::AlignsTrailingComments,
+    ];
+    checks.add(formatter.name, &habits);
 }

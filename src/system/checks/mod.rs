@@ -60,7 +60,7 @@ fn checks_for(language: &Language, settings: &SettingsFiles) -> Checks {
             Tool::Flake8 => python::flake8(settings, &mut checks),
             Tool::Gofmt => formatters::gofmt(settings, &mut checks),
             Tool::MixFormat => formatters::mix_format(settings, &mut checks),
-            Tool::NamedFormatter => formatters::named(settings, &mut checks),
+            Tool::Named(formatter) => formatters::named(formatter, settings, &mut checks),
             Tool::Phpcs => linters::phpcs(settings, &mut checks),
             Tool::Prettier => formatters::prettier(settings, &mut checks),
             Tool::Pylint => python::pylint(settings, &mut checks),

@@ -32,7 +32,7 @@ const DOCSTRING_STYLE: &[&str] = &["D200", "D205", "D212", "D213", "D400", "D401
 pub fn black(settings: &SettingsFiles, checks: &mut Checks) {
     let files = settings.above(RUFF_FILES);
     let tool = "a formatter such as Black";
-    checks.add(tool, &[Habit::JoinsInBrackets, Habit::SpacesDefinitions]);
+    checks.add(tool, &[Habit::JoinsInBrackets, Habit::SpacesDefinitions, Habit::TrimsBlocks]);
     checks.add("an import sorter", &[Habit::GroupsImports]);
     if !turns_on(&files, &["skip-magic-trailing-comma", "skip_magic_trailing_comma"]) {
         checks.add(tool, &[Habit::HonoursTrailingComma]);

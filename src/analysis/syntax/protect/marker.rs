@@ -14,8 +14,9 @@ const CONDITIONALS: &[&str] = &["if", "ifdef", "ifndef", "elif", "elseif", "else
 
 /// Whether one line of a paragraph is written for a program to read. `is_alone` says that no other holds words.
 pub fn has_marker_form(line: &str, is_alone: bool, token: &Token) -> bool {
+    let is_indented_example = !is_alone && line.starts_with([' ', '\t']);
     let line = line.trim();
-    if token.shape == Shape::Docstring || line.is_empty() {
+    if token.shape == Shape::Docstring || line.is_empty() || is_indented_example {
         return false;
     }
     // Among other lines of a doc, brackets are links and settings are examples.
