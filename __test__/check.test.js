@@ -261,3 +261,23 @@ test("every command's help has an example, and there are completions", () => {
   assert.ok(visit([]) > 20);
   assert.match(repo.run(["completions", "bash"]).stdout, /--staged/);
 });
+
+test("--verbose and COMMENT_JUDGE_TRACE say why a file or a comment was skipped, also in a hook", async () => {
+  const directive = "// eslint-disable-next-line no-console\nconsole.log(1);\n";
+  const scratch = new Scratch().write({ "vendor/a.js": "// Loop over the items\n", "b.js": directive });
+  assert.equal(scratch.run(["check"]).stderr, "");
+  for (const { stderr } of [
+    scratch.run(["check", "--verbose"]),
+    scratch.run(["check"], { env: { COMMENT_JUDGE_TRACE: "1" } }),
+  ]) {
+    assert.match(stderr, /^trace: .*vendor\/a\.js.*vendored/m);
+    assert.match(stderr, /^trace: .*b\.js:1.*directive/m);
+  }
+  const tool_input = { file_path: "c.js", content: directive };
+  const env = { COMMENT_JUDGE_TRACE: scratch.path("../trace.log") };
+  assert.deepEqual(
+    await scratch.hook("claude", { hook_event_name: "PreToolUse", tool_name: "Write", tool_input }, env),
+    {},
+  );
+  assert.match(scratch.read("../trace.log"), /c\.js:1.*directive/);
+});

@@ -3,7 +3,6 @@ import fs from "node:fs";
 import path from "node:path";
 import { before, test } from "node:test";
 import { checkout, Scratch } from "../__test__/support/scratch.js";
-import { platform } from "../native.js";
 import { Claude } from "./support/hosts.js";
 import { call } from "./support/model.js";
 import { OPENCODES } from "./support/opencode.js";
@@ -50,7 +49,8 @@ test("it judges an edit in both opencodes and in Claude Code", async (t) => {
 });
 
 test("where the addon cannot load, opencode still works, with one warning", async (t) => {
-  fs.rmSync(store.path(`node_modules/comment-judge-${platform}`), { recursive: true });
+  const platformPackage = fs.readdirSync(store.path("node_modules")).find((name) => name.startsWith("comment-judge-"));
+  fs.rmSync(store.path(`node_modules/${platformPackage}`), { recursive: true });
   const { sent } = sample("a");
   for (const Opencode of OPENCODES) {
     const config = { plugin: [store.path("node_modules/comment-judge")] };

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
-import { addonName, cargoAddonName, executableName, platform } from "../native.js";
-import { checkout, run, works } from "./run.js";
+import { executableName } from "../native.js";
+import { checkout, hostTarget, installPackages, runTool, works } from "./run.js";
 
 if (!works("cargo", ["--version"])) {
   console.error(
@@ -9,21 +9,29 @@ if (!works("cargo", ["--version"])) {
   );
   process.exit(2);
 }
-run("cargo", ["build", "--release", "--locked", "--target-dir", "target"], { stdio: ["ignore", 2, 2] });
+installPackages(".");
+const outputs = ["--output-dir", "native", "--js", "binding.cjs", "--dts", "binding.d.cts"];
+const cargo = ["--target", hostTarget(), "--target-dir", "target", "--", "--locked"];
+runTool("napi", ["build", "--platform", "--release", ...outputs, ...cargo], { stdio: ["ignore", 2, 2] });
 
-const built = path.join(checkout, "target", "release");
-const packageFolder = path.join(checkout, "npm", platform);
-fs.mkdirSync(packageFolder, { recursive: true });
-for (const [from, to] of [
-  [executableName.replace("comment-judge", "launcher"), executableName],
-  [cargoAddonName, addonName],
-]) {
-  const [source, target] = [path.join(built, from), path.join(packageFolder, to)];
-  if (!fs.existsSync(target) || fs.statSync(target).mtimeMs < fs.statSync(source).mtimeMs) {
-    fs.copyFileSync(source, `${target}.new`);
-    fs.renameSync(`${target}.new`, target);
-  }
+/**
+ * By rename, so that a hook that is running keeps its file.
+ * @param {string} name of a file that cargo built
+ * @param {string} destination
+ * @returns {void}
+ */
+function place(name, destination) {
+  const target = path.join(checkout, destination);
+  fs.copyFileSync(path.join(checkout, "target", hostTarget(), "release", name), `${target}.new`);
+  fs.renameSync(`${target}.new`, target);
 }
+
+const library =
+  { win32: "comment_judge.dll", darwin: "libcomment_judge.dylib" }[String(process.platform)] ?? "libcomment_judge.so";
+place(executableName.replace("comment-judge", "launcher"), `native/${executableName}`);
+place(executableName, `target/release/${executableName}`);
+// `init` looks for the addon beside the executable.
+place(library, `target/release/${library}`);
 // The executable acts as Claude Code's hook when it is called by this name.
-const claudeHook = path.join(built, "comment-judge-claude");
+const claudeHook = path.join(checkout, "target/release/comment-judge-claude");
 if (process.platform !== "win32" && !fs.existsSync(claudeHook)) fs.symlinkSync(executableName, claudeHook);

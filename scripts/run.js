@@ -23,6 +23,22 @@ export function run(program, args, options = {}) {
 }
 
 /**
+ * Runs one of the checkout's own development tools.
+ * @param {string} tool
+ * @param {string[]} [args]
+ * @param {import("node:child_process").SpawnSyncOptions} [options]
+ * @returns {string}
+ */
+export function runTool(tool, args = [], options = {}) {
+  return run("npm", ["exec", "--no", "--", tool, ...args], options);
+}
+
+/** @returns {string} this machine's Rust target. `napi build` always names one, so cargo shares its work only if told the same. */
+export function hostTarget() {
+  return run("rustc", ["--print", "host-tuple"], { stdio: ["ignore", "pipe", "inherit"] }).trim();
+}
+
+/**
  * @param {string} program
  * @param {string[]} args
  * @returns {boolean}
@@ -39,7 +55,7 @@ export function works(program, args) {
  */
 export function installPackages(folder) {
   const cwd = path.join(checkout, folder);
-  if (works("npm", ["ls", "--prefix", cwd])) return;
+  if (works("npm", ["ls", "--global=false", "--include=dev", "--prefix", cwd])) return;
   const install = existsSync(path.join(cwd, "package-lock.json")) ? ["ci"] : ["install", "--no-package-lock"];
-  run("npm", [...install, "--ignore-scripts", "--no-audit", "--no-fund"], { cwd });
+  run("npm", [...install, "--global=false", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"], { cwd });
 }

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import "./build.js";
-import { checkout, installPackages, run, works } from "./run.js";
+import { checkout, hostTarget, installPackages, run, runTool, works } from "./run.js";
 
 /** @type {(folder: string) => string[]} */
 const testsIn = (folder) =>
@@ -9,9 +9,6 @@ const testsIn = (folder) =>
     .readdirSync(path.join(checkout, folder))
     .filter((name) => name.endsWith(".test.js"))
     .map((name) => `${folder}/${name}`);
-
-/** @type {(tool: string, ...args: string[]) => string} */
-const runTool = (tool, ...args) => run("npm", ["exec", "--no", "--", tool, ...args]);
 
 /**
  * Where Linux allows it, the hosts run with no network but loopback.
@@ -39,17 +36,18 @@ function installCheckers() {
   run("python3", ["-m", "pip", "install", "--quiet", "--upgrade", "--target", "target/checkers", "-r", requirements]);
 }
 
+const asBuilt = ["--release", "--locked", "--target", hostTarget()];
 const nodeTest = ["--test", "--test-reporter=spec"];
 /** @type {Record<string, () => void>} */
 const stages = {
   lint() {
     run("cargo", ["fmt", "--check"]);
-    run("cargo", ["clippy", "--release", "--locked", "--all-targets", "--", "-D", "warnings"]);
-    runTool("biome", "ci", "--error-on-warnings");
+    run("cargo", ["clippy", ...asBuilt, "--all-targets", "--", "-D", "warnings"]);
+    runTool("biome", ["ci", "--error-on-warnings"]);
     runTool("tsc");
   },
   rust() {
-    run("cargo", ["test", "--release", "--locked"]);
+    run("cargo", ["test", ...asBuilt]);
   },
   node() {
     installCheckers();
@@ -68,5 +66,4 @@ if (unknown) {
   console.error(`error: there is no stage "${unknown}"; choose among ${Object.keys(stages).join(", ")}`);
   process.exit(2);
 }
-installPackages(".");
 for (const name of chosen.length > 0 ? chosen : Object.keys(stages)) stages[name]();

@@ -37,10 +37,7 @@ jobs:
         if: ${{ matrix.image }}
         run: |
           docker run --rm -v "$PWD:/work" -w /work -e COMMENT_JUDGE_PUBLISHED ${{ matrix.image }} sh -ec '
-            if command -v apk; then
-              apk add --no-cache build-base curl git
-              export RUSTFLAGS="-C target-feature=-crt-static"
-            fi
+            if command -v apk; then apk add --no-cache build-base curl git; fi
             curl --proto =https -sSf https://sh.rustup.rs | sh -s -- -y --profile minimal
             . "$HOME/.cargo/env"
             npm start'

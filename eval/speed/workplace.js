@@ -1,11 +1,11 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { executableName, platform } from "../../native.js";
-import { checkout, run } from "../../scripts/run.js";
+import { executablePath } from "../../native.js";
+import { run } from "../../scripts/run.js";
 
 /** As the platform's package ships it. */
-export const ours = path.join(checkout, "npm", platform, executableName);
+export const ours = executablePath();
 export const scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "comment-judge-speed-")));
 process.on("exit", () => fs.rmSync(scratch, { recursive: true, force: true }));
 export const env = { HOME: path.join(scratch, "home"), PATH: process.env.PATH, COMMENT_JUDGE_BACKEND: "builtin" };
