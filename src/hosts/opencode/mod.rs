@@ -75,7 +75,7 @@ impl Installer for Opencode {
         if !entry::IS_PUBLISHED {
             local_copy::install()?;
         }
-        Ok(Vec::new())
+        Ok(vec!["  opencode 2 keeps running in the background: restart it with `opencode service restart`.".to_owned()])
     }
 
     fn remove_files(&self, _: Level) -> Result<Vec<String>> {
