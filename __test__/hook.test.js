@@ -229,3 +229,12 @@ test("with nowhere to keep state, nothing is ever denied", async () => {
   assert.equal(answer.hookSpecificOutput.permissionDecision, undefined);
   assert.match(answer.hookSpecificOutput.additionalContext, /Suggestions/);
 });
+
+test("a token in the user's prompt is not stored", async () => {
+  const scratch = new Scratch();
+  const prompt = "Deploy with ghp_Fake0123456789aaaaaaaaaaaaaaaaaaaaaa, please";
+  await scratch.hook("claude", { hook_event_name: "UserPromptSubmit", prompt });
+  const state = `${scratch.home}/.local/state/comment-judge`;
+  const files = fs.readdirSync(state, { recursive: true }).filter((file) => file.endsWith(".json"));
+  assert.match(files.map((file) => scratch.read(`${state}/${file}`)).join(), /Deploy with \[masked\], please/);
+});

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::SessionContext;
 use crate::analysis::text::first_chars;
+use crate::analysis::text::secrets::mask;
 use crate::analysis::text::words::on_one_line;
 use crate::judge::asked::task_in_force;
 use crate::system::failure::Result;
@@ -44,6 +45,11 @@ struct ShownMessages {
     text: String,
 }
 
+/// Masked before it is cut, so that no half of a key is left.
+fn as_stored(text: &str) -> String {
+    first_chars(&mask(first_chars(text, 2 * MOST_PROMPT_CHARS)), MOST_PROMPT_CHARS).to_owned()
+}
+
 impl SessionContext<'_> {
     /// They count towards the task, but are no prompts: they confirm and unlock nothing.
     pub fn record_chat_messages(&self, messages: &[&str]) {
@@ -51,7 +57,7 @@ impl SessionContext<'_> {
             return;
         }
         let lines: Vec<String> = messages.iter().map(|message| on_one_line(message)).collect();
-        let text = first_chars(&lines.join("\n"), MOST_PROMPT_CHARS).to_owned();
+        let text = as_stored(&lines.join("\n"));
         let after = self.prompts().pop().map(|prompt| prompt.id);
         // Without the record, the comments that they ask for are judged like any others.
         let _ = self.state.update(MESSAGES_PART, |shown: &mut Vec<ShownMessages>| {
@@ -77,7 +83,7 @@ impl SessionContext<'_> {
     pub fn record_prompt(&self, text: &str) -> Result<()> {
         self.state.update(PART, |prompts: &mut Vec<Prompt>| {
             let number = prompts.last().and_then(|last| last.id.parse::<u64>().ok()).map_or(1, |last| last + 1);
-            prompts.push(Prompt { id: number.to_string(), text: first_chars(text, MOST_PROMPT_CHARS).to_owned() });
+            prompts.push(Prompt { id: number.to_string(), text: as_stored(text) });
             prompts.drain(..prompts.len().saturating_sub(MOST_PROMPTS));
         })
     }
