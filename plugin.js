@@ -85,13 +85,24 @@ async function server({ client, directory }, options) {
     },
     dispose: () => plugin.dispose(),
     "chat.message": ({ sessionID, model }, { message, parts }) =>
-      safely(plugin, sessionID, () => {
+      safely(plugin, sessionID, async () => {
         plugin.noteSelection(sessionID, message?.model ?? model, message?.agent);
-        return plugin.prompt(sessionID, parts ?? []);
+        const text = await plugin.prompt(sessionID, parts ?? []);
+        if (!text) return;
+        parts.push({
+          id: `${parts.at(-1).id}_note`,
+          sessionID,
+          messageID: message.id,
+          type: "text",
+          text,
+          synthetic: true,
+        });
       }),
     "experimental.chat.system.transform": async ({ sessionID }, { system }) => {
       const instructions = sessionID && plugin.judgeInstructions(sessionID);
       if (instructions) system.splice(0, system.length, instructions);
+      const briefing = sessionID && plugin.briefing(sessionID);
+      if (briefing) system.push([system.pop(), briefing].join("\n\n"));
     },
     "experimental.chat.messages.transform": async (_, { messages }) => {
       for (const message of messages)
@@ -126,12 +137,17 @@ async function setup(host) {
   /** @type {Record<string, (event: any) => unknown>} */
   const sessionHooks = {
     prompt: ({ sessionID, prompt }) =>
-      safely(plugin, sessionID, () => plugin.prompt(sessionID, [{ type: "text", text: prompt.text }])),
+      safely(plugin, sessionID, async () => {
+        const text = await plugin.prompt(sessionID, [{ type: "text", text: prompt.text }]);
+        if (text) await host.session.synthetic({ sessionID, text, description: NAME, resume: false });
+      }),
     context: (request) => {
       plugin.noteSelection(request.sessionID, request.model, request.agent);
       request.messages = request.messages.filter((/** @type {any} */ { content }) => !plugin.isMark(content[0]?.text));
       const text = plugin.judgeInstructions(request.sessionID);
       if (text) Object.assign(request, { system: [{ type: "text", text }], tools: {} });
+      const briefing = plugin.briefing(request.sessionID);
+      if (briefing) request.system.push({ type: "text", text: briefing });
     },
     "experimental.idle": ({ sessionID }) => safely(plugin, sessionID, () => plugin.finishing(sessionID)),
   };

@@ -47,7 +47,8 @@ const stages = {
     runTool("tsc");
   },
   rust() {
-    run("cargo", ["test", ...asBuilt]);
+    // Optimising our own crate would take longer than its tests do.
+    run("cargo", ["test", ...asBuilt, "--config", "profile.release.package.comment-judge.opt-level=0"]);
   },
   node() {
     installCheckers();

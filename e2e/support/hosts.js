@@ -30,6 +30,8 @@ export class Host extends Scratch {
     host.env.PATH = [bin, path.join(path.dirname(executables.codex), "../codex-path"), "/usr/bin", "/bin"].join(
       path.delimiter,
     );
+    // The scripted judge knows the tests' comments, so it must be the one to see them.
+    host.env.COMMENT_JUDGE_TRIAGE = "false";
     host.model = await ScriptedModel.start(test);
     host.configure(options);
     return host;

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { filesUnder } from "../agreement/compare.js";
@@ -47,6 +48,12 @@ const plainEdit = () => hooks("Edit", inserting(""), "{}", "Success");
 const manyFiles = (count, text) =>
   Array.from({ length: count }, (_, n) => [`src/part${Math.floor(n / 100)}/file${n}.ts`, text(n)]);
 
+const editWithComment = () =>
+  hooks("Edit", inserting("  // Loop over the items\n"), "updatedInput", "Loop over the items");
+
+/** @type {(job: Job, input: string) => void} */
+const sendHook = ({ cwd, env }, input) => void execFileSync(ours, ["hook", "claude"], { cwd, env, input });
+
 /** @type {Row[]} */
 const rows = [
   {
@@ -61,7 +68,57 @@ const rows = [
     peer: "comment-checker",
     target: 1,
     rounds: 300,
-    jobs: () => hooks("Edit", inserting("  // Loop over the items\n"), "updatedInput", "Loop over the items"),
+    jobs: editWithComment,
+  },
+  {
+    name: "That hook after the session has read 500 files",
+    peer: "the same in a new session",
+    target: 1.5,
+    rounds: 100,
+    jobs() {
+      const [[aged], [fresh]] = [editWithComment(), editWithComment()];
+      const files = manyFiles(500, (n) => `${typescriptFile(30)}export const value = ${n};\n`);
+      write(aged.cwd, files);
+      for (const [file] of files)
+        sendHook(aged, hookEvent(aged.cwd, "Read", { file_path: path.join(aged.cwd, file) }, "PostToolUse"));
+      return [aged, fresh];
+    },
+  },
+  {
+    name: 'That hook with `when = "turn"`',
+    peer: "our hook on the edit with no comment",
+    target: 1.5,
+    rounds: 300,
+    jobs: () => [
+      { ...editWithComment()[0], env: { ...env, COMMENT_JUDGE_WHEN: "turn" }, isRight: has("{}") },
+      plainEdit()[0],
+    ],
+  },
+  {
+    name: "Hook, a read-only shell command",
+    peer: "comment-checker, as in the first row",
+    target: 0.5,
+    rounds: 300,
+    jobs() {
+      const [hook, peer] = plainEdit();
+      return [{ ...hook, input: hookEvent(hook.cwd, "Bash", { command: "grep -n '// Loop' cart.ts | head" }) }, peer];
+    },
+  },
+  {
+    name: "Both hooks around a heredoc that writes one file among 50,000",
+    peer: "`git status --porcelain`",
+    target: 1.5,
+    rounds: 15,
+    jobs() {
+      const cwd = repository(manyFiles(50_000, (n) => `export const value = ${n};\n`));
+      const command = "cat > new.ts <<'EOF'\n// Loop over the items\nfor (const item of items) use(item);\nEOF";
+      const send = `"$0" hook claude <<<"$1"; ${command}\n"$0" hook claude <<<"$2"; rm new.ts`;
+      const events = ["PreToolUse", "PostToolUse"].map((event) => hookEvent(cwd, "Bash", { command }, event));
+      return [
+        { command: ["bash", "-c", send, ours, ...events], cwd, env, isRight: has("1 comment removed") },
+        { command: ["git", "status", "--porcelain"], cwd, env, isRight: (output) => output === "" },
+      ];
+    },
   },
   {
     name: "Hook, writing Python's `argparse.py` (2,600 lines)",

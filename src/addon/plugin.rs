@@ -148,6 +148,11 @@ impl Plugin {
         self.plugin.judge_instructions(&session)
     }
 
+    #[napi(catch_unwind)]
+    pub fn briefing(&self, session: String) -> Option<String> {
+        self.plugin.briefing(&session)
+    }
+
     /// Whether we added this for the person alone: in opencode 1 a part, by its id; in opencode 2 a message, by its text.
     #[napi(catch_unwind)]
     pub fn is_mark(&self, key: Option<String>) -> bool {
@@ -161,8 +166,9 @@ impl Plugin {
         self.plugin.note_selection(&session, model, agent);
     }
 
+    /// Text to add for the agent.
     #[napi(catch_unwind)]
-    pub async fn prompt(&self, session: String, parts: Vec<MessagePart>) -> napi::Result<()> {
+    pub async fn prompt(&self, session: String, parts: Vec<MessagePart>) -> napi::Result<String> {
         let read = |part: MessagePart| v1::messages::Part {
             kind: part.kind,
             text: part.text.unwrap_or_default(),
@@ -187,12 +193,12 @@ impl Plugin {
     #[napi(catch_unwind)]
     pub async fn after(&self, event: ToolEvent) -> napi::Result<String> {
         let (id, input) = (event.id.unwrap_or_default(), event.input.unwrap_or_default());
-        let has_finished = event.status.is_none_or(|status| v2::has_finished(&status, &input));
-        self.run(move |plugin| plugin.after(&event.session, &id, &event.tool, input, has_finished)).await
+        let has_run = event.status.is_none_or(|status| status == "completed");
+        self.run(move |plugin| plugin.after(&event.session, &id, &event.tool, input, has_run)).await
     }
 
     #[napi(catch_unwind)]
-    pub async fn finishing(&self, session: String) -> napi::Result<()> {
+    pub async fn finishing(&self, session: String) -> napi::Result<bool> {
         self.run(move |plugin| plugin.finishing(&session)).await
     }
 

@@ -11,9 +11,10 @@ use crate::analysis::shell::FileEffect;
 use crate::analysis::text::clip;
 use crate::analysis::text::secrets::mask;
 use crate::analysis::text::words::on_one_line;
-pub use crate::features::chat::{Idle, on_stop as stop, while_idle as idle};
+pub use crate::features::chat::Idle;
 use crate::features::{audit, chat, guard};
 use crate::review;
+pub use crate::review::edit::briefing;
 use crate::session::{Answer, Call, Decision, Fails, Progress, SessionContext, SlashCommand, Stage, Tool, ToolAction};
 use crate::system::tracker::FileTracker;
 
@@ -51,6 +52,26 @@ pub fn after(session: &SessionContext, call: &Call) -> Answer {
 pub fn prompt(session: &SessionContext, text: &str) -> Answer {
     let recorded = Answer::warning_unless_ok(session.record_prompt(text));
     recorded.and(tell_each(&mut stages(), |stage| stage.on_prompt(session, text)))
+}
+
+/// When the agent ends its turn. Anything `for_agent` is work for it, with which the turn should go on.
+pub fn stop(session: &SessionContext) -> Answer {
+    let mut answer = review::edit::at_turn_end(session);
+    answer.for_agent.extend(chat::on_stop(session).map(|work| after_untold(session, work)));
+    answer
+}
+
+/// Asked again and again while a session that can be woken is idle.
+pub fn idle(session: &SessionContext) -> Idle {
+    match chat::while_idle(session) {
+        Idle::Wake(work) => Idle::Wake(after_untold(session, work)),
+        other => other,
+    }
+}
+
+/// The agent must hear what we fixed on disk before it works again.
+fn after_untold(session: &SessionContext, work: String) -> String {
+    [review::edit::take_untold(session).for_agent, vec![work]].concat().join("\n\n")
 }
 
 pub fn tools() -> Vec<Tool> {

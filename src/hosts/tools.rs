@@ -39,7 +39,8 @@ impl Toolset {
         } else {
             Reach::MayChange
         };
-        ToolCall { id: id.to_owned(), reach, ..ToolCall::new(tool, input, action) }
+        let runs_on = input["background"] == true || input["run_in_background"] == true;
+        ToolCall { id: id.to_owned(), reach, runs_on, ..ToolCall::new(tool, input, action) }
     }
 
     /// The call's arguments, changed to carry `edit`. Those we do not know stay.

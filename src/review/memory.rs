@@ -29,6 +29,7 @@ pub struct Memory {
     rejected: Vec<Wording>,
     /// What we changed, without the context that only the journal needs.
     pub revisions: Vec<Revision>,
+    pub model_calls: usize,
     failures_in_a_row: u32,
     /// In seconds since 1970.
     paused_until: i64,
@@ -59,7 +60,12 @@ impl Memory {
         session.update(PART, change)
     }
 
-    pub fn is_settled(&self, comment: &Comment) -> bool {
+    pub fn leave_out_decided(&self, review: &mut Review) {
+        review.drop_where(|comment| comment.protection);
+        review.drop_where(|comment| self.is_settled(comment).then_some("this session has settled it"));
+    }
+
+    fn is_settled(&self, comment: &Comment) -> bool {
         self.settled.contains(&in_its_place(comment)) || self.settled.contains(&comment.wording())
     }
 

@@ -3,6 +3,7 @@
 //! ```text
 //! tool call (edit) ─┐                                            ┌─► amended call (edit::draft)
 //! git range (branch)┼─► changes ─► comments ─► verdicts ─► proof ┼─► files on disk (fix)
+//! edit::written ────┤                                            │
 //! file list ────────┘                                            └─► report (summary)
 //! ```
 //!

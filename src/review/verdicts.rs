@@ -9,10 +9,24 @@ use crate::system::log::LoggedComment;
 impl Review {
     /// Judges the comments that have no verdict yet.
     pub fn judge(&mut self, judge: &dyn Judge, brief: Brief, waiting: Waiting) -> Effort {
-        let ruling = judge::rule_on(judge, &self.unjudged(), brief, waiting);
+        self.judge_some(judge, brief, waiting, usize::MAX, |_| true)
+    }
+
+    /// Asks about the first `most` that have none, and leaves a comment unjudged unless its verdict `is_taken`.
+    pub fn judge_some(
+        &mut self,
+        judge: &dyn Judge,
+        brief: Brief,
+        waiting: Waiting,
+        most: usize,
+        is_taken: fn(&Verdict) -> bool,
+    ) -> Effort {
+        let mut asked = self.unjudged();
+        asked.truncate(most);
+        let ruling = judge::rule_on(judge, &asked, brief, waiting);
         let open = self.comments_mut().filter(|reviewed| reviewed.verdict.is_none());
         for (reviewed, verdict) in open.zip(ruling.verdicts) {
-            reviewed.verdict = verdict;
+            reviewed.verdict = verdict.filter(is_taken);
         }
         ruling.effort
     }

@@ -15,6 +15,8 @@ pub struct ToolCall {
     pub reach: Reach,
     /// Its files are on another machine.
     pub is_remote: bool,
+    /// It runs in the background, so the host reports its start as its end.
+    pub runs_on: bool,
     /// It needs no second pass through the guard and the locks, as when the host announces one action twice.
     pub was_cleared: bool,
 }
@@ -54,6 +56,7 @@ impl ToolCall {
             action,
             reach: Reach::MayChange,
             is_remote: false,
+            runs_on: false,
             was_cleared: false,
         }
     }

@@ -18,7 +18,7 @@ pub fn find(text: &str, quote: &str) -> Vec<Range<usize>> {
     found
 }
 
-fn by_characters(text: &str, quote: &str, fold: fn(char) -> char) -> Vec<Range<usize>> {
+pub fn by_characters(text: &str, quote: &str, fold: fn(char) -> char) -> Vec<Range<usize>> {
     let mut folded = String::with_capacity(text.len());
     let mut offsets_in_text = Vec::with_capacity(text.len() + 1);
     for (at, c) in text.char_indices() {

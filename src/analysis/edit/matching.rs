@@ -8,7 +8,7 @@ pub struct Matching {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum QuoteRule {
-    /// Only line ends may differ. Deleted text takes the line break after it along, and an empty quote fills a blank file.
+    /// Only line ends and curly quotes may differ. Deleted text takes the line break after it along, and an empty quote fills a blank file.
     Exact,
     /// Line ends, typographic punctuation and spaces at the end of a line may differ. An empty quote is refused.
     Forgiving,

@@ -118,7 +118,7 @@ fn replace_exactly(text: &str, replacement: &Replacement) -> Result<Vec<Splice>,
     let mostly_crlf = is_mostly_crlf(text) == Some(true);
     let crlf =
         [mostly_crlf, !mostly_crlf].into_iter().find(|&crlf| text.contains(&with_line_ends(&replacement.old, crlf)));
-    let crlf = crlf.ok_or_else(|| fails("the old text is not in the file"))?;
+    let Some(crlf) = crlf else { return replace_across_quotes(text, replacement, mostly_crlf) };
     let (mut old, new) = (with_line_ends(&replacement.old, crlf), with_line_ends(&replacement.new, crlf));
     if !replacement.all && text.matches(&old).nth(1).is_some() {
         return Err(fails("the old text is in the file more than once"));
@@ -128,4 +128,44 @@ fn replace_exactly(text: &str, replacement: &Replacement) -> Result<Vec<Splice>,
         old = with_break;
     }
     Ok(text.match_indices(&old).map(|(at, _)| Splice::new(at..at + old.len(), &new)).collect())
+}
+
+const CURLY_QUOTES: [(char, char, char); 2] = [('"', '“', '”'), ('\'', '‘', '’')];
+
+fn straightened(c: char) -> char {
+    CURLY_QUOTES.iter().find(|(_, open, close)| c == *open || c == *close).map_or(c, |(straight, ..)| *straight)
+}
+
+/// For old text that the file holds with mixed line ends, or with curly quotes.
+fn replace_across_quotes(text: &str, replacement: &Replacement, crlf: bool) -> Result<Vec<Splice>, WouldFail> {
+    let old = with_line_ends(&replacement.old, false);
+    let mut found = forgiving::by_characters(text, &old, |c| c);
+    let mut new = with_line_ends(&replacement.new, crlf);
+    if found.is_empty() {
+        found = forgiving::by_characters(text, &old, straightened);
+        let first = found.first().map_or("", |span| &text[span.clone()]);
+        found.retain(|span| text[span.clone()] == *first);
+        new = curled_like(first, &new);
+    }
+    if found.is_empty() || found.len() > 1 && !replacement.all {
+        return Err(fails("the old text is not in the file exactly once"));
+    }
+    Ok(found.into_iter().map(|span| Splice::new(span, &new)).collect())
+}
+
+/// The host curls each kind of quote in the new text that was curly in the text that it `found`.
+fn curled_like(found: &str, new: &str) -> String {
+    let mut curled = String::new();
+    for c in new.chars() {
+        let opens = curled.chars().next_back().is_none_or(|before| " \t\n\r([{—–".contains(before));
+        curled.push(
+            match CURLY_QUOTES.iter().find(|(straight, open, close)| c == *straight && found.contains([*open, *close]))
+            {
+                Some((_, open, _)) if opens => *open,
+                Some((_, _, close)) => *close,
+                None => c,
+            },
+        );
+    }
+    curled
 }

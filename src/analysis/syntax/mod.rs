@@ -35,6 +35,7 @@ pub use grammar::{Grammar, use_fast_allocator};
 pub use language::Language;
 pub use lexer::Lexed;
 pub use parse::Layer;
+pub use placeholder::may_hold_placeholder;
 pub use protect::{Policy, Protection};
 pub use scan::is_comment_node;
 pub use skip::Skip;

@@ -60,6 +60,13 @@ enum Likeness {
     Certain,
 }
 
+/// Without parsing: false when no comment in `lines` could be one, wherever its markers stand.
+pub fn may_hold_placeholder(lines: &str) -> bool {
+    let could_be_one = |text: &str| likeness_of_line(text.trim()) != Likeness::None;
+    let between_markers = |line| str::split(line, ['/', '#', '*', '<', '>', '!', '{', '}', ';', '"', '\'']);
+    lines.lines().flat_map(between_markers).any(|part| could_be_one(part) || part.split("--").any(could_be_one))
+}
+
 /// Marks `comment` if its words alone show that it is one.
 pub(super) fn mark_by_wording(comment: &mut Comment) {
     if likeness(comment) == Likeness::Certain {

@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::inventory::{folders_above, joined};
-use crate::system::rules::{self, Rules};
+use crate::system::rules::{self, POLICY_FILE, Rules, passages_on_comments, speaks_of_comments};
 use crate::system::settings::RuleTable;
 
-const POLICY_FILE: &str = "comment-policy.md";
 /// Weakest first.
 const NAMES: &[&str] = &["CLAUDE.md", "AGENTS.md", POLICY_FILE, rules::FILE];
 
@@ -38,7 +37,7 @@ impl Guidance {
         if rules::is_too_long(&whole) && !is_about_comments(&path) {
             whole = passages_on_comments(&whole);
         }
-        let Rules { text, warning } = Rules::for_a_model(&path, &whole);
+        let Rules { text, warning, .. } = Rules::for_a_model(&path, &whole);
         self.warnings.extend(warning);
         self.texts.extend(text.map(|text| (path, text)));
     }
@@ -65,21 +64,4 @@ fn in_folder(folder: &str) -> impl Iterator<Item = String> {
 
 fn is_about_comments(path: &str) -> bool {
     path.ends_with(POLICY_FILE) || path.ends_with(rules::FILE)
-}
-
-fn speaks_of_comments(text: &str) -> bool {
-    let text = text.to_lowercase().replace(POLICY_FILE, "").replace("comment-judge", "");
-    ["comment", "docstring", "jsdoc", "javadoc", "rustdoc", "godoc"].iter().any(|word| text.contains(word))
-}
-
-/// Paragraphs that speak of comments, or stand under a heading that does.
-fn passages_on_comments(text: &str) -> String {
-    let mut in_section = false;
-    let is_wanted = |paragraph: &&str| {
-        if paragraph.starts_with('#') {
-            in_section = paragraph.lines().next().is_some_and(speaks_of_comments);
-        }
-        in_section || speaks_of_comments(paragraph)
-    };
-    text.split("\n\n").filter(is_wanted).collect::<Vec<_>>().join("\n\n")
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::Claude;
-use crate::hosts::hook::HookSetup;
+use crate::hosts::hook::{EventName, HookSetup};
 use crate::hosts::setup::{Level, SettingsFile};
 use crate::system::paths;
 
@@ -23,6 +23,11 @@ impl HookSetup for Claude {
             Level::Project(_) => &["settings.json", "settings.local.json"],
             Level::User => &["settings.json"],
         }
+    }
+
+    /// After a command that fails, it raises only `PostToolUseFailure`.
+    fn events(&self) -> Vec<EventName> {
+        [&EventName::SHARED[..], &[EventName::PostToolUseFailure]].concat()
     }
 
     fn skills_folder(&self, level: Level) -> Option<PathBuf> {

@@ -21,7 +21,12 @@ pub struct Hook {
 
 /// Before a tool runs, a guard's judge and the comment judge may each take their whole time.
 pub fn seconds_needed(event: &str, timeout: Duration) -> u64 {
-    if event == "PreToolUse" { 2 * timeout.as_millis().div_ceil(1000) as u64 } else { 0 }
+    let judges = match event {
+        "PreToolUse" => 2,
+        "PostToolUse" | "PostToolUseFailure" | "Stop" => 1,
+        _ => 0,
+    };
+    judges * timeout.as_millis().div_ceil(1000) as u64
 }
 
 /// The same on every machine, and silent for a teammate who has not run `init`.
@@ -66,13 +71,13 @@ pub fn find(file: &SettingsFile) -> Vec<Hook> {
     found
 }
 
-pub fn add(file: &SettingsFile, host: &str, timeout: Duration) -> Result<()> {
+pub fn add(file: &SettingsFile, host: &str, wanted: &[EventName], timeout: Duration) -> Result<()> {
     let events = file
         .object_or_new()?
         .object_value_or_create("hooks")
         .ok_or_else(|| file.wrong_shape("`hooks`", "an object"))?;
     let (command, existing) = (command(host), find(file));
-    for event in EventName::ALL.map(EventName::spelled) {
+    for event in wanted.iter().map(|event| event.spelled()) {
         let seconds = seconds_needed(&event, timeout) + SPARE_SECONDS;
         let mut present = existing.iter().filter(|hook| hook.event == event).peekable();
         if present.peek().is_none() {

@@ -16,12 +16,16 @@ const OTHER_EVENTS: &[&str] =
 pub enum EventName {
     PreToolUse,
     PostToolUse,
+    PostToolUseFailure,
+    SessionStart,
     UserPromptSubmit,
     Stop,
 }
 
 impl EventName {
-    pub const ALL: [Self; 4] = [Self::PreToolUse, Self::PostToolUse, Self::UserPromptSubmit, Self::Stop];
+    /// Those that every host with hooks raises.
+    pub const SHARED: [Self; 5] =
+        [Self::PreToolUse, Self::PostToolUse, Self::UserPromptSubmit, Self::Stop, Self::SessionStart];
 
     pub fn spelled(self) -> String {
         format!("{self:?}")

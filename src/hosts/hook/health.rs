@@ -54,7 +54,7 @@ pub fn examine(host: &dyn HookHost, project: &Project, files: &[SettingsFile], s
             events.push(hook.event);
         }
     }
-    for missing in EventName::ALL.map(EventName::spelled).iter().filter(|event| !events.contains(event)) {
+    for missing in host.events().into_iter().map(EventName::spelled).filter(|event| !events.contains(event)) {
         say(Line::Warning(format!("there is no {missing} hook; `comment-judge init {}` adds it", host.name())));
     }
     if let Some(reminder) = host.reminder() {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::{HookHost, entries, health, skills};
+use super::{EventName, HookHost, entries, health, skills};
 use crate::hosts::setup::doctor::Line;
 use crate::hosts::setup::{Installer, Level, SettingsFile, no_home};
 use crate::system::failure::Result;
@@ -19,6 +19,11 @@ pub trait HookSetup {
 
     /// The files in that folder that may hold hooks. The first is the one to create.
     fn settings_names(&self, level: Level) -> &'static [&'static str];
+
+    /// The events to register.
+    fn events(&self) -> Vec<EventName> {
+        EventName::SHARED.to_vec()
+    }
 
     fn skills_folder(&self, level: Level) -> Option<PathBuf>;
 
@@ -64,7 +69,7 @@ impl Installer for Hooks {
     }
 
     fn add_to(&self, file: &SettingsFile, settings: &Settings) -> Result<()> {
-        entries::add(file, self.name(), settings.timeout)
+        entries::add(file, self.name(), &self.0.events(), settings.timeout)
     }
 
     fn remove_from(&self, file: &SettingsFile) {

@@ -22,7 +22,7 @@ use crate::analysis::edit::Matching;
 use crate::gate;
 use crate::judge::Judge;
 use crate::judge::model::ACTIVE_VARIABLE;
-use crate::session::{Answer, Call, Deadline, Fails, Host, Message, SessionContext, ToolCall};
+use crate::session::{Answer, Call, Deadline, Fails, Host, Message, SessionContext, ToolAction, ToolCall};
 use crate::system::failure::Result;
 use crate::system::paths;
 use crate::system::settings::{Backend, SettingOverrides, Settings};
@@ -146,9 +146,12 @@ fn handle(host: &dyn HookHost, name: EventName, mut event: Event, cwd: &Path, de
         deadline.watch();
     }
     let answer = match name {
-        EventName::PostToolUse if call.tool.is_empty() => Answer::default(),
+        EventName::PostToolUse | EventName::PostToolUseFailure if call.tool.is_empty() => Answer::default(),
+        // A command may write files and then fail. Any other call that fails has done nothing.
+        EventName::PostToolUseFailure if !matches!(call.action, ToolAction::Shell { .. }) => Answer::default(),
+        EventName::SessionStart => Answer { for_agent: Vec::from_iter(gate::briefing(&session)), ..Answer::default() },
         EventName::PreToolUse => host.before(&session, &call),
-        EventName::PostToolUse => host.after(&session, &Call::new(&session, &call)),
+        EventName::PostToolUse | EventName::PostToolUseFailure => host.after(&session, &Call::new(&session, &call)),
         EventName::UserPromptSubmit => {
             installed::refresh_executable();
             if event.is_from_subagent() || !transcript::is_typed_by_a_person(&event.prompt) {
@@ -156,7 +159,7 @@ fn handle(host: &dyn HookHost, name: EventName, mut event: Event, cwd: &Path, de
             }
             gate::prompt(&session, &event.prompt)
         }
-        EventName::Stop => return gate::stop(&session).map(Reply::another_turn).unwrap_or_default(),
+        EventName::Stop => return Reply::at_stop(gate::stop(&session)),
     };
     Reply::new(host, name, &call, answer)
 }

@@ -87,9 +87,10 @@ impl Reply {
         }
     }
 
-    /// Keeps the agent from stopping, and hands it `text`.
-    pub fn another_turn(text: String) -> Self {
-        Self { another_turn: Some(AnotherTurn { reason: text }), ..Self::default() }
+    /// Whatever is for the agent keeps it from stopping.
+    pub fn at_stop(mut answer: Answer) -> Self {
+        let another_turn = joined(std::mem::take(&mut answer.for_agent)).map(|reason| AnotherTurn { reason });
+        Self { another_turn, ..Self::unamended(EventName::Stop, answer) }
     }
 }
 

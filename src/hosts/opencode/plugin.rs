@@ -70,23 +70,33 @@ impl Plugin {
         self.judge_instructions(session).is_some()
     }
 
+    /// What to add to the agent's system prompt.
+    pub fn briefing(&self, session: &str) -> Option<String> {
+        if self.sessions.has(session) { self.sessions.with(session, |known| known.briefing.clone()) } else { None }
+    }
+
     pub fn note_selection(&self, session: &str, model: Option<ModelName>, agent: Option<String>) {
         if !self.is_judge(session) {
             self.sessions.with(session, |known| known.selection = Selection { model, agent });
         }
     }
 
-    /// `text` is a new message to `session`, without what opencode or a plugin added to it.
-    pub fn prompt(self: &Arc<Self>, session: &str, text: &str) {
+    /// `text` is a new message to `session`, without what opencode or a plugin added to it. Gives text to add for the agent.
+    pub fn prompt(self: &Arc<Self>, session: &str, text: &str) -> String {
         if self.is_judge(session) {
-            return;
+            return String::new();
         }
         self.orphans_deleted.call_once(|| self.children.delete_orphans());
         self.sessions.with(session, |known| (known.idle_since, known.interrupted_at) = (None, None));
-        if !text.trim().is_empty() && self.is_root(session) {
-            let text = text.to_owned();
-            self.show(session, &self.answer_in_time(session, Fails::Open, move |context| gate::prompt(context, &text)));
-        }
+        let is_from_person = !text.trim().is_empty() && self.is_root(session);
+        let (plugin, id, text) = (Arc::clone(self), session.to_owned(), text.to_owned());
+        let answer = self.answer_in_time(session, Fails::Open, move |context| {
+            let briefing = gate::briefing(context);
+            plugin.sessions.with(&id, |known| known.briefing = briefing);
+            if is_from_person { gate::prompt(context, &text) } else { Answer::default() }
+        });
+        self.show(session, &answer);
+        answer.for_agent.join("\n\n")
     }
 
     /// Gives the call's new arguments, if they change. An error is the message with which to reject it.
@@ -134,8 +144,8 @@ impl Plugin {
         }
     }
 
-    /// Gives the text to add to the tool's result. `has_finished` is false for a call that failed or runs on.
-    pub fn after(self: &Arc<Self>, session: &str, id: &str, tool: &str, input: Value, has_finished: bool) -> String {
+    /// Gives the text to add to the tool's result. `has_run` is false for a call that the tool refused.
+    pub fn after(self: &Arc<Self>, session: &str, id: &str, tool: &str, input: Value, has_run: bool) -> String {
         if self.is_judge(session) {
             return String::new();
         }
@@ -144,7 +154,7 @@ impl Plugin {
         let answer = self.answer_in_time(session, Fails::Open, move |context| {
             let for_agent = context.state.take(&held_notes(&ended.id)).unwrap_or_default();
             let held = Answer { for_agent, ..Answer::default() };
-            if has_finished { held.and(gate::after(context, &Call::new(context, &ended))) } else { held }
+            if has_run && !ended.runs_on { held.and(gate::after(context, &Call::new(context, &ended))) } else { held }
         });
         self.show(session, &answer);
         tracing::dispatcher::with_default(&self.log, || self.version.mark_call(session, &call, &answer.notices));
@@ -178,18 +188,17 @@ impl Plugin {
         self.within(session, |context| (tool.run)(context, args))
     }
 
-    /// Just before a session would fall idle: hands it what waits, so that its turn goes on.
-    pub fn finishing(self: &Arc<Self>, session: &str) {
+    /// Just before a session would fall idle: judges what waits for the turn's end. True if the turn then goes on.
+    pub fn finishing(self: &Arc<Self>, session: &str) -> bool {
         if self.is_judge(session) || !self.is_root(session) {
-            return;
+            return false;
         }
-        let waiting =
-            |context: &SessionContext| Answer { for_agent: Vec::from_iter(gate::stop(context)), ..Answer::default() };
-        let answer = self.answer_in_time(session, Fails::Open, waiting);
+        let answer = self.answer_in_time(session, Fails::Open, gate::stop);
         self.show(session, &answer);
         for text in &answer.for_agent {
             self.wake(session, text);
         }
+        !answer.for_agent.is_empty()
     }
 
     /// Returns at once. Events come from every project of the service, and only our own sessions have passed our hooks.
@@ -225,13 +234,13 @@ impl Plugin {
     }
 
     /// Hands the session whatever waits for it, now or for as long as it stays idle.
-    fn attend(&self, session: &str, idle_since: Instant) {
+    fn attend(self: &Arc<Self>, session: &str, idle_since: Instant) {
         if !self.is_root(session) {
             return;
         }
         let was_interrupted = self.sessions.with(session, |known| known.interrupted_at.is_some());
-        if !was_interrupted && let Some(text) = self.within(session, gate::stop) {
-            return self.wake(session, &text);
+        if !was_interrupted && self.finishing(session) {
+            return;
         }
         while self.sessions.has_been_idle_since(session, idle_since) {
             match self.within(session, gate::idle) {

@@ -44,6 +44,7 @@ pub struct Selection {
 pub struct KnownSession {
     pub root: Option<String>,
     pub selection: Selection,
+    pub briefing: Option<String>,
     /// When it fell idle, unless it has worked since.
     pub idle_since: Option<Instant>,
     pub interrupted_at: Option<Instant>,

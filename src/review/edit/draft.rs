@@ -4,12 +4,14 @@ use std::collections::HashSet;
 
 use crate::analysis::edit::{Edit, FileChange, Files, Matching, WouldFail, notebook, patch};
 use crate::analysis::rewrite::Refusal;
+use crate::analysis::syntax::origin::Origin;
 use crate::analysis::syntax::{self, Language};
 use crate::analysis::text::contains;
 use crate::analysis::text::lines::whole_lines;
 use crate::analysis::text::splice::Splice;
 use crate::review::skipping::FilePolicy;
 use crate::review::{Change, Fix, Review, ReviewedFile};
+use crate::system::settings::{Settings, When};
 
 /// Past this many, a call that cannot be amended as a whole keeps all its comments.
 const MOST_TRIED_SINGLY: usize = 40;
@@ -22,6 +24,8 @@ pub struct Draft {
     pub matchings: Vec<Matching>,
     pub files: Files,
     pub changes: Vec<FileChange>,
+    /// The files hold the changes already, and there is no call to amend.
+    pub is_written: bool,
 }
 
 impl FileChange {
@@ -31,6 +35,11 @@ impl FileChange {
 
     pub fn may_add_comments(&self) -> bool {
         self.may_touch_comments().is_some_and(|(_, after)| after)
+    }
+
+    /// Without parsing.
+    pub fn may_add_placeholder(&self) -> bool {
+        syntax::may_hold_placeholder(&Origin::lost_between(&self.after, &self.before).text)
     }
 
     /// Without parsing: whether a line that is new opens like a comment.
@@ -55,7 +64,18 @@ impl FileChange {
 impl Draft {
     pub fn replay(edit: Edit, matching: Matching, files: Files) -> Result<Self, WouldFail> {
         let changes = edit.replay(matching, &files)?;
-        Ok(Self { edit, matchings: vec![matching], files, changes })
+        Ok(Self { edit, matchings: vec![matching], files, changes, is_written: false })
+    }
+
+    pub fn already_written(changes: Vec<FileChange>) -> Self {
+        let before = |change: &FileChange| (change.path.clone(), Ok(change.existed.then(|| change.before.clone())));
+        let (edit, files) = (Edit::Patch { text: String::new() }, changes.iter().map(before).collect());
+        Self { edit, matchings: Vec::new(), files, changes, is_written: true }
+    }
+
+    /// A notebook's cell can be fixed only in its call, so it never waits.
+    pub fn waits_for_turn(&self, settings: &Settings) -> bool {
+        settings.when == When::Turn && !matches!(self.edit, Edit::Cell(_))
     }
 
     /// `from_root` turns a path as the call spells it into one for `policy` and for people.

@@ -4,22 +4,16 @@ use std::collections::{HashMap, VecDeque};
 
 use super::draft::Draft;
 use super::note::{self, Note};
-use super::{once, origins, placeholders};
-use crate::analysis::edit::Edit;
+use super::{asking, origins, placeholders};
+use crate::analysis::edit::{Edit, FileChange};
 use crate::analysis::rewrite::{Action, Refusal, Verdict};
-use crate::analysis::syntax::skip;
-use crate::analysis::text::counted;
 use crate::analysis::text::words::Wording;
-use crate::judge::{self, Brief, Effort, Waiting};
 use crate::review::memory::Memory;
 use crate::review::{Review, ReviewedComment};
 use crate::session::{Answer, SessionContext};
-use crate::system::failure::Failure;
 use crate::system::files::read_files;
 use crate::system::log::{Ending, Record};
-use crate::system::paths;
 use crate::system::project::Project;
-use crate::system::rules::Rules;
 use crate::system::settings::Mode;
 
 /// One edit on its way through the pipeline.
@@ -38,13 +32,17 @@ impl<'a> Judging<'a> {
     pub fn run(session: &'a SessionContext<'a>, project: &'a Project, tool: &str, draft: Draft) -> Self {
         let (memory, review, note, answer) = Default::default();
         let mut judging = Self { session, project, memory, draft, review, note, answer };
+        let waits_for_turn = judging.draft.waits_for_turn(&project.settings);
+        if waits_for_turn && !judging.draft.changes.iter().any(FileChange::may_add_placeholder) {
+            return judging;
+        }
         judging.find_comments();
         if judging.review.comments().next().is_none() {
             return judging;
         }
-        let may_reject = project.settings.mode != Mode::Suggest;
-        judging.answer = placeholders::answer(session, &judging.review, may_reject);
-        if judging.answer.is_rejection() {
+        let may_change = project.settings.mode != Mode::Suggest;
+        judging.answer = placeholders::answer(session, &judging.review, may_change);
+        if judging.answer.is_rejection() || waits_for_turn {
             return judging;
         }
         judging.note.suggestions = placeholders::advice(&judging.review);
@@ -53,80 +51,34 @@ impl<'a> Judging<'a> {
             return judging;
         }
         let mut record = judging.ask_judge();
-        record.outcome = if record.error.is_some() {
-            judging.review.set_verdicts(|_| None);
-            Ending::Unjudged
-        } else if record.model_calls > 0 && !judging.catch_up_with_files() {
-            Ending::Passed
-        } else {
+        let has_failed = record.error.is_some();
+        let mut ending = Ending::Passed;
+        if record.model_calls == 0 || judging.catch_up_with_files() {
             judging.review.weigh(project);
-            if may_reject { judging.amend_or_reject() } else { judging.suggest(|_| true) }
-        };
-        judging.log(tool, record);
+            ending = if may_change { judging.amend_or_reject(!has_failed) } else { judging.suggest(|_| true) };
+        }
+        record.outcome = if has_failed { Ending::Unjudged } else { ending };
+        judging.answer.warnings.extend(asking::log(session, project, &judging.review, tool, record));
         judging
     }
 
     fn find_comments(&mut self) {
-        let (session, draft) = (self.session, &self.draft);
-        let committed = origins::Committed::prepare(session, draft);
-        self.review = draft.review(self.project, &|path| session.relative(path));
-        // A link can give a file of credentials a harmless name.
-        self.review
-            .drop_where(|comment| skip::by_name(&paths::real(&session.root.join(&comment.path)).to_string_lossy()));
-        self.review.drop_protected();
-        if self.review.comments().next().is_some() {
-            self.review.drop_old(self.project, &origins::gather(session, draft, &self.review, committed));
-        }
+        self.review = origins::new_comments(self.session, self.project, &self.draft);
     }
 
     fn leave_out_decided(&mut self) {
         self.memory = Memory::read(&self.session.state);
-        self.review.drop_where(|comment| comment.protection);
-        self.review.drop_where(|comment| self.memory.is_settled(comment).then_some("this session has settled it"));
+        self.memory.leave_out_decided(&mut self.review);
     }
 
-    /// The record has an `error` when the edit must go through unjudged.
     fn ask_judge(&mut self) -> Record {
-        let session = self.session;
-        let (rules, task) = (Rules::read(&self.project.root), session.task());
-        let brief = Brief::new(&self.project.settings, task.as_deref(), rules.text.as_deref());
-        let mut warnings = self.project.settings.warnings.clone();
-        warnings.extend(rules.warning.clone());
         self.review.set_verdicts(|comment| self.memory.held_verdict(comment).cloned());
-        let failed = |failure| Effort { failures: vec![failure], ..Effort::default() };
-        let (name, effort) = match session.judge() {
-            Err(failure) => ("builtin".to_owned(), self.counted(failed(failure))),
-            Ok(judge)
-                if judge.as_model().is_some() && self.memory.is_paused() && !self.review.unjudged().is_empty() =>
-            {
-                (judge.name(), failed(Failure::new("paused after three failures in a row")))
-            }
-            Ok(judge) => {
-                warnings.extend(judge::unfollowed_rules(&*judge, &rules.files()));
-                let effort = self.review.judge(&*judge, brief, Waiting::Agent);
-                (judge.name(), self.counted(effort))
-            }
-        };
-        self.answer.warnings.splice(..0, once(session, warnings).warnings);
+        let asked = asking::ask(self.session, self.project, &self.memory, &mut self.review);
+        self.answer.warnings.extend(asked.warnings);
         if matches!(&self.draft.edit, Edit::Replace { replacements, .. } if replacements.iter().any(|one| one.all)) {
             agree_on_copies(&mut self.review);
         }
-        effort.record(session.host.name(), &name, brief)
-    }
-
-    /// Counts failures in a row, and warns of this one.
-    fn counted(&mut self, effort: Effort) -> Effort {
-        let failure = effort.failures.first();
-        if failure.is_none() && effort.model_calls == 0 {
-            return effort;
-        }
-        let pauses = Memory::update(&self.session.state, |memory| memory.count_call(failure.is_some())) == Ok(true);
-        if let Some(failure) = failure {
-            let pause =
-                if pauses { " After three failures in a row, the judge is not asked for a minute." } else { "" };
-            self.answer.warnings.push(format!("the edit was written unjudged: {}.{pause}", failure.one_line()));
-        }
-        effort
+        asked.record
     }
 
     /// Files may have changed while a model was thinking. False when the edit no longer applies to them.
@@ -150,12 +102,12 @@ impl<'a> Judging<'a> {
         true
     }
 
-    fn amend_or_reject(&mut self) -> Ending {
+    fn amend_or_reject(&mut self, may_reject: bool) -> Ending {
         let amended = self.draft.amend(self.project, &mut self.review);
         let is_first_time = |reviewed: &ReviewedComment| !self.memory.has_rejected(&reviewed.comment);
         let rejects = self.review.comments().any(|reviewed| reviewed.stops_the_edit() && is_first_time(reviewed));
         // Without memory the repeat would be rejected too, and the agent could never get through.
-        if rejects && Memory::update(&self.session.state, |memory| memory.hold(&self.review)).is_ok() {
+        if may_reject && rejects && Memory::update(&self.session.state, |memory| memory.hold(&self.review)).is_ok() {
             let nothing_left = self.review.comments().any(|reviewed| reviewed.refusal == Some(Refusal::NothingLeft));
             let message =
                 note::rejection(&note::suggestions(&self.review, ReviewedComment::stops_the_edit), nothing_left);
@@ -175,23 +127,6 @@ impl<'a> Judging<'a> {
     fn suggest(&mut self, is_told: impl Fn(&ReviewedComment) -> bool) -> Ending {
         self.note.suggestions.extend(note::suggestions(&self.review, is_told));
         if self.note.suggestions.is_empty() { Ending::Passed } else { Ending::Suggested }
-    }
-
-    fn log(&mut self, tool: &str, mut record: Record) {
-        let comments = counted(self.review.comments().count(), "comment");
-        tracing::info!(
-            "{tool}: {comments} judged by {} in {:.0} ms: {:?}",
-            record.judge,
-            record.latency_ms,
-            record.outcome
-        );
-        let Some(log) = &self.project.settings.log else { return };
-        record.session = Some(self.session.state.id.clone());
-        record.tool = Some(tool.to_owned());
-        record.comments = self.review.for_log();
-        if let Err(failure) = record.append_to(log) {
-            self.answer.warnings.extend(once(self.session, [failure.one_line()]).warnings);
-        }
     }
 }
 

@@ -1,23 +1,28 @@
 //! Judging one edit before it is written, and telling the agent afterwards.
 
+mod asking;
+mod briefing;
 pub mod draft;
 mod judging;
 mod note;
 mod origins;
 mod placeholders;
+mod written;
 
+pub use self::briefing::briefing;
 use self::draft::Draft;
 use self::judging::Judging;
 use self::note::Note;
+pub use self::written::{at_turn_end, take_untold};
 use super::memory::Memory;
 use super::{Review, skipping};
-use crate::analysis::edit::{Edit, notebook};
+use crate::analysis::edit::Edit;
 use crate::analysis::syntax::Skip;
 use crate::analysis::text::words::digest;
 use crate::session::{Answer, Call, Decision, Fails, SessionContext, Stage, ToolAction, ToolCall};
 use crate::system::files::read_files;
+use crate::system::journal;
 use crate::system::settings::Mode;
-use crate::system::{files, journal};
 
 /// Judges the comments that an edit adds.
 #[derive(Default)]
@@ -68,35 +73,39 @@ impl Stage for CommentJudging {
     }
 
     fn commit(&mut self, session: &SessionContext, call: &Call) -> Answer {
-        let Some((draft, review, note)) = self.pending.take() else { return Answer::default() };
+        let mut answer = written::before_call(session, call);
+        let Some((draft, review, note)) = self.pending.take() else { return answer };
+        if session.project().is_ok_and(|project| draft.waits_for_turn(&project.settings)) {
+            written::expect_edit(session, call, &draft);
+        }
         origins::keep_what_leaves(session, &draft);
         Memory::settle(&session.state, &review, |reviewed| !reviewed.is_fixed && !reviewed.needs_author());
-        if note.is_empty() || session.state.put(&note_part(session, call.tool), &note).is_ok() {
-            return Answer::default();
+        if !note.is_empty() && session.state.put(&note_part(session, call.tool), &note).is_err() {
+            answer.for_agent.push(note.checked(&|_| None).0);
         }
-        Answer { for_agent: vec![note.checked(&|_| None).0], ..Answer::default() }
+        answer
     }
 
     fn after(&mut self, session: &SessionContext, call: &Call) -> Answer {
+        let answer = written::after_call(session, call);
         origins::keep_what_was_read(session, call);
-        // Older versions of opencode give this hook no arguments, so an edit comes as an unknown action.
-        if !matches!(call.tool.action, ToolAction::Edit(_) | ToolAction::Other) {
-            return Answer::default();
-        }
-        let Some(note) = session.state.take::<Note>(&note_part(session, call.tool)) else { return Answer::default() };
-        let read = |path: &str| Some(notebook::code_in(path, files::read_source(&session.root.join(path)).ok()??));
-        let (for_agent, written) = note.checked(&read);
-        let notices = note::tally(&written).into_iter().collect();
-        let mut answer = Answer { for_agent: vec![for_agent], notices, ..Answer::default() };
-        if written.is_empty() {
-            return answer;
-        }
-        if let Err(failure) = journal::record(&session.root, session.host.name(), &written.iter().collect::<Vec<_>>()) {
-            answer = answer.and(once(session, [failure.one_line()]));
-        }
-        let _ = Memory::update(&session.state, |memory| memory.note_revisions(written));
-        answer
+        answer.and(deliver_note(session, call))
     }
+
+    fn on_prompt(&mut self, session: &SessionContext, _: &str) -> Answer {
+        take_untold(session)
+    }
+}
+
+fn deliver_note(session: &SessionContext, call: &Call) -> Answer {
+    // Older versions of opencode give this hook no arguments, so an edit comes as an unknown action.
+    if !matches!(call.tool.action, ToolAction::Edit(_) | ToolAction::Other) {
+        return Answer::default();
+    }
+    let Some(note) = session.state.take::<Note>(&note_part(session, call.tool)) else { return Answer::default() };
+    let (answer, written) = note.deliver(session);
+    let recorded = journal::record(&session.root, session.host.name(), &written.iter().collect::<Vec<_>>());
+    answer.and(once(session, recorded.err().map(|failure| failure.one_line())))
 }
 
 /// `None` when the host will refuse the call anyway.

@@ -3,13 +3,16 @@
 use serde::{Deserialize, Serialize};
 
 use super::draft::Draft;
-use crate::analysis::edit::notebook::is_notebook;
+use crate::analysis::edit::notebook::{code_in, is_notebook};
 use crate::analysis::rewrite::{Action, Refusal, Revised, Revision, Verdict};
 use crate::analysis::syntax::Comment;
 use crate::analysis::text::escape::{fenced, printable_line};
 use crate::analysis::text::words::{on_one_line, without_whitespace};
 use crate::analysis::text::{clip, counted};
+use crate::review::memory::Memory;
 use crate::review::{Review, ReviewedComment};
+use crate::session::{Answer, SessionContext};
+use crate::system::files;
 
 const MOST_LISTED: usize = 30;
 const MOST_QUOTED_CHARS: usize = 120;
@@ -103,6 +106,20 @@ impl Note {
         self.revisions.is_empty() && self.suggestions.is_empty() && !self.corrected_quote
     }
 
+    /// What to tell the agent and the person, now that the files are written. Also gives the revisions that they hold.
+    pub fn deliver(self, session: &SessionContext) -> (Answer, Vec<Revision>) {
+        let read = |path: &str| Some(code_in(path, files::read_source(&session.root.join(path)).ok()??));
+        let (for_agent, written) = self.checked(&read);
+        let mut answer = Answer { notices: Vec::from_iter(tally(&written)), ..Answer::default() };
+        if !for_agent.is_empty() {
+            answer.for_agent.push(for_agent);
+        }
+        if !written.is_empty() {
+            let _ = Memory::update(&session.state, |memory| memory.note_revisions(written.clone()));
+        }
+        (answer, written)
+    }
+
     /// The text for the agent, and the revisions that did reach the disk. `read` gives a file's text now.
     pub fn checked(self, read: &dyn Fn(&str) -> Option<String>) -> (String, Vec<Revision>) {
         let (mut changes, mut undone, mut written) = (Vec::new(), Vec::new(), Vec::new());
@@ -169,7 +186,7 @@ fn describe(place: &str, revision: &Revision, reformatted: bool) -> String {
 }
 
 /// "2 comments removed, 1 rewritten".
-pub fn tally(revisions: &[Revision]) -> Option<String> {
+fn tally(revisions: &[Revision]) -> Option<String> {
     let count = |action| {
         revisions.iter().flat_map(|revision| &revision.comments).filter(|comment| comment.action == action).count()
     };

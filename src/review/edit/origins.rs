@@ -13,7 +13,8 @@ use crate::review::Review;
 use crate::review::skipping::{self, FilePolicy};
 use crate::session::{Call, SessionContext};
 use crate::system::git::versions;
-use crate::system::settings::Mode;
+use crate::system::project::Project;
+use crate::system::settings::{Mode, When};
 use crate::system::tracker::FileTracker;
 use crate::system::{files, paths};
 
@@ -22,14 +23,14 @@ const MOST_FILES_SEARCHED: usize = 200;
 const MOST_READS_COPIED: usize = 20;
 
 /// What git holds of the files to which an edit may add comments.
-pub struct Committed {
+struct Committed {
     paths: Vec<String>,
     lookup: Option<JoinHandle<Vec<Vec<String>>>>,
 }
 
 impl Committed {
     /// Where a comment is plainly being added, git is read while the files are parsed.
-    pub fn prepare(session: &SessionContext, draft: &Draft) -> Self {
+    fn prepare(session: &SessionContext, draft: &Draft) -> Self {
         let changes = draft.changes.iter().filter(|change| change.may_add_comments());
         let paths: Vec<String> = changes.map(|change| session.relative(&change.path)).collect();
         let mut lookup = None;
@@ -47,8 +48,21 @@ impl Committed {
     }
 }
 
+/// The comments that `draft` adds, without those that are protected or came from somewhere else.
+pub fn new_comments(session: &SessionContext, project: &Project, draft: &Draft) -> Review {
+    let committed = Committed::prepare(session, draft);
+    let mut review = draft.review(project, &|path| session.relative(path));
+    // A link can give a file of credentials a harmless name.
+    review.drop_where(|comment| skip::by_name(&paths::real(&session.root.join(&comment.path)).to_string_lossy()));
+    review.drop_protected();
+    if review.comments().next().is_some() {
+        review.drop_old(project, &gather(session, draft, &review, committed));
+    }
+    review
+}
+
 /// The texts that the comments of `review`, which was made from `draft`, may have come from.
-pub fn gather(session: &SessionContext, draft: &Draft, review: &Review, committed: Committed) -> Vec<Origin> {
+fn gather(session: &SessionContext, draft: &Draft, review: &Review, committed: Committed) -> Vec<Origin> {
     let mut origins = Vec::new();
     let mut committed = committed.by_path(&session.root);
     for file in &review.files {
@@ -66,9 +80,19 @@ pub fn gather(session: &SessionContext, draft: &Draft, review: &Review, committe
     for path in files::namesakes(&new_files).into_iter().chain(unread) {
         origins.extend(files::read_in_any_encoding(&path).map(Origin::source));
     }
+    let mut written = Vec::new();
+    for change in draft.changes.iter().filter(|_| draft.is_written) {
+        written.push(paths::real(Path::new(&change.path)));
+        origins.push(Origin::merely_seen(change.before.clone()));
+    }
+    let is_by_turn = session.project().is_ok_and(|project| project.settings.when == When::Turn);
     let tracker = FileTracker(&session.state);
     let latest = tracker.known().into_iter().rev().filter(|path| may_be_read(path)).take(MOST_FILES_SEARCHED);
     for (path, stored) in latest.map(|path| (path.clone(), path)).chain(tracker.copies()) {
+        // What is written already would be taken for its own origin, and so would a copy made during its turn.
+        if written.contains(&path) && (stored == path || is_by_turn) {
+            continue;
+        }
         let Some(text) = files::read_in_any_encoding(&stored) else { continue };
         let text = notebook::code_in(&path.to_string_lossy(), text);
         // The file itself before it was deleted, or the one that is being ported.
@@ -128,7 +152,7 @@ fn objects_shown(call: &Call) -> Vec<String> {
 }
 
 /// What the user keeps from the judge stays out of our state too.
-fn may_copy(session: &SessionContext, path: &Path) -> bool {
+pub fn may_copy(session: &SessionContext, path: &Path) -> bool {
     let Ok(project) = session.project() else { return false };
     let is_private = |path: &Path| {
         let reason = project.skip(&paths::relative(&session.root, path), true, true);

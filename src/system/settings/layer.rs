@@ -27,6 +27,13 @@ pub enum Mode {
     Off,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum When {
+    Edit,
+    Turn,
+}
+
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Layer {
@@ -41,6 +48,10 @@ pub struct Layer {
     pub style: Option<Style>,
     pub max_words: Option<NonZeroUsize>,
     pub max_lines: Option<NonZeroUsize>,
+    pub when: Option<When>,
+    pub triage: Option<bool>,
+    pub max_calls: Option<usize>,
+    pub brief: Option<bool>,
     pub ignore: Vec<String>,
     pub protect: Vec<String>,
     #[serde(flatten)]
@@ -96,6 +107,7 @@ fn expected(name: &str) -> String {
     let expected = match schema["type"].get(0).unwrap_or(&schema["type"]).as_str() {
         Some("array") => "a list of strings",
         Some("boolean") => "true or false",
+        Some("integer") if schema["minimum"] == 0 => "a whole number",
         Some("integer") => "a whole number above 0",
         _ => "a string",
     };

@@ -10,13 +10,14 @@ use std::time::Duration;
 use serde_json::{Map, Value};
 
 use self::layer::Layer;
-pub use self::layer::{Backend, Mode};
+pub use self::layer::{Backend, Mode, When};
 pub use self::style::{RuleTable, Style};
 use super::{files, paths};
 use crate::system::failure::{Failure, Result};
 
 pub const PROJECT_FILE: &str = ".comment-judge.toml";
 pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
+const DEFAULT_MAX_CALLS: usize = 100;
 
 const VARIABLES: &[(&str, &str)] = &[
     ("backend", "COMMENT_JUDGE_BACKEND"),
@@ -30,10 +31,15 @@ const VARIABLES: &[(&str, &str)] = &[
     ("style", "COMMENT_JUDGE_STYLE"),
     ("maxWords", "COMMENT_JUDGE_MAX_WORDS"),
     ("maxLines", "COMMENT_JUDGE_MAX_LINES"),
+    ("when", "COMMENT_JUDGE_WHEN"),
+    ("triage", "COMMENT_JUDGE_TRIAGE"),
+    ("maxCalls", "COMMENT_JUDGE_MAX_CALLS"),
+    ("brief", "COMMENT_JUDGE_BRIEF"),
 ];
 const LISTS: &[&str] = &["ignore", "protect"];
 /// A cloned repository must not choose where code or keys are sent, so its file may set only these.
-const PROJECT_SETTINGS: &[&str] = &["style", "maxWords", "maxLines", "ignore", "protect"];
+const PROJECT_SETTINGS: &[&str] =
+    &["style", "maxWords", "maxLines", "when", "triage", "maxCalls", "brief", "ignore", "protect"];
 
 /// Values from one place, which `origin` names for people.
 #[derive(Debug, Clone, Default)]
@@ -65,6 +71,11 @@ pub struct Settings {
     /// `None` means the style's own limit.
     pub max_words: Option<usize>,
     pub max_lines: Option<usize>,
+    pub when: When,
+    /// `None` means on for the host's own model, unless the project has written rules.
+    pub triage: Option<bool>,
+    pub max_calls: usize,
+    pub brief: bool,
     pub ignore: Vec<String>,
     pub protect: Vec<String>,
     /// Where each setting that is not a default came from.
@@ -87,6 +98,10 @@ impl Default for Settings {
             style: Style::default(),
             max_words: None,
             max_lines: None,
+            when: When::Edit,
+            triage: None,
+            max_calls: DEFAULT_MAX_CALLS,
+            brief: true,
             ignore: Vec::new(),
             protect: Vec::new(),
             origins: BTreeMap::new(),
@@ -171,6 +186,10 @@ impl Settings {
         self.style = layer.style.unwrap_or(self.style);
         self.max_words = layer.max_words.map(usize::from).or(self.max_words);
         self.max_lines = layer.max_lines.map(usize::from).or(self.max_lines);
+        self.when = layer.when.unwrap_or(self.when);
+        self.triage = layer.triage.or(self.triage);
+        self.max_calls = layer.max_calls.unwrap_or(self.max_calls);
+        self.brief = layer.brief.unwrap_or(self.brief);
         self.ignore.extend(layer.ignore);
         self.protect.extend(layer.protect);
     }

@@ -45,11 +45,6 @@ pub fn activities(event: &str) -> &'static [Activity] {
     }
 }
 
-/// Whether `execute.after` reports the call's end. For a background command it reports only the start.
-pub fn has_finished(status: &str, input: &Value) -> bool {
-    status == "completed" && input["background"] != true
-}
-
 /// The service keeps the environment of the client that started it, which says nothing of other projects.
 pub fn service_was_started_in(directory: &Path) -> bool {
     let project = |folder: &Path| paths::project_root(&paths::real(folder));
