@@ -271,7 +271,7 @@ test("--verbose and COMMENT_JUDGE_TRACE say why a file or a comment was skipped,
     scratch.run(["check"], { env: { COMMENT_JUDGE_TRACE: "1" } }),
   ]) {
     assert.match(stderr, /^trace: .*vendor\/a\.js.*vendored/m);
-    assert.match(stderr, /^trace: .*b\.js:1.*directive/m);
+    assert.match(stderr, /^trace: .*b\.js:1.*a tool reads it/m);
   }
   const tool_input = { file_path: "c.js", content: directive };
   const env = { COMMENT_JUDGE_TRACE: scratch.path("../trace.log") };
@@ -279,5 +279,5 @@ test("--verbose and COMMENT_JUDGE_TRACE say why a file or a comment was skipped,
     await scratch.hook("claude", { hook_event_name: "PreToolUse", tool_name: "Write", tool_input }, env),
     {},
   );
-  assert.match(scratch.read("../trace.log"), /c\.js:1.*directive/);
+  assert.match(scratch.read("../trace.log"), /c\.js:1.*a tool reads it/);
 });
