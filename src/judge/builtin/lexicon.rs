@@ -30,7 +30,15 @@ pub fn class(lowercase_word: &str) -> Option<&'static str> {
 }
 
 pub fn marks_reason(text: &str) -> bool {
+    holds_word_of(text, &[REASON])
+}
+
+pub fn speaks_of_change(text: &str) -> bool {
+    holds_word_of(text, &["edited", "reworked", "formerly", "former", "review", "asked", "fault", "writer"])
+}
+
+fn holds_word_of(text: &str, classes: &[&str]) -> bool {
     let lowercase = text.to_ascii_lowercase();
-    let mut words = lowercase.split(|c: char| !c.is_alphanumeric() && c != '\'' && c != '_');
-    words.any(|word| class(word) == Some(REASON))
+    let words = lowercase.split(|c: char| !c.is_alphanumeric() && c != '\'' && c != '_');
+    words.filter_map(class).any(|class| classes.contains(&class))
 }

@@ -94,6 +94,7 @@ fn nothing_is_trimmed_that_the_rest_needs() {
     for body in [
         "Save the file. Otherwise a crash loses the draft.",
         "Works around a crash in the parser (#418); see upstream.",
+        "Check the file. If so, the importer skips it.",
         "Grey (#333) is all that the printer has.",
         "The header is `Retry (#12)` in old logs.",
         "The importer accepts these (#418):\n- absolute paths\n- file addresses",

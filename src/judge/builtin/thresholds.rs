@@ -5,7 +5,7 @@ pub const REMOVE: f32 = 0.81;
 /// `Needless`, to remove a short title between ruled lines.
 pub const REMOVE_HEADING: f32 = 0.5;
 /// `Needless` of a first sentence alone, to drop it.
-pub const DROP_OPENER: f32 = 0.65;
+pub const DROP_OPENER: f32 = 0.75;
 
 /// `Story`, to ask for other words.
 pub const STORY: f32 = 0.55;

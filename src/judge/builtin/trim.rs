@@ -1,5 +1,6 @@
 //! Shortens a comment by dropping whole sentences and parentheses. It adds no word.
 
+use super::code::Code;
 use super::sentences::sentences;
 use super::weights::Question;
 use super::{Reading, convention, lexicon, reference, thresholds};
@@ -105,7 +106,8 @@ fn separator_after(sentence: &str) -> &'static str {
 
 fn stands_alone(sentence: &str) -> bool {
     let first_word = sentence.split([' ', ',', '\n']).next().unwrap_or("").to_ascii_lowercase();
-    sentence.starts_with(char::is_uppercase) && !CONNECTIVES.contains(&first_word.as_str())
+    let answers_question = ["If so", "If not", "If it", "If the"].iter().any(|start| sentence.starts_with(start));
+    sentence.starts_with(char::is_uppercase) && !answers_question && !CONNECTIVES.contains(&first_word.as_str())
 }
 
 /// Tools list a doc's summary, and linters check how it opens.
@@ -118,7 +120,9 @@ fn needs_opener(reading: &Reading) -> bool {
 fn fault_of_sentence(reading: &Reading, sentences: &[&str], index: usize) -> Option<Rule> {
     let (sentence, is_opener) = (sentences[index], index == 0);
     let is_leaned_on = sentences.get(index + 1).is_some_and(|next| !stands_alone(next));
-    if sentences.len() == 1 || is_leaned_on || is_opener && needs_opener(reading) {
+    // Without a stop, the sentence may only have been wrapped before a capital.
+    let is_cut_short = !is_opener && index + 1 < sentences.len() && !sentence.trim_end().ends_with(['.', '!']);
+    if sentences.len() == 1 || is_cut_short || is_leaned_on || is_opener && needs_opener(reading) {
         return None;
     }
     if let Some(rule) = label_or_history(reading, sentence) {
@@ -129,6 +133,7 @@ fn fault_of_sentence(reading: &Reading, sentences: &[&str], index: usize) -> Opt
         && reading.standard.enforces(rule)
         && sentence.split_whitespace().count() <= MOST_OPENER_WORDS
         && !holds_fact(sentence)
+        && (!reading.is_doc() || Code::beside(reading.comment).says_all(sentence))
         && reading.answers_on(sentence)[Question::Needless] >= thresholds::DROP_OPENER;
     if restates { Some(rule) } else { None }
 }
@@ -139,7 +144,11 @@ fn label_or_history(reading: &Reading, part: &str) -> Option<Rule> {
         return if may_go { Some(Rule::Reference) } else { None };
     }
     let may_be_history = reading.answers[Question::Story] >= thresholds::FAINT_STORY;
-    if !may_be_history || !reading.standard.enforces(Rule::History) || holds_fact(part) {
+    if !may_be_history
+        || !reading.standard.enforces(Rule::History)
+        || holds_fact(part)
+        || !lexicon::speaks_of_change(part)
+    {
         return None;
     }
     let answers = reading.answers_on(part);
