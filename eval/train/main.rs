@@ -1,4 +1,4 @@
-//! Retrains the built-in judge, and prints how it does by cross-validation. See "Changing a verdict" in CONTRIBUTING.md.
+//! Retrains the built-in judge, and prints how it does by cross-validation.
 
 mod corpus;
 mod fit;

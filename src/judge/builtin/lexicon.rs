@@ -34,7 +34,7 @@ pub fn marks_reason(text: &str) -> bool {
 }
 
 pub fn speaks_of_change(text: &str) -> bool {
-    holds_word_of(text, &["edited", "reworked", "formerly", "former", "review", "asked", "fault", "writer"])
+    holds_word_of(text, &["edited", "reworked", "formerly", "former", "review", "asked", "fault"])
 }
 
 fn holds_word_of(text: &str, classes: &[&str]) -> bool {

@@ -6,6 +6,8 @@ pub const REMOVE: f32 = 0.81;
 pub const REMOVE_HEADING: f32 = 0.5;
 /// `Needless` of a first sentence alone, to drop it.
 pub const DROP_OPENER: f32 = 0.75;
+/// The same, where the sentence has no word beyond its code's.
+pub const DROP_ECHOING_OPENER: f32 = 0.6;
 
 /// `Story`, to ask for other words.
 pub const STORY: f32 = 0.55;

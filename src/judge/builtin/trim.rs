@@ -129,13 +129,18 @@ fn fault_of_sentence(reading: &Reading, sentences: &[&str], index: usize) -> Opt
         return Some(rule);
     }
     let rule = if reading.is_doc() { Rule::DocRestatement } else { Rule::Restatement };
-    let restates = is_opener
-        && reading.standard.enforces(rule)
-        && sentence.split_whitespace().count() <= MOST_OPENER_WORDS
-        && !holds_fact(sentence)
-        && (!reading.is_doc() || Code::beside(reading.comment).says_all(sentence))
-        && reading.answers_on(sentence)[Question::Needless] >= thresholds::DROP_OPENER;
-    if restates { Some(rule) } else { None }
+    if is_opener && reading.standard.enforces(rule) && restates(reading, sentence) { Some(rule) } else { None }
+}
+
+/// A doc's summary is read without the code, so it goes only if the signature has all its words.
+fn restates(reading: &Reading, opener: &str) -> bool {
+    if opener.split_whitespace().count() > MOST_OPENER_WORDS || holds_fact(opener) {
+        return false;
+    }
+    if Code::beside(reading.comment).says_all(opener) {
+        return reading.answers_on(opener)[Question::Needless] >= thresholds::DROP_ECHOING_OPENER;
+    }
+    !reading.is_doc() && reading.answers_on(opener)[Question::Needless] >= thresholds::DROP_OPENER
 }
 
 fn label_or_history(reading: &Reading, part: &str) -> Option<Rule> {
