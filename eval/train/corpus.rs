@@ -19,7 +19,6 @@ pub struct Example {
     pub repo: Option<String>,
 }
 
-/// A line of `eval/corpus/training.jsonl`.
 #[derive(Deserialize)]
 struct LabelledFile {
     repo: String,

@@ -136,7 +136,7 @@ impl FeatureList {
         self.features.push(Feature { key: combine(name, parts), value, span });
     }
 
-    /// Once for all comments, and once for those of this form.
+    /// Adds it twice, so that it can also weigh differently in each form of comment.
     fn add_fact(&mut self, name: &str, fact: u64, value: f32) {
         self.add(name, &[fact], value, 0..0);
         self.add(name, &[fact, self.form], value, 0..0);

@@ -96,11 +96,13 @@ pub fn cites_source(body: &str) -> bool {
     convention::holds_link(body) || words(body).iter().any(|word| is_among(word, SOURCE_WORDS))
 }
 
-/// The first reference in `body` that explains nothing.
+/// The first reference in `body` that explains nothing. One in quotes is an example.
 pub fn find(body: &str) -> Option<String> {
     if !holds_digit(body) || cites_source(body) {
         return None;
     }
+    let unquoted: String = body.split(['"', '`']).step_by(2).collect();
+    let body = unquoted.as_str();
     let words = words(body);
     if let Some(ticket) = words.iter().find(|word| is_ticket(word)) {
         return Some((*ticket).to_owned());
