@@ -67,6 +67,26 @@ export type Report = {
     /** Why the verdict is only advice, which no fix carries out. */
     advice?: string;
   })[];
+  /** Reasons that were deleted while their code stays. `path` and `line` are the code's; `from` held the comment. */
+  lost: {
+    path: string;
+    line: number;
+    text: string;
+    from: string;
+    rule: "lost-reason";
+    severity: "warn" | "error";
+  }[];
+  /** Old comments that the change made false. `value` is what the comment still gives the old way. */
+  stale: {
+    path: string;
+    line: number;
+    endLine: number;
+    text: string;
+    value: string;
+    reason: string;
+    rule: "stale";
+    severity: "warn" | "error";
+  }[];
   /** The commit compared with; `null` before the first commit. */
   base: string | null;
   judge: string;

@@ -2,6 +2,9 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 
+const AGENT = /claude|codex|copilot|cursor|devin-ai|opencode|openhands|ampcode|jules\[bot\]/i;
+
+/** @typedef {{ revision: string, date: string, agent: string }} Commit */
 /** @typedef {{ repo: string, licence: string, split: "training" | "held-out", head: string }} Repository */
 
 /** @param {string | URL} file */
@@ -26,4 +29,16 @@ export const repositories = readJsonLines(new URL("repositories.jsonl", import.m
 export function git(clones, repo, args) {
   const gitDir = path.join(clones, repo.replace("/", "+"), "repo");
   return execFileSync("git", ["--git-dir", gitDir, ...args], { encoding: "utf8", maxBuffer: 1 << 28, stdio: "pipe" });
+}
+
+/** @param {string} clones @param {Repository} repository @returns {Commit[]} */
+export function agentCommits(clones, { repo, head }) {
+  const format = "--format=%H %cs %an %(trailers:key=Co-authored-by,separator=%x2C)";
+  const commits = [];
+  for (const line of git(clones, repo, ["log", "--no-merges", "--since=2025-01-01", format, head]).split("\n")) {
+    const [revision, date] = line.split(" ");
+    const agent = AGENT.exec(line);
+    if (agent) commits.push({ revision, date, agent: agent[0].toLowerCase() });
+  }
+  return commits;
 }

@@ -1,6 +1,6 @@
 // Draws comments at random from agents' commits. The output holds their text, so it is never committed.
 import { findAddedComments } from "../../index.js";
-import { git, repositories, writeJsonLines } from "./clones.js";
+import { agentCommits, git, repositories, writeJsonLines } from "./clones.js";
 import { shuffled } from "./random.js";
 
 const RECENT_FROM = "2026-04-01";
@@ -8,29 +8,16 @@ const PER_PERIOD = 3800;
 const MOST_PER_REPOSITORY_AND_PERIOD = 150;
 const MOST_PER_COMMIT = 8;
 const MOST_FILES_PER_COMMIT = 6;
-const AGENT = /claude|codex|copilot|cursor|devin-ai|opencode|openhands|ampcode|jules\[bot\]/i;
 const NOT_CODE = /\.(md|mdx|txt|json|lock|snap|svg|png|jpg|gif|xlf|resx)$/;
 const NO_BLOB = /^0+$/;
 
 /**
- * @typedef {{ revision: string, date: string, agent: string }} Commit
+ * @typedef {import("./clones.js").Commit} Commit
  * @typedef {Commit & { repo: string, path: string, line: number, endLine: number, body: string }} Drawn
  */
 
 /** @param {Drawn} comment */
 const nameOf = (comment) => `${comment.revision}:${comment.path}:${comment.line}`;
-
-/** @param {string} clones @param {import("./clones.js").Repository} repository @returns {Commit[]} */
-function agentCommits(clones, { repo, head }) {
-  const format = "--format=%H %cs %an %(trailers:key=Co-authored-by,separator=%x2C)";
-  const commits = [];
-  for (const line of git(clones, repo, ["log", "--no-merges", "--since=2025-01-01", format, head]).split("\n")) {
-    const [revision, date] = line.split(" ");
-    const agent = AGENT.exec(line);
-    if (agent) commits.push({ revision, date, agent: agent[0].toLowerCase() });
-  }
-  return commits;
-}
 
 /** @param {string} clones @param {string} repo @param {string} revision */
 function changedFiles(clones, repo, revision) {

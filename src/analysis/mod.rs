@@ -3,6 +3,8 @@
 pub mod advice;
 pub mod edit;
 pub mod rewrite;
+pub mod rot;
 pub mod shell;
 pub mod syntax;
 pub mod text;
+pub mod upkeep;

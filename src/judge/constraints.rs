@@ -2,8 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::analysis::text::names::lowercase_parts;
-use crate::analysis::text::stem::stem;
+use crate::analysis::text::telling::telling_words;
 use crate::analysis::text::words::on_one_line;
 
 /// A rule counts as kept when this share of its telling words is.
@@ -57,15 +56,17 @@ const LABELS: &str = "phase, step, stage, part, round, task, issue, issues, pr, 
 const CLAUSE_BREAKS: &[&str] =
     &[". ", "; ", ": ", "! ", "? ", " — ", "—", " – ", " -- ", " - ", ", ", " (", ") ", " because ", " so ", " since "];
 const MARKERS: &[&str] = &["TODO", "FIXME", "HACK", "XXX", "@throws", "@exception", "@deprecated", "Raises:"];
-const GLUE: &str = "a, an, the, this, that, these, those, it, its, it's, they, them, their, we, our, you, is, are, \
-    was, were, be, been, being, to, of, in, on, at, by, for, from, with, as, and, or, but, if, when, then, than, \
-    which, what, here, there, do, does, has, have, will, can, also, just, any, all, into, so, note, still, ever";
 
 /// The first constraint of `original` that `rewrite` lacks, in the original's words.
 pub fn dropped(original: &str, rewrite: &str) -> Option<String> {
     dropped_number(original, rewrite)
         .or_else(|| dropped_literal(original, rewrite))
         .or_else(|| dropped_rule(original, rewrite))
+}
+
+/// It forbids or requires something, or links to a source.
+pub fn states_a_rule(text: &str) -> bool {
+    dropped_literal(text, "").is_some() || dropped_rule(text, "").is_some()
 }
 
 pub fn dropped_number(original: &str, rewrite: &str) -> Option<String> {
@@ -173,16 +174,6 @@ fn spaced(text: &str) -> String {
 
 fn holds_any(spaced: &str, phrases: &str) -> bool {
     phrases.split(", ").any(|phrase| spaced.contains(&format!(" {phrase} ")))
-}
-
-/// The stems of what a text speaks of.
-fn telling_words(text: &str) -> HashSet<String> {
-    let is_listed = |word: &str| {
-        let lists = [GLUE, PROHIBITIONS, FORBIDDING_OPENINGS, NEGATIVES, WARNINGS, "must, always, don, doesn, isn"];
-        lists.iter().any(|list| list.split(", ").any(|listed| listed == word))
-    };
-    let words = lowercase_parts(text).into_iter();
-    words.filter(|word| word.len() > 1 && !is_listed(word)).map(|word| stem(&word).to_owned()).collect()
 }
 
 /// Without digit separators, so that `30_000` and `30,000` are one number.

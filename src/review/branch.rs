@@ -6,6 +6,7 @@ use super::Review;
 use super::comments::LeftAlone;
 use super::gather::{Gathered, Range};
 use super::skipping;
+use super::upkeep::{Survey, Upkeep};
 use crate::analysis::rewrite::{Action, Verdict};
 use crate::analysis::syntax::Skip;
 use crate::judge::{self, Brief, Effort, Judge, Waiting};
@@ -32,6 +33,7 @@ pub struct Branch {
     /// `None` before the first commit.
     pub base: Option<String>,
     pub review: Review,
+    pub upkeep: Upkeep,
     pub left_alone: LeftAlone,
     /// The judge's name, once it has been asked.
     pub judge: String,
@@ -74,6 +76,7 @@ impl Branch {
         let side = if request.staged { Side::Index } else { Side::WorkingTree };
         let range = Range { repository: &repository, project: &project, base: base.as_deref(), side, wanted: &wanted };
         let Gathered { changes, origins } = range.gather()?;
+        let upkeep = Survey::new(&changes).upkeep(&project, &project.settings.rule_table(), Vec::new());
         let mut review = Review::find(&project, changes);
         if side == Side::WorkingTree {
             skip_filtered(&mut review, &repository)?;
@@ -81,7 +84,16 @@ impl Branch {
         review.drop_old(&project, &origins);
         let left_alone = review.drop_protected();
         let warnings = project.settings.warnings.clone();
-        Ok(Self { project, base, review, left_alone, judge: String::new(), effort: Effort::default(), warnings })
+        Ok(Self {
+            project,
+            base,
+            review,
+            upkeep,
+            left_alone,
+            judge: String::new(),
+            effort: Effort::default(),
+            warnings,
+        })
     }
 
     /// `by` names the host for the log.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::analysis::rewrite::{Rule, Severity};
+use crate::analysis::rewrite::{Revision, Rule, Severity, growth_above};
 use crate::analysis::syntax::{Comment, Skip};
 use crate::analysis::text::counted;
 
@@ -43,6 +43,14 @@ impl Finding {
     #[must_use]
     pub fn under(self, rule: Option<Rule>, severity: Option<Severity>) -> Self {
         Self { rule, severity: severity.unwrap_or(self.severity), ..self }
+    }
+
+    /// To its lines once `revisions` of its file are made.
+    pub fn move_below(&mut self, revisions: &[Revision]) {
+        let growth = growth_above(revisions.iter(), self.line);
+        for line in [&mut self.line, &mut self.end_line, &mut self.excerpt_line] {
+            *line = line.saturating_add_signed(growth);
+        }
     }
 
     pub fn is_error(&self) -> bool {

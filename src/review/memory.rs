@@ -107,11 +107,15 @@ impl Memory {
 
     /// True when one of `placeholders` stands for a loss that the agent has not been told of.
     pub fn note_losses(&mut self, placeholders: &[&Comment]) -> bool {
+        self.note_rejection(placeholders.iter().map(|comment| in_its_file(comment).then(&comment.stands_for.concat())))
+    }
+
+    /// True when no call has been rejected yet for one of `faults`.
+    pub fn note_rejection(&mut self, faults: impl IntoIterator<Item = Wording>) -> bool {
         let mut is_news = false;
-        for comment in placeholders {
-            let loss = in_its_file(comment).then(&comment.stands_for.concat());
-            if !self.rejected.contains(&loss) {
-                push_bounded(&mut self.rejected, loss, MOST_SETTLED);
+        for fault in faults {
+            if !self.rejected.contains(&fault) {
+                push_bounded(&mut self.rejected, fault, MOST_SETTLED);
                 is_news = true;
             }
         }

@@ -21,6 +21,7 @@ mod memory;
 pub mod skipping;
 pub mod summary;
 pub mod tool;
+pub mod upkeep;
 mod verdicts;
 
 use std::sync::Arc;

@@ -9,7 +9,7 @@ use super::{Fix, ReviewedComment};
 use crate::analysis::rewrite::{self, Action, Caution, Refusal, Verdict};
 use crate::analysis::syntax::Protection;
 use crate::analysis::text::counted;
-use crate::analysis::text::escape::{fenced, printable_line};
+use crate::analysis::text::escape::{fenced, printable, printable_line};
 use crate::review::finding::{Finding, skipped_summary};
 
 #[derive(Debug, Default, Clone, Copy, serde::Serialize)]
@@ -46,9 +46,11 @@ impl Serialize for ReviewedComment {
 /// The `Report` of `index.d.ts`.
 impl Serialize for Branch {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut fields = serializer.serialize_struct("Report", 9)?;
+        let mut fields = serializer.serialize_struct("Report", 11)?;
         fields.serialize_field("counts", &self.counts())?;
         fields.serialize_field("comments", &self.review.comments().collect::<Vec<_>>())?;
+        fields.serialize_field("lost", &self.upkeep.lost)?;
+        fields.serialize_field("stale", &self.upkeep.stale)?;
         fields.serialize_field("base", &self.base)?;
         fields.serialize_field("judge", &self.judge)?;
         fields.serialize_field("protected", &self.left_alone.protected)?;
@@ -82,7 +84,7 @@ impl Branch {
     /// The faults that are still in the files.
     pub fn findings(&self) -> Vec<Finding> {
         let left = self.review.faulted().filter(|(reviewed, _)| !reviewed.is_fixed);
-        left.map(|(reviewed, verdict)| finding(reviewed, verdict)).collect()
+        left.map(|(reviewed, verdict)| finding(reviewed, verdict)).chain(self.upkeep.findings(&self.review)).collect()
     }
 
     /// The counts, then what was not judged.
@@ -102,6 +104,7 @@ impl Branch {
         if warnings > 0 {
             lines.push(format!("Advice only, which fails no check: {warnings}."));
         }
+        lines.extend(self.upkeep.summary());
         if counts.unjudged > 0 {
             lines.push(format!("Not judged ({}):", counts.unjudged));
             for comment in self.review.unjudged() {
@@ -128,6 +131,9 @@ impl Branch {
             parts.push("Make these changes with edits that touch only these comments. Line numbers are from before any of them.".to_owned());
         }
         parts.extend(files);
+        for finding in self.upkeep.findings(&self.review) {
+            parts.push(printable(&format!("{}:{} {}", finding.path, finding.line, finding.message())));
+        }
         parts.join("\n\n")
     }
 

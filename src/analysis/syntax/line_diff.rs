@@ -20,8 +20,12 @@ impl LineDiff {
         fn trimmed(source: &Source) -> Vec<&str> {
             (0..source.lines.count()).map(|line| source.line(line).trim()).collect()
         }
+        Self::between_lines(&trimmed(before), &trimmed(after))
+    }
+
+    pub fn between_lines(old: &[&str], new: &[&str]) -> Self {
         let deadline = Some(Instant::now() + DIFF_TIME);
-        let ops = similar::capture_diff_slices_deadline(Algorithm::Myers, &trimmed(before), &trimmed(after), deadline);
+        let ops = similar::capture_diff_slices_deadline(Algorithm::Myers, old, new, deadline);
         Self { hunks: ops.iter().map(|op| (op.old_range(), op.new_range(), op.tag() == DiffTag::Equal)).collect() }
     }
 
@@ -48,8 +52,13 @@ impl LineDiff {
         (first.0.start..last.0.end, first.1.start..last.1.end)
     }
 
+    /// Each run of old lines that differs, with the new lines in its place.
+    pub fn changes(&self) -> impl Iterator<Item = (Range<usize>, Range<usize>)> {
+        self.hunks.iter().filter(|hunk| !hunk.2).map(|hunk| (hunk.0.clone(), hunk.1.clone()))
+    }
+
     pub fn lost_lines(&self) -> impl Iterator<Item = usize> {
-        self.hunks.iter().filter(|hunk| !hunk.2).flat_map(|hunk| hunk.0.clone())
+        self.changes().flat_map(|(old, _)| old)
     }
 
     fn hunk_at(&self, old: usize) -> Option<&(Range<usize>, Range<usize>, bool)> {

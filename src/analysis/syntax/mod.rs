@@ -34,6 +34,7 @@ pub use feature::Feature;
 pub use grammar::{Grammar, use_fast_allocator};
 pub use language::Language;
 pub use lexer::Lexed;
+pub use line_diff::LineDiff;
 pub use parse::Layer;
 pub use protect::{Policy, Protection};
 pub use scan::is_comment_node;

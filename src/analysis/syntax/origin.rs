@@ -20,7 +20,7 @@ const UNIQUE_WORDS: usize = 8;
 /// After one of these, a comment may start in the middle of a line.
 const MARKERS: &str = "/#*-;%!\"'";
 /// What code gains or loses when it moves to another file or language.
-const KEYWORDS: &str = "export default pub crate super public private protected internal static final const let var val \
+pub const KEYWORDS: &str = "export default pub crate super public private protected internal static final const let var val \
     mut auto function def fn func fun async await self this for of in range new";
 
 /// A text that comments may have been taken from.

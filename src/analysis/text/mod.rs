@@ -10,6 +10,7 @@ pub mod prompt;
 pub mod secrets;
 pub mod splice;
 pub mod stem;
+pub mod telling;
 pub mod words;
 
 pub const BOM: &str = "\u{feff}";

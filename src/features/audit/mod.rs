@@ -4,13 +4,13 @@ mod assessment;
 mod guidance;
 mod inventory;
 mod meaning;
-mod prose;
 mod references;
 mod rot;
 mod scope;
 mod sparing;
 mod summary;
 pub mod tool;
+mod vagueness;
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -23,7 +23,6 @@ use self::meaning::Questions;
 use self::references::{Citation, document};
 pub use self::scope::AuditRequest;
 use self::scope::{Reach, Selection};
-use crate::analysis::rewrite::growth_above;
 use crate::analysis::syntax::{self, Skip};
 use crate::judge::{Judge, Waiting};
 use crate::review::finding::Finding;
@@ -111,10 +110,7 @@ impl Audit {
         self.problems.extend(fixed.failures.iter().map(|failure| failure.one_line()));
         for (passage, _) in &mut self.passages {
             let Some(file) = self.review.files.iter().find(|file| file.path == passage.path) else { continue };
-            let growth = growth_above(file.revisions.iter(), passage.line);
-            for line in [&mut passage.line, &mut passage.end_line, &mut passage.excerpt_line] {
-                *line = line.saturating_add_signed(growth);
-            }
+            passage.move_below(&file.revisions);
         }
     }
 

@@ -1,7 +1,7 @@
 //! Comments that an audit never deletes, whoever judged them.
 
 use super::assessment::{Advice, Assessment, Check};
-use super::prose::documented_go_name;
+use crate::analysis::rot::prose::{documented_go_name, sentences};
 use crate::analysis::syntax::{Comment, Kind};
 use crate::analysis::text::names::lowercase_parts;
 
@@ -34,7 +34,7 @@ fn contradiction(comment: &Comment) -> Option<Assessment> {
     };
     let mut pairs = OPPOSITES.iter().flat_map(|&[a, b]| [(a, b), (b, a)]);
     let (word, opposite) = pairs.find(|(a, b)| has_only(&said, a, b) && has_only(&done, b, a))?;
-    let is_dead_code = super::prose::sentences(&comment.body).is_empty();
+    let is_dead_code = sentences(&comment.body).is_empty();
     let reason = format!("it says \"{word}\" where the code has \"{opposite}\"");
     (!is_dead_code).then(|| Assessment::new(Advice::Investigate, Check::Meaning, reason))
 }

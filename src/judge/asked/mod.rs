@@ -2,10 +2,12 @@
 
 mod english;
 mod other_languages;
+mod removal;
 mod task;
 #[cfg(test)]
 mod tests;
 
+pub use self::removal::wants_comments_gone;
 pub use self::task::task_in_force;
 use crate::analysis::rewrite::Rule;
 use crate::analysis::syntax::{Comment, Kind, Place};

@@ -26,6 +26,8 @@ const REFUSING: &str = "kein* nicht nie ohne weniger entfern* lösch* vermeid* w
 /// These speak of the comments that are there already.
 const EXISTING: &str = "behalt* beibehalt* bestehend* conserv* garde* existant* mantén* manten* mantieni сохран* \
     *保留* *根据* *按照* *参考* *通り* *従* *残し* *유지* *대로*";
+const REMOVING: &str = "entfern* lösch* supprim* enlèv* quita* elimin* borra* remov* rimuov* verwijder* usuń* удал* \
+    убер* hapus *删* *刪* *去掉* *移除* *削除* *消し* *제거* *삭제*";
 /// "Do not forget the comments" asks for them.
 const FORGETTING: &str = "vergiss vergess* oubli* olvid* esqueç* dimentic* vergeet zapomnij забуд* *忘* *잊*";
 /// Too short to show that a sentence is not English.
@@ -57,6 +59,14 @@ pub fn wishes(sentence: &Sentence) -> Vec<Wish> {
         }
     }
     wishes
+}
+
+/// Whether it has a verb of removal, and no word that forbids.
+pub fn orders_removal(sentence: &Sentence) -> bool {
+    let words = lower_case_words(sentence);
+    let forbidding = REFUSING.split(' ').filter(|pattern| !REMOVING.split(' ').any(|verb| verb == *pattern));
+    let forbidding = forbidding.collect::<Vec<_>>().join(" ");
+    words.iter().any(|word| matches_any(word, REMOVING)) && !words.iter().any(|word| matches_any(word, &forbidding))
 }
 
 fn clauses(sentence: &Sentence) -> Vec<Vec<String>> {

@@ -61,7 +61,7 @@ pub fn task_in_force(prompts: &[String]) -> Option<String> {
     Some(in_force.join("\n"))
 }
 
-fn is_follow_up(prompt: &str) -> bool {
+pub(super) fn is_follow_up(prompt: &str) -> bool {
     let words: Vec<String> = sentences(prompt).iter().flat_map(lower_case_words).collect();
     let holds_any = |list: &str| words.iter().any(|word| is_listed(word, list));
     if words.len() > MOST_FOLLOW_UP_WORDS {

@@ -10,6 +10,7 @@ mod language;
 pub mod length;
 mod lexicon;
 mod reading;
+pub mod reason;
 mod reference;
 mod sentences;
 mod standard;

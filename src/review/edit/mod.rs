@@ -5,6 +5,7 @@ mod judging;
 mod note;
 mod origins;
 mod placeholders;
+mod upkeep;
 
 use self::draft::Draft;
 use self::judging::Judging;
@@ -46,7 +47,7 @@ impl Stage for CommentJudging {
         }
         let Some(draft) = replay(session, sent) else { return Answer::default() };
         let corrected_quote = draft.edit != *sent;
-        if !may_touch_comments(&draft) && !corrected_quote {
+        if !may_touch_comments(&draft) && !corrected_quote && !upkeep::may_concern(session, &draft) {
             return Answer::default();
         }
         let project = match session.project() {
@@ -58,6 +59,10 @@ impl Stage for CommentJudging {
             Judging::run(session, project, &call.tool.tool, draft);
         if answer.is_rejection() {
             return answer;
+        }
+        match upkeep::check(session, project, &draft) {
+            Ok(warnings) => note.upkeep = warnings,
+            Err(rejection) => return answer.and(rejection),
         }
         if draft.edit != *sent {
             answer.decision = Decision::Amend(draft.edit.clone());
@@ -83,11 +88,15 @@ impl Stage for CommentJudging {
         if !matches!(call.tool.action, ToolAction::Edit(_) | ToolAction::Other) {
             return Answer::default();
         }
-        let Some(note) = session.state.take::<Note>(&note_part(session, call.tool)) else { return Answer::default() };
+        let Some(mut note) = session.state.take::<Note>(&note_part(session, call.tool)) else {
+            return Answer::default();
+        };
+        let upkeep = std::mem::take(&mut note.upkeep).deliver(session);
         let read = |path: &str| Some(notebook::code_in(path, files::read_source(&session.root.join(path)).ok()??));
         let (for_agent, written) = note.checked(&read);
         let notices = note::tally(&written).into_iter().collect();
-        let mut answer = Answer { for_agent: vec![for_agent], notices, ..Answer::default() };
+        let for_agent = if for_agent.is_empty() { Vec::new() } else { vec![for_agent] };
+        let mut answer = Answer { for_agent, notices, ..Answer::default() }.and(upkeep);
         if written.is_empty() {
             return answer;
         }

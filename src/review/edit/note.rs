@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::draft::Draft;
+use super::upkeep::Warnings;
 use crate::analysis::edit::notebook::is_notebook;
 use crate::analysis::rewrite::{Action, Refusal, Revised, Revision, Verdict};
 use crate::analysis::syntax::Comment;
@@ -22,6 +23,8 @@ pub struct Note {
     copies_left: Vec<usize>,
     pub suggestions: Vec<String>,
     pub corrected_quote: bool,
+    #[serde(default)]
+    pub upkeep: Warnings,
 }
 
 #[derive(PartialEq)]
@@ -71,7 +74,7 @@ fn suggestion(comment: &Comment, verdict: &Verdict, refusal: Option<Refusal>) ->
     )
 }
 
-fn listed(lines: &[String]) -> String {
+pub fn listed(lines: &[String]) -> String {
     let more = (lines.len() > MOST_LISTED)
         .then(|| format!("- and {} more; read the file before you quote from it", lines.len() - MOST_LISTED));
     lines.iter().take(MOST_LISTED).cloned().chain(more).collect::<Vec<_>>().join("\n")
@@ -100,7 +103,7 @@ impl Note {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.revisions.is_empty() && self.suggestions.is_empty() && !self.corrected_quote
+        self.revisions.is_empty() && self.suggestions.is_empty() && !self.corrected_quote && self.upkeep.is_empty()
     }
 
     /// The text for the agent, and the revisions that did reach the disk. `read` gives a file's text now.

@@ -1,6 +1,6 @@
 //! A mention together with where it stands.
 
-use super::mention::Mention;
+use crate::analysis::rot::mention::Mention;
 use crate::features::audit::scope::Reach;
 
 pub struct Citation {

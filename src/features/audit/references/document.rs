@@ -5,12 +5,12 @@ use std::ops::Range;
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 use super::citation::{Citation, Site};
-use super::definition::defines;
-use super::mention::{self, Claim, Mention, Target};
+use crate::analysis::rot::definition::defines;
+use crate::analysis::rot::mention::{self, Claim, Mention, Target};
+use crate::analysis::rot::prose::{is_among, split_sentences};
 use crate::analysis::syntax::language::file_name;
 use crate::analysis::text::lines::Lines;
 use crate::analysis::text::{find_word, without_bom};
-use crate::features::audit::prose::{is_among, split_sentences};
 use crate::features::audit::scope::Reach;
 
 const INSTRUCTION_FILES: &str =

@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 
 use super::citation::Citation;
-use super::definition::{MOST_LINE_BYTES, defines};
-use super::mention::{Claim, Mention, Target, is_compound};
 use super::names::{is_documentation, runs};
 use super::paths;
+use crate::analysis::rot::definition::{MOST_LINE_BYTES, defines};
+use crate::analysis::rot::mention::{Claim, Mention, Target, is_compound};
 use crate::analysis::syntax::{Language, skip};
 use crate::features::audit::inventory::{Inventory, ends_with_path, folders_above};
 use crate::features::audit::scope::Reach;

@@ -1,10 +1,8 @@
 //! Names and paths that a comment or document cites and the repository no longer holds.
 
 mod citation;
-mod definition;
 pub mod document;
 mod history;
-mod mention;
 mod names;
 mod paths;
 
@@ -13,12 +11,13 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 pub use self::citation::Citation;
 use self::citation::Site;
 use self::history::{History, Removal};
-use self::mention::{Claim, Mention, Target};
 use super::assessment::{Advice, Assessment, Check};
 use super::inventory::Inventory;
-use super::prose::{self, documented_go_name};
 use super::scope::Reach;
 use crate::analysis::rewrite::Severity;
+use crate::analysis::rot::mention::{self, Claim, Mention, Target};
+use crate::analysis::rot::prose::{self, documented_go_name};
+use crate::analysis::rot::{definition, is_prose};
 use crate::analysis::syntax::{Comment, Source};
 use crate::analysis::text::{clip, find_word};
 use crate::review::ReviewedFile;
@@ -31,7 +30,7 @@ const MOST_EXCERPT_CHARS: usize = 300;
 /// Without the names that the file's own code holds.
 pub fn in_comments(source: &Source, comments: &[Comment]) -> Vec<Citation> {
     let mut citations = Vec::new();
-    for (index, comment) in comments.iter().enumerate().filter(|(_, comment)| super::rot::is_prose(comment)) {
+    for (index, comment) in comments.iter().enumerate().filter(|(_, comment)| is_prose(comment)) {
         let mut mentions: Vec<Mention> =
             prose::sentences(&comment.body).iter().flat_map(|sentence| mention::in_sentence(sentence)).collect();
         let (has_link, has_owner) = (comment.body.contains("://"), mention::names_an_owner(&comment.body));

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use crate::features::audit::prose::{Pattern, compile};
+use super::prose::{Pattern, compile};
 
 pub const MOST_LINE_BYTES: usize = 300;
 

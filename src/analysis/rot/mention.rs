@@ -2,13 +2,14 @@
 
 use std::sync::LazyLock;
 
+use super::prose::{Pattern, compile, is_among, words};
 use crate::analysis::syntax::Language;
 use crate::analysis::syntax::language::file_name;
 use crate::analysis::text::names::lowercase_parts;
-use crate::features::audit::prose::{Pattern, compile, is_among, words};
 
 const PLATFORM_NAMES: &str = include_str!("platform-names.txt");
 const PLACEHOLDERS: &str = "foo bar baz qux xxx xyz my your some example sample";
+const OWN_PLACES: &str = "the an our its both file files folder directory module package script test tests";
 const OTHER_EXTENSIONS: &str = "md rst txt adoc json ini cfg conf csv png svg jpg gif pdf";
 
 static TOKEN: Pattern = LazyLock::new(|| compile(r"[\w@~$%<>*:+#\\./{}=?&-]+"));
@@ -21,7 +22,7 @@ static UNREAL: Pattern = LazyLock::new(|| {
         r"(?i)(^|[\s(])(previously|formerly|used to be|(we|it|this|that|which) used to|no longer|renamed|originally",
         r"|(was|were|been|got|now|since) (removed|deleted|replaced|moved|called|named|dropped)|removed in|deprecated",
         r"|historically|(lower|older|earlier|previous) (than|versions?)|versions? (lower|older|before|prior)",
-        r"|e\.?g\.?|for (example|instance)|example:|such as|suppose|imagine|hypothetical|(does not|doesn't|may not) exist",
+        r"|e\.?g\.?|for (example|instance)|(example|pattern|format):|such as|suppose|imagine|hypothetical|(does not|doesn't|may not) exist",
         r"|(adapted|carried( over)?|lifted|migrated|reimplemented|rewritten|copied|taken|ported|borrowed|derived|forked) from|inspired by|version(added|changed)::)([\s,:.)]|$)",
     ))
 });
@@ -31,6 +32,15 @@ static UNREAL_LEAD: Pattern = LazyLock::new(|| {
         r"(?i)(\b(was|old|former|previous|removed|deleted|replace[sd]|supersedes|instead of|rather than|no|say",
         r"|moved( here)? from|extracted from|(copy|port|version) of|named)( the)?|\byour( \S+){0,3}) [`\x22']*$",
     ))
+});
+/// The comment names it only to say that it is not the one.
+static DENIED_BEFORE: Pattern = LazyLock::new(|| {
+    compile(
+        r"(?i)(\b(not|never|unlike|neither|nor|as opposed to)|n't)[*_]*( (in|at|under|from|to|the|a|be)){0,2} [`\x22']*$",
+    )
+});
+static DENIED_AFTER: Pattern = LazyLock::new(|| {
+    compile(r"(?i)^[`\x22'()]* (is [*_]*not[*_]*|isn't) (the|it|ours?|where|what|used|read|a real)\b")
 });
 static NOT_YET: Pattern = LazyLock::new(|| {
     compile(concat!(
@@ -47,13 +57,18 @@ static POINTER: Pattern = LazyLock::new(|| {
 /// What the code is said to use would stand in the code, whoever owns it.
 static USE: Pattern = LazyLock::new(|| compile(r"(?i)(^|\b(we|it|this) )(uses?|calls?|wraps|delegates to) `*$"));
 static FOREIGN: Pattern = LazyLock::new(|| {
-    compile(
-        r"(?i)\b(library|libc|stdlib|kernel|browsers?|framework|sdk|third.party|built-?in|syscall|driver|upstream's|env|environment)\b",
-    )
+    compile(concat!(
+        r"(?i)\b(library|libc|stdlib|kernel|browsers?|framework|sdk|third.party|built-?in|syscall|driver|upstream|env",
+        r"|environment|their|(other|another|sibling|the \S+) (project|repo|repository|crate|gem|codebase)",
+        r"|calls (it|this|these|them)|what \S+ calls)\b",
+    ))
 });
 /// A proper name just before, as in "Safari fires" or "lodash's", is likely its owner.
-static OWNER_BEFORE: Pattern =
-    LazyLock::new(|| compile(r"(\w's|\S [A-Z][A-Za-z]+\d*,?( \S+){0,3}|^[A-Z]\w+ [a-z]+[^s\W]s) (:\w+:)?`*$"));
+static OWNER_BEFORE: Pattern = LazyLock::new(|| {
+    compile(r"(\w`?['’]s( [\w-]+){0,2}|\S [A-Z][A-Za-z]+\d*,?( \S+){0,3}|^[A-Z]\w+ [a-z]+[^s\W]s) (:\w+:)?`*$")
+});
+/// A word between "in" and a path names the path's project, as in "found in mkdocs docs/index.md".
+static SOURCE_OF_PATH: Pattern = LazyLock::new(|| compile(r"\b(?:in|from):? ([a-z][\w-]+) `?[\w.-]+/\w"));
 static OWNER_AFTER: Pattern = LazyLock::new(|| compile(r"^\S* (\w+ )?(in|from|of|on) (the )?[A-Z][A-Za-z]+\b"));
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -115,6 +130,15 @@ pub fn in_sentence(sentence: &str) -> Vec<Mention> {
     mentions
 }
 
+/// Whether the `length` bytes at `at` are given as past, as an example, or as not the one.
+pub fn is_absent(sentence: &str, at: usize, length: usize) -> bool {
+    UNREAL.is_match(sentence) || is_denied(&sentence[..at], &sentence[at + length..])
+}
+
+fn is_denied(before: &str, after: &str) -> bool {
+    UNREAL_LEAD.is_match(before) || DENIED_BEFORE.is_match(before) || DENIED_AFTER.is_match(after)
+}
+
 /// The name that opens a Go doc comment, which by convention is the declaration's own.
 pub fn opening(body: &str) -> Option<Mention> {
     let (name, rest) = body.split_once(' ')?;
@@ -135,11 +159,12 @@ fn read(sentence: &str, token: regex::Match) -> Option<Mention> {
         return None;
     }
     let mut mention = path(text, before).or_else(|| symbol(text, before, after))?;
-    if lowercase_parts(text).iter().any(|part| is_among(part, PLACEHOLDERS)) || UNREAL_LEAD.is_match(before) {
+    if lowercase_parts(text).iter().any(|part| is_among(part, PLACEHOLDERS)) || is_denied(before, after) {
         return None;
     }
     let has_owner = || OWNER_BEFORE.is_match(before) && !POINTER.is_match(before) || OWNER_AFTER.is_match(after);
-    if FOREIGN.is_match(sentence) || has_owner() {
+    let has_source = || SOURCE_OF_PATH.captures(sentence).is_some_and(|found| !is_among(&found[1], OWN_PLACES));
+    if FOREIGN.is_match(sentence) || has_owner() || has_source() {
         mention.claim = Claim::Foreign;
     } else if NOT_YET.is_match(before) {
         mention.weaken(Claim::Faint);
@@ -154,7 +179,7 @@ fn path(text: &str, before: &str) -> Option<Mention> {
     let is_source = Language::from_path(path).is_some() && !extension.contains(char::is_uppercase);
     let is_file = !stem.is_empty() && (is_source || is_among(extension, OTHER_EXTENSIONS));
     let is_quoted = before.ends_with('`');
-    let is_folder = path.trim_end_matches('/').contains('/') && (is_quoted || path.ends_with('/'))
+    let is_folder = path.trim_end_matches('/').contains('/') && (is_quoted && stem.is_empty() || path.ends_with('/'))
         || is_quoted && path.ends_with('/');
     let is_located = [" in ", " by "].iter().any(|word| before.ends_with(word));
     let is_product = !path.contains('/') && extension == "js" && stem.starts_with(char::is_uppercase) && !is_quoted;
@@ -253,6 +278,15 @@ mod tests {
             "This replaces oldHelper()",
             "A path such as src/thing.ts",
             "TODO: add retryLater()",
+            "Seen in sphinx docs/usage/index.md",
+            "Pattern: src/file.ts(12,5): error",
+            "The settings are in the home folder, *not* in config/app.json",
+            "Reads the built copy, not `src/index.ts`",
+            "Note that src/index.ts is not the entry point",
+            "The same as ripgrep's own `build_walker()`",
+            "This is what webpack calls `splitChunks`",
+            "Mirrors `parse_row()` in the csvkit project",
+            "See src/lib/walk.rs in the upstream sources",
             "Safari fires `pageHide` twice, unlike Chrome",
             "Cheaper than setTimeout() on Node.js",
             "Reads https://example.org/src/a.ts and/or /etc/app/a.yml",

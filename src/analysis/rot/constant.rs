@@ -2,8 +2,8 @@
 
 use std::sync::LazyLock;
 
+use super::prose::{Pattern, compile, is_among, words};
 use crate::analysis::text::names::lowercase_parts;
-use crate::features::audit::prose::{Pattern, compile, is_among, words};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Dimension {
@@ -76,10 +76,12 @@ impl<'a> Constant<'a> {
         let found = BRACKETED.captures(line.trim()).or_else(|| ASSIGNMENT.captures(line.trim()))?;
         let mut groups = found.iter().skip(1).flatten().map(|group| group.as_str());
         let (name, written) = (groups.next()?, groups.next()?.trim_end_matches([';', ',', ' ']));
+        if is_version(name, written) {
+            return None;
+        }
         let (mut factors, mut units, mut shifts) = (Vec::new(), Vec::new(), false);
         for term in TERM.find_iter(written).map(|term| term.as_str()) {
-            if let Some(number) = LITERAL.captures(term).and_then(|literal| literal.get(1)) {
-                let number: f64 = number.as_str().replace(['_', '\''], "").parse().ok()?;
+            if let Some(number) = literal_value(term) {
                 factors.push(if std::mem::take(&mut shifts) { number.exp2() } else { number });
             } else if term == "<<" {
                 shifts = true;
@@ -102,4 +104,15 @@ impl<'a> Constant<'a> {
             unit: units.first().copied().or(named_unit),
         })
     }
+}
+
+/// The value of a number as code writes it, such as `30_000u64`.
+pub fn literal_value(term: &str) -> Option<f64> {
+    LITERAL.captures(term)?[1].replace(['_', '\''], "").parse().ok()
+}
+
+/// Manifests quote a dependency's version. Environment variables, in capitals, quote real numbers.
+fn is_version(name: &str, written: &str) -> bool {
+    let is_quoted = written.starts_with(['"', '\'']);
+    is_quoted && name.contains(char::is_lowercase) || name.to_lowercase().contains("version")
 }

@@ -3,13 +3,12 @@
 use std::sync::LazyLock;
 
 use super::constant::{Constant, Dimension, Unit};
+use super::prose::{self, Pattern, compile, is_among, words};
 use crate::analysis::syntax::{Comment, Place, Shape, Source};
 use crate::analysis::text::names::lowercase_parts;
 use crate::analysis::text::stem::stem;
-use crate::features::audit::assessment::{Advice, Assessment, Check};
-use crate::features::audit::prose::{self, Pattern, compile, is_among, words};
 
-const NUMBER_WORDS: &[&str] = &["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
+pub const NUMBER_WORDS: &[&str] = &["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
 /// In a comment this short, a quantity can only be the constant's.
 const MOST_LABEL_WORDS: usize = 4;
 const ROUNDING: f64 = 0.005;
@@ -17,6 +16,10 @@ const MOST_SIBLINGS: usize = 8;
 const OWN_VERBS: &str = "wait retry poll cache expire expires timeout time give keep sleep refresh check allow limit \
     cap default defaults abort max maximum";
 const TRIES: &str = "retry retries retried attempt attempts try tries times";
+const SIZE_NAMES: &str = "size limit max buffer capacity len length";
+/// A limit on one of these counts things, not bytes.
+const COUNTED: &str = "batch pool queue row rows item items entry entries line lines count rate token tokens result \
+    results worker workers depth";
 const TIME_NAMES: &str = "timeout ttl delay interval duration period age expiry expiration expires wait lifetime \
     sleep backoff window debounce deadline";
 
@@ -30,24 +33,25 @@ static INDIRECT: Pattern = LazyLock::new(|| {
     compile(concat!(
         r"(?i)\b(below|under|above|than|margin|headroom|plus|minus|half|twice|double|extra|was|were|used to",
         r"|previously|instead|means?|disables?|set (it |this )?to|e\.g|example|between|range|about",
-        r"|roughly|around|approx\w*|stay|leaves?|total|multiple|power|not)\b|\b(if|unless|when)\b.*\d|, so |[~=<>+*]",
+        r"|near|roughly|around|approx\w*|stay|leaves?|total|multiple|power|not)\b|\b(if|unless|when)\b.*\d|, so |[~=<>+*]",
     ))
 });
 static OWN_VALUE: Pattern = LazyLock::new(|| compile(r"(?i)\b(defaults? (to|is|of)|default:) ?$"));
 static LIMIT: Pattern =
     LazyLock::new(|| compile(r"(?i)\b(at most|up to|max(imum)?( of| is)?|limit(ed)?( to| of| is)?|cap(ped)? at):? ?$"));
 
-struct Quantity<'a> {
-    value: f64,
-    unit: Option<Unit>,
-    written: &'a str,
-    noun: &'a str,
+pub struct Quantity<'a> {
+    pub value: f64,
+    pub unit: Option<Unit>,
+    pub written: &'a str,
+    pub noun: &'a str,
     /// What stands before it in its sentence.
-    lead: &'a str,
-    sentence: &'a str,
+    pub lead: &'a str,
+    pub sentence: &'a str,
 }
 
-pub fn check(source: &Source, comment: &Comment) -> Option<Assessment> {
+/// Says what is wrong, if anything is.
+pub fn check(source: &Source, comment: &Comment) -> Option<String> {
     let mut lines = comment.context.subject.lines();
     let constant = Constant::on(lines.next().filter(|line| line.contains(|c: char| c.is_ascii_digit()))?)?;
     let is_docstring = source.tokens.get(comment.tokens.start)?.shape == Shape::Docstring;
@@ -66,13 +70,13 @@ pub fn check(source: &Source, comment: &Comment) -> Option<Assessment> {
     let [claim] = claims[..] else { return None };
     let is_lower_bound = claim.lead.contains("at least") && !constant.name.to_lowercase().contains("min");
     let is_direct = !is_lower_bound && !INDIRECT.is_match(claim.sentence.split(" because ").next()?);
-    (is_direct && !is_borne_out(claim) && !quantities.iter().any(|other| other.agrees_with(&constant))).then(|| {
-        let reason = format!("it says {}, but `{}` is {}", claim.written, constant.name, constant.written);
-        Assessment::new(Advice::Investigate, Check::Number, reason)
-    })
+    if !is_direct || is_borne_out(claim) || quantities.iter().any(|other| other.agrees_with(&constant)) {
+        return None;
+    }
+    Some(format!("it says {}, but `{}` is {}", claim.written, constant.name, constant.written))
 }
 
-fn quantities(sentence: &str) -> impl Iterator<Item = Quantity<'_>> {
+pub fn quantities(sentence: &str) -> impl Iterator<Item = Quantity<'_>> {
     QUANTITY.captures_iter(sentence).filter_map(move |found| {
         let (number, noun) = (found.get(1)?, found.get(3));
         let spelled = NUMBER_WORDS.iter().position(|word| word.eq_ignore_ascii_case(number.as_str()));
@@ -92,7 +96,7 @@ fn quantities(sentence: &str) -> impl Iterator<Item = Quantity<'_>> {
 }
 
 impl Quantity<'_> {
-    fn describes(&self, constant: &Constant) -> bool {
+    pub fn describes(&self, constant: &Constant) -> bool {
         let parts = lowercase_parts(constant.name);
         let named = |list: &str| parts.iter().any(|part| is_among(part, list));
         let in_name = |word: &str| word.len() > 2 && parts.iter().any(|part| stem(part) == stem(&word.to_lowercase()));
@@ -107,7 +111,9 @@ impl Quantity<'_> {
             let rest = self.sentence.get(self.lead.len()..).unwrap_or_default();
             let counts_tries = named(TRIES) && words(rest).take(3).any(|word| is_among(word, TRIES));
             let is_batch = named("batch chunk") && (rest.contains(" at a time") || rest.contains(" at once"));
-            let is_sole_name = parts.len() == 1 && words(self.lead).next().is_some_and(in_name);
+            let counts_something_else = self.noun.len() > 3 && self.noun.ends_with('s') && !is_among(self.noun, TRIES);
+            let is_sole_name =
+                parts.len() == 1 && words(self.lead).next().is_some_and(in_name) && !counts_something_else;
             let is_minimum = named("min minimum") && self.lead.ends_with("at least ");
             let counts_it = in_name(self.noun) || counts_tries || is_batch || is_sole_name || is_minimum;
             let has_own_unit = constant.unit.is_some() || named(TIME_NAMES) || is_multiplier;
@@ -117,17 +123,24 @@ impl Quantity<'_> {
         let fits = constant.unit.map_or_else(
             || match unit.dimension {
                 Dimension::Time => named(TIME_NAMES),
-                Dimension::Size => named("size limit max buffer capacity"),
+                Dimension::Size => parts.last().is_some_and(|last| is_among(last, SIZE_NAMES)) && !named(COUNTED),
                 Dimension::Share => named("rate ratio threshold discount tax fee percentage"),
             },
             |own| own.dimension == unit.dimension,
         );
         let opens_with_own_verb = words(self.sentence).next().is_some_and(|word| is_among(word, OWN_VERBS));
-        let shares_a_word = words(self.sentence).any(|word| Unit::spelled(word).is_none() && in_name(word));
+        let mut shares_a_word = words(self.sentence).any(|word| Unit::spelled(word).is_none() && in_name(word));
+        // A size is as often that of the data as that of the limit on it.
+        if unit.dimension == Dimension::Size {
+            let rest = &self.sentence[self.lead.len() + self.written.len()..];
+            let mut neighbours = words(self.lead).last().into_iter().chain(words(rest).take(2));
+            let is_named_beside = neighbours.any(|word| in_name(word) || is_among(word, "limit cap max maximum"));
+            shares_a_word &= is_named_beside || LIMIT.is_match(self.lead) || OWN_VALUE.is_match(self.lead);
+        }
         fits && (opens_with_own_verb || shares_a_word || words(self.sentence).count() <= MOST_LABEL_WORDS)
     }
 
-    fn agrees_with(&self, constant: &Constant) -> bool {
+    pub fn agrees_with(&self, constant: &Constant) -> bool {
         let close = |a: f64, b: f64| (a - b).abs() <= a.abs() * 1e-6;
         let Some(unit) = self.unit else {
             let counts_first_try = is_among(self.noun, TRIES)
@@ -151,7 +164,7 @@ fn is_retry(text: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use crate::features::audit::rot::reasons;
+    use crate::analysis::rot::reasons;
 
     #[test]
     fn a_number_is_held_against_its_constant_in_any_unit() {
@@ -190,10 +203,18 @@ mod tests {
             "// See RFC 7231, section 6.\nconst MAX_REDIRECTS = 20;\n",
             "// Retry on HTTP 503.\nconst MAX_RETRIES = 5;\n",
             "// A timeout of 120 seconds on a large cluster.\nconst TIMEOUT_MULT = 6;\n",
+            "// Files average 2 MB.\nconst MAX_FILES = 500;\n",
+            "// Keeps the reply within 64 KB.\nconst ROW_LIMIT = 200;\n",
+            "// A lock file alone can reach 3 MB.\nconst MAX_FILE_BYTES = 10_000_000;\n",
+            "// Rayon runs on 4 workers here.\nconst rayon = 1;\n",
+            "// With 256 shards, the cache holds 32 MiB.\nconst MOST_SHARD_BYTES = 64 << 10;\n",
             "// 4 attempts\nconst MAX_RETRIES = 3;\n",
             "// Retry 3 times, 200 ms apart.\nconst DELAY_MS = 200;\nconst MAX_RETRIES = 3;\n",
         ] {
             assert_eq!(reasons("a.js", text), [""; 0], "{text}");
+        }
+        for text in ["# A pool of 4 workers\nworkers = \"1\"\n", "# Defaults to 4 workers.\nrayon = \"1\"\n"] {
+            assert_eq!(reasons("Cargo.toml", text), [""; 0], "{text}");
         }
     }
 }

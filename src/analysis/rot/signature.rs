@@ -2,8 +2,8 @@
 
 use std::sync::LazyLock;
 
+use super::prose::{Pattern, compile, is_among, words};
 use crate::analysis::syntax::{Comment, Feature, Language, Place, Shape, Source};
-use crate::features::audit::prose::{Pattern, compile, is_among, words};
 
 const MOST_BYTES: usize = 6000;
 const STATEMENTS: &str = "if for foreach while switch return new await describe it test catch class";

@@ -1,8 +1,8 @@
 //! A "temporary" that nothing ends, or a "legacy" that says nothing more.
 
+use crate::analysis::rot::prose::{self, is_among};
 use crate::analysis::syntax::Comment;
 use crate::features::audit::assessment::{Advice, Assessment, Check};
-use crate::features::audit::prose::{self, is_among};
 
 const MOST_WORDS: usize = 12;
 const MAKESHIFT: &str = "fix hack workaround solution measure patch kludge shim stopgap hotfix bandaid";
@@ -33,7 +33,8 @@ pub fn check(comment: &Comment) -> Option<Assessment> {
 
 #[cfg(test)]
 mod tests {
-    use crate::features::audit::rot::reasons;
+    use super::check;
+    use crate::analysis::syntax::{Policy, Source, all_comments};
 
     #[test]
     fn only_a_marker_without_an_end_is_bare() {
@@ -45,7 +46,8 @@ mod tests {
             ("Temporary files live beside the target.", 0),
             ("Legacy clients send the date as a string.", 0),
         ] {
-            assert_eq!(reasons("a.js", &format!("// {comment}\nrun();\n")).len(), expected, "{comment}");
+            let source = Source::parse("a.js", format!("// {comment}\nrun();\n"), &Policy::default()).unwrap();
+            assert_eq!(all_comments(&source).iter().filter_map(check).count(), expected, "{comment}");
         }
     }
 }

@@ -2,13 +2,12 @@
 
 use std::sync::LazyLock;
 
+use super::prose::{Pattern, compile, is_among, words};
 use super::signature;
 use crate::analysis::syntax::{Comment, Feature, Language, Source};
 use crate::analysis::text::clip;
 use crate::analysis::text::lines::indent;
 use crate::analysis::text::words::on_one_line;
-use crate::features::audit::assessment::{Advice, Assessment, Check};
-use crate::features::audit::prose::{Pattern, compile, is_among, words};
 
 const MOST_SIGNATURE_CHARS: usize = 100;
 
@@ -26,9 +25,26 @@ static DETACHED: Pattern = LazyLock::new(|| {
     compile(r"[@\\](abstract|callback|typedef|overload|event|name|function|method|fn|rdname|yield|type)\b")
 });
 
-pub fn check(source: &Source, comment: &Comment) -> Option<Assessment> {
+/// Says what is wrong, if anything is.
+pub fn check(source: &Source, comment: &Comment) -> Option<String> {
+    let (names, signature) = undeclared(source, comment)?;
+    Some(describe(&names, &signature))
+}
+
+pub fn describe(names: &[&str], signature: &str) -> String {
+    let shown = clip(&on_one_line(signature), MOST_SIGNATURE_CHARS);
+    format!("it documents `{}`, which `{shown}` does not take", names.join("`, `"))
+}
+
+/// Compiles no regular expression.
+pub fn may_be_documented_in(text: &str) -> bool {
+    ["aram", "Arg", "@arg", ":arg", "PARAM"].iter().any(|sign| text.contains(sign))
+}
+
+/// The documented names that the signature lacks, if there are any, and the signature.
+pub fn undeclared<'a>(source: &Source, comment: &'a Comment) -> Option<(Vec<&'a str>, String)> {
     let body = &comment.body;
-    if !["aram", "Arg", "@arg", ":arg", "PARAM"].iter().any(|sign| body.contains(sign)) || DETACHED.is_match(body) {
+    if !may_be_documented_in(body) || DETACHED.is_match(body) {
         return None;
     }
     let mut names = documented(body, comment.language);
@@ -40,10 +56,7 @@ pub fn check(source: &Source, comment: &Comment) -> Option<Assessment> {
     names.retain(|name| !declared.contains(&plain(name)) && !declared.contains(&String::new()));
     names.retain(|name| !signature::inner_function_takes(source, comment, name));
     names.dedup();
-    names.first()?;
-    let shown = clip(&on_one_line(&signature), MOST_SIGNATURE_CHARS);
-    let reason = format!("it documents `{}`, which `{shown}` does not take", names.join("`, `"));
-    Some(Assessment::new(Advice::Update, Check::Parameter, reason))
+    if names.is_empty() { None } else { Some((names, signature)) }
 }
 
 fn documented<'a>(body: &'a str, language: &Language) -> Vec<&'a str> {
@@ -110,7 +123,7 @@ fn is_prose_word(word: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use crate::features::audit::rot::reasons;
+    use crate::analysis::rot::reasons;
 
     const DOCUMENTED: &[(&str, &str)] = &[
         ("a.js", "/**\n * @param {{a: string}} [NAME=1] x\n */\nexport async function f(id) {}\n"),

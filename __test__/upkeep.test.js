@@ -1,0 +1,180 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { ClaudeSession } from "./support/claude-session.js";
+
+const REASON = "Never retry a 402: the bank locks the card";
+const CHARGE = `export function charge(card, amount) {
+  const reply = gateway.post(card, amount);
+  // ${REASON}
+  if (reply.status === 402) return decline(reply);
+  return retry(card, amount);
+}
+`;
+const without = (text) => text.replace(new RegExp(` *(//|#) ${REASON}\r?\n`), "");
+const RETRIES = "// Retry 3 times\nconst MAX_RETRIES = 3;\n";
+
+async function start(t, files) {
+  const session = await ClaudeSession.start(t, { files });
+  const write = (file_path, content) => session.play({ tool: "Write", input: { file_path, content } });
+  const report = () => JSON.parse(session.run(["check", "HEAD", "--format", "json"]).stdout);
+  const undo = (said) => session.run(["undo", said.match(/comment-judge undo (\w+)/)[1]]);
+  return { session, write, report, undo };
+}
+
+const PYTHON_DOC = `def charge(card):\n    """Charges the card.\n\n    ${REASON}.\n    """\n    return gateway.post(card, retries=0)\n`;
+
+// Each is a file before, as the agent writes it (without the reason), and as `undo` leaves it.
+const LOSSES = {
+  "among other edits": ["a.js", CHARGE, `${CHARGE}export const version = 2;\n`],
+  "renamed, and turned into a method": [
+    "a.js",
+    CHARGE,
+    `export class Payments {
+  charge(method, amount) {
+    const response = this.gateway.post(method, amount);
+    // ${REASON}
+    if (response.status === 402) return this.decline(response);
+    return this.retry(method, amount);
+  }
+}
+`,
+  ],
+  "wrapped anew": ["a.js", CHARGE, CHARGE.replace("return decline(reply);", "{\n    return decline(reply);\n  }")],
+  "with CRLF": ["a.js", CHARGE.replaceAll("\n", "\r\n"), `${CHARGE}done();\n`.replaceAll("\n", "\r\n")],
+  "one line of a longer comment": [
+    "a.py",
+    ...Array(2).fill(`# Declined\n# ${REASON}\nif status == 402:\n    stop()\n`),
+  ],
+  "at the end of a line": ["a.js", `pay(card, 0); // ${REASON}\n`, `pay(card, 0); // ${REASON}\n`, "pay(card, 0);\n"],
+  "a docstring": ["a.py", PYTHON_DOC, PYTHON_DOC, PYTHON_DOC.replace(/ *""".*"""\n/s, "")],
+  "part of a docstring": ["a.py", PYTHON_DOC, PYTHON_DOC, PYTHON_DOC.replace(/\n\n.*"""/s, '"""')],
+};
+
+for (const [name, [file, before, restored, after = without(restored)]] of Object.entries(LOSSES)) {
+  test(`a lost reason is told and restored: ${name}`, async (t) => {
+    const { session, write, undo } = await start(t, { [file]: before });
+    const { said, denied } = await write(file, after);
+    assert.deepEqual([denied, session.read(file)], [false, after]);
+    assert.match(said, new RegExp(`\\[lost-reason\\].*${REASON}`, "s"));
+    assert.match(session.run(["last"]).stdout, new RegExp(REASON));
+    assert.equal(undo(said).stderr, "");
+    assert.equal(session.read(file), restored);
+  });
+}
+
+for (const order of ["copied, then deleted", "deleted, then written again"]) {
+  test(`code is followed to another file: ${order}`, async (t) => {
+    const { session, write, report, undo } = await start(t, { "a.js": CHARGE });
+    const steps = [() => write("b.js", without(CHARGE)), () => write("a.js", 'export * from "./b.js";\n')];
+    if (order.startsWith("deleted")) steps.reverse();
+    assert.equal((await steps[0]()).said, "");
+    const { said } = await steps[1]();
+    assert.match(said, /b\.js:3 \[lost-reason\]/);
+    assert.deepEqual(report().lost, [
+      { path: "b.js", line: 3, text: `// ${REASON}`, from: "a.js", rule: "lost-reason", severity: "warn" },
+    ]);
+    undo(said);
+    assert.equal(session.read("b.js"), CHARGE);
+    assert.deepEqual(report().lost, []);
+  });
+}
+
+test("a move that takes the reason along loses nothing", async (t) => {
+  const { write, report } = await start(t, { "a.js": CHARGE });
+  const said = [await write("a.js", "export {};\n"), await write("b.js", CHARGE)].map((step) => step.said);
+  assert.deepEqual([said, report().lost], [["", ""], []]);
+});
+
+// Each is a file, a part of it, what the agent writes in its place, and the value that is then stale.
+const EDITS = [
+  ["a.js", RETRIES, "= 3", "= 5", "3 times"],
+  ["a.js", "poll(queue, 3000); // every 3 seconds\n", "3000", "500", "3 seconds"],
+  ["a.js", "// Tokens last 2 hours.\nconst ttl = 2 * 60 * 60;\n", "2 * 60", "60", "2 hours"],
+  [
+    "a.py",
+    'def get():\n    """Tries three times."""\n    for n in range(3):\n        run()\n',
+    "(3)",
+    "(6)",
+    "three times",
+  ],
+  ["a.rs", "/// Waits 5 s.\nconst WAIT: Duration = Duration::from_secs(5);\n", "secs", "millis", "5 s"],
+  ["a.js", "// fetchUser() throws when offline.\nconst user = fetchUser(id);\n", "= fetch", "= load", "fetchUser"],
+  ["a.go", "package a\n\n// Parse never fails.\nfunc Parse(s string) {}\n", "func Parse", "func Decode", "Parse"],
+  ["a.js", "/** @param limit in rows */\nfunction page(limit) {}\n", "(limit)", "(size)", "limit"],
+  ["a.py", 'def f(a, force):\n    """:param force: skips the lock"""\n', ", force)", ")", "force"],
+  ["a.js", '// The deploy writes conf/app.json.\nload("conf/app.json");\n', '"conf/', '"etc/', "conf/app.json"],
+  ["a.js", "// Defaults to true.\nlet cache = true;\n", "= true", "= false", "true"],
+  [
+    "a.js",
+    "try {\n  rm(lock);\n} catch {\n  // Ignored, because another process may have won the race.\n}\n",
+    /\/\/.*/,
+    "retry();",
+  ],
+  [
+    "a.py",
+    "if not partial:\n    # Counted here, because a full call cannot succeed later.\n    failed.add(name)\n",
+    /.*\n.*\n +/,
+    "",
+  ],
+  ["a.js", RETRIES, RETRIES, RETRIES.replaceAll("3", "5")],
+  ["a.js", RETRIES, "= 3", "= DEFAULT_RETRIES"],
+  ["a.js", RETRIES.replace("= 3", "= 4"), "= 4", "= 5"],
+  ["a.js", "// Waits 3 seconds.\nconst wait = 3;\n", "wait = 3", "waitMs = 3000"],
+  ["a.js", "// The bank rejects over 50 rows.\nsend(chunk(rows, 50));\n", "50)", "40)"],
+  ["a.js", "// Step 3 needs the lock.\nrun(3);\n", "(3)", "(4)"],
+  ["a.js", "/** @param limit in rows */\nfunction page(size) {}\n", "(size)", "(count)"],
+  ["a.js", "// The list is shared.\nsort(list);\n", "(list)", "(rows)"],
+  ["a.js", CHARGE, REASON, "The bank locks a card that is retried after a 402"],
+  ["a.js", CHARGE, `  // ${REASON}\n  if (reply.status === 402) return decline(reply);\n`, ""],
+  ["a.js", "// TODO: must not block, so move it off the thread\nsave(file);\n", /.*\n/, ""],
+];
+
+for (const [file, before, part, replacement, value] of EDITS) {
+  const after = before.replace(part, replacement);
+  test(`${value ? "stale" : "silent"}: ${JSON.stringify(after)}`, async (t) => {
+    const { session, write, report } = await start(t, { [file]: before });
+    const { said } = await write(file, after);
+    const { lost, stale } = report();
+    assert.deepEqual([lost, stale.map((found) => found.value)], [[], value ? [value] : []]);
+    assert.ok(value ? said.includes(value) && said.includes("[stale]") : said === "", said);
+    assert.equal(session.read(file), after);
+  });
+}
+
+test("check reports both in every format, outside its counts, and --fix leaves them", async (t) => {
+  const { session, report } = await start(t, { "a.js": CHARGE, "b.js": RETRIES });
+  const after = { "a.js": without(CHARGE), "b.js": RETRIES.replace("= 3", "= 5") };
+  session.write(after);
+  const check = (...flags) => session.run(["check", "HEAD", ...flags]);
+  assert.deepEqual(report().counts, { keep: 0, remove: 0, rewrite: 0, unjudged: 0 });
+  const results = JSON.parse(check("--format", "sarif").stdout).runs[0].results;
+  assert.deepEqual(
+    results.map(({ ruleId, level }) => `${ruleId} ${level}`),
+    ["lost-reason warning", "stale warning"],
+  );
+  assert.match(
+    check("--format", "github").stdout,
+    /::warning file=a\.js,line=3.*402.*\n::warning file=b\.js,line=1.*3 times/,
+  );
+  assert.equal(check("--fix").status, 0);
+  assert.deepEqual([session.read("a.js"), session.read("b.js")], Object.values(after));
+  assert.deepEqual(JSON.parse(check("b.js", "--format", "json").stdout).lost, []);
+});
+
+test("as errors they reject an edit once and fail check", async (t) => {
+  const files = { "a.js": CHARGE + RETRIES, ".comment-judge.toml": 'style = "strict"\n' };
+  const { session, write } = await start(t, files);
+  const after = without(files["a.js"]).replace("= 3", "= 5");
+  const first = await write("a.js", after);
+  assert.match(first.said, /was not written.*\[lost-reason\].*\[stale\]/s);
+  assert.deepEqual([first.denied, (await write("a.js", after)).denied], [true, false]);
+  assert.equal(session.run(["check", "HEAD"]).status, 1);
+});
+
+test("an edit near no comment reads no settings", async (t) => {
+  const before = `${RETRIES}${"step();\n".repeat(50)}const size = 3;\n`;
+  const { write } = await start(t, { "a.js": before, ".comment-judge.toml": "not = toml = at all" });
+  const far = before.replace("size = 3", "size = 4");
+  assert.equal((await write("a.js", far)).said, "");
+  assert.match((await write("a.js", far.replace("= 3", "= 5"))).said, /comments are not judged/);
+});

@@ -1,0 +1,17 @@
+//! What a change did to old comments: which it deleted while their code stays, and which it made false.
+
+mod deleted;
+mod edited;
+mod follow;
+mod restore;
+mod retold;
+pub mod stale;
+mod stale_numbers;
+mod swaps;
+mod tokens;
+
+pub use deleted::{Deleted, Reason, comments_on_lines};
+pub use edited::EditedText;
+pub use follow::{Destination, follow};
+pub use restore::restoration;
+pub use retold::{is_reworded_in, is_said_again, new_comment_lines_beside};

@@ -1,0 +1,88 @@
+//! Whether another comment says what a deleted one said.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use super::edited::EditedText;
+use super::follow::Destination;
+use crate::analysis::text::telling::telling_words;
+
+const NEAR_LINES: usize = 25;
+/// A comment within this many lines of the code may have been written in place of the deleted one.
+const BESIDE_LINES: usize = 4;
+const OWN_LINES: usize = 1;
+/// The share of a reason's words that says it again: in a comment written in its place, near its code, and anywhere.
+const REWORDED_PERCENT: usize = 34;
+const NEAR_PERCENT: usize = 50;
+const FAR_PERCENT: usize = 66;
+/// The same for an old comment on that very code.
+const OLD_PERCENT: usize = 85;
+
+fn percent_said(reason: &HashSet<String>, passage: &str) -> usize {
+    100 * reason.intersection(&telling_words(passage)).count() / reason.len().max(1)
+}
+
+pub fn is_reworded_in(reason: &str, replacement: &str) -> bool {
+    percent_said(&telling_words(reason), replacement) >= REWORDED_PERCENT
+}
+
+/// In a comment that the code still has, or in one that the change wrote anywhere.
+pub fn is_said_again(reason: &str, texts: &[EditedText], code: Destination) -> bool {
+    let reason = telling_words(reason);
+    for (index, text) in texts.iter().enumerate() {
+        let added: HashSet<usize> = text.added_lines().collect();
+        for passage in passages(text) {
+            let is_near = index == code.text && is_within(&passage, code.line, NEAR_LINES);
+            let least = match (passage.clone().any(|line| added.contains(&line)), is_near) {
+                (true, true) => NEAR_PERCENT,
+                (true, false) => FAR_PERCENT,
+                (false, true)
+                    if is_within(&passage, code.line, OWN_LINES) || is_docstring_of(&passage, text, code.line) =>
+                {
+                    OLD_PERCENT
+                }
+                (false, _) => continue,
+            };
+            if percent_said(&reason, &text.comments_in(passage).collect::<Vec<_>>().join(" ")) >= least {
+                return true;
+            }
+        }
+    }
+    false
+}
+
+/// The lines of the comments that the change wrote or reworded around the code that starts on `line`.
+pub fn new_comment_lines_beside(text: &EditedText, line: usize) -> Vec<usize> {
+    let old: HashSet<&str> = text.old_lines().iter().map(|line| line.comment).collect();
+    let lines = passages(text).into_iter().filter(|passage| is_within(passage, line, BESIDE_LINES)).flatten();
+    lines.filter(|&line| !old.contains(text.new_lines()[line].comment)).collect()
+}
+
+/// A long signature may stand between the two.
+fn is_docstring_of(passage: &Range<usize>, text: &EditedText, line: usize) -> bool {
+    let signature = text.new_lines().get(line..passage.start).unwrap_or_default();
+    text.language.docstrings
+        && signature.iter().position(|line| line.code.ends_with(':')).is_some_and(|last| last + 1 == signature.len())
+}
+
+fn is_within(passage: &Range<usize>, line: usize, distance: usize) -> bool {
+    passage.start <= line + distance && line <= passage.end + distance
+}
+
+/// Runs of new lines that hold comments. A blank line between two does not part them.
+fn passages(text: &EditedText) -> Vec<Range<usize>> {
+    let mut passages: Vec<Range<usize>> = Vec::new();
+    let mut is_open = false;
+    for (number, line) in text.new_lines().iter().enumerate() {
+        if line.comment.is_empty() {
+            is_open &= line.code.is_empty();
+            continue;
+        }
+        match passages.last_mut() {
+            Some(passage) if is_open => passage.end = number + 1,
+            _ => passages.push(number..number + 1),
+        }
+        is_open = true;
+    }
+    passages
+}

@@ -1,0 +1,111 @@
+//! Reasons that a change deleted while their code stays, and that nothing says again.
+
+use std::collections::HashSet;
+
+use super::{LostReason, Survey, Upkeep};
+use crate::analysis::rewrite::{Rule, Severity};
+use crate::analysis::upkeep::{self, Deleted, Destination, Reason};
+use crate::judge::builtin::reason::reasons_in;
+use crate::review::comments::map_files;
+use crate::review::skipping::FilePolicy;
+use crate::system::settings::RuleTable;
+
+/// Each costs a search of all the added lines.
+const MOST_FOLLOWED: usize = 500;
+const JOURNAL_REASON: &str = "the agent deleted this reason, and its code stays (lost-reason)";
+
+impl Survey<'_> {
+    pub(super) fn lost_reasons(&self, policy: &dyn FilePolicy, severity: Severity, departed: Vec<Deleted>) -> Upkeep {
+        let moved = self.added_comments();
+        let by_text = map_files(&self.texts, |index, _| self.deleted_from(index, policy, &moved));
+        let mut sought: Vec<(Deleted, Option<usize>)> = Vec::new();
+        for (home, deleted) in by_text.into_iter().enumerate() {
+            sought.extend(deleted.into_iter().map(|deleted| (deleted, Some(home))));
+        }
+        sought.truncate(MOST_FOLLOWED);
+        sought.extend(departed.into_iter().map(|deleted| (deleted, None)));
+        self.follow(policy, severity, sought)
+    }
+
+    /// Looks for the code of reasons that other changes deleted, and for nothing else.
+    pub fn follow_departed(&self, policy: &dyn FilePolicy, rules: &RuleTable, departed: Vec<Deleted>) -> Upkeep {
+        let sought = departed.into_iter().map(|deleted| (deleted, None)).collect();
+        self.follow(policy, rules.severity(Rule::LostReason), sought)
+    }
+
+    /// Each of `sought` comes with the index of the text that it was deleted from.
+    fn follow(&self, policy: &dyn FilePolicy, severity: Severity, sought: Vec<(Deleted, Option<usize>)>) -> Upkeep {
+        let destinations = map_files(&sought, |_, (deleted, home)| upkeep::follow(deleted, &self.texts, *home));
+
+        let (mut lost, mut departed, mut reported) = (Vec::new(), Vec::new(), HashSet::new());
+        for ((deleted, _), destination) in sought.into_iter().zip(destinations) {
+            let Some(code) = destination else {
+                departed.push(deleted);
+                continue;
+            };
+            // A renamed file is among the changes twice, as deleted and as changed.
+            let is_news =
+                self.changes[code.text].is_wanted && reported.insert((code.text, code.line, deleted.text.clone()));
+            if is_news && !self.is_retold(&deleted, code, policy) {
+                lost.push(self.describe(deleted, code, severity));
+            }
+        }
+        Upkeep { lost, departed, stale: Vec::new() }
+    }
+
+    fn deleted_from(&self, index: usize, policy: &dyn FilePolicy, moved: &HashSet<&str>) -> Vec<Deleted> {
+        let text = &self.texts[index];
+        let lines = text.lines_losing_comments(moved);
+        if lines.is_empty() {
+            return Vec::new();
+        }
+        let Ok(source) = policy.read(Some(text.language), text.path, text.before.to_owned()) else { return Vec::new() };
+        let mut deleted = Vec::new();
+        for comment in upkeep::comments_on_lines(&source, &lines) {
+            let reasons = reasons_in(&comment);
+            if !reasons.is_empty() {
+                deleted.push(Deleted::new(text, &source, &comment, reasons));
+            }
+        }
+        deleted
+    }
+
+    /// An author who writes another reason in its place, or reworks the code and comments on it anew, has weighed it.
+    fn is_retold(&self, deleted: &Deleted, code: Destination, policy: &dyn FilePolicy) -> bool {
+        let reasons = deleted.reasons.iter().filter(|reason| reason.is_clear || code.is_intact);
+        let mut unsaid: Vec<&String> = reasons.map(|reason| &reason.sentence).collect();
+        unsaid.retain(|reason| !upkeep::is_said_again(reason, &self.texts, code));
+        let text = &self.texts[code.text];
+        let lines = upkeep::new_comment_lines_beside(text, code.line);
+        if unsaid.is_empty() || lines.is_empty() {
+            return unsaid.is_empty();
+        }
+        if deleted.left_with_other_code() {
+            return true;
+        }
+        let Ok(source) = policy.read(Some(text.language), text.path, text.after.to_owned()) else { return true };
+        let is_new_reason =
+            |new: &Reason| new.is_clear && deleted.reasons.iter().all(|old| old.sentence != new.sentence);
+        for replacement in upkeep::comments_on_lines(&source, &lines) {
+            unsaid.retain(|reason| !upkeep::is_reworded_in(reason, &replacement.body));
+            if reasons_in(&replacement).iter().any(is_new_reason) {
+                return true;
+            }
+        }
+        unsaid.is_empty()
+    }
+
+    fn describe(&self, deleted: Deleted, code: Destination, severity: Severity) -> LostReason {
+        let text = &self.texts[code.text];
+        LostReason {
+            path: text.path.to_owned(),
+            line: code.line + 1,
+            restoration: upkeep::restoration(&deleted, text, code.line, JOURNAL_REASON),
+            code: text.new_lines()[code.line].text.to_owned(),
+            text: deleted.text,
+            from: deleted.path,
+            rule: Rule::LostReason,
+            severity,
+        }
+    }
+}
