@@ -7,6 +7,7 @@ mod judging;
 mod note;
 mod origins;
 mod placeholders;
+mod upkeep;
 mod written;
 
 pub use self::briefing::briefing;
@@ -51,7 +52,7 @@ impl Stage for CommentJudging {
         }
         let Some(draft) = replay(session, sent) else { return Answer::default() };
         let corrected_quote = draft.edit != *sent;
-        if !may_touch_comments(&draft) && !corrected_quote {
+        if !may_touch_comments(&draft) && !corrected_quote && !upkeep::may_concern(session, &draft) {
             return Answer::default();
         }
         let project = match session.project() {
@@ -63,6 +64,10 @@ impl Stage for CommentJudging {
             Judging::run(session, project, &call.tool.tool, draft);
         if answer.is_rejection() {
             return answer;
+        }
+        match upkeep::check(session, project, &draft) {
+            Ok(warnings) => note.upkeep = warnings,
+            Err(rejection) => return answer.and(rejection),
         }
         if draft.edit != *sent {
             answer.decision = Decision::Amend(draft.edit.clone());

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::draft::Draft;
+use super::upkeep::Warnings;
 use crate::analysis::edit::notebook::{code_in, is_notebook};
 use crate::analysis::rewrite::{Action, Refusal, Revised, Revision, Verdict};
 use crate::analysis::syntax::Comment;
@@ -25,6 +26,8 @@ pub struct Note {
     copies_left: Vec<usize>,
     pub suggestions: Vec<String>,
     pub corrected_quote: bool,
+    #[serde(default)]
+    pub upkeep: Warnings,
 }
 
 #[derive(PartialEq)]
@@ -74,7 +77,7 @@ fn suggestion(comment: &Comment, verdict: &Verdict, refusal: Option<Refusal>) ->
     )
 }
 
-fn listed(lines: &[String]) -> String {
+pub fn listed(lines: &[String]) -> String {
     let more = (lines.len() > MOST_LISTED)
         .then(|| format!("- and {} more; read the file before you quote from it", lines.len() - MOST_LISTED));
     lines.iter().take(MOST_LISTED).cloned().chain(more).collect::<Vec<_>>().join("\n")
@@ -103,11 +106,12 @@ impl Note {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.revisions.is_empty() && self.suggestions.is_empty() && !self.corrected_quote
+        self.revisions.is_empty() && self.suggestions.is_empty() && !self.corrected_quote && self.upkeep.is_empty()
     }
 
     /// What to tell the agent and the person, now that the files are written. Also gives the revisions that they hold.
-    pub fn deliver(self, session: &SessionContext) -> (Answer, Vec<Revision>) {
+    pub fn deliver(mut self, session: &SessionContext) -> (Answer, Vec<Revision>) {
+        let upkeep = std::mem::take(&mut self.upkeep).deliver(session);
         let read = |path: &str| Some(code_in(path, files::read_source(&session.root.join(path)).ok()??));
         let (for_agent, written) = self.checked(&read);
         let mut answer = Answer { notices: Vec::from_iter(tally(&written)), ..Answer::default() };
@@ -117,7 +121,7 @@ impl Note {
         if !written.is_empty() {
             let _ = Memory::update(&session.state, |memory| memory.note_revisions(written.clone()));
         }
-        (answer, written)
+        (answer.and(upkeep), written)
     }
 
     /// The text for the agent, and the revisions that did reach the disk. `read` gives a file's text now.
