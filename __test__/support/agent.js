@@ -2,6 +2,8 @@ import { Scratch } from "./scratch.js";
 
 /** A project with an agent at work in it, judged by the built-in judge. */
 export class AgentScratch extends Scratch {
+  #calls = 0;
+
   constructor(files, options) {
     super(files, options);
     this.env.COMMENT_JUDGE_BACKEND = "builtin";
@@ -17,7 +19,8 @@ export class AgentScratch extends Scratch {
 
   /** Asks before a tool runs. `input` is what the host would then run it with. */
   async ask(tool_name, tool_input, host = "claude") {
-    const answer = await this.hook(host, { hook_event_name: "PreToolUse", tool_name, tool_input, tool_use_id: "call" });
+    const tool_use_id = `call${++this.#calls}`;
+    const answer = await this.hook(host, { hook_event_name: "PreToolUse", tool_name, tool_input, tool_use_id });
     const { permissionDecision, permissionDecisionReason, updatedInput } = answer.hookSpecificOutput ?? {};
     const denial = permissionDecision === "deny" ? permissionDecisionReason : undefined;
     return { denial, input: updatedInput ?? tool_input, warning: answer.systemMessage };
@@ -25,7 +28,8 @@ export class AgentScratch extends Scratch {
 
   /** Says that a tool has run. */
   tell(tool_name, tool_input) {
-    return this.hook("claude", { hook_event_name: "PostToolUse", tool_name, tool_input, tool_use_id: "call" });
+    const tool_use_id = `call${this.#calls}`;
+    return this.hook("claude", { hook_event_name: "PostToolUse", tool_name, tool_input, tool_use_id });
   }
 
   /** The text that the host would write in place of `content`. */

@@ -46,6 +46,10 @@ pub fn answer(session: &SessionContext, tool: &ToolCall, decide: impl FnOnce() -
         && record.call == call
         && let Some(decision) = repeat(session, tool, record.decided)
     {
+        // Some providers reuse call ids, and a repeated edit must get through.
+        if matches!(decision, Decision::Reject { .. }) {
+            let _ = file.set_len(0);
+        }
         return Answer { decision, ..Answer::default() };
     }
     let answer = decide();

@@ -67,7 +67,7 @@ impl Stage for CommentJudging {
         }
         match upkeep::check(session, project, &draft) {
             Ok(warnings) => note.upkeep = warnings,
-            Err(rejection) => return answer.and(rejection),
+            Err(rejection) => return answer.and(*rejection),
         }
         if draft.edit != *sent {
             answer.decision = Decision::Amend(draft.edit.clone());

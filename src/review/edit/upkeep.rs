@@ -59,7 +59,7 @@ pub fn may_concern(session: &SessionContext, draft: &Draft) -> bool {
 }
 
 /// `Err` is the rejection, which a rule set to `error` gives once.
-pub fn check(session: &SessionContext, project: &Project, draft: &Draft) -> Result<Warnings, Answer> {
+pub fn check(session: &SessionContext, project: &Project, draft: &Draft) -> Result<Warnings, Box<Answer>> {
     // Our own fixes may have moved lines.
     let written = draft.edit.replay(session.host.matching(), &draft.files).unwrap_or_default();
     let changes: Vec<Change> = written.into_iter().map(|change| as_change(session, project, change)).collect();
@@ -81,7 +81,7 @@ pub fn check(session: &SessionContext, project: &Project, draft: &Draft) -> Resu
         }
     }
     if project.settings.mode != Mode::Suggest && is_first_error(session, &found) {
-        return Err(rejection(&found));
+        return Err(Box::new(rejection(&found)));
     }
     Ok(Warnings {
         stale: found.stale.iter().map(describe_stale).collect(),
