@@ -45,7 +45,7 @@ impl ClaudeModel {
             "--output-format",
             "json",
             "--json-schema",
-            &request.schema.to_string(),
+            &request.lenient_schema().to_string(),
         ]);
         claude.arg("--system-prompt-file").arg(write("system.md", &request.system)?);
         claude.args([

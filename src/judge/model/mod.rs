@@ -27,6 +27,15 @@ impl Request {
     pub fn system_with_schema(&self) -> String {
         format!("{}\n\nAnswer with one JSON object and nothing else. Its schema:\n{}", self.system, self.schema)
     }
+
+    /// For a back end that throws away an answer with a field missing. A verdict is of use without its rule.
+    pub fn lenient_schema(&self) -> Value {
+        let mut schema = self.schema.clone();
+        if let Some(Value::Array(required)) = schema.pointer_mut("/properties/verdicts/items/required") {
+            required.retain(|name| name != "rule");
+        }
+        schema
+    }
 }
 
 #[derive(Debug, Clone)]
