@@ -67,8 +67,8 @@ test("a judge that fails or hangs leaves the edit as sent, with a warning", asyn
   const { stdout } = await host.ask("Go", [write("a.js", noisy("a")), write("b.js", noisy("b"))]);
 
   assert.deepEqual([host.read("a.js"), host.read("b.js")], [noisy("a"), noisy("b")]);
-  assert.match(stdout, /written unjudged: claude failed: .*bad key \[masked\]/);
-  assert.match(stdout, /written unjudged: the judge timed out/);
+  assert.match(stdout, /written unjudged.*: claude failed: .*bad key \[masked\]/);
+  assert.match(stdout, /written unjudged.*: the judge timed out/);
   assert.ok(host.model.judgeRequests.at(-1).closed);
 });
 

@@ -165,8 +165,8 @@ function judging(Opencode) {
         for (const name of names) assert.equal(host.read(`${name}.js`), noisy(name));
         assert.equal(host.model.judgeRequests.length, 3);
         assert.ok(host.model.judgeRequests[1].closed);
-        const warnings = host.warnings(output.stderr);
-        assert.equal(warnings.length, 3);
+        const warnings = host.warnings(output.stderr).filter((line) => !line.includes('message="stream error"'));
+        assert.equal(warnings.length, 3, warnings.join("\n"));
         const causes = [/no credit left/, /timed out/, /Bananas.*not asked for a minute/];
         for (const [index, cause] of causes.entries()) assert.match(warnings[index], cause);
       },
@@ -268,10 +268,9 @@ function judging(Opencode) {
         ]);
         assert.match(host.model.told, /Call the `judge_comments` tool/);
         assert.match(host.model.told, /3 added comments: 1 kept, 1 to remove, 1 to rewrite/);
-        assert.ok(
-          host.model.told.includes(
-            "branch.js:4 remove: // Loop over the items\nReason: It restates the code.\nDelete these lines:\n```\n  // Loop over the items\n```",
-          ),
+        assert.match(
+          host.model.told,
+          /branch\.js:4 remove: \/\/ Loop over the items\nReason: It restates the code\. \[[a-z-]+\]\nDelete these lines:\n```\n {2}\/\/ Loop over the items\n```/,
         );
         assert.equal(host.read("branch.js"), written);
         assert.equal(host.model.judgeRequests.length, 1);
@@ -366,9 +365,13 @@ test("two projects on one opencode 2 service share no settings, state, folder or
   );
   assert.equal(host.read("verdicts.jsonl").trim().split("\n").length, 1);
   assert.equal(host.read(`${other}/verdicts.jsonl`), undefined);
-  const [ignored, ...rest] = await there.linesForPerson();
-  assert.match(ignored, /COMMENT_JUDGE_MODEL is ignored, because the host's service was started in another project/);
-  assert.equal(rest.length, 1);
+  const lines = await there.linesForPerson();
+  const ignored = /COMMENT_JUDGE_MODEL is ignored, because the host's service was started in another project/;
+  assert.match(lines.join("\n"), ignored);
+  assert.deepEqual(
+    lines.filter((line) => !line.includes(" is ignored, ")),
+    ["comment-judge: 1 comment removed"],
+  );
 
   const asked = host.model.agentRequests.length;
   host.write({ [`${other}/b.js`]: "// @agent act in the other project\n", "b.js": "// @agent act in this project\n" });

@@ -1,12 +1,13 @@
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import { test } from "node:test";
 import { until } from "../__test__/support/scratch.js";
-import { Claude, Codex, patch } from "./support/hosts.js";
+import { Claude, Codex, executables, patch } from "./support/hosts.js";
 import { call } from "./support/model.js";
 import { OPENCODES } from "./support/opencode.js";
 import { added, sample } from "./support/samples.js";
 
-const LOOP = "for (const row of rows) use(row);\n";
+const LOOP = "for (const item of items) use(item);\n";
 const heredoc = (file, text) => `cat > ${file} <<'EOF'\n${text}EOF\nfalse`;
 
 /** `say(text, steps)` is one turn of one session. `write` and `shell` give the host's calls. */
@@ -35,7 +36,7 @@ async function inEveryHost(t, host, say, { write, shell }) {
   await t.test("when the judge fails, the built-in one still removes plain noise", async () => {
     host.write({ ".comment-judge.toml": "" });
     host.model.judge = () => ({ status: 400, text: "no credit left" });
-    await say("Go on", [write("d.js", `// Loop over the rows\n${LOOP}`)]);
+    await say("Go on", [write("d.js", `// Loop over the items\n${LOOP}`)]);
     assert.equal(host.read("d.js"), LOOP);
     assert.match(host.model.told, /b\.js:4 removed/);
   });
@@ -74,9 +75,10 @@ test("Codex", async (t) => {
 
   await t.test("a patch after another command is judged", async () => {
     const code = "for (const key of keys) use(key);\n";
-    await say("Go", [
-      shell(`mkdir sub && apply_patch <<'EOF'\n${adding("sub/e.js", `// Loop over the keys\n${code}`)}\nEOF`),
-    ]);
+    // Codex does not make this link itself when its home is a temporary folder.
+    fs.symlinkSync(executables.codex, `${host.base}/apply_patch`);
+    const text = adding("sub/e.js", `// Loop over the keys\n${code}`);
+    await say("Go", [shell(`export PATH=${host.base}:$PATH; mkdir sub && apply_patch <<'EOF'\n${text}\nEOF`)]);
     assert.equal(host.read("sub/e.js"), code);
   });
 });
