@@ -3,7 +3,7 @@ import fs from "node:fs";
 import { test } from "node:test";
 import { until } from "../__test__/support/scratch.js";
 import { Claude, Codex, executables, patch } from "./support/hosts.js";
-import { call } from "./support/model.js";
+import { byWording, call } from "./support/model.js";
 import { OPENCODES } from "./support/opencode.js";
 import { added, sample } from "./support/samples.js";
 
@@ -75,6 +75,7 @@ test("Codex", async (t) => {
 
   await t.test("a patch after another command is judged", async () => {
     const code = "for (const key of keys) use(key);\n";
+    host.model.judge = byWording;
     // Codex does not make this link itself when its home is a temporary folder.
     fs.symlinkSync(executables.codex, `${host.base}/apply_patch`);
     const text = adding("sub/e.js", `// Loop over the keys\n${code}`);
