@@ -60,7 +60,7 @@ async function slowModel() {
 
 /**
  * @param {{ cwd: string, edits: Turn }[]} turns
- * @param {Record<string, string>} settings
+ * @param {NodeJS.ProcessEnv} settings
  * @returns {Promise<(string | number)[]>} the wait in edits, the wait at turns' ends, calls, and comments sent
  */
 async function replay(turns, settings) {
