@@ -13,7 +13,7 @@ use crate::analysis::edit::Matching;
 use crate::judge::model::openai::OpenAi;
 use crate::judge::{BuiltinJudge, Judge, ModelJudge};
 use crate::system::failure::{Failure, Result};
-use crate::system::settings::{Backend, Settings};
+use crate::system::settings::{Backend, ModelKey, Settings};
 
 /// Every host that `init` and `doctor` know.
 pub const ALL: [&dyn Installer; 3] = [&opencode::Opencode, &hook::Hooks(&claude::Claude), &hook::Hooks(&codex::Codex)];
@@ -23,11 +23,11 @@ pub const WITH_HOOKS: [&dyn HookHost; 2] = [&claude::Claude, &codex::Codex];
 
 /// The judge behind the `backend` setting, or behind `default` where that is not set.
 pub fn judge_for(default: Backend, settings: &Settings) -> Result<Box<dyn Judge>> {
-    let model = settings.model.as_deref();
+    let model = |key| settings.models.of(key);
     Ok(match settings.backend.unwrap_or(default) {
         Backend::Builtin => Box::new(BuiltinJudge),
-        Backend::Claude => Box::new(ModelJudge::new(claude::ClaudeModel::new(model), settings)),
-        Backend::Codex => Box::new(ModelJudge::new(codex::CodexModel::new(model), settings)),
+        Backend::Claude => Box::new(ModelJudge::new(claude::ClaudeModel::new(model(ModelKey::Claude)), settings)),
+        Backend::Codex => Box::new(ModelJudge::new(codex::CodexModel::new(model(ModelKey::Codex)), settings)),
         Backend::OpenAi => Box::new(ModelJudge::new(OpenAi::from_settings(settings)?, settings)),
     })
 }

@@ -8,6 +8,7 @@ use super::Claude;
 use crate::hosts::hook::{EventName, HookSetup};
 use crate::hosts::setup::{Level, SettingsFile};
 use crate::system::paths;
+use crate::system::settings::ModelKey;
 
 impl HookSetup for Claude {
     fn title(&self) -> &'static str {
@@ -44,6 +45,10 @@ impl HookSetup for Claude {
 
     fn session_model(&self, files: &[SettingsFile]) -> Option<String> {
         paths::variable("ANTHROPIC_MODEL").or_else(|| SettingsFile::last_string(files, "model"))
+    }
+
+    fn model_key(&self) -> ModelKey {
+        ModelKey::Claude
     }
 
     fn judges_with_small_model(&self) -> bool {

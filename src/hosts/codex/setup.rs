@@ -8,6 +8,7 @@ use super::Codex;
 use crate::hosts::hook::HookSetup;
 use crate::hosts::setup::{Level, SettingsFile};
 use crate::system::paths;
+use crate::system::settings::ModelKey;
 
 impl HookSetup for Codex {
     fn title(&self) -> &'static str {
@@ -42,6 +43,10 @@ impl HookSetup for Codex {
 
     fn session_model(&self, _: &[SettingsFile]) -> Option<String> {
         super::model::configured_model()
+    }
+
+    fn model_key(&self) -> ModelKey {
+        ModelKey::Codex
     }
 
     fn judges_with_small_model(&self) -> bool {

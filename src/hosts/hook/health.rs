@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 use super::entries::{self, Hook};
 use super::{EventName, HookHost};
 use crate::analysis::text::secrets::mask;
-use crate::hosts::setup::doctor::{Line, SAMPLE, SAMPLE_PATH, expensive_judge};
-use crate::hosts::setup::{Level, SettingsFile};
+use crate::hosts::setup::doctor::{Line, SAMPLE, SAMPLE_PATH};
+use crate::hosts::setup::{Level, SettingsFile, models};
 use crate::system::failure::{Failure, Result};
 use crate::system::project::Project;
 use crate::system::{files, process};
@@ -60,19 +60,7 @@ pub fn examine(host: &dyn HookHost, project: &Project, files: &[SettingsFile], s
     if let Some(reminder) = host.reminder() {
         say(Line::Fact(reminder.to_owned()));
     }
-    let own_model = host.session_model(files);
-    let is_large = |model: &String| {
-        Some(model) == own_model.as_ref() && !model.contains("haiku")
-            || ["opus", "sonnet"].iter().any(|large| model.contains(large))
-    };
-    if settings.backend.is_none_or(|backend| backend == host.backend())
-        && settings.model.as_ref().map_or(!host.judges_with_small_model(), is_large)
-    {
-        say(expensive_judge(
-            settings.model.as_ref().or(own_model.as_ref()).map_or("its default", String::as_str),
-            "set `model` to a small one",
-        ));
-    }
+    models::examine_hook_host(host, settings, files, say);
 }
 
 /// Runs the command as the host would, on a sample in a scratch folder, with the built-in judge so that it costs nothing.

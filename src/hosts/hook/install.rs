@@ -9,7 +9,7 @@ use crate::hosts::setup::doctor::Line;
 use crate::hosts::setup::{Installer, Level, SettingsFile, no_home};
 use crate::system::failure::Result;
 use crate::system::project::Project;
-use crate::system::settings::{Backend, Settings};
+use crate::system::settings::{Backend, ModelKey, Settings};
 
 /// What `init` and `doctor` need to know of such a host.
 pub trait HookSetup {
@@ -40,7 +40,9 @@ pub trait HookSetup {
     /// The model that the agent itself runs on, where the settings tell.
     fn session_model(&self, files: &[SettingsFile]) -> Option<String>;
 
-    /// When `model` is not set.
+    fn model_key(&self) -> ModelKey;
+
+    /// When no model is chosen.
     fn judges_with_small_model(&self) -> bool;
 }
 

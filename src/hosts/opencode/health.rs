@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::{entry, local_copy, releases};
 use crate::analysis::text::secrets::mask;
-use crate::hosts::setup::SettingsFile;
-use crate::hosts::setup::doctor::{Line, expensive_judge, judge_sample};
+use crate::hosts::setup::{SettingsFile, models};
+use crate::hosts::setup::doctor::{Line, judge_sample};
 use crate::system::paths;
 use crate::system::project::Project;
 use crate::system::settings::Settings;
@@ -54,21 +54,11 @@ pub fn examine(project: &Project, files: &[SettingsFile], say: &mut dyn FnMut(Li
         .iter()
         .filter(|warning| !project.settings.warnings.contains(warning))
         .for_each(|warning| say(Line::Warning(warning.clone())));
-    let configured = |name: &str| SettingsFile::last_string(files, name);
-    say(match (settings.backend, settings.model.clone().or_else(|| configured("small_model"))) {
-        (Some(_), _) if has_cloned_endpoint => Line::Warning(
+    say(match settings.backend {
+        Some(_) if has_cloned_endpoint => Line::Warning(
             "the project's `endpoint` was not tried, since it would be sent your key; pass it with --endpoint to try it".to_owned(),
         ),
-        (Some(backend), _) => judge_sample(backend, &settings),
-        (None, Some(model)) if !model.contains('/') => {
-            Line::Fault(format!("`model` is \"{model}\"; in opencode, write it as provider/model"))
-        }
-        (None, Some(model)) if Some(&model) != configured("model").as_ref() => {
-            Line::Fact(format!("the judge is {model}, which only opencode itself can reach"))
-        }
-        (None, _) => expensive_judge(
-            configured("model").as_deref().unwrap_or("whichever is selected"),
-            "set `small_model`, or the plugin's `model` option",
-        ),
+        Some(backend) => judge_sample(backend, &settings),
+        None => models::examine_opencode(&settings, files),
     });
 }

@@ -18,7 +18,7 @@ use crate::hosts;
 use crate::judge::{Judge, ModelJudge};
 use crate::session::{Answer, Call, Deadline, Decision, Fails, Host, Message, SessionContext};
 use crate::system::failure::{Failure, Result};
-use crate::system::settings::{SettingOverrides, Settings};
+use crate::system::settings::{ModelKey, SettingOverrides, Settings};
 use crate::system::state::SessionState;
 use crate::system::{paths, trace};
 
@@ -333,7 +333,7 @@ impl Host for InSession<'_> {
             return hosts::judge_for(backend, settings);
         }
         let Plugin { version, sessions, children, .. } = self.plugin;
-        let model = match &settings.model {
+        let model = match settings.models.of(ModelKey::Opencode) {
             Some(name) => Some(name.parse()?),
             None => {
                 version.small_model().or_else(|| sessions.with(self.session, |known| known.selection.model.clone()))

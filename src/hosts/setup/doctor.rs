@@ -73,7 +73,7 @@ fn show_settings(project: &Project, say: &mut dyn FnMut(Line)) {
     say(Line::Heading("Settings".to_owned()));
     for (name, value, default) in [
         ("backend", spelled(json!(settings.backend)), "the host's model; builtin at the terminal"),
-        ("model", settings.model.clone(), "the back end's own choice"),
+        ("model", settings.models.for_all.clone(), "the back end's own choice"),
         ("mode", spelled(json!(settings.mode)), ""),
         ("style", Some(table.style.name().to_owned()), ""),
         ("maxWords", limit(table.max_words), "no limit"),
@@ -93,6 +93,7 @@ fn show_settings(project: &Project, say: &mut dyn FnMut(Line)) {
         let origin = settings.origins.get(name).map_or("default", String::as_str);
         say(Line::Fact(format!("{name:<10} {} ({origin})", value.as_deref().unwrap_or(default))));
     }
+    super::models::show_choices(settings, say);
     for severity in [Severity::Error, Severity::Warn, Severity::Off] {
         let names: Vec<&str> = table.rules_with(severity).into_iter().map(Rule::name).collect();
         if !names.is_empty() {
@@ -106,12 +107,6 @@ fn show_settings(project: &Project, say: &mut dyn FnMut(Line)) {
         rules.text.map_or("none".to_owned(), |text| format!("{}, {} bytes", rules::FILE, text.len()))
     )));
     settings.warnings.iter().cloned().chain(rules.warning).for_each(|warning| say(Line::Warning(warning)));
-}
-
-pub fn expensive_judge(model: &str, remedy: &str) -> Line {
-    Line::Warning(format!(
-        "the judge is the session's own model ({model}), which costs more and is slower than it needs to be; {remedy}"
-    ))
 }
 
 pub fn judge_sample(backend: Backend, settings: &Settings) -> Line {

@@ -3,6 +3,7 @@
 pub mod doctor;
 pub mod installed;
 mod jsonc;
+pub mod models;
 
 use std::path::{Path, PathBuf};
 

@@ -12,7 +12,7 @@ use super::{Model, Reply, Request, json_in, program};
 use crate::analysis::text::secrets;
 use crate::system::failure::{Failure, Result};
 use crate::system::paths;
-use crate::system::settings::Settings;
+use crate::system::settings::{ModelKey, Settings};
 
 const MOST_RETRIES: u32 = 3;
 const FIRST_BACKOFF: Duration = Duration::from_millis(400);
@@ -75,7 +75,7 @@ impl OpenAi {
             format!("{}/chat/completions{query}", path.trim_end_matches('/').trim_end_matches("/chat/completions"));
         Ok(Self::new(Endpoint {
             url,
-            model: settings.model.clone(),
+            model: settings.models.of(ModelKey::OpenAi).map(str::to_owned),
             api_key: settings.api_key.clone(),
             ..Endpoint::default()
         }))

@@ -1,5 +1,6 @@
 //! The settings that one place may give. Their names, types and error messages all come from [`Layer`].
 
+use std::collections::BTreeMap;
 use std::num::{NonZeroU32, NonZeroUsize};
 
 use schemars::JsonSchema;
@@ -7,7 +8,7 @@ use schemars::generate::SchemaSettings;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::Style;
+use super::{ModelKey, Style};
 use crate::system::failure::{Failure, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -39,6 +40,7 @@ pub enum When {
 pub struct Layer {
     pub backend: Option<Backend>,
     pub model: Option<String>,
+    pub models: BTreeMap<ModelKey, String>,
     pub mode: Option<Mode>,
     pub timeout_ms: Option<NonZeroU32>,
     pub log: Option<String>,
@@ -106,6 +108,7 @@ fn expected(name: &str) -> String {
     }
     let expected = match schema["type"].get(0).unwrap_or(&schema["type"]).as_str() {
         Some("array") => "a list of strings",
+        Some("object") if name == "models" => "a table of model names, under claude, codex, opencode or openai",
         Some("boolean") => "true or false",
         Some("integer") if schema["minimum"] == 0 => "a whole number",
         Some("integer") => "a whole number above 0",

@@ -1,6 +1,7 @@
 //! Settings, from flags, plugin options, the environment and the two settings files, in that order.
 
 mod layer;
+mod models;
 mod style;
 
 use std::collections::BTreeMap;
@@ -11,6 +12,7 @@ use serde_json::{Map, Value};
 
 use self::layer::Layer;
 pub use self::layer::{Backend, Mode, When};
+pub use self::models::{ModelKey, Models};
 pub use self::style::{RuleTable, Style};
 use super::{files, paths};
 use crate::system::failure::{Failure, Result};
@@ -60,7 +62,7 @@ impl SettingOverrides {
 pub struct Settings {
     /// `None` means the host's own model.
     pub backend: Option<Backend>,
-    pub model: Option<String>,
+    pub models: Models,
     pub mode: Mode,
     pub timeout: Duration,
     pub log: Option<PathBuf>,
@@ -88,7 +90,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             backend: None,
-            model: None,
+            models: Models::default(),
             mode: Mode::Apply,
             timeout: DEFAULT_TIMEOUT,
             log: None,
@@ -164,6 +166,7 @@ impl Settings {
             self.warnings.push(layer::unknown_setting(name, origin));
             return Ok(());
         }
+        self.models.overlay(layer.model.as_deref(), &layer.models, origin);
         self.overlay(layer);
         let known = self.origins.entry(name.to_owned()).or_default();
         *known = if LISTS.contains(&name) && !known.is_empty() {
@@ -176,7 +179,6 @@ impl Settings {
 
     fn overlay(&mut self, layer: Layer) {
         self.backend = layer.backend.or(self.backend);
-        self.model = layer.model.or(self.model.take());
         self.mode = layer.mode.unwrap_or(self.mode);
         self.timeout = layer.timeout_ms.map_or(self.timeout, |ms| Duration::from_millis(ms.get().into()));
         self.log = layer.log.map(|log| paths::expand_home(&log)).or(self.log.take());

@@ -1,0 +1,56 @@
+//! What `doctor` says about the models that judge.
+
+use super::SettingsFile;
+use super::doctor::Line;
+use crate::hosts::hook::HookHost;
+use crate::system::paths;
+use crate::system::settings::{ModelKey, Settings};
+
+pub fn show_choices(settings: &Settings, say: &mut dyn FnMut(Line)) {
+    for (key, chosen) in &settings.models.for_each {
+        say(Line::Fact(format!("{:<10} {} for {} ({})", "models", chosen.name, key.name(), chosen.origin)));
+    }
+}
+
+pub fn examine_hook_host(host: &dyn HookHost, settings: &Settings, files: &[SettingsFile], say: &mut dyn FnMut(Line)) {
+    if settings.backend.is_some_and(|backend| backend != host.backend()) {
+        return;
+    }
+    let key = host.model_key();
+    let own_model = host.session_model(files);
+    let is_large = |model: &str| {
+        Some(model) == own_model.as_deref() && !model.contains("haiku")
+            || ["opus", "sonnet"].iter().any(|large| model.contains(large))
+    };
+    let chosen = settings.models.of(key);
+    if chosen.map_or(!host.judges_with_small_model(), is_large) {
+        say(expensive_judge(chosen.or(own_model.as_deref()).unwrap_or("its default"), key));
+    }
+}
+
+pub fn examine_opencode(settings: &Settings, files: &[SettingsFile]) -> Line {
+    let key = ModelKey::Opencode;
+    let configured = |name: &str| SettingsFile::last_string(files, name);
+    let own_model = configured("model");
+    match settings.models.of(key).map(str::to_owned).or_else(|| configured("small_model")) {
+        Some(model) if !model.contains('/') => Line::Fault(format!(
+            "the judge's model is \"{model}\"; in opencode, write it as provider/model: {}",
+            how_to_choose(key)
+        )),
+        Some(model) if Some(&model) != own_model.as_ref() => {
+            Line::Fact(format!("the judge is {model}, which only opencode itself can reach"))
+        }
+        _ => expensive_judge(own_model.as_deref().unwrap_or("whichever is selected"), key),
+    }
+}
+
+fn expensive_judge(model: &str, key: ModelKey) -> Line {
+    Line::Warning(format!(
+        "the judge is the session's own model ({model}), which costs more and is slower than it needs to be; to choose a small one, {}",
+        how_to_choose(key)
+    ))
+}
+
+fn how_to_choose(key: ModelKey) -> String {
+    format!("set `{}` under `[models]` in {}", key.name(), paths::config_file().unwrap_or_default().display())
+}
