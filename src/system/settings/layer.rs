@@ -46,6 +46,8 @@ pub struct Layer {
     pub log: Option<String>,
     pub endpoint: Option<String>,
     pub api_key: Option<String>,
+    pub context_tokens: Option<NonZeroUsize>,
+    pub calls_at_once: Option<NonZeroUsize>,
     pub cache: Option<bool>,
     pub style: Option<Style>,
     pub max_words: Option<NonZeroUsize>,

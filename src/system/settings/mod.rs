@@ -29,6 +29,8 @@ const VARIABLES: &[(&str, &str)] = &[
     ("log", "COMMENT_JUDGE_LOG"),
     ("endpoint", "COMMENT_JUDGE_ENDPOINT"),
     ("apiKey", "COMMENT_JUDGE_API_KEY"),
+    ("contextTokens", "COMMENT_JUDGE_CONTEXT_TOKENS"),
+    ("callsAtOnce", "COMMENT_JUDGE_CALLS_AT_ONCE"),
     ("cache", "COMMENT_JUDGE_CACHE"),
     ("style", "COMMENT_JUDGE_STYLE"),
     ("maxWords", "COMMENT_JUDGE_MAX_WORDS"),
@@ -68,6 +70,9 @@ pub struct Settings {
     pub log: Option<PathBuf>,
     pub endpoint: Option<String>,
     pub api_key: Option<String>,
+    /// For `endpoint`. `None` means what is usual for that kind of server.
+    pub context_tokens: Option<usize>,
+    pub calls_at_once: Option<usize>,
     pub cache: bool,
     pub style: Style,
     /// `None` means the style's own limit.
@@ -96,6 +101,8 @@ impl Default for Settings {
             log: None,
             endpoint: None,
             api_key: None,
+            context_tokens: None,
+            calls_at_once: None,
             cache: true,
             style: Style::default(),
             max_words: None,
@@ -184,6 +191,8 @@ impl Settings {
         self.log = layer.log.map(|log| paths::expand_home(&log)).or(self.log.take());
         self.endpoint = layer.endpoint.or(self.endpoint.take());
         self.api_key = layer.api_key.or(self.api_key.take());
+        self.context_tokens = layer.context_tokens.map(usize::from).or(self.context_tokens);
+        self.calls_at_once = layer.calls_at_once.map(usize::from).or(self.calls_at_once);
         self.cache = layer.cache.unwrap_or(self.cache);
         self.style = layer.style.unwrap_or(self.style);
         self.max_words = layer.max_words.map(usize::from).or(self.max_words);
