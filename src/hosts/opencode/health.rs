@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::{entry, local_copy, releases};
 use crate::analysis::text::secrets::mask;
-use crate::hosts::setup::{SettingsFile, models};
 use crate::hosts::setup::doctor::{Line, judge_sample};
+use crate::hosts::setup::{SettingsFile, models};
 use crate::system::paths;
 use crate::system::project::Project;
 use crate::system::settings::Settings;
