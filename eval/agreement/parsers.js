@@ -62,22 +62,62 @@ export function go(_name, texts) {
 }
 
 /**
+ * A program that prints the code of the file named last, as it read it, to either stream.
+ * @param {string} program
+ * @param {string[]} args
+ * @returns {Parser}
+ */
+function printer(program, args) {
+  return (name, texts) =>
+    texts.map((text) => {
+      fs.writeFileSync(inScratch(name), text);
+      const env = { PATH: process.env.PATH, HOME: inScratch("."), PERL_HASH_SEED: "0" };
+      const printed = spawnSync(program, [...args, name], { ...CAPTURE, cwd: inScratch("."), env });
+      if (printed.error) throw printed.error;
+      return printed.status === 0 ? { code: printed.stdout || printed.stderr } : null;
+    });
+}
+
+/**
  * `--pretty-print` parses a script and prints it without running any of it.
  * @type {Parser}
  */
-export function bash(_name, texts) {
-  const script = inScratch("script.sh");
-  return texts.map((text) => {
-    // In a function, since at the top level it prints an empty line where a comment stood.
-    fs.writeFileSync(script, `script() {\n:\n${text}\n}\n`);
-    const printed = spawnSync("bash", ["--pretty-print", "-O", "extglob", script], {
-      ...CAPTURE,
-      env: { PATH: process.env.PATH },
-    });
-    if (printed.error) throw printed.error;
-    return printed.status === 0 ? { code: printed.stdout } : null;
-  });
+export function bash(name, texts) {
+  // In a function, since at the top level it prints an empty line where a comment stood.
+  const scripts = texts.map((text) => `script() {\n:\n${text}\n}\n`);
+  return printer("bash", ["--pretty-print", "-O", "extglob"])(name, scripts);
 }
+
+/** Compiling Perl runs its `use` and `BEGIN`, so give it only code that you trust. */
+export const perl = printer("perl", ["-X", "-MO=-qq,Deparse"]);
+
+export const ocaml = printer("ocamlc", ["-stop-after", "parsing", "-w", "-a", "-dsource"]);
+
+export const erlang = printer("erl", [
+  "-noshell",
+  "-eval",
+  `{ok, Bytes} = file:read_file(hd(init:get_plain_arguments())),
+   {ok, Tokens, _} = erl_scan:string(unicode:characters_to_list(Bytes)),
+   io:write([setelement(2, Token, 0) || Token <- Tokens]), halt().`,
+  "-extra",
+]);
+
+export const julia = printer("julia", [
+  "--compile=min",
+  "-e",
+  `bare(node::Expr) = [node.head, map(bare, node.args)...]
+   bare(node::QuoteNode) = [:quoted, bare(node.value)]
+   bare(node) = node isa LineNumberNode ? nothing : node
+   print(bare(Meta.parseall(read(ARGS[1], String))))`,
+]);
+
+export const ini = printer("python3", [
+  "-c",
+  `import configparser, sys
+reader = configparser.RawConfigParser(strict=False, allow_no_value=True)
+reader.read_string("[top]\\n" + open(sys.argv[1]).read())
+print({name: dict(section) for name, section in reader.items()})`,
+]);
 
 /**
  * What the preprocessor leaves once it has joined lines and dropped comments. Directives and built-in macros are

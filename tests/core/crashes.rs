@@ -13,7 +13,8 @@ const LAST_INPUT: &str = "COMMENT_JUDGE_FUZZ_INPUT";
 /// Whatever some scanner keeps a stack or a count of, between spaces. `␠` is a space, and `⏎` a line feed.
 const OPENERS: &str = r##"( [ { <a> <ab-cd> <é> <a␠b=" </a> <svg> <script> "${ ")${ """${ $"{ $$"""{{ @$"{ f"{ f'''{ `${ "#{ "\(
     "$( $( ${ "{$a[ ''${ %w( %{#{ /#{ ~s(#{ <<A␠ <<A⏎ <<~A⏎#{ <<<A⏎{$a[ <<-A⏎${ <<" <<' /* {- <!-- --[[ [= r# R" r"- #" $a$ $
-    do␠ let␠ if␠a␠then␠ case␠a␠of␠ where␠ a␠=>⏎ {#if␠a} #if␠A⏎ -␠ ?␠ a:␠ |⏎ &a␠ !a␠ >␠ " ' ` \ # = - a {1.. @ <?php␠ <? <![CDATA["##;
+    do␠ let␠ if␠a␠then␠ case␠a␠of␠ where␠ a␠=>⏎ {#if␠a} #if␠A⏎ -␠ ?␠ a:␠ |⏎ &a␠ !a␠ >␠ " ' ` \ # = - a {1.. @ <?php␠ <? <![CDATA[
+    (* (*) {a| {%a␠ #= qq{ qq{${\ s{ s/ m<@{[ <<"A"␠ =pod⏎ format␠=⏎ sub␠a( """⏎ ~S"##;
 /// Wide code points, and those whose low byte is zero, a quote, a bracket, a backslash or a line feed.
 const ODD_CHARACTERS: &str = "é\u{a0}\u{ff}\u{100}\u{10a}\u{122}\u{127}\u{13e}\u{15c}\u{17b}\u{2028}\u{3000}\u{feff}\u{ffff}😀\u{f0001}\u{10ffff}\r\u{c}";
 /// Around the sizes of a signed byte, a byte and a scanner's buffer, and just under our own limits.
@@ -93,6 +94,7 @@ fn a_scanner_is_stopped_before_it_overflows() {
         ("a.kt", format!("val s = {}", "\"${".repeat(600))),
         ("a.kt", format!("val s = {}", "\")${".repeat(2000))),
         ("a.rb", format!("s = <<{}\n", "A".repeat(300))),
+        ("a.ml", "(* )\n".repeat(500_000)),
         ("a.yml", staircase("a:", 300)),
         ("a.py", staircase("if a:", 520)),
     ] {

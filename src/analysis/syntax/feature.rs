@@ -10,6 +10,10 @@ pub enum Feature {
     EarlyUnicodeEscapes,
     /// A block comment may hold another.
     NestedComments,
+    /// A comment's closer does not count inside a string in the comment.
+    LiteralsInComments,
+    /// `;;;` or `%%` is one marker, whose length ranks the comment.
+    RepeatedMarkers,
     /// `--[==[ … ]==]`, with any number of `=`.
     LongBracketComments,
     /// A doc comment has its own marker on the first line, and the plain one below.

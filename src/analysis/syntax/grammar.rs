@@ -12,6 +12,8 @@ use crate::analysis::text::without_bom;
 
 /// Scanners overrun, cut short or abort near tree-sitter's 1,024 bytes, and one token can add a name of 257.
 const MOST_SCANNER_BYTES: usize = 750;
+/// At about a hundred bytes a call, this is a quarter of a thread's stack.
+const MOST_SCANNER_CALLS: usize = 5000;
 
 #[derive(Clone, Copy)]
 pub struct Grammar {
@@ -20,6 +22,8 @@ pub struct Grammar {
     pub(super) ascii_only: bool,
     /// The parse stops when the scanner remembers more than this of what is still open.
     pub(super) most_scanner_bytes: usize,
+    /// The scanner may go one call deeper at each of these in the text.
+    pub(super) recurses_on: Option<&'static str>,
 }
 
 thread_local! {
@@ -39,7 +43,7 @@ pub unsafe fn use_fast_allocator() {
 
 impl Grammar {
     pub(super) const fn new(load: fn() -> tree_sitter::Language) -> Self {
-        Self { load, ascii_only: false, most_scanner_bytes: MOST_SCANNER_BYTES }
+        Self { load, ascii_only: false, most_scanner_bytes: MOST_SCANNER_BYTES, recurses_on: None }
     }
 
     /// Parses `part` of the text, or all of it. `should_stop` is asked once in a hundred steps.
@@ -50,6 +54,9 @@ impl Grammar {
         old: Option<&Tree>,
         mut should_stop: impl FnMut(&ParseState) -> bool,
     ) -> Result<Tree, Skip> {
+        if self.recurses_on.is_some_and(|opener| text.matches(opener).count() > MOST_SCANNER_CALLS) {
+            return Err(Skip::TooDeep);
+        }
         let bytes = if self.ascii_only { as_ascii(text) } else { Cow::Borrowed(text.as_bytes()) };
         let mut read = |offset: usize, _| bytes.get(offset..).unwrap_or_default();
         let mut progress = |state: &ParseState| {

@@ -35,6 +35,8 @@ pub const POWERSHELL: Grammar =
     Grammar { ascii_only: true, ..Grammar::new(|| tree_sitter_powershell::LANGUAGE.into()) };
 /// Its scanner keeps the length of a heredoc's name in one byte.
 const RUBY: Grammar = Grammar { most_scanner_bytes: 255, ..Grammar::new(|| tree_sitter_ruby::LANGUAGE.into()) };
+/// Its scanner calls itself for each comment inside a comment.
+const OCAML: Grammar = Grammar { recurses_on: Some("(*"), ..Grammar::new(|| tree_sitter_ocaml::LANGUAGE_OCAML.into()) };
 
 const STAR: Form = block("/*", "*/");
 const STAR_DOC: Form = doc(block("/**", "*/"));
@@ -205,6 +207,15 @@ const JVM: Language = Language {
     ..ROW
 };
 
+const LUA: Language = Language {
+    features: &[Feature::LongBracketComments, Feature::RestParameters],
+    forms: &[block("--[[", "]]"), doc(line("---")), line("--")],
+    directives: &["luacheck:", "luacov:", "stylua:", "selene:", "LuaFormatter"],
+    marked_directives: &["--!", "---@", "--- @", "---|", "--#", "--[[@"],
+    tools: &[tool::STYLUA],
+    ..ROW
+};
+
 const STYLE: Language = Language {
     features: &[Feature::StyleProperties],
     forms: &[STAR],
@@ -308,7 +319,7 @@ pub static ALL: &[Language] = &[
     },
     Language {
         name: "Python",
-        extensions: &["py", "pyi", "pyw"],
+        extensions: &["py", "pyi", "pyw", "pyx"],
         file_names: &["sconstruct", "sconscript"],
         interpreters: &["python", "pypy", "uv"],
         parsing: grammar!(tree_sitter_python::LANGUAGE),
@@ -544,7 +555,7 @@ pub static ALL: &[Language] = &[
     },
     Language {
         name: "Ruby",
-        extensions: &["rb", "rake", "gemspec", "ru", "podspec"],
+        extensions: &["rb", "rbw", "rake", "gemspec", "ru", "podspec"],
         file_names: &["gemfile", "rakefile", "vagrantfile", "podfile", "brewfile", "fastfile", "guardfile"],
         interpreters: &["ruby"],
         parsing: Parsing::Grammar(RUBY),
@@ -582,11 +593,99 @@ pub static ALL: &[Language] = &[
         interpreters: &["lua", "luajit"],
         parsing: grammar!(tree_sitter_lua::LANGUAGE),
         literals: literals::LUA,
-        features: &[Feature::LongBracketComments, Feature::RestParameters],
-        forms: &[block("--[[", "]]"), doc(line("---")), line("--")],
-        directives: &["luacheck:", "luacov:", "stylua:", "selene:", "LuaFormatter"],
-        marked_directives: &["--!", "---@", "--- @", "---|", "--#", "--[[@"],
-        tools: &[tool::STYLUA],
+        ..LUA
+    },
+    Language {
+        name: "Luau",
+        extensions: &["luau"],
+        interpreters: &["luau", "lune"],
+        parsing: grammar!(tree_sitter_luau::LANGUAGE),
+        literals: literals::LUAU,
+        ..LUA
+    },
+    Language {
+        name: "Perl",
+        extensions: &["pl", "pm", "psgi"],
+        file_names: &["cpanfile"],
+        interpreters: &["perl"],
+        parsing: grammar!(ts_parser_perl::LANGUAGE),
+        literals: literals::PERL,
+        features: &[Feature::UndeclaredArguments, Feature::Semicolons],
+        directives: &[
+            "no critic",
+            "use critic",
+            "uncoverable",
+            "ABSTRACT:",
+            "PODNAME:",
+            "VERSION",
+            "AUTHORITY",
+            "DATE",
+            "DIST",
+            "TRIAL",
+            "hide from",
+        ],
+        marked_directives: &["#<<", "#>>", "#pod", "##pod"],
+        obligations: &[
+            Obligation::LineNumber,
+            // A source filter runs such comments, and Prolog, where `#=` is an operator, also uses `.pl`.
+            Obligation::FileThatHolds(&["Smart::Comments", "Devel::Comments", ") :-\n", ") :-\r", "\n:- "]),
+        ],
+        ..ROW
+    },
+    Language {
+        name: "Julia",
+        extensions: &["jl"],
+        interpreters: &["julia"],
+        parsing: grammar!(tree_sitter_julia::LANGUAGE),
+        literals: literals::JULIA,
+        features: &[Feature::NestedComments, Feature::RestParameters],
+        forms: &[block("#=", "=#"), line("#")],
+        spacing: Spacing::Exact,
+        containers: &["module_definition"],
+        directives: &["runic:"],
+        marked_directives: &["#md", "#nb", "#jl", "#src", "#hide", "# hide", "#-", "#+", "#'", "#|"],
+        obligations: &[
+            Obligation::DetachesDocstring,
+            Obligation::FileThatHolds(&["### A Pluto.jl notebook ###", " #src", "\n#md ", "\n#nb "]),
+        ],
+        ..ROW
+    },
+    Language {
+        name: "Clojure",
+        extensions: &["clj", "cljs", "cljc", "edn"],
+        interpreters: &["bb", "clojure", "clj"],
+        parsing: grammar!(tree_sitter_clojure_orchard::LANGUAGE),
+        literals: literals::CLOJURE,
+        features: &[Feature::RepeatedMarkers, Feature::RestParameters],
+        forms: &[line(";")],
+        directives: &["zprint", "clj-kondo", "cljfmt", "cljstyle", "=>", "=stdout=>", "throws=>"],
+        obligations: &[Obligation::FileThatHolds(&["nextjournal.clerk", "scicloj.kindly", "gorilla-repl"])],
+        ..ROW
+    },
+    Language {
+        name: "Erlang",
+        extensions: &["erl", "hrl", "escript"],
+        interpreters: &["escript"],
+        parsing: grammar!(tree_sitter_erlang::LANGUAGE),
+        literals: literals::ERLANG,
+        features: &[Feature::RepeatedMarkers],
+        forms: &[line("%")],
+        directives: &["erlfmt", "elp:", "eqwalizer:"],
+        marked_directives: &["%%!"],
+        obligations: &[Obligation::TaggedDocs, Obligation::EncodingLine, Obligation::ScriptHeader],
+        ..ROW
+    },
+    Language {
+        name: "OCaml",
+        extensions: &["ml", "mli"],
+        interpreters: &["ocaml"],
+        parsing: Parsing::Grammar(OCAML),
+        literals: literals::OCAML,
+        features: &[Feature::NestedComments, Feature::LiteralsInComments],
+        forms: &[doc(block("(**", "*)")), block("(*", "*)")],
+        directives: &["$MDX", "BISECT-", "TEST", "OASIS_", "CR ", "CR-"],
+        marked_directives: &["(*$", "(*@", "(*!", "(*_", "(*#", "(*IF-", "(*ENDIF-"],
+        obligations: &[Obligation::DocAttribute],
         ..ROW
     },
     Language {
@@ -757,6 +856,20 @@ pub static ALL: &[Language] = &[
         ..ROW
     },
     Language {
+        name: "INI",
+        extensions: &["ini"],
+        file_names: &["setup.cfg", ".editorconfig", ".flake8", ".pylintrc", "pylintrc", ".coveragerc"],
+        parsing: grammar!(tree_sitter_ini::LANGUAGE),
+        literals: literals::INI,
+        features: &[Feature::RepeatedMarkers, Feature::RunsOfAssignments],
+        containers: &["section"],
+        forms: &[line(";"), line("#")],
+        spacing: Spacing::WholeLine,
+        marked_directives: &["#include", "#tryinclude", "#exec", "#define", ";--", ";<?"],
+        obligations: &[Obligation::AnyTag, Obligation::Template, Obligation::ContinuedValue],
+        ..ROW
+    },
+    Language {
         name: "JSONC",
         extensions: &["jsonc", "json", "code-workspace"],
         file_names: &[".eslintrc", ".babelrc", ".swcrc"],
@@ -805,14 +918,14 @@ pub static ALL: &[Language] = &[
     Language {
         name: "CSS",
         extensions: &["css", "pcss", "postcss"],
-        parsing: grammar!(tree_sitter_css::LANGUAGE),
+        parsing: grammar!(arborium_css::language()),
         literals: literals::CSS,
         ..STYLE
     },
     Language {
         name: "SCSS",
         extensions: &["scss"],
-        parsing: Parsing::Grammar(Grammar::new(tree_sitter_scss::language)),
+        parsing: grammar!(arborium_scss::language()),
         literals: literals::SCSS,
         forms: &[doc(line("///")), line("//"), STAR],
         ..STYLE
@@ -856,7 +969,7 @@ pub static ALL: &[Language] = &[
         name: "XML",
         extensions: &[
             "xml", "xsd", "xsl", "xslt", "svg", "xhtml", "plist", "csproj", "fsproj", "vbproj", "props", "targets",
-            "xaml", "wsdl",
+            "xaml", "axaml", "wsdl",
         ],
         parsing: grammar!(tree_sitter_xml::LANGUAGE_XML),
         literals: literals::XML,

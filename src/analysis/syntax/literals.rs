@@ -6,7 +6,7 @@ use super::languages::SCRIPT;
 use super::lexer::Literal::{
     self, Escape, Expression, InWordUnlessAfter, Inert, Interpolation, Measured, Preamble, Quoted, RestOfLine, Walked,
 };
-use super::lexer::{Quote, Until, fenced, heredoc, jsx, line_based, markup, patterns, words};
+use super::lexer::{Quote, Until, fenced, heredoc, jsx, line_based, markup, patterns, quote_like, words};
 
 /// Closed by what opens it, on any line.
 const fn long(quote: &'static str, inner: &'static [Literal]) -> Literal {
@@ -243,6 +243,64 @@ pub const RUBY: &[Literal] = &[
 
 pub const LUA: &[Literal] = &[Measured("[", fenced::long_bracket), long(DOUBLE, ESCAPED), long(SINGLE, ESCAPED)];
 
+pub const LUAU: &[Literal] = &[
+    Measured("[", fenced::long_bracket),
+    long(DOUBLE, ESCAPED),
+    long(SINGLE, ESCAPED),
+    long("`", &[BACKSLASH, Interpolation("{", Until::Brace)]),
+];
+
+pub const PERL: &[Literal] = &[
+    // `$#`, `$"` and `$'` open variables.
+    Escape("$"),
+    long(DOUBLE, ESCAPED),
+    long(SINGLE, ESCAPED),
+    BACKTICKS,
+    Walked("q", quote_like::operator),
+    Walked("m", quote_like::operator),
+    Walked("s", quote_like::operator),
+    Walked("tr", quote_like::operator),
+    Walked("y", quote_like::operator),
+    Walked("/", quote_like::bare_match),
+    Walked("<<", heredoc::never_joined),
+    Walked("<", quote_like::glob),
+    Measured("=", line_based::pod),
+    Measured("format", line_based::report_format),
+    Measured("__END__", line_based::rest_of_file),
+    Measured("__DATA__", line_based::rest_of_file),
+];
+
+fn is_macro_prefix(word: &str) -> bool {
+    !word.is_empty() && !["return", "in", "if", "else", "elseif"].contains(&word)
+}
+
+const WITH_SUBSTITUTION: &[Literal] = &[BACKSLASH, SUBSTITUTION];
+const PRIMED_CHARACTER: Literal = Measured(SINGLE, words::character_outside_name);
+pub const JULIA: &[Literal] = &[
+    after(is_macro_prefix, long(THREE_DOUBLE, ESCAPED)),
+    after(is_macro_prefix, long(DOUBLE, ESCAPED)),
+    long(THREE_DOUBLE, WITH_SUBSTITUTION),
+    long(DOUBLE, WITH_SUBSTITUTION),
+    long("```", ESCAPED),
+    BACKTICKS,
+    PRIMED_CHARACTER,
+];
+
+pub const CLOJURE: &[Literal] = &[BACKSLASH, long(DOUBLE, ESCAPED)];
+
+const IN_ERLANG_STRING: &[Literal] = &[Escape("\\^"), BACKSLASH];
+pub const ERLANG: &[Literal] = &[
+    Escape("$\\^"),
+    Escape("$\\"),
+    Escape("$"),
+    Measured(THREE_DOUBLE, fenced::quotes_closed_on_own_line),
+    long(DOUBLE, IN_ERLANG_STRING),
+    long(SINGLE, IN_ERLANG_STRING),
+    Walked("~", patterns::plain_sigil),
+];
+
+pub const OCAML: &[Literal] = &[long(DOUBLE, ESCAPED), PRIMED_CHARACTER, Measured("{", fenced::tagged_bars)];
+
 pub const ELIXIR: &[Literal] = &[
     long(THREE_DOUBLE, WITH_HASH_BRACE),
     long(THREE_SINGLE, WITH_HASH_BRACE),
@@ -255,7 +313,7 @@ pub const ELIXIR: &[Literal] = &[
 pub const HASKELL: &[Literal] = &[
     long(THREE_DOUBLE, ESCAPED),
     long(DOUBLE, &[Measured("\\", words::string_gap), BACKSLASH]),
-    Measured(SINGLE, words::character_outside_name),
+    PRIMED_CHARACTER,
     Measured("[", fenced::quasi_quote),
     Measured("--", words::dashed_operator),
 ];
@@ -329,6 +387,16 @@ pub const TOML: &[Literal] = &[
     long(THREE_SINGLE, &[Measured("''''", |_, _| Some(1))]),
     STRING,
     short(SINGLE, RAW),
+];
+
+/// Most readers know no quotes. PHP's and ConfigObj let them span lines.
+pub const INI: &[Literal] = &[
+    long(THREE_DOUBLE, RAW),
+    long(THREE_SINGLE, RAW),
+    long(DOUBLE, ESCAPED),
+    after(str::is_empty, long(SINGLE, RAW)),
+    Measured(";", line_based::marker_after_code),
+    Measured("#", line_based::marker_after_code),
 ];
 
 pub const DOCKERFILE: &[Literal] = &[

@@ -71,7 +71,10 @@ impl Token {
         let kind = |plain| if form.doc { Kind::Doc } else { plain };
         if form.close.is_empty() {
             let span = span.start..span.start + written.trim_end_matches(['\r', '\n']).len();
-            return Some(Self::delimited(span, form.open.len(), 0, Shape::Line, kind(Kind::Line), language));
+            let repeats = language.has(Feature::RepeatedMarkers);
+            let opener =
+                if repeats { written.len() - written.trim_start_matches(form.open).len() } else { form.open.len() };
+            return Some(Self::delimited(span, opener, 0, Shape::Line, kind(Kind::Line), language));
         }
         let written = written.trim_end();
         let span = span.start..span.start + written.len();

@@ -9,7 +9,9 @@ impl Lexer<'_> {
         let opens_here =
             |form: &&Form| !form.doc && self.starts_with(form.open) && (!form.at_margin || is_at_margin(self.before()));
         let Some(form) = self.language.forms.iter().find(opens_here) else { return false };
-        let Some(length) = self.comment_length(form) else {
+        let has_literals = self.language.has(Feature::LiteralsInComments);
+        let length = if has_literals { self.length_around_literals(form) } else { self.comment_length(form) };
+        let Some(length) = length else {
             self.give_up();
             return true;
         };
@@ -20,6 +22,26 @@ impl Lexer<'_> {
     pub(super) fn take_comment(&mut self, length: usize) {
         self.found.comments.push(self.at..self.at + length);
         self.advance(length);
+    }
+
+    /// Of a comment that nests, and in which the language's literals hide a closer. `None` when it never ends.
+    fn length_around_literals(&mut self, form: &Form) -> Option<usize> {
+        let (start, literals) = (self.at, self.found.literals.len());
+        let mut depth = 0;
+        while self.at < self.text.len() && (depth > 0 || self.at == start) {
+            if self.starts_with(form.open) {
+                depth += 1;
+                self.advance(form.open.len());
+            } else if self.starts_with(form.close) {
+                depth -= 1;
+                self.advance(form.close.len());
+            } else if !self.read_literal(self.language.literals) {
+                self.advance(1);
+            }
+        }
+        self.found.literals.truncate(literals);
+        let end = std::mem::replace(&mut self.at, start);
+        (depth == 0).then_some(end - start)
     }
 
     /// `None` when it never ends, or where it ends is in doubt.

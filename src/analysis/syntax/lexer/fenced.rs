@@ -1,6 +1,8 @@
 //! Raw strings, whose opener says what will close them. Each function gives the length of the one that `rest` opens.
 
-use super::{first_word, last_word, length_through, run_length};
+use super::{first_word, last_word, length_through, opens_line, run_length};
+use crate::analysis::text::is_word_char;
+use crate::analysis::text::lines::is_gap;
 
 /// `r#"…"#`, from the first `#` or the quote.
 pub fn hashed_after_r(before: &str, rest: &str) -> Option<usize> {
@@ -63,6 +65,24 @@ pub fn chosen_delimiter(before: &str, rest: &str) -> Option<usize> {
 pub fn run_of_quotes(_before: &str, rest: &str) -> Option<usize> {
     let quotes = &rest[..run_length(rest, '"')];
     Some(length_through(rest, quotes.len(), quotes))
+}
+
+/// Three quotes or more, closed by as many that open a line.
+pub fn quotes_closed_on_own_line(_before: &str, rest: &str) -> Option<usize> {
+    let quotes = &rest[..run_length(rest, '"')];
+    let close = rest.match_indices(quotes).skip(1).find(|(at, _)| opens_line(&rest[..*at]));
+    Some(close.map_or(rest.len(), |(at, _)| at + quotes.len()))
+}
+
+/// `{tag|…|tag}`, also with an extension's name before the tag, as in `{%sql tag|`.
+pub fn tagged_bars(_before: &str, rest: &str) -> Option<usize> {
+    let mut tagged = &rest[1..];
+    if tagged.starts_with('%') {
+        tagged = tagged.trim_start_matches(|c| is_word_char(c) || "%.'".contains(c)).trim_start_matches(is_gap);
+    }
+    let body = tagged.trim_start_matches(|c: char| c.is_lowercase() || c == '_');
+    let tag = &tagged[..tagged.len() - body.len()];
+    body.starts_with('|').then(|| length_through(rest, rest.len() - body.len() + 1, &format!("|{tag}}}")))
 }
 
 /// `[==[…]==]`.

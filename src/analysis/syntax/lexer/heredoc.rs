@@ -96,7 +96,23 @@ pub fn or_operator(lexer: &mut Lexer) -> bool {
     let Some((name, after)) = name_in(written) else { return false };
     let indent = if is_indented { ANY_INDENT } else { &[] };
     let terminator = Terminator { name, indent, shares_line: false, joins_lines: !written.starts_with('\'') };
-    if !is_indented && lexer.follows_value() && terminator.end_in(&after[line_length(after)..]).is_none() {
+    announce_unless_operator(lexer, terminator, after)
+}
+
+/// As `or_operator`, where a backslash joins no lines, and a gap may stand before a quoted name.
+pub fn never_joined(lexer: &mut Lexer) -> bool {
+    let after_arrows = &lexer.rest()[2..];
+    let (indent, written) = after_arrows.strip_prefix('~').map_or((&[][..], after_arrows), |rest| (ANY_INDENT, rest));
+    let quoted = Some(written.trim_start_matches(is_gap)).filter(|quoted| quoted.starts_with(['"', '\'', '`']));
+    let Some((name, after)) = name_in(quoted.unwrap_or(written.trim_start_matches('\\'))) else { return false };
+    announce_unless_operator(lexer, Terminator { name, indent, shares_line: false, joins_lines: false }, after)
+}
+
+fn announce_unless_operator(lexer: &mut Lexer, terminator: Terminator, after: &str) -> bool {
+    if terminator.indent.is_empty()
+        && lexer.follows_value()
+        && terminator.end_in(&after[line_length(after)..]).is_none()
+    {
         return false;
     }
     lexer.announce(Body::Heredoc(terminator), after);

@@ -75,6 +75,30 @@ pub fn data_section(before: &str, rest: &str) -> Option<usize> {
     if is_alone { Some(rest.len()) } else { None }
 }
 
+/// Perl's documentation, from `=word` at the margin through the line of its `=cut`.
+pub fn pod(before: &str, rest: &str) -> Option<usize> {
+    if !is_at_margin(before) || !rest[1..].starts_with(|c: char| c.is_ascii_alphabetic()) {
+        return None;
+    }
+    Some(length_through_line(rest, |line| line.strip_prefix('=').is_some_and(|command| first_word(command) == "cut")))
+}
+
+/// From `format NAME =` through the line that holds only a dot.
+pub fn report_format(before: &str, rest: &str) -> Option<usize> {
+    let header = rest[..line_length(rest)].split('#').next()?.trim_end();
+    let is_statement = before.trim_end_matches(is_gap).chars().next_back().is_none_or(|last| "\n;{}".contains(last));
+    if !is_statement || first_word(rest) != "format" || !header.ends_with('=') {
+        return None;
+    }
+    Some(length_through_line(rest, |line| line.trim_end() == "."))
+}
+
+/// Through the first line below the opening one that passes the test, or all of the text.
+fn length_through_line(text: &str, is_last: fn(&str) -> bool) -> usize {
+    let mut lines = text.match_indices('\n').map(|(at, _)| at + 1..at + 1 + line_length(&text[at + 1..]));
+    lines.find(|line| is_last(&text[line.clone()])).map_or(text.len(), |line| line.end)
+}
+
 /// The rows after `COPY … FROM stdin;`, from the semicolon.
 pub fn copied_rows(before: &str, rest: &str) -> Option<usize> {
     let statement = before.rsplit(';').next()?.to_ascii_lowercase();

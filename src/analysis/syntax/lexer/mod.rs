@@ -11,6 +11,7 @@ pub mod line_based;
 mod literal;
 pub mod markup;
 pub mod patterns;
+pub mod quote_like;
 pub mod words;
 
 use std::ops::Range;

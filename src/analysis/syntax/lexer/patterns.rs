@@ -5,7 +5,7 @@ use super::{Lexer, Literal, Quote, Until, first_word, last_line, last_word, line
 use crate::analysis::text::is_word_char;
 use crate::analysis::text::lines::{is_blank, is_gap};
 
-const ESCAPES: &[Literal] = &[Literal::Escape("\\")];
+pub(super) const ESCAPES: &[Literal] = &[Literal::Escape("\\")];
 const INTERPOLATES: &[Literal] = &[Literal::Escape("\\"), Literal::Interpolation("#{", Until::Brace)];
 
 /// `/…/` on one line, where a `/` between square brackets does not close it.
@@ -76,12 +76,16 @@ pub fn percent_literal(lexer: &mut Lexer) -> bool {
         return false;
     }
     let is_raw = kind.is_some_and(|kind| "qwis".contains(kind)) || delimiter == "#";
-    let mut quote = Quote::new(&rest[..length], delimiter, if is_raw { ESCAPES } else { INTERPOLATES });
-    if let Some(bracket) = closing_bracket(delimiter) {
-        (quote.close, quote.nested_opener) = (bracket, Some(delimiter));
-    }
-    lexer.read_quoted(&quote);
+    lexer.read_quoted(&delimited(&rest[..length], delimiter, if is_raw { ESCAPES } else { INTERPOLATES }));
     true
+}
+
+/// `open` ends in the delimiter. A bracket nests, and any other sign closes the quote itself.
+pub(super) fn delimited<'a>(open: &'a str, delimiter: &'a str, inner: &'static [Literal]) -> Quote<'a> {
+    match closing_bracket(delimiter) {
+        Some(bracket) => Quote { nested_opener: Some(delimiter), ..Quote::new(open, bracket, inner) },
+        None => Quote::new(open, delimiter, inner),
+    }
 }
 
 /// `~r/…/` or `~S"""…"""`. One named in capitals does not interpolate.
@@ -94,6 +98,20 @@ pub fn sigil(lexer: &mut Lexer) -> bool {
     let inner = if name.starts_with(char::is_uppercase) { ESCAPES } else { INTERPOLATES };
     let close = closing_bracket(delimiter).unwrap_or(delimiter);
     lexer.read_quoted(&Quote::new(&rest[..1 + name.len() + delimiter.len()], close, inner));
+    true
+}
+
+/// `~s(…)` or `~"…"`, with no interpolation. One named in capitals has no escapes either.
+pub fn plain_sigil(lexer: &mut Lexer) -> bool {
+    let rest = lexer.rest();
+    let name = first_word(&rest[1..]);
+    let quoted = &rest[1 + name.len()..];
+    if !quoted.starts_with(['"', '\'', '`', '#', '/', '|', '(', '[', '{', '<']) || quoted.starts_with("\"\"\"") {
+        return false;
+    }
+    let inner = if name.starts_with(char::is_uppercase) { &[] } else { ESCAPES };
+    let delimiter = &quoted[..1];
+    lexer.read_quoted(&Quote::new(&rest[..name.len() + 2], closing_bracket(delimiter).unwrap_or(delimiter), inner));
     true
 }
 
@@ -113,7 +131,7 @@ fn opens_comment(text: &str) -> bool {
 }
 
 /// After a value, a sign with a gap before it and none after it may open a call's argument, as in `split /,/`.
-fn opens_value(lexer: &Lexer) -> bool {
+pub(super) fn opens_value(lexer: &Lexer) -> bool {
     let is_lopsided = lexer.before().ends_with(char::is_whitespace)
         && !lexer.rest()[1..].starts_with(|c: char| c.is_whitespace() || c == '=');
     is_lopsided || !lexer.follows_value()

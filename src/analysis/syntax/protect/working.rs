@@ -9,6 +9,7 @@ use crate::analysis::syntax::parse::Layer;
 use crate::analysis::syntax::source::Source;
 use crate::analysis::syntax::token::{Kind, Place, Shape, Token};
 use crate::analysis::syntax::{Feature, embedded, skip};
+use crate::analysis::text::lines::is_gap;
 use crate::analysis::text::{contains, find_word, is_word_char};
 
 /// A kind of work that comments do in some languages.
@@ -56,6 +57,20 @@ pub enum Obligation {
     /// document-features makes a crate's docs of the `##` and `#!` comments in its manifest.
     FeatureDocs,
     MakefilePrintsItself,
+    /// In a file with one of these texts, comments are a notebook's prose, or code.
+    FileThatHolds(&'static [&'static str]),
+    /// `# line 20 "name"` sets the place that errors report.
+    LineNumber,
+    /// A string documents the definition right below it, and not one that a comment parts it from.
+    DetachesDocstring,
+    /// EDoc reads a comment from its first `@tag` on.
+    TaggedDocs,
+    /// escript skips its first line, and looks for `%%!` on the next two.
+    ScriptHeader,
+    /// The compiler attaches a doc comment to the code, by the blank lines and comments around it.
+    DocAttribute,
+    /// Some readers take indented lines, or the line after a backslash, for more of the value above.
+    ContinuedValue,
 }
 
 const NEAREST_ANCESTORS: usize = 64;
@@ -70,6 +85,8 @@ pub struct FileFacts {
     documents_features: bool,
     may_keep_blank_lines: bool,
     dollar_quotes: Vec<usize>,
+    holds_sign: bool,
+    header_end: usize,
 }
 
 impl FileFacts {
@@ -94,8 +111,17 @@ impl FileFacts {
                     .match_indices('+')
                     .any(|(at, _)| text[..at].trim_end_matches(|c: char| c.is_ascii_digit()).ends_with(['|', '>'])),
             dollar_quotes: if has(Obligation::DollarQuoted) { dollar_quotes(source) } else { Vec::new() },
+            holds_sign: source.language.obligations.iter().any(|obligation| {
+                matches!(obligation, Obligation::FileThatHolds(signs) if signs.iter().any(|sign| contains(text, sign)))
+            }),
+            header_end: if has(Obligation::ScriptHeader) { script_header_end(source) } else { 0 },
         }
     }
+}
+
+fn script_header_end(source: &Source) -> usize {
+    let first_line_end = usize::from(source.path.ends_with(".escript"));
+    source.text.find("\n%%!").map_or(first_line_end, |at| at + "\n%%!".len())
 }
 
 /// Whether a recipe filters the Makefile's own text by anything but `##`, which is protected in any case.
@@ -225,6 +251,15 @@ pub fn does_work(tokens: &[Token], lines: &[(usize, &str)], source: &Source, fil
         }
         Obligation::DollarQuoted => file.dollar_quotes.partition_point(|&at| at < first.span.start) % 2 == 1,
         Obligation::EndsBlockScalar => ends_block_scalar(first, source, file),
+        Obligation::FileThatHolds(_) => file.holds_sign,
+        Obligation::DetachesDocstring => first.place != Place::Trailing && follows_lone_string(first, source),
+        Obligation::TaggedDocs => any_line(&opens_with_tag),
+        Obligation::ScriptHeader => first.span.start < file.header_end,
+        Obligation::DocAttribute => contains(&text[first.between_code.clone()], "(**"),
+        Obligation::ContinuedValue => {
+            let next_is_indented = !after.is_empty() && text[..first.between_code.end].ends_with(is_gap);
+            !source.lead(first).is_empty() || next_is_indented || before.ends_with('\\')
+        }
         Obligation::Recipe => source.lead(first).starts_with('\t'),
         _ => false,
     })
@@ -234,9 +269,10 @@ pub fn does_work(tokens: &[Token], lines: &[(usize, &str)], source: &Source, fil
 pub fn line_does_work(line: &str, token: &Token, source: &Source) -> bool {
     let line = line.trim();
     token.language.obligations.iter().any(|obligation| match obligation {
-        Obligation::AnyTag => {
-            let tag = line.trim_start_matches(['#', '-', '/', ' ']).strip_prefix('@');
-            tag.is_some_and(|name| name.starts_with(char::is_alphabetic))
+        Obligation::AnyTag => opens_with_tag(line),
+        Obligation::LineNumber => {
+            let mut words = line.split_whitespace();
+            words.next() == Some("line") && words.next().is_some_and(|number| number.parse::<u64>().is_ok())
         }
         Obligation::FallThrough => is_fall_through(line, &source.text[token.between_code.end..]),
         Obligation::EncodingLine => {
@@ -263,6 +299,11 @@ pub fn line_does_work(line: &str, token: &Token, source: &Source) -> bool {
     })
 }
 
+fn opens_with_tag(line: &str) -> bool {
+    let tag = line.trim_start_matches(['#', '-', '/', ' ', '\t']).strip_prefix('@');
+    tag.is_some_and(|name| name.starts_with(char::is_alphabetic))
+}
+
 /// A line from which the rest of the comment does work.
 pub fn opens_working_passage(line: &str, first: &Token, source: &Source) -> bool {
     first.language.obligations.iter().any(|obligation| match obligation {
@@ -284,11 +325,26 @@ fn opens_migration_step(line: &str) -> bool {
     words.len() <= 3 && (words.first().is_some_and(is_step) || names_migration && words.iter().any(is_step))
 }
 
+/// The smallest node that holds the last code before the token.
+fn node_before<'a>(token: &Token, source: &'a Source) -> Option<Node<'a>> {
+    let last_code = token.between_code.start.saturating_sub(1);
+    source.layers.first()?.tree.root_node().descendant_for_byte_range(last_code, last_code + 1)
+}
+
+/// A string with nothing before it on its line, or only a macro such as `@doc`.
+fn follows_lone_string(token: &Token, source: &Source) -> bool {
+    let mut outwards = std::iter::successors(node_before(token, source), Node::parent).take(2);
+    outwards.find(|node| node.kind().ends_with("string_literal")).is_some_and(|string| {
+        let start = string.start_byte();
+        let lead = source.text[source.lines.start(source.lines.line_at(start)).min(start)..start].trim();
+        lead.is_empty() || lead.contains("@doc")
+    })
+}
+
 fn ends_block_scalar(token: &Token, source: &Source, file: &FileFacts) -> bool {
     let ends_file = token.between_code.end == source.text.len() && !source.text.ends_with('\n');
-    let last_code = token.between_code.start.saturating_sub(1);
     let scalar = || {
-        let node = source.layers.first()?.tree.root_node().descendant_for_byte_range(last_code, last_code + 1)?;
+        let node = node_before(token, source)?;
         let scalar = if matches!(node.kind(), "|" | ">") { node.parent()? } else { node };
         source.text.get(scalar.byte_range()).filter(|_| scalar.kind() == "block_scalar")
     };
