@@ -1,7 +1,21 @@
 // node eval/agreement/run.js [language [folder...]]
 import { checkout } from "../../scripts/run.js";
 import { compare, filesUnder } from "./compare.js";
-import { bash, erlang, gcc, go, ini, julia, ocaml, outputOf, perl, python, pythonLibrary, ruby, typescript } from "./parsers.js";
+import {
+  bash,
+  erlang,
+  gcc,
+  go,
+  ini,
+  julia,
+  ocaml,
+  outputOf,
+  perl,
+  python,
+  pythonLibrary,
+  ruby,
+  typescript,
+} from "./parsers.js";
 
 /** @type {Record<string, { names: RegExp, parser: import("./parsers.js").Parser, library: () => string }>} */
 const LANGUAGES = {
@@ -15,7 +29,11 @@ const LANGUAGES = {
     parser: ruby,
     library: () => outputOf("ruby", ["-e", "puts RbConfig::CONFIG['rubylibdir']"]),
   },
-  perl: { names: /\.p[lm]$/, parser: perl, library: () => outputOf("perl", ["-MConfig", "-e", "print $Config{privlib}"]) },
+  perl: {
+    names: /\.p[lm]$/,
+    parser: perl,
+    library: () => outputOf("perl", ["-MConfig", "-e", "print $Config{privlib}"]),
+  },
   ocaml: { names: /\.mli?$/, parser: ocaml, library: () => outputOf("ocamlc", ["-where"]) },
   erlang: {
     names: /\.[eh]rl$/,
