@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { before, test } from "node:test";
+import { runAction } from "../__test__/support/action.js";
 import { checkout, Scratch } from "../__test__/support/scratch.js";
 import { Claude } from "./support/hosts.js";
 import { call } from "./support/model.js";
@@ -11,6 +12,7 @@ import { sample } from "./support/samples.js";
 const LOOP = "for (const item of items) use(item);\n";
 const store = new Scratch({ "package.json": "{}" }, { git: false });
 const installed = store.path("node_modules/.bin/comment-judge");
+const tarballs = () => fs.readdirSync(store.path("packed")).map((name) => store.path(`packed/${name}`));
 
 async function succeed(scratch, program, args) {
   const { status, stdout, stderr } = await scratch.start(program, args);
@@ -20,8 +22,7 @@ async function succeed(scratch, program, args) {
 
 before(async () => {
   await succeed(store, process.execPath, [path.join(checkout, "scripts/pack.js"), "packed"]);
-  const tarballs = fs.readdirSync(store.path("packed")).map((name) => `./packed/${name}`);
-  await succeed(store, "npm", ["install", "--offline", "--ignore-scripts", ...tarballs]);
+  await succeed(store, "npm", ["install", "--offline", "--ignore-scripts", ...tarballs()]);
 });
 
 test("installed from tarballs without scripts, the package fixes a branch, prepares a bench and can be imported", async () => {
@@ -46,6 +47,24 @@ test("it judges an edit in both opencodes and in Claude Code", async (t) => {
     await host.ask("Go", [step]);
     assert.equal(host.read("a.js"), written, host.name);
   }
+});
+
+test("as a Claude Code plugin, it judges an edit with no other set-up", async (t) => {
+  const { sent, written } = sample("a");
+  const claude = await Claude.start(t);
+  const write = call("Write", { file_path: claude.path("a.js"), content: sent });
+  await claude.ask("Go", [write], ["--plugin-dir", store.path("node_modules/comment-judge")]);
+  assert.equal(claude.read("a.js"), written);
+});
+
+test("the GitHub Action installs it from tarballs and annotates a finding", async () => {
+  const project = new Scratch();
+  project.git("checkout", "-qb", "work");
+  project.commit({ "a.js": `// Loop over the items\n${LOOP}` });
+  const inputs = { package: tarballs().join("\n") };
+  const { status, stdout, stderr } = await runAction(project, inputs, { npm_config_offline: "true" });
+  assert.equal(status, 1, stdout + stderr);
+  assert.match(stdout, /^::\w+ file=a\.js,line=1/m);
 });
 
 test("where the addon cannot load, opencode still works, with one warning", async (t) => {

@@ -11,7 +11,8 @@ if (!works("cargo", ["--version"])) {
 }
 installPackages(".");
 const outputs = ["--output-dir", "native", "--js", "binding.cjs", "--dts", "binding.d.cts"];
-const cargo = ["--target", hostTarget(), "--target-dir", "target", "--", "--locked"];
+const targetFolder = path.resolve(checkout, process.env.CARGO_TARGET_DIR ?? "target");
+const cargo = ["--target", hostTarget(), "--target-dir", targetFolder, "--", "--locked"];
 runTool("napi", ["build", "--platform", "--release", ...outputs, ...cargo], { stdio: ["ignore", 2, 2] });
 
 /**
@@ -22,7 +23,8 @@ runTool("napi", ["build", "--platform", "--release", ...outputs, ...cargo], { st
  */
 function place(name, destination) {
   const target = path.join(checkout, destination);
-  fs.copyFileSync(path.join(checkout, "target", hostTarget(), "release", name), `${target}.new`);
+  fs.mkdirSync(path.dirname(target), { recursive: true });
+  fs.copyFileSync(path.join(targetFolder, hostTarget(), "release", name), `${target}.new`);
   fs.renameSync(`${target}.new`, target);
 }
 

@@ -2,13 +2,14 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { executableName } from "../native.js";
-import { checkout, run } from "./run.js";
+import { checkout, manifestIn, platformManifests, run } from "./run.js";
 
 const MOST_DOWNLOAD_BYTES = 15_000_000;
 const destination = path.resolve(process.env.INIT_CWD ?? ".", process.argv[2] ?? path.join(checkout, "packed"));
 
-/** @type {(folder: string) => any} */
-const manifestIn = (folder) => JSON.parse(fs.readFileSync(path.join(checkout, folder, "package.json"), "utf8"));
+// npm accepts a provenance statement only from the repository that the manifest names.
+const { GITHUB_SERVER_URL: server, GITHUB_REPOSITORY: name } = process.env;
+const repository = server && name ? { type: "git", url: `git+${server}/${name}.git` } : undefined;
 
 /**
  * @param {{ files: string[] }} manifest
@@ -20,7 +21,7 @@ function pack(manifest, folder) {
   process.on("exit", () => fs.rmSync(staging, { recursive: true }));
   for (const file of manifest.files) fs.cpSync(path.join(folder, file), path.join(staging, file), { recursive: true });
   fs.copyFileSync(path.join(checkout, "LICENSE"), path.join(staging, "LICENSE"));
-  fs.writeFileSync(path.join(staging, "package.json"), `${JSON.stringify(manifest, null, 2)}\n`);
+  fs.writeFileSync(path.join(staging, "package.json"), `${JSON.stringify({ ...manifest, repository }, null, 2)}\n`);
   const args = ["pack", "--json", "--ignore-scripts", "--pack-destination", destination];
   const [{ filename, size }] = JSON.parse(run("npm", args, { cwd: staging, stdio: ["ignore", "pipe", "inherit"] }));
   console.log(`${path.join(destination, filename)} (${(size / 1e6).toFixed(1)} MB)`);
@@ -29,7 +30,7 @@ function pack(manifest, folder) {
 
 fs.mkdirSync(destination, { recursive: true });
 const built = path.join(checkout, "native");
-const platforms = fs.readdirSync(path.join(checkout, "npm")).map((name) => manifestIn(`npm/${name}`));
+const platforms = platformManifests();
 for (const manifest of platforms.filter(({ main }) => fs.existsSync(path.join(built, main)))) {
   // `napi create-npm-dirs` writes these manifests, and knows nothing of the launcher.
   pack({ ...manifest, files: [...manifest.files, executableName], preferUnplugged: true }, built);

@@ -1,9 +1,21 @@
 import { spawnSync } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const checkout = fileURLToPath(new URL("..", import.meta.url));
+
+/**
+ * @param {string} program
+ * @param {string[]} args
+ * @param {import("node:child_process").SpawnSyncOptions} options
+ * @returns {import("node:child_process").SpawnSyncReturns<string | Buffer>}
+ */
+function start(program, args, options) {
+  if (process.platform !== "win32" || program !== "npm") return spawnSync(program, args, options);
+  // There npm is a batch file, which only a shell can start.
+  return spawnSync([program, ...args.map((arg) => `"${arg}"`)].join(" "), { ...options, shell: true });
+}
 
 /**
  * Runs a program in the checkout, and exits with its status if it fails.
@@ -13,8 +25,7 @@ export const checkout = fileURLToPath(new URL("..", import.meta.url));
  * @returns {string} its standard output, if `options` pipe that
  */
 export function run(program, args, options = {}) {
-  const shell = process.platform === "win32" && program === "npm";
-  const { status, error, stdout } = spawnSync(program, args, { cwd: checkout, stdio: "inherit", shell, ...options });
+  const { status, error, stdout } = start(program, args, { cwd: checkout, stdio: "inherit", ...options });
   if (status !== 0) {
     console.error(`error: \`${[program, ...args].join(" ")}\` failed${error ? `: ${error.message}` : ""}`);
     process.exit(status ?? 2);
@@ -33,6 +44,12 @@ export function runTool(tool, args = [], options = {}) {
   return run("npm", ["exec", "--no", "--", tool, ...args], options);
 }
 
+/** @type {(folder: string) => any} */
+export const manifestIn = (folder) => JSON.parse(readFileSync(path.join(checkout, folder, "package.json"), "utf8"));
+
+/** @returns {any[]} */
+export const platformManifests = () => readdirSync(path.join(checkout, "npm")).map((name) => manifestIn(`npm/${name}`));
+
 /** @returns {string} this machine's Rust target. `napi build` always names one, so cargo shares its work only if told the same. */
 export function hostTarget() {
   return run("rustc", ["--print", "host-tuple"], { stdio: ["ignore", "pipe", "inherit"] }).trim();
@@ -44,7 +61,7 @@ export function hostTarget() {
  * @returns {boolean}
  */
 export function works(program, args) {
-  return spawnSync(program, args, { stdio: "ignore" }).status === 0;
+  return start(program, args, { stdio: "ignore" }).status === 0;
 }
 
 /**

@@ -25,14 +25,16 @@ function nodeWithoutNetwork(args) {
 }
 
 /**
- * Prettier and Ruff, for the projects suite. rustfmt and Clippy come with the toolchain.
+ * Prettier, Ruff and pre-commit. rustfmt and Clippy come with the toolchain.
  * @returns {void}
  */
 function installCheckers() {
   installPackages("__test__/checkers");
   const requirements = "__test__/checkers/requirements.txt";
-  const version = fs.readFileSync(path.join(checkout, requirements), "utf8").trim().replace("ruff==", "");
-  if (fs.existsSync(path.join(checkout, `target/checkers/ruff-${version}.dist-info`))) return;
+  const pins = fs.readFileSync(path.join(checkout, requirements), "utf8").trim().split("\n");
+  const isInstalled = (/** @type {string} */ pin) =>
+    fs.existsSync(path.join(checkout, `target/checkers/${pin.replaceAll("-", "_").replace("==", "-")}.dist-info`));
+  if (pins.every(isInstalled)) return;
   run("python3", ["-m", "pip", "install", "--quiet", "--upgrade", "--target", "target/checkers", "-r", requirements]);
 }
 

@@ -9,13 +9,15 @@ env:
   # A tagged build is meant for npm, so its `init` names the package there.
   COMMENT_JUDGE_PUBLISHED: ${{ github.ref_type == 'tag' }}
 jobs:
+  test:
+    uses: ./.github/workflows/ci.yml
   build:
     strategy:
       fail-fast: false
       matrix:
         include:
-          - { platform: linux-x64-gnu, runner: ubuntu-24.04, image: "node:22-bullseye" }
-          - { platform: linux-arm64-gnu, runner: ubuntu-24.04-arm, image: "node:22-bullseye" }
+          - { platform: linux-x64-gnu, runner: ubuntu-24.04, image: "almalinux:8" }
+          - { platform: linux-arm64-gnu, runner: ubuntu-24.04-arm, image: "almalinux:8" }
           - { platform: linux-x64-musl, runner: ubuntu-24.04, image: "node:22-alpine" }
           - { platform: linux-arm64-musl, runner: ubuntu-24.04-arm, image: "node:22-alpine" }
           - { platform: darwin-x64, runner: macos-15-intel }
@@ -35,16 +37,53 @@ jobs:
         run: npm start
       - name: Build on an old libc, and judge the example branch
         if: ${{ matrix.image }}
+        env:
+          IMAGE: ${{ matrix.image }}
         run: |
-          docker run --rm -v "$PWD:/work" -w /work -e COMMENT_JUDGE_PUBLISHED ${{ matrix.image }} sh -ec '
-            if command -v apk; then apk add --no-cache build-base curl git; fi
+          # shellcheck disable=SC2016
+          docker run --rm -v "$PWD:/work" -w /work -e COMMENT_JUDGE_PUBLISHED "$IMAGE" sh -ec '
+            if command -v apk; then
+              apk add --no-cache build-base curl git
+            else
+              dnf module enable -y nodejs:22
+              dnf install -y gcc git nodejs npm
+            fi
             curl --proto =https -sSf https://sh.rustup.rs | sh -s -- -y --profile minimal
             . "$HOME/.cargo/env"
             npm start'
+      - name: Hold the glibc floor
+        if: ${{ endsWith(matrix.platform, '-gnu') }}
+        run: node scripts/glibc-floor.js
       - run: node scripts/pack.js packed
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.platform }}
+          if-no-files-found: error
           path: |
             packed/comment-judge-${{ matrix.platform }}-*.tgz
             ${{ matrix.platform == 'linux-x64-gnu' && 'packed/comment-judge-[0-9]*.tgz' || '' }}
+  publish:
+    needs: [test, build]
+    runs-on: ubuntu-24.04
+    environment: npm
+    permissions:
+      contents: read
+      id-token: write
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+          registry-url: https://registry.npmjs.org
+      - uses: actions/download-artifact@v4
+        with:
+          path: packed
+          merge-multiple: true
+      - name: Rehearse
+        if: ${{ github.ref_type != 'tag' }}
+        run: node scripts/publish.js packed "v$(node -p 'require("./package.json").version')" --dry-run
+      - name: Publish
+        if: ${{ github.ref_type == 'tag' }}
+        env:
+          NODE_AUTH_TOKEN: ${{ secrets.NPM_TOKEN }}
+        run: node scripts/publish.js packed "$GITHUB_REF_NAME" --provenance

@@ -1,0 +1,16 @@
+- id: comment-judge
+  name: comment-judge
+  description: Judges the comments that a commit adds. pre-commit builds the command from source.
+  entry: comment-judge check --staged HEAD
+  language: rust
+  pass_filenames: false
+  stages: [pre-commit]
+  minimum_pre_commit_version: "3.2.0"
+- id: comment-judge-system
+  name: comment-judge
+  description: Judges the comments that a commit adds, with the comment-judge on PATH.
+  entry: comment-judge check --staged HEAD
+  language: system
+  pass_filenames: false
+  stages: [pre-commit]
+  minimum_pre_commit_version: "3.2.0"
