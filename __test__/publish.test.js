@@ -18,7 +18,9 @@ async function registry(t, published) {
     if (request.method === "PUT") published.push(name);
     response.writeHead(published.includes(name) ? 200 : 404, { "content-type": "application/json" });
     const versions = { [version]: { name, version } };
-    request.resume().on("end", () => response.end(JSON.stringify({ name, versions, "dist-tags": { latest: version } })));
+    request
+      .resume()
+      .on("end", () => response.end(JSON.stringify({ name, versions, "dist-tags": { latest: version } })));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   t.after(() => server.close());

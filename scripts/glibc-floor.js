@@ -11,7 +11,10 @@ const byVersion = (a, b) => a.localeCompare(b, "en", { numeric: true });
 const built = fs.readdirSync(path.join(checkout, "native")).filter((name) => name.startsWith("comment-judge"));
 for (const name of built) {
   const needs = run("readelf", ["--version-info", `native/${name}`], { stdio: ["ignore", "pipe", "inherit"] });
-  const newest = [...needs.matchAll(/GLIBC_([\d.]+)/g)].map(([, version]) => version).sort(byVersion).at(-1);
+  const newest = [...needs.matchAll(/GLIBC_([\d.]+)/g)]
+    .map(([, version]) => version)
+    .sort(byVersion)
+    .at(-1);
   if (newest !== undefined && byVersion(newest, FLOOR) > 0) {
     console.error(`error: native/${name} needs glibc ${newest}; build it on a system with glibc ${FLOOR}`);
     process.exitCode = 1;
