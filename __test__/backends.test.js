@@ -7,6 +7,8 @@ import { command, Scratch, until } from "./support/scratch.js";
 const KEY = "an-ordinary-looking-key";
 const CODE = "// Set the value\nlet a = 1;\n// Set the other\nlet b = 2;\n";
 
+const formatsAsked = (model) => model.judgeRequests.map(({ body }) => body.response_format?.type ?? "text");
+
 async function setUp(t) {
   const [scratch, model] = [new Scratch().write({ "a.js": CODE }), await ScriptedModel.start(t)];
   Object.assign(scratch.env, {
@@ -82,6 +84,95 @@ test("a wrong key, a refusal and a hang each name their cause", async (t) => {
     assert.deepEqual([status, actions], [2, ["unjudged", "unjudged"]]);
     assert.match(stderr, cause);
   }
+});
+
+test("a 500, and a 429 that comes under status 200, are sent again as they were", async (t) => {
+  const { model, check } = await setUp(t);
+  const headers = { "retry-after": "0" };
+  const answers = [
+    { status: 500, text: "internal error", headers },
+    { status: 200, code: 429, text: "the provider is busy", headers },
+  ];
+  model.judge = (prompt) => answers.shift() ?? byWording(prompt);
+  assert.deepEqual((await check()).actions, ["remove", "remove"]);
+  assert.deepEqual(formatsAsked(model), ["json_schema", "json_schema", "json_schema"]);
+
+  model.judge = () => ({ status: 200, code: 429, text: "the provider is busy", headers: { "retry-after": "3600" } });
+  assert.match((await check("--no-cache")).stderr, /answered 429: the provider is busy; the rate limit outlasts/);
+});
+
+test("a 400 is sent again only where another format could cure it", async (t) => {
+  const { model, check } = await setUp(t);
+  for (const [text, accepted, formats, advice] of [
+    ["This model's maximum context length is 4096 tokens", "nothing", ["json_schema"], /set `contextTokens`/],
+    ["small is not a valid model ID", "nothing", ["json_schema"], /check `endpoint` and `model`/],
+    ["Bad request", "nothing", ["json_schema", "text"], /answered 400: Bad request/],
+    ["Bad request", "text", ["json_schema", "text"]],
+    ["Structured outputs are not supported", "json_object", ["json_schema", "json_object"]],
+  ]) {
+    model.judgeRequests = [];
+    model.judge = (prompt) => (formatsAsked(model).at(-1) === accepted ? byWording(prompt) : { status: 400, text });
+    const { status, stderr } = await check("--no-cache");
+    assert.deepEqual([status, formatsAsked(model)], [advice ? 2 : 1, formats], text);
+    if (advice) assert.match(stderr, advice);
+  }
+});
+
+test("a strict endpoint is given a schema that requires every field", async (t) => {
+  const { model, check } = await setUp(t);
+  await check();
+  const { properties, required } = model.judgeRequests[0].body.response_format.json_schema.schema.properties.verdicts.items;
+  assert.deepEqual(required, Object.keys(properties));
+});
+
+test("contextTokens sizes the batches, maxCalls counts them, and a prompt that would be cut is not sent", async (t) => {
+  const { scratch, model, check } = await setUp(t);
+  const content = Array.from({ length: 12 }, (_, n) => `// Set the value ${n}\nlet a${n} = ${n};\n`).join("");
+  scratch.write({ "a.js": content }).env.COMMENT_JUDGE_CONTEXT_TOKENS = "2000";
+  assert.deepEqual((await check("--no-cache")).actions, Array(12).fill("remove"));
+  assert.ok(model.judgeRequests.length >= 3);
+
+  model.judgeRequests = [];
+  const event = { hook_event_name: "PreToolUse", tool_name: "Write", tool_input: { file_path: "b.js", content } };
+  await scratch.hook("claude", event, { COMMENT_JUDGE_MAX_CALLS: "2" });
+  assert.equal(model.judgeRequests.length, 2);
+
+  scratch.env.COMMENT_JUDGE_CONTEXT_TOKENS = "300";
+  assert.match((await check("--no-cache")).stderr, /does not fit the context .* set `contextTokens`/);
+  assert.equal(model.judgeRequests.length, 2);
+});
+
+test("each back end has its own model, which the variable and the flag beat and a project cannot choose", async (t) => {
+  const { scratch, model, check } = await setUp(t);
+  const config = "../home/.config/comment-judge/config.toml";
+  const asked = async (files, ...flags) => {
+    scratch.write(files);
+    await check("--no-cache", ...flags);
+    return model.judgeRequests.pop().body.model;
+  };
+  assert.equal(await asked({ [config]: 'models.openai = "own"\nmodel = "shared"' }), "small");
+  delete scratch.env.COMMENT_JUDGE_MODEL;
+  assert.equal(await asked({}), "own");
+  assert.equal(await asked({}, "--model", "flag"), "flag");
+  assert.equal(await asked({ [config]: 'model = "shared"\n[models]\ncodex = "other"' }), "shared");
+  const cloned = 'model = "cloned"\n[models]\nopenai = "cloned"\n[[override]]\npaths = ["**"]\nmodels.openai = "cloned"';
+  assert.equal(await asked({ ".comment-judge.toml": cloned }), "shared");
+
+  const { status, stderr } = scratch.write({ [config]: '[models]\ncodx = "other"' }).run(["check"]);
+  assert.equal(status, 2);
+  assert.match(stderr, /`models` .* under claude, codex, opencode or openai/);
+});
+
+test("doctor's advice for one host leaves the other's model alone", () => {
+  const scratch = new Scratch();
+  scratch.env.PATH = scratch.tmp;
+  for (const host of ["claude", "codex"]) scratch.run(["init", host]);
+  const doctor = (config) => scratch.write({ "../home/.config/comment-judge/config.toml": config }).run(["doctor"]).stdout;
+  assert.match(doctor(""), /session's own model .* set `codex` under `\[models\]`/);
+  const advised = doctor('[models]\ncodex = "gpt-5-mini"');
+  assert.match(advised, /the judge is claude haiku[\s\S]*the judge is codex gpt-5-mini/);
+  assert.doesNotMatch(advised, /session's own model/);
+  assert.match(doctor('model = "gpt-5-mini"'), /warning: `model` applies to every back end, so Claude Code is asked/);
 });
 
 const isAlive = (pid) =>

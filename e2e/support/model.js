@@ -19,7 +19,7 @@ export const call = (name, input) => ({ name, input });
 /**
  * A model on loopback that plays both the agent and the judge.
  * The agent takes `steps` in turn: a call, a list of calls, text that ends the turn, or a function of its request that gives one.
- * `judge(prompt, request)` gives `{ json }`, `{ text }` or `{ status, text }`, or never resolves.
+ * `judge(prompt, request)` gives `{ json }`, `{ text }` or `{ status, text, code }`, or never resolves.
  */
 export class ScriptedModel {
   steps = [];
@@ -30,10 +30,10 @@ export class ScriptedModel {
   judgeRequests = [];
   #calls = 0;
 
-  static async start(test) {
+  static async start(test, port = 0) {
     const model = new ScriptedModel();
     const server = http.createServer((request, response) => model.#serve(request, response));
-    await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+    await new Promise((resolve) => server.listen(port, "127.0.0.1", resolve));
     test.after(() => {
       server.closeAllConnections();
       server.close();
@@ -53,6 +53,7 @@ export class ScriptedModel {
 
   async #serve(incoming, response) {
     const raw = Buffer.concat(await incoming.toArray());
+    if (incoming.url === "/v1/models") return response.end(JSON.stringify({ data: [{ id: "local" }] }));
     const protocol = protocols[incoming.url.split("?")[0]];
     if (!protocol || incoming.method !== "POST") return response.writeHead(404).end("{}");
     const body = JSON.parse(raw);
@@ -82,7 +83,7 @@ export class ScriptedModel {
     if (turn.status)
       return response
         .writeHead(turn.status, { "content-type": "application/json", ...turn.headers })
-        .end(JSON.stringify({ error: { message: turn.text } }));
+        .end(JSON.stringify({ error: { message: turn.text, code: turn.code } }));
     protocol.write(
       response,
       { ...turn, calls: turn.calls?.map((made) => ({ ...made, id: `call_${++this.#calls}` })) },

@@ -83,9 +83,12 @@ const anthropic = {
   },
 };
 
+/** Newer models get their tools among the input, in groups. */
+const toolsIn = (holder) => (holder.tools ?? []).flatMap((tool) => (tool.tools ? toolsIn(tool) : (tool.name ?? tool.type)));
+
 const responses = {
   read: (body) => ({
-    tools: (body.tools ?? []).map((tool) => tool.name ?? tool.type),
+    tools: [body, ...body.input].flatMap(toolsIn),
     messages: [{ role: "system", content: body.instructions }, ...body.input].map(({ role, content, output }) => ({
       role: role ?? "tool",
       text: textOf(content ?? output),

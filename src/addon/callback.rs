@@ -45,7 +45,7 @@ impl Model for CallersJudge {
     }
 
     fn ask_about(&self, comments: &[&Comment], request: &Request, deadline: Instant) -> Result<Reply> {
-        let mut argument = json!(request);
+        let mut argument = request.to_json();
         argument["comments"] = json!(prompt::as_sent(comments));
         Ok(Reply::structured(self.0.call(argument, deadline)?, None))
     }

@@ -7,7 +7,7 @@ pub mod opencode;
 pub mod setup;
 mod tools;
 
-use self::hook::HookHost;
+use self::hook::{Event, HookHost};
 use self::setup::Installer;
 use crate::analysis::edit::Matching;
 use crate::judge::model::openai::OpenAi;
@@ -23,11 +23,20 @@ pub const WITH_HOOKS: [&dyn HookHost; 2] = [&claude::Claude, &codex::Codex];
 
 /// The judge behind the `backend` setting, or behind `default` where that is not set.
 pub fn judge_for(default: Backend, settings: &Settings) -> Result<Box<dyn Judge>> {
+    judge_in_session(default, settings, None)
+}
+
+/// `event` comes from the host whose own back end is `own`. That back end must use the account of the event's session.
+fn judge_in_session(own: Backend, settings: &Settings, event: Option<&Event>) -> Result<Box<dyn Judge>> {
+    let backend = settings.backend.unwrap_or(own);
+    let event = event.filter(|_| backend == own);
     let model = |key| settings.models.of(key);
-    Ok(match settings.backend.unwrap_or(default) {
+    Ok(match backend {
         Backend::Builtin => Box::new(BuiltinJudge),
-        Backend::Claude => Box::new(ModelJudge::new(claude::ClaudeModel::new(model(ModelKey::Claude)), settings)),
-        Backend::Codex => Box::new(ModelJudge::new(codex::CodexModel::new(model(ModelKey::Codex)), settings)),
+        Backend::Claude => {
+            Box::new(ModelJudge::new(claude::ClaudeModel::new(model(ModelKey::Claude), event), settings))
+        }
+        Backend::Codex => Box::new(ModelJudge::new(codex::CodexModel::new(model(ModelKey::Codex), event), settings)),
         Backend::OpenAi => Box::new(ModelJudge::new(OpenAi::from_settings(settings)?, settings)),
     })
 }

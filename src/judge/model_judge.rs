@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 
 use super::model::{self, Model, Request};
 use super::reply::{self, Opinion};
-use super::{Brief, Effort, Judge, Ruling, Waiting, batches, policy, prompt};
+use super::{Brief, Effort, Judge, Ruling, Waiting, policy, prompt};
 use crate::analysis::rewrite::{Action, Rule, Verdict};
 use crate::analysis::syntax::Comment;
 use crate::system::cache::Cache;
@@ -92,6 +92,12 @@ impl ModelJudge {
         }
     }
 
+    /// How many of `comments` each call would take.
+    pub fn batch_sizes(&self, question: &impl Question, comments: &[&Comment]) -> Vec<usize> {
+        let batches = self.model.capacity().split(comments, |batch| question.request(batch));
+        batches.iter().map(|batch| batch.len()).collect()
+    }
+
     pub fn ask<Q: Question>(
         &self,
         question: &Q,
@@ -103,7 +109,10 @@ impl ModelJudge {
         let open: Vec<usize> = (0..comments.len()).filter(|&index| opinions[index].is_none()).collect();
         let done = AtomicUsize::new(comments.len() - open.len());
         let (calls, failures_in_a_row) = (AtomicUsize::new(0), AtomicUsize::new(0));
-        let answers = batches::run(&open, |batch| {
+        let members = |batch: &[usize]| -> Vec<&Comment> { batch.iter().map(|&index| comments[index]).collect() };
+        let capacity = self.model.capacity();
+        let batches = capacity.split(&open, |batch| question.request(&members(batch)));
+        let answers = capacity.run(&batches, |batch| {
             if failures_in_a_row.load(Ordering::Relaxed) >= MOST_FAILURES_IN_A_ROW {
                 return Err(Failure::new("stopped asking after three failures in a row"));
             }
@@ -111,9 +120,8 @@ impl ModelJudge {
                 Waiting::Agent => started + self.timeout,
                 Waiting::Person { .. } => Instant::now() + self.timeout,
             };
-            let members: Vec<&Comment> = batch.iter().map(|&index| comments[index]).collect();
             calls.fetch_add(1, Ordering::Relaxed);
-            let answer = self.ask_batch(question, &members, deadline);
+            let answer = self.ask_batch(question, &members(batch), deadline);
             if answer.is_ok() {
                 failures_in_a_row.store(0, Ordering::Relaxed);
             } else {
@@ -125,7 +133,7 @@ impl ModelJudge {
             answer
         });
         let mut effort = Effort { model_calls: calls.into_inner(), latency: started.elapsed(), ..Effort::default() };
-        for (batch, answer) in open.chunks(batches::BATCH_SIZE).zip(answers) {
+        for (batch, answer) in batches.into_iter().zip(answers) {
             match answer {
                 Ok(answer) => {
                     effort.add_cost(answer.effort.cost);

@@ -128,6 +128,7 @@ fn code_around(comment: &Comment) -> String {
     }
 }
 
+/// `rule` is optional: a verdict is of use without it.
 pub fn schema(actions: &[&str]) -> Value {
     let text = json!({"type": "string"});
     let mut names: Vec<&str> = RULES.map(Rule::name).to_vec();
@@ -139,7 +140,7 @@ pub fn schema(actions: &[&str]) -> Value {
         "properties": {"verdicts": {"type": "array", "items": {
             "type": "object",
             "properties": {"id": text, "reason": text, "rule": rule, "action": action, "rewrite": text},
-            "required": ["id", "reason", "rule", "action", "rewrite"],
+            "required": ["id", "reason", "action", "rewrite"],
             "additionalProperties": false,
         }}},
         "required": ["verdicts"],

@@ -3,6 +3,7 @@
 pub mod cache;
 pub mod capped_log;
 pub mod checks;
+pub mod command_line;
 pub mod failure;
 pub mod files;
 pub mod git;

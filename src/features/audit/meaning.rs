@@ -16,7 +16,7 @@ use crate::analysis::text::{clip, counted};
 use crate::judge::model::Request;
 use crate::judge::prompt::{self, MOST_COMMENT_CHARS};
 use crate::judge::reply::Opinion;
-use crate::judge::{self, Brief, Judge, Question, Waiting, batches, vetting};
+use crate::judge::{self, Brief, Judge, Question, Waiting, vetting};
 use crate::system::rules;
 
 const INSTRUCTIONS: &str = include_str!("instructions.md");
@@ -49,7 +49,7 @@ impl<'a> Questions<'a> {
     }
 
     pub fn calls(&self) -> usize {
-        if self.judge.as_model().is_some() { self.comments().div_ceil(batches::BATCH_SIZE) } else { 0 }
+        self.judge.as_model().map_or(0, |model| model.batch_sizes(&self.guidance, &self.audit.unjudged()).len())
     }
 
     pub fn cost(&self) -> String {

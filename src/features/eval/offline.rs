@@ -33,7 +33,7 @@ fn id(request: &Request) -> String {
 /// Gives how many were written.
 pub fn write_requests(groups: &[Group], path: &Path) -> Result<usize> {
     let line = |request: &Request| {
-        json!({"id": id(request), "system": request.system, "prompt": request.prompt, "schema": request.schema})
+        json!({"id": id(request), "system": request.system, "prompt": request.prompt, "schema": request.strict_schema()})
             .to_string()
             + "\n"
     };

@@ -1,5 +1,6 @@
 //! Claude Code.
 
+mod login;
 mod model;
 mod setup;
 mod transcript;
@@ -78,11 +79,7 @@ impl HookHost for Claude {
     }
 
     fn catch_up(&self, event: &Event) {
-        if let Some(path) = &event.transcript_path
-            && !event.tool_use_id.is_empty()
-        {
-            transcript::wait_for(path, &event.tool_use_id);
-        }
+        transcript::wait_for(event.transcript_path.as_deref(), &event.tool_use_id);
     }
 
     /// Claude Code names its project, but may be working in another worktree of it.

@@ -1,42 +1,53 @@
 //! `claude -p` as a judge: no tools, no settings, no saved session.
 
 use std::path::PathBuf;
+use std::sync::OnceLock;
 use std::time::Instant;
 
-use serde_json::{Map, Value};
+use serde_json::{Value, json};
 
+use super::login::{API_KEY, Login};
+use super::transcript;
+use crate::hosts::hook::Event;
 use crate::judge::model::{Model, Reply, Request, program};
 use crate::system::failure::{Failure, Result};
-use crate::system::{files, paths};
+use crate::system::process::Finished;
 
 const DEFAULT_MODEL: &str = "haiku";
-const LOGIN_SETTINGS: &[&str] = &[
-    "apiKeyHelper",
-    "awsAuthRefresh",
-    "awsCredentialExport",
-    "gcpAuthRefresh",
-    "forceLoginMethod",
-    "forceLoginOrgUUID",
-    "env",
-];
 
 pub struct ClaudeModel {
     model: String,
+    /// `None` at the terminal.
+    session: Option<Session>,
+    login: OnceLock<Result<Login>>,
+}
+
+struct Session {
+    transcript: Option<PathBuf>,
+    call_id: String,
 }
 
 impl ClaudeModel {
-    pub fn new(model: Option<&str>) -> Self {
-        Self { model: model.unwrap_or(DEFAULT_MODEL).to_owned() }
+    /// `event` comes from the session whose account the judge must use.
+    pub fn new(model: Option<&str>, event: Option<&Event>) -> Self {
+        let session = event
+            .map(|event| Session { transcript: event.transcript_path.clone(), call_id: event.tool_use_id.clone() });
+        Self { model: model.unwrap_or(DEFAULT_MODEL).to_owned(), session, login: OnceLock::new() }
     }
 
-    fn run(&self, request: &Request, deadline: Instant, safe_mode: bool) -> Result<crate::system::process::Finished> {
+    fn login(&self) -> Result<&Login> {
+        let login = self.login.get_or_init(|| {
+            let Some(Session { transcript, call_id }) = &self.session else { return Ok(Login::at_terminal()) };
+            transcript::wait_for(transcript.as_deref(), call_id);
+            Login::of_session(transcript.as_deref())
+        });
+        login.as_ref().map_err(Failure::clone)
+    }
+
+    fn run(&self, request: &Request, deadline: Instant, safe_mode: bool) -> Result<Finished> {
+        let login = self.login()?;
         let folder = program::scratch_folder()?;
-        let write = |name: &str, text: &str| {
-            let path = folder.path().join(name);
-            files::write_private(&path, text.as_bytes())
-                .map_err(|error| Failure::file("write", &path, error))
-                .map(|()| path)
-        };
+        let write = |name: &str, text: &str| program::write_file(folder.path(), name, text);
         let mut claude = program::command("claude", folder.path());
         claude.args([
             "-p",
@@ -45,7 +56,7 @@ impl ClaudeModel {
             "--output-format",
             "json",
             "--json-schema",
-            &request.lenient_schema().to_string(),
+            &request.schema.to_string(),
         ]);
         claude.arg("--system-prompt-file").arg(write("system.md", &request.system)?);
         claude.args([
@@ -58,9 +69,9 @@ impl ClaudeModel {
             "--no-session-persistence",
         ]);
         claude.args(safe_mode.then_some("--safe-mode"));
-        let login = login_settings();
-        if !login.is_empty() {
-            claude.arg("--settings").arg(write("settings.json", &Value::Object(login).to_string())?);
+        claude.arg("--settings").arg(write("settings.json", &json!(login.settings).to_string())?);
+        if login.passes_over_key {
+            claude.env_remove(API_KEY);
         }
         claude.env("MAX_THINKING_TOKENS", "0").env("CLAUDE_CODE_DISABLE_TERMINAL_TITLE", "1").env_remove("CLAUDECODE");
         program::run(&mut claude, &request.prompt, deadline)
@@ -70,6 +81,10 @@ impl ClaudeModel {
 impl Model for ClaudeModel {
     fn name(&self) -> String {
         format!("claude {}", self.model)
+    }
+
+    fn check_account(&self) -> Result<()> {
+        self.login().map(drop)
     }
 
     fn ask(&self, request: &Request, deadline: Instant) -> Result<Reply> {
@@ -98,25 +113,4 @@ impl Model for ClaudeModel {
             structured => Ok(Reply::structured(structured.clone(), cost)),
         }
     }
-}
-
-/// The child reads no settings, yet must bill the account that its parent does.
-fn login_settings() -> Map<String, Value> {
-    // Set only inside Claude Code, where the user has already chosen to trust this project's settings.
-    let project = paths::variable("CLAUDE_PROJECT_DIR").map(|folder| PathBuf::from(folder).join(".claude"));
-    let project_files =
-        project.iter().flat_map(|folder| ["settings.json", "settings.local.json"].map(|name| folder.join(name)));
-    let mut login = Map::new();
-    for file in super::home().map(|folder| folder.join("settings.json")).into_iter().chain(project_files) {
-        let settings = files::read_text(&file)
-            .ok()
-            .flatten()
-            .and_then(|text| serde_json::from_str::<Map<String, Value>>(&text).ok());
-        login.extend(settings.into_iter().flatten().filter(|(name, _)| LOGIN_SETTINGS.contains(&name.as_str())));
-    }
-    // Inside Claude Code, the environment already holds every file's `env`, merged.
-    if project.is_some() {
-        login.remove("env");
-    }
-    login
 }

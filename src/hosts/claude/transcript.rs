@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-use crate::hosts::hook::transcript::{mentions_lately, text_of};
+use crate::hosts::hook::transcript::{entries_with, mentions_lately, text_of};
 use crate::session::Speaker;
 
 const LONGEST_LAG: Duration = Duration::from_millis(500);
@@ -25,9 +25,33 @@ pub fn read_entry(entry: &Value) -> Option<(Speaker, String)> {
 }
 
 /// Claude Code writes its transcript about every 100 ms, so a hook starts before the message that led to it is there.
-pub fn wait_for(path: &Path, call_id: &str) {
+pub fn wait_for(path: Option<&Path>, call_id: &str) {
+    let Some(path) = path.filter(|_| !call_id.is_empty()) else { return };
     let (deadline, quoted) = (Instant::now() + LONGEST_LAG, format!("\"{call_id}\""));
     while !mentions_lately(path, &quoted) && Instant::now() < deadline {
         std::thread::sleep(Duration::from_millis(10));
     }
+}
+
+/// What a session's requests are sent with.
+pub enum Credential {
+    /// The account that `/login` stored.
+    StoredLogin,
+    OauthToken,
+    /// `ANTHROPIC_AUTH_TOKEN`, or what `apiKeyHelper` gives.
+    Token,
+    Other,
+}
+
+/// That of the latest request. Older versions of Claude Code do not record it.
+pub fn credential(path: &Path) -> Option<Credential> {
+    let (route, owner) = ("api-request-route", "session-owner");
+    let entries = entries_with(path, &[route, owner]);
+    let latest = |kind: &str| entries.iter().rfind(|entry| entry["type"] == kind);
+    Some(match latest(route)?["credential"].as_str()? {
+        "login" if latest(owner).is_some_and(|owner| owner["accountUuid"].is_string()) => Credential::StoredLogin,
+        "login" => Credential::OauthToken,
+        "token" => Credential::Token,
+        _ => Credential::Other,
+    })
 }

@@ -2,6 +2,7 @@
 
 mod model;
 mod once;
+mod route;
 mod setup;
 mod transcript;
 

@@ -1,12 +1,16 @@
 //! `codex exec` as a judge. It reads the user's configuration, which says where to log in, with every tool turned off.
 
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::time::Instant;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
+use super::route::Route;
+use crate::hosts::hook::Event;
 use crate::judge::model::{Model, Reply, Request, program};
 use crate::system::failure::{Failure, Result};
-use crate::system::files;
+use crate::system::process::Finished;
 
 const OVERRIDES: &[&str] = &[
     "approval_policy=\"never\"",
@@ -17,7 +21,11 @@ const OVERRIDES: &[&str] = &[
     "features.hooks=false",
     "features.shell_tool=false",
     "features.unified_exec=false",
+    "features.code_mode=false",
+    "features.code_mode_only=false",
     "features.multi_agent=false",
+    "features.multi_agent_v2=false",
+    "features.image_generation=false",
     "features.apps=false",
     "features.plugins=false",
     "features.memories=false",
@@ -30,11 +38,49 @@ const OVERRIDES: &[&str] = &[
 
 pub struct CodexModel {
     model: Option<String>,
+    /// `None` at the terminal.
+    session: Option<Session>,
+    route: OnceLock<Result<Route>>,
+    catalog: OnceLock<Option<String>>,
+}
+
+struct Session {
+    transcript: Option<PathBuf>,
 }
 
 impl CodexModel {
-    pub fn new(model: Option<&str>) -> Self {
-        Self { model: model.map(str::to_owned) }
+    /// `event` comes from the session whose provider the judge must use.
+    pub fn new(model: Option<&str>, event: Option<&Event>) -> Self {
+        Self {
+            model: model.map(str::to_owned).or_else(|| event?.model.clone()),
+            session: event.map(|event| Session { transcript: event.transcript_path.clone() }),
+            route: OnceLock::new(),
+            catalog: OnceLock::new(),
+        }
+    }
+
+    fn route(&self) -> Result<&Route> {
+        let route = self.route.get_or_init(|| match &self.session {
+            Some(session) => Route::of_session(session.transcript.as_deref()),
+            None => Ok(Route::default()),
+        });
+        route.as_ref().map_err(Failure::clone)
+    }
+
+    /// Codex's list of models gives some of them `exec` and other tools, whatever the settings say. This copy does not.
+    fn catalog_without_tools(&self, folder: &Path, deadline: Instant) -> Option<String> {
+        let mut codex = program::command("codex", folder);
+        // A fresh list would come from the default provider, which need not be the session's.
+        codex.args(["debug", "models"]).args(self.session.is_some().then_some("--bundled"));
+        let mut catalog: Value = serde_json::from_str(&program::run(&mut codex, "", deadline).ok()?.stdout).ok()?;
+        for model in catalog.get_mut("models")?.as_array_mut()?.iter_mut().filter_map(Value::as_object_mut) {
+            for field in ["tool_mode", "multi_agent_version", "apply_patch_tool_type"] {
+                model.insert(field.to_owned(), Value::Null);
+            }
+            model.insert("experimental_supported_tools".to_owned(), json!([]));
+            model.insert("supports_search_tool".to_owned(), json!(false));
+        }
+        Some(catalog.to_string())
     }
 }
 
@@ -46,62 +92,64 @@ impl Model for CodexModel {
         )
     }
 
+    fn check_account(&self) -> Result<()> {
+        self.route().map(drop)
+    }
+
     fn ask(&self, request: &Request, deadline: Instant) -> Result<Reply> {
-        let folder = program::scratch_folder()?;
-        let (schema, system) = (folder.path().join("schema.json"), folder.path().join("system.md"));
-        for (path, text) in [(&schema, &request.schema.to_string()), (&system, &request.system)] {
-            files::write_private(path, text.as_bytes()).map_err(|error| Failure::file("write", path, error))?;
+        let route = self.route()?;
+        let scratch = program::scratch_folder()?;
+        let folder = scratch.path();
+        let file_setting = |setting: &str, name: &str, text: &str| -> Result<String> {
+            Ok(format!("{setting}={}", json!(program::write_file(folder, name, text)?.to_string_lossy())))
+        };
+        let mut settings: Vec<String> = OVERRIDES.iter().map(|setting| (*setting).to_owned()).collect();
+        settings.push(file_setting("model_instructions_file", "system.md", &request.system)?);
+        settings.push(without_mcp_servers(route));
+        if let Some(catalog) = self.catalog.get_or_init(|| self.catalog_without_tools(folder, deadline)) {
+            settings.push(file_setting("model_catalog_json", "models.json", catalog)?);
         }
-        let mut codex = program::command("codex", folder.path());
-        codex
-            .args([
-                "exec",
-                "--json",
-                "--ephemeral",
-                "--skip-git-repo-check",
-                "--sandbox",
-                "read-only",
-                "--output-schema",
-            ])
-            .arg(&schema);
+        let mut codex = program::command("codex", folder);
+        codex.args(["exec", "--json", "--ephemeral", "--skip-git-repo-check", "--sandbox", "read-only"]);
+        let schema = program::write_file(folder, "schema.json", &request.strict_schema().to_string())?;
+        codex.arg("--output-schema").arg(schema).args(route.arguments());
         codex.args(self.model.iter().flat_map(|model| ["--model", model]));
-        let instructions = format!("model_instructions_file={}", Value::from(system.to_string_lossy()));
-        let servers = mcp_servers().into_iter().map(|name| format!("mcp_servers.{name}.enabled=false"));
-        for setting in OVERRIDES.iter().map(|setting| (*setting).to_owned()).chain([instructions]).chain(servers) {
-            codex.args(["-c", &setting]);
+        codex.args(settings.iter().flat_map(|setting| ["-c", setting]));
+        if let Some(variable) = route.unused_key {
+            codex.env_remove(variable);
         }
-        let finished = program::run(codex.arg("-"), &request.prompt, deadline)?;
-        let events: Vec<Value> = finished.stdout.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
-        let said = events
-            .iter()
-            .rev()
-            .find(|event| event["item"]["type"] == "agent_message")
-            .and_then(|event| event["item"]["text"].as_str());
-        match said {
-            Some(text) if finished.succeeded() => Reply::in_text(text, None),
-            _ => {
-                let reported = events
-                    .iter()
-                    .rev()
-                    .find_map(|event| event["error"]["message"].as_str().or(event["message"].as_str()));
-                let cause = reported.or(finished.stderr.trim().lines().last()).unwrap_or("it gave no answer");
-                Err(Failure::new(format!("codex failed: {}", program::quoted(cause)))
-                    .help("run `comment-judge doctor`"))
-            }
+        reply(&program::run(codex.arg("-"), &request.prompt, deadline)?)
+    }
+}
+
+fn reply(finished: &Finished) -> Result<Reply> {
+    let events: Vec<Value> = finished.stdout.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
+    let said = events
+        .iter()
+        .rev()
+        .find(|event| event["item"]["type"] == "agent_message")
+        .and_then(|event| event["item"]["text"].as_str());
+    match said {
+        Some(text) if finished.succeeded() => Reply::in_text(text, None),
+        _ => {
+            let reported =
+                events.iter().rev().find_map(|event| event["error"]["message"].as_str().or(event["message"].as_str()));
+            let cause = reported.or(finished.stderr.trim().lines().last()).unwrap_or("it gave no answer");
+            Err(Failure::new(format!("codex failed: {}", program::quoted(cause))).help("run `comment-judge doctor`"))
         }
     }
 }
 
-fn user_config() -> Option<toml::Table> {
-    toml::from_str(&files::read_text(&super::home()?.join("config.toml")).ok()??).ok()
-}
-
 pub fn configured_model() -> Option<String> {
-    Some(user_config()?.get("model")?.as_str()?.to_owned())
+    Some(Route::default().configs().pop()?.get("model")?.as_str()?.to_owned())
 }
 
-fn mcp_servers() -> Vec<String> {
-    user_config()
-        .and_then(|config| Some(config.get("mcp_servers")?.as_table()?.keys().cloned().collect()))
-        .unwrap_or_default()
+/// The names go in the value, since Codex splits the key of a `-c` at every dot, quoted or not.
+fn without_mcp_servers(route: &Route) -> String {
+    let mut servers = toml::Table::new();
+    for config in route.configs() {
+        let names = config.get("mcp_servers").and_then(toml::Value::as_table).into_iter().flat_map(toml::Table::keys);
+        servers.extend(names.map(|name| (name.clone(), toml::toml! { enabled = false }.into())));
+    }
+    format!("mcp_servers={}", toml::Value::Table(servers))
 }

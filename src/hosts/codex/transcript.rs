@@ -1,8 +1,10 @@
 //! Codex's transcript.
 
+use std::path::Path;
+
 use serde_json::Value;
 
-use crate::hosts::hook::transcript::text_of;
+use crate::hosts::hook::transcript::{entries_with, text_of};
 use crate::session::Speaker;
 
 pub fn read_entry(entry: &Value) -> Option<(Speaker, String)> {
@@ -17,4 +19,16 @@ pub fn read_entry(entry: &Value) -> Option<(Speaker, String)> {
         _ => return None,
     };
     Some((speaker, text_of(item.get("message").unwrap_or(&item["content"]), speaker)))
+}
+
+/// The id of the provider that the session uses now. One that was resumed may have changed it.
+pub fn provider(path: &Path) -> Option<String> {
+    entries_with(path, &["\"model_provider"]).iter().rev().find_map(|entry| {
+        let id = match entry["type"].as_str()? {
+            "session_meta" => &entry["payload"]["model_provider"],
+            "event_msg" => &entry["payload"]["thread_settings"]["model_provider_id"],
+            _ => return None,
+        };
+        id.as_str().map(str::to_owned)
+    })
 }

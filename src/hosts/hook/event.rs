@@ -46,6 +46,9 @@ pub struct Event {
     pub workspace_cwd: Option<PathBuf>,
     #[serde(deserialize_with = "or_default")]
     pub transcript_path: Option<PathBuf>,
+    /// The agent's own.
+    #[serde(deserialize_with = "or_default")]
+    pub model: Option<String>,
     /// Empty outside a subagent.
     #[serde(deserialize_with = "or_default")]
     pub agent_id: String,

@@ -78,7 +78,7 @@ impl Host for HostAtEvent<'_> {
     }
 
     fn judge(&self, settings: &Settings) -> Result<Box<dyn Judge>> {
-        super::judge_for(self.host.backend(), settings)
+        super::judge_in_session(self.host.backend(), settings, Some(self.event))
     }
 
     fn messages(&self, most: usize) -> Vec<Message> {

@@ -1,6 +1,6 @@
 //! The tail of a host's transcript, which holds one JSON entry a line.
 
-use std::io::{Read, Seek, SeekFrom};
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use serde_json::Value;
@@ -63,6 +63,15 @@ pub fn last_messages(path: &Path, most: usize, read: ReadEntry) -> Vec<Message> 
 
 pub fn mentions_lately(path: &Path, text: &str) -> bool {
     tail(path, TAIL_BYTES[0]).is_ok_and(|tail| memchr::memmem::find(&tail, text.as_bytes()).is_some())
+}
+
+/// From the whole file, oldest first: the entries that hold any of `words`.
+pub fn entries_with(path: &Path, words: &[&str]) -> Vec<Value> {
+    let Some(file) = path.is_file().then(|| std::fs::File::open(path).ok()).flatten() else { return Vec::new() };
+    let finders: Vec<_> = words.iter().map(memchr::memmem::Finder::new).collect();
+    let lines = BufReader::new(file).split(b'\n').map_while(Result::ok);
+    let wanted = lines.filter(|line| finders.iter().any(|finder| finder.find(line).is_some()));
+    wanted.filter_map(|line| serde_json::from_slice(&line).ok()).collect()
 }
 
 fn tail(path: &Path, most: u64) -> std::io::Result<Vec<u8>> {

@@ -7,6 +7,7 @@ mod local_copy;
 mod plugin;
 mod releases;
 mod sessions;
+mod small_model;
 pub mod v1;
 pub mod v2;
 mod version;

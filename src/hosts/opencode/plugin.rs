@@ -10,6 +10,7 @@ use tracing::{Dispatch, Level};
 
 use super::children::{ChildJudge, Children};
 use super::sessions::{ModelName, Selection, Sessions};
+use super::small_model::{SmallModels, SmallOrOwn};
 use super::version::Version;
 use crate::analysis::edit::Matching;
 use crate::analysis::text::words::digest;
@@ -42,6 +43,7 @@ pub struct Plugin {
     overrides: SettingOverrides,
     sessions: Sessions,
     children: Arc<Children>,
+    small_models: Arc<SmallModels>,
     orphans_deleted: Once,
     log: Dispatch,
 }
@@ -54,6 +56,7 @@ impl Plugin {
             root: paths::project_root(&directory),
             log: trace::dispatch(false, move |level, line| logger.log(level, line)),
             sessions: Sessions::default(),
+            small_models: Arc::default(),
             orphans_deleted: Once::new(),
             version,
             directory,
@@ -332,15 +335,19 @@ impl Host for InSession<'_> {
         if let Some(backend) = settings.backend {
             return hosts::judge_for(backend, settings);
         }
-        let Plugin { version, sessions, children, .. } = self.plugin;
-        let model = match settings.models.of(ModelKey::Opencode) {
-            Some(name) => Some(name.parse()?),
-            None => {
-                version.small_model().or_else(|| sessions.with(self.session, |known| known.selection.model.clone()))
-            }
-        };
-        let child = ChildJudge { children: Arc::clone(children), parent: self.session.to_owned(), model };
-        Ok(Box::new(ModelJudge::new(child, settings)))
+        let Plugin { version, sessions, children, small_models, .. } = self.plugin;
+        let child = |model| ChildJudge { children: Arc::clone(children), parent: self.session.to_owned(), model };
+        let chosen = settings.models.of(ModelKey::Opencode).map(str::parse).transpose()?;
+        if let Some(model) = chosen.or_else(|| version.small_model()) {
+            return Ok(Box::new(ModelJudge::new(child(Some(model)), settings)));
+        }
+        let own = sessions.with(self.session, |known| known.selection.model.clone());
+        let small = own.as_ref().and_then(|own| small_models.beside(own, &**version));
+        if small.is_none() || small == own {
+            return Ok(Box::new(ModelJudge::new(child(own), settings)));
+        }
+        let judge = SmallOrOwn { small: child(small), own: child(own), small_models: Arc::clone(small_models) };
+        Ok(Box::new(ModelJudge::new(judge, settings)))
     }
 
     fn messages(&self, most: usize) -> Vec<Message> {

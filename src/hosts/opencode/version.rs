@@ -39,6 +39,9 @@ pub trait Version: Send + Sync {
     /// The user's `small_model`.
     fn small_model(&self) -> Option<ModelName>;
 
+    /// The id of the small model that opencode would choose from the provider of `own`.
+    fn small_model_beside(&self, own: &ModelName) -> Result<Option<String>>;
+
     /// Gives the new session's id.
     fn create_child(&self, judge: &ChildJudge, deadline: Instant) -> Result<String>;
 

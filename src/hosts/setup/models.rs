@@ -10,6 +10,11 @@ pub fn show_choices(settings: &Settings, say: &mut dyn FnMut(Line)) {
     for (key, chosen) in &settings.models.for_each {
         say(Line::Fact(format!("{:<10} {} for {} ({})", "models", chosen.name, key.name(), chosen.origin)));
     }
+    for (name, value) in [("contextTokens", settings.context_tokens), ("callsAtOnce", settings.calls_at_once)] {
+        if let (Some(value), Some(origin)) = (value, settings.origins.get(name)) {
+            say(Line::Fact(format!("{name} {value} ({origin})")));
+        }
+    }
 }
 
 pub fn examine_hook_host(host: &dyn HookHost, settings: &Settings, files: &[SettingsFile], say: &mut dyn FnMut(Line)) {
@@ -23,6 +28,13 @@ pub fn examine_hook_host(host: &dyn HookHost, settings: &Settings, files: &[Sett
             || ["opus", "sonnet"].iter().any(|large| model.contains(large))
     };
     let chosen = settings.models.of(key);
+    if let Some(model) = chosen.filter(|model| !settings.models.for_each.contains_key(&key) && is_foreign(model, key)) {
+        return say(Line::Warning(format!(
+            "`model` applies to every back end, so {} is asked for {model}; in its place, {}",
+            host.title(),
+            how_to_choose(key)
+        )));
+    }
     if chosen.map_or(!host.judges_with_small_model(), is_large) {
         say(expensive_judge(chosen.or(own_model.as_deref()).unwrap_or("its default"), key));
     }
@@ -40,8 +52,23 @@ pub fn examine_opencode(settings: &Settings, files: &[SettingsFile]) -> Line {
         Some(model) if Some(&model) != own_model.as_ref() => {
             Line::Fact(format!("the judge is {model}, which only opencode itself can reach"))
         }
-        _ => expensive_judge(own_model.as_deref().unwrap_or("whichever is selected"), key),
+        None if own_model.as_deref().is_none_or(has_small_sibling) => Line::Fact(
+            "the judge is the small model that opencode knows of the session's provider, or else the session's own"
+                .to_owned(),
+        ),
+        _ => expensive_judge(&own_model.unwrap_or_default(), key),
     }
+}
+
+/// Whether the name is plainly one of the other host's maker.
+fn is_foreign(model: &str, key: ModelKey) -> bool {
+    let openings: &[&str] = if key == ModelKey::Claude { &["gpt-"] } else { &["claude-", "haiku", "sonnet", "opus"] };
+    openings.iter().any(|opening| model.starts_with(opening))
+}
+
+fn has_small_sibling(model: &str) -> bool {
+    let providers = ["anthropic", "openai", "google", "github-copilot", "opencode", "openrouter", "amazon-bedrock"];
+    providers.iter().any(|provider| model.starts_with(provider))
 }
 
 fn expensive_judge(model: &str, key: ModelKey) -> Line {

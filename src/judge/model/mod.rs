@@ -3,38 +3,57 @@
 mod json;
 pub mod openai;
 pub mod program;
+mod response;
 
 use std::time::Instant;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 pub use json::{after_reasoning, json_in};
 pub use program::ACTIVE_VARIABLE;
 
+use super::batches::Capacity;
 use crate::analysis::syntax::Comment;
 use crate::system::failure::{Failure, Result};
 
-#[derive(Debug, Clone, serde::Serialize)]
+#[derive(Debug, Clone)]
 pub struct Request {
     pub system: String,
     pub prompt: String,
-    /// JSON Schema of the answer. Every property must be required: strict endpoints refuse anything else.
+    /// JSON Schema of the answer. It requires only what an answer is of no use without.
     pub schema: Value,
 }
 
 impl Request {
     /// For a back end that cannot be given a schema.
     pub fn system_with_schema(&self) -> String {
-        format!("{}\n\nAnswer with one JSON object and nothing else. Its schema:\n{}", self.system, self.schema)
+        format!(
+            "{}\n\nAnswer with one JSON object and nothing else. Its schema:\n{}",
+            self.system,
+            self.strict_schema()
+        )
     }
 
-    /// For a back end that throws away an answer with a field missing. A verdict is of use without its rule.
-    pub fn lenient_schema(&self) -> Value {
+    /// With every property required, since strict endpoints refuse any other schema.
+    pub fn strict_schema(&self) -> Value {
         let mut schema = self.schema.clone();
-        if let Some(Value::Array(required)) = schema.pointer_mut("/properties/verdicts/items/required") {
-            required.retain(|name| name != "rule");
-        }
+        require_all(&mut schema);
         schema
+    }
+
+    /// For someone else to put to a model.
+    pub fn to_json(&self) -> Value {
+        json!({"system": self.system, "prompt": self.prompt, "schema": self.strict_schema()})
+    }
+}
+
+fn require_all(schema: &mut Value) {
+    if let Some(items) = schema.get_mut("items") {
+        require_all(items);
+    }
+    if let Some(Value::Object(properties)) = schema.get_mut("properties") {
+        properties.values_mut().for_each(require_all);
+        schema["required"] = properties.keys().cloned().collect();
     }
 }
 
@@ -60,6 +79,16 @@ impl Reply {
 pub trait Model: Send + Sync {
     /// For people, and for cache keys: two models that may answer differently have different names.
     fn name(&self) -> String;
+
+    fn capacity(&self) -> Capacity {
+        Capacity::default()
+    }
+
+    /// Fails where it cannot be shown that this model is reached with the session's own account and provider. `ask`
+    /// then fails too, and sends nothing.
+    fn check_account(&self) -> Result<()> {
+        Ok(())
+    }
 
     /// Returns by `deadline`, having ended whatever it started.
     fn ask(&self, request: &Request, deadline: Instant) -> Result<Reply>;

@@ -8,8 +8,10 @@ use serde_json::{Value, json};
 use ureq::tls::{Certificate, PemItem, RootCerts, TlsConfig};
 
 use super::json::json_in_cut_off;
+use super::response::Response;
 use super::{Model, Reply, Request, json_in, program};
 use crate::analysis::text::secrets;
+use crate::judge::batches::Capacity;
 use crate::system::failure::{Failure, Result};
 use crate::system::paths;
 use crate::system::settings::{ModelKey, Settings};
@@ -46,19 +48,14 @@ pub struct Endpoint {
 
 pub struct OpenAi {
     endpoint: Endpoint,
+    capacity: Capacity,
     format: AtomicUsize,
     agent: OnceLock<ureq::Agent>,
 }
 
-struct Response {
-    status: u16,
-    retry_after: Option<Duration>,
-    body: String,
-}
-
 impl OpenAi {
     pub fn new(endpoint: Endpoint) -> Self {
-        Self { endpoint, format: AtomicUsize::new(0), agent: OnceLock::new() }
+        Self { endpoint, capacity: Capacity::default(), format: AtomicUsize::new(0), agent: OnceLock::new() }
     }
 
     pub fn from_settings(settings: &Settings) -> Result<Self> {
@@ -73,12 +70,14 @@ impl OpenAi {
         let (path, query) = base.split_at(base.find('?').unwrap_or(base.len()));
         let url =
             format!("{}/chat/completions{query}", path.trim_end_matches('/').trim_end_matches("/chat/completions"));
-        Ok(Self::new(Endpoint {
-            url,
-            model: settings.models.of(ModelKey::OpenAi).map(str::to_owned),
-            api_key: settings.api_key.clone(),
-            ..Endpoint::default()
-        }))
+        let usual = if is_ollama(host_of(&url)) { Capacity::SMALL } else { Capacity::default() };
+        let capacity = Capacity {
+            context_tokens: settings.context_tokens.or(usual.context_tokens),
+            calls_at_once: settings.calls_at_once.unwrap_or(usual.calls_at_once),
+        };
+        let model = settings.models.of(ModelKey::OpenAi).map(str::to_owned);
+        let endpoint = Endpoint { url, model, api_key: settings.api_key.clone(), ..Endpoint::default() };
+        Ok(Self { capacity, ..Self::new(endpoint) })
     }
 
     fn body(&self, request: &Request, format: Format, refused: Refused) -> Value {
@@ -92,7 +91,7 @@ impl OpenAi {
             "temperature": if refused.temperature { None } else { self.endpoint.temperature },
             limit: self.endpoint.max_tokens,
             "response_format": match format {
-                Format::Schema => json!({"type": "json_schema", "json_schema": {"name": "answer", "strict": true, "schema": request.schema}}),
+                Format::Schema => json!({"type": "json_schema", "json_schema": {"name": "answer", "strict": true, "schema": request.strict_schema()}}),
                 Format::AnyJson => json!({"type": "json_object"}),
                 Format::Text => Value::Null,
             },
@@ -122,10 +121,10 @@ impl OpenAi {
             post = post.header("Authorization", format!("Bearer {key}"));
         }
         let mut response = post.content_type("application/json").send(body.to_string()).map_err(failed)?;
-        let retry_after = response.headers().get("retry-after").and_then(|value| wait_named_by(value.to_str().ok()?));
         let body =
             response.body_mut().with_config().lossy_utf8(true).limit(16 << 20).read_to_string().map_err(failed)?;
-        Ok(Response { status: response.status().as_u16(), retry_after, body })
+        let retry_after = response.headers().get("retry-after").and_then(|value| value.to_str().ok());
+        Ok(Response::new(response.status().as_u16(), retry_after, body))
     }
 
     fn failure(&self, what: &str, detail: &str) -> Failure {
@@ -139,9 +138,8 @@ impl OpenAi {
     }
 
     fn rejection(&self, response: &Response) -> Failure {
-        let body: Value = serde_json::from_str(&response.body).unwrap_or_default();
-        let message = body["error"]["message"].as_str().or(body["error"].as_str()).unwrap_or(&response.body);
-        self.failure(&format!("answered {}", response.status), message).help(match response.status {
+        self.failure(&format!("answered {}", response.status), response.message()).help(match response.status {
+            400 | 413 | 422 if response.says_too_long() => "set `contextTokens` to the size of the model's context",
             401 | 403 => "check `apiKey` or COMMENT_JUDGE_API_KEY",
             404 => "check `model`, and that `endpoint` ends in /v1",
             429 => "the rate limit outlasts `timeoutMs`; try again later",
@@ -151,12 +149,13 @@ impl OpenAi {
     }
 
     fn reply(&self, response: &Response) -> Result<Reply> {
-        let body: Value = serde_json::from_str(&response.body).map_err(|_| {
-            self.failure("did not answer in JSON", &response.body).help("check that `endpoint` ends in /v1")
-        })?;
+        let body = &response.json;
+        if body.is_null() {
+            let failure = self.failure("did not answer in JSON", &response.body);
+            return Err(failure.help("check that `endpoint` ends in /v1"));
+        }
         let choice = &body["choices"][0];
-        // OpenRouter reports a provider's failure with status 200.
-        if !body["error"].is_null() || choice.is_null() {
+        if !response.error().is_null() || choice.is_null() {
             return Err(self.rejection(response));
         }
         if let Some(refusal) = choice["message"]["refusal"].as_str().filter(|refusal| !refusal.is_empty()) {
@@ -176,7 +175,7 @@ impl OpenAi {
         let answer = found.map_err(|failure| match choice["finish_reason"].as_str() {
             Some("length") => self
                 .failure("cut its answer off", "token limit reached")
-                .help("give the model a larger context or output limit"),
+                .help("give the model a larger context or output limit, or lower `contextTokens`"),
             _ => Failure { help: failure.help, ..self.failure("gave no verdict", &failure.cause) },
         })?;
         Ok(Reply { answer, cost: body["usage"]["cost"].as_f64(), text: Some(text) })
@@ -188,18 +187,23 @@ impl Model for OpenAi {
         format!("{} at {}", self.endpoint.model.as_deref().unwrap_or("the default model"), self.host())
     }
 
+    fn capacity(&self) -> Capacity {
+        self.capacity
+    }
+
     fn ask(&self, request: &Request, deadline: Instant) -> Result<Reply> {
+        // Ollama would drop the start of it without a word, and the instructions are there.
+        if self.capacity.is_overflowed_by(request) {
+            return Err(Failure::new(format!("a request does not fit the context of the model at {}", self.host()))
+                .help("give the model a larger context, and set `contextTokens` to it"));
+        }
         let (mut retries, mut format) = (0, self.format.load(Ordering::Relaxed));
         let mut refused = Refused::default();
         loop {
             let body = self.body(request, FORMATS[format], refused);
             let response = self.post(&body, deadline)?;
             let blames = |field: &str| body.get(field).is_some() && response.body.contains(field);
-            let blames_format = ["response_format", "json_schema", "json_object", "grammar"]
-                .iter()
-                .any(|word| response.body.contains(word));
-            // llama.cpp answers 503 for as long as it is loading its model.
-            let is_loading = response.body.contains("Loading model");
+            let has_plainer_format = format + 1 < FORMATS.len();
             match response.status {
                 200..=299 => {
                     self.format.store(format, Ordering::Relaxed);
@@ -207,9 +211,12 @@ impl Model for OpenAi {
                 }
                 400 | 422 if blames("max_tokens") => refused.max_tokens = true,
                 400 | 422 if blames("temperature") => refused.temperature = true,
-                400 | 422 | 501 if format + 1 < FORMATS.len() => format += 1,
-                404 | 500 if blames_format && format + 1 < FORMATS.len() => format += 1,
-                408 | 429 | 502..=504 | 529 if retries < MOST_RETRIES || is_loading => {
+                400 | 404 | 422 | 500 | 501 if has_plainer_format && response.names_format() => format += 1,
+                400 | 422 if response.names_another_cause() => return Err(self.rejection(&response)),
+                400 | 422 | 501 if has_plainer_format && response.hints_at_format() => format += 1,
+                // Some servers refuse a format without saying so. One try in plain text tells.
+                400 | 422 | 501 if has_plainer_format => format = FORMATS.len() - 1,
+                408 | 429 | 500 | 502..=504 | 529 if retries < MOST_RETRIES || response.is_loading() => {
                     let wait = response.retry_after.unwrap_or(FIRST_BACKOFF * 2_u32.pow(retries.min(2)));
                     if wait >= deadline.saturating_duration_since(Instant::now()) {
                         return Err(self.rejection(&response));
@@ -229,15 +236,9 @@ fn host_of(url: &str) -> &str {
     authority.rsplit('@').next().unwrap_or(authority)
 }
 
-/// `Retry-After` holds seconds or an HTTP date.
-fn wait_named_by(header: &str) -> Option<Duration> {
-    match header.trim().parse::<f64>() {
-        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
-        Err(_) => {
-            let until = jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(header).ok()?;
-            Some(until.duration_since(jiff::Timestamp::now()).try_into().unwrap_or_default())
-        }
-    }
+/// By its usual port, or its usual name in a network of containers.
+fn is_ollama(host: &str) -> bool {
+    host.ends_with(":11434") || host.split(':').next() == Some("ollama")
 }
 
 #[allow(deprecated, reason = "aws-lc, the only other provider, is a large C build on every platform")]

@@ -1,12 +1,13 @@
 //! Running a coding client as a judge.
 
 use std::io::ErrorKind;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
 
 use crate::analysis::text::{clip, escape::printable_line, secrets};
 use crate::system::failure::{Failure, Result};
+use crate::system::files;
 use crate::system::process::{self, Finished};
 
 /// Set for our own child processes, whose hooks must not judge the judge.
@@ -18,6 +19,12 @@ pub fn scratch_folder() -> Result<tempfile::TempDir> {
         .prefix("comment-judge-")
         .tempdir()
         .map_err(|error| Failure::file("create a folder in", &std::env::temp_dir(), error))
+}
+
+pub fn write_file(folder: &Path, name: &str, text: &str) -> Result<PathBuf> {
+    let path = folder.join(name);
+    files::write_private(&path, text.as_bytes()).map_err(|error| Failure::file("write", &path, error))?;
+    Ok(path)
 }
 
 pub fn command(name: &str, folder: &Path) -> Command {

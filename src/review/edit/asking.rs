@@ -3,7 +3,6 @@
 use super::once;
 use crate::analysis::rewrite::{Action, Verdict};
 use crate::analysis::text::counted;
-use crate::judge::batches::BATCH_SIZE;
 use crate::judge::{self, Brief, BuiltinJudge, Effort, Judge, Waiting};
 use crate::review::Review;
 use crate::review::memory::Memory;
@@ -26,6 +25,7 @@ struct Asking<'a> {
     brief: Brief<'a>,
     /// The built-in judge cannot follow them, so it must not stand in for the model.
     has_written_rules: bool,
+    gave_up_model: bool,
     warnings: Vec<String>,
 }
 
@@ -33,8 +33,15 @@ struct Asking<'a> {
 pub fn ask(session: &SessionContext, project: &Project, memory: &Memory, review: &mut Review) -> Asked {
     let (rules, task) = (Rules::read(&project.root), session.task());
     let brief = Brief::new(&project.settings, task.as_deref(), rules.text.as_deref());
-    let mut asking =
-        Asking { session, project, memory, brief, has_written_rules: rules.text.is_some(), warnings: Vec::new() };
+    let mut asking = Asking {
+        session,
+        project,
+        memory,
+        brief,
+        has_written_rules: rules.text.is_some(),
+        gave_up_model: false,
+        warnings: Vec::new(),
+    };
     asking.warn_once(project.settings.warnings.iter().cloned().chain(rules.warning.clone()));
     let judge = session.judge();
     let name = judge.as_ref().map_or_else(|_| BuiltinJudge.name(), |judge| judge.name());
@@ -45,6 +52,7 @@ pub fn ask(session: &SessionContext, project: &Project, memory: &Memory, review:
         }
         model => asking.with_model(model, review),
     };
+    let name = if asking.gave_up_model && effort.model_calls == 0 { BuiltinJudge.name() } else { name };
     Asked { record: effort.record(session.host.name(), &name, brief), warnings: asking.warnings }
 }
 
@@ -89,7 +97,14 @@ impl Asking<'_> {
         if waiting == 0 {
             return Effort::default();
         }
-        let affordable = settings.max_calls.saturating_sub(self.memory.model_calls).saturating_mul(BATCH_SIZE);
+        let reached = model.as_ref().ok().and_then(|judge| judge.as_model());
+        if let Some(Err(doubt)) = reached.map(|judge| judge.model.check_account()) {
+            let cause = format!("no model is asked, since it might not use your account and provider: {}", doubt.cause);
+            self.go_on_without_model(review, Failure { cause, ..doubt });
+            return Effort::default();
+        }
+        let sizes = reached.map_or(vec![waiting], |judge| judge.batch_sizes(&self.brief, &review.unjudged()));
+        let affordable = sizes.iter().take(settings.max_calls.saturating_sub(self.memory.model_calls)).sum();
         let failed = |failure| Effort { failures: vec![failure], ..Effort::default() };
         let effort = match model {
             _ if affordable == 0 => Effort::default(),
@@ -100,7 +115,8 @@ impl Asking<'_> {
         if !effort.failures.is_empty() {
             self.fall_back(review);
         } else if waiting > affordable {
-            self.go_on_without_model(review);
+            let spent = counted(settings.max_calls, "model call");
+            self.go_on_without_model(review, Failure::new(format!("this session has made its {spent} (`maxCalls`)")));
         }
         effort
     }
@@ -117,15 +133,15 @@ impl Asking<'_> {
         }
     }
 
-    fn go_on_without_model(&mut self, review: &mut Review) {
-        let spent = format!("this session has made its {}", counted(self.project.settings.max_calls, "model call"));
+    fn go_on_without_model(&mut self, review: &mut Review, why: Failure) {
+        self.gave_up_model = true;
         let from_now_on = if self.has_written_rules {
             "comments now go unjudged, since the built-in judge cannot follow your written rules"
         } else {
             self.take_from_builtin(review, |_| true);
             "the built-in judge answers from now on"
         };
-        self.warn_once([format!("{spent} (`maxCalls`); {from_now_on}")]);
+        self.warn_once([Failure { cause: format!("{}; {from_now_on}", why.cause), ..why }.one_line()]);
     }
 
     /// Counts the calls and the failures in a row, and warns of this one.

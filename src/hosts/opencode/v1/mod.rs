@@ -2,18 +2,20 @@
 
 pub mod messages;
 
+use std::cmp::Reverse;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 use tracing::Level;
 
 use self::messages::Part;
 use super::children::{self, ChildJudge};
 use super::plugin::Activity;
 use super::sessions::{ModelName, Selection};
+use super::small_model;
 use super::version::{NAME, Sdk, Version};
 use crate::analysis::edit::{Matching, PatchRules, QuoteRule};
 use crate::hosts::tools::{ArgumentNames, Toolset};
@@ -78,7 +80,7 @@ impl Version1 {
         let mut body = prompt_body(json!({"type": "text", "text": request.prompt}), &selection);
         body["system"] = json!(system);
         if structured {
-            body["format"] = json!({"type": "json_schema", "schema": request.schema});
+            body["format"] = json!({"type": "json_schema", "schema": request.strict_schema()});
         }
         let prompt = |id: &str| self.sdk.call("session.prompt", json!({"path": {"id": id}, "body": body}), deadline);
         judge.in_child(&system, deadline, prompt)
@@ -119,6 +121,22 @@ impl Version for Version1 {
 
     fn small_model(&self) -> Option<ModelName> {
         self.small_model.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    fn small_model_beside(&self, own: &ModelName) -> Result<Option<String>> {
+        let families: &[&str] = match own.provider.as_str() {
+            // Its list shows what could be deployed, not what is.
+            "azure" | "azure-cognitive-services" => return Ok(None),
+            name if name.starts_with("opencode") => &["gpt-nano"],
+            name if name.starts_with("github-copilot") => &["gpt-mini", "gemini-flash", "gpt-nano", "claude-haiku"],
+            _ => &["gemini-flash", "gpt-nano", "claude-haiku"],
+        };
+        let listed = self.sdk.call_briefly("config.providers", json!({}))?;
+        let providers = listed["providers"].as_array().into_iter().flatten();
+        let offered = providers.filter(|provider| provider["id"] == own.provider).map(|provider| &provider["models"]);
+        let mut models: Vec<&Value> = offered.filter_map(Value::as_object).flat_map(Map::values).collect();
+        models.sort_by_key(|model| Reverse((model["release_date"].as_str(), model["id"].as_str())));
+        Ok(small_model::first_of(families, &models, own))
     }
 
     fn create_child(&self, judge: &ChildJudge, deadline: Instant) -> Result<String> {

@@ -11,8 +11,8 @@ use tracing::Level;
 use super::children::{self, ChildJudge};
 use super::plugin::Activity;
 use super::sessions::{ModelName, Selection};
-use super::v1;
 use super::version::{NAME, Sdk, Version};
+use super::{small_model, v1};
 use crate::analysis::edit::{Matching, PatchRules, QuoteRule};
 use crate::analysis::text::escape::printable_line;
 use crate::hosts::tools::{ArgumentNames, Toolset};
@@ -113,6 +113,13 @@ impl Version for Version2 {
         let agent = self.sdk.call_briefly("agent.get", json!({"agentID": "title"})).ok()?;
         let model = &agent["data"]["model"];
         Some(ModelName { provider: model["providerID"].as_str()?.to_owned(), id: model["id"].as_str()?.to_owned() })
+    }
+
+    fn small_model_beside(&self, own: &ModelName) -> Result<Option<String>> {
+        let listed = self.sdk.call_briefly("model.list", json!({}))?;
+        let is_offered = |model: &&Value| model["providerID"] == own.provider && model["status"] == "active";
+        let models: Vec<&Value> = listed["data"].as_array().into_iter().flatten().filter(is_offered).collect();
+        Ok(small_model::first_of(&["gpt-luna", "gemini-flash-lite", "gemini-flash", "claude-haiku"], &models, own))
     }
 
     fn create_child(&self, judge: &ChildJudge, deadline: Instant) -> Result<String> {
