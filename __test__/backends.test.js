@@ -128,7 +128,7 @@ test("a strict endpoint is given a schema that requires every field", async (t) 
 test("contextTokens sizes the batches, maxCalls counts them, and a prompt that would be cut is not sent", async (t) => {
   const { scratch, model, check } = await setUp(t);
   const content = Array.from({ length: 12 }, (_, n) => `// Set the value ${n}\nlet a${n} = ${n};\n`).join("");
-  scratch.write({ "a.js": content }).env.COMMENT_JUDGE_CONTEXT_TOKENS = "2000";
+  scratch.write({ "a.js": content }).env.COMMENT_JUDGE_CONTEXT_TOKENS = "1500";
   assert.deepEqual((await check("--no-cache")).actions, Array(12).fill("remove"));
   assert.ok(model.judgeRequests.length >= 3);
 

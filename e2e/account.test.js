@@ -20,7 +20,7 @@ function assertJudgedAt(server, credential) {
   assert.deepEqual(credentials([server.agentRequests[0], ...server.judgeRequests]), [credential, credential]);
 }
 
-/** Every request without the agent's tools then counts as a judge's, and the guard asks about each call. */
+/** The guard then asks a model about each call. */
 function addGuardJudge(host, ...servers) {
   host.write({ [`${host.home}/.tamer/rules.json`]: JSON.stringify({ rules: [], judges: [GUARD_JUDGE] }) });
   for (const server of servers) {
@@ -78,10 +78,13 @@ describe("Codex", () => {
     assert.deepEqual([other.judgeRequests[0].body.model, host.read("made"), host.model.judgeRequests], ["local", "", []]);
   });
 
-  test("a server's session is judged at its provider, unless a profile could have changed that", async (t) => {
+  test("a server's session is judged with its stored key, unless a profile could have changed its provider", async (t) => {
     const { host, other, edit } = await codex(t);
+    edit("config.toml", (text) => text.replace(/env_key.*/, "requires_openai_auth = true"));
+    edit("auth.json", () => JSON.stringify({ OPENAI_API_KEY: "dummy-stored-key" }));
+    host.env.CODEX_API_KEY = "dummy-key-that-only-exec-reads";
     await host.askWithApprovals("Go", [add("a.js")], "accept");
-    assertJudgedAt(host.model, `Bearer ${DUMMY_KEY}`);
+    assertJudgedAt(host.model, "Bearer dummy-stored-key");
 
     edit("work.config.toml", () => provider("scripted", other));
     host.env.COMMENT_JUDGE_LOG = `${host.base}/log`;

@@ -58,7 +58,7 @@ impl Login {
             Some(Credential::OauthToken) if has_oauth_token => login.use_only_oauth(),
             Some(Credential::OauthToken) => {
                 return Err(Failure::new(format!(
-                    "this session's login is not one that Claude Code has stored, and hooks are not given {OAUTH_TOKEN}"
+                    "this session shows no stored login, and Claude Code does not give hooks {OAUTH_TOKEN}"
                 ))
                 .help("to judge with a model, put that token under `env` in Claude Code's own settings.json"));
             }

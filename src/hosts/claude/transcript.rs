@@ -45,11 +45,14 @@ pub enum Credential {
 
 /// That of the latest request. Older versions of Claude Code do not record it.
 pub fn credential(path: &Path) -> Option<Credential> {
-    let (route, owner) = ("api-request-route", "session-owner");
-    let entries = entries_with(path, &[route, owner]);
-    let latest = |kind: &str| entries.iter().rfind(|entry| entry["type"] == kind);
+    let (route, owner, organisation) = ("api-request-route", "session-owner", "credential_org");
+    let entries = entries_with(path, &[route, owner, organisation]);
+    let latest = |kind: &str| entries.iter().rfind(|entry| entry["type"] == kind || entry["attachment"]["type"] == kind);
+    // A session keeps its owner when it is resumed under a token, which names no organisation.
+    let has_left_its_owner = latest(organisation).is_some_and(|entry| entry["attachment"]["thenUnnamed"] == true);
+    let is_owned = latest(owner).is_some_and(|entry| entry["accountUuid"].is_string()) && !has_left_its_owner;
     Some(match latest(route)?["credential"].as_str()? {
-        "login" if latest(owner).is_some_and(|owner| owner["accountUuid"].is_string()) => Credential::StoredLogin,
+        "login" if is_owned => Credential::StoredLogin,
         "login" => Credential::OauthToken,
         "token" => Credential::Token,
         _ => Credential::Other,

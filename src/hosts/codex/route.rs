@@ -43,9 +43,7 @@ impl Route {
         let ancestors = CommandLine::of_ancestors();
         let codex = ancestors.iter().find(|line| line.program().to_lowercase().starts_with("codex"));
         let mut route = codex.map(Self::from_flags).unwrap_or_default();
-        // A server's clients choose a provider for each thread, which its own command line does not show.
-        let is_server = |line: &CommandLine| line.has("app-server") || line.has("mcp-server");
-        let flags_tell_all = codex.is_some_and(|line| !is_server(line));
+        let flags_tell_all = codex.is_some_and(runs_one_session);
         let is_run_by_hand = codex.is_none() && !ancestors.is_empty();
         match &provider {
             Some(provider) if flags_tell_all => route.choose(provider),
@@ -117,6 +115,12 @@ impl Route {
         let profile = self.profile.as_ref().map(|profile| format!("{profile}{PROFILE_ENDING}"));
         base.into_iter().chain(profile).filter_map(|name| read(&super::home()?.join(name))).collect()
     }
+}
+
+/// Not so a server, whose clients choose a provider for each thread. Codex starts none when given `-c` or `--profile`.
+fn runs_one_session(line: &CommandLine) -> bool {
+    let is_server = ["app-server", "mcp-server", "exec-server", "remote-control"].iter().any(|command| line.has(command));
+    ["codex", "codex.exe"].contains(&line.program()) && !is_server
 }
 
 fn profile_files() -> Vec<PathBuf> {
