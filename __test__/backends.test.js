@@ -121,7 +121,8 @@ test("a 400 is sent again only where another format could cure it", async (t) =>
 test("a strict endpoint is given a schema that requires every field", async (t) => {
   const { model, check } = await setUp(t);
   await check();
-  const { properties, required } = model.judgeRequests[0].body.response_format.json_schema.schema.properties.verdicts.items;
+  const { properties, required } =
+    model.judgeRequests[0].body.response_format.json_schema.schema.properties.verdicts.items;
   assert.deepEqual(required, Object.keys(properties));
 });
 
@@ -155,7 +156,8 @@ test("each back end has its own model, which the variable and the flag beat and 
   assert.equal(await asked({}), "own");
   assert.equal(await asked({}, "--model", "flag"), "flag");
   assert.equal(await asked({ [config]: 'model = "shared"\n[models]\ncodex = "other"' }), "shared");
-  const cloned = 'model = "cloned"\n[models]\nopenai = "cloned"\n[[override]]\npaths = ["**"]\nmodels.openai = "cloned"';
+  const cloned =
+    'model = "cloned"\n[models]\nopenai = "cloned"\n[[override]]\npaths = ["**"]\nmodels.openai = "cloned"';
   assert.equal(await asked({ ".comment-judge.toml": cloned }), "shared");
 
   const { status, stderr } = scratch.write({ [config]: '[models]\ncodx = "other"' }).run(["check"]);
@@ -167,7 +169,8 @@ test("doctor's advice for one host leaves the other's model alone", () => {
   const scratch = new Scratch();
   scratch.env.PATH = scratch.tmp;
   for (const host of ["claude", "codex"]) scratch.run(["init", host]);
-  const doctor = (config) => scratch.write({ "../home/.config/comment-judge/config.toml": config }).run(["doctor"]).stdout;
+  const doctor = (config) =>
+    scratch.write({ "../home/.config/comment-judge/config.toml": config }).run(["doctor"]).stdout;
   assert.match(doctor(""), /session's own model .* set `codex` under `\[models\]`/);
   const advised = doctor('[models]\ncodex = "gpt-5-mini"');
   assert.match(advised, /the judge is claude haiku[\s\S]*the judge is codex gpt-5-mini/);

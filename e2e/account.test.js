@@ -75,7 +75,10 @@ describe("Codex", () => {
     other.steps = [call("exec_command", { cmd: "touch made" })];
     await host.ask("Go", [], ["--oss", "--local-provider", "lmstudio", "-m", "local"]);
     assertJudgedAt(other, "");
-    assert.deepEqual([other.judgeRequests[0].body.model, host.read("made"), host.model.judgeRequests], ["local", "", []]);
+    assert.deepEqual(
+      [other.judgeRequests[0].body.model, host.read("made"), host.model.judgeRequests],
+      ["local", "", []],
+    );
   });
 
   test("a server's session is judged with its stored key, unless a profile could have changed its provider", async (t) => {
@@ -153,7 +156,10 @@ describe("Claude Code", () => {
 
   test("claude -p uses that key all the same, so its judge does, under the name that modelOverrides gives", async (t) => {
     const host = await claude(t, { modelOverrides: { "claude-haiku-4-5-20251001": "our-deployment" } });
-    host.write({ "../home/.config/comment-judge/config.toml": '[models]\nclaude = "claude-haiku-4-5-20251001"\ncodex = "gpt-5-mini"' });
+    host.write({
+      "../home/.config/comment-judge/config.toml":
+        '[models]\nclaude = "claude-haiku-4-5-20251001"\ncodex = "gpt-5-mini"',
+    });
     await host.ask("Go", [write(host, "a.js")]);
     assertJudgedAt(host.model, DUMMY_KEY);
     assert.equal(host.model.judgeRequests[0].body.model, "our-deployment");
@@ -164,7 +170,9 @@ describe("Claude Code", () => {
     Object.assign(host.env, { ANTHROPIC_API_KEY: undefined, CLAUDE_CODE_OAUTH_TOKEN: "dummy-oauth-token" });
     const { stdout } = await host.ask("Go", [write(host, "a.js"), write(host, "b.js")]);
     assert.deepEqual([host.read("a.js"), host.read("b.js"), host.model.judgeRequests], [CODE, CODE, []]);
-    const warnings = stdout.split("\n").filter((line) => /CLAUDE_CODE_OAUTH_TOKEN; the built-in judge answers/.test(line));
+    const warnings = stdout
+      .split("\n")
+      .filter((line) => /CLAUDE_CODE_OAUTH_TOKEN; the built-in judge answers/.test(line));
     assert.equal(warnings.length, 1, stdout);
 
     addGuardJudge(host, host.model);
@@ -220,12 +228,21 @@ for (const Opencode of OPENCODES) {
         ? { status: 403, text: "not in your plan" }
         : byWording(prompt);
     const files = ["a.js", "b.js", "c.js"];
-    await host.ask("Go", files.map((name) => Opencode.tools.write(name, NOISY)));
+    await host.ask(
+      "Go",
+      files.map((name) => Opencode.tools.write(name, NOISY)),
+    );
 
     const { judgeRequests } = host.model;
-    assert.deepEqual(judgeRequests.map(({ body }) => body.model), ["small", "small", "agent", "agent"]);
+    assert.deepEqual(
+      judgeRequests.map(({ body }) => body.model),
+      ["small", "small", "agent", "agent"],
+    );
     assert.deepEqual([...new Set(credentials(judgeRequests)), other.judgeRequests], [`Bearer ${DUMMY_KEY}`, []]);
-    assert.deepEqual(files.map((name) => host.read(name)), [CODE, CODE, CODE]);
+    assert.deepEqual(
+      files.map((name) => host.read(name)),
+      [CODE, CODE, CODE],
+    );
   });
 }
 

@@ -84,7 +84,8 @@ const anthropic = {
 };
 
 /** Newer models get their tools among the input, in groups. */
-const toolsIn = (holder) => (holder.tools ?? []).flatMap((tool) => (tool.tools ? toolsIn(tool) : (tool.name ?? tool.type)));
+const toolsIn = (holder) =>
+  (holder.tools ?? []).flatMap((tool) => (tool.tools ? toolsIn(tool) : (tool.name ?? tool.type)));
 
 const responses = {
   read: (body) => ({

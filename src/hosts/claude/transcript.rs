@@ -47,7 +47,8 @@ pub enum Credential {
 pub fn credential(path: &Path) -> Option<Credential> {
     let (route, owner, organisation) = ("api-request-route", "session-owner", "credential_org");
     let entries = entries_with(path, &[route, owner, organisation]);
-    let latest = |kind: &str| entries.iter().rfind(|entry| entry["type"] == kind || entry["attachment"]["type"] == kind);
+    let latest =
+        |kind: &str| entries.iter().rfind(|entry| entry["type"] == kind || entry["attachment"]["type"] == kind);
     // A session keeps its owner when it is resumed under a token, which names no organisation.
     let has_left_its_owner = latest(organisation).is_some_and(|entry| entry["attachment"]["thenUnnamed"] == true);
     let is_owned = latest(owner).is_some_and(|entry| entry["accountUuid"].is_string()) && !has_left_its_owner;

@@ -119,7 +119,8 @@ impl Route {
 
 /// Not so a server, whose clients choose a provider for each thread. Codex starts none when given `-c` or `--profile`.
 fn runs_one_session(line: &CommandLine) -> bool {
-    let is_server = ["app-server", "mcp-server", "exec-server", "remote-control"].iter().any(|command| line.has(command));
+    let is_server =
+        ["app-server", "mcp-server", "exec-server", "remote-control"].iter().any(|command| line.has(command));
     ["codex", "codex.exe"].contains(&line.program()) && !is_server
 }
 
