@@ -20,7 +20,6 @@ function assertJudgedAt(server, credential) {
   assert.deepEqual(credentials([server.agentRequests[0], ...server.judgeRequests]), [credential, credential]);
 }
 
-/** The guard then asks a model about each call. */
 function addGuardJudge(host, ...servers) {
   host.write({ [`${host.home}/.tamer/rules.json`]: JSON.stringify({ rules: [], judges: [GUARD_JUDGE] }) });
   for (const server of servers) {

@@ -26,7 +26,6 @@ const OAUTH_TOKEN: &str = "CLAUDE_CODE_OAUTH_TOKEN";
 const KEY_ENDING_CHARS: usize = 20;
 
 pub struct Login {
-    /// For `--settings`.
     pub settings: Map<String, Value>,
     /// The child must not get [`API_KEY`]: `claude -p` sends it even where the user has declined it.
     pub passes_over_key: bool,
