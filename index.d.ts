@@ -99,7 +99,16 @@ export type Report = {
   warnings: string[];
 };
 
-export type BranchOptions = {
+export type RuleChoices = {
+  style?: "relaxed" | "standard" | "strict";
+  maxWords?: number;
+  maxLines?: number;
+  /** A severity for single rules, in place of the style's. */
+  rules?: Partial<Record<Rule, "off" | "warn" | "error">>;
+};
+
+/** These outrank the project's `.comment-judge.toml`, which is read too. */
+export type BranchOptions = RuleChoices & {
   cwd: string;
   base?: string;
   paths?: string[];
@@ -107,9 +116,8 @@ export type BranchOptions = {
   staged?: boolean;
   /** For each batch of 20 comments. */
   timeoutMs?: number;
-  style?: "relaxed" | "standard" | "strict";
-  maxWords?: number;
-  maxLines?: number;
+  /** Other rules for some files. `paths` are written as in `.gitignore`. */
+  override?: (RuleChoices & { paths: string[] })[];
   ignore?: string[];
   protect?: string[];
 };

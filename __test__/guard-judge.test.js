@@ -196,6 +196,17 @@ test("a project's rules never reach a judge", async (t) => {
   assert.deepEqual(model.judgeRequests[0].prompt.rules, []);
 });
 
+test("a project's settings cannot take a judge's model or time away", async (t) => {
+  const { model, project } = await judged(t, { settings: { api: undefined } });
+  const own = `backend = "openai"\nendpoint = "${model.url}/v1"\n`;
+  project.write({
+    [`${project.home}/.config/comment-judge/config.toml`]: own,
+    ".comment-judge.toml": 'backend = "builtin"\ntimeoutMs = 1\n',
+  });
+  delete project.env.COMMENT_JUDGE_BACKEND;
+  assert.deepEqual([await project.bash("touch a"), model.judgeRequests.length], [{}, 1]);
+});
+
 test("two hooks for one call of Codex ask a judge once", async (t) => {
   const { model, project } = await judged(t);
   model.judge = ruling(false);

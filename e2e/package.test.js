@@ -31,6 +31,7 @@ test("installed from tarballs without scripts, the package fixes a branch, prepa
   assert.equal(project.read("a.js"), LOOP);
   await succeed(project, installed, ["bench", "prep", "refund_window_branch", "none", "--out", "../workspace"]);
   assert.ok(project.read("../workspace/task.md"));
+  assert.ok(JSON.parse(store.read("node_modules/comment-judge/comment-judge.schema.json")).properties.override);
   const script =
     'import { findAddedComments as find } from "comment-judge"; console.log(find({ path: "a.py", before: "", after: "# a" }).length)';
   assert.equal(await succeed(store, process.execPath, ["--input-type=module", "-e", script]), "1\n");

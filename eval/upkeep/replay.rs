@@ -7,7 +7,7 @@ use comment_judge::judge::asked::wants_comments_gone;
 use comment_judge::review::Change;
 use comment_judge::review::skipping::NoProject;
 use comment_judge::review::upkeep::Survey;
-use comment_judge::system::settings::RuleTable;
+use comment_judge::system::settings::RuleScopes;
 use serde::Deserialize;
 use serde_json::json;
 
@@ -47,7 +47,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let Commit { repo, revision, prompt, files } = serde_json::from_str(&line?)?;
         let repository = git2::Repository::open(Path::new(&clones).join(repo.replace('/', "+")).join("repo"))?;
         let changes: Vec<Change> = files.into_iter().filter_map(|file| read_change(&repository, file)).collect();
-        let mut upkeep = Survey::new(&changes).upkeep(&NoProject, &RuleTable::default(), Vec::new());
+        let mut upkeep = Survey::new(&changes).upkeep(&NoProject, &RuleScopes::default(), Vec::new());
         if wants_comments_gone(&[prompt]) {
             upkeep.lost.clear();
         }

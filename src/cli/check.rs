@@ -78,5 +78,6 @@ pub fn run(args: Args) -> Result<Exit> {
     }
     let (format, findings) = (if args.diff { Format::Json } else { args.format }, branch.findings());
     print_findings(format, &findings, &branch.project.root, &summary, &problems)?;
+    print_error(&branch.how_to_share(&request.cwd).unwrap_or_default());
     Ok(Exit::from_results(findings.iter().any(Finding::is_error), &problems))
 }

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use super::output::{print_json, progress_bar};
-use super::{Exit, JudgeFlags, print, print_error, undo};
+use super::{Exit, JudgeFlags, print, print_error};
 use crate::analysis::rewrite::Action;
 use crate::analysis::text::counted;
 use crate::analysis::text::escape::{printable, printable_line};
@@ -9,6 +9,7 @@ use crate::features::eval::cases::{self, Case};
 use crate::features::eval::offline;
 use crate::features::eval::score::Score;
 use crate::judge::{Judge, ModelJudge};
+use crate::review::undo;
 use crate::system::failure::{Failure, Result};
 use crate::system::settings::Settings;
 

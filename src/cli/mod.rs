@@ -11,6 +11,7 @@ mod flags;
 mod guard;
 mod hook;
 mod init;
+mod keep;
 mod last;
 mod output;
 mod policy;
@@ -56,6 +57,7 @@ enum Command {
     Stats(stats::Args),
     Last(last::Args),
     Undo(undo::Args),
+    Keep(keep::Args),
     Completions(completions::Args),
 }
 
@@ -112,6 +114,7 @@ fn run(cli: Cli) -> Result<Exit> {
         Command::Stats(args) => stats::run(args),
         Command::Last(args) => last::run(args),
         Command::Undo(args) => undo::run(args),
+        Command::Keep(args) => keep::run(args),
     }
 }
 

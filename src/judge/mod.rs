@@ -17,7 +17,7 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 
 pub use self::model_judge::{ModelJudge, Question};
-pub use self::policy::Brief;
+pub use self::policy::{Brief, honours_request};
 use crate::analysis::rewrite::Verdict;
 use crate::analysis::syntax::Comment;
 use crate::system::failure::Failure;

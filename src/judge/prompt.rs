@@ -46,14 +46,23 @@ pub fn request(comments: &[&Comment], brief: Brief) -> Request {
 /// What holds for all the comments of a request.
 fn preamble(brief: Brief) -> Value {
     let task = brief.task.map(mask);
-    without_nulls(json!({
+    let mut preamble = json!({
         "rules": brief.rules,
         "task": task.as_deref().map(|task| first_chars(task, MOST_TASK_CHARS)),
-        "style": brief.table.style.name(),
-        "maxWords": brief.table.max_words,
-        "maxLines": brief.table.max_lines,
-        "off": rules_off(&brief.table),
-    }))
+    });
+    for (name, value) in told_of(&brief.scopes.general()) {
+        preamble[name] = value;
+    }
+    without_nulls(preamble)
+}
+
+fn told_of(table: &RuleTable) -> [(&'static str, Value); 4] {
+    [
+        ("style", json!(table.style.name())),
+        ("maxWords", json!(table.max_words)),
+        ("maxLines", json!(table.max_lines)),
+        ("off", json!(rules_off(table))),
+    ]
 }
 
 pub fn rules_off(table: &RuleTable) -> Vec<Rule> {
@@ -92,16 +101,21 @@ pub fn cache_key(comment: &Comment, brief: Brief, model: &str) -> String {
 
 fn describe(comment: &Comment, id: &str, brief: Brief) -> Value {
     let table = brief.table_for(comment);
-    without_nulls(json!({
+    let mut described = json!({
         "id": id,
         "path": comment.path,
         "inside": comment.context.enclosing,
         "comment": clip(&mask(&comment.text), MOST_COMMENT_CHARS),
         "earlier": comment.earlier.as_deref().map(|earlier| clip(&mask(earlier), MOST_COMMENT_CHARS)),
         "code": code_around(comment),
-        "off": (table != brief.table).then(|| rules_off(&table)),
         "overLimit": policy::is_too_long(comment, &table).then_some(true),
-    }))
+    });
+    for ((name, own), (_, general)) in told_of(&table).into_iter().zip(told_of(&brief.scopes.general())) {
+        if own != general {
+            described[name] = own;
+        }
+    }
+    without_nulls(described)
 }
 
 /// A few lines above the comment and the code that it speaks of, cut from its far ends until it fits.

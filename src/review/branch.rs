@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use super::Review;
 use super::comments::LeftAlone;
 use super::gather::{Gathered, Range};
-use super::skipping;
 use super::upkeep::{Survey, Upkeep};
+use super::{keep, skipping};
 use crate::analysis::rewrite::{Action, Verdict};
-use crate::analysis::syntax::Skip;
+use crate::analysis::syntax::{Comment, Skip};
 use crate::judge::{self, Brief, Effort, Judge, Waiting};
 use crate::system::failure::Result;
 use crate::system::git::{Repository, Side};
@@ -39,6 +39,8 @@ pub struct Branch {
     pub judge: String,
     pub effort: Effort,
     pub warnings: Vec<String>,
+    /// The comments that would fail this check but for a decision made on this machine.
+    pub(super) passing_only_here: Vec<Comment>,
 }
 
 impl BranchRequest {
@@ -71,19 +73,20 @@ impl Branch {
     pub fn find(request: &BranchRequest, overrides: &SettingOverrides) -> Result<Self> {
         let repository = Repository::open(&request.cwd)?;
         let project = Project::open(&repository.root, overrides)?;
+        let mut warnings = project.warnings()?;
         let base = repository.base(request.base.as_deref())?;
         let wanted = request.paths_from(&repository.root)?;
         let side = if request.staged { Side::Index } else { Side::WorkingTree };
         let range = Range { repository: &repository, project: &project, base: base.as_deref(), side, wanted: &wanted };
         let Gathered { changes, origins } = range.gather()?;
-        let upkeep = Survey::new(&changes).upkeep(&project, &project.settings.rule_table(), Vec::new());
+        let upkeep = Survey::new(&changes).upkeep(&project, &project.settings.rules, Vec::new());
         let mut review = Review::find(&project, changes);
         if side == Side::WorkingTree {
             skip_filtered(&mut review, &repository)?;
         }
         review.drop_old(&project, &origins);
         let left_alone = review.drop_protected();
-        let warnings = project.settings.warnings.clone();
+        warnings.extend(request.staged.then(|| keep::unstaged_entries(&project)).flatten());
         Ok(Self {
             project,
             base,
@@ -93,6 +96,7 @@ impl Branch {
             judge: String::new(),
             effort: Effort::default(),
             warnings,
+            passing_only_here: Vec::new(),
         })
     }
 
@@ -108,10 +112,12 @@ impl Branch {
             }
         }
         self.review.weigh(&self.project);
+        self.honour_decisions();
         self.warnings.extend(rules.warning.clone());
         self.warnings.extend(judge::unfollowed_rules(judge, &rules.files()));
         if let Some(log) = &self.project.settings.log {
             let comments = self.review.for_log();
+            let brief = Brief::new(&self.project.settings, None, rules.text.as_deref());
             let record = Record { outcome: Ending::Reviewed, comments, ..self.effort.record(by, &self.judge, brief) };
             self.warnings.extend(record.append_to(log).err().map(|failure| failure.one_line()));
         }

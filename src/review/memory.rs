@@ -8,7 +8,9 @@ use super::{Review, ReviewedComment};
 use crate::analysis::rewrite::{Revision, Verdict};
 use crate::analysis::syntax::Comment;
 use crate::analysis::text::words::Wording;
+use crate::session::SessionContext;
 use crate::system::failure::Result;
+use crate::system::project::Project;
 use crate::system::state::SessionState;
 
 const PART: &str = "review.json";
@@ -60,9 +62,10 @@ impl Memory {
         session.update(PART, change)
     }
 
-    pub fn leave_out_decided(&self, review: &mut Review) {
+    pub fn leave_out_decided(&self, review: &mut Review, project: &Project) {
         review.drop_where(|comment| comment.protection);
         review.drop_where(|comment| self.is_settled(comment).then_some("this session has settled it"));
+        review.drop_restored(&project.root);
     }
 
     fn is_settled(&self, comment: &Comment) -> bool {
@@ -70,7 +73,10 @@ impl Memory {
     }
 
     /// Remembers the comments of `review` that `may_stay` as they are, and the wordings that it proposes.
-    pub fn settle(session: &SessionState, review: &Review, may_stay: impl Fn(&ReviewedComment) -> bool) {
+    pub fn settle(session: &SessionContext, review: &Review, may_stay: impl Fn(&ReviewedComment) -> bool) {
+        if let Ok(project) = session.project() {
+            review.note_approved(project);
+        }
         let mut settled = Vec::new();
         for reviewed in review.comments() {
             let Some(verdict) = &reviewed.verdict else { continue };
@@ -80,7 +86,7 @@ impl Memory {
             settled.extend(verdict.text().map(Wording::new));
         }
         if !settled.is_empty() {
-            let _ = Self::update(session, |memory| memory.add_settled(settled));
+            let _ = Self::update(&session.state, |memory| memory.add_settled(settled));
         }
     }
 

@@ -14,16 +14,20 @@ mod advice;
 pub mod api;
 pub mod branch;
 mod comments;
+pub mod decided;
 pub mod edit;
 pub mod finding;
 mod fix;
 mod gather;
+pub mod keep;
 mod memory;
 pub mod skipping;
 pub mod summary;
 pub mod tool;
+pub mod undo;
 pub mod upkeep;
 mod verdicts;
+pub mod written_policy;
 
 use std::sync::Arc;
 

@@ -40,6 +40,6 @@ fn judge_comments(session: &SessionContext, args: &Value) -> Result<String> {
     let judge = session.judge()?;
     let mut branch = Branch::find(&request, &session.overrides)?;
     branch.judge(&*judge, session.host.name(), Waiting::WITHOUT_PROGRESS);
-    Memory::settle(&session.state, &branch.review, |reviewed| reviewed.fault().is_none());
+    Memory::settle(session, &branch.review, |reviewed| reviewed.fault().is_none());
     Ok(branch.for_agent())
 }

@@ -39,6 +39,16 @@ pub fn project_root(folder: &Path) -> PathBuf {
     folder.ancestors().find(|ancestor| ancestor.join(".git").exists()).unwrap_or(folder).to_owned()
 }
 
+/// The git folder that all worktrees of the repository at `top` have in common. Opens no repository.
+pub fn shared_git_folder(top: &Path) -> PathBuf {
+    let mut folder = top.join(".git");
+    if let Some(own) = std::fs::read_to_string(&folder).ok().as_deref().and_then(|link| link.strip_prefix("gitdir:")) {
+        folder = top.join(own.trim());
+        folder.push(std::fs::read_to_string(folder.join("commondir")).unwrap_or_default().trim());
+    }
+    real(&folder)
+}
+
 /// `path` from `folder`, with `.` and `..` worked out by their spelling alone.
 pub fn absolute(folder: &Path, path: impl AsRef<Path>) -> PathBuf {
     path_clean::clean(folder.join(path))

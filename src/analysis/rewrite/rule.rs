@@ -42,6 +42,25 @@ impl Severity {
 }
 
 impl Rule {
+    pub const ALL: [Self; 12] = [
+        Self::Restatement,
+        Self::DocRestatement,
+        Self::Banner,
+        Self::TestLabel,
+        Self::DeadCode,
+        Self::History,
+        Self::Chatter,
+        Self::Reference,
+        Self::TooLong,
+        Self::Placeholder,
+        Self::LostReason,
+        Self::Stale,
+    ];
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|rule| rule.name() == name)
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Restatement => "restatement",

@@ -37,7 +37,7 @@ pub use lexer::Lexed;
 pub use line_diff::LineDiff;
 pub use parse::Layer;
 pub use placeholder::may_hold_placeholder;
-pub use protect::{Policy, Protection};
+pub use protect::{Policy, Protection, has_keep_marker};
 pub use scan::is_comment_node;
 pub use skip::Skip;
 pub use source::Source;

@@ -89,7 +89,7 @@ pub(super) fn mark_by_loss(comments: &mut [Comment], before: &Source, after: &So
 fn likeness(comment: &Comment) -> Likeness {
     let is_spoken_for = matches!(
         comment.protection,
-        Some(Protection::Generated | Protection::Chat | Protection::LiveCode | Protection::Pattern)
+        Some(Protection::Generated | Protection::Chat | Protection::LiveCode | Protection::Pattern | Protection::Kept)
     );
     if is_spoken_for {
         return Likeness::None;

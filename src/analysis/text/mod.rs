@@ -39,6 +39,18 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// The one of `known` that a mistyped `name` most likely means.
+pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let plain = |text: &str| words::letters(text).to_lowercase();
+    let name = plain(name);
+    let likeness = |known: &str| {
+        let known = plain(known);
+        let is_part = name.len().min(known.len()) >= 4 && (known.contains(&name) || name.contains(&known));
+        strsim::normalized_damerau_levenshtein(&known, &name) + if is_part { 0.3 } else { 0.0 }
+    };
+    known.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).filter(|known| likeness(known) > 0.6)
+}
+
 pub fn contains(text: &str, needle: &str) -> bool {
     memchr::memmem::find(text.as_bytes(), needle.as_bytes()).is_some()
 }

@@ -23,6 +23,12 @@ impl Wording {
         Self::default().then(text)
     }
 
+    /// The same for a comment with and without its markers. A ruled line, which has no letters, is taken whole.
+    pub fn of_letters(text: &str) -> Self {
+        let letters = letters(text);
+        Self::new(if letters.is_empty() { text } else { &letters })
+    }
+
     pub fn number(self) -> u64 {
         self.0
     }

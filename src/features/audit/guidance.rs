@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::inventory::{folders_above, joined};
+use crate::review::written_policy;
 use crate::system::rules::{self, POLICY_FILE, Rules, passages_on_comments, speaks_of_comments};
-use crate::system::settings::RuleTable;
+use crate::system::settings::RuleScopes;
 
 /// Weakest first.
 const NAMES: &[&str] = &["CLAUDE.md", "AGENTS.md", POLICY_FILE, rules::FILE];
@@ -13,7 +14,7 @@ const NAMES: &[&str] = &["CLAUDE.md", "AGENTS.md", POLICY_FILE, rules::FILE];
 #[derive(Default)]
 pub struct Guidance {
     texts: BTreeMap<String, String>,
-    pub table: RuleTable,
+    pub rules: RuleScopes,
     pub warnings: Vec<String>,
 }
 
@@ -52,7 +53,7 @@ impl Guidance {
     /// The files whose rules on comments may differ from the built-in judge's.
     pub fn with_own_rules(&self) -> Vec<&str> {
         let differs = |path: &str, text: &str| {
-            if is_about_comments(path) { text != super::POLICY.trim() } else { speaks_of_comments(text) }
+            if is_about_comments(path) { !written_policy::is_ours(text, &self.rules) } else { speaks_of_comments(text) }
         };
         self.texts.iter().filter(|(path, text)| differs(path, text)).map(|(path, _)| path.as_str()).collect()
     }

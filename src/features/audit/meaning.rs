@@ -33,7 +33,7 @@ impl<'a> Questions<'a> {
         let commented =
             audit.review.files.iter().filter(|file| !file.comments.is_empty()).map(|file| file.path.as_str());
         let mut guidance = Guidance::for_files(&audit.project.root, commented);
-        guidance.table = audit.project.settings.rule_table();
+        guidance.rules = audit.project.settings.rules.clone();
         audit.judge = judge.name();
         audit.warnings.extend(judge::unfollowed_rules(judge, &guidance.with_own_rules()));
         if let Some(model) = judge.as_model() {
@@ -101,15 +101,14 @@ impl Question for Guidance {
             comments.iter().zip(1..).map(|(comment, number)| self.describe(comment, &format!("c{number}"))).collect();
         Request {
             system: INSTRUCTIONS.trim_end().to_owned(),
-            prompt: json!({"guidance": files, "off": prompt::rules_off(&self.table), "comments": described})
-                .to_string(),
+            prompt: json!({"guidance": files, "comments": described}).to_string(),
             schema: prompt::schema(&["keep", "delete", "update", "investigate"]),
         }
     }
 
     fn cache_key(&self, comment: &Comment, model: &str) -> String {
         let described = self.describe(comment, "").to_string();
-        let mut parts = vec![INSTRUCTIONS, model, self.table.style.name(), &described, &comment.text];
+        let mut parts = vec![INSTRUCTIONS, model, &described, &comment.text];
         parts.extend(self.over(&comment.path).iter().map(|(_, text)| *text));
         digest(&parts)
     }
@@ -122,6 +121,7 @@ impl Guidance {
             "path": comment.path,
             "inside": comment.context.enclosing,
             "guidance": self.over(&comment.path).iter().map(|(path, _)| *path).collect::<Vec<_>>(),
+            "off": prompt::rules_off(&self.rules.for_path(&comment.path)),
             "above": mask(&comment.context.code_above),
             "comment": clip(&mask(&comment.text), MOST_COMMENT_CHARS),
             "code": clip(&mask(&comment.context.subject), MOST_CODE_CHARS),
@@ -134,10 +134,11 @@ impl Guidance {
         let mut assessment =
             Assessment::new(opinion.action, check, opinion.reason.as_deref().unwrap_or("no reason given"));
         if let (Advice::Update | Advice::Delete, Some(rule)) = (opinion.action, opinion.rule) {
-            if self.table.severity(rule) == Severity::Off {
+            let severity = self.rules.for_path(&comment.path).severity(rule);
+            if severity == Severity::Off {
                 return Assessment::keep(format!("the rule `{}` is off", rule.name()));
             }
-            (assessment.rule, assessment.severity) = (Some(rule), Some(self.table.severity(rule)));
+            (assessment.rule, assessment.severity) = (Some(rule), Some(severity));
         }
         if let (Advice::Update, Some(rewrite)) = (opinion.action, opinion.rewrite) {
             let has_rules = self.over(&comment.path).iter().any(|(path, _)| path.ends_with(rules::FILE));

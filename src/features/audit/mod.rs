@@ -25,15 +25,16 @@ pub use self::scope::AuditRequest;
 use self::scope::{Reach, Selection};
 use crate::analysis::syntax::{self, Skip};
 use crate::judge::{Judge, Waiting};
+use crate::review::decided::RESTORED;
 use crate::review::finding::Finding;
 use crate::review::skipping::{self, FilePolicy};
 use crate::review::{Review, ReviewedComment, ReviewedFile};
+use crate::system::decisions::Decider;
 use crate::system::failure::Result;
 use crate::system::files;
 use crate::system::project::Project;
 use crate::system::settings::SettingOverrides;
 
-pub const POLICY: &str = include_str!("../../../comment-policy.md");
 /// The prompt of `/comment-audit`.
 pub const COMMAND_TEMPLATE: &str = include_str!("command.md");
 pub const MOST_CALLS_UNASKED: usize = 50;
@@ -64,6 +65,7 @@ impl Audit {
     /// Reads the scope and finds its rot. Calls no model.
     pub fn find(scope: &AuditRequest, overrides: &SettingOverrides) -> Result<Self> {
         let project = Project::open(&scope.root()?, overrides)?;
+        let mut warnings = project.warnings()?;
         let inventory = Inventory::scan(&project.root);
         let Selection { wanted, skipped, base, is_of_changes } = scope.select(&project, &inventory)?;
         let examined: Vec<_> =
@@ -82,14 +84,17 @@ impl Audit {
         }
         review.number();
         let mut assessments = HashMap::new();
+        let restored = review.decisions(Decider::Person, &project.root, |file| !file.comments.is_empty());
         for (ReviewedComment { comment, .. }, rot) in review.comments().zip(rot) {
             match (rot, comment.protection) {
                 (Some(rot), _) => drop(assessments.insert(comment.id.clone(), rot)),
                 (None, Some(protection)) => skipping::left_alone(comment, protection),
+                (None, None) if restored.hold(&comment.path, &comment.text) => {
+                    assessments.insert(comment.id.clone(), Assessment::keep(RESTORED));
+                }
                 (None, None) => {}
             }
         }
-        let mut warnings = project.settings.warnings.clone();
         let passages =
             references::check(&inventory, base.as_deref(), citations, &review.files, &mut assessments, &mut warnings);
         let (problems, judge) = (Vec::new(), "builtin".to_owned());

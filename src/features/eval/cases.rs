@@ -74,7 +74,7 @@ pub struct Group<'a> {
 }
 
 /// Without the cases that reach no judge.
-pub fn groups<'a>(cases: &'a [Case], settings: &Settings) -> Vec<Group<'a>> {
+pub fn groups<'a>(cases: &'a [Case], settings: &'a Settings) -> Vec<Group<'a>> {
     let mut groups = BTreeMap::new();
     for (place, case) in cases.iter().enumerate().filter(|(_, case)| case.reaches_a_judge()) {
         let (task, rules) = (case.label.task.as_deref(), case.label.rules.as_deref());

@@ -12,6 +12,7 @@ use crate::judge::model::Model;
 use crate::judge::model::openai::OpenAi;
 use crate::session::{Call, SessionContext, ToolAction};
 use crate::system::failure::{Failure, Result};
+use crate::system::settings::{DEFAULT_TIMEOUT, Settings};
 use crate::system::{files, paths};
 
 /// For a call that meets the judge's trigger: whether it is worth a model call.
@@ -37,10 +38,15 @@ pub fn ask(
     if judges.is_empty() {
         return Vec::new();
     }
-    let deadline = Instant::now() + session.allow_for_model();
+    // A project's file could otherwise leave the user's guard without a model, or without time to ask it.
+    let settings = Settings::personal(&session.root, &session.overrides);
+    let timeout = settings.as_ref().map_or(DEFAULT_TIMEOUT, |settings| settings.timeout);
+    session.deadline.watch();
+    session.deadline.allow_for_model(timeout);
+    let deadline = Instant::now() + timeout;
     let mut prepare = |judge: &Judge| {
         let instructions = instructions(folder, judge, warnings)?;
-        Ok((model(session, judge)?, question::request(session, call, book, judge, &instructions)))
+        Ok((model(session, &settings, judge)?, question::request(session, call, book, judge, &instructions)))
     };
     let questions: Vec<Result<_>> = judges.iter().map(|judge| prepare(judge)).collect();
     std::thread::scope(|scope| {
@@ -71,11 +77,11 @@ pub fn instructions(folder: &Folder, judge: &Judge, warnings: &mut Vec<String>) 
     }))
 }
 
-fn model(session: &SessionContext, judge: &Judge) -> Result<Arc<dyn Model>> {
+fn model(session: &SessionContext, settings: &Result<Settings>, judge: &Judge) -> Result<Arc<dyn Model>> {
     if let Some(endpoint) = &judge.api {
         return Ok(Arc::new(OpenAi::new(endpoint.clone())));
     }
-    match session.judge()?.as_model() {
+    match session.host.judge(settings.as_ref().map_err(Failure::clone)?)?.as_model() {
         Some(own) => Ok(Arc::clone(&own.model)),
         None => Err(Failure::new("there is no model to ask").help("give the judge an `api`")),
     }

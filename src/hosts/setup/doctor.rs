@@ -4,11 +4,13 @@ use serde_json::{Value, json};
 
 use super::{Level, SettingsFile};
 use crate::analysis::rewrite::{Rule, Severity};
+use crate::analysis::text::counted;
 use crate::analysis::text::secrets::mask;
 use crate::hosts;
 use crate::judge::Waiting;
 use crate::review::review_text;
 use crate::system::failure::{Failure, Result};
+use crate::system::keep_file::KEEP_FILE;
 use crate::system::project::Project;
 use crate::system::rules::{self, Rules};
 use crate::system::settings::{Backend, Settings};
@@ -67,7 +69,7 @@ fn show_settings(project: &Project, say: &mut dyn FnMut(Line)) {
     let table = settings.rule_table();
     let limit = |limit: Option<usize>| match (limit, table.severity(Rule::TooLong)) {
         (None, _) => None,
-        (Some(limit), Severity::Off) => Some(format!("{limit}, unused since this style turns too-long off")),
+        (Some(limit), Severity::Off) => Some(format!("{limit}, unused since too-long is off")),
         (Some(limit), _) => Some(limit.to_string()),
     };
     say(Line::Heading("Settings".to_owned()));
@@ -99,6 +101,17 @@ fn show_settings(project: &Project, say: &mut dyn FnMut(Line)) {
         if !names.is_empty() {
             say(Line::Fact(format!("{:<10} {}", severity.name(), names.join(", "))));
         }
+    }
+    for (paths, differences) in settings.rules.exceptions() {
+        let changes = if differences.is_empty() { "changes nothing".to_owned() } else { differences.join(", ") };
+        say(Line::Fact(format!("{:<10} {paths}: {changes}", "override")));
+    }
+    match project.keep_file() {
+        Ok(file) => {
+            say(Line::Fact(format!("{:<10} {} in {KEEP_FILE}", "kept", counted(file.entries().len(), "comment"))));
+            file.warnings.iter().cloned().for_each(|warning| say(Line::Warning(warning)));
+        }
+        Err(failure) => say(Line::Fault(failure.one_line())),
     }
     let rules = Rules::read(&project.root);
     say(Line::Fact(format!(

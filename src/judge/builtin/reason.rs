@@ -25,7 +25,10 @@ pub fn reasons_in(comment: &Comment) -> Vec<Reason> {
     if !is_prose(comment) || body.contains("TODO") || body.contains("FIXME") {
         return Vec::new();
     }
-    if matches!(comment.protection, Some(Protection::Anchor | Protection::Pattern)) {
+    if matches!(
+        comment.protection,
+        Some(Protection::Anchor | Protection::Pattern | Protection::MarkedKeep | Protection::Kept)
+    ) {
         return vec![Reason { sentence: on_one_line(body), is_clear: true }];
     }
     if is_mostly_code(comment) {

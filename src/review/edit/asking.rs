@@ -42,7 +42,7 @@ pub fn ask(session: &SessionContext, project: &Project, memory: &Memory, review:
         gave_up_model: false,
         warnings: Vec::new(),
     };
-    asking.warn_once(project.settings.warnings.iter().cloned().chain(rules.warning.clone()));
+    asking.warn_once(project.warnings().unwrap_or_default().into_iter().chain(rules.warning.clone()));
     let judge = session.judge();
     let name = judge.as_ref().map_or_else(|_| BuiltinJudge.name(), |judge| judge.name());
     let effort = match judge {
@@ -52,6 +52,8 @@ pub fn ask(session: &SessionContext, project: &Project, memory: &Memory, review:
         }
         model => asking.with_model(model, review),
     };
+    // What the user asked for must pass a later check, even where no model gave it a verdict.
+    asking.take_from_builtin(review, judge::honours_request);
     let name = if asking.gave_up_model && effort.model_calls == 0 { BuiltinJudge.name() } else { name };
     Asked { record: effort.record(session.host.name(), &name, brief), warnings: asking.warnings }
 }

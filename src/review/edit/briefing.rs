@@ -2,6 +2,7 @@
 
 use crate::analysis::rewrite::{Rule, Severity};
 use crate::analysis::text::counted;
+use crate::analysis::text::escape::printable_line;
 use crate::session::SessionContext;
 use crate::system::rules;
 use crate::system::settings::{Mode, Settings, When};
@@ -17,7 +18,14 @@ const UNWANTED: [(Rule, &str); 8] = [
     (Rule::Reference, "plan or ticket labels"),
 ];
 
-/// At most 600 bytes. `None` when the settings turn it off.
+const DUTIES: [(Rule, &str); 3] = [
+    (Rule::Placeholder, "Never put a comment in place of code."),
+    (Rule::LostReason, "Keep old reasons."),
+    (Rule::Stale, "Keep comments true."),
+];
+const MOST_BYTES: usize = 600;
+
+/// `None` when the settings turn it off.
 pub fn briefing(session: &SessionContext) -> Option<String> {
     let settings = &session.project().ok()?.settings;
     if !settings.brief || settings.mode == Mode::Off {
@@ -47,31 +55,50 @@ fn worded(settings: &Settings, has_rules_file: bool) -> String {
     if is_on(Rule::TooLong) && !limits.is_empty() {
         sentences.push(format!("At most {} each.", limits.join(" and ")));
     }
-    sentences.push("Never put a comment in place of code. Keep old reasons, and keep them true.".to_owned());
+    let duties = DUTIES.iter().filter(|(rule, _)| is_on(*rule));
+    sentences.extend(duties.map(|(_, duty)| (*duty).to_owned()));
     if has_rules_file {
         sentences.push(format!("{} outranks this.", rules::FILE));
     }
-    sentences.join(" ")
+    let general = sentences.join(" ");
+    with_exceptions(general, settings)
+}
+
+/// Says what the overrides change if there is room, else only that there are some.
+fn with_exceptions(general: String, settings: &Settings) -> String {
+    let mut exceptions = String::new();
+    for (paths, differences) in settings.rules.exceptions().iter().filter(|(_, changes)| !changes.is_empty()) {
+        exceptions += &printable_line(&format!(" In {paths}: {}.", differences.join(", ")));
+    }
+    if general.len() + exceptions.len() > MOST_BYTES {
+        exceptions = " Some paths differ: see `comment-judge policy`.".to_owned();
+    }
+    general + &exceptions
 }
 
 #[cfg(test)]
 mod tests {
+    use serde_json::{Value, json};
+
     use super::*;
-    use crate::system::settings::Style;
+    use crate::system::settings::SettingOverrides;
+
+    fn worded_under(values: Value, has_rules_file: bool) -> String {
+        let mut settings = Settings::default();
+        settings.take(&SettingOverrides::new("the test", values.as_object().unwrap().clone())).unwrap();
+        worded(&settings, has_rules_file)
+    }
 
     #[test]
     fn the_longest_briefing_fits_and_names_only_the_rules_in_force() {
-        let most = Some(usize::MAX);
-        let strict = Settings {
-            style: Style::Strict,
-            when: When::Turn,
-            max_words: most,
-            max_lines: most,
-            ..Settings::default()
-        };
-        let longest = worded(&strict, true);
-        assert!(longest.len() <= 600 && longest.contains("Arrange"), "{}", longest.len());
-        let relaxed = worded(&Settings { style: Style::Relaxed, ..Settings::default() }, false);
+        let overrides = json!([{"paths": ["a/".repeat(100)], "style": "relaxed"}]);
+        let most = usize::MAX;
+        let strict =
+            json!({"style": "strict", "when": "turn", "maxWords": most, "maxLines": most, "override": overrides});
+        let longest = worded_under(strict, true);
+        assert!(longest.len() <= MOST_BYTES, "{}", longest.len());
+        assert!(longest.contains("Arrange") && longest.contains("Some paths differ"));
+        let relaxed = worded_under(json!({"style": "relaxed"}), false);
         assert!(relaxed.contains("history") && !relaxed.contains("banners") && !relaxed.contains("At most"));
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, VecDeque};
 
 use super::draft::Draft;
 use super::note::{self, Note};
-use super::{asking, origins, placeholders};
+use super::{asking, marked, origins, placeholders};
 use crate::analysis::edit::{Edit, FileChange};
 use crate::analysis::rewrite::{Action, Refusal, Verdict};
 use crate::analysis::text::words::Wording;
@@ -41,11 +41,12 @@ impl<'a> Judging<'a> {
             return judging;
         }
         let may_change = project.settings.mode != Mode::Suggest;
-        judging.answer = placeholders::answer(session, &judging.review, may_change);
+        judging.answer = placeholders::answer(session, project, &judging.review, may_change);
         if judging.answer.is_rejection() || waits_for_turn {
             return judging;
         }
-        judging.note.suggestions = placeholders::advice(&judging.review);
+        judging.note.suggestions = placeholders::advice(project, &judging.review);
+        judging.answer.notices.extend(marked::notice(&judging.review));
         judging.leave_out_decided();
         if judging.review.comments().next().is_none() {
             return judging;
@@ -68,7 +69,7 @@ impl<'a> Judging<'a> {
 
     fn leave_out_decided(&mut self) {
         self.memory = Memory::read(&self.session.state);
-        self.memory.leave_out_decided(&mut self.review);
+        self.memory.leave_out_decided(&mut self.review, self.project);
     }
 
     fn ask_judge(&mut self) -> Record {
@@ -108,6 +109,7 @@ impl<'a> Judging<'a> {
         let rejects = self.review.comments().any(|reviewed| reviewed.stops_the_edit() && is_first_time(reviewed));
         // Without memory the repeat would be rejected too, and the agent could never get through.
         if may_reject && rejects && Memory::update(&self.session.state, |memory| memory.hold(&self.review)).is_ok() {
+            self.review.note_approved(self.project);
             let nothing_left = self.review.comments().any(|reviewed| reviewed.refusal == Some(Refusal::NothingLeft));
             let message =
                 note::rejection(&note::suggestions(&self.review, ReviewedComment::stops_the_edit), nothing_left);

@@ -4,6 +4,7 @@ mod asking;
 mod briefing;
 pub mod draft;
 mod judging;
+mod marked;
 mod note;
 mod origins;
 mod placeholders;
@@ -55,7 +56,7 @@ impl Stage for CommentJudging {
         if !may_touch_comments(&draft) && !corrected_quote && !upkeep::may_concern(session, &draft) {
             return Answer::default();
         }
-        let project = match session.project() {
+        let project = match session.project().and_then(|project| project.keep_file().map(|_| project)) {
             Ok(project) if project.settings.mode == Mode::Off => return Answer::default(),
             Ok(project) => project,
             Err(failure) => return once(session, [format!("comments are not judged: {}", failure.one_line())]),
@@ -84,7 +85,7 @@ impl Stage for CommentJudging {
             written::expect_edit(session, call, &draft);
         }
         origins::keep_what_leaves(session, &draft);
-        Memory::settle(&session.state, &review, |reviewed| !reviewed.is_fixed && !reviewed.needs_author());
+        Memory::settle(session, &review, |reviewed| !reviewed.is_fixed && !reviewed.needs_author());
         if !note.is_empty() && session.state.put(&note_part(session, call.tool), &note).is_err() {
             answer.for_agent.push(note.checked(&|_| None).0);
         }

@@ -8,7 +8,7 @@ use super::draft::Draft;
 use crate::analysis::edit::{FileChange, notebook};
 use crate::analysis::shell::Access;
 use crate::analysis::syntax::origin::Origin;
-use crate::analysis::syntax::{Skip, skip};
+use crate::analysis::syntax::{Protection, Skip, skip};
 use crate::review::Review;
 use crate::review::skipping::{self, FilePolicy};
 use crate::session::{Call, SessionContext};
@@ -18,6 +18,7 @@ use crate::system::settings::{Mode, When};
 use crate::system::tracker::FileTracker;
 use crate::system::{files, paths};
 
+const REPORTED: [Protection; 2] = [Protection::Placeholder, Protection::MarkedKeep];
 const MOST_FILES_SEARCHED: usize = 200;
 /// More than this from one command is a search, not a reading of code that may move.
 const MOST_READS_COPIED: usize = 20;
@@ -54,7 +55,7 @@ pub fn new_comments(session: &SessionContext, project: &Project, draft: &Draft) 
     let mut review = draft.review(project, &|path| session.relative(path));
     // A link can give a file of credentials a harmless name.
     review.drop_where(|comment| skip::by_name(&paths::real(&session.root.join(&comment.path)).to_string_lossy()));
-    review.drop_protected();
+    review.drop_where(|comment| comment.protection.filter(|why| !REPORTED.contains(why)));
     if review.comments().next().is_some() {
         review.drop_old(project, &gather(session, draft, &review, committed));
     }

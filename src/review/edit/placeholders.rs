@@ -1,6 +1,7 @@
 //! An edit that writes a comment in place of code.
 
 use super::note::quoted;
+use crate::analysis::rewrite::{Rule, Severity};
 use crate::analysis::syntax::Comment;
 use crate::analysis::text::escape::printable_line;
 use crate::analysis::text::lines::indent;
@@ -8,20 +9,28 @@ use crate::analysis::text::{clip, counted};
 use crate::review::Review;
 use crate::review::memory::Memory;
 use crate::session::{Answer, SessionContext};
+use crate::system::project::Project;
 
 const MOST_LINES_NAMED: usize = 20;
 const MOST_LINE_CHARS: usize = 120;
 
-fn placeholders(review: &Review) -> impl Iterator<Item = &Comment> {
-    review.comments().filter(|reviewed| reviewed.is_placeholder()).map(|reviewed| &reviewed.comment)
+fn severity(project: &Project, comment: &Comment) -> Severity {
+    project.settings.rule_table_for(&comment.path).severity(Rule::Placeholder)
+}
+
+fn placeholders<'a>(project: &Project, review: &'a Review) -> impl Iterator<Item = &'a Comment> {
+    let all = review.comments().filter(|reviewed| reviewed.is_placeholder()).map(|reviewed| &reviewed.comment);
+    all.filter(|comment| severity(project, comment) != Severity::Off)
 }
 
 /// Rejects the first call that would lose code this way. When it comes again, warns the person.
-pub fn answer(session: &SessionContext, review: &Review, may_reject: bool) -> Answer {
-    let losing: Vec<&Comment> = placeholders(review).filter(|comment| !comment.stands_for.is_empty()).collect();
+pub fn answer(session: &SessionContext, project: &Project, review: &Review, may_reject: bool) -> Answer {
+    let losing: Vec<&Comment> =
+        placeholders(project, review).filter(|comment| !comment.stands_for.is_empty()).collect();
     if losing.is_empty() {
         return Answer::default();
     }
+    let may_reject = may_reject && losing.iter().any(|comment| severity(project, comment) == Severity::Error);
     // Without memory the repeat would be rejected too, and the agent could never get through.
     if may_reject && Memory::update(&session.state, |memory| memory.note_losses(&losing)) == Ok(true) {
         let losses: Vec<String> = losing.into_iter().map(describe_loss).collect();
@@ -38,9 +47,9 @@ pub fn answer(session: &SessionContext, review: &Review, may_reject: bool) -> An
 }
 
 /// For the agent, once the edit is written.
-pub fn advice(review: &Review) -> Vec<String> {
+pub fn advice(project: &Project, review: &Review) -> Vec<String> {
     let advice = |comment| format!("- {}: write the code that it stands for (it is a placeholder)", place(comment));
-    placeholders(review).map(advice).collect()
+    placeholders(project, review).map(advice).collect()
 }
 
 fn place(comment: &Comment) -> String {

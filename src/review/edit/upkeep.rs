@@ -63,14 +63,14 @@ pub fn check(session: &SessionContext, project: &Project, draft: &Draft) -> Resu
     // Our own fixes may have moved lines.
     let written = draft.edit.replay(session.host.matching(), &draft.files).unwrap_or_default();
     let changes: Vec<Change> = written.into_iter().map(|change| as_change(session, project, change)).collect();
-    let rules = project.settings.rule_table();
+    let rules = &project.settings.rules;
     let earlier: Vec<Deleted> = session.state.read(DEPARTED);
-    let mut found = Survey::new(&changes).upkeep(project, &rules, earlier.clone());
+    let mut found = Survey::new(&changes).upkeep(project, rules, earlier.clone());
     let arrived = earlier.iter().filter(|deleted| !found.departed.contains(deleted)).cloned().collect();
     found.departed.retain(|deleted| !earlier.contains(deleted));
     if !found.departed.is_empty() {
         let others = written_earlier(session, project, &changes, &found.departed);
-        let elsewhere = Survey::new(&others).follow_departed(project, &rules, found.departed);
+        let elsewhere = Survey::new(&others).follow_departed(project, rules, found.departed);
         found.lost.extend(elsewhere.lost);
         found.departed = elsewhere.departed;
     }

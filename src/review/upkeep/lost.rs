@@ -8,33 +8,40 @@ use crate::analysis::upkeep::{self, Deleted, Destination, Reason};
 use crate::judge::builtin::reason::reasons_in;
 use crate::review::comments::map_files;
 use crate::review::skipping::FilePolicy;
-use crate::system::settings::RuleTable;
+use crate::system::settings::RuleScopes;
 
 /// Each costs a search of all the added lines.
 const MOST_FOLLOWED: usize = 500;
 const JOURNAL_REASON: &str = "the agent deleted this reason, and its code stays (lost-reason)";
 
+fn severity_in(path: &str, rules: &RuleScopes) -> Severity {
+    rules.for_path(path).severity(Rule::LostReason)
+}
+
 impl Survey<'_> {
-    pub(super) fn lost_reasons(&self, policy: &dyn FilePolicy, severity: Severity, departed: Vec<Deleted>) -> Upkeep {
+    pub(super) fn lost_reasons(&self, policy: &dyn FilePolicy, rules: &RuleScopes, departed: Vec<Deleted>) -> Upkeep {
         let moved = self.added_comments();
-        let by_text = map_files(&self.texts, |index, _| self.deleted_from(index, policy, &moved));
+        let by_text = map_files(&self.texts, |index, text| match severity_in(text.path, rules) {
+            Severity::Off => Vec::new(),
+            _ => self.deleted_from(index, policy, &moved),
+        });
         let mut sought: Vec<(Deleted, Option<usize>)> = Vec::new();
         for (home, deleted) in by_text.into_iter().enumerate() {
             sought.extend(deleted.into_iter().map(|deleted| (deleted, Some(home))));
         }
         sought.truncate(MOST_FOLLOWED);
         sought.extend(departed.into_iter().map(|deleted| (deleted, None)));
-        self.follow(policy, severity, sought)
+        self.follow(policy, rules, sought)
     }
 
     /// Looks for the code of reasons that other changes deleted, and for nothing else.
-    pub fn follow_departed(&self, policy: &dyn FilePolicy, rules: &RuleTable, departed: Vec<Deleted>) -> Upkeep {
+    pub fn follow_departed(&self, policy: &dyn FilePolicy, rules: &RuleScopes, departed: Vec<Deleted>) -> Upkeep {
         let sought = departed.into_iter().map(|deleted| (deleted, None)).collect();
-        self.follow(policy, rules.severity(Rule::LostReason), sought)
+        self.follow(policy, rules, sought)
     }
 
     /// Each of `sought` comes with the index of the text that it was deleted from.
-    fn follow(&self, policy: &dyn FilePolicy, severity: Severity, sought: Vec<(Deleted, Option<usize>)>) -> Upkeep {
+    fn follow(&self, policy: &dyn FilePolicy, rules: &RuleScopes, sought: Vec<(Deleted, Option<usize>)>) -> Upkeep {
         let destinations = map_files(&sought, |_, (deleted, home)| upkeep::follow(deleted, &self.texts, *home));
 
         let (mut lost, mut departed, mut reported) = (Vec::new(), Vec::new(), HashSet::new());
@@ -46,7 +53,8 @@ impl Survey<'_> {
             // A renamed file is among the changes twice, as deleted and as changed.
             let is_news =
                 self.changes[code.text].is_wanted && reported.insert((code.text, code.line, deleted.text.clone()));
-            if is_news && !self.is_retold(&deleted, code, policy) {
+            let severity = severity_in(self.texts[code.text].path, rules);
+            if is_news && severity != Severity::Off && !self.is_retold(&deleted, code, policy) {
                 lost.push(self.describe(deleted, code, severity));
             }
         }

@@ -16,7 +16,7 @@ use crate::analysis::text::words::on_one_line;
 use crate::analysis::text::{clip, counted, find_word};
 use crate::analysis::upkeep::stale::{Stale, Suspects};
 use crate::analysis::upkeep::{Deleted, EditedText};
-use crate::system::settings::RuleTable;
+use crate::system::settings::RuleScopes;
 
 const MOST_QUOTED_CHARS: usize = 600;
 
@@ -81,17 +81,15 @@ impl<'a> Survey<'a> {
     }
 
     /// The reasons of `departed` are those that earlier changes took away with their code.
-    pub fn upkeep(&self, policy: &dyn FilePolicy, rules: &RuleTable, departed: Vec<Deleted>) -> Upkeep {
-        let mut upkeep = Upkeep::default();
-        let severity = rules.severity(Rule::LostReason);
-        if severity != Severity::Off {
-            upkeep = self.lost_reasons(policy, severity, departed);
-        }
-        let severity = rules.severity(Rule::Stale);
-        if severity != Severity::Off {
-            let found = map_files(&self.texts, |index, _| self.stale_in(index, policy));
-            upkeep.stale = found.into_iter().flatten().map(|stale| StaleComment::new(stale, severity)).collect();
-        }
+    pub fn upkeep(&self, policy: &dyn FilePolicy, rules: &RuleScopes, departed: Vec<Deleted>) -> Upkeep {
+        let mut upkeep = self.lost_reasons(policy, rules, departed);
+        let stale_with_severity = |index, text: &EditedText| match rules.for_path(text.path).severity(Rule::Stale) {
+            Severity::Off => Vec::new(),
+            severity => {
+                self.stale_in(index, policy).into_iter().map(|stale| StaleComment::new(stale, severity)).collect()
+            }
+        };
+        upkeep.stale = map_files(&self.texts, stale_with_severity).into_iter().flatten().collect();
         upkeep
     }
 

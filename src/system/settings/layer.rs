@@ -4,11 +4,14 @@ use std::collections::BTreeMap;
 use std::num::{NonZeroU32, NonZeroUsize};
 
 use schemars::JsonSchema;
-use schemars::generate::SchemaSettings;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::{ModelKey, Style};
+use super::ModelKey;
+use super::schema;
+use super::scopes::{Override, RuleChoices};
+use crate::analysis::rewrite::Rule;
+use crate::analysis::text::nearest;
 use crate::system::failure::{Failure, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -41,22 +44,36 @@ pub struct Layer {
     pub backend: Option<Backend>,
     pub model: Option<String>,
     pub models: BTreeMap<ModelKey, String>,
+    /// For agents' edits: apply the verdicts (the default), only suggest them, or judge nothing.
     pub mode: Option<Mode>,
+    /// How long a model may take for an edit, or for each batch of a branch. The default is 30000.
     pub timeout_ms: Option<NonZeroU32>,
     pub log: Option<String>,
     pub endpoint: Option<String>,
     pub api_key: Option<String>,
+    /// The context of the model at the user's endpoint. Batches are sized to fit.
     pub context_tokens: Option<NonZeroUsize>,
+    /// How many calls go to the user's endpoint at a time.
     pub calls_at_once: Option<NonZeroUsize>,
+    /// Reuse a model's earlier verdicts. It is on by default.
     pub cache: Option<bool>,
-    pub style: Option<Style>,
-    pub max_words: Option<NonZeroUsize>,
-    pub max_lines: Option<NonZeroUsize>,
+    #[serde(flatten)]
+    pub choices: RuleChoices,
+    /// Other rules for some files. Where several cover a file, the later one wins.
+    #[serde(skip)]
+    #[schemars(!skip, rename = "override")]
+    pub overrides: Vec<Override>,
+    /// Judge before each edit is written (the default), or at the end of the agent's turn.
     pub when: Option<When>,
+    /// Let the built-in judge settle what it is sure of, and ask the model only about the rest.
     pub triage: Option<bool>,
+    /// Model calls for one session's edits, after which the built-in judge answers. The default is 100.
     pub max_calls: Option<usize>,
+    /// Tell the agent the policy when a session starts. It is on by default.
     pub brief: Option<bool>,
+    /// Paths to skip, written as in .gitignore.
     pub ignore: Vec<String>,
+    /// Regular expressions. A comment that matches one is never judged.
     pub protect: Vec<String>,
     #[serde(flatten)]
     #[schemars(skip)]
@@ -77,7 +94,7 @@ impl Layer {
 }
 
 /// What `value` may mean. A variable can hold only text, and people vary its case.
-fn readings(value: &Value) -> Vec<Value> {
+pub fn readings(value: &Value) -> Vec<Value> {
     match value.as_str().map(str::trim) {
         None => vec![value.clone()],
         Some("") => Vec::new(),
@@ -95,20 +112,13 @@ fn readings(value: &Value) -> Vec<Value> {
     }
 }
 
-/// The JSON Schema of each setting, by its name.
-fn schemas() -> Map<String, Value> {
-    let generator = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true).into_generator();
-    let schema = generator.into_root_schema_for::<Layer>();
-    schema.get("properties").and_then(Value::as_object).cloned().unwrap_or_default()
-}
-
 /// Completes "it must be".
 fn expected(name: &str) -> String {
-    let schema = schemas().remove(name).unwrap_or_default();
+    let schema = schema::properties::<Layer>().remove(name).unwrap_or_default();
     if let Some(choices) = schema["enum"].as_array() {
         return format!("one of {}", choices.iter().filter_map(Value::as_str).collect::<Vec<_>>().join(", "));
     }
-    let expected = match schema["type"].get(0).unwrap_or(&schema["type"]).as_str() {
+    let expected = match schema["type"].as_str() {
         Some("array") => "a list of strings",
         Some("object") if name == "models" => "a table of model names, under claude, codex, opencode or openai",
         Some("boolean") => "true or false",
@@ -119,11 +129,12 @@ fn expected(name: &str) -> String {
     expected.to_owned()
 }
 
-pub fn unknown_setting(name: &str, origin: &str) -> String {
-    let likeness = |known: &str| strsim::normalized_levenshtein(&known.to_lowercase(), &name.to_lowercase());
-    let nearest = schemas().into_iter().map(|(known, _)| known).max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-    match nearest.filter(|known| likeness(known) > 0.6) {
-        Some(known) => format!("unknown setting `{name}` in {origin} is ignored; did you mean `{known}`?"),
-        None => format!("unknown setting `{name}` in {origin} is ignored"),
-    }
+/// `known` has the names that are allowed in its place.
+pub fn unknown_setting(name: &str, origin: &str, known: &Map<String, Value>) -> String {
+    let way_out = match nearest(name, known.keys().map(String::as_str)) {
+        _ if Rule::named(name).is_some() => "; it is a rule, so it belongs in `rules`".to_owned(),
+        Some(known) => format!("; did you mean `{known}`?"),
+        None => String::new(),
+    };
+    format!("unknown setting `{name}` in {origin} is ignored{way_out}")
 }

@@ -2,7 +2,10 @@
 
 mod layer;
 mod models;
+mod schema;
+mod scopes;
 mod style;
+mod tables;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -13,7 +16,9 @@ use serde_json::{Map, Value};
 use self::layer::Layer;
 pub use self::layer::{Backend, Mode, When};
 pub use self::models::{ModelKey, Models};
-pub use self::style::{RuleTable, Style};
+pub use self::schema::for_project_file as project_file_schema;
+pub use self::scopes::RuleScopes;
+pub use self::style::{RuleTable, Strictness, Style};
 use super::{files, paths};
 use crate::system::failure::{Failure, Result};
 
@@ -40,10 +45,29 @@ const VARIABLES: &[(&str, &str)] = &[
     ("maxCalls", "COMMENT_JUDGE_MAX_CALLS"),
     ("brief", "COMMENT_JUDGE_BRIEF"),
 ];
-const LISTS: &[&str] = &["ignore", "protect"];
-/// A cloned repository must not choose where code or keys are sent, so its file may set only these.
-const PROJECT_SETTINGS: &[&str] =
-    &["style", "maxWords", "maxLines", "when", "triage", "maxCalls", "brief", "ignore", "protect"];
+/// These add up across all places.
+const LISTS: &[&str] = &["ignore", "protect", "rules", "override"];
+/// A cloned repository must not choose where code or keys are sent, so its file may set only these,
+/// and `backend` only to the built-in judge.
+const PROJECT_SETTINGS: &[&str] = &[
+    "style",
+    "maxWords",
+    "maxLines",
+    "rules",
+    "override",
+    "ignore",
+    "protect",
+    "mode",
+    "when",
+    "brief",
+    "backend",
+    "triage",
+    "maxCalls",
+    "timeoutMs",
+    "contextTokens",
+    "callsAtOnce",
+    "cache",
+];
 
 /// Values from one place, which `origin` names for people.
 #[derive(Debug, Clone, Default)]
@@ -74,10 +98,7 @@ pub struct Settings {
     pub context_tokens: Option<usize>,
     pub calls_at_once: Option<usize>,
     pub cache: bool,
-    pub style: Style,
-    /// `None` means the style's own limit.
-    pub max_words: Option<usize>,
-    pub max_lines: Option<usize>,
+    pub rules: RuleScopes,
     pub when: When,
     /// `None` means on for the host's own model, unless the project has written rules.
     pub triage: Option<bool>,
@@ -104,9 +125,7 @@ impl Default for Settings {
             context_tokens: None,
             calls_at_once: None,
             cache: true,
-            style: Style::default(),
-            max_words: None,
-            max_lines: None,
+            rules: RuleScopes::default(),
             when: When::Edit,
             triage: None,
             max_calls: DEFAULT_MAX_CALLS,
@@ -120,22 +139,26 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// `overrides` holds the flags or plugin options. The lists `ignore` and `protect` add up across all places.
+    /// `overrides` holds the flags or plugin options.
     pub fn load(root: &Path, overrides: &SettingOverrides) -> Result<Self> {
+        Self::from_places(root, read_toml(&root.join(PROJECT_FILE))?, overrides)
+    }
+
+    /// Without the project's file, for what a cloned repository must have no say in.
+    pub fn personal(root: &Path, overrides: &SettingOverrides) -> Result<Self> {
+        Self::from_places(root, SettingOverrides::default(), overrides)
+    }
+
+    fn from_places(root: &Path, mut project: SettingOverrides, overrides: &SettingOverrides) -> Result<Self> {
         let mut settings = Self::default();
         if let Some(file) = paths::config_file() {
             settings.take(&read_toml(&file)?)?;
         }
-        let mut project = read_toml(&root.join(PROJECT_FILE))?;
-        project.values.retain(|name, _| {
-            let allowed = PROJECT_SETTINGS.contains(&name.as_str());
-            if !allowed {
-                let names = PROJECT_SETTINGS.join("`, `");
-                settings
-                    .warnings
-                    .push(format!("`{name}` in {PROJECT_FILE} is ignored: that file may set only `{names}`"));
-            }
-            allowed
+        project.values.retain(|name, value| {
+            let refusal = refusal_to_commit(name, value);
+            let is_allowed = refusal.is_none();
+            settings.warnings.extend(refusal);
+            is_allowed
         });
         settings.take(&project)?;
         for (name, variable) in VARIABLES {
@@ -152,25 +175,33 @@ impl Settings {
         Ok(settings)
     }
 
+    /// For the files that no override covers.
     pub fn rule_table(&self) -> RuleTable {
-        let mut table = RuleTable::new(self.style);
-        table.max_words = self.max_words.or(table.max_words);
-        table.max_lines = self.max_lines;
-        table
+        self.rules.general()
     }
 
-    fn take(&mut self, overrides: &SettingOverrides) -> Result<()> {
-        overrides
-            .values
-            .iter()
-            .filter(|(_, value)| !value.is_null())
-            .try_for_each(|(name, value)| self.set(name, value, &overrides.origin))
+    /// `path` is relative to the root, or absolute when outside.
+    pub fn rule_table_for(&self, path: &str) -> RuleTable {
+        self.rules.for_path(path)
+    }
+
+    /// They outrank all that was taken before.
+    pub fn take(&mut self, overrides: &SettingOverrides) -> Result<()> {
+        let mut values: Vec<_> = overrides.values.iter().filter(|(_, value)| !value.is_null()).collect();
+        // An override outranks the other settings of its place, wherever it is written.
+        values.sort_by_key(|(name, _)| *name == "override");
+        values.into_iter().try_for_each(|(name, value)| self.set(name, value, &overrides.origin))
     }
 
     fn set(&mut self, name: &str, value: &Value, origin: &str) -> Result<()> {
-        let layer = Layer::with_one(name, value, origin)?;
+        let mut layer = Layer::default();
+        match name {
+            "rules" => layer.choices.rules = tables::rules(value, origin, &mut self.warnings)?,
+            "override" => layer.overrides = tables::overrides(value, origin, &mut self.warnings)?,
+            _ => layer = Layer::with_one(name, value, origin)?,
+        }
         if !layer.unknown.is_empty() {
-            self.warnings.push(layer::unknown_setting(name, origin));
+            self.warnings.push(layer::unknown_setting(name, origin, &schema::properties::<Layer>()));
             return Ok(());
         }
         self.models.overlay(layer.model.as_deref(), &layer.models, origin);
@@ -194,9 +225,7 @@ impl Settings {
         self.context_tokens = layer.context_tokens.map(usize::from).or(self.context_tokens);
         self.calls_at_once = layer.calls_at_once.map(usize::from).or(self.calls_at_once);
         self.cache = layer.cache.unwrap_or(self.cache);
-        self.style = layer.style.unwrap_or(self.style);
-        self.max_words = layer.max_words.map(usize::from).or(self.max_words);
-        self.max_lines = layer.max_lines.map(usize::from).or(self.max_lines);
+        self.rules.add(layer.choices, layer.overrides);
         self.when = layer.when.unwrap_or(self.when);
         self.triage = layer.triage.or(self.triage);
         self.max_calls = layer.max_calls.unwrap_or(self.max_calls);
@@ -206,11 +235,31 @@ impl Settings {
     }
 }
 
+/// Why the project's file may not hold this setting, if it may not.
+fn refusal_to_commit(name: &str, value: &Value) -> Option<String> {
+    let is_builtin = || Layer::with_one(name, value, "").is_ok_and(|layer| layer.backend == Some(Backend::Builtin));
+    let reason = match name {
+        "backend" if is_builtin() => return None,
+        "backend" => "only \"builtin\" is allowed there",
+        _ if PROJECT_SETTINGS.contains(&name) => return None,
+        _ if schema::properties::<Layer>().contains_key(name) => "it is not allowed there",
+        _ => return Some(layer::unknown_setting(name, PROJECT_FILE, &schema::properties::<Layer>())),
+    };
+    let own_file = paths::config_file().map_or("your own settings".to_owned(), |file| file.display().to_string());
+    Some(format!(
+        "`{name}` in {PROJECT_FILE} is ignored: {reason}, since a repository must not choose where code or keys go; set it in {own_file}"
+    ))
+}
+
 fn read_toml(path: &Path) -> Result<SettingOverrides> {
     let Some(text) = files::read_text(path)? else { return Ok(SettingOverrides::default()) };
     // The parser's own message quotes the line, which may hold a key.
     let values = toml::from_str(&text).map_err(|error| {
         let line = 1 + error.span().and_then(|span| text.get(..span.start)).unwrap_or("").matches('\n').count();
+        if let Some(index) = text.lines().position(|line| line.starts_with("<<<<<<<")) {
+            return Failure::new(format!("{}:{}: the file has a merge conflict", path.display(), index + 1))
+                .help("choose one side, and delete the conflict markers");
+        }
         Failure::new(format!("{}:{line}: {}", path.display(), error.message())).help("correct the TOML on that line")
     })?;
     Ok(SettingOverrides::new(&path.display().to_string(), values))

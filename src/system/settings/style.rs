@@ -1,12 +1,12 @@
 //! What each style does about each rule.
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::analysis::rewrite::Severity::{Error, Off, Warn};
 use crate::analysis::rewrite::{Rule, Severity};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Style {
     Relaxed,
@@ -16,7 +16,7 @@ pub enum Style {
 }
 
 /// Each rule's severity when relaxed, standard and strict.
-const SEVERITIES: [(Rule, [Severity; 3]); 12] = [
+const SEVERITIES: [(Rule, [Severity; 3]); Rule::ALL.len()] = [
     (Rule::Restatement, [Error, Error, Error]),
     (Rule::DocRestatement, [Off, Error, Error]),
     (Rule::Banner, [Off, Error, Error]),
@@ -85,5 +85,43 @@ impl RuleTable {
 
     pub fn rules_with(&self, severity: Severity) -> Vec<Rule> {
         self.severities.iter().filter(|row| row.1 == severity).map(|row| row.0).collect()
+    }
+
+    /// Each as a name and its value here, such as "banner off".
+    pub fn differences_from(&self, other: &Self) -> Vec<String> {
+        let mut differences = Vec::new();
+        if self.style != other.style {
+            differences.push(format!("style {}", self.style.name()));
+        }
+        for rule in Rule::ALL.into_iter().filter(|&rule| self.severity(rule) != other.severity(rule)) {
+            differences.push(format!("{} {}", rule.name(), self.severity(rule).name()));
+        }
+        let limits = [("maxWords", self.max_words, other.max_words), ("maxLines", self.max_lines, other.max_lines)];
+        for (name, own, others) in limits {
+            differences.extend(own.filter(|_| own != others).map(|limit| format!("{name} {limit}")));
+        }
+        differences
+    }
+
+    pub fn strictness(&self) -> Strictness {
+        Strictness { style: self.style, off: self.rules_with(Off), limits: [self.max_words, self.max_lines] }
+    }
+}
+
+/// The part of a [`RuleTable`] that decides whether a judge faults a comment.
+#[derive(Serialize, Deserialize)]
+pub struct Strictness {
+    style: Style,
+    off: Vec<Rule>,
+    limits: [Option<usize>; 2],
+}
+
+impl Strictness {
+    /// Whether `rule` asks more now than it did `earlier`.
+    pub fn exceeds(&self, earlier: &Self, rule: Rule) -> bool {
+        let is_lower =
+            |(now, then): (&Option<usize>, &Option<usize>)| now.unwrap_or(usize::MAX) < then.unwrap_or(usize::MAX);
+        let has_lower_limit = rule == Rule::TooLong && self.limits.iter().zip(&earlier.limits).any(is_lower);
+        self.style > earlier.style || earlier.off.contains(&rule) || has_lower_limit
     }
 }

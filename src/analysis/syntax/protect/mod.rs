@@ -12,9 +12,11 @@ use std::ops::Range;
 
 use regex::Regex;
 
+pub use self::passage::has_keep_marker;
 use super::language::Spacing;
 use super::source::Source;
 use super::token::{Kind, Place, Shape, Token};
+use crate::analysis::text::words::Wording;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 pub enum Protection {
@@ -36,6 +38,10 @@ pub enum Protection {
     Placeholder,
     #[error("it matches a `protect` pattern")]
     Pattern,
+    #[error("it is marked to be kept")]
+    MarkedKeep,
+    #[error("the keep file lists it")]
+    Kept,
     #[error("the file is generated")]
     Generated,
     #[error("the code around it does not parse")]
@@ -48,6 +54,8 @@ pub enum Protection {
 #[derive(Debug, Clone, Default)]
 pub struct Policy {
     pub patterns: Vec<Regex>,
+    /// The comments of this file that the keep file lists, by their letters.
+    pub kept: Vec<Wording>,
 }
 
 pub(super) fn mark(source: &mut Source, policy: &Policy) {
@@ -68,8 +76,8 @@ pub(super) fn mark(source: &mut Source, policy: &Policy) {
         if working::does_work(tokens, &lines, source, &file) {
             marks.push((paragraph.clone(), Protection::Working));
         }
-        if passage::asks_to_be_kept(&lines) {
-            marks.push((paragraph.clone(), Protection::Anchor));
+        if lines.iter().any(|(_, line)| has_keep_marker(line)) {
+            marks.push((paragraph.clone(), Protection::MarkedKeep));
         }
         let written_lines = lines.iter().filter(|(_, line)| line.contains(char::is_alphanumeric)).count();
         for (position, &(index, line)) in lines.iter().enumerate() {
@@ -123,6 +131,19 @@ pub(super) fn mark(source: &mut Source, policy: &Policy) {
         for token in &mut source.tokens[tokens] {
             if protection == Protection::Generated || token.protection.is_none() {
                 token.protection = Some(protection);
+            }
+        }
+    }
+    if !policy.kept.is_empty() {
+        mark_kept(source, &policy.kept);
+    }
+}
+
+fn mark_kept(source: &mut Source, kept: &[Wording]) {
+    for group in source.groups() {
+        if kept.contains(&Wording::of_letters(&source.body_of(&group))) {
+            for token in &mut source.tokens[group] {
+                token.protection.get_or_insert(Protection::Kept);
             }
         }
     }

@@ -99,11 +99,9 @@ fn is_for_translators(line: &str) -> bool {
         .any(|known| tag.eq_ignore_ascii_case(known))
 }
 
-pub fn asks_to_be_kept(lines: &[(usize, &str)]) -> bool {
-    let holds = |line: &str, mark: &str| {
-        line.match_indices(mark).any(|(at, _)| !line[at + mark.len()..].starts_with(is_word_char))
-    };
-    lines.iter().any(|(_, line)| line.contains("keep") && (holds(line, "~keep") || holds(line, "judge:keep")))
+pub fn has_keep_marker(text: &str) -> bool {
+    let holds = |mark: &str| text.match_indices(mark).any(|(at, _)| !text[at + mark.len()..].starts_with(is_word_char));
+    text.contains("keep") && (holds("~keep") || holds("judge:keep"))
 }
 
 fn has_chat_marker(line: &str) -> bool {

@@ -7,7 +7,7 @@ use crate::analysis::edit::{FileChange, notebook};
 use crate::analysis::syntax::Comment;
 use crate::review::edit::draft::Draft;
 use crate::review::edit::note::{self, Note};
-use crate::review::edit::{asking, origins, placeholders};
+use crate::review::edit::{asking, marked, origins, placeholders};
 use crate::review::memory::Memory;
 use crate::review::{Review, ReviewedComment, skipping};
 use crate::session::{Answer, SessionContext};
@@ -27,11 +27,12 @@ pub fn judge_and_fix(session: &SessionContext, tool: &str, written: Vec<Written>
     if review.comments().next().is_none() || project.settings.mode == Mode::Off {
         return Answer::default();
     }
-    let mut answer = placeholders::answer(session, &review, false);
+    let mut answer = placeholders::answer(session, project, &review, false);
+    answer.notices.extend(marked::notice(&review));
     let mut note = Note::default();
-    note.suggestions = placeholders::advice(&review);
+    note.suggestions = placeholders::advice(project, &review);
     let memory = Memory::read(&session.state);
-    memory.leave_out_decided(&mut review);
+    memory.leave_out_decided(&mut review, project);
     if review.comments().next().is_some() {
         let mut asked = asking::ask(session, project, &memory, &mut review);
         answer.warnings.append(&mut asked.warnings);
@@ -52,7 +53,7 @@ pub fn judge_and_fix(session: &SessionContext, tool: &str, written: Vec<Written>
             false => Ending::Suggested,
         };
         answer.warnings.extend(asking::log(session, project, &review, tool, asked.record));
-        Memory::settle(&session.state, &review, |reviewed| !reviewed.is_fixed);
+        Memory::settle(session, &review, |reviewed| !reviewed.is_fixed);
     }
     if note.is_empty() {
         return answer;

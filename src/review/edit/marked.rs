@@ -1,0 +1,23 @@
+//! An agent can exempt its own comment with `judge:keep`, as it can silence any linter. The person hears of it.
+
+use super::note::quoted;
+use crate::analysis::syntax::{Comment, Protection, has_keep_marker};
+use crate::analysis::text::counted;
+use crate::analysis::text::escape::printable_line;
+use crate::review::Review;
+
+pub fn notice(review: &Review) -> Option<String> {
+    let is_newly_marked = |comment: &&Comment| {
+        let was_marked = comment.earlier.as_deref().is_some_and(has_keep_marker);
+        comment.protection == Some(Protection::MarkedKeep) && !was_marked
+    };
+    let marked: Vec<&Comment> = review.comments().map(|reviewed| &reviewed.comment).filter(is_newly_marked).collect();
+    let first = marked.first()?;
+    Some(format!(
+        "the agent marked {} to be kept unjudged: {}:{} {}",
+        counted(marked.len(), "comment"),
+        printable_line(&first.path),
+        first.line,
+        quoted(&first.text)
+    ))
+}
