@@ -185,3 +185,15 @@ test("the shipped schema is the one that the types give, and it tells good files
   ])
     assert.equal(isValid(bad), false, JSON.stringify(bad));
 });
+
+test("a folder's rules do not excuse the agent's comment elsewhere, but an old comment moves freely", async (t) => {
+  const settings = override(["api/**"], 'rules = { restatement = "off", banner = "off" }');
+  const session = await ClaudeSession.start(t, { files: { [FILE]: settings, "api/old.js": BANNER } });
+  await session.play({ tool: "Read", input: { file_path: "api/old.js" } });
+  await session.play(write("api/a.js", LOOP));
+  await session.play(write("b.js", LOOP));
+  await session.play(write("c.js", BANNER));
+  assert.deepEqual([session.read("b.js").includes("//"), session.read("c.js")], [false, BANNER]);
+  const { status, stderr } = session.run(["check"]);
+  assert.deepEqual([status, /keep c\.js:1\n/.test(stderr)], [0, true]);
+});

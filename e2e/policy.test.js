@@ -12,8 +12,8 @@ const SETTINGS = `backend = "builtin"
 paths = ["examples/**"]
 rules = { restatement = "off" }
 `;
-const CODE = "for (const item of items) use(item);\n";
-const LOOP = `// Loop over the items\n${CODE}`;
+const loop = (name) => `for (const item of ${name}) use(item);\n`;
+const narrated = (name) => `// Loop over the ${name}\n${loop(name)}`;
 const DOCUMENTED = 'def get_user(user_id):\n    """Get the user."""\n    return db.get(user_id)\n';
 
 test("the agent's edit, the pre-commit hook and a check in a fresh clone agree", async (t) => {
@@ -30,12 +30,12 @@ test("the agent's edit, the pre-commit hook and a check in a fresh clone agree",
     return ci.run(["check", "origin/main"]);
   };
 
-  const sent = { "user.py": DOCUMENTED, "examples/a.js": LOOP, "cut.js": LOOP, "restored.js": LOOP };
+  const sent = { "user.py": DOCUMENTED, "examples/a.js": narrated("items"), "cut.js": narrated("items"), "restored.js": narrated("orders") };
   const writes = Object.entries(sent).map(([file, content]) => call("Write", { file_path: host.path(file), content }));
   await host.ask("Write the user lookup, and add docstrings", writes);
   assert.deepEqual(
     Object.keys(sent).map((file) => host.read(file)),
-    [DOCUMENTED, LOOP, CODE, CODE],
+    [DOCUMENTED, narrated("items"), loop("items"), loop("orders")],
   );
   const removal = JSON.parse(host.run(["last", "--json"]).stdout).find((entry) => entry.path === "restored.js");
   host.run(["undo", removal.id]);
@@ -52,7 +52,7 @@ test("the agent's edit, the pre-commit hook and a check in a fresh clone agree",
   const agreed = checkFreshClone();
   assert.deepEqual([agreed.status, agreed.stderr], [0, ""], agreed.stdout);
 
-  host.write({ "cut.js": LOOP });
+  host.write({ "cut.js": narrated("items") });
   assert.equal((await commit()).status, 1);
   await commit("--no-verify");
   assert.equal(checkFreshClone().status, 1);

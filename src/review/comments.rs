@@ -107,13 +107,27 @@ impl Review {
 
     /// Takes out the comments, and the lines of comments, that came from one of `origins`.
     pub fn drop_old(&mut self, policy: &dyn FilePolicy, origins: &[Origin]) {
+        self.take_old(policy, origins, &|_| false);
+    }
+
+    /// As `drop_old`, but for the comments that are `known_new`. Gives those that it took out whole.
+    pub fn take_old(
+        &mut self,
+        policy: &dyn FilePolicy,
+        origins: &[Origin],
+        known_new: &dyn Fn(&Comment) -> bool,
+    ) -> Vec<Comment> {
+        let mut old = Vec::new();
         let comments: Vec<&Comment> = self.comments().map(|reviewed| &reviewed.comment).collect();
         let mut findings = origin::find_in(origins, &comments).into_iter();
         for file in &mut self.files {
             let mut source = None;
             for (reviewed, found) in std::mem::take(&mut file.comments).into_iter().zip(&mut findings) {
-                if found.is_whole {
+                if known_new(&reviewed.comment) {
+                    file.comments.push(reviewed);
+                } else if found.is_whole {
                     skipping::left_alone(&reviewed.comment, "it is old: an earlier version or another file holds it");
+                    old.push(reviewed.comment);
                 } else if !found.is_part() || reviewed.comment.protection.is_some() {
                     file.comments.push(reviewed);
                 } else if let Ok(source) = source.get_or_insert_with(|| file.source(policy)) {
@@ -124,6 +138,7 @@ impl Review {
             }
         }
         self.number();
+        old
     }
 
     /// Takes out the comments that no verdict could change. Placeholders stay, to be reported.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::branch::Branch;
-use super::{Review, ReviewedFile, keep};
+use super::{Review, ReviewedComment, ReviewedFile, keep};
 use crate::analysis::rewrite::{Action, Rule, Verdict};
 use crate::analysis::text::counted;
 use crate::analysis::text::escape::{printable_line, shell_command};
@@ -15,23 +15,27 @@ use crate::system::project::Project;
 pub const RESTORED: &str = "`undo` restored it on this machine";
 const APPROVED: &str = "it was let stand on this machine when the agent wrote it";
 
+/// Records that each of `comments`, given as its path and its text, was let stand.
+pub fn note_approved<'a>(project: &Project, comments: impl IntoIterator<Item = (&'a str, &'a str)>) {
+    let mut by_path: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    for (path, text) in comments {
+        by_path.entry(path).or_default().push(text);
+    }
+    for (path, texts) in by_path {
+        decisions::note_approved(&project.root, path, &texts, &project.settings.rule_table_for(path));
+    }
+}
+
 impl Review {
     /// Records the comments that were kept, and the wordings that were proposed in place of others.
     pub fn note_approved(&self, project: &Project) {
-        for file in &self.files {
-            let mut texts = Vec::new();
-            for reviewed in &file.comments {
-                match &reviewed.verdict {
-                    Some(verdict) if verdict.action == Action::Keep => texts.push(reviewed.comment.text.as_str()),
-                    Some(verdict) => texts.extend(verdict.text()),
-                    None => {}
-                }
-            }
-            if !texts.is_empty() {
-                let table = project.settings.rule_table_for(&file.path);
-                decisions::note_approved(&project.root, &file.path, &texts, &table);
-            }
+        let mut approved = Vec::new();
+        for ReviewedComment { comment, verdict, .. } in self.comments() {
+            let Some(verdict) = verdict else { continue };
+            let text = if verdict.action == Action::Keep { Some(comment.text.as_str()) } else { verdict.text() };
+            approved.extend(text.map(|text| (comment.path.as_str(), text)));
         }
+        note_approved(project, approved);
     }
 
     /// Takes out the comments that `undo` has put back.

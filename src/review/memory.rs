@@ -25,6 +25,8 @@ const PAUSE: Duration = Duration::from_secs(60);
 pub struct Memory {
     /// Comments that went through as they are, by their place, and wordings that we proposed ourselves.
     settled: Vec<Wording>,
+    /// Where rules vary by path: the agent's own comments that stayed, each with its file.
+    written: Vec<(Wording, String)>,
     /// Verdicts on the comments of rejected calls, by their place.
     waiting: Vec<(Wording, Verdict)>,
     /// The comments and losses for which a call was rejected.
@@ -74,20 +76,33 @@ impl Memory {
 
     /// Remembers the comments of `review` that `may_stay` as they are, and the wordings that it proposes.
     pub fn settle(session: &SessionContext, review: &Review, may_stay: impl Fn(&ReviewedComment) -> bool) {
-        if let Ok(project) = session.project() {
-            review.note_approved(project);
-        }
-        let mut settled = Vec::new();
+        let Ok(project) = session.project() else { return };
+        review.note_approved(project);
+        let (mut settled, mut written) = (Vec::new(), Vec::new());
         for reviewed in review.comments() {
             let Some(verdict) = &reviewed.verdict else { continue };
             if may_stay(reviewed) {
                 settled.push(in_its_place(&reviewed.comment));
             }
+            if !reviewed.is_fixed && project.settings.rules.vary_by_path() {
+                written.push((reviewed.comment.wording(), reviewed.comment.path.clone()));
+            }
             settled.extend(verdict.text().map(Wording::new));
         }
-        if !settled.is_empty() {
-            let _ = Self::update(&session.state, |memory| memory.add_settled(settled));
+        if !settled.is_empty() || !written.is_empty() {
+            let _ = Self::update(&session.state, |memory| {
+                memory.add_settled(settled);
+                for comment in written {
+                    push_bounded(&mut memory.written, comment, MOST_WAITING);
+                }
+            });
         }
+    }
+
+    /// Such a comment is not old, though another file holds it: that file's rules must not excuse it here.
+    pub fn wrote_under_other_rules(&self, comment: &Comment, project: &Project) -> bool {
+        let (wording, table_for) = (comment.wording(), |path| project.settings.rule_table_for(path));
+        self.written.iter().any(|(known, path)| *known == wording && table_for(path) != table_for(&comment.path))
     }
 
     fn add_settled(&mut self, wordings: impl IntoIterator<Item = Wording>) {

@@ -9,8 +9,9 @@ use crate::analysis::edit::{FileChange, notebook};
 use crate::analysis::shell::Access;
 use crate::analysis::syntax::origin::Origin;
 use crate::analysis::syntax::{Protection, Skip, skip};
-use crate::review::Review;
+use crate::review::memory::Memory;
 use crate::review::skipping::{self, FilePolicy};
+use crate::review::{Review, decided};
 use crate::session::{Call, SessionContext};
 use crate::system::git::versions;
 use crate::system::project::Project;
@@ -57,7 +58,12 @@ pub fn new_comments(session: &SessionContext, project: &Project, draft: &Draft) 
     review.drop_where(|comment| skip::by_name(&paths::real(&session.root.join(&comment.path)).to_string_lossy()));
     review.drop_where(|comment| comment.protection.filter(|why| !REPORTED.contains(why)));
     if review.comments().next().is_some() {
-        review.drop_old(project, &gather(session, draft, &review, committed));
+        let memory =
+            if project.settings.rules.vary_by_path() { Memory::read(&session.state) } else { Memory::default() };
+        let origins = gather(session, draft, &review, committed);
+        let old = review.take_old(project, &origins, &|comment| memory.wrote_under_other_rules(comment, project));
+        // A check cannot know all that the agent has read, and would take a copied comment for a new one.
+        decided::note_approved(project, old.iter().map(|comment| (comment.path.as_str(), comment.text.as_str())));
     }
     review
 }

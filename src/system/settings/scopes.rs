@@ -77,6 +77,10 @@ impl RuleScopes {
         self.0.extend(overrides.into_iter().map(Scope::Only));
     }
 
+    pub fn vary_by_path(&self) -> bool {
+        self.0.iter().any(|scope| matches!(scope, Scope::Only(_)))
+    }
+
     /// For the files that no override covers.
     pub fn general(&self) -> RuleTable {
         self.table(|_| false)
