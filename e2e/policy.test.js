@@ -30,7 +30,12 @@ test("the agent's edit, the pre-commit hook and a check in a fresh clone agree",
     return ci.run(["check", "origin/main"]);
   };
 
-  const sent = { "user.py": DOCUMENTED, "examples/a.js": narrated("items"), "cut.js": narrated("items"), "restored.js": narrated("orders") };
+  const sent = {
+    "user.py": DOCUMENTED,
+    "examples/a.js": narrated("items"),
+    "cut.js": narrated("items"),
+    "restored.js": narrated("orders"),
+  };
   const writes = Object.entries(sent).map(([file, content]) => call("Write", { file_path: host.path(file), content }));
   await host.ask("Write the user lookup, and add docstrings", writes);
   assert.deepEqual(
