@@ -15,7 +15,7 @@ use crate::system::project::Project;
 pub const RESTORED: &str = "`undo` restored it on this machine";
 const APPROVED: &str = "it was let stand on this machine when the agent wrote it";
 
-/// Records that each of `comments`, given as its path and its text, was let stand.
+/// Each of `comments` is a path and a text.
 pub fn note_approved<'a>(project: &Project, comments: impl IntoIterator<Item = (&'a str, &'a str)>) {
     let mut by_path: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
     for (path, text) in comments {

@@ -28,7 +28,7 @@ pub enum Decider {
 /// On some comments of one file. A line of the log is the file's key, a space, and this.
 #[derive(Serialize, Deserialize)]
 struct Decision {
-    /// Of each comment, and of each of its lines.
+    /// A comment is in here whole, to outlast new wrapping, and also line by line.
     wordings: HashSet<Wording>,
     /// What a judge held them to. A person's decision holds under any rules.
     under: Option<Strictness>,

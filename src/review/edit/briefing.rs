@@ -25,7 +25,7 @@ const DUTIES: [(Rule, &str); 3] = [
 ];
 const MOST_BYTES: usize = 600;
 
-/// `None` when the settings turn it off.
+/// At most 600 bytes. `None` when the settings turn it off.
 pub fn briefing(session: &SessionContext) -> Option<String> {
     let settings = &session.project().ok()?.settings;
     if !settings.brief || settings.mode == Mode::Off {
