@@ -135,6 +135,8 @@ test("the brief, `policy` and `doctor` give the rules in force", async () => {
   const brief = (await project.hook("claude", { hook_event_name: "SessionStart" })).hookSpecificOutput
     .additionalContext;
   assert.deepEqual([brief.includes("banners"), brief.includes("In api/**: history warn.")], [false, true]);
+  project.write({ [FILE]: project.read(FILE) + override(["api/core"], 'rules = { history = "error" }') });
+  assert.match(project.run(["policy"]).stdout, /history warn\.\n- In `api\/core`: history error\./);
 });
 
 test("a mistake in the file is named with the way out", () => {
@@ -152,6 +154,7 @@ test("a mistake in the file is named with the way out", () => {
     [override(["a"], 'endpoint = "x"'), 0, /`endpoint` in override 1 .* an override holds only paths, style/],
     ['backend = "claude"', 0, /only "builtin" is allowed there.*config\.toml/],
     ...["model", "endpoint", "apiKey", "log"].map((name) => [`${name} = "x"`, 0, /is ignored: it is not allowed/]),
+    ["style = “strict”", 2, /toml:1: .*\n.*holds U\+201C/],
     ["[rules]\nbanner = false", 2, /`banner` .* must be one of off, warn, error, not false/],
     ['rules = ["banner"]', 2, /`rules` .* must be a table/],
     ['[override]\npaths = ["a"]', 2, /\[\[override\]\], in double brackets/],

@@ -9,7 +9,7 @@ const OWN_HEADING: &str = "## In this project";
 
 /// The standard policy, then what `rules` change about it.
 pub fn for_project(rules: &RuleScopes) -> String {
-    let everywhere = ("Everywhere".to_owned(), rules.general().differences_from(&RuleTable::default()));
+    let everywhere = ("Everywhere".to_owned(), rules.general().differences_from(&RuleTable::default(), &[]));
     let by_path = rules.exceptions().into_iter().map(|(paths, differences)| (format!("In `{paths}`"), differences));
     let mut lines = Vec::new();
     let mut named = Vec::new();

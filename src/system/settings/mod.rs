@@ -253,14 +253,21 @@ fn refusal_to_commit(name: &str, value: &Value) -> Option<String> {
 
 fn read_toml(path: &Path) -> Result<SettingOverrides> {
     let Some(text) = files::read_text(path)? else { return Ok(SettingOverrides::default()) };
-    // The parser's own message quotes the line, which may hold a key.
-    let values = toml::from_str(&text).map_err(|error| {
-        let line = 1 + error.span().and_then(|span| text.get(..span.start)).unwrap_or("").matches('\n').count();
-        if let Some(index) = text.lines().position(|line| line.starts_with("<<<<<<<")) {
-            return Failure::new(format!("{}:{}: the file has a merge conflict", path.display(), index + 1))
-                .help("choose one side, and delete the conflict markers");
-        }
-        Failure::new(format!("{}:{line}: {}", path.display(), error.message())).help("correct the TOML on that line")
-    })?;
+    let values = toml::from_str(&text).map_err(|error| not_toml(path, &text, &error))?;
     Ok(SettingOverrides::new(&path.display().to_string(), values))
+}
+
+/// The parser's own message quotes the line, which may hold a key.
+fn not_toml(path: &Path, text: &str, error: &toml::de::Error) -> Failure {
+    let at = |index: usize, cause: &str| Failure::new(format!("{}:{}: {cause}", path.display(), index + 1));
+    if let Some(index) = text.lines().position(|line| line.starts_with("<<<<<<<")) {
+        return at(index, "the file has a merge conflict").help("choose one side, and delete the conflict markers");
+    }
+    let index = error.span().and_then(|span| text.get(..span.start)).unwrap_or("").matches('\n').count();
+    let is_typographic = |c: &char| c.is_whitespace() && !c.is_ascii() || "“”‘’".contains(*c);
+    let help = match text.lines().nth(index).unwrap_or("").chars().find(is_typographic) {
+        Some(found) => format!("the line holds U+{:04X}, where TOML needs a plain space or quote", u32::from(found)),
+        None => "correct the TOML on that line".to_owned(),
+    };
+    at(index, error.message()).help(help)
 }

@@ -51,6 +51,14 @@ impl RuleChoices {
         self.rules.extend(&stronger.rules);
     }
 
+    fn names(&self) -> Vec<&'static str> {
+        let mut names: Vec<&str> = self.rules.keys().map(|rule| rule.name()).collect();
+        names.extend(self.style.map(|_| "style"));
+        names.extend(self.max_words.map(|_| "maxWords"));
+        names.extend(self.max_lines.map(|_| "maxLines"));
+        names
+    }
+
     fn table(&self) -> RuleTable {
         let mut table = RuleTable::new(self.style.unwrap_or_default());
         for (&rule, &severity) in &self.rules {
@@ -90,13 +98,14 @@ impl RuleScopes {
         self.table(|one| one.paths.covers(path))
     }
 
-    /// Each override's paths, with what it alone changes there. One that changes nothing has no differences.
+    /// Each override's paths, with what holds there because of it. That may be the general value, after an earlier override.
     pub fn exceptions(&self) -> Vec<(String, Vec<String>)> {
         let mut exceptions = Vec::new();
         for scope in &self.0 {
             if let Scope::Only(own) = scope {
                 let table = self.table(|one| std::ptr::eq(one, own));
-                exceptions.push((own.paths.written.join(", "), table.differences_from(&self.general())));
+                let differences = table.differences_from(&self.general(), &own.choices.names());
+                exceptions.push((own.paths.written.join(", "), differences));
             }
         }
         exceptions

@@ -87,20 +87,24 @@ impl RuleTable {
         self.severities.iter().filter(|row| row.1 == severity).map(|row| row.0).collect()
     }
 
-    /// Each as a name and its value here, such as "banner off".
-    pub fn differences_from(&self, other: &Self) -> Vec<String> {
+    /// The settings that differ from `other`, and those that are `named`. Each is written as "banner off".
+    pub fn differences_from(&self, other: &Self, named: &[&str]) -> Vec<String> {
         let mut differences = Vec::new();
-        if self.style != other.style {
-            differences.push(format!("style {}", self.style.name()));
-        }
-        for rule in Rule::ALL.into_iter().filter(|&rule| self.severity(rule) != other.severity(rule)) {
-            differences.push(format!("{} {}", rule.name(), self.severity(rule).name()));
-        }
-        let limits = [("maxWords", self.max_words, other.max_words), ("maxLines", self.max_lines, other.max_lines)];
-        for (name, own, others) in limits {
-            differences.extend(own.filter(|_| own != others).map(|limit| format!("{name} {limit}")));
+        for ((name, own), (_, others)) in self.as_settings().into_iter().zip(other.as_settings()) {
+            if own != others || named.contains(&name) {
+                differences.extend(own.map(|value| format!("{name} {value}")));
+            }
         }
         differences
+    }
+
+    fn as_settings(&self) -> Vec<(&'static str, Option<String>)> {
+        let mut settings = vec![("style", Some(self.style.name().to_owned()))];
+        settings.extend(self.severities.map(|(rule, severity)| (rule.name(), Some(severity.name().to_owned()))));
+        for (name, limit) in [("maxWords", self.max_words), ("maxLines", self.max_lines)] {
+            settings.push((name, limit.map(|limit| limit.to_string())));
+        }
+        settings
     }
 
     pub fn strictness(&self) -> Strictness {
