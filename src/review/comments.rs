@@ -12,7 +12,7 @@ use crate::system::git::renames::Renames;
 
 /// Up to this many files are read sooner than a thread pool starts.
 pub(super) const MOST_WITHOUT_THREADS: usize = 2;
-const MOST_SOURCES_KEPT: usize = 50;
+const MOST_TREES_KEPT: usize = 50;
 
 /// One file, before and after.
 pub struct Change {
@@ -41,7 +41,7 @@ impl Change {
         Self { path: path.to_owned(), before, after, language: None, is_wanted: true, skip: None }
     }
 
-    fn read(&self, policy: &dyn FilePolicy, index: usize, keeps_source: bool) -> Result<ReviewedFile, Skip> {
+    fn read(&self, policy: &dyn FilePolicy, index: usize, keeps_trees: bool) -> Result<ReviewedFile, Skip> {
         if let Some(reason) = self.skip {
             return Err(reason);
         }
@@ -49,9 +49,7 @@ impl Change {
         let comments = syntax::added_comments(&self.before, &source)?;
         let mut file = ReviewedFile::new(self.path.clone(), self.after.clone(), comments);
         (file.change, file.language) = (index, self.language);
-        if keeps_source {
-            file.source = Some(Arc::new(source));
-        }
+        file.source = Some(Arc::new(if keeps_trees { source } else { source.without_trees() }));
         Ok(file)
     }
 
@@ -85,8 +83,8 @@ impl Review {
     /// The comments that `changes` add, protected ones too, numbered from `c1`.
     pub fn find(policy: &dyn FilePolicy, mut changes: Vec<Change>) -> Self {
         follow_renames(&mut changes);
-        let keeps_sources = changes.len() <= MOST_SOURCES_KEPT;
-        let read = |index, change: &Change| change.is_wanted.then(|| change.read(policy, index, keeps_sources));
+        let keeps_trees = changes.len() <= MOST_TREES_KEPT;
+        let read = |index, change: &Change| change.is_wanted.then(|| change.read(policy, index, keeps_trees));
         let mut review = Self::default();
         for (change, file) in changes.iter().zip(map_files(&changes, read)) {
             match file {

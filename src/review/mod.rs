@@ -57,7 +57,7 @@ pub struct ReviewedFile {
     /// Its place among the changes that the review was made from.
     change: usize,
     language: Option<&'static Language>,
-    /// Not kept in a large review, where the trees would fill the memory.
+    /// Without its trees in a large review, where they would fill the memory.
     source: Option<Arc<Source>>,
 }
 
@@ -94,7 +94,9 @@ impl ReviewedFile {
 
     pub fn source(&self, policy: &dyn FilePolicy) -> Result<Arc<Source>, Skip> {
         match &self.source {
-            Some(source) => Ok(Arc::clone(source)),
+            Some(source) if source.has_trees() => Ok(Arc::clone(source)),
+            // A copy, so that any tree which the caller needs goes with it.
+            Some(source) => Ok(Arc::new(source.without_trees())),
             None => policy.read(self.language, &self.path, self.text.clone()).map(Arc::new),
         }
     }

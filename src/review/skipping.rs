@@ -15,6 +15,9 @@ pub trait FilePolicy: Sync {
     /// What `path` alone decides. `is_named` is true when the user typed this path, or its skipped folder.
     fn skip(&self, path: &str, existed: bool, is_named: bool) -> Option<Skip>;
 
+    /// What the target of `path` decides, since a link can give a file of credentials a harmless name.
+    fn skip_target(&self, path: &str) -> Option<Skip>;
+
     /// Without a `language`, the path and the text tell it.
     fn read(&self, language: Option<&'static Language>, path: &str, text: String) -> Result<Source, Skip>;
 }
@@ -30,6 +33,10 @@ impl FilePolicy for Project {
         skip::by_folder(path, existed, is_named)
     }
 
+    fn skip_target(&self, path: &str) -> Option<Skip> {
+        self.skip(&paths::relative(&self.root, &paths::real(&self.root.join(path))), true, true)
+    }
+
     fn read(&self, language: Option<&'static Language>, path: &str, text: String) -> Result<Source, Skip> {
         self.parse_as(language, path, text)
     }
@@ -41,6 +48,10 @@ pub struct NoProject;
 impl FilePolicy for NoProject {
     fn skip(&self, path: &str, _: bool, _: bool) -> Option<Skip> {
         skip::by_name(path)
+    }
+
+    fn skip_target(&self, _: &str) -> Option<Skip> {
+        None
     }
 
     fn read(&self, _: Option<&'static Language>, path: &str, text: String) -> Result<Source, Skip> {

@@ -19,7 +19,7 @@ pub fn samples() -> Vec<cases::Case> {
 fn code_of(path: &str, text: &str) -> (String, Vec<String>, Vec<String>) {
     let source = Source::parse(path, text.to_owned(), &Policy::default()).unwrap();
     let mut leaves = Vec::new();
-    let mut pending: Vec<_> = source.layers.iter().map(|layer| layer.tree.root_node()).collect();
+    let mut pending: Vec<_> = source.layers().iter().map(|layer| layer.tree.root_node()).collect();
     while let Some(node) = pending.pop() {
         let is_prose = ["text", "CharData"].iter().any(|kind| node.kind().contains(kind));
         if node.child_count() == 0 && !is_prose && !source.code_in(node.byte_range()).trim().is_empty() {

@@ -110,7 +110,7 @@ fn parts_trailing_comments(site: &Site) -> bool {
 }
 
 fn parts_columns(site: &Site) -> bool {
-    let (Some(holder), Some((above, below))) = (site.holder, neighbours(site)) else { return false };
+    let (Some(holder), Some((above, below))) = (site.holder(), neighbours(site)) else { return false };
     let is_table = match holder.kind() {
         "literal_value" => members(holder, 1).iter().any(|first| first.kind() == "keyed_element"),
         kind => kind.contains("declaration") || kind.ends_with("spec_list") && !kind.starts_with("import"),
@@ -163,12 +163,12 @@ fn parts_unsorted_imports(site: &Site) -> bool {
 /// The import, or the name in a list of imports, that the byte at `offset` belongs to.
 fn import_at<'a>(site: &Site<'a>, offset: usize) -> Option<&'a str> {
     let mut ancestor = site.node_around(offset..offset + 1);
-    while let Some(node) = ancestor.filter(|node| Some(*node) != site.holder) {
+    while let Some(node) = ancestor.filter(|node| Some(*node) != site.holder()) {
         let (kind, text) = (node.kind(), site.text_of(node));
         let is_module = kind == "mod_item" && text.ends_with(';');
         let is_reexport = kind == "export_statement" && node.child_by_field_name("source").is_some();
         if node.is_named() && (is_module || is_reexport || IMPORT_KINDS.iter().any(|part| kind.contains(part))) {
-            let outer = node.parent().filter(|parent| Some(*parent) != site.holder && parent.kind().contains("import"));
+            let outer = node.parent().filter(|parent| Some(*parent) != site.holder() && parent.kind().contains("import"));
             if outer.is_none() {
                 return Some(text.trim());
             }
@@ -176,7 +176,7 @@ fn import_at<'a>(site: &Site<'a>, offset: usize) -> Option<&'a str> {
         ancestor = node.parent();
     }
     let line = site.source.line(site.source.lines.line_at(offset)).trim();
-    let is_in_list = site.holder.is_some_and(|list| list.kind().contains("import")) && !line.ends_with(['(', ')']);
+    let is_in_list = site.holder().is_some_and(|list| list.kind().contains("import")) && !line.ends_with(['(', ')']);
     let is_dependency = line.split(' ').next().is_some_and(|call| call.ends_with("_dependency"));
     let has_attribute = line.starts_with("#[") && offset > site.first.span.start;
     if is_in_list || is_dependency || has_attribute || IMPORT_WORDS.iter().any(|word| line.starts_with(word)) {
@@ -188,7 +188,7 @@ fn import_at<'a>(site: &Site<'a>, offset: usize) -> Option<&'a str> {
 
 fn opens_block_above_definition(site: &Site) -> bool {
     let is_definition = ["def ", "async def ", "class ", "@"].iter().any(|word| site.after.starts_with(word));
-    let opens_other_block = site.holder.is_some_and(|owner| !owner.kind().ends_with("_definition"));
+    let opens_other_block = site.holder().is_some_and(|owner| !owner.kind().ends_with("_definition"));
     let follows_import = import_at(site, site.before.len() - 1).is_some();
     let blank_lines = |lines: Range<usize>| lines.filter(|line| is_blank(site.source.line(*line))).count();
     let has_wider_gap_below = blank_lines(site.comment.end_line..site.line_below()) > 1;

@@ -79,14 +79,14 @@ fn reaches(site: &Site, declaration: &str, reach: Reach) -> bool {
             let is_private_item = ["fn ", "struct ", "enum ", "const ", "static ", "type ", "mod ", "async ", "pub("]
                 .iter()
                 .any(|word| declaration.starts_with(word));
-            !is_private_item || site.holder.is_some_and(is_member)
+            !is_private_item || site.holder().is_some_and(is_member)
         }
         Reach::NotDeclaredPrivate => !declaration.starts_with("private "),
     }
 }
 
 fn is_exported(site: &Site, declaration: &str) -> bool {
-    let Some(holder) = site.holder else { return false };
+    let Some(holder) = site.holder() else { return false };
     let group = if holder.kind().ends_with("spec_list") { holder.parent().unwrap_or(holder) } else { holder };
     let is_top_level = holder.parent().is_none();
     let is_in_group = group.parent().is_some_and(|file| file.parent().is_none())

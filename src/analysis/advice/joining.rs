@@ -12,9 +12,9 @@ const LONGEST_PACKED_ITEM: usize = 10;
 const MOST_INSPECTED_ITEMS: usize = 200;
 
 pub fn tool_that_would_join(site: &Site) -> Option<&'static str> {
-    let holder = site.holder?;
     let checks = site.checks;
     if let Some(tool) = checks.tool_that(Habit::JoinsInBrackets) {
+        let holder = site.holder()?;
         let is_above_stub = site.before.ends_with(':') && site.after.starts_with("...");
         let joins = is_in_brackets(site, holder) && !list_stays_open(site, holder)
             || is_above_stub
@@ -22,6 +22,7 @@ pub fn tool_that_would_join(site: &Site) -> Option<&'static str> {
         return if joins { Some(tool) } else { None };
     }
     let tool = checks.tool_that(Habit::JoinsLines)?;
+    let holder = site.holder()?;
     let joins = if holds_statements(site, holder) {
         block_would_fold(site, holder)
     } else {

@@ -57,8 +57,7 @@ fn may_be_excused_for_whole_file(site: &Site) -> bool {
 }
 
 fn is_only_content(site: &Site) -> bool {
-    let is_prose_file = site.holder.is_none();
-    if is_prose_file || site.first.shape == Shape::Docstring {
+    if !site.source.has_grammar() || site.first.shape == Shape::Docstring {
         return false;
     }
     let is_empty_file = site.before.is_empty() && site.after.is_empty() && !site.checks.habits.is_empty();
@@ -71,7 +70,7 @@ fn is_only_content(site: &Site) -> bool {
 }
 
 fn is_in_branch_with_shorter_form(site: &Site) -> bool {
-    let Some(holder) = site.holder else { return false };
+    let Some(holder) = site.holder() else { return false };
     match holder.kind() {
         "match_block" => is_simple_match(site, holder),
         "block" => is_simple_branch(site, holder) || has_twin_branch(site, holder) || parts_let_from_return(site),
@@ -131,7 +130,7 @@ fn parts_let_from_return(site: &Site) -> bool {
 }
 
 fn is_in_statement_with_shorter_form(site: &Site) -> bool {
-    let Some(mut statement) = site.holder else { return false };
+    let Some(mut statement) = site.holder() else { return false };
     if matches!(statement.kind(), "then" | "do") {
         statement = statement.parent().unwrap_or(statement);
     }

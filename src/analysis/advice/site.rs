@@ -1,5 +1,6 @@
 //! A comment that is to change, with the code around it.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use tree_sitter::Node;
@@ -23,8 +24,7 @@ pub struct Site<'a> {
     pub before: &'a str,
     /// The file from the code after the comment.
     pub after: &'a str,
-    /// The smallest node that holds the code on both sides. Markdown has none.
-    pub holder: Option<Node<'a>>,
+    holder: OnceCell<Option<Node<'a>>>,
     /// For each token of the file, whether it is to be removed.
     going: &'a [bool],
 }
@@ -34,14 +34,18 @@ impl<'a> Site<'a> {
         let first = &source.tokens[comment.tokens.start];
         let gap = first.between_code.clone();
         let (before, after) = (&source.text[..gap.start], &source.text[gap.end..]);
-        let mut site = Self { source, comment, checks, first, before, after, holder: None, going };
-        site.holder = site.node_around(gap.start.saturating_sub(1)..gap.end + 1);
-        site
+        Self { source, comment, checks, first, before, after, holder: OnceCell::new(), going }
+    }
+
+    /// The smallest node that holds the code on both sides. Markdown has none. Ask late: it may cost a parse.
+    pub fn holder(&self) -> Option<Node<'a>> {
+        let gap = &self.first.between_code;
+        *self.holder.get_or_init(|| self.node_around(gap.start.saturating_sub(1)..gap.end + 1))
     }
 
     /// The smallest node that covers `span`, in the comment's own language.
     pub fn node_around(&self, span: Range<usize>) -> Option<Node<'a>> {
-        let layer = self.source.layers.iter().rev().find(|layer| layer.span.contains(&self.first.span.start))?;
+        let layer = self.source.layers().iter().rev().find(|layer| layer.span.contains(&self.first.span.start))?;
         let root = layer.tree.root_node();
         Some(root.descendant_for_byte_range(span.start, span.end).unwrap_or(root))
     }

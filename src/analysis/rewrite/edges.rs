@@ -12,7 +12,7 @@ fn indent_at(source: &Source, offset: usize) -> usize {
 
 pub fn opens_block(source: &Source, token: &Token) -> bool {
     let before = &source.text[..token.between_code.start];
-    if before.is_empty() || source.layers.is_empty() {
+    if before.is_empty() || !source.has_grammar() {
         return false;
     }
     before.ends_with(['{', '(', '[']) || indent_at(source, before.len() - 1) < source.lead(token).len()
@@ -20,7 +20,7 @@ pub fn opens_block(source: &Source, token: &Token) -> bool {
 
 pub fn closes_block(source: &Source, token: &Token) -> bool {
     let after = &source.text[token.between_code.end..];
-    if source.layers.is_empty() {
+    if !source.has_grammar() {
         return false;
     }
     let line = after.lines().next().unwrap_or("").trim_end();

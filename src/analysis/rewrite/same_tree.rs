@@ -12,13 +12,13 @@ enum Part<'tree> {
 }
 
 pub fn same_code(a: &Source, b: &Source) -> bool {
-    if a.layers.is_empty() {
+    if !a.has_grammar() {
         return markdown::outline(&a.text, &a.tokens) == markdown::outline(&b.text, &b.tokens);
     }
-    a.layers.len() == b.layers.len()
-        && a.layers
+    a.layers().len() == b.layers().len()
+        && a.layers()
             .iter()
-            .zip(&b.layers)
+            .zip(b.layers())
             .all(|(x, y)| x.language == y.language && same_nodes(a, x.tree.root_node(), b, y.tree.root_node()))
 }
 
@@ -70,7 +70,7 @@ fn is_scalar_without_comments(source: &Source, node: Node) -> bool {
 }
 
 fn is_embedded(source: &Source, node: Node) -> bool {
-    source.layers[1..].binary_search_by_key(&node.start_byte(), |layer| layer.span.start).is_ok()
+    source.layers()[1..].binary_search_by_key(&node.start_byte(), |layer| layer.span.start).is_ok()
         && node.kind() == "raw_text"
 }
 

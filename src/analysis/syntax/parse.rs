@@ -29,7 +29,7 @@ pub fn deadline() -> Instant {
 pub struct TimedText<'a> {
     pub text: &'a str,
     pub lines: &'a Lines,
-    pub deadline: Instant,
+    pub deadline: Option<Instant>,
 }
 
 impl TimedText<'_> {
@@ -42,7 +42,7 @@ impl TimedText<'_> {
             end_point: point(self.lines, span.end),
         };
         let part = if span.len() == self.text.len() { None } else { Some(part) };
-        let tree = grammar.parse(self.text, part, old, |_| Instant::now() >= self.deadline)?;
+        let tree = grammar.parse(self.text, part, old, |_| self.deadline.is_some_and(|deadline| Instant::now() >= deadline))?;
         Ok(Layer { language, span, tree })
     }
 }

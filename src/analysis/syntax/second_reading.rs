@@ -14,7 +14,7 @@ use super::token::{Shape, Token};
 pub(super) fn read(source: &Source) -> Result<Lexed, Skip> {
     let (text, deadline) = (source.text.as_str(), parse::deadline());
     let mut whole = lexer::lex(source.language, text, deadline)?;
-    for layer in source.layers.iter().skip(1) {
+    for layer in source.layers().iter().skip(1) {
         let raw_text = whole.raw_texts.get(whole.raw_texts.partition_point(|raw| raw.end < layer.span.end));
         if raw_text.is_none_or(|raw| trimmed(text, raw) != trimmed(text, &layer.span)) {
             continue;

@@ -1,6 +1,7 @@
 //! A parsed file with its comments.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use tree_sitter::Tree;
 
@@ -19,12 +20,14 @@ pub struct Source {
     pub text: String,
     pub language: &'static Language,
     pub lines: Lines,
-    /// Empty for Markdown, which has no grammar.
-    pub layers: Vec<Layer>,
     pub tokens: Vec<Token>,
     /// What the second reading finds.
     pub lexed: Lexed,
     policy: Policy,
+    /// Unset while it is [without trees](Self::without_trees).
+    layers: OnceLock<Vec<Layer>>,
+    /// The language and span of each layer.
+    stretches: Vec<(&'static Language, Range<usize>)>,
 }
 
 impl Source {
@@ -39,7 +42,7 @@ impl Source {
 
     /// The same file after `splices`, reusing the parts of the tree that they leave alone.
     pub fn spliced(&self, splices: &[Splice]) -> Result<Self, Skip> {
-        let old = self.layers.first().and_then(|layer| parse::edited(&layer.tree, &self.text, &self.lines, splices));
+        let old = self.layers().first().and_then(|layer| parse::edited(&layer.tree, &self.text, &self.lines, splices));
         Self::build(self.language, &self.path, splice::apply(&self.text, splices), &self.policy, old.as_ref())
     }
 
@@ -61,7 +64,7 @@ impl Source {
         let mut layers = Vec::new();
         let mut tokens = Vec::new();
         if let Parsing::Grammar(_) = language.parsing {
-            let input = TimedText { text: &text, lines: &lines, deadline: parse::deadline() };
+            let input = TimedText { text: &text, lines: &lines, deadline: Some(parse::deadline()) };
             let mut whole = input.parse(language, 0..text.len(), old)?;
             if old.is_some() && whole.tree.root_node().has_error() {
                 whole = input.parse(language, 0..text.len(), None)?;
@@ -86,7 +89,8 @@ impl Source {
             text,
             language,
             lines,
-            layers,
+            stretches: layers.iter().map(|layer| (layer.language, layer.span.clone())).collect(),
+            layers: layers.into(),
             tokens,
             lexed: Lexed::default(),
             policy: policy.clone(),
@@ -96,6 +100,38 @@ impl Source {
         source.lexed = second_reading::read(&source)?;
         second_reading::mark_disputed(&mut source);
         Ok(source)
+    }
+
+    /// A tree takes some thirty times the memory of its text. This copy parses again if it is asked for one.
+    pub fn without_trees(&self) -> Self {
+        Self {
+            path: self.path.clone(),
+            text: self.text.clone(),
+            language: self.language,
+            lines: self.lines.clone(),
+            tokens: self.tokens.clone(),
+            lexed: self.lexed.clone(),
+            policy: self.policy.clone(),
+            layers: OnceLock::new(),
+            stretches: self.stretches.clone(),
+        }
+    }
+
+    pub fn has_trees(&self) -> bool {
+        self.layers.get().is_some()
+    }
+
+    /// Markdown has none.
+    pub fn has_grammar(&self) -> bool {
+        !self.stretches.is_empty()
+    }
+
+    pub fn layers(&self) -> &[Layer] {
+        self.layers.get_or_init(|| {
+            let input = TimedText { text: &self.text, lines: &self.lines, deadline: None };
+            let again = self.stretches.iter().map(|(language, span)| input.parse(language, span.clone(), None));
+            again.collect::<Result<_, _>>().expect("the same text has been parsed before")
+        })
     }
 
     fn locate_tokens(&mut self) {

@@ -35,7 +35,7 @@ pub fn from_toml(text: &str) -> Result<Meta, String> {
 pub fn from_typescript(text: &str) -> Result<Meta, String> {
     let parsed = Source::parse(TYPESCRIPT, text.to_owned(), &Policy::default())
         .map_err(|skip| format!("it cannot be parsed: {skip}"))?;
-    let tree = &parsed.layers[0].tree;
+    let tree = &parsed.layers()[0].tree;
     if let Some(error) = first_error(tree.root_node()) {
         return Err(format!("line {}: syntax error", error.start_position().row + 1));
     }

@@ -29,6 +29,12 @@ pub struct Draft {
 }
 
 impl FileChange {
+    /// `path` is its path for `policy` and for people.
+    pub fn for_review(&self, policy: &dyn FilePolicy, path: &str) -> Change {
+        let skip = policy.skip(path, self.existed, false).or_else(|| policy.skip_target(path));
+        Change { language: self.language, skip, ..Change::new(path, self.before.clone(), self.after.clone()) }
+    }
+
     pub fn may_lose_comments(&self) -> bool {
         self.may_touch_comments().is_some_and(|(before, _)| before)
     }
@@ -80,14 +86,9 @@ impl Draft {
 
     /// `from_root` turns a path as the call spells it into one for `policy` and for people.
     pub fn review(&self, policy: &dyn FilePolicy, from_root: &dyn Fn(&str) -> String) -> Review {
-        let change = |change: &FileChange| {
-            let path = from_root(&change.path);
-            Change {
-                language: change.language,
-                is_wanted: change.may_add_comments(),
-                skip: policy.skip(&path, change.existed, false),
-                ..Change::new(&path, change.before.clone(), change.after.clone())
-            }
+        let change = |change: &FileChange| Change {
+            is_wanted: change.may_add_comments(),
+            ..change.for_review(policy, &from_root(&change.path))
         };
         Review::find(policy, self.changes.iter().map(change).collect())
     }

@@ -18,11 +18,11 @@ use self::note::Note;
 pub use self::written::{at_turn_end, take_untold};
 use super::memory::Memory;
 use super::{Review, skipping};
-use crate::analysis::edit::Edit;
+use crate::analysis::edit::{Edit, notebook};
 use crate::analysis::syntax::Skip;
 use crate::analysis::text::words::digest;
 use crate::session::{Answer, Call, Decision, Fails, SessionContext, Stage, ToolAction, ToolCall};
-use crate::system::files::read_files;
+use crate::system::files::{read_files, read_source};
 use crate::system::journal;
 use crate::system::settings::Mode;
 
@@ -68,7 +68,7 @@ impl Stage for CommentJudging {
         }
         match upkeep::check(session, project, &draft) {
             Ok(warnings) => note.upkeep = warnings,
-            Err(rejection) => return answer.and(*rejection),
+            Err(rejection) => return answer.and(Answer::reject(rejection)),
         }
         if draft.edit != *sent {
             answer.decision = Decision::Amend(draft.edit.clone());
@@ -151,6 +151,11 @@ fn note_part(session: &SessionContext, tool: &ToolCall) -> String {
         _ => String::new(),
     };
     format!("note-{}.json", digest(&[&tool.id, &paths]))
+}
+
+/// What a file holds on disk. Of a notebook, that is the code of its cells.
+fn code_now(session: &SessionContext, path: &str) -> Option<String> {
+    Some(notebook::code_in(path, read_source(&session.root.join(path)).ok()??))
 }
 
 /// Warnings that the person hears once in a session.

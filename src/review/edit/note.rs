@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::code_now;
 use super::draft::Draft;
 use super::upkeep::Warnings;
-use crate::analysis::edit::notebook::{code_in, is_notebook};
+use crate::analysis::edit::notebook::is_notebook;
 use crate::analysis::rewrite::{Action, Refusal, Revised, Revision, Verdict};
 use crate::analysis::syntax::Comment;
 use crate::analysis::text::escape::{fenced, printable_line};
@@ -13,7 +14,6 @@ use crate::analysis::text::{clip, counted};
 use crate::review::memory::Memory;
 use crate::review::{Review, ReviewedComment};
 use crate::session::{Answer, SessionContext};
-use crate::system::files;
 
 const MOST_LISTED: usize = 30;
 const MOST_QUOTED_CHARS: usize = 120;
@@ -112,8 +112,7 @@ impl Note {
     /// What to tell the agent and the person, now that the files are written. Also gives the revisions that they hold.
     pub fn deliver(mut self, session: &SessionContext) -> (Answer, Vec<Revision>) {
         let upkeep = std::mem::take(&mut self.upkeep).deliver(session);
-        let read = |path: &str| Some(code_in(path, files::read_source(&session.root.join(path)).ok()??));
-        let (for_agent, written) = self.checked(&read);
+        let (for_agent, written) = self.checked(&|path| code_now(session, path));
         let mut answer = Answer { notices: Vec::from_iter(tally(&written)), ..Answer::default() };
         if !for_agent.is_empty() {
             answer.for_agent.push(for_agent);

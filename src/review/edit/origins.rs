@@ -54,8 +54,6 @@ impl Committed {
 pub fn new_comments(session: &SessionContext, project: &Project, draft: &Draft) -> Review {
     let committed = Committed::prepare(session, draft);
     let mut review = draft.review(project, &|path| session.relative(path));
-    // A link can give a file of credentials a harmless name.
-    review.drop_where(|comment| skip::by_name(&paths::real(&session.root.join(&comment.path)).to_string_lossy()));
     review.drop_where(|comment| comment.protection.filter(|why| !REPORTED.contains(why)));
     if review.comments().next().is_some() {
         let memory =
@@ -161,9 +159,9 @@ fn objects_shown(call: &Call) -> Vec<String> {
 /// What the user keeps from the judge stays out of our state too.
 pub fn may_copy(session: &SessionContext, path: &Path) -> bool {
     let Ok(project) = session.project() else { return false };
-    let is_private = |path: &Path| {
-        let reason = project.skip(&paths::relative(&session.root, path), true, true);
-        reason.is_some_and(|reason| matches!(reason, Skip::Credentials | Skip::Ignored))
-    };
-    project.settings.mode != Mode::Off && !is_private(path) && !is_private(&paths::real(path))
+    let is_private = |reason| matches!(reason, Some(Skip::Credentials | Skip::Ignored));
+    let path = paths::relative(&session.root, path);
+    project.settings.mode != Mode::Off
+        && !is_private(project.skip(&path, true, true))
+        && !is_private(project.skip_target(&path))
 }

@@ -6,8 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::draft::Draft;
 use super::note::{listed, quoted};
-use super::once;
-use crate::analysis::edit::{FileChange, notebook};
+use super::{code_now, once};
 use crate::analysis::rewrite::{Revision, Severity};
 use crate::analysis::text::counted;
 use crate::analysis::text::escape::{fenced, printable_line};
@@ -58,11 +57,12 @@ pub fn may_concern(session: &SessionContext, draft: &Draft) -> bool {
         || departed.iter().any(|deleted| upkeep::follow(deleted, &texts, None).is_some())
 }
 
-/// `Err` is the rejection, which a rule set to `error` gives once.
-pub fn check(session: &SessionContext, project: &Project, draft: &Draft) -> Result<Warnings, Box<Answer>> {
+/// `Err` is the text of the rejection, which a rule set to `error` gives once.
+pub fn check(session: &SessionContext, project: &Project, draft: &Draft) -> Result<Warnings, String> {
     // Our own fixes may have moved lines.
     let written = draft.edit.replay(session.host.matching(), &draft.files).unwrap_or_default();
-    let changes: Vec<Change> = written.into_iter().map(|change| as_change(session, project, change)).collect();
+    let changes: Vec<Change> =
+        written.iter().map(|change| change.for_review(project, &session.relative(&change.path))).collect();
     let rules = &project.settings.rules;
     let earlier: Vec<Deleted> = session.state.read(DEPARTED);
     let mut found = Survey::new(&changes).upkeep(project, rules, earlier.clone());
@@ -81,7 +81,7 @@ pub fn check(session: &SessionContext, project: &Project, draft: &Draft) -> Resu
         }
     }
     if project.settings.mode != Mode::Suggest && is_first_error(session, &found) {
-        return Err(Box::new(rejection(&found)));
+        return Err(rejection(&found));
     }
     Ok(Warnings {
         stale: found.stale.iter().map(describe_stale).collect(),
@@ -90,13 +90,6 @@ pub fn check(session: &SessionContext, project: &Project, draft: &Draft) -> Resu
         arrived,
         before: changes.iter().map(|change| (change.path.clone(), Wording::new(&change.before))).collect(),
     })
-}
-
-fn as_change(session: &SessionContext, project: &Project, change: FileChange) -> Change {
-    let path = session.relative(&change.path);
-    let real_path = paths::relative(&session.root, &paths::real(&session.absolute(&change.path)));
-    let skip = project.skip(&path, change.existed, false).or_else(|| project.skip(&real_path, true, true));
-    Change { language: change.language, skip, ..Change::new(&path, change.before, change.after) }
 }
 
 /// What the session's latest files have gained since the last commit. An agent often copies code before it deletes it.
@@ -135,13 +128,13 @@ fn is_first_error(session: &SessionContext, found: &Upkeep) -> bool {
     !errors.is_empty() && Memory::update(&session.state, |memory| memory.note_rejection(errors)) == Ok(true)
 }
 
-fn rejection(found: &Upkeep) -> Answer {
+fn rejection(found: &Upkeep) -> String {
     let lost: Vec<&Revision> = found.lost.iter().map(|LostReason { restoration, .. }| restoration).collect();
     let stale: Vec<String> = found.stale.iter().map(describe_stale).collect();
-    Answer::reject(format!(
+    format!(
         "comment-judge: this edit was not written.\n{}\nSend it again with that mended. If you send the same edit again, it goes through as it is.",
         sections(&lost, &stale).join("\n")
-    ))
+    )
 }
 
 fn describe_stale(stale: &StaleComment) -> String {
@@ -178,8 +171,7 @@ impl Warnings {
     /// Once the call has run.
     pub fn deliver(self, session: &SessionContext) -> Answer {
         let is_unchanged = |(path, before): &(String, Wording)| {
-            let now = files::read_source(&session.root.join(path)).ok().flatten().unwrap_or_default();
-            Wording::new(&notebook::code_in(path, now)) == *before
+            Wording::new(&code_now(session, path).unwrap_or_default()) == *before
         };
         if self.is_empty() || self.before.iter().all(is_unchanged) {
             return Answer::default();

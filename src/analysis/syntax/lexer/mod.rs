@@ -32,7 +32,7 @@ const KEYWORDS: &str = "and await case default delete do else elsif if in instan
                         typeof unless until void when while yield";
 
 /// Each list is in order.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Lexed {
     pub comments: Vec<Range<usize>>,
     /// Those that hold no comment.

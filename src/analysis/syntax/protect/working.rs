@@ -328,7 +328,7 @@ fn opens_migration_step(line: &str) -> bool {
 /// The smallest node that holds the last code before the token.
 fn node_before<'a>(token: &Token, source: &'a Source) -> Option<Node<'a>> {
     let last_code = token.between_code.start.saturating_sub(1);
-    source.layers.first()?.tree.root_node().descendant_for_byte_range(last_code, last_code + 1)
+    source.layers().first()?.tree.root_node().descendant_for_byte_range(last_code, last_code + 1)
 }
 
 /// A string with nothing before it on its line, or only a macro such as `@doc`.
