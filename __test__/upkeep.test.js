@@ -79,6 +79,18 @@ for (const order of ["copied, then deleted", "deleted, then written again"]) {
   });
 }
 
+for (const [kind, file, before, after] of [
+  ["its number is tuned", "a.js", "// The gateway drops the first call after a deploy.\nconst tries = 3;\n", "const tries = 4;\n"],
+  ["it says `currently` of a limit", "a.js", "// The bank currently rejects over 50 rows.\nsend(rows);\n", "send(rows);\n"],
+  ["a blank line parts it from its code", "a.js", "load();\n// Keep in sync with schema.sql.\n\nconst columns = read();\n", "load();\n\nconst columns = read();\n"],
+  ["it is in a test", "a.test.js", "// Closed first so the runner does not hang.\nserver.close();\n", "server.close();\n"],
+]) {
+  test(`a reason is still missed when ${kind}`, async (t) => {
+    const { write } = await start(t, { [file]: before });
+    assert.match((await write(file, after)).said, /\[lost-reason\]/);
+  });
+}
+
 test("a move that takes the reason along loses nothing", async (t) => {
   const { write, report } = await start(t, { "a.js": CHARGE });
   const said = [await write("a.js", "export {};\n"), await write("b.js", CHARGE)].map((step) => step.said);
@@ -126,6 +138,12 @@ const EDITS = [
   ["a.js", "// The list is shared.\nsort(list);\n", "(list)", "(rows)"],
   ["a.js", CHARGE, REASON, "The bank locks a card that is retried after a 402"],
   ["a.js", CHARGE, `  // ${REASON}\n  if (reply.status === 402) return decline(reply);\n`, ""],
+  ["a.js", '// Off because the sandbox has no GPU.\ntest.skip("draws", draw);\n', /.*\ntest.skip/, "test"],
+  ["a.js", "// Off because the old parser chokes on it.\nconst strict = false;\n", /.*\n(.*)false/, "$1true"],
+  ["a.js", '// Pinned because v5 drops the proxy.\nuse(client, "v4");\n', /.*\n(.*)v4/, "$1v5"],
+  ["a.js", "// Logged for now, since the approval flow is not built.\nlog(request);\n", /.*\n/, ""],
+  ["a.js", "// The tenant must never be evicted.\ncheck(ok, \"the tenant must never be evicted\");\n", /.*\n/, ""],
+  ["a.js", "// fetchUser() throws offline.\nfetchUser(1);\n\nconst safe = () => fetchUser(2);\n", "fetchUser(1)", "safe(1)"],
   ["a.js", "// TODO: must not block, so move it off the thread\nsave(file);\n", /.*\n/, ""],
 ];
 

@@ -69,6 +69,20 @@ pub fn states_a_rule(text: &str) -> bool {
     dropped_literal(text, "").is_some() || dropped_rule(text, "").is_some()
 }
 
+pub fn forbids(text: &str) -> bool {
+    binding_clauses(text).iter().any(|clause| is_prohibition(&spaced(clause)))
+}
+
+/// `phrases` is in lower case, with a comma and a space between them.
+pub fn holds_phrase(text: &str, phrases: &str) -> bool {
+    holds_any(&spaced(text), phrases)
+}
+
+fn is_prohibition(spaced: &str) -> bool {
+    let opens_with = |opening| spaced[1..].strip_prefix(opening).is_some_and(|rest| rest.starts_with(' '));
+    holds_any(spaced, PROHIBITIONS) || FORBIDDING_OPENINGS.split(", ").any(opens_with)
+}
+
 pub fn dropped_number(original: &str, rewrite: &str) -> Option<String> {
     let kept: HashSet<String> = numbers(rewrite).chain(spelled_numbers(rewrite)).collect();
     let is_example = |clause: &String| EXAMPLES.iter().any(|opening| clause.starts_with(opening));
@@ -103,8 +117,7 @@ fn dropped_rule(original: &str, rewrite: &str) -> Option<String> {
     let mut follows_label = false;
     for clause in binding_clauses(original) {
         let text = spaced(&clause);
-        let forbids = holds_any(&text, PROHIBITIONS)
-            || FORBIDDING_OPENINGS.split(", ").any(|opening| text.starts_with(&format!(" {opening} ")));
+        let forbids = is_prohibition(&text);
         let warns = holds_any(&text, WARNINGS) && !clause.contains("!important");
         let binds = forbids || warns || follows_label || holds_any(&text, OBLIGATIONS);
         let words = telling_words(&clause);
@@ -128,7 +141,7 @@ fn binding_clauses(text: &str) -> Vec<String> {
         for mark in CLAUSE_BREAKS {
             broken = broken.replace(mark, "\n");
         }
-        clauses.extend(broken.lines().filter(|clause| !holds_any(&spaced(clause), PAST)).map(str::to_owned));
+        clauses.extend(broken.lines().filter(|clause| !holds_phrase(clause, PAST)).map(str::to_owned));
     }
     clauses
 }
@@ -144,12 +157,12 @@ fn with_list_marker_as_break(line: &str) -> String {
 
 /// The numbers in a clause, other than labels, parts of names and the value before a change.
 fn quantities(clause: &str) -> Vec<String> {
-    let tells_of_change = holds_any(&spaced(clause), CHANGES);
+    let tells_of_change = holds_phrase(clause, CHANGES);
     let (mut found, mut previous) = (Vec::new(), String::new());
     for written in clause.split_whitespace() {
         let word = written.trim_start_matches(|c: char| "([{\"'`~<>=≤≥±+-$".contains(c));
         let is_former = previous == "was" || tells_of_change && matches!(previous.as_str(), "from" | "of");
-        if !is_former && !holds_any(&spaced(&previous), LABELS) && !is_date(word) {
+        if !is_former && !holds_phrase(&previous, LABELS) && !is_date(word) {
             if word.starts_with(|c: char| c.is_ascii_digit()) {
                 found.extend(numbers(word));
             }

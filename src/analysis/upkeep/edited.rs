@@ -69,6 +69,9 @@ impl<'a> EditedText<'a> {
 
     /// The changed old lines whose comment is not among `moved`.
     pub fn lines_losing_comments(&self, moved: &HashSet<&str>) -> Vec<usize> {
+        if self.before.is_empty() {
+            return Vec::new();
+        }
         let is_lost = |comment: &str| comment.contains(char::is_alphabetic) && !moved.contains(comment);
         self.diff().lost_lines().filter(|&line| is_lost(self.old_lines()[line].comment)).collect()
     }

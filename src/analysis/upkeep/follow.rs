@@ -30,6 +30,7 @@ const LEAST_OF_LINE: f32 = 0.6;
 const SAME_SHAPE: f32 = 0.97;
 const LINES_ABOVE: usize = 8;
 const LINES_BELOW: usize = 45;
+const LINES_OF_A_STATEMENT: usize = 8;
 const MOST_WORDS_GONE: usize = 3;
 
 #[derive(Debug, Clone, Copy)]
@@ -107,6 +108,9 @@ impl Sought<'_> {
         if !is_same_line && first_line < LEAST_OF_FIRST_LINE {
             return None;
         }
+        if !is_same_line && self.has_turned_around(text, line) {
+            return None;
+        }
         let found = ahead(self.all.len());
         let all = share_kept(&self.all, &found, RENAMED);
         let is_whole_statement = !start.code.ends_with(['{', '(', '[', ':']) && self.first_line.len() > 3;
@@ -162,6 +166,21 @@ impl Sought<'_> {
             return share_kept(&self.first_line, own, RENAMED).max(LEAST_OF_FIRST_LINE);
         }
         if shared < 2 { share_kept(&self.first_line, own, 0.0) } else { share_kept(&self.first_line, ahead, RENAMED) }
+    }
+
+    /// A flipped flag, another string or a dropped word such as `skip` is often just what the comment was about.
+    fn has_turned_around(&self, text: &EditedText, line: usize) -> bool {
+        let own = text.new_lines()[line].tokens();
+        let is_wrapped = 2 * own.len() < self.first_line.len() || text.new_lines()[line].code.ends_with(['(', '[']);
+        let statement = text.new_lines()[line..].iter().take(if is_wrapped { LINES_OF_A_STATEMENT } else { 1 });
+        let now: Vec<&Token> = statement.flat_map(Line::tokens).collect();
+        let gone: Vec<&Token> =
+            self.first_line.iter().filter(|token| token.is_word() && !now.contains(token)).collect();
+        let fresh = now.iter().filter(|token| token.is_word() && !self.first_line.contains(token));
+        let mut values = self.deleted.code[0].split(['"', '\'']).skip(1).step_by(2).filter(|text| !text.contains(' '));
+        gone.iter().any(|token| ["true", "false"].iter().any(|flag| token.text.eq_ignore_ascii_case(flag)))
+            || gone.len() > fresh.count()
+            || values.any(|value| gone.iter().any(|token| value.contains(token.text)))
     }
 
     /// A comment cannot hold once the number that it gives leaves the code.

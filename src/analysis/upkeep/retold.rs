@@ -17,6 +17,8 @@ const NEAR_PERCENT: usize = 50;
 const FAR_PERCENT: usize = 66;
 /// The same for an old comment on that very code.
 const OLD_PERCENT: usize = 85;
+const LONG_LINES: usize = 7;
+const FEWEST_WORDS_OF_LINE: usize = 3;
 
 fn percent_said(reason: &HashSet<String>, passage: &str) -> usize {
     100 * reason.intersection(&telling_words(passage)).count() / reason.len().max(1)
@@ -26,9 +28,14 @@ pub fn is_reworded_in(reason: &str, replacement: &str) -> bool {
     percent_said(&telling_words(reason), replacement) >= REWORDED_PERCENT
 }
 
-/// In a comment that the code still has, or in one that the change wrote anywhere.
+/// In a comment that the code still has, in one that the change wrote anywhere, or in a message of the code itself.
 pub fn is_said_again(reason: &str, texts: &[EditedText], code: Destination) -> bool {
     let reason = telling_words(reason);
+    let own_lines = texts[code.text].new_lines().iter().skip(code.line).take(BESIDE_LINES);
+    let messages: Vec<&str> = own_lines.flat_map(|line| line.code.split('"').skip(1).step_by(2)).collect();
+    if percent_said(&reason, &messages.join(" ")) >= FAR_PERCENT {
+        return true;
+    }
     for (index, text) in texts.iter().enumerate() {
         let added: HashSet<usize> = text.added_lines().collect();
         for passage in passages(text) {
@@ -49,6 +56,13 @@ pub fn is_said_again(reason: &str, texts: &[EditedText], code: Destination) -> b
         }
     }
     false
+}
+
+/// Whether the author cut a long comment down and left the rest of it, which is no slip.
+pub fn is_cut_down(comment: &str, text: &EditedText) -> bool {
+    let kept: HashSet<&str> = text.comments_in(0..usize::MAX).collect();
+    let worded = || comment.lines().map(str::trim).filter(|line| line.split(' ').count() > FEWEST_WORDS_OF_LINE);
+    worded().count() >= LONG_LINES && worded().any(|line| kept.contains(line))
 }
 
 /// The lines of the comments that the change wrote or reworded around the code that starts on `line`.

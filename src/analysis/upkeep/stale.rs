@@ -164,8 +164,10 @@ fn outdated_by(
         let value = match swap.kind {
             TokenKind::Name if gives_old_name(comment, swap) => {
                 let is_renamed = || find_word(line.old, swap.old).any(|at| defines(line.old, at, swap.old));
+                // A function that the code still has may now be reached through the one that took its place.
+                let may_be_wrapped = is_compound(swap.old) || swap.new.contains(swap.old);
                 let is_gone = if is_beside {
-                    !holds(subject, swap.old) && (is_adjacent || !is_in_code(swap.old))
+                    !holds(subject, swap.old) && (is_adjacent && !may_be_wrapped || !is_in_code(swap.old))
                 } else {
                     is_compound(swap.old) && is_renamed() && !is_in_code(swap.old)
                 };

@@ -41,6 +41,11 @@ pub fn may_explain(comment: &Comment) -> bool {
     decoration::banner_title(body).is_none() && (holds_notation || heads_row || Code::beside(comment).is_terse())
 }
 
+pub fn is_in_test(comment: &Comment) -> bool {
+    let path = comment.path.to_ascii_lowercase();
+    path.contains("test") || path.contains("spec")
+}
+
 pub fn documents_module(comment: &Comment) -> bool {
     let heads_module = comment.language.docstrings && comment.kind == Kind::Doc && comment.context.heads_file;
     heads_module || comment.text.starts_with("//!") || comment.text.starts_with("/*!")

@@ -212,11 +212,10 @@ impl FeatureList {
     fn add_setting(&mut self, comment: &Comment, code: &Code, first: &Term) {
         let context = &comment.context;
         let opener = tokens(code.subject).next().map_or("", |token| &code.subject[token.span]);
-        let path = comment.path.to_ascii_lowercase();
         self.add_fact("any", 0, 1.0);
         self.add_fact("opener", hash(opener), FACT);
         self.add_fact("above", context.code_above.chars().next_back().map_or(0, u64::from), FACT);
-        self.add_fact("test", (path.contains("test") || path.contains("spec")).into(), FACT);
+        self.add_fact("test", convention::is_in_test(comment).into(), FACT);
         self.add_fact("blank below", context.blank_line_below.into(), FACT);
         self.add_fact("public", convention::documents_public_name(comment).into(), FACT);
         self.add_fact("bare number", code.has_bare_number().into(), FACT);

@@ -3,9 +3,9 @@
 use super::features::features;
 use super::sentences::sentences;
 use super::weights::{Question, Weights};
-use super::{dead_code, language, lexicon};
+use super::{convention, dead_code, language, lexicon};
 use crate::analysis::rot::is_prose;
-use crate::analysis::syntax::{Comment, Protection};
+use crate::analysis::syntax::{Comment, Kind, Place, Protection};
 use crate::analysis::text::words::on_one_line;
 use crate::analysis::upkeep::Reason;
 use crate::judge::constraints;
@@ -16,10 +16,23 @@ const MOST_REMOVABLE: (f32, f32) = (0.05, 0.2);
 const MOST_REMOVABLE_WHEN_NARRATING: (f32, f32) = (0.02, 0.05);
 /// The same, for a sentence that holds a rule, a quantity or a word that marks a reason.
 const MOST_REMOVABLE_WHEN_MARKED: (f32, f32) = (0.14, 0.45);
+/// The same, for a sentence that gives a cause or forbids something in so many words.
+const MOST_REMOVABLE_WHEN_EXPLICIT: (f32, f32) = (0.14, 0.6);
+/// The same, for any other sentence where the comment [`stands_in_doubt`].
+const MOST_REMOVABLE_IN_DOUBT: (f32, f32) = (0.0, 0.02);
 const MOST_STORY: f32 = 0.5;
 const FEWEST_WORDS: usize = 3;
 
-/// The sentences that hold a reason, rule or anchor. Work still to do is none: its note goes when it is done.
+const EXPLICIT: &str = "because, since, so, otherwise, without, avoid, avoids, prevent, prevents, must, never, always, \
+    cannot, can't, intentional, intentionally, deliberately, on purpose, workaround, hack, bug, would, require, \
+    requires, required, needed, needs, due to, doesn't support, does not support, instead, rather, in sync, \
+    warning, important, http, https";
+/// A comment with one of these notes a state that is meant to end, and goes when it has.
+const PASSING: &str = "for now, not yet, for the time being, once fixed, re enable once, until we, in a follow up, \
+    today, currently";
+const PASSING_LABELS: &[&str] = &["future", "skip", "placeholder", "temporary", "temp", "follow-up", "wip"];
+
+/// The sentences that hold a reason, rule or anchor.
 pub fn reasons_in(comment: &Comment) -> Vec<Reason> {
     let body = &comment.body;
     if !is_prose(comment) || body.contains("TODO") || body.contains("FIXME") {
@@ -31,7 +44,7 @@ pub fn reasons_in(comment: &Comment) -> Vec<Reason> {
     ) {
         return vec![Reason { sentence: on_one_line(body), is_clear: true }];
     }
-    if is_mostly_code(comment) {
+    if is_mostly_code(comment) || is_passing(body) {
         return Vec::new();
     }
     let is_english = language::is_english(body);
@@ -46,6 +59,21 @@ pub fn reasons_in(comment: &Comment) -> Vec<Reason> {
     reasons
 }
 
+fn is_passing(body: &str) -> bool {
+    let label = body.split_once(':').map_or("", |(label, _)| label);
+    let notes_a_removal = body.split([' ', '\n']).take(4).any(|word| word.eq_ignore_ascii_case("removed"));
+    let binds = || constraints::holds_phrase(body, "never, must") || constraints::dropped_number(body, "").is_some();
+    notes_a_removal
+        || PASSING_LABELS.iter().any(|known| label.eq_ignore_ascii_case(known))
+        || constraints::holds_phrase(body, PASSING) && !binds()
+}
+
+/// In a test most comments walk through its case, and one that a blank line sets apart may speak of no code at all.
+fn stands_in_doubt(comment: &Comment) -> bool {
+    let is_set_apart = comment.kind != Kind::Doc && comment.place == Place::Alone && comment.context.blank_line_below;
+    is_set_apart || convention::is_in_test(comment)
+}
+
 /// Commented-out code often comes under a line that introduces it.
 fn is_mostly_code(comment: &Comment) -> bool {
     let (_, rest) = comment.body.split_once('\n').unwrap_or_default();
@@ -55,12 +83,17 @@ fn is_mostly_code(comment: &Comment) -> bool {
 }
 
 fn weigh(sentence: &str, comment: &Comment) -> Option<Reason> {
+    let is_explicit = constraints::holds_phrase(sentence, EXPLICIT) || constraints::forbids(sentence);
     let answers = Weights::trained().answer(&features(sentence, comment));
     let is_marked = constraints::states_a_rule(sentence)
         || constraints::dropped_number(sentence, "").is_some()
         || lexicon::marks_reason(sentence);
     let first_word = sentence.split_whitespace().next()?.to_ascii_lowercase();
-    let (clear, likely) = if is_marked {
+    let (clear, likely) = if is_explicit {
+        MOST_REMOVABLE_WHEN_EXPLICIT
+    } else if stands_in_doubt(comment) {
+        MOST_REMOVABLE_IN_DOUBT
+    } else if is_marked {
         MOST_REMOVABLE_WHEN_MARKED
     } else if lexicon::class(&first_word) == Some(lexicon::VERB) {
         MOST_REMOVABLE_WHEN_NARRATING

@@ -6,6 +6,7 @@ use super::{LostReason, Survey, Upkeep};
 use crate::analysis::rewrite::{Rule, Severity};
 use crate::analysis::upkeep::{self, Deleted, Destination, Reason};
 use crate::judge::builtin::reason::reasons_in;
+use crate::judge::constraints;
 use crate::review::comments::map_files;
 use crate::review::skipping::FilePolicy;
 use crate::system::settings::RuleScopes;
@@ -20,7 +21,8 @@ fn severity_in(path: &str, rules: &RuleScopes) -> Severity {
 
 impl Survey<'_> {
     pub(super) fn lost_reasons(&self, policy: &dyn FilePolicy, rules: &RuleScopes, departed: Vec<Deleted>) -> Upkeep {
-        let moved = self.added_comments();
+        let only_adds = self.texts.iter().all(|text| text.before.is_empty());
+        let moved = if only_adds { HashSet::new() } else { self.added_comments() };
         let by_text = map_files(&self.texts, |index, text| match severity_in(text.path, rules) {
             Severity::Off => Vec::new(),
             _ => self.deleted_from(index, policy, &moved),
@@ -84,6 +86,9 @@ impl Survey<'_> {
         let mut unsaid: Vec<&String> = reasons.map(|reason| &reason.sentence).collect();
         unsaid.retain(|reason| !upkeep::is_said_again(reason, &self.texts, code));
         let text = &self.texts[code.text];
+        if upkeep::is_cut_down(&deleted.text, text) {
+            unsaid.retain(|reason| constraints::forbids(reason));
+        }
         let lines = upkeep::new_comment_lines_beside(text, code.line);
         if unsaid.is_empty() || lines.is_empty() {
             return unsaid.is_empty();
