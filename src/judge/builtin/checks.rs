@@ -10,9 +10,21 @@ use crate::analysis::syntax::{Kind, Place};
 /// From this length on a comment's other words dilute the signs of a fault.
 const LONG_BYTES: usize = 180;
 const SUREST_OF_LONG: f32 = 0.9;
+const FEWEST_WORDY_WORDS: usize = 15;
 
-const CHECKS: &[fn(&Reading) -> Option<Verdict>] =
-    &[commented_out, test_label, needless, trimmed, story, too_long, reference, probably_needless, faint_story];
+const CHECKS: &[fn(&Reading) -> Option<Verdict>] = &[
+    commented_out,
+    test_label,
+    needless,
+    trimmed,
+    story,
+    too_long,
+    reference,
+    probably_needless,
+    faint_story,
+    ruled_prose,
+    wordy,
+];
 
 pub fn verdict(reading: &Reading) -> Verdict {
     if let Some(earlier) = &reading.comment.earlier {
@@ -164,4 +176,24 @@ fn faint_story(reading: &Reading) -> Option<Verdict> {
         return None;
     }
     Some(advise(reading, &reading.as_story(), "state only what will stay true"))
+}
+
+fn ruled_prose(reading: &Reading) -> Option<Verdict> {
+    let comment = reading.comment;
+    if comment.kind == Kind::Doc || !decoration::is_framed(&comment.body) {
+        return None;
+    }
+    let fault = Fault { rule: Rule::Banner, words: "is a banner".to_owned() };
+    Some(advise(reading, &fault, "drop the ruled lines, and any words that only name the section"))
+}
+
+/// Within the limit, but scored as a comment that a maintainer might not leave as it is.
+fn wordy(reading: &Reading) -> Option<Verdict> {
+    let doubts = reading.answers[Question::AcceptsKeeping] < thresholds::wordy(reading.standard.is_strict);
+    let fewest_words = FEWEST_WORDY_WORDS.max(reading.standard.max_words? / 3);
+    if !doubts || length::prose_words(reading.comment) <= fewest_words {
+        return None;
+    }
+    let fault = Fault { rule: Rule::TooLong, words: "needs fewer words".to_owned() };
+    Some(advise(reading, &fault, "keep every rule, number and warning, and drop the rest"))
 }

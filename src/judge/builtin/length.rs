@@ -26,7 +26,6 @@ const XML_TAGS: &[&str] = &["<param", "<typeparam", "<returns", "<exception", "<
 /// A sentence of a public doc that holds one tells callers what they must do or will get.
 const CONTRACT_WORDS: &[&str] = &[
     "returns",
-    "return",
     "returned",
     "throws",
     "thrown",
@@ -47,7 +46,6 @@ const CONTRACT_WORDS: &[&str] = &[
     "none",
     "nil",
     "undefined",
-    "if",
     "unless",
 ];
 
@@ -92,7 +90,9 @@ fn is_overview(comment: &Comment) -> bool {
 
 fn states_contract(sentence: &str) -> bool {
     let mut words = sentence.split(|c: char| !c.is_alphabetic());
-    words.any(|word| CONTRACT_WORDS.iter().any(|known| word.eq_ignore_ascii_case(known)))
+    sentence.starts_with("If ")
+        || sentence.starts_with("Return ")
+        || words.any(|word| CONTRACT_WORDS.iter().any(|known| word.eq_ignore_ascii_case(known)))
 }
 
 fn without_examples_and_tags(body: &str) -> String {

@@ -224,3 +224,21 @@ fn a_past_tense_about_one_run_is_no_story() {
 fn a_banner_that_warns_stays() {
     assert_eq!(action("a.js", "// ===== Cannot Reorder =====\nrun();\n"), Action::Keep);
 }
+
+#[test]
+fn ruled_lines_around_a_reason_are_advised_against_but_a_table_is_not() {
+    let verdict = on_remark("==========\nThe importer must never see a half-written file.\n==========");
+    assert_eq!(
+        (verdict.action, verdict.rule, verdict.severity),
+        (Action::Rewrite, Some(Rule::Banner), Some(Severity::Warn))
+    );
+    assert_eq!(on_remark("------+------\nbyte | must be\n0    | 0x7f").action, Action::Keep);
+}
+
+#[test]
+fn advice_to_shorten_follows_the_limit() {
+    let body = "Check if the file needs to be saved and then save the file\nThis is because we want to make sure that the file is saved before we go on to the next step";
+    let comment = &comments("a.js", &format!("// {}\nsaveFile(path);\n", body.replace('\n', "\n// ")))[0];
+    let rule_under = |max_words| judge(comment, &Standard { max_words, ..Standard::default() }).rule;
+    assert_eq!([Some(60), Some(200), None].map(rule_under), [Some(Rule::TooLong), None, None]);
+}
