@@ -61,3 +61,17 @@ test("settings that are broken, circular or a pipe stop nothing", { skip: proces
   assert.equal(repo.run(["check", "--fix"]).status, 0);
   assert.doesNotMatch(repo.read("a/a.py") + repo.read("b/b.py"), /"""/);
 });
+
+test("a check of many files gives the same advice and fixes as one of few", () => {
+  const listed = "sizes = [\n    # Set the sizes\n    small, large\n]\n";
+  const text = `import os\n# Import the sys module\nimport abc\n\n${listed}# Increment the count\ncount += 1\n`;
+  const outcomes = [1, 60].map((count) => {
+    const repo = new Scratch().write(Object.fromEntries(Array.from({ length: count }, (_, n) => [`f${n}.py`, text])));
+    const { comments } = JSON.parse(repo.run(["check", "--format", "json"]).stdout);
+    repo.run(["check", "--fix"]);
+    return [comments.filter(({ path }) => path === "f0.py").map(({ advice }) => advice), repo.read("f0.py")];
+  });
+  assert.deepEqual(outcomes[1], outcomes[0]);
+  assert.equal(outcomes[0][0].filter(Boolean).length, 2);
+  assert.equal(outcomes[0][1], text.replace("# Increment the count\n", ""));
+});

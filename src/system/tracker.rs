@@ -140,6 +140,8 @@ impl FileTracker<'_> {
     /// Keeps what a feature saw of the files before the call `id`, to compare with afterwards.
     pub fn begin_call<S: Snapshot>(&self, id: &str, snapshot: S) -> Result<()> {
         self.0.update(S::PART, |running: &mut Vec<(String, S)>| {
+            // A call that is sent again has not run yet. Without an id, it cannot be told from another.
+            running.retain(|(call, _)| call != id || id.is_empty());
             running.push((id.to_owned(), snapshot));
             keep_latest(running, MOST_RUNNING);
         })

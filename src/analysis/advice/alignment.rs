@@ -10,6 +10,7 @@ use crate::analysis::text::lines::{indent, is_blank};
 
 const IMPORT_WORDS: &[&str] = &["#include", "#import", "import ", "using ", "use ", "pub use ", "gem ", "require "];
 const IMPORT_KINDS: &[&str] = &["import", "use_declaration", "extern_crate", "preproc_include", "using_directive"];
+const OTHER_IMPORT_SIGNS: &[&str] = &["from", "export", "extern", "include", "mod", "_dependency", "#["];
 const MOST_ALIGNED_LINES: usize = 40;
 
 pub fn tool_that_would_move(site: &Site) -> Option<&'static str> {
@@ -152,12 +153,23 @@ fn parts_assignments(site: &Site) -> bool {
 fn parts_unsorted_imports(site: &Site) -> bool {
     let end = site.before.len();
     let start = site.first.between_code.end;
+    if !may_open_import(site) {
+        return false;
+    }
     let (Some(above), Some(below)) = (import_at(site, end - 1), import_at(site, start)) else { return false };
     let form = |import: &str| import.split_inclusive([' ', '"', '<', ':', '.']).next().unwrap_or("").to_owned();
     let is_in_order = above <= below && above.to_lowercase() <= below.to_lowercase() && form(above) == form(below);
     let is_plain = |import: &str| !import.contains(['{', ' ', '\n', '/', '.', '<']);
     let path = |import: &'_ str| import.rsplit(' ').next().unwrap_or("").to_owned();
     site.has_blank_line() || !is_in_order || !is_plain(&path(above)) || path(above) > path(below)
+}
+
+/// Spares most comments a search of the tree.
+fn may_open_import(site: &Site) -> bool {
+    let line = site.source.line(site.line_below());
+    site.first.in_brackets
+        || site.source.line(site.line_above()).contains("import")
+        || IMPORT_WORDS.iter().chain(OTHER_IMPORT_SIGNS).any(|sign| line.contains(sign.trim_end()))
 }
 
 /// The import, or the name in a list of imports, that the byte at `offset` belongs to.
@@ -168,7 +180,8 @@ fn import_at<'a>(site: &Site<'a>, offset: usize) -> Option<&'a str> {
         let is_module = kind == "mod_item" && text.ends_with(';');
         let is_reexport = kind == "export_statement" && node.child_by_field_name("source").is_some();
         if node.is_named() && (is_module || is_reexport || IMPORT_KINDS.iter().any(|part| kind.contains(part))) {
-            let outer = node.parent().filter(|parent| Some(*parent) != site.holder() && parent.kind().contains("import"));
+            let outer =
+                node.parent().filter(|parent| Some(*parent) != site.holder() && parent.kind().contains("import"));
             if outer.is_none() {
                 return Some(text.trim());
             }
@@ -188,11 +201,11 @@ fn import_at<'a>(site: &Site<'a>, offset: usize) -> Option<&'a str> {
 
 fn opens_block_above_definition(site: &Site) -> bool {
     let is_definition = ["def ", "async def ", "class ", "@"].iter().any(|word| site.after.starts_with(word));
-    let opens_other_block = site.holder().is_some_and(|owner| !owner.kind().ends_with("_definition"));
-    let follows_import = import_at(site, site.before.len() - 1).is_some();
-    let blank_lines = |lines: Range<usize>| lines.filter(|line| is_blank(site.source.line(*line))).count();
-    let has_wider_gap_below = blank_lines(site.comment.end_line..site.line_below()) > 1;
-    if is_definition { site.before.ends_with(':') && opens_other_block } else { follows_import && has_wider_gap_below }
+    if is_definition {
+        return site.before.ends_with(':') && site.holder().is_some_and(|owner| !owner.kind().ends_with("_definition"));
+    }
+    let blank_lines = (site.comment.end_line..site.line_below()).filter(|line| is_blank(site.source.line(*line)));
+    blank_lines.count() > 1 && import_at(site, site.before.len() - 1).is_some()
 }
 
 fn follows_blank_start(site: &Site) -> bool {

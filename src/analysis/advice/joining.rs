@@ -14,9 +14,9 @@ const MOST_INSPECTED_ITEMS: usize = 200;
 pub fn tool_that_would_join(site: &Site) -> Option<&'static str> {
     let checks = site.checks;
     if let Some(tool) = checks.tool_that(Habit::JoinsInBrackets) {
-        let holder = site.holder()?;
         let is_above_stub = site.before.ends_with(':') && site.after.starts_with("...");
-        let joins = is_in_brackets(site, holder) && !list_stays_open(site, holder)
+        let would_close = |holder| is_in_brackets(site, holder) && !list_stays_open(site, holder);
+        let joins = site.first.in_brackets && site.holder().is_some_and(would_close)
             || is_above_stub
             || splits_what_it_follows(site);
         return if joins { Some(tool) } else { None };
@@ -175,6 +175,11 @@ fn splits_what_it_follows(site: &Site) -> bool {
     }
     if site.first.line > 0 && site.source.line(site.first.line - 1).ends_with('\\') {
         return true;
+    }
+    // Such a formatter splits a line only at its brackets.
+    let has_closer = site.source.lead(site.first).contains([')', ']', '}', '"', '\'']);
+    if site.checks.has(Habit::JoinsInBrackets) && !site.first.in_brackets && !has_closer {
+        return false;
     }
     let end = site.before.trim_end_matches([',', ';', ':']).len();
     let mut ancestor = site.node_around(end.saturating_sub(1)..end);

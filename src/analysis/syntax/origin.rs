@@ -1,6 +1,7 @@
 //! Recognising comments that came from another text. Texts are compared by their letters and digits and never parsed,
 //! so a comment is found again in another language, under other markers, or in a file that we cannot parse.
 
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
@@ -99,7 +100,7 @@ struct Sought {
 /// One for each of `comments`.
 pub fn find_in(origins: &[Origin], comments: &[&Comment]) -> Vec<Found> {
     let mut found = vec![Found::default(); comments.len()];
-    let origins = worth_searching(origins, comments);
+    let origins: Vec<&Origin> = origins.iter().filter(|origin| !origin.text.is_empty()).collect();
     if origins.is_empty() {
         return found;
     }
@@ -165,24 +166,20 @@ fn find_without_letters(origin: &Origin, comments: &[&Comment], wordless: &[usiz
     }
 }
 
-/// Most texts that were merely seen share no line's opening words with the comments, which is quick to tell.
-fn worth_searching<'a>(origins: &'a [Origin], comments: &[&Comment]) -> Vec<&'a Origin> {
-    let (mut worth, seen): (Vec<_>, Vec<_>) =
-        origins.iter().filter(|origin| !origin.text.is_empty()).partition(|origin| origin.is_source);
-    if seen.is_empty() {
-        return worth;
-    }
+/// A quick test of an origin. Most texts that were merely seen share no line's opening words with the comments.
+pub fn is_worth_searching<'a>(comments: impl Iterator<Item = &'a Comment>) -> impl Fn(&Origin) -> bool {
     let mut openings = Vec::new();
-    for line in comments.iter().flat_map(|comment| comment.body.lines()).map(str::trim) {
+    for line in comments.flat_map(|comment| comment.body.lines()).map(str::trim) {
         let opening = line.match_indices(' ').nth(TELLING_WORDS - 1).map_or(line, |(end, _)| &line[..end]);
         if opening.contains(char::is_alphanumeric) {
             openings.push(opening);
         }
     }
-    if let Some(search) = searcher(&openings) {
-        worth.extend(seen.into_iter().filter(|origin| search.is_match(&origin.text)));
+    let search = LazyCell::new(move || searcher(&openings));
+    move |origin| {
+        origin.is_source
+            || !origin.text.is_empty() && search.as_ref().is_some_and(|search| search.is_match(&origin.text))
     }
-    worth
 }
 
 fn searcher(patterns: &[impl AsRef<[u8]>]) -> Option<AhoCorasick> {

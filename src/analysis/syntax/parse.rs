@@ -42,7 +42,8 @@ impl TimedText<'_> {
             end_point: point(self.lines, span.end),
         };
         let part = if span.len() == self.text.len() { None } else { Some(part) };
-        let tree = grammar.parse(self.text, part, old, |_| self.deadline.is_some_and(|deadline| Instant::now() >= deadline))?;
+        let tree = grammar
+            .parse(self.text, part, old, |_| self.deadline.is_some_and(|deadline| Instant::now() >= deadline))?;
         Ok(Layer { language, span, tree })
     }
 }

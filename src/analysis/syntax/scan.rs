@@ -33,6 +33,22 @@ struct Frame<'tree> {
     next_code: usize,
     name: Option<Range<usize>>,
     node: Node<'tree>,
+    /// How many brackets the children before `next` left open.
+    open_brackets: usize,
+}
+
+impl<'tree> Frame<'tree> {
+    fn new(node: Node<'tree>, children: Range<usize>, name: Option<Range<usize>>) -> Self {
+        Self { next: children.start, next_code: children.start, children, name, node, open_brackets: 0 }
+    }
+
+    fn count_bracket(&mut self, child: Node, text: &str) {
+        match text.as_bytes().get(child.start_byte()) {
+            Some(b'(' | b'[' | b'{') if !child.is_named() => self.open_brackets += 1,
+            Some(b')' | b']' | b'}') if !child.is_named() => self.open_brackets = self.open_brackets.saturating_sub(1),
+            _ => {}
+        }
+    }
 }
 
 /// Visits only the nodes whose text holds a comment marker, which is a small part of most trees.
@@ -45,7 +61,7 @@ pub fn scan(layer: &Layer, text: &str) -> Scanned {
     let mut cursor = root.walk();
     let mut siblings: Vec<Node> = root.children(&mut cursor).collect();
     let mut ancestors = vec![root];
-    let mut frames = vec![Frame { children: 0..siblings.len(), next: 0, next_code: 0, name: None, node: root }];
+    let mut frames = vec![Frame::new(root, 0..siblings.len(), None)];
     while let Some(frame) = frames.last_mut() {
         let index = frame.next;
         if index == frame.children.end {
@@ -56,6 +72,7 @@ pub fn scan(layer: &Layer, text: &str) -> Scanned {
         }
         frame.next += 1;
         let node = siblings[index];
+        frame.count_bracket(node, text);
         while upcoming.next_if(|&mark| mark < node.start_byte()).is_some() {}
         if upcoming.peek().is_none_or(|&mark| mark >= node.end_byte()) {
             continue;
@@ -75,7 +92,7 @@ pub fn scan(layer: &Layer, text: &str) -> Scanned {
             let name = declared_name(node).or_else(|| frame.name.clone());
             let start = siblings.len();
             siblings.extend(node.children(&mut cursor));
-            frames.push(Frame { children: start..siblings.len(), next: start, next_code: start, name, node });
+            frames.push(Frame::new(node, start..siblings.len(), name));
             ancestors.push(node);
             continue;
         }
@@ -85,8 +102,10 @@ pub fn scan(layer: &Layer, text: &str) -> Scanned {
         }
         let subject =
             siblings[..frame.children.end].get(frame.next_code).map(|next| first_statement(*next).byte_range());
+        let name = frame.name.clone();
+        let in_brackets = frames.iter().any(|frame| frame.open_brackets > 0);
         for token in &mut found.tokens[first..] {
-            token.enclosing_name = frame.name.clone();
+            (token.enclosing_name, token.in_brackets) = (name.clone(), in_brackets);
             token.subject = token.subject.take().or_else(|| subject.clone());
             token.protection = token.protection.or_else(|| working::among(&ancestors, token, text));
         }

@@ -45,6 +45,8 @@ pub struct Token {
     pub in_text: bool,
     /// A docstring without which its body would be empty.
     pub only_statement: bool,
+    /// A bracket that opens before it closes after it.
+    pub in_brackets: bool,
     pub enclosing_name: Option<Range<usize>>,
     /// The node that follows it, or the definition that a docstring documents.
     pub subject: Option<Range<usize>>,
@@ -115,6 +117,7 @@ impl Token {
             protection: None,
             in_text: false,
             only_statement: false,
+            in_brackets: false,
             enclosing_name: None,
             subject: None,
             place: Place::Alone,

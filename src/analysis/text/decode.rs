@@ -51,7 +51,10 @@ pub fn decode(bytes: &[u8]) -> Result<String, NotText> {
 pub fn text_in_any_encoding(bytes: &[u8]) -> Option<String> {
     let text = match Encoding::detect(bytes) {
         Encoding::Utf16Le | Encoding::Utf16Be => decode(bytes).ok()?,
-        Encoding::Utf8 | Encoding::Utf8WithBom => String::from_utf8_lossy(bytes).into_owned(),
+        // `from_utf8` checks many times faster.
+        Encoding::Utf8 | Encoding::Utf8WithBom => {
+            str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes).into_owned(), str::to_owned)
+        }
     };
     if text.contains('\0') { None } else { Some(text) }
 }

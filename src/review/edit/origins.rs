@@ -7,7 +7,7 @@ use std::thread::{Builder, JoinHandle};
 use super::draft::Draft;
 use crate::analysis::edit::{FileChange, notebook};
 use crate::analysis::shell::Access;
-use crate::analysis::syntax::origin::Origin;
+use crate::analysis::syntax::origin::{self, Origin};
 use crate::analysis::syntax::{Protection, Skip, skip};
 use crate::review::memory::Memory;
 use crate::review::skipping::{self, FilePolicy};
@@ -90,6 +90,8 @@ fn gather(session: &SessionContext, draft: &Draft, review: &Review, committed: C
         written.push(paths::real(Path::new(&change.path)));
         origins.push(Origin::merely_seen(change.before.clone()));
     }
+    let is_worth_searching = origin::is_worth_searching(review.comments().map(|reviewed| &reviewed.comment));
+    origins.retain(&is_worth_searching);
     let is_by_turn = session.project().is_ok_and(|project| project.settings.when == When::Turn);
     let tracker = FileTracker(&session.state);
     let latest = tracker.known().into_iter().rev().filter(|path| may_be_read(path)).take(MOST_FILES_SEARCHED);
@@ -103,7 +105,8 @@ fn gather(session: &SessionContext, draft: &Draft, review: &Review, committed: C
         // The file itself before it was deleted, or the one that is being ported.
         let is_namesake = new_files.iter().any(|new| new.file_stem() == path.file_stem());
         let is_source = is_namesake || text.contains(char::REPLACEMENT_CHARACTER);
-        origins.push(if is_source { Origin::source(text) } else { Origin::merely_seen(text) });
+        let origin = if is_source { Origin::source(text) } else { Origin::merely_seen(text) };
+        origins.extend(Some(origin).filter(&is_worth_searching));
     }
     origins
 }

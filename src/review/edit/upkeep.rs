@@ -170,9 +170,8 @@ impl Warnings {
 
     /// Once the call has run.
     pub fn deliver(self, session: &SessionContext) -> Answer {
-        let is_unchanged = |(path, before): &(String, Wording)| {
-            Wording::new(&code_now(session, path).unwrap_or_default()) == *before
-        };
+        let is_unchanged =
+            |(path, before): &(String, Wording)| Wording::new(&code_now(session, path).unwrap_or_default()) == *before;
         if self.is_empty() || self.before.iter().all(is_unchanged) {
             return Answer::default();
         }

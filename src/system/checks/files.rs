@@ -154,6 +154,9 @@ fn matches_any(patterns: &[&str], name: &str) -> bool {
 }
 
 fn matches(pattern: &str, name: &str) -> bool {
+    if !pattern.ends_with('*') && pattern.bytes().last() != name.bytes().last() {
+        return false;
+    }
     let Some((head, rest)) = pattern.split_once('*') else { return pattern == name };
     let Some(mut name) = name.strip_prefix(head) else { return false };
     let (middle, tail) = rest.rsplit_once('*').unwrap_or(("", rest));
@@ -197,7 +200,9 @@ impl SettingsFiles<'_> {
         let mut files = Vec::new();
         for (names, folder) in &self.folders {
             for pattern in patterns {
-                let found = names.iter().filter(|name| matches(pattern, name));
+                let head = pattern.split('*').next().unwrap_or_default();
+                let from_head = names[names.partition_point(|name| name.as_str() < head)..].iter();
+                let found = from_head.take_while(|name| name.starts_with(head)).filter(|name| matches(pattern, name));
                 files.extend(found.map(|name| self.open(folder.join(name))));
             }
         }
