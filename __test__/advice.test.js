@@ -63,7 +63,7 @@ test("settings that are broken, circular or a pipe stop nothing", { skip: proces
 });
 
 test("a check of many files gives the same advice and fixes as one of few", () => {
-  const listed = "sizes = [\n    # Set the sizes\n    small, large\n]\n";
+  const listed = "total = add(\n    # Get the user name\n    get_user_name(user)\n)\n";
   const text = `import os\n# Import the sys module\nimport abc\n\n${listed}# Increment the count\ncount += 1\n`;
   const outcomes = [1, 60].map((count) => {
     const repo = new Scratch().write(Object.fromEntries(Array.from({ length: count }, (_, n) => [`f${n}.py`, text])));

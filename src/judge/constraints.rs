@@ -69,6 +69,12 @@ pub fn states_a_rule(text: &str) -> bool {
     dropped_literal(text, "").is_some() || dropped_rule(text, "").is_some()
 }
 
+/// It insists or warns in the strongest words.
+pub fn is_emphatic(text: &str) -> bool {
+    let text = spaced(text);
+    holds_any(&text, "must, never, do not, keep in sync") || holds_any(&text, WARNINGS)
+}
+
 pub fn forbids(text: &str) -> bool {
     binding_clauses(text).iter().any(|clause| is_prohibition(&spaced(clause)))
 }

@@ -171,15 +171,16 @@ impl Sought<'_> {
     /// A flipped flag, another string or a dropped word such as `skip` is often just what the comment was about.
     fn has_turned_around(&self, text: &EditedText, line: usize) -> bool {
         let own = text.new_lines()[line].tokens();
-        let is_wrapped = 2 * own.len() < self.first_line.len() || text.new_lines()[line].code.ends_with(['(', '[']);
-        let statement = text.new_lines()[line..].iter().take(if is_wrapped { LINES_OF_A_STATEMENT } else { 1 });
+        let may_be_wrapped = own.len() < self.first_line.len();
+        let statement = text.new_lines()[line..].iter().take(if may_be_wrapped { LINES_OF_A_STATEMENT } else { 1 });
         let now: Vec<&Token> = statement.flat_map(Line::tokens).collect();
         let gone: Vec<&Token> =
             self.first_line.iter().filter(|token| token.is_word() && !now.contains(token)).collect();
-        let fresh = now.iter().filter(|token| token.is_word() && !self.first_line.contains(token));
+        let fresh = own.iter().filter(|token| token.is_word() && !self.first_line.contains(token));
+        let runs_on_below = 2 * own.len() < self.first_line.len();
         let mut values = self.deleted.code[0].split(['"', '\'']).skip(1).step_by(2).filter(|text| !text.contains(' '));
         gone.iter().any(|token| ["true", "false"].iter().any(|flag| token.text.eq_ignore_ascii_case(flag)))
-            || gone.len() > fresh.count()
+            || gone.len() > fresh.count() && !runs_on_below
             || values.any(|value| gone.iter().any(|token| value.contains(token.text)))
     }
 

@@ -6,6 +6,7 @@ use super::weights::Question;
 use super::{convention, dead_code, decoration, length, lexicon, reference, thresholds, trim};
 use crate::analysis::rewrite::{Action, Rule, Severity, Verdict};
 use crate::analysis::syntax::{Kind, Place};
+use crate::judge::constraints;
 
 /// From this length on a comment's other words dilute the signs of a fault.
 const LONG_BYTES: usize = 180;
@@ -180,7 +181,7 @@ fn faint_story(reading: &Reading) -> Option<Verdict> {
 
 fn ruled_prose(reading: &Reading) -> Option<Verdict> {
     let comment = reading.comment;
-    if comment.kind == Kind::Doc || !decoration::is_framed(&comment.body) {
+    if comment.kind == Kind::Doc || !decoration::is_framed(&comment.body) || constraints::is_emphatic(&comment.body) {
         return None;
     }
     let fault = Fault { rule: Rule::Banner, words: "is a banner".to_owned() };
@@ -191,7 +192,10 @@ fn ruled_prose(reading: &Reading) -> Option<Verdict> {
 fn wordy(reading: &Reading) -> Option<Verdict> {
     let doubts = reading.answers[Question::AcceptsKeeping] < thresholds::wordy(reading.standard.is_strict);
     let fewest_words = FEWEST_WORDY_WORDS.max(reading.standard.max_words? / 3);
-    if !doubts || length::prose_words(reading.comment) <= fewest_words {
+    if !doubts
+        || length::prose_words(reading.comment) <= fewest_words
+        || constraints::is_emphatic(&reading.comment.body)
+    {
         return None;
     }
     let fault = Fault { rule: Rule::TooLong, words: "needs fewer words".to_owned() };

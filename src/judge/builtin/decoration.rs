@@ -23,11 +23,11 @@ pub fn banner_title(body: &str) -> Option<String> {
     lines().any(is_ruled).then(|| bare.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n"))
 }
 
-/// A ruled line stands above its words, which no table or underlined heading does.
+/// Prose that opens with a ruled line, and is no table.
 pub fn is_framed(body: &str) -> bool {
     let first_line = body.lines().next().unwrap_or("").trim();
     let is_frame = first_line.starts_with(['=', '-', '*', '#', '─', '━', '═']) && banner_title(first_line).is_some();
-    is_frame && !body.contains(['|', '│'])
+    is_frame && !is_heading(body) && !body.contains(['|', '│'])
 }
 
 pub fn is_heading(body: &str) -> bool {

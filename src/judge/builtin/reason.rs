@@ -62,7 +62,7 @@ pub fn reasons_in(comment: &Comment) -> Vec<Reason> {
 fn is_passing(body: &str) -> bool {
     let label = body.split_once(':').map_or("", |(label, _)| label);
     let notes_a_removal = body.split([' ', '\n']).take(4).any(|word| word.eq_ignore_ascii_case("removed"));
-    let binds = || constraints::holds_phrase(body, "never, must") || constraints::dropped_number(body, "").is_some();
+    let binds = || constraints::is_emphatic(body) || constraints::dropped_number(body, "").is_some();
     notes_a_removal
         || PASSING_LABELS.iter().any(|known| label.eq_ignore_ascii_case(known))
         || constraints::holds_phrase(body, PASSING) && !binds()

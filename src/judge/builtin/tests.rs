@@ -227,7 +227,7 @@ fn a_banner_that_warns_stays() {
 
 #[test]
 fn ruled_lines_around_a_reason_are_advised_against_but_a_table_is_not() {
-    let verdict = on_remark("==========\nThe importer must never see a half-written file.\n==========");
+    let verdict = on_remark("==========\nRenamed into place, so the importer sees only whole files.\n==========");
     assert_eq!(
         (verdict.action, verdict.rule, verdict.severity),
         (Action::Rewrite, Some(Rule::Banner), Some(Severity::Warn))
