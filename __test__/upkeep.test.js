@@ -80,10 +80,30 @@ for (const order of ["copied, then deleted", "deleted, then written again"]) {
 }
 
 for (const [kind, file, before, after] of [
-  ["its number is tuned", "a.js", "// The gateway drops the first call after a deploy.\nconst tries = 3;\n", "const tries = 4;\n"],
-  ["it says `currently` of a limit", "a.js", "// The bank currently rejects over 50 rows.\nsend(rows);\n", "send(rows);\n"],
-  ["a blank line parts it from its code", "a.js", "load();\n// Keep in sync with schema.sql.\n\nconst columns = read();\n", "load();\n\nconst columns = read();\n"],
-  ["it is in a test", "a.test.js", "// Closed first so the runner does not hang.\nserver.close();\n", "server.close();\n"],
+  [
+    "its number is tuned",
+    "a.js",
+    "// The gateway drops the first call after a deploy.\nconst tries = 3;\n",
+    "const tries = 4;\n",
+  ],
+  [
+    "it says `currently` of a limit",
+    "a.js",
+    "// The bank currently rejects over 50 rows.\nsend(rows);\n",
+    "send(rows);\n",
+  ],
+  [
+    "a blank line parts it from its code",
+    "a.js",
+    "load();\n// Keep in sync with schema.sql.\n\nconst columns = read();\n",
+    "load();\n\nconst columns = read();\n",
+  ],
+  [
+    "it is in a test",
+    "a.test.js",
+    "// Closed first so the runner does not hang.\nserver.close();\n",
+    "server.close();\n",
+  ],
 ]) {
   test(`a reason is still missed when ${kind}`, async (t) => {
     const { write } = await start(t, { [file]: before });
@@ -142,8 +162,13 @@ const EDITS = [
   ["a.js", "// Off because the old parser chokes on it.\nconst strict = false;\n", /.*\n(.*)false/, "$1true"],
   ["a.js", '// Pinned because v5 drops the proxy.\nuse(client, "v4");\n', /.*\n(.*)v4/, "$1v5"],
   ["a.js", "// Logged for now, since the approval flow is not built.\nlog(request);\n", /.*\n/, ""],
-  ["a.js", "// The tenant must never be evicted.\ncheck(ok, \"the tenant must never be evicted\");\n", /.*\n/, ""],
-  ["a.js", "// fetchUser() throws offline.\nfetchUser(1);\n\nconst safe = () => fetchUser(2);\n", "fetchUser(1)", "safe(1)"],
+  ["a.js", '// The tenant must never be evicted.\ncheck(ok, "the tenant must never be evicted");\n', /.*\n/, ""],
+  [
+    "a.js",
+    "// fetchUser() throws offline.\nfetchUser(1);\n\nconst safe = () => fetchUser(2);\n",
+    "fetchUser(1)",
+    "safe(1)",
+  ],
   ["a.js", "// TODO: must not block, so move it off the thread\nsave(file);\n", /.*\n/, ""],
 ];
 
