@@ -1,6 +1,6 @@
 use super::{Exit, JudgeFlags, cwd, print};
 use crate::analysis::text::escape::printable_line;
-use crate::hosts::setup::doctor::{self, Line};
+use crate::hosts::setup::doctor::{self, Checkup, Line};
 use crate::system::failure::Result;
 use crate::system::paths;
 use crate::system::project::Project;
@@ -8,17 +8,21 @@ use crate::system::project::Project;
 /// Show the settings in force, and try each hook and the judge
 #[derive(clap::Args)]
 #[command(after_help = "\
-Sends one sample comment to the back end. Exits 1 if something does not work.
+Sends one sample comment to the back end. Exits 1 unless an edit made from this folder would be judged.
 
 Example:
   comment-judge doctor --backend openai --endpoint http://localhost:11434/v1 --model qwen3")]
 pub struct Args {
     #[command(flatten)]
     judge: JudgeFlags,
+    /// Also run the hook commands that this project's own settings spell out; read them first
+    #[arg(long)]
+    run_project_hooks: bool,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let project = Project::open(&paths::project_root(&cwd()?), &args.judge.overrides())?;
+    let cwd = cwd()?;
+    let project = Project::open(&paths::project_root(&cwd), &args.judge.overrides())?;
     let mut exit = Exit::Clean;
     let mut say = |line| {
         let (label, text) = match line {
@@ -33,7 +37,7 @@ pub fn run(args: Args) -> Result<Exit> {
         };
         print(&format!("{label}{}\n", printable_line(&text)));
     };
-    doctor::examine(&project, &mut say);
+    doctor::examine(&Checkup { project: &project, cwd: &cwd, may_run_any_hook: args.run_project_hooks }, &mut say);
     say(Line::Heading("Guard".to_owned()));
     crate::features::guard::status(&project.root).into_iter().map(Line::Fact).for_each(say);
     Ok(exit)

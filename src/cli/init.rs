@@ -1,4 +1,5 @@
 use super::{Exit, cwd, print, warn};
+use crate::analysis::text::escape::printable_line;
 use crate::hosts;
 use crate::hosts::setup::{self, Installer, Level};
 use crate::system::failure::{Failure, Result};
@@ -25,11 +26,11 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let root = paths::project_root(&cwd()?);
-    let level = if args.global { Level::User } else { Level::Project(&root) };
+    let cwd = cwd()?;
+    let level = if args.global { Level::User } else { Level::Project(&cwd) };
     let mut hosts = hosts::ALL.to_vec();
     if args.hosts.is_empty() {
-        hosts.retain(|host| setup::is_present(*host, &root));
+        hosts.retain(|host| setup::is_present(*host, &cwd));
     } else {
         hosts.retain(|host| args.hosts.iter().any(|name| name == host.name()));
     }
@@ -40,14 +41,14 @@ pub fn run(args: Args) -> Result<Exit> {
     let lines = if args.remove {
         setup::remove(&hosts, level)?
     } else {
-        let settings = Settings::load(&root, &SettingOverrides::default())?;
+        let settings = Settings::load(&paths::project_root(&cwd), &SettingOverrides::default())?;
         warn(&settings.warnings);
         [
-            setup::init(&hosts, level, &settings)?,
+            setup::init(&hosts, level, &cwd, &settings)?,
             vec!["Restart the host, then run `comment-judge doctor` to see it work.".to_owned()],
         ]
         .concat()
     };
-    print(&(lines.join("\n") + "\n"));
+    lines.iter().for_each(|line| print(&format!("{}\n", printable_line(line))));
     Ok(Exit::Clean)
 }

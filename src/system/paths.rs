@@ -12,6 +12,11 @@ pub fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().filter(|value| !value.trim().is_empty())
 }
 
+/// As the hosts read a variable that is a switch.
+pub fn is_switched_on(name: &str) -> bool {
+    variable(name).is_some_and(|value| ["1", "true"].contains(&value.to_lowercase().as_str()))
+}
+
 pub fn home() -> Option<PathBuf> {
     etcetera::home_dir().ok()
 }

@@ -40,6 +40,30 @@ pub fn run(command: &mut Command, input: &str, deadline: Instant) -> io::Result<
     Ok(Finished { status: status?, stdout: drain(&stdout), stderr: drain(&stderr) })
 }
 
+/// The first line of output that `read` takes, from a server that would stop at the end of its input.
+pub fn ask<T>(command: &mut Command, input: &str, deadline: Instant, read: impl Fn(&str) -> Option<T>) -> Option<T> {
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+    group::lead_own(command);
+    let mut child = command.spawn().ok()?;
+    let watchdog = group::Watchdog::over(&child);
+    let chunks = collect(child.stdout.take());
+    let mut output = Vec::new();
+    let answer = child.stdin.as_mut().and_then(|stdin| stdin.write_all(input.as_bytes()).ok()).and_then(|()| {
+        loop {
+            output.extend(chunks.recv_timeout(deadline.saturating_duration_since(Instant::now())).ok()?);
+            if let Some(answer) = String::from_utf8_lossy(&output).lines().find_map(&read) {
+                return Some(answer);
+            }
+        }
+    });
+    drop(child.stdin.take());
+    let _ = wait_until(&mut child, Instant::now() + DRAIN_TIME);
+    group::end(&mut child);
+    let _ = child.wait();
+    drop(watchdog);
+    answer
+}
+
 /// Polls, because a SIGCHLD handler would replace the one of the host whose process we run in.
 fn wait_until(child: &mut Child, deadline: Instant) -> io::Result<Option<ExitStatus>> {
     loop {

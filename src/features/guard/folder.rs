@@ -14,7 +14,7 @@ use crate::system::failure::{Failure, Result};
 use crate::system::{self, files, paths};
 
 pub const VARIABLE: &str = "TAMER_DIR";
-const NAME: &str = ".tamer";
+pub const FOLDER_NAME: &str = ".tamer";
 const RULES_FILE: &str = "rules.json";
 const MOST_FAULTS_NAMED: usize = 5;
 
@@ -68,14 +68,14 @@ struct GoodCopy {
 impl Folder {
     pub fn find() -> Result<Self> {
         let named = paths::variable(VARIABLE).and_then(|path| std::path::absolute(paths::expand_home(&path)).ok());
-        let path = named.or_else(|| Some(paths::home()?.join(NAME)));
+        let path = named.or_else(|| Some(paths::home()?.join(FOLDER_NAME)));
         path.map(|path| Self { path, author: Author::User })
             .ok_or_else(|| Failure::new("there is no home folder to keep rules in").help("set HOME or TAMER_DIR"))
     }
 
     /// That of the project at `root`, if it has rules and is not this one.
     pub fn project_folder(&self, root: &Path) -> Option<Self> {
-        let project = Self { path: root.join(NAME), author: Author::Project };
+        let project = Self { path: root.join(FOLDER_NAME), author: Author::Project };
         if !project.has_rules() || paths::real(&project.rules_file()) == paths::real(&self.rules_file()) {
             return None;
         }
@@ -132,7 +132,7 @@ impl Folder {
 
     fn read(&self) -> Result<String> {
         if let (Author::Project, Some(root)) = (self.author, self.path.parent()) {
-            return system::rules::read_whole(root, &format!("{NAME}/{RULES_FILE}"));
+            return system::rules::read_whole(root, &format!("{FOLDER_NAME}/{RULES_FILE}"));
         }
         let file = self.rules_file();
         // Reading a pipe could block for ever.

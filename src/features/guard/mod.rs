@@ -20,7 +20,7 @@ mod ruling;
 mod tools;
 
 pub use amend::{NewRule, RuleRequest, init};
-pub use folder::{Folder, Loaded};
+pub use folder::{FOLDER_NAME, Folder, Loaded};
 pub use rehearsal::rehearse;
 pub use tools::{Order, tools};
 

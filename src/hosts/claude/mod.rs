@@ -2,19 +2,23 @@
 
 mod login;
 mod model;
+mod plugin;
 mod setup;
 mod transcript;
+mod validation;
 
 use std::path::{Path, PathBuf};
 
 pub use model::ClaudeModel;
 
-use super::hook::{self, Event, HookHost, Permission};
+use super::hook::{self, Event, EventName, HookHost, Permission};
 use super::tools::{ArgumentNames, Toolset};
 use crate::analysis::edit::{Matching, PatchRules, QuoteRule};
+use crate::features::guard;
 use crate::session::Message;
-use crate::system::paths;
-use crate::system::settings::Backend;
+use crate::system::settings::{Backend, PROJECT_FILE};
+use crate::system::state::SessionState;
+use crate::system::{paths, rules};
 
 pub const TOOLS: Toolset = Toolset {
     arguments: ArgumentNames {
@@ -82,13 +86,23 @@ impl HookHost for Claude {
         transcript::wait_for(event.transcript_path.as_deref(), &event.tool_use_id);
     }
 
-    /// Claude Code names its project, but may be working in another worktree of it.
+    fn is_answered_elsewhere(&self, name: EventName, _: &Event, state: &SessionState) -> bool {
+        plugin::leaves_to_settings(name, state)
+    }
+
+    /// Claude Code names the folder in which it was started, but may be working in another worktree. A subfolder is a
+    /// project only if it has files of ours.
     fn project_root(&self, cwd: &Path) -> PathBuf {
         let worktree = paths::project_root(cwd);
         let named = paths::variable("CLAUDE_PROJECT_DIR").map(PathBuf::from);
         let is_linked_worktree =
             || std::fs::read_to_string(worktree.join(".git")).is_ok_and(|link| link.contains("worktrees"));
-        named.filter(|project| project.starts_with(&worktree) || !is_linked_worktree()).unwrap_or(worktree)
+        let is_project = |named: &PathBuf| match named.strip_prefix(&worktree) {
+            Ok(inside) if inside.as_os_str().is_empty() => true,
+            Ok(_) => [PROJECT_FILE, rules::FILE, guard::FOLDER_NAME].iter().any(|ours| named.join(ours).exists()),
+            Err(_) => !is_linked_worktree(),
+        };
+        named.filter(is_project).unwrap_or(worktree)
     }
 
     fn expand_path(&self, path: &str) -> PathBuf {

@@ -4,11 +4,61 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::Claude;
-use crate::hosts::hook::{EventName, HookSetup};
-use crate::hosts::setup::{Level, SettingsFile};
+use super::{Claude, plugin, validation};
+use crate::hosts::hook::obstacles::BEFORE_EDITS;
+use crate::hosts::hook::{EventName, HookSetup, entries};
+use crate::hosts::setup::doctor::Line;
+use crate::hosts::setup::{Level, SettingsFile, without_repeats};
+use crate::system::failure::Failure;
+use crate::system::git::checkout;
 use crate::system::paths;
 use crate::system::settings::ModelKey;
+
+const SHARED: &str = ".claude/settings.json";
+const PERSONAL: &str = ".claude/settings.local.json";
+const MANAGED: &str = if cfg!(windows) {
+    r"C:\Program Files\ClaudeCode\managed-settings.json"
+} else if cfg!(target_os = "macos") {
+    "/Library/Application Support/ClaudeCode/managed-settings.json"
+} else {
+    "/etc/claude-code/managed-settings.json"
+};
+const VARIABLES_AGAINST_HOOKS: [&str; 2] = ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"];
+
+/// It looks in no folder above `cwd`, but for the personal file of the main checkout.
+fn project_files_read_from(cwd: &Path) -> [PathBuf; 3] {
+    [cwd.join(SHARED), cwd.join(PERSONAL), Claude.file_read_throughout(cwd)]
+}
+
+pub fn settings_read_from(cwd: &Path) -> Vec<PathBuf> {
+    let users = super::home().map(|folder| folder.join(Claude.settings_name()));
+    without_repeats(users.into_iter().chain(project_files_read_from(cwd)))
+}
+
+pub fn loaded(paths: &[PathBuf]) -> Vec<SettingsFile> {
+    SettingsFile::open_readable(paths).into_iter().filter(|file| Claude.refusal(file).is_none()).collect()
+}
+
+/// Each turns us off from wherever it stands: a `false` in another file does not undo it.
+fn switches(files: &[SettingsFile]) -> Vec<Line> {
+    let managed = loaded(&[MANAGED.into()]);
+    let mut causes = Vec::new();
+    for file in files.iter().chain(&managed) {
+        let (settings, path) = (file.value(), file.path.display());
+        if settings["disableAllHooks"] == true {
+            causes.push(format!("`disableAllHooks` in {path} turns every hook off; take it out"));
+        }
+        if settings["allowManagedHooksOnly"] == true && file.path == Path::new(MANAGED) {
+            causes.push(format!("`allowManagedHooksOnly` in {path} turns our hooks off; ask your administrator"));
+        }
+        if settings["env"]["COMMENT_JUDGE_MODE"] == "off" {
+            causes.push(format!("`env` in {path} sets COMMENT_JUDGE_MODE to off; take it out"));
+        }
+    }
+    let set = VARIABLES_AGAINST_HOOKS.into_iter().filter(|name| paths::is_switched_on(name));
+    causes.extend(set.map(|name| format!("{name} turns every hook off; unset it")));
+    causes.into_iter().map(Line::Fault).collect()
+}
 
 impl HookSetup for Claude {
     fn title(&self) -> &'static str {
@@ -19,11 +69,57 @@ impl HookSetup for Claude {
         level.folder(".claude", super::home)
     }
 
-    fn settings_names(&self, level: Level) -> &'static [&'static str] {
-        match level {
-            Level::Project(_) => &["settings.json", "settings.local.json"],
-            Level::User => &["settings.json"],
+    fn settings_name(&self) -> &'static str {
+        "settings.json"
+    }
+
+    fn project_files(&self, cwd: &Path) -> Vec<PathBuf> {
+        let root = paths::project_root(cwd);
+        [&[root.join(SHARED), root.join(PERSONAL)][..], &project_files_read_from(cwd)].concat()
+    }
+
+    fn file_read_throughout(&self, cwd: &Path) -> PathBuf {
+        checkout::main_checkout(&paths::project_root(cwd)).join(PERSONAL)
+    }
+
+    fn files_read_from(&self, cwd: &Path) -> Vec<PathBuf> {
+        let mut files = settings_read_from(cwd);
+        files.extend(plugin::hooks_file(cwd, &loaded(&files)));
+        files
+    }
+
+    fn ask_about(&self, file: &SettingsFile) -> Option<Failure> {
+        self.plugin_root(&file.path).is_none().then(|| validation::complaint(file))?
+    }
+
+    fn plugin_root(&self, file: &Path) -> Option<PathBuf> {
+        plugin::root_of(file)
+    }
+
+    fn obstacles(&self, cwd: &Path, loaded: &[SettingsFile]) -> Vec<Line> {
+        let mut lines = switches(loaded);
+        let (of_plugin, settings): (Vec<_>, Vec<_>) =
+            loaded.iter().partition(|file| plugin::root_of(&file.path).is_some());
+        let hooks = entries::find_for(BEFORE_EDITS, settings.iter().copied());
+        // It runs a command that stands in several files only once.
+        if hooks.iter().any(|hook| hook.command != hooks[0].command) {
+            lines.push(Line::Warning(format!(
+                "our {BEFORE_EDITS} hooks have different commands, so each edit is judged twice; keep one, or make them the same"
+            )));
         }
+        let holds_us = |file: &&&SettingsFile| !entries::find(file).is_empty();
+        let reaches_subfolders =
+            |file: &&SettingsFile| !file.path.starts_with(cwd.join(".claude")) || file.path == self.file_read_throughout(cwd);
+        if of_plugin.is_empty() && !hooks.is_empty() && !settings.iter().filter(holds_us).any(reaches_subfolders) {
+            lines.push(Line::Fact(
+                "Claude Code reads this only when it is started in this very folder; to start it in a subfolder, run `comment-judge init claude` there once".to_owned(),
+            ));
+        }
+        lines
+    }
+
+    fn writing_tools(&self) -> &'static [&'static [&'static str]] {
+        &[&["Edit"], &["Write"], &["Bash"]]
     }
 
     /// After a command that fails, it raises only `PostToolUseFailure`.

@@ -5,12 +5,13 @@ mod once;
 mod route;
 mod setup;
 mod transcript;
+mod trust;
 
 use std::path::PathBuf;
 
 pub use model::CodexModel;
 
-use super::hook::{self, Event, HookHost, Permission};
+use super::hook::{self, Event, EventName, HookHost, Permission};
 use super::tools::Toolset;
 use crate::analysis::shell::Patch;
 use crate::analysis::text::words::digest;
@@ -18,6 +19,7 @@ use crate::gate;
 use crate::session::{Answer, Call, Message, SessionContext, Speaker, ToolCall};
 use crate::system::paths;
 use crate::system::settings::Backend;
+use crate::system::state::SessionState;
 
 pub const TOOLS: Toolset = Toolset {
     look_up: &["view_image", "update_plan", "tool_search", "request_user_input"],
@@ -59,6 +61,10 @@ impl HookHost for Codex {
             }
         }
         messages
+    }
+
+    fn is_answered_elsewhere(&self, name: EventName, event: &Event, state: &SessionState) -> bool {
+        once::is_repeat(name, event, state)
     }
 
     fn before(&self, session: &SessionContext, tool: &ToolCall) -> Answer {

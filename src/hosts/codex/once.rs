@@ -11,8 +11,10 @@ use serde_json::Value;
 
 use super::TOOLS;
 use crate::analysis::text::words::digest;
+use crate::hosts::hook::{Event, EventName};
 use crate::session::{Answer, Decision, SessionContext, ToolAction, ToolCall};
 use crate::system::files;
+use crate::system::state::SessionState;
 
 const POLL: Duration = Duration::from_millis(2);
 
@@ -62,6 +64,19 @@ pub fn answer(session: &SessionContext, tool: &ToolCall, decide: impl FnOnce() -
         let _ = file.write_all(&bytes);
     }
     answer
+}
+
+/// For the events that are about no call. Codex adds up the answers to those, so only the first hook gives one.
+pub fn is_repeat(name: EventName, event: &Event, state: &SessionState) -> bool {
+    let progress = || Some(event.transcript_path.as_ref()?.metadata().ok()?.len().to_string());
+    let moment = match name {
+        // These can come again within a turn, but only once the transcript has grown.
+        EventName::SessionStart => progress(),
+        EventName::Stop if event.stop_hook_active => progress(),
+        EventName::UserPromptSubmit | EventName::Stop if !event.turn_id.is_empty() => Some(event.prompt.clone()),
+        _ => None,
+    };
+    moment.is_some_and(|moment| !state.first_time(&digest(&[&name.spelled(), &event.agent_id, &event.turn_id, &moment])))
 }
 
 /// For a call that has run.

@@ -4,11 +4,24 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::Codex;
+use super::{Codex, trust};
+use crate::analysis::text::decode::Encoding;
 use crate::hosts::hook::HookSetup;
-use crate::hosts::setup::{Level, SettingsFile};
+use crate::hosts::setup::doctor::Line;
+use crate::hosts::setup::{Level, SettingsFile, folders_down_to, without_repeats};
+use crate::system::failure::{Failure, Result};
+use crate::system::git::checkout;
 use crate::system::paths;
 use crate::system::settings::ModelKey;
+
+const FOLDER: &str = ".codex";
+const HOOKS: &str = ".codex/hooks.json";
+
+/// In a linked worktree, Codex takes a folder's hooks from the same place in the main checkout.
+fn hooks_file_for(folder: &Path) -> PathBuf {
+    let root = paths::project_root(folder);
+    checkout::main_checkout(&root).join(folder.strip_prefix(&root).unwrap_or(folder)).join(HOOKS)
+}
 
 impl HookSetup for Codex {
     fn title(&self) -> &'static str {
@@ -16,11 +29,50 @@ impl HookSetup for Codex {
     }
 
     fn folder(&self, level: Level) -> Option<PathBuf> {
-        level.folder(".codex", super::home)
+        level.folder(FOLDER, super::home)
     }
 
-    fn settings_names(&self, _: Level) -> &'static [&'static str] {
-        &["hooks.json"]
+    fn settings_name(&self) -> &'static str {
+        "hooks.json"
+    }
+
+    fn project_files(&self, cwd: &Path) -> Vec<PathBuf> {
+        let own = paths::project_root(cwd).join(HOOKS);
+        folders_down_to(cwd).into_iter().map(hooks_file_for).chain([own]).collect()
+    }
+
+    fn file_read_throughout(&self, cwd: &Path) -> PathBuf {
+        hooks_file_for(&paths::project_root(cwd))
+    }
+
+    fn files_read_from(&self, cwd: &Path) -> Vec<PathBuf> {
+        let users = super::home().map(|folder| folder.join(self.settings_name()));
+        let with_settings = folders_down_to(cwd).into_iter().filter(|folder| folder.join(FOLDER).is_dir());
+        without_repeats(users.into_iter().chain(with_settings.map(hooks_file_for)))
+    }
+
+    /// A linked worktree needs the folder, though its hooks come from the main checkout.
+    fn prepare_project(&self, cwd: &Path) -> Result<()> {
+        let folder = paths::project_root(cwd).join(FOLDER);
+        std::fs::create_dir_all(&folder).map_err(|error| Failure::file("create", &folder, error))
+    }
+
+    fn refusal(&self, file: &SettingsFile) -> Option<Failure> {
+        let is_marked = file.encoding() != Encoding::Utf8;
+        let marked = is_marked.then(|| Failure::new("it is not plain UTF-8").help("save it as UTF-8 without a byte order mark"));
+        marked.or_else(|| file.fault_as_plain_json())
+    }
+
+    fn obstacles(&self, cwd: &Path, loaded: &[SettingsFile]) -> Vec<Line> {
+        trust::obstacles(cwd, loaded)
+    }
+
+    fn writing_tools(&self) -> &'static [&'static [&'static str]] {
+        &[&["apply_patch", "Edit", "Write"], &["Bash"]]
+    }
+
+    fn uses_powershell(&self) -> bool {
+        true
     }
 
     fn skills_folder(&self, level: Level) -> Option<PathBuf> {
@@ -29,10 +81,6 @@ impl HookSetup for Codex {
 
     fn takes_skill_file(&self, _: &str) -> bool {
         true
-    }
-
-    fn reminder(&self) -> Option<&'static str> {
-        Some("Codex silently skips hooks that you have not trusted: start it, open /hooks and trust these.")
     }
 
     fn sample_call(&self, path: &Path, text: &str) -> (&'static str, Value) {

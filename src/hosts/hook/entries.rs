@@ -2,109 +2,54 @@
 
 use std::time::Duration;
 
-use jsonc_parser::cst::{CstInputValue, CstNode, CstObject};
-use serde_json::Value;
+use jsonc_parser::cst::{CstArray, CstNode, CstObject};
+use regex::Regex;
+use serde_json::{Value, json};
 
-use super::EventName;
-use crate::hosts::setup::{SettingsFile, installed};
+use super::{HookHost, lines};
+use crate::hosts::setup::{SettingsFile, insertable};
 use crate::system::failure::Result;
 
 /// For parsing, proving and waiting on locks.
 const SPARE_SECONDS: u64 = 30;
+pub const WINDOWS_COMMAND: &str = "commandWindows";
 
 pub struct Hook {
     pub event: String,
     pub command: String,
-    pub timeout_seconds: Option<u64>,
+    /// The whole entry, as it was read.
+    pub fields: Value,
+    pub matcher: String,
     node: CstObject,
+    group: CstObject,
 }
 
-/// Before a tool runs, a guard's judge and the comment judge may each take their whole time.
-pub fn seconds_needed(event: &str, timeout: Duration) -> u64 {
-    let judges = match event {
-        "PreToolUse" => 2,
-        "PostToolUse" | "PostToolUseFailure" | "Stop" => 1,
-        _ => 0,
-    };
-    judges * timeout.as_millis().div_ceil(1000) as u64
-}
-
-/// The same on every machine, and silent for a teammate who has not run `init`.
-fn command(host: &str) -> String {
-    let executable = format!("\"$HOME/{}\"", installed::executable_under_home());
-    format!("test ! -x {executable} || exec {executable} hook {host}")
-}
-
-/// Whether running `line` can start nothing but a comment-judge that this user installed.
-pub fn runs_only_us(line: &str, host: &str) -> bool {
-    [command(host), format!("comment-judge hook {host}"), format!("comment-judge-{host}")]
-        .contains(&line.trim().to_owned())
-}
-
-fn is_ours(command: &str) -> bool {
-    command.contains("comment-judge-claude")
-        || command.contains("comment-judge")
-            && crate::hosts::WITH_HOOKS.iter().any(|host| command.contains(&format!("hook {}", host.name())))
-}
-
-pub fn find(file: &SettingsFile) -> Vec<Hook> {
-    let events =
-        file.object().and_then(|root| root.object_value("hooks")).map(|hooks| hooks.properties()).unwrap_or_default();
-    let mut found = Vec::new();
-    for event in events {
-        let groups = event.array_value().map(|groups| groups.elements()).unwrap_or_default();
-        let handlers = groups
-            .iter()
-            .filter_map(|group| group.as_object()?.array_value("hooks"))
-            .flat_map(|handlers| handlers.elements());
-        found.extend(handlers.filter_map(|handler| {
-            let fields: Value = handler.to_serde_value()?;
-            let command = fields["command"].as_str().filter(|command| is_ours(command))?.to_owned();
-            Some(Hook {
-                event: event.decoded_name()?,
-                command,
-                timeout_seconds: fields["timeout"].as_u64(),
-                node: handler.as_object()?,
-            })
-        }));
+impl Hook {
+    pub fn timeout_seconds(&self) -> Option<u64> {
+        self.fields["timeout"].as_u64()
     }
-    found
-}
 
-pub fn add(file: &SettingsFile, host: &str, wanted: &[EventName], timeout: Duration) -> Result<()> {
-    let events = file
-        .object_or_new()?
-        .object_value_or_create("hooks")
-        .ok_or_else(|| file.wrong_shape("`hooks`", "an object"))?;
-    let (command, existing) = (command(host), find(file));
-    for event in wanted.iter().map(|event| event.spelled()) {
-        let seconds = seconds_needed(&event, timeout) + SPARE_SECONDS;
-        let mut present = existing.iter().filter(|hook| hook.event == event).peekable();
-        if present.peek().is_none() {
-            let handler =
-                object([("type", "command".into()), ("command", command.as_str().into()), ("timeout", seconds.into())]);
-            let groups = events
-                .array_value_or_create(&event)
-                .ok_or_else(|| file.wrong_shape(&format!("`hooks.{event}`"), "a list"))?;
-            groups.append(object([("hooks", vec![handler].into())]));
-        }
-        for hook in present {
-            // A command that sets a variable was tuned by its owner.
-            if hook.command != command && !hook.command.contains("COMMENT_JUDGE_") {
-                set(&hook.node, "command", command.as_str().into());
+    /// A matcher is a list of whole names, or else a regular expression.
+    fn sees(&self, tool: &str) -> bool {
+        match self.matcher.as_str() {
+            "" | "*" => true,
+            names if names.chars().all(|c| c.is_ascii_alphanumeric() || "_|, ".contains(c)) => {
+                names.split(['|', ',']).any(|name| name.trim() == tool)
             }
-            if hook.timeout_seconds.is_none_or(|current| current < seconds) {
-                set(&hook.node, "timeout", seconds.into());
-            }
+            pattern => Regex::new(pattern).is_ok_and(|pattern| pattern.is_match(tool)),
         }
     }
-    Ok(())
-}
 
-/// Also removes each group, event and `hooks` object that this leaves empty.
-pub fn remove(file: &SettingsFile) {
-    for hook in find(file) {
-        let mut node = CstNode::from(hook.node);
+    fn set(&self, name: &str, value: &Value) {
+        match self.node.get(name) {
+            Some(property) => property.set_value(insertable(value)),
+            None => drop(self.node.append(name, insertable(value))),
+        }
+    }
+
+    /// Also removes each group, event and `hooks` object that this leaves empty.
+    fn remove(self) {
+        let mut node = CstNode::from(self.node);
         while let Some(parent) = node.parent().filter(|parent| !parent.is_root()) {
             let is_group = parent.as_object().is_some_and(|object| object.get("hooks").is_some())
                 && parent.parent().is_some_and(|outer| outer.is_array());
@@ -120,13 +65,115 @@ pub fn remove(file: &SettingsFile) {
     }
 }
 
-fn object<const N: usize>(fields: [(&str, CstInputValue); N]) -> CstInputValue {
-    CstInputValue::Object(fields.into_iter().map(|(name, value)| (name.to_owned(), value)).collect())
+/// Before a tool runs, a guard's judge and the comment judge may each take their whole time.
+fn seconds_needed(event: &str, timeout: Duration) -> u64 {
+    let judges = match event {
+        "PreToolUse" => 2,
+        "PostToolUse" | "PostToolUseFailure" | "Stop" => 1,
+        _ => 0,
+    };
+    judges * timeout.as_millis().div_ceil(1000) as u64 + SPARE_SECONDS
 }
 
-fn set(object: &CstObject, name: &str, value: CstInputValue) {
-    match object.get(name) {
-        Some(property) => property.set_value(value),
-        None => drop(object.append(name, value)),
+pub fn find(file: &SettingsFile) -> Vec<Hook> {
+    let events =
+        file.object().and_then(|root| root.object_value("hooks")).map(|hooks| hooks.properties()).unwrap_or_default();
+    let mut found = Vec::new();
+    for event in events {
+        let groups = event.array_value().map(|groups| groups.elements()).unwrap_or_default();
+        for group in groups.iter().filter_map(CstNode::as_object) {
+            let handlers = group.array_value("hooks").map(|handlers| handlers.elements()).unwrap_or_default();
+            found.extend(handlers.iter().filter_map(|handler| {
+                let fields: Value = handler.to_serde_value()?;
+                Some(Hook {
+                    event: event.decoded_name()?,
+                    command: fields["command"].as_str().filter(|command| lines::is_ours(command))?.to_owned(),
+                    fields,
+                    matcher: group.to_serde_value()?["matcher"].as_str().unwrap_or_default().to_owned(),
+                    node: handler.as_object()?,
+                    group: group.clone(),
+                })
+            }));
+        }
     }
+    found
+}
+
+pub fn find_for<'a>(event: &str, files: impl IntoIterator<Item = &'a SettingsFile>) -> Vec<Hook> {
+    files.into_iter().flat_map(find).filter(|hook| hook.event == event).collect()
+}
+
+/// The tools that can write files, and that the matchers keep from all of `hooks`.
+pub fn unseen_tools(host: &dyn HookHost, hooks: &[Hook]) -> Vec<&'static str> {
+    let is_seen = |names: &[&str]| hooks.iter().any(|hook| names.iter().any(|name| hook.sees(name)));
+    host.writing_tools().iter().filter(|names| !is_seen(names)).map(|names| names[0]).collect()
+}
+
+/// Gives each change, worded to follow "would".
+pub fn add(file: &SettingsFile, host: &dyn HookHost, timeout: Duration) -> Result<Vec<String>> {
+    let events = file
+        .object_or_new()?
+        .object_value_or_create("hooks")
+        .ok_or_else(|| file.wrong_shape("`hooks`", "an object"))?;
+    let mut changes = Vec::new();
+    for event in host.events().into_iter().map(|event| event.spelled()) {
+        let groups = events
+            .array_value_or_create(&event)
+            .ok_or_else(|| file.wrong_shape(&format!("`hooks.{event}`"), "a list"))?;
+        let mut wanted = json!({"type": "command", "command": lines::posix(host.name(), &event)});
+        if host.uses_powershell() {
+            wanted[WINDOWS_COMMAND] = lines::powershell(host.name(), &event).into();
+        }
+        wanted["timeout"] = seconds_needed(&event, timeout).into();
+
+        let present = find_for(&event, [file]);
+        if present.is_empty() {
+            append_group(&groups, &wanted);
+            changes.push(format!("add the {event} hook"));
+        } else if event.contains("ToolUse") && !unseen_tools(host, &present).is_empty() {
+            widen(present, &groups);
+            changes.push("take off a matcher that hides tools from it".to_owned());
+        }
+        for hook in find_for(&event, [file]) {
+            changes.extend(update(&hook, &wanted).into_iter().map(str::to_owned));
+        }
+    }
+    Ok(changes)
+}
+
+fn append_group(groups: &CstArray, handler: &Value) {
+    groups.append(insertable(&json!({"hooks": [handler]})));
+}
+
+/// Leaves one hook that sees every tool. Other hooks under the same matcher keep it.
+fn widen(mut hooks: Vec<Hook>, groups: &CstArray) {
+    let is_alone = hooks[0].group.array_value("hooks").is_some_and(|handlers| handlers.elements().len() == 1);
+    match hooks[0].group.get("matcher").filter(|_| is_alone) {
+        Some(matcher) => {
+            matcher.remove();
+            hooks.remove(0);
+        }
+        None => append_group(groups, &hooks[0].fields),
+    }
+    hooks.into_iter().for_each(Hook::remove);
+}
+
+fn update(hook: &Hook, wanted: &Value) -> Vec<&'static str> {
+    let mut changes = Vec::new();
+    for (name, change) in [("command", "write the current command"), (WINDOWS_COMMAND, "add the command for Windows")] {
+        let is_tuned = lines::is_tuned(&hook.command) || hook.fields[name].as_str().is_some_and(lines::is_tuned);
+        if let Some(line) = wanted.get(name).filter(|line| !is_tuned && hook.fields[name] != **line) {
+            hook.set(name, line);
+            changes.push(change);
+        }
+    }
+    if hook.timeout_seconds() < wanted["timeout"].as_u64() {
+        hook.set("timeout", &wanted["timeout"]);
+        changes.push("set a timeout that leaves room for `timeoutMs`");
+    }
+    changes
+}
+
+pub fn remove(file: &SettingsFile) {
+    find(file).into_iter().for_each(Hook::remove);
 }

@@ -52,6 +52,12 @@ pub struct Event {
     /// Empty outside a subagent.
     #[serde(deserialize_with = "or_default")]
     pub agent_id: String,
+    /// Only Codex gives it.
+    #[serde(deserialize_with = "or_default")]
+    pub turn_id: String,
+    /// This turn has already been kept from stopping.
+    #[serde(deserialize_with = "or_default")]
+    pub stop_hook_active: bool,
     #[serde(deserialize_with = "or_default")]
     pub prompt: String,
     #[serde(deserialize_with = "or_default")]

@@ -1,91 +1,108 @@
 //! Runs each of our hooks as the host has it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use super::entries::{self, Hook};
-use super::{EventName, HookHost};
+use super::entries::{self, Hook, WINDOWS_COMMAND};
+use super::obstacles::{self, BEFORE_EDITS};
+use super::{HookHost, Hooks, lines, skills};
 use crate::analysis::text::secrets::mask;
-use crate::hosts::setup::doctor::{Line, SAMPLE, SAMPLE_PATH};
-use crate::hosts::setup::{Level, SettingsFile, models};
+use crate::hosts::setup::doctor::{Checkup, Line, SAMPLE, SAMPLE_PATH};
+use crate::hosts::setup::{self, Level, SettingsFile, installed, models};
 use crate::system::failure::{Failure, Result};
-use crate::system::project::Project;
-use crate::system::{files, process};
+use crate::system::{files, paths, process};
 
 const HOOK_TIME: Duration = Duration::from_secs(60);
 
-pub fn examine(host: &dyn HookHost, project: &Project, files: &[SettingsFile], say: &mut dyn FnMut(Line)) {
-    let settings = &project.settings;
-    let user_folder = host.folder(Level::User).unwrap_or_default();
-    let user_files: Vec<_> = host.settings_names(Level::User).iter().map(|name| user_folder.join(name)).collect();
-    let mut events = Vec::new();
-    for file in files {
-        let found = entries::find(file);
-        if !found.is_empty() {
-            say(Line::Fact(file.path.display().to_string()));
+pub fn examine(host: &'static dyn HookHost, checkup: &Checkup, say: &mut dyn FnMut(Line)) {
+    let files = SettingsFile::open_readable(&host.files_read_from(checkup.cwd));
+    for file in files.iter().filter(|file| !entries::find(file).is_empty()) {
+        say(Line::Fact(file.path.display().to_string()));
+        for hook in entries::find(file) {
+            say(examine_hook(host, checkup, file, &hook));
         }
-        for hook in found {
-            let started = Instant::now();
-            let may_run = user_files.contains(&file.path) || entries::runs_only_us(&hook.command, host.name());
-            say(match may_run.then(|| try_hook(&hook, host, &project.root)) {
-                None => Line::Warning(format!(
-                    "{} `{}` was not tried, since a cloned project could have put any command there; read it, or run `comment-judge init {}`",
-                    hook.event,
-                    mask(&hook.command),
-                    host.name()
-                )),
-                Some(Ok(())) => Line::Ok(format!("{} answered in {} ms", hook.event, started.elapsed().as_millis())),
-                Some(Err(failure)) => {
-                    Line::Fault(format!("{} `{}`: {}", hook.event, mask(&hook.command), failure.one_line()))
-                }
-            });
-            if let Some(seconds) = hook
-                .timeout_seconds
-                .filter(|seconds| *seconds <= entries::seconds_needed(&hook.event, settings.timeout))
-            {
-                say(Line::Warning(format!(
-                    "its timeout of {seconds} s leaves no room for `timeoutMs`; run `comment-judge init {}` again",
-                    host.name()
-                )));
-            }
-            events.push(hook.event);
+        if host.refusal(file).is_none() {
+            host.ask_about(file).iter().for_each(|refusal| say(Line::Fault(obstacles::dropped_file(host, file, refusal))));
+        }
+        if host.plugin_root(&file.path).is_none() {
+            what_init_would_do(host, checkup, &file.path).into_iter().for_each(&mut *say);
         }
     }
-    for missing in host.events().into_iter().map(EventName::spelled).filter(|event| !events.contains(event)) {
-        say(Line::Warning(format!("there is no {missing} hook; `comment-judge init {}` adds it", host.name())));
-    }
-    if let Some(reminder) = host.reminder() {
-        say(Line::Fact(reminder.to_owned()));
-    }
-    models::examine_hook_host(host, settings, files, say);
+    models::examine_hook_host(host, &checkup.project.settings, &files, say);
 }
 
-/// Runs the command as the host would, on a sample in a scratch folder, with the built-in judge so that it costs nothing.
-fn try_hook(hook: &Hook, host: &dyn HookHost, root: &Path) -> Result<()> {
+fn examine_hook(host: &'static dyn HookHost, checkup: &Checkup, file: &SettingsFile, hook: &Hook) -> Line {
+    let in_powershell = cfg!(windows) && host.uses_powershell();
+    let line = hook.fields[WINDOWS_COMMAND].as_str().filter(|_| in_powershell).unwrap_or(&hook.command);
+    let (init, plugin) = (setup::init_command(&Hooks(host), &file.path), host.plugin_root(&file.path));
+    let is_users_own = plugin.is_some() || setup::is_users_own(&Hooks(host), &file.path);
+    if !is_users_own && !checkup.may_run_any_hook && !lines::runs_only_us(line, host.name()) {
+        let as_line = if hook.event == BEFORE_EDITS { Line::Fault } else { Line::Warning };
+        return as_line(format!(
+            "{} `{}` was not tried, since a cloned project could have put any command there; read it, then pass --run-project-hooks",
+            hook.event,
+            mask(line)
+        ));
+    }
+    let mut shell = if in_powershell { Command::new("powershell") } else { Command::new(posix_shell()) };
+    shell.args(if in_powershell { &["-NoProfile", "-Command"][..] } else { &["-c"] }).arg(line);
+    shell.current_dir(checkup.cwd).env("CLAUDE_PROJECT_DIR", checkup.cwd);
+    shell.envs(plugin.iter().map(|root| ("CLAUDE_PLUGIN_ROOT", root)));
+    let started = Instant::now();
+    match try_hook(&mut shell, &hook.event, host) {
+        Ok(()) => Line::Ok(format!("{} answered in {} ms", hook.event, started.elapsed().as_millis())),
+        Err(failure) => Line::Fault(format!("{} `{}`: {}; run {init}", hook.event, mask(line), failure.one_line())),
+    }
+}
+
+/// Git for Windows puts only `git` on PATH.
+fn posix_shell() -> PathBuf {
+    let beside_git = || Some(which::which("git").ok()?.parent()?.with_file_name("bin").join("bash.exe"));
+    let git_bash = || paths::variable("CLAUDE_CODE_GIT_BASH_PATH").map(PathBuf::from).or_else(beside_git);
+    cfg!(windows).then(git_bash).flatten().filter(|bash| bash.exists()).unwrap_or_else(|| "sh".into())
+}
+
+/// Sends an edit in a scratch folder, with the built-in judge so that it costs nothing.
+fn try_hook(shell: &mut Command, event: &str, host: &dyn HookHost) -> Result<()> {
     let scratch =
         tempfile::tempdir().map_err(|error| Failure::file("create a folder in", &std::env::temp_dir(), error))?;
     files::create_private_folder(scratch.path()).map_err(|error| Failure::file("create", scratch.path(), error))?;
     let (tool, input) = host.sample_call(&scratch.path().join(SAMPLE_PATH), SAMPLE);
-    let event = json!({"session_id": "doctor", "cwd": scratch.path(), "hook_event_name": hook.event, "tool_name": tool, "tool_input": input, "tool_use_id": "doctor", "prompt": "Hello"});
-    let mut shell = Command::new("sh");
-    shell
-        .args(["-c", &hook.command])
-        .current_dir(root)
-        .env("CLAUDE_PROJECT_DIR", root)
-        .env("XDG_STATE_HOME", scratch.path());
-    shell.env("COMMENT_JUDGE_BACKEND", "builtin").env("COMMENT_JUDGE_LOG", scratch.path().join("log"));
-    let finished = process::run(&mut shell, &event.to_string(), Instant::now() + HOOK_TIME)
+    let sample = json!({"session_id": "doctor", "cwd": scratch.path(), "hook_event_name": event, "tool_name": tool, "tool_input": input, "tool_use_id": "doctor", "prompt": "Hello"});
+    let log = scratch.path().join("log");
+    shell.env("XDG_STATE_HOME", scratch.path()).env("COMMENT_JUDGE_LOG", &log);
+    shell.env("COMMENT_JUDGE_BACKEND", "builtin").env("COMMENT_JUDGE_WHEN", "edit");
+    let finished = process::run(shell, &sample.to_string(), Instant::now() + HOOK_TIME)
         .map_err(|error| Failure::new(format!("cannot start a shell: {error}")))?;
-    let again = format!("run `comment-judge init {}`", host.name());
     if !finished.succeeded() {
         let status = finished.status.map_or("no answer in time".to_owned(), |status| status.to_string());
-        return Err(Failure::new(format!("{status}: {}", finished.stderr.trim())).help(again));
+        return Err(Failure::new(format!("{status}: {}", finished.stderr.trim())));
     }
-    let answer = serde_json::from_str::<Value>(&finished.stdout).ok().filter(Value::is_object);
-    answer
-        .map(drop)
-        .ok_or_else(|| Failure::new("it gave no answer, so comment-judge is not installed where it points").help(again))
+    let answer = serde_json::from_str::<Value>(&finished.stdout).unwrap_or_default();
+    if !answer.is_object() || answer["systemMessage"] == lines::NOT_INSTALLED {
+        return Err(Failure::new("it gave no answer, so comment-judge is not installed where it points"));
+    }
+    let was_judged = log.exists() || answer.get("hookSpecificOutput").is_some();
+    match answer["systemMessage"].as_str() {
+        Some(message) if event == BEFORE_EDITS && !was_judged => Err(Failure::new(message)),
+        _ => Ok(()),
+    }
+}
+
+fn what_init_would_do(host: &'static dyn HookHost, checkup: &Checkup, path: &Path) -> Option<Line> {
+    let unsaved = SettingsFile::open(path).ok()?;
+    let mut changes = entries::add(&unsaved, host, checkup.project.settings.timeout).ok()?;
+    let level = if setup::is_users_own(&Hooks(host), path) { Level::User } else { Level::Project(checkup.cwd) };
+    if skills::are_outdated(host, level) {
+        changes.push("install the current skills".to_owned());
+    }
+    if installed::is_another_build() {
+        changes.push("have the hooks run this build of comment-judge".to_owned());
+    }
+    let changes = setup::without_repeats(changes).join(", ");
+    let init = setup::init_command(&Hooks(host), path);
+    (!changes.is_empty()).then(|| Line::Warning(format!("running {init} again would {changes}")))
 }

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::{EventName, HookHost, entries, health, skills};
-use crate::hosts::setup::doctor::Line;
-use crate::hosts::setup::{Installer, Level, SettingsFile, no_home};
-use crate::system::failure::Result;
-use crate::system::project::Project;
+use super::{EventName, HookHost, entries, health, obstacles, skills};
+use crate::hosts::setup::doctor::{Checkup, Line};
+use crate::hosts::setup::{self, Edited, Installer, Level, SettingsFile, no_home};
+use crate::system::failure::{Failure, Result};
+use crate::system::git::checkout;
 use crate::system::settings::{Backend, ModelKey, Settings};
 
 /// What `init` and `doctor` need to know of such a host.
@@ -17,8 +17,48 @@ pub trait HookSetup {
 
     fn folder(&self, level: Level) -> Option<PathBuf>;
 
-    /// The files in that folder that may hold hooks. The first is the one to create.
-    fn settings_names(&self, level: Level) -> &'static [&'static str];
+    /// The file in that folder that holds hooks.
+    fn settings_name(&self) -> &'static str;
+
+    /// The files that `init` may edit for the project that holds `cwd`. The first is the one to create.
+    fn project_files(&self, cwd: &Path) -> Vec<PathBuf>;
+
+    /// A file that the host reads in every folder and worktree of that project.
+    fn file_read_throughout(&self, cwd: &Path) -> PathBuf;
+
+    /// Those that the host reads when it is started in `cwd`, the user's first.
+    fn files_read_from(&self, cwd: &Path) -> Vec<PathBuf>;
+
+    /// Whatever else the host needs to find the project's hooks from `cwd`.
+    fn prepare_project(&self, _cwd: &Path) -> Result<()> {
+        Ok(())
+    }
+
+    /// Why the host would drop `file`, as far as its text shows.
+    fn refusal(&self, file: &SettingsFile) -> Option<Failure> {
+        file.fault_as_plain_json()
+    }
+
+    /// Why the host itself says that it would drop `file`.
+    fn ask_about(&self, _file: &SettingsFile) -> Option<Failure> {
+        None
+    }
+
+    /// The folder of our plugin, if `file` holds its hooks.
+    fn plugin_root(&self, _file: &Path) -> Option<PathBuf> {
+        None
+    }
+
+    /// Those that are particular to this host. It has `loaded` these files.
+    fn obstacles(&self, cwd: &Path, loaded: &[SettingsFile]) -> Vec<Line>;
+
+    /// The tools that can write files, each with every name by which a matcher finds it.
+    fn writing_tools(&self) -> &'static [&'static [&'static str]];
+
+    /// Whether it runs a hook's `commandWindows` in PowerShell on Windows.
+    fn uses_powershell(&self) -> bool {
+        false
+    }
 
     /// The events to register.
     fn events(&self) -> Vec<EventName> {
@@ -28,11 +68,6 @@ pub trait HookSetup {
     fn skills_folder(&self, level: Level) -> Option<PathBuf>;
 
     fn takes_skill_file(&self, path: &str) -> bool;
-
-    /// What the user must still do by hand.
-    fn reminder(&self) -> Option<&'static str> {
-        None
-    }
 
     /// The tool and the input with which the host would write a new file.
     fn sample_call(&self, path: &Path, text: &str) -> (&'static str, Value);
@@ -48,6 +83,21 @@ pub trait HookSetup {
 
 pub struct Hooks(pub &'static dyn HookHost);
 
+impl Hooks {
+    /// One more file to edit, if the host would read none of `edited` when it is started in `cwd`.
+    fn file_to_reach(&self, cwd: &Path, edited: &[Edited]) -> Result<Option<Edited>> {
+        let (read, path) = (self.files_read_from(cwd), self.0.file_read_throughout(cwd));
+        if edited.iter().any(|Edited { file, .. }| file.path == path || read.contains(&file.path)) {
+            return Ok(None);
+        }
+        let mut notes = vec![format!("{} reads this file in {}, and not the one above.", self.title(), cwd.display())];
+        if setup::is_personal(&path) && !checkout::is_ignored(&path) {
+            notes.push("It is for you alone: add it to .gitignore.".to_owned());
+        }
+        Ok(Some(Edited { file: SettingsFile::open(&path)?, notes }))
+    }
+}
+
 impl Installer for Hooks {
     fn name(&self) -> &'static str {
         self.0.name()
@@ -62,16 +112,34 @@ impl Installer for Hooks {
     }
 
     fn settings_files(&self, level: Level) -> Result<Vec<PathBuf>> {
-        let folder = self.folder(level)?;
-        Ok(self.0.settings_names(level).iter().map(|name| folder.join(name)).collect())
+        Ok(match level {
+            Level::Project(cwd) => setup::without_repeats(self.0.project_files(cwd)),
+            Level::User => vec![self.folder(level)?.join(self.0.settings_name())],
+        })
+    }
+
+    fn files_read_from(&self, cwd: &Path) -> Vec<PathBuf> {
+        self.0.files_read_from(cwd)
     }
 
     fn is_set_up_in(&self, file: &SettingsFile) -> bool {
         !entries::find(file).is_empty()
     }
 
-    fn add_to(&self, file: &SettingsFile, settings: &Settings) -> Result<()> {
-        entries::add(file, self.name(), &self.0.events(), settings.timeout)
+    fn add_to(&self, mut files: Vec<SettingsFile>, level: Level, settings: &Settings) -> Result<Vec<Edited>> {
+        if files.iter().any(|file| self.is_set_up_in(file)) {
+            files.retain(|file| self.is_set_up_in(file));
+        } else {
+            files.truncate(1);
+        }
+        let mut edited: Vec<Edited> = files.into_iter().map(|file| Edited { file, notes: Vec::new() }).collect();
+        if let Level::Project(cwd) = level {
+            edited.extend(self.file_to_reach(cwd, &edited)?);
+        }
+        for Edited { file, .. } in &edited {
+            entries::add(file, self.0, settings.timeout)?;
+        }
+        Ok(edited)
     }
 
     fn remove_from(&self, file: &SettingsFile) {
@@ -79,17 +147,22 @@ impl Installer for Hooks {
     }
 
     fn install_files(&self, level: Level) -> Result<Vec<String>> {
-        let mut lines = skills::install(self.0, level)?;
-        lines.extend(self.0.reminder().map(|reminder| format!("  {reminder}")));
-        Ok(lines)
+        if let Level::Project(cwd) = level {
+            self.0.prepare_project(cwd)?;
+        }
+        skills::install(self.0, level)
     }
 
     fn remove_files(&self, level: Level) -> Result<Vec<String>> {
         skills::remove(self.0, level)
     }
 
-    fn examine(&self, project: &Project, files: &[SettingsFile], say: &mut dyn FnMut(Line)) {
-        health::examine(self.0, project, files, say);
+    fn obstacles(&self, cwd: &Path) -> Vec<Line> {
+        obstacles::find(self.0, cwd)
+    }
+
+    fn examine(&self, checkup: &Checkup, say: &mut dyn FnMut(Line)) {
+        health::examine(self.0, checkup, say);
     }
 
     fn backend(&self) -> Option<Backend> {

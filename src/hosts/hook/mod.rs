@@ -1,9 +1,11 @@
 //! The hook protocol that Claude Code and Codex share: one event in as JSON, one reply out.
 
-mod entries;
+pub mod entries;
 mod event;
 mod health;
 mod install;
+pub mod lines;
+pub mod obstacles;
 mod reply;
 mod skills;
 pub mod transcript;
@@ -53,6 +55,9 @@ pub trait HookHost: HookSetup + Sync {
     fn expand_path(&self, path: &str) -> PathBuf {
         path.into()
     }
+
+    /// Whether the host hands this event to another hook of ours too, which is the one to answer.
+    fn is_answered_elsewhere(&self, name: EventName, event: &Event, state: &SessionState) -> bool;
 
     fn before(&self, session: &SessionContext, tool: &ToolCall) -> Answer {
         gate::before(session, &Call::new(session, tool))
@@ -141,6 +146,9 @@ fn handle(host: &dyn HookHost, name: EventName, mut event: Event, cwd: &Path, de
     let root = host.project_root(event.workspace_cwd.as_deref().unwrap_or(cwd));
     let at_event = HostAtEvent { host, event: &event };
     let state = SessionState::new(&event.session_id);
+    if host.is_answered_elsewhere(name, &event, &state) {
+        return Reply::default();
+    }
     let session = SessionContext::new(&at_event, state, cwd, &root, SettingOverrides::default()).under(deadline);
     if matches!(name, EventName::UserPromptSubmit | EventName::Stop) || gate::is_guarded(&session) {
         deadline.watch();

@@ -1,6 +1,6 @@
 //! Our skills. A file that its owner has edited is never replaced or removed.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::HookHost;
 use crate::analysis::text::words::{digest, without_whitespace};
@@ -36,15 +36,23 @@ fn is_as_installed(text: &str) -> bool {
     text.trim_end().rsplit_once('\n').is_some_and(|(body, last)| last.contains(&format!("{STAMP}{}", checksum(body))))
 }
 
+fn stamped(path: &Path, text: &str) -> String {
+    let stamp = format!("{STAMP}{}", checksum(text));
+    if path.ends_with("SKILL.md") { format!("{text}\n<!-- {stamp} -->\n") } else { format!("{text}# {stamp}\n") }
+}
+
+/// Whether `install` would write any.
+pub fn are_outdated(host: &dyn HookHost, level: Level) -> bool {
+    files_for(host, level).into_iter().flatten().any(|(path, text)| {
+        let is_older = |current: String| is_as_installed(&current) && current != stamped(&path, text);
+        files::read_text(&path).is_ok_and(|current| current.is_none_or(is_older))
+    })
+}
+
 pub fn install(host: &dyn HookHost, level: Level) -> Result<Vec<String>> {
     let mut lines = Vec::new();
     for (path, text) in files_for(host, level)? {
-        let stamp = format!("{STAMP}{}", checksum(text));
-        let stamped = if path.ends_with("SKILL.md") {
-            format!("{text}\n<!-- {stamp} -->\n")
-        } else {
-            format!("{text}# {stamp}\n")
-        };
+        let stamped = stamped(&path, text);
         match files::read_text(&path)? {
             Some(current) if current == stamped => {}
             Some(current) if !is_as_installed(&current) => lines.push(format!("  kept your own {}", path.display())),

@@ -1,74 +1,156 @@
-//! Our entry in opencode's `plugin` list.
+//! Our entry in opencode's list of plugins.
 
-use jsonc_parser::cst::{CstNode, CstStringLit};
-use serde_json::{Map, Value};
+use std::path::PathBuf;
 
-use super::local_copy;
-use crate::hosts::setup::SettingsFile;
+use jsonc_parser::cst::{CstArray, CstNode, CstStringLit};
+use serde_json::{Map, Value, json};
+
+use super::releases::Major;
+use super::{config, local_copy};
+use crate::hosts::setup::{Edited, SettingsFile, insertable};
 use crate::system::failure::Result;
+use crate::system::paths;
 
 /// Set by the release workflow. Any other build cannot count on its version being on npm.
 pub const IS_PUBLISHED: bool = match option_env!("COMMENT_JUDGE_PUBLISHED") {
     Some(value) => matches!(value.as_bytes(), b"true"),
     None => false,
 };
+pub const LIST: &str = "plugin";
+const LIST_OF_VERSION_2: &str = "plugins";
+pub const HOME: &str = "{env:HOME}";
 
 pub struct Entry {
+    pub file: PathBuf,
     pub spec: String,
     pub options: Map<String, Value>,
+    pub is_only_for_version_2: bool,
     element: CstNode,
     name: CstStringLit,
 }
 
+impl Entry {
+    /// Without its scope, folder and version.
+    pub fn package(&self) -> &str {
+        let folder = self.spec.trim_end_matches("plugin.js").trim_end_matches(['/', '\\']);
+        folder.rsplit(['/', '\\']).next().and_then(|name| name.split('@').next()).unwrap_or_default()
+    }
+
+    pub fn is_ours(&self) -> bool {
+        !self.spec.starts_with('@') && self.package() == "comment-judge"
+    }
+}
+
+/// opencode pastes the variable into the file's text, so a backslash or a quote in it spoils the whole file.
+pub fn can_name_home() -> bool {
+    paths::variable("HOME").is_some_and(|home| !home.contains(['\\', '"']))
+}
+
 /// Pinned, because opencode installs an entry once and never refreshes it.
 pub fn spec() -> String {
-    if IS_PUBLISHED { local_copy::PINNED.to_owned() } else { format!("{{env:HOME}}/{}", local_copy::under_home()) }
-}
-
-fn is_ours(spec: &str) -> bool {
-    let name = spec.trim_end_matches("/plugin.js").trim_end_matches('/').rsplit('/').next().unwrap_or(spec);
-    !spec.starts_with('@') && name.split('@').next() == Some("comment-judge")
-}
-
-fn all(file: &SettingsFile) -> Vec<Entry> {
-    let elements =
-        file.object().and_then(|root| root.array_value("plugin")).map(|list| list.elements()).unwrap_or_default();
-    let entry = |element: CstNode| {
-        let parts = element.as_array().map_or_else(|| vec![element.clone()], |pair| pair.elements());
-        let name = parts.first()?.as_string_lit()?;
-        let options =
-            parts.get(1).and_then(|options| options.to_serde_value()?.as_object().cloned()).unwrap_or_default();
-        Some(Entry { spec: name.decoded_value().ok().filter(|spec| is_ours(spec))?, options, element, name })
-    };
-    elements.into_iter().filter_map(entry).collect()
-}
-
-pub fn find(file: &SettingsFile) -> Option<Entry> {
-    all(file).into_iter().next()
-}
-
-/// An entry that is there keeps its options.
-pub fn add(file: &SettingsFile) -> Result<()> {
-    let list =
-        file.object_or_new()?.array_value_or_create("plugin").ok_or_else(|| file.wrong_shape("`plugin`", "a list"))?;
-    match find(file) {
-        Some(entry) if entry.spec == spec() => {}
-        Some(entry) => drop(entry.name.replace_with(spec().into())),
-        None => drop(list.append(spec().into())),
+    if IS_PUBLISHED {
+        return local_copy::PINNED.to_owned();
     }
-    Ok(())
+    let home = if can_name_home() { HOME.into() } else { paths::home().unwrap_or_default() };
+    format!("{}/{}", home.display(), local_copy::under_home())
+}
+
+/// Every plugin's. An entry is a spec, `[spec, options]`, or `{package, options}`.
+pub fn all(file: &SettingsFile) -> Vec<Entry> {
+    let read = |element: CstNode, list: &str| {
+        let (name, options) = if let Some(object) = element.as_object() {
+            (object.get("package")?.value()?, object.get("options").and_then(|options| options.value()))
+        } else {
+            let mut parts = element.as_array().map_or_else(|| vec![element.clone()], |pair| pair.elements()).into_iter();
+            (parts.next()?, parts.next())
+        };
+        let name = name.as_string_lit()?;
+        Some(Entry {
+            file: file.path.clone(),
+            spec: name.decoded_value().ok()?,
+            options: options.and_then(|options| options.to_serde_value()?.as_object().cloned()).unwrap_or_default(),
+            is_only_for_version_2: list == LIST_OF_VERSION_2,
+            element,
+            name,
+        })
+    };
+    let entries_of = |list: &'static str| {
+        let elements = file.object().and_then(|root| root.array_value(list)).map(|list| list.elements());
+        elements.into_iter().flatten().filter_map(move |element| read(element, list))
+    };
+    [LIST, LIST_OF_VERSION_2].into_iter().flat_map(entries_of).collect()
+}
+
+fn ours(file: &SettingsFile) -> Vec<Entry> {
+    all(file).into_iter().filter(Entry::is_ours).collect()
+}
+
+fn list(file: &SettingsFile) -> Result<CstArray> {
+    file.object_or_new()?.array_value_or_create(LIST).ok_or_else(|| file.wrong_shape("`plugin`", "a list"))
+}
+
+/// An entry that is there keeps its options. A new one gets `options`.
+fn add(file: SettingsFile, options: Map<String, Value>) -> Result<Edited> {
+    let present = ours(&file);
+    if present.is_empty() {
+        list(&file)?.append(insertable(&if options.is_empty() { json!(spec()) } else { json!([spec(), options]) }));
+    }
+    for entry in present.into_iter().filter(|entry| entry.spec != spec()) {
+        entry.name.replace_with(spec().into());
+    }
+    Ok(Edited { file, notes: Vec::new() })
+}
+
+/// opencode joins the lists of a project's files, so any will do. `files` begins with the two at the root.
+pub fn add_for_project(mut files: Vec<SettingsFile>) -> Result<Vec<Edited>> {
+    if files.iter().any(|file| !ours(file).is_empty()) {
+        files.retain(|file| !ours(file).is_empty());
+    } else {
+        let root = files[0].path.with_file_name("");
+        let at_root = [root.clone(), root.join(".opencode")];
+        let is_at_root = |file: &SettingsFile| at_root.iter().any(|folder| file.path.parent() == Some(folder));
+        let chosen = files.iter().position(|file| file.exists() && is_at_root(file));
+        files = vec![files.swap_remove(chosen.unwrap_or(0))];
+    }
+    let mut edited = files.into_iter().map(|file| add(file, Map::new())).collect::<Result<Vec<_>>>()?;
+    if !IS_PUBLISHED && !can_name_home() {
+        edited[0].notes.push("The entry names a folder of this machine, so do not commit it.".to_owned());
+    }
+    Ok(edited)
+}
+
+/// Joins the list that is in force: a new list in a later file would turn the user's other plugins off in opencode 1,
+/// and one in an earlier file would be overridden. `files` begins with the one that opencode 2 does not read.
+pub fn add_for_user(mut files: Vec<SettingsFile>) -> Result<Vec<Edited>> {
+    let in_force = config::list_in_force(&files);
+    let for_both_versions = (1..files.len()).find(|index| files[*index].exists()).unwrap_or(1);
+    let chosen = match in_force {
+        Some(0) if !Major::in_use().contains(&Major::Two) => 0,
+        Some(0) | None => for_both_versions,
+        Some(index) => index,
+    };
+    let file = files.remove(chosen);
+    let mut notes = Vec::new();
+    if in_force == Some(0) && chosen != 0 && Major::in_use().contains(&Major::One) {
+        for other in all(&files[0]).iter().filter(|entry| !entry.is_ours() && !entry.is_only_for_version_2) {
+            list(&file)?.append(insertable(&other.element.to_serde_value().unwrap_or_default()));
+            notes.push(format!("Copied {} from {}, whose list this one replaces.", other.spec, config::OLD_NAME));
+        }
+    }
+    files.retain(|other| !ours(other).is_empty());
+    let options = files.iter().flat_map(ours).next_back().map(|moved| moved.options).unwrap_or_default();
+    files.iter().for_each(remove);
+    let emptied = files.into_iter().map(|file| Edited { file, notes: Vec::new() });
+    Ok([Edited { notes, ..add(file, options)? }].into_iter().chain(emptied).collect())
 }
 
 pub fn remove(file: &SettingsFile) {
-    all(file).into_iter().for_each(|entry| entry.element.remove());
-    let is_empty = |list: jsonc_parser::cst::CstArray| {
-        list.elements().is_empty() && !list.children().iter().any(CstNode::is_comment)
-    };
-    if let Some(property) = file
-        .object()
-        .and_then(|root| root.get("plugin"))
-        .filter(|property| property.array_value().is_some_and(is_empty))
-    {
-        property.remove();
+    let is_empty = |list: CstArray| list.elements().is_empty() && !list.children().iter().any(CstNode::is_comment);
+    for entry in ours(file) {
+        entry.element.remove();
+        let list = file.object().and_then(|root| root.get(if entry.is_only_for_version_2 { LIST_OF_VERSION_2 } else { LIST }));
+        if let Some(list) = list.filter(|list| list.array_value().is_some_and(is_empty)) {
+            list.remove();
+        }
     }
 }

@@ -1,64 +1,73 @@
-//! Shows whether opencode will load the plugin, and which model will judge.
+//! Shows whether opencode can load the plugin, and which model will judge.
 
 use std::path::Path;
 
-use super::{entry, local_copy, releases};
-use crate::analysis::text::secrets::mask;
-use crate::hosts::setup::doctor::{Line, judge_sample};
-use crate::hosts::setup::{SettingsFile, models};
-use crate::system::paths;
-use crate::system::project::Project;
-use crate::system::settings::Settings;
+use serde_json::Map;
 
-pub fn examine(project: &Project, files: &[SettingsFile], say: &mut dyn FnMut(Line)) {
-    let Some((file, entry)) = files.iter().rev().find_map(|file| Some((file, entry::find(file)?))) else {
-        return;
-    };
+use super::entry::{self, Entry};
+use super::releases::{self, Major};
+use super::{Opencode, config, local_copy};
+use crate::analysis::text::secrets::mask;
+use crate::hosts::setup::doctor::{Checkup, Line, fault_if_off, judge_sample};
+use crate::hosts::setup::{self, SettingsFile, models};
+use crate::system::paths;
+use crate::system::settings::{Mode, Settings};
+
+pub fn examine(checkup: &Checkup, say: &mut dyn FnMut(Line)) {
     releases::examine().into_iter().for_each(&mut *say);
-    let local = entry.spec.replace("{env:HOME}", &paths::home().unwrap_or_default().to_string_lossy());
-    let local = local.trim_start_matches("file://");
-    say(if Path::new(local).is_absolute() && !Path::new(local).exists() {
-        Line::Fault(format!(
-            "{} names {}, which is missing; run `comment-judge init opencode`",
-            file.path.display(),
-            entry.spec
-        ))
-    } else if Path::new(local).is_absolute() && local_copy::is_outdated(Path::new(local)) {
-        Line::Fault(format!(
-            "{} holds the plugin of another build, which may not load; run `comment-judge init opencode`",
-            entry.spec
-        ))
-    } else if entry.spec != entry::spec() {
-        Line::Warning(format!(
-            "{} names {}; `comment-judge init opencode` pins this version",
-            file.path.display(),
-            entry.spec
-        ))
+    let in_force = Major::in_use().into_iter().flat_map(|major| config::plugins(checkup.cwd, major));
+    let entries: Vec<Entry> = in_force.filter(Entry::is_ours).collect();
+    setup::without_repeats(entries.iter().map(examine_target)).into_iter().for_each(&mut *say);
+    if let Some(entry) = entries.last() {
+        examine_options(checkup, entry, say);
+    }
+}
+
+fn examine_target(entry: &Entry) -> Line {
+    let spec = entry.spec.replace(entry::HOME, &paths::home().unwrap_or_default().to_string_lossy());
+    let target = spec.trim_start_matches("file://");
+    let is_local = target.starts_with('.') || Path::new(target).is_absolute();
+    let folder = entry.file.with_file_name("").join(target);
+    let names = format!("{} names {}", entry.file.display(), entry.spec);
+    let init = setup::init_command(&Opencode, &entry.file);
+    if is_local && !folder.exists() {
+        Line::Fault(format!("{names}, which is missing; run {init}"))
+    } else if is_local && local_copy::is_outdated(&folder) {
+        Line::Fault(format!("{} holds the plugin of another build, which may not load; run {init}", entry.spec))
+    } else if entry.spec != entry::spec() || is_local && local_copy::has_another_addon(&folder) {
+        Line::Warning(format!("{names}; running {init} again would pin this build"))
     } else {
-        Line::Ok(format!("{} names {}", file.path.display(), entry.spec))
-    });
-    for (name, value) in &entry.options {
+        Line::Ok(names)
+    }
+}
+
+fn examine_options(checkup: &Checkup, entry: &Entry, say: &mut dyn FnMut(Line)) {
+    let project = checkup.project;
+    let projects_options = if setup::is_users_own(&Opencode, &entry.file) { Map::new() } else { entry.options.clone() };
+    let has_cloned_endpoint = projects_options.contains_key("endpoint");
+    let overrides = super::options_as_overrides(projects_options);
+    for (name, value) in &overrides.values {
         say(Line::Fact(format!(
             "{name:<10} {} (the plugin's options)",
             if name == "apiKey" { "set".to_owned() } else { mask(&value.to_string()) }
         )));
     }
-    let is_users_own = super::home().is_some_and(|folder| file.path.starts_with(folder));
-    let has_cloned_endpoint = !is_users_own && entry.options.contains_key("endpoint");
-    let settings = match Settings::load(&project.root, &super::options_as_overrides(entry.options)) {
+    let settings = match Settings::load(&project.root, &overrides) {
         Ok(settings) => settings,
         Err(failure) => return say(Line::Fault(failure.one_line())),
     };
+    fault_if_off(&settings).filter(|_| project.settings.mode != Mode::Off).into_iter().for_each(&mut *say);
     settings
         .warnings
         .iter()
         .filter(|warning| !project.settings.warnings.contains(warning))
         .for_each(|warning| say(Line::Warning(warning.clone())));
+    let files = SettingsFile::open_readable(&config::files_of_any_version(checkup.cwd));
     say(match settings.backend {
         Some(_) if has_cloned_endpoint => Line::Warning(
             "the project's `endpoint` was not tried, since it would be sent your key; pass it with --endpoint to try it".to_owned(),
         ),
         Some(backend) => judge_sample(backend, &settings),
-        None => models::examine_opencode(&settings, files),
+        None => models::examine_opencode(&settings, &files),
     });
 }

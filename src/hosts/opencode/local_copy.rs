@@ -40,3 +40,10 @@ pub fn install() -> Result<()> {
 pub fn is_outdated(folder: &Path) -> bool {
     files::read_text(&folder.join("plugin.js")).is_ok_and(|text| text.is_some_and(|text| text != PLUGIN))
 }
+
+/// The plugin in `folder` loads, but judges as another build does.
+pub fn has_another_addon(folder: &Path) -> bool {
+    let size = |addon: &Path| Some(addon.metadata().ok()?.len());
+    let own = installed::addon().ok().and_then(|addon| size(&addon));
+    own.zip(size(&folder.join(ADDON))).is_some_and(|(own, installed)| own != installed)
+}

@@ -1,9 +1,11 @@
 //! opencode, which loads us as a plugin. Its two major versions share their settings, but not their plugin interface.
 
 mod children;
+mod config;
 mod entry;
 mod health;
 mod local_copy;
+mod obstacles;
 mod plugin;
 mod releases;
 mod sessions;
@@ -12,7 +14,7 @@ pub mod v1;
 pub mod v2;
 mod version;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use etcetera::base_strategy::{BaseStrategy, Xdg};
 use serde_json::{Map, Value};
@@ -21,16 +23,15 @@ pub use plugin::{Activity, Plugin};
 pub use sessions::ModelName;
 pub use version::{Sdk, Version};
 
-use super::setup::doctor::Line;
-use super::setup::{Installer, Level, SettingsFile, no_home};
+use super::setup::doctor::{Checkup, Line};
+use super::setup::{Edited, Installer, Level, SettingsFile, no_home};
 use crate::system::failure::Result;
-use crate::system::project::Project;
 use crate::system::settings::{Backend, SettingOverrides, Settings};
 
 pub struct Opencode;
 
 pub fn options_as_overrides(options: Map<String, Value>) -> SettingOverrides {
-    SettingOverrides::new("the plugin's options", options)
+    SettingOverrides::new("the plugin's options", config::over_users_options(options))
 }
 
 /// opencode follows XDG on every platform.
@@ -52,20 +53,25 @@ impl Installer for Opencode {
     }
 
     fn settings_files(&self, level: Level) -> Result<Vec<PathBuf>> {
-        let (folder, names) = (self.folder(level)?, ["opencode.json", "opencode.jsonc"]);
-        let in_folder = names.map(|name| folder.join(name));
         Ok(match level {
-            Level::Project(root) => [names.map(|name| root.join(name)), in_folder].concat(),
-            Level::User => [&in_folder[..], &[folder.join("config.json")]].concat(),
+            Level::Project(cwd) => config::project_files(cwd),
+            Level::User => config::user_files(&self.folder(level)?),
         })
     }
 
-    fn is_set_up_in(&self, file: &SettingsFile) -> bool {
-        entry::find(file).is_some()
+    fn files_read_from(&self, cwd: &Path) -> Vec<PathBuf> {
+        config::files_of_any_version(cwd)
     }
 
-    fn add_to(&self, file: &SettingsFile, _: &Settings) -> Result<()> {
-        entry::add(file)
+    fn is_set_up_in(&self, file: &SettingsFile) -> bool {
+        entry::all(file).iter().any(entry::Entry::is_ours)
+    }
+
+    fn add_to(&self, files: Vec<SettingsFile>, level: Level, _: &Settings) -> Result<Vec<Edited>> {
+        match level {
+            Level::Project(_) => entry::add_for_project(files),
+            Level::User => entry::add_for_user(files),
+        }
     }
 
     fn remove_from(&self, file: &SettingsFile) {
@@ -83,8 +89,12 @@ impl Installer for Opencode {
         Ok(Vec::new())
     }
 
-    fn examine(&self, project: &Project, files: &[SettingsFile], say: &mut dyn FnMut(Line)) {
-        health::examine(project, files, say);
+    fn obstacles(&self, cwd: &Path) -> Vec<Line> {
+        obstacles::find(cwd)
+    }
+
+    fn examine(&self, checkup: &Checkup, say: &mut dyn FnMut(Line)) {
+        health::examine(checkup, say);
     }
 
     fn backend(&self) -> Option<Backend> {

@@ -1,24 +1,54 @@
 //! Which opencode is installed, and whether we load in it.
 
+use std::path::PathBuf;
 use std::process::Command;
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use crate::hosts::setup::doctor::Line;
 use crate::system::process;
 
+/// Major, minor and patch.
+type Release = [u32; 3];
+
 /// opencode 2 also installs itself under a second name, so that both versions can be on PATH.
 const EXECUTABLES: [&str; 2] = ["opencode", "opencode2"];
 const START_TIME: Duration = Duration::from_secs(30);
 /// For each major version that we know, the oldest release in which the plugin was seen to judge an edit.
-const OLDEST_WORKING: [[u32; 3]; 2] = [[1, 15, 0], [2, 1, 2]];
+const OLDEST_WORKING: [Release; 2] = [[1, 15, 0], [2, 1, 2]];
 const UPGRADE: &str = "install a current one with `npm install --global @opencode/cli`";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Major {
+    One,
+    Two,
+}
+
+impl Major {
+    pub const ALL: [Self; 2] = [Self::One, Self::Two];
+
+    /// Those on PATH. Where none is, it could be either.
+    pub fn in_use() -> Vec<Self> {
+        let versions = on_path().iter().filter_map(|(_, version)| *version);
+        let found: Vec<Self> = versions.map(|[major, ..]| if major < 2 { Self::One } else { Self::Two }).collect();
+        Self::ALL.into_iter().filter(|major| found.is_empty() || found.contains(major)).collect()
+    }
+}
+
+fn on_path() -> &'static [(PathBuf, Option<Release>)] {
+    static FOUND: OnceLock<Vec<(PathBuf, Option<Release>)>> = OnceLock::new();
+    let with_version = |executable: PathBuf| {
+        let finished = process::run(Command::new(&executable).arg("--version"), "", Instant::now() + START_TIME);
+        (executable, finished.ok().and_then(|finished| version_in(&finished.stdout)))
+    };
+    FOUND.get_or_init(|| EXECUTABLES.iter().filter_map(|name| which::which(name).ok()).map(with_version).collect())
+}
 
 /// One line for each different version on PATH.
 pub fn examine() -> Vec<Line> {
     let mut lines = Vec::new();
-    for executable in EXECUTABLES.iter().filter_map(|name| which::which(name).ok()) {
-        let finished = process::run(Command::new(&executable).arg("--version"), "", Instant::now() + START_TIME);
-        let line = match finished.ok().and_then(|finished| version_in(&finished.stdout)) {
+    for (executable, version) in on_path() {
+        let line = match *version {
             Some(version) => assess(version),
             None => Line::Fault(format!("{} does not say its version; {UPGRADE}", executable.display())),
         };
@@ -33,18 +63,18 @@ pub fn examine() -> Vec<Line> {
 }
 
 /// From `1.19.5` or `opencode v2.2.5-beta.1`.
-fn version_in(output: &str) -> Option<[u32; 3]> {
+fn version_in(output: &str) -> Option<Release> {
     output.split(|c: char| !c.is_ascii_digit() && c != '.').find_map(|word| {
         let numbers: Vec<u32> = word.split('.').map(|number| number.parse().ok()).collect::<Option<_>>()?;
         numbers.try_into().ok()
     })
 }
 
-fn spelled([major, minor, patch]: [u32; 3]) -> String {
+fn spelled([major, minor, patch]: Release) -> String {
     format!("{major}.{minor}.{patch}")
 }
 
-fn assess(version: [u32; 3]) -> Line {
+fn assess(version: Release) -> Line {
     let name = format!("opencode {}", spelled(version));
     let oldest = OLDEST_WORKING.iter().find(|oldest| oldest[0] >= version[0]);
     match oldest {

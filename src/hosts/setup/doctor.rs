@@ -1,8 +1,10 @@
 //! Shows the settings in force, and tries each hook and the back end for real.
 
+use std::path::Path;
+
 use serde_json::{Value, json};
 
-use super::{Level, SettingsFile};
+use super::{Installer, SettingsFile};
 use crate::analysis::rewrite::{Rule, Severity};
 use crate::analysis::text::counted;
 use crate::analysis::text::secrets::mask;
@@ -13,7 +15,7 @@ use crate::system::failure::{Failure, Result};
 use crate::system::keep_file::KEEP_FILE;
 use crate::system::project::Project;
 use crate::system::rules::{self, Rules};
-use crate::system::settings::{Backend, Settings};
+use crate::system::settings::{Backend, Mode, Settings};
 
 pub const SAMPLE_PATH: &str = "sample.js";
 pub const SAMPLE: &str = "// Loop over the items\nfor (const item of items) use(item);\n";
@@ -27,32 +29,25 @@ pub enum Line {
     Fault(String),
 }
 
-/// `say` gets each line as soon as it is known.
-pub fn examine(project: &Project, say: &mut dyn FnMut(Line)) {
+pub struct Checkup<'a> {
+    pub project: &'a Project,
+    /// The folder in which the hosts are taken to start.
+    pub cwd: &'a Path,
+    /// Even one that a cloned project chose.
+    pub may_run_any_hook: bool,
+}
+
+/// Only if no line is a fault would an edit be judged. `say` gets each line as soon as it is known.
+pub fn examine(checkup: &Checkup, say: &mut dyn FnMut(Line)) {
+    let project = checkup.project;
     show_settings(project, say);
-    let mut backends = Vec::new();
-    for host in hosts::ALL {
-        say(Line::Heading(host.title().to_owned()));
-        let mut files: Vec<SettingsFile> = Vec::new();
-        let mut paths = host.settings_files(Level::User).unwrap_or_default();
-        for path in host.settings_files(Level::Project(&project.root)).unwrap_or_default() {
-            if !paths.contains(&path) {
-                paths.push(path);
-            }
-        }
-        for path in paths {
-            match SettingsFile::open(&path) {
-                Ok(file) => files.push(file),
-                Err(failure) => say(Line::Fault(failure.cause)),
-            }
-        }
-        if files.iter().any(|file| host.is_set_up_in(file)) {
-            host.examine(project, &files, say);
-            backends.extend(host.backend());
-        } else {
-            say(Line::Fact(format!("not set up; run `comment-judge init {}` if you use it", host.name())));
-        }
+    fault_if_off(&project.settings).into_iter().for_each(&mut *say);
+    let set_up: Vec<_> = hosts::ALL.into_iter().filter(|host| examine_host(*host, checkup, say)).collect();
+    if set_up.is_empty() {
+        say(Line::Heading("Hosts".to_owned()));
+        say(Line::Fault("none is set up for this folder, so no edit is judged; run `comment-judge init`".to_owned()));
     }
+    let mut backends: Vec<Backend> = set_up.iter().filter_map(|host| host.backend()).collect();
     say(Line::Heading("Judge".to_owned()));
     if project.settings.backend.is_some() || backends.is_empty() {
         backends = vec![project.settings.backend.unwrap_or(Backend::Builtin)];
@@ -60,6 +55,30 @@ pub fn examine(project: &Project, say: &mut dyn FnMut(Line)) {
     for backend in backends {
         say(judge_sample(backend, &project.settings));
     }
+}
+
+/// Gives whether any of the host's files names us.
+fn examine_host(host: &dyn Installer, checkup: &Checkup, say: &mut dyn FnMut(Line)) -> bool {
+    say(Line::Heading(host.title().to_owned()));
+    let mut is_set_up = false;
+    for path in super::every_file(host, checkup.cwd) {
+        match SettingsFile::open(&path) {
+            Ok(file) => is_set_up |= host.is_set_up_in(&file),
+            Err(failure) => say(Line::Fault(failure.cause)),
+        }
+    }
+    if is_set_up {
+        host.examine(checkup, say);
+        super::obstacles(host, checkup.cwd).into_iter().for_each(say);
+    } else {
+        say(Line::Fact(format!("not set up; run `comment-judge init {}` if you use it", host.name())));
+    }
+    is_set_up
+}
+
+pub fn fault_if_off(settings: &Settings) -> Option<Line> {
+    let origin = settings.origins.get("mode").filter(|_| settings.mode == Mode::Off)?;
+    Some(Line::Fault(format!("`mode` is off in {origin}, so no edit is judged; take that setting out")))
 }
 
 fn show_settings(project: &Project, say: &mut dyn FnMut(Line)) {

@@ -14,6 +14,8 @@ use crate::system::{files, paths};
 
 /// Not under `XDG_DATA_HOME`, which differs between the people who share a settings file.
 pub const FOLDER: &str = ".local/share/comment-judge";
+/// Under the home folder, and without the `.exe` that it has on Windows.
+pub const EXECUTABLE: &str = ".local/share/comment-judge/bin/comment-judge";
 const ORIGIN_FILE: &str = "origin.json";
 
 /// The executable that the installed one is a copy of.
@@ -39,8 +41,8 @@ fn packaged_addon(executable: &Path) -> Option<PathBuf> {
     beside.find(|file| is_addon(&file.file_name().to_string_lossy())).map(|file| file.path())
 }
 
-pub fn executable_under_home() -> String {
-    format!("{FOLDER}/bin/comment-judge{}", std::env::consts::EXE_SUFFIX)
+pub fn executable() -> Result<PathBuf> {
+    under_home(&format!("{EXECUTABLE}{}", std::env::consts::EXE_SUFFIX))
 }
 
 pub fn under_home(path: &str) -> Result<PathBuf> {
@@ -58,8 +60,18 @@ fn recorded_origin(installed: &Path) -> Option<Origin> {
 }
 
 pub fn install_executable() -> Result<()> {
-    let (running, installed) = (running_executable()?, under_home(&executable_under_home())?);
+    let (running, installed) = (running_executable()?, executable()?);
     if running == paths::real(&installed) { Ok(()) } else { install_from(&running, &installed) }
+}
+
+/// Whether the hooks run a copy of some other build than this one.
+pub fn is_another_build() -> bool {
+    let sizes = |executable: Result<PathBuf>| {
+        let origin = Origin::read(&executable.ok()?).ok()?;
+        Some(origin.stamps.into_iter().map(|(size, _)| size).collect::<Vec<_>>())
+    };
+    // An addon beside a full executable is left from an earlier install, and unused.
+    sizes(executable()).zip(sizes(running_executable())).is_some_and(|(installed, own)| !installed.starts_with(&own))
 }
 
 fn install_from(source: &Path, installed: &Path) -> Result<()> {
@@ -80,9 +92,7 @@ fn install_from(source: &Path, installed: &Path) -> Result<()> {
 /// Follows an upgrade of the package that `init` was run from. Only the installed copy does anything.
 pub fn refresh_executable() {
     let refresh = || {
-        let installed = under_home(&executable_under_home())
-            .ok()
-            .filter(|installed| running_executable() == Ok(paths::real(installed)))?;
+        let installed = executable().ok().filter(|installed| running_executable() == Ok(paths::real(installed)))?;
         let recorded = recorded_origin(&installed)?;
         Origin::read(&recorded.path).ok().filter(|current| *current != recorded)?;
         let version = crate::system::process::run(

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use jsonc_parser::cst::{CstObject, CstRootNode};
+use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
 use serde_json::Value;
 
 use crate::analysis::text::decode::Encoding;
@@ -26,6 +26,22 @@ impl SettingsFile {
                 .help("correct that line and run this again; nothing was changed")
         })?;
         Ok(Self { path: path.to_owned(), original, root })
+    }
+
+    /// Leaves out those that are missing or do not parse.
+    pub fn open_readable(paths: &[PathBuf]) -> Vec<Self> {
+        paths.iter().filter_map(|path| Self::open(path).ok()).filter(Self::exists).collect()
+    }
+
+    /// Why a host that takes only plain JSON would drop the file.
+    pub fn fault_as_plain_json(&self) -> Option<Failure> {
+        let error = serde_json::from_str::<Value>(self.original.as_deref()?).err()?;
+        let cause = format!("line {} has a comment or follows a trailing comma", error.line());
+        Some(Failure::new(cause).help("take every comment and trailing comma out of it"))
+    }
+
+    pub fn encoding(&self) -> Encoding {
+        Encoding::detect(&std::fs::read(&self.path).unwrap_or_default())
     }
 
     pub fn exists(&self) -> bool {
@@ -65,7 +81,20 @@ impl SettingsFile {
                 .map(|()| true)
                 .map_err(|error| Failure::file("delete", &self.path, error));
         }
-        let encoding = Encoding::detect(&std::fs::read(&self.path).unwrap_or_default());
-        files::replace(&self.path, &encoding.encode(&text)).map(|()| true)
+        files::replace(&self.path, &self.encoding().encode(&text)).map(|()| true)
+    }
+}
+
+/// `value` in the form in which it can be put into a file.
+pub fn insertable(value: &Value) -> CstInputValue {
+    match value {
+        Value::Null => CstInputValue::Null,
+        Value::Bool(flag) => (*flag).into(),
+        Value::Number(number) => CstInputValue::Number(number.to_string()),
+        Value::String(text) => text.as_str().into(),
+        Value::Array(items) => CstInputValue::Array(items.iter().map(insertable).collect()),
+        Value::Object(fields) => {
+            CstInputValue::Object(fields.iter().map(|(name, field)| (name.clone(), insertable(field))).collect())
+        }
     }
 }

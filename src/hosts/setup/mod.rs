@@ -7,11 +7,15 @@ pub mod models;
 
 use std::path::{Path, PathBuf};
 
-use self::doctor::Line;
-pub use self::jsonc::SettingsFile;
+use self::doctor::{Checkup, Line};
+pub use self::jsonc::{SettingsFile, insertable};
 use crate::system::failure::{Failure, Result};
-use crate::system::project::Project;
+use crate::system::git::checkout;
+use crate::system::paths;
 use crate::system::settings::{Backend, Settings};
+
+/// Ends the name of the package that we replace, under each scope that it has had.
+pub const OLD_PACKAGE: &str = "opencode-plugin-comment-judge";
 
 /// What `init` and `doctor` need from a host.
 pub trait Installer {
@@ -22,12 +26,16 @@ pub trait Installer {
 
     fn folder(&self, level: Level) -> Result<PathBuf>;
 
-    /// Every file in which the host would find us. The first is the one to create.
+    /// The files that `init` may edit.
     fn settings_files(&self, level: Level) -> Result<Vec<PathBuf>>;
+
+    /// Those that the host reads when it is started in `cwd`, the user's first.
+    fn files_read_from(&self, cwd: &Path) -> Vec<PathBuf>;
 
     fn is_set_up_in(&self, file: &SettingsFile) -> bool;
 
-    fn add_to(&self, file: &SettingsFile, settings: &Settings) -> Result<()>;
+    /// Takes the level's `settings_files`, and gives those that are to be saved.
+    fn add_to(&self, files: Vec<SettingsFile>, level: Level, settings: &Settings) -> Result<Vec<Edited>>;
 
     fn remove_from(&self, file: &SettingsFile);
 
@@ -36,16 +44,27 @@ pub trait Installer {
 
     fn remove_files(&self, level: Level) -> Result<Vec<String>>;
 
-    /// `files` are the user's and then the project's, and one of them names us.
-    fn examine(&self, project: &Project, files: &[SettingsFile], say: &mut dyn FnMut(Line));
+    /// What keeps the host from running us as it should when it is started in `cwd`, each with its remedy.
+    fn obstacles(&self, cwd: &Path) -> Vec<Line>;
+
+    /// Tries what is set up.
+    fn examine(&self, checkup: &Checkup, say: &mut dyn FnMut(Line));
 
     /// The back end that reaches the host's model from a terminal, if one does.
     fn backend(&self) -> Option<Backend>;
 }
 
+/// A file that `init` has edited and not yet saved.
+pub struct Edited {
+    pub file: SettingsFile,
+    /// For the user, on what they would not expect.
+    pub notes: Vec<String>,
+}
+
 /// Whose settings: a project's, or the user's for every project.
 #[derive(Clone, Copy)]
 pub enum Level<'a> {
+    /// The project that holds this folder.
     Project(&'a Path),
     User,
 }
@@ -53,7 +72,7 @@ pub enum Level<'a> {
 impl Level<'_> {
     pub fn folder(self, in_project: &str, for_user: fn() -> Option<PathBuf>) -> Option<PathBuf> {
         match self {
-            Self::Project(root) => Some(root.join(in_project)),
+            Self::Project(cwd) => Some(paths::project_root(cwd).join(in_project)),
             Self::User => for_user(),
         }
     }
@@ -63,42 +82,103 @@ pub fn no_home() -> Failure {
     Failure::new("there is no home folder").help("set HOME")
 }
 
+/// The command that sets `host` up again in `file`.
+pub fn init_command(host: &dyn Installer, file: &Path) -> String {
+    format!("`comment-judge init {}{}`", host.name(), if is_users_own(host, file) { " --global" } else { "" })
+}
+
+/// Not a project's, which anyone could have written.
+pub fn is_users_own(host: &dyn Installer, file: &Path) -> bool {
+    host.settings_files(Level::User).is_ok_and(|own| own.iter().any(|path| path == file))
+}
+
+pub fn without_repeats<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut distinct = Vec::new();
+    for item in items {
+        if !distinct.contains(&item) {
+            distinct.push(item);
+        }
+    }
+    distinct
+}
+
+/// From the project's root down to `cwd`.
+pub fn folders_down_to(cwd: &Path) -> Vec<&Path> {
+    let root = paths::project_root(cwd);
+    let mut folders: Vec<&Path> = cwd.ancestors().take_while(|folder| folder.starts_with(&root)).collect();
+    folders.reverse();
+    folders
+}
+
+/// Wherever we may have been set up for someone who works in `cwd`, whether or not the host looks there.
+pub fn every_file(host: &dyn Installer, cwd: &Path) -> Vec<PathBuf> {
+    let editable = [Level::User, Level::Project(cwd)].into_iter().flat_map(|level| host.settings_files(level)).flatten();
+    without_repeats(editable.chain(host.files_read_from(cwd)))
+}
+
+fn obstacles(host: &dyn Installer, cwd: &Path) -> Vec<Line> {
+    let is_for_sharing = |file: &SettingsFile| !is_personal(&file.path) && !is_users_own(host, &file.path);
+    let mut lines = host.obstacles(cwd);
+    for file in SettingsFile::open_readable(&host.settings_files(Level::Project(cwd)).unwrap_or_default()) {
+        if is_for_sharing(&file) && host.is_set_up_in(&file) && checkout::is_ignored(&file.path) {
+            lines.push(Line::Warning(format!(
+                "git ignores {}, so edits in other clones and new worktrees are not judged; commit it with `git add --force`, or run `comment-judge init {}` in each",
+                file.path.display(),
+                host.name()
+            )));
+        }
+    }
+    lines
+}
+
+/// A project's file that is meant to stay out of git.
+pub fn is_personal(file: &Path) -> bool {
+    file.to_string_lossy().ends_with(".local.json")
+}
+
 fn open_settings(host: &dyn Installer, level: Level) -> Result<Vec<SettingsFile>> {
     host.settings_files(level)?.iter().map(|path| SettingsFile::open(path)).collect()
 }
 
 /// Whether it is on PATH, or has settings for this user or project.
-pub fn is_present(host: &dyn Installer, root: &Path) -> bool {
+pub fn is_present(host: &dyn Installer, cwd: &Path) -> bool {
     let has_settings = |level| {
         host.folder(level).is_ok_and(|folder| folder.is_dir())
             || host.settings_files(level).iter().flatten().any(|file| file.exists())
     };
-    which::which(host.name()).is_ok() || has_settings(Level::User) || has_settings(Level::Project(root))
+    which::which(host.name()).is_ok() || has_settings(Level::User) || has_settings(Level::Project(cwd))
 }
 
-/// Gives a line for each thing done. No file is written unless every settings file could be read and edited.
-pub fn init(hosts: &[&dyn Installer], level: Level, settings: &Settings) -> Result<Vec<String>> {
-    let mut edited = Vec::new();
-    for &host in hosts {
-        let mut files = open_settings(host, level)?;
-        let is_personal = |file: &SettingsFile| file.path.to_string_lossy().ends_with(".local.json");
-        let chosen = files
-            .iter()
-            .position(|file| host.is_set_up_in(file))
-            .or_else(|| files.iter().position(|file| file.exists() && !is_personal(file)));
-        let file = files.swap_remove(chosen.unwrap_or(0));
-        host.add_to(&file, settings)?;
-        edited.push((host, file));
-    }
+/// Gives a line for each thing done or left to do. No file is written unless every settings file could be read and edited.
+pub fn init(hosts: &[&dyn Installer], level: Level, cwd: &Path, settings: &Settings) -> Result<Vec<String>> {
+    let edit = |host: &dyn Installer| host.add_to(open_settings(host, level)?, level, settings);
+    let edits = hosts.iter().map(|&host| edit(host)).collect::<Result<Vec<_>>>()?;
     installed::install_executable()?;
     let mut lines = Vec::new();
-    for (host, file) in edited {
+    for (&host, edited) in hosts.iter().zip(edits) {
         let installed = host.install_files(level)?;
-        let done = if file.save()? { "set up in" } else { "already set up in" };
-        lines.push(format!("{}: {done} {}", host.title(), file.path.display()));
+        for Edited { file, notes } in edited {
+            let done = match (file.save()?, host.is_set_up_in(&file)) {
+                (true, true) => "set up in",
+                (false, true) => "already set up in",
+                (_, false) => "removed from",
+            };
+            lines.push(format!("{}: {done} {}", host.title(), file.path.display()));
+            lines.extend(notes.iter().map(|note| format!("  {note}")));
+        }
         lines.extend(installed);
+        lines.extend(obstacles(host, cwd).into_iter().filter_map(left_to_do));
     }
+    lines.extend(doctor::fault_if_off(settings).and_then(left_to_do));
     Ok(lines)
+}
+
+fn left_to_do(obstacle: Line) -> Option<String> {
+    match obstacle {
+        Line::Fault(text) => Some(format!("  to do: {text}")),
+        Line::Warning(text) | Line::Fact(text) => Some(format!("  note: {text}")),
+        Line::Heading(_) | Line::Ok(_) => None,
+    }
 }
 
 pub fn remove(hosts: &[&dyn Installer], level: Level) -> Result<Vec<String>> {

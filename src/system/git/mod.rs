@@ -1,5 +1,6 @@
 //! What changed in a git repository. Nothing here writes to one.
 
+pub mod checkout;
 mod executable;
 mod library;
 pub mod renames;

@@ -1,0 +1,54 @@
+//! comment-judge as a Claude Code plugin, whose hooks run beside any that are in the settings.
+
+use std::path::{Path, PathBuf};
+
+use super::{Claude, setup};
+use crate::hosts::hook::{EventName, entries};
+use crate::hosts::setup::{SettingsFile, installed};
+use crate::system::git::checkout;
+use crate::system::paths;
+use crate::system::state::SessionState;
+
+/// The name of a marketplace follows.
+const ID_OPENING: &str = "comment-judge@";
+const HOOKS: &str = "hooks/hooks.json";
+const SETTINGS_HOOKS_RUN: &str = "settings-hooks-run.json";
+
+/// The plugin's hooks, if `settings` enable it and it is installed for `cwd`.
+pub fn hooks_file(cwd: &Path, settings: &[SettingsFile]) -> Option<PathBuf> {
+    let register = SettingsFile::open(&super::home()?.join("plugins/installed_plugins.json")).ok()?.value();
+    let is_enabled = |id: &str| settings.iter().rev().find_map(|file| file.value()["enabledPlugins"][id].as_bool());
+    let main_checkout = checkout::main_checkout(&paths::project_root(cwd));
+    let installs = register["plugins"].as_object()?.iter();
+    installs
+        .filter(|(id, _)| id.starts_with(ID_OPENING) && is_enabled(id) == Some(true))
+        .flat_map(|(_, installs)| installs.as_array().into_iter().flatten())
+        .filter(|install| install["projectPath"].as_str().is_none_or(|path| cwd.starts_with(path) || main_checkout == Path::new(path)))
+        .find_map(|install| Some(Path::new(install["installPath"].as_str()?).join(HOOKS)))
+}
+
+pub fn root_of(file: &Path) -> Option<PathBuf> {
+    file.ancestors().nth(2).filter(|_| file.ends_with(HOOKS)).map(Path::to_owned)
+}
+
+/// Whether this is the plugin's hook, and one in the settings gets the same event. The plugin does all the reading,
+/// so that an edit costs nothing more without it.
+pub fn leaves_to_settings(event: EventName, state: &SessionState) -> bool {
+    if paths::variable("CLAUDE_PLUGIN_ROOT").is_none() {
+        if matches!(event, EventName::SessionStart | EventName::UserPromptSubmit) {
+            let _ = state.put(SETTINGS_HOOKS_RUN, &true);
+        }
+        return false;
+    }
+    // Claude Code may not have loaded a file that looks right, so its hooks must have been seen to run.
+    let do_run = match event {
+        EventName::SessionStart => installed::executable().is_ok_and(|executable| executable.exists()),
+        _ => state.read(SETTINGS_HOOKS_RUN),
+    };
+    do_run && paths::variable("CLAUDE_PROJECT_DIR").is_some_and(|folder| settings_cover(event, Path::new(&folder)))
+}
+
+fn settings_cover(event: EventName, started_in: &Path) -> bool {
+    let hooks = entries::find_for(&event.spelled(), &setup::loaded(&setup::settings_read_from(started_in)));
+    entries::unseen_tools(&Claude, &hooks).is_empty()
+}
