@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { command, Scratch } from "./support/scratch.js";
+import { checkout, command, Scratch } from "./support/scratch.js";
 
 const CLAUDE = `{
     // Mine.
@@ -169,4 +169,148 @@ test("doctor runs no command and calls no endpoint that a cloned project chose",
   const { stdout } = scratch.run(["doctor", "--backend", "builtin"]);
   assert.deepEqual([scratch.read("cloned"), scratch.read("own")], [undefined, ""]);
   assert.equal(stdout.match(/was not tried/g).length, 4);
+});
+
+const hooksOf = (scratch, file) => JSON.parse(scratch.read(file)).hooks;
+const doctor = (scratch, ...flags) => scratch.run(["doctor", "--backend", "builtin", ...flags]);
+
+test("doctor fails where nothing is set up, where judging is off, and on a hook that it may not try", () => {
+  const scratch = project();
+  const assertFails = (pattern) => {
+    const { status, stdout } = doctor(scratch);
+    assert.equal(status, 1, stdout);
+    assert.match(stdout, pattern);
+  };
+  assertFails(/error: none is set up for this folder/);
+  scratch.run(["init", "claude"]);
+  scratch.env.COMMENT_JUDGE_MODE = "off";
+  assertFails(/error: `mode` is off in COMMENT_JUDGE_MODE/);
+  delete scratch.env.COMMENT_JUDGE_MODE;
+
+  const withHook = (fields, event = "PreToolUse") =>
+    scratch.write({
+      ".claude/settings.json": JSON.stringify({ hooks: { [event]: [{ hooks: [{ type: "command", ...fields }] }] } }),
+    });
+  const own = `"${command}" hook claude`;
+  withHook({ command: own });
+  assertFails(/error: PreToolUse .* was not tried.*--run-project-hooks/);
+  assert.equal(doctor(scratch, "--run-project-hooks").status, 0);
+  withHook({ command: own, async: true });
+  assertFails(/error: `async` on our PreToolUse hook/);
+  withHook({ command: own }, "Stop");
+  assertFails(/error: there is no PreToolUse hook/);
+});
+
+test("doctor fails on an installed command that answers but cannot start", () => {
+  const scratch = project();
+  scratch.run(["init", "claude"]);
+  const installed = path.join(scratch.home, ".local/share/comment-judge/bin/comment-judge");
+  fs.rmSync(installed);
+  fs.copyFileSync(path.join(checkout, "native/comment-judge"), installed);
+  const { status, stdout } = doctor(scratch);
+  assert.equal(status, 1);
+  assert.match(stdout, /error: PreToolUse .*cannot start/);
+  assert.match(stdout, /again would have the hooks run this build/);
+});
+
+test("doctor passes the hooks of release 0.1.0, and says what init would add to them", () => {
+  const { stored } = JSON.parse(fs.readFileSync(new URL("cases/release-0.1.0.json", import.meta.url), "utf8"));
+  const scratch = project();
+  scratch.run(["init", "claude"]);
+  fs.rmSync(scratch.path(".claude"), { recursive: true });
+  scratch.write({ ".claude/settings.json": stored[".claude/settings.json"] });
+  const before = doctor(scratch);
+  assert.equal(before.status, 0, before.stdout);
+  assert.match(before.stdout, /warning: running `comment-judge init claude` again would .*SessionStart hook.*skills/);
+  scratch.run(["init", "claude"]);
+  assert.doesNotMatch(doctor(scratch).stdout, /again would/);
+});
+
+test("init frees our hook from a narrow matcher, and leaves the matcher to the user's other hooks", () => {
+  const ours = { type: "command", command: "COMMENT_JUDGE_MODE=suggest comment-judge-claude", timeout: 600 };
+  const theirs = { type: "command", command: "format" };
+  const wideEnough = [{ matcher: "Edit|Write|Bash", hooks: [ours] }];
+  const narrow = [
+    { matcher: "Edit", hooks: [theirs, ours] },
+    { matcher: "Wr.*", hooks: [ours] },
+  ];
+  const scratch = project({
+    ".claude/settings.json": JSON.stringify({ hooks: { PreToolUse: narrow, PostToolUse: wideEnough } }),
+  });
+  scratch.run(["init", "claude"]);
+  const { PreToolUse, PostToolUse } = hooksOf(scratch, ".claude/settings.json");
+  assert.deepEqual(PreToolUse, [{ matcher: "Edit", hooks: [theirs] }, { hooks: [ours] }]);
+  assert.deepEqual(PostToolUse, wideEnough);
+});
+
+test("npm refuses a second owner of comment-judge-claude, and doctor names the package to uninstall", async () => {
+  const scratch = project();
+  const old = "@smykla-skalski/opencode-plugin-comment-judge";
+  const prefix = path.join(scratch.base, "global");
+  const npm = (...args) =>
+    scratch.start("npm", [...args, "--global", "--offline", "--install-links", "--prefix", prefix], {
+      env: { PATH: process.env.PATH },
+    });
+  const { bin } = JSON.parse(fs.readFileSync(path.join(checkout, "package.json"), "utf8"));
+  const oldBin = { "comment-judge-claude": "claude.js" };
+  for (const [folder, manifest] of Object.entries({ old: { name: old, bin: oldBin }, new: { name: "comment-judge", bin } })) {
+    scratch.write({ [`../${folder}/package.json`]: JSON.stringify({ version: "0.1.0", ...manifest }) });
+    for (const script of Object.values(manifest.bin)) scratch.write({ [`../${folder}/${script}`]: "#!/bin/sh\necho {}" });
+  }
+  await npm("install", "../old");
+  assert.match((await npm("install", "../new")).stderr, /EEXIST/);
+
+  const hooks = { PreToolUse: [{ hooks: [{ type: "command", command: "comment-judge-claude" }] }] };
+  scratch.write({ ".claude/settings.json": JSON.stringify({ hooks }) }).env.PATH += `:${prefix}/bin`;
+  const { status, stdout } = doctor(scratch);
+  assert.equal(status, 1);
+  assert.ok(stdout.includes(`is the old plugin's; run \`npm uninstall --global ${old}\``), stdout);
+  await npm("uninstall", old);
+  assert.equal((await npm("install", "../new")).status, 0);
+});
+
+test("for both opencodes, init carries the plugins of config.json into the list that replaces it", () => {
+  const scratch = project();
+  const folder = `${scratch.home}/.config/opencode`;
+  scratch.write({ [`${folder}/config.json`]: '{"plugin": [["other", {"a": 1}], ["comment-judge@0.0.1", {"b": 2}]]}' });
+  assert.match(scratch.run(["init", "opencode", "--global"]).stdout, /Copied other from config\.json/);
+  const listOf = (name) => JSON.parse(scratch.read(`${folder}/${name}`)).plugin;
+  assert.deepEqual(listOf("config.json"), [["other", { a: 1 }]]);
+  assert.deepEqual([listOf("opencode.json")[0], listOf("opencode.json")[1][1]], [["other", { a: 1 }], { b: 2 }]);
+});
+
+test("a project's entry that chooses a judge gets neither the model nor the key of the user's entry", () => {
+  const entry = (options) => JSON.stringify({ plugin: [["comment-judge@0.1.0", options]] });
+  const scratch = project({ "opencode.json": entry({ backend: "builtin" }) });
+  const users = { backend: "openai", model: "mine", apiKey: "secret", maxCalls: 7 };
+  scratch.write({ [`${scratch.home}/.config/opencode/opencode.json`]: entry(users) });
+  const shown = doctor(scratch).stdout.match(/\w+ +\S+(?= \(the plugin's options\))/g);
+  assert.deepEqual(shown, ["maxCalls   7", 'backend    "builtin"']);
+});
+
+const powershell = process.env.PATH.split(path.delimiter)
+  .map((folder) => path.join(folder, "pwsh"))
+  .find(fs.existsSync);
+
+test("Codex's line for Windows runs in PowerShell", { skip: !powershell && "pwsh is not on PATH" }, async () => {
+  const scratch = project();
+  scratch.env.HOME = path.join(scratch.base, "it's a [$home]");
+  scratch.run(["init", "codex"]);
+  const hooks = hooksOf(scratch, ".codex/hooks.json");
+  const env = { COMMENT_JUDGE_BACKEND: "builtin", POWERSHELL_TELEMETRY_OPTOUT: "1", POWERSHELL_UPDATECHECK: "Off" };
+  const run = async (event, fields) => {
+    const input = JSON.stringify({ hook_event_name: event, cwd: scratch.dir, ...fields });
+    const line = hooks[event][0].hooks[0].commandWindows;
+    const { status, stdout, stderr } = await scratch.start(powershell, ["-NoProfile", "-Command", line], { env, input });
+    assert.equal(status, 0, stderr);
+    return stdout && JSON.parse(stdout);
+  };
+  const patchOf = (lines) => `*** Begin Patch\n*** Add File: a.py\n${lines}+import sys\n+s = "é 😀"\n*** End Patch`;
+  const call = { tool_name: "apply_patch", tool_input: { command: patchOf("+# Import sys\n") } };
+  assert.match((await run("SessionStart")).systemMessage, /Install comment-judge/);
+  assert.equal(await run("PreToolUse", call), "");
+
+  const installed = path.join(scratch.env.HOME, ".local/share/comment-judge/bin/comment-judge");
+  fs.renameSync(installed, `${installed}.exe`);
+  assert.equal((await run("PreToolUse", call)).hookSpecificOutput.updatedInput.command, patchOf(""));
 });

@@ -97,9 +97,8 @@ export class Codex extends Host {
     this.write({ [`${this.home}/.codex/config.toml`]: config.join("\n") });
   }
 
-  /** One turn through the app server, which unlike `exec` can ask the user. Gives how often it asked, and the changes it showed. */
-  async askWithApprovals(prompt, steps, decision) {
-    this.model.steps = steps;
+  /** The app server answers first with the id "hello". */
+  #appServer() {
     const server = spawn(executables.codex, ["app-server"], {
       cwd: this.dir,
       env: this.env,
@@ -107,11 +106,35 @@ export class Codex extends Host {
       timeout: 60_000,
     });
     const send = (message) => server.stdin.write(`${JSON.stringify(message)}\n`);
-    const seen = { asked: 0, shown: [] };
+    async function* read() {
+      for await (const line of createInterface(server.stdout)) {
+        const message = JSON.parse(line);
+        if (message.error) throw new Error(message.error.message);
+        yield message;
+      }
+    }
     send({ id: "hello", method: "initialize", params: { clientInfo: { name: "test", version: "1" } } });
-    for await (const line of createInterface(server.stdout)) {
-      const { id, method, params, result, error } = JSON.parse(line);
-      if (error) throw new Error(error.message);
+    return { send, messages: read(), end: () => server.stdin.end() };
+  }
+
+  async listHooks(cwd) {
+    const { send, messages, end } = this.#appServer();
+    send({ id: "hooks", method: "hooks/list", params: { cwds: [this.path(cwd)] } });
+    let hooks;
+    for await (const { id, result } of messages) {
+      if (id !== "hooks") continue;
+      hooks = result.data[0].hooks;
+      end();
+    }
+    return hooks;
+  }
+
+  /** One turn through the app server, which unlike `exec` can ask the user. Gives how often it asked, and what it showed. */
+  async askWithApprovals(prompt, steps, decision) {
+    this.model.steps = steps;
+    const { send, messages, end } = this.#appServer();
+    const seen = { asked: 0, shown: [], hookMessages: [] };
+    for await (const { id, method, params, result } of messages) {
       if (id === "hello") {
         const thread = {
           cwd: this.dir,
@@ -131,8 +154,10 @@ export class Codex extends Host {
       } else if (method === "item/fileChange/requestApproval") {
         seen.asked++;
         send({ id, result: { decision } });
+      } else if (method === "hook/completed") {
+        seen.hookMessages.push(...params.run.entries.map((entry) => entry.text));
       } else if (method === "turn/completed") {
-        server.stdin.end();
+        end();
       }
     }
     return seen;
