@@ -135,10 +135,11 @@ async function trustHooks(host, cwd = ".") {
 test("Codex: doctor fails until the project and the hooks are trusted, and again once they change", async (t) => {
   const host = await Codex.start(t);
   const config = `${host.home}/.codex/config.toml`;
-  change(host, config, (text) => text.replace('"trusted"', '"untrusted"'));
+  const trusting = host.read(config);
+  host.write({ [config]: trusting.split("[projects")[0] });
   assert.match(init(host, "."), /to do: Codex does not trust this project/);
   await assertUnjudgedAndExplained(host, /error: Codex does not trust this project/);
-  change(host, config, (text) => text.replace('"untrusted"', '"trusted"'));
+  host.write({ [config]: trusting });
   await assertUnjudgedAndExplained(host, /error: Codex skips our hooks.*open \/hooks/);
   await trustHooks(host);
   await assertJudged(host);
@@ -245,12 +246,15 @@ for (const Opencode of OPENCODES) {
     const host = await Opencode.start(t, {}, { plugin: false });
     const odd = path.join(host.base, "ho\\me");
     host.init();
-    fs.symlinkSync(host.home, odd);
+    fs.mkdirSync(odd);
     Object.assign(host.env, { HOME: odd, XDG_CONFIG_HOME: `${host.home}/.config` });
     const { status, stdout } = await doctor(host);
     assert.equal(status, 1);
     assert.match(stdout, /error: opencode cannot use \{env:HOME\}/);
-    await assertJudged(host.init());
+    await assertUnjudgedAndExplained(host.init(), /error: .*opencode cannot load a path with a backslash/);
+    const [spec] = JSON.parse(host.read("opencode.json")).plugin;
+    fs.cpSync(spec, `${host.base}/comment-judge`, { recursive: true });
+    await assertJudged(changeJson(host, "opencode.json", { plugin: [`${host.base}/comment-judge`] }));
   });
 }
 
