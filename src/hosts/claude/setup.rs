@@ -6,9 +6,9 @@ use serde_json::{Value, json};
 
 use super::{Claude, plugin, validation};
 use crate::hosts::hook::obstacles::BEFORE_EDITS;
-use crate::hosts::hook::{EventName, HookSetup, entries};
+use crate::hosts::hook::{EventName, HookSetup, Hooks, entries};
 use crate::hosts::setup::doctor::Line;
-use crate::hosts::setup::{Level, SettingsFile, without_repeats};
+use crate::hosts::setup::{Level, SettingsFile, is_users_own, without_repeats};
 use crate::system::failure::Failure;
 use crate::system::git::checkout;
 use crate::system::paths;
@@ -60,6 +60,20 @@ fn switches(files: &[SettingsFile]) -> Vec<Line> {
     causes.into_iter().map(Line::Fault).collect()
 }
 
+/// A command that stands in several files is run only once.
+fn judged_twice(files: &[&SettingsFile]) -> Option<Line> {
+    let settings = files.iter().copied().filter(|file| plugin::root_of(&file.path).is_none());
+    let hooks = entries::find_for(BEFORE_EDITS, settings);
+    let warning = format!("our {BEFORE_EDITS} hooks differ, so each edit is judged twice; keep one, or give them the same command");
+    hooks.iter().any(|hook| hook.command != hooks[0].command).then_some(Line::Warning(warning))
+}
+
+fn only_here(cwd: &Path, files: &[&SettingsFile]) -> Option<Line> {
+    let [only] = files else { return None };
+    let note = "Claude Code reads these hooks only in this very folder; to start it in a subfolder, run `comment-judge init claude` there once";
+    (only.path == cwd.join(SHARED) && !is_users_own(&Hooks(&Claude), &only.path)).then(|| Line::Fact(note.to_owned()))
+}
+
 impl HookSetup for Claude {
     fn title(&self) -> &'static str {
         "Claude Code"
@@ -97,25 +111,8 @@ impl HookSetup for Claude {
     }
 
     fn obstacles(&self, cwd: &Path, loaded: &[SettingsFile]) -> Vec<Line> {
-        let mut lines = switches(loaded);
-        let (of_plugin, settings): (Vec<_>, Vec<_>) =
-            loaded.iter().partition(|file| plugin::root_of(&file.path).is_some());
-        let hooks = entries::find_for(BEFORE_EDITS, settings.iter().copied());
-        // It runs a command that stands in several files only once.
-        if hooks.iter().any(|hook| hook.command != hooks[0].command) {
-            lines.push(Line::Warning(format!(
-                "our {BEFORE_EDITS} hooks have different commands, so each edit is judged twice; keep one, or make them the same"
-            )));
-        }
-        let holds_us = |file: &&&SettingsFile| !entries::find(file).is_empty();
-        let reaches_subfolders =
-            |file: &&SettingsFile| !file.path.starts_with(cwd.join(".claude")) || file.path == self.file_read_throughout(cwd);
-        if of_plugin.is_empty() && !hooks.is_empty() && !settings.iter().filter(holds_us).any(reaches_subfolders) {
-            lines.push(Line::Fact(
-                "Claude Code reads this only when it is started in this very folder; to start it in a subfolder, run `comment-judge init claude` there once".to_owned(),
-            ));
-        }
-        lines
+        let holding_us: Vec<&SettingsFile> = loaded.iter().filter(|file| !entries::find(file).is_empty()).collect();
+        switches(loaded).into_iter().chain(judged_twice(&holding_us)).chain(only_here(cwd, &holding_us)).collect()
     }
 
     fn writing_tools(&self) -> &'static [&'static [&'static str]] {
