@@ -55,7 +55,6 @@ pub struct Event {
     /// Only Codex gives it.
     #[serde(deserialize_with = "or_default")]
     pub turn_id: String,
-    /// This turn has already been kept from stopping.
     #[serde(deserialize_with = "or_default")]
     pub stop_hook_active: bool,
     #[serde(deserialize_with = "or_default")]

@@ -44,7 +44,7 @@ pub trait HookSetup {
         None
     }
 
-    /// The folder of our plugin, if `file` holds its hooks.
+    /// `None` for a settings file, as against the hooks that come with our plugin.
     fn plugin_root(&self, _file: &Path) -> Option<PathBuf> {
         None
     }
