@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { command } from "../__test__/support/scratch.js";
+import { checkout, command } from "../__test__/support/scratch.js";
 import { Claude, Codex, patch } from "./support/hosts.js";
 import { call } from "./support/model.js";
 import { OPENCODES, Opencode1, Opencode2 } from "./support/opencode.js";
@@ -94,6 +94,34 @@ test("after the old plugin's matcher is taken off, the guard and the judge see t
   const heredoc = call("Bash", { command: `cat > shell.js <<'END'\n${NOISE}${CODE}END` });
   await host.ask("Go", [heredoc], ["--allowedTools", "Bash"]);
   assert.equal(host.read("shell.js"), CODE);
+});
+
+test("as a plugin, with hooks in the settings, or with both, Claude Code has an edit judged once", async (t) => {
+  const host = await Claude.start(t);
+  const marketplace = path.join(host.base, "marketplace");
+  for (const part of [".claude-plugin", "hooks"])
+    fs.cpSync(path.join(checkout, part), path.join(marketplace, part), { recursive: true });
+  fs.symlinkSync(command, `${host.base}/bin/comment-judge`);
+  await host.start(host.executable, ["plugin", "marketplace", "add", marketplace]);
+  await host.start(host.executable, ["plugin", "install", "comment-judge@comment-judge"]);
+  host.env.COMMENT_JUDGE_CACHE = "false";
+  const assertJudgedOnce = async () => {
+    const before = host.model.judgeRequests.length;
+    assert.deepEqual([(await edit(host)).text, host.model.judgeRequests.length - before], [CODE, 1]);
+  };
+
+  await assertJudgedOnce();
+  const { status, stdout } = await doctor(host);
+  assert.equal(status, 0, stdout);
+  assert.match(stdout, /plugins.*hooks\.json\n {2}ok: /);
+  host.init();
+  await assertJudgedOnce();
+  changeJson(host, SETTINGS, { cleanupPeriodDays: "30" });
+  await assertJudgedOnce();
+
+  init(host, ".", "--remove");
+  await host.start(host.executable, ["plugin", "disable", "comment-judge@comment-judge"]);
+  await assertUnjudgedAndExplained(host, /error: none is set up/);
 });
 
 /** Records in the scratch home what /hooks would, once the user has trusted every hook that Codex lists in `cwd`. */
