@@ -14,7 +14,7 @@ pub fn variable(name: &str) -> Option<String> {
 
 /// As the hosts read a variable that is a switch.
 pub fn is_switched_on(name: &str) -> bool {
-    variable(name).is_some_and(|value| ["1", "true"].contains(&value.to_lowercase().as_str()))
+    variable(name).is_some_and(|value| ["1", "true", "yes", "on"].contains(&value.to_lowercase().as_str()))
 }
 
 pub fn home() -> Option<PathBuf> {

@@ -46,9 +46,9 @@ impl Login {
         let has_token =
             paths::variable("ANTHROPIC_AUTH_TOKEN").is_some() || login.settings.contains_key("apiKeyHelper");
         let has_oauth_token = paths::variable(OAUTH_TOKEN).is_some() || login.env().contains_key(OAUTH_TOKEN);
-        let hides_keys = is_on("CLAUDE_CODE_SUBPROCESS_ENV_SCRUB");
+        let hides_keys = paths::is_switched_on("CLAUDE_CODE_SUBPROCESS_ENV_SCRUB");
         let is_on_a_cloud =
-            ["BEDROCK", "VERTEX", "FOUNDRY"].iter().any(|cloud| is_on(&format!("CLAUDE_CODE_USE_{cloud}")));
+            ["BEDROCK", "VERTEX", "FOUNDRY"].iter().any(|cloud| paths::is_switched_on(&format!("CLAUDE_CODE_USE_{cloud}")));
         match transcript.and_then(transcript::credential) {
             Some(Credential::StoredLogin) => {
                 login.env().remove(OAUTH_TOKEN);
@@ -124,25 +124,15 @@ impl Login {
 fn settings_texts(project: Option<&Path>, claude: Option<&CommandLine>) -> Vec<String> {
     let flag = |name: &str| claude?.values(&[name]).pop();
     let read = |path: PathBuf| files::read_text(&path).ok().flatten();
-    let sources = [
-        ("user", super::home().map(|home| home.join("settings.json"))),
-        ("project", project.map(|project| project.join(".claude/settings.json"))),
-        ("local", project.map(|project| project.join(".claude/settings.local.json"))),
-        ("local", project.map(|project| paths::project_root(project).join(".claude/settings.local.json"))),
-    ];
     let is_loaded = |source: &str| flag("--setting-sources").is_none_or(|chosen| chosen.contains(source));
-    let loaded = sources.into_iter().filter(|(source, _)| is_loaded(source));
-    let mut texts: Vec<String> = loaded.filter_map(|(_, path)| read(path?)).collect();
+    let loaded = super::setup::sources(project).into_iter().filter(|(source, _)| is_loaded(source));
+    let mut texts: Vec<String> = loaded.filter_map(|(_, path)| read(path)).collect();
     match flag("--settings") {
         Some(json) if json.trim_start().starts_with('{') => texts.push(json.to_owned()),
         Some(file) => texts.extend(read(project.unwrap_or(Path::new(".")).join(file))),
         None => {}
     }
     texts
-}
-
-fn is_on(variable: &str) -> bool {
-    paths::variable(variable).is_some_and(|value| !["0", "false"].contains(&value.as_str()))
 }
 
 fn was_declined(key: &str) -> bool {

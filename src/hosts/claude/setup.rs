@@ -25,14 +25,19 @@ const MANAGED: &str = if cfg!(windows) {
 };
 const VARIABLES_AGAINST_HOOKS: [&str; 2] = ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"];
 
-/// It looks in no folder above `cwd`, but for the personal file of the main checkout.
-fn project_files_read_from(cwd: &Path) -> [PathBuf; 3] {
-    [cwd.join(SHARED), cwd.join(PERSONAL), Claude.file_read_throughout(cwd)]
+/// The files that it reads when started in `cwd`, each under its name in `--setting-sources`. It looks in no folder
+/// above, but for the personal file of the main checkout.
+pub fn sources(cwd: Option<&Path>) -> Vec<(&'static str, PathBuf)> {
+    let users = super::home().map(|folder| ("user", folder.join(Claude.settings_name())));
+    users.into_iter().chain(cwd.into_iter().flat_map(project_sources)).collect()
+}
+
+fn project_sources(cwd: &Path) -> [(&'static str, PathBuf); 3] {
+    [("project", cwd.join(SHARED)), ("local", cwd.join(PERSONAL)), ("local", Claude.file_read_throughout(cwd))]
 }
 
 pub fn settings_read_from(cwd: &Path) -> Vec<PathBuf> {
-    let users = super::home().map(|folder| folder.join(Claude.settings_name()));
-    without_repeats(users.into_iter().chain(project_files_read_from(cwd)))
+    without_repeats(sources(Some(cwd)).into_iter().map(|(_, path)| path))
 }
 
 pub fn loaded(paths: &[PathBuf]) -> Vec<SettingsFile> {
@@ -89,7 +94,7 @@ impl HookSetup for Claude {
 
     fn project_files(&self, cwd: &Path) -> Vec<PathBuf> {
         let root = paths::project_root(cwd);
-        [&[root.join(SHARED), root.join(PERSONAL)][..], &project_files_read_from(cwd)].concat()
+        [&[root.join(SHARED), root.join(PERSONAL)][..], &project_sources(cwd).map(|(_, path)| path)].concat()
     }
 
     fn file_read_throughout(&self, cwd: &Path) -> PathBuf {

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::route::Route;
 use crate::hosts::hook::obstacles::BEFORE_EDITS;
 use crate::hosts::hook::{entries, lines};
 use crate::hosts::setup::doctor::Line;
@@ -51,7 +52,7 @@ pub fn obstacles(cwd: &Path, loaded: &[SettingsFile]) -> Vec<Line> {
     if files.is_empty() {
         return Vec::new();
     }
-    let config = json!(super::model::user_config());
+    let config = json!(Route::default().configs().pop());
     let Some(mut listing) = ask_codex(cwd) else {
         return vec![why_unloaded(cwd, &files, &config).map_or_else(|| recorded_trust(&files, &config), Line::Fault)];
     };
