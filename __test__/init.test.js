@@ -253,9 +253,13 @@ test("npm refuses a second owner of comment-judge-claude, and doctor names the p
     });
   const { bin } = JSON.parse(fs.readFileSync(path.join(checkout, "package.json"), "utf8"));
   const oldBin = { "comment-judge-claude": "claude.js" };
-  for (const [folder, manifest] of Object.entries({ old: { name: old, bin: oldBin }, new: { name: "comment-judge", bin } })) {
+  for (const [folder, manifest] of Object.entries({
+    old: { name: old, bin: oldBin },
+    new: { name: "comment-judge", bin },
+  })) {
     scratch.write({ [`../${folder}/package.json`]: JSON.stringify({ version: "0.1.0", ...manifest }) });
-    for (const script of Object.values(manifest.bin)) scratch.write({ [`../${folder}/${script}`]: "#!/bin/sh\necho {}" });
+    for (const script of Object.values(manifest.bin))
+      scratch.write({ [`../${folder}/${script}`]: "#!/bin/sh\necho {}" });
   }
   await npm("install", "../old");
   assert.match((await npm("install", "../new")).stderr, /EEXIST/);
@@ -301,7 +305,10 @@ test("Codex's line for Windows runs in PowerShell", { skip: !powershell && "pwsh
   const run = async (event, fields) => {
     const input = JSON.stringify({ hook_event_name: event, cwd: scratch.dir, ...fields });
     const line = hooks[event][0].hooks[0].commandWindows;
-    const { status, stdout, stderr } = await scratch.start(powershell, ["-NoProfile", "-Command", line], { env, input });
+    const { status, stdout, stderr } = await scratch.start(powershell, ["-NoProfile", "-Command", line], {
+      env,
+      input,
+    });
     assert.equal(status, 0, stderr);
     return stdout && JSON.parse(stdout);
   };

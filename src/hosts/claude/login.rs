@@ -47,8 +47,9 @@ impl Login {
             paths::variable("ANTHROPIC_AUTH_TOKEN").is_some() || login.settings.contains_key("apiKeyHelper");
         let has_oauth_token = paths::variable(OAUTH_TOKEN).is_some() || login.env().contains_key(OAUTH_TOKEN);
         let hides_keys = paths::is_switched_on("CLAUDE_CODE_SUBPROCESS_ENV_SCRUB");
-        let is_on_a_cloud =
-            ["BEDROCK", "VERTEX", "FOUNDRY"].iter().any(|cloud| paths::is_switched_on(&format!("CLAUDE_CODE_USE_{cloud}")));
+        let is_on_a_cloud = ["BEDROCK", "VERTEX", "FOUNDRY"]
+            .iter()
+            .any(|cloud| paths::is_switched_on(&format!("CLAUDE_CODE_USE_{cloud}")));
         match transcript.and_then(transcript::credential) {
             Some(Credential::StoredLogin) => {
                 login.env().remove(OAUTH_TOKEN);

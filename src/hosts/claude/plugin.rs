@@ -23,7 +23,9 @@ pub fn hooks_file(cwd: &Path, settings: &[SettingsFile]) -> Option<PathBuf> {
     installs
         .filter(|(id, _)| id.starts_with(ID_OPENING) && is_enabled(id) == Some(true))
         .flat_map(|(_, installs)| installs.as_array().into_iter().flatten())
-        .filter(|install| install["projectPath"].as_str().is_none_or(|path| cwd.starts_with(path) || main_checkout == Path::new(path)))
+        .filter(|install| {
+            install["projectPath"].as_str().is_none_or(|path| cwd.starts_with(path) || main_checkout == Path::new(path))
+        })
         .find_map(|install| Some(Path::new(install["installPath"].as_str()?).join(HOOKS)))
 }
 

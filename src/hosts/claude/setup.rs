@@ -69,7 +69,9 @@ fn switches(files: &[SettingsFile]) -> Vec<Line> {
 fn judged_twice(files: &[&SettingsFile]) -> Option<Line> {
     let settings = files.iter().copied().filter(|file| plugin::root_of(&file.path).is_none());
     let hooks = entries::find_for(BEFORE_EDITS, settings);
-    let warning = format!("our {BEFORE_EDITS} hooks differ, so each edit is judged twice; keep one, or give them the same command");
+    let warning = format!(
+        "our {BEFORE_EDITS} hooks differ, so each edit is judged twice; keep one, or give them the same command"
+    );
     hooks.iter().any(|hook| hook.command != hooks[0].command).then_some(Line::Warning(warning))
 }
 

@@ -76,7 +76,8 @@ pub fn is_repeat(name: EventName, event: &Event, state: &SessionState) -> bool {
         EventName::UserPromptSubmit | EventName::Stop if !event.turn_id.is_empty() => Some(event.prompt.clone()),
         _ => None,
     };
-    moment.is_some_and(|moment| !state.first_time(&digest(&[&name.spelled(), &event.agent_id, &event.turn_id, &moment])))
+    moment
+        .is_some_and(|moment| !state.first_time(&digest(&[&name.spelled(), &event.agent_id, &event.turn_id, &moment])))
 }
 
 /// For a call that has run.

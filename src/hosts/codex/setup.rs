@@ -59,7 +59,8 @@ impl HookSetup for Codex {
 
     fn refusal(&self, file: &SettingsFile) -> Option<Failure> {
         let is_marked = file.encoding() != Encoding::Utf8;
-        let marked = is_marked.then(|| Failure::new("it is not plain UTF-8").help("save it as UTF-8 without a byte order mark"));
+        let marked =
+            is_marked.then(|| Failure::new("it is not plain UTF-8").help("save it as UTF-8 without a byte order mark"));
         marked.or_else(|| file.fault_as_plain_json())
     }
 

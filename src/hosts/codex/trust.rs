@@ -47,8 +47,11 @@ impl Listed {
 }
 
 pub fn obstacles(cwd: &Path, loaded: &[SettingsFile]) -> Vec<Line> {
-    let files: Vec<&Path> =
-        loaded.iter().filter(|file| !entries::find_for(BEFORE_EDITS, [*file]).is_empty()).map(|file| &*file.path).collect();
+    let files: Vec<&Path> = loaded
+        .iter()
+        .filter(|file| !entries::find_for(BEFORE_EDITS, [*file]).is_empty())
+        .map(|file| &*file.path)
+        .collect();
     if files.is_empty() {
         return Vec::new();
     }
@@ -64,7 +67,10 @@ pub fn obstacles(cwd: &Path, loaded: &[SettingsFile]) -> Vec<Line> {
     } else if skipped.iter().any(|hook| hook.is_before_edits()) {
         Line::Fault(format!("Codex skips our hooks, since they are new, changed or turned off; {TRUST_HOOKS}"))
     } else if !skipped.is_empty() {
-        Line::Warning(format!("Codex skips {} of our hooks, which are new, changed or turned off; {TRUST_HOOKS}", skipped.len()))
+        Line::Warning(format!(
+            "Codex skips {} of our hooks, which are new, changed or turned off; {TRUST_HOOKS}",
+            skipped.len()
+        ))
     } else {
         Line::Ok("Codex lists our hooks as trusted".to_owned())
     }]
@@ -86,7 +92,10 @@ fn ask_codex(cwd: &Path) -> Option<Listing> {
 fn why_unloaded(cwd: &Path, files: &[&Path], config: &Value) -> Option<String> {
     let home = super::home()?;
     if config["features"]["hooks"] == false {
-        return Some(format!("`features.hooks` in {} turns every hook off; take it out", home.join("config.toml").display()));
+        return Some(format!(
+            "`features.hooks` in {} turns every hook off; take it out",
+            home.join("config.toml").display()
+        ));
     }
     let main_checkout = checkout::main_checkout(&paths::project_root(cwd));
     let mut folders = folders_down_to(cwd).into_iter().rev().chain([main_checkout.as_path()]);
@@ -117,7 +126,9 @@ fn recorded_trust(files: &[&Path], config: &Value) -> Line {
         files.iter().any(is_for) && state["trusted_hash"].is_string() && state["enabled"] != false
     };
     if config["hooks"]["state"].as_object().into_iter().flatten().any(is_trusted) {
-        Line::Warning("`codex` could not be asked whether it still trusts our hooks; open /hooks in it to see".to_owned())
+        Line::Warning(
+            "`codex` could not be asked whether it still trusts our hooks; open /hooks in it to see".to_owned(),
+        )
     } else {
         Line::Fault(format!("Codex skips hooks that you have not trusted; {TRUST_HOOKS}"))
     }

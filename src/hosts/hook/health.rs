@@ -25,7 +25,9 @@ pub fn examine(host: &'static dyn HookHost, checkup: &Checkup, say: &mut dyn FnM
             say(examine_hook(host, checkup, file, &hook));
         }
         if host.refusal(file).is_none() {
-            host.ask_about(file).iter().for_each(|refusal| say(Line::Fault(obstacles::dropped_file(host, file, refusal))));
+            host.ask_about(file)
+                .iter()
+                .for_each(|refusal| say(Line::Fault(obstacles::dropped_file(host, file, refusal))));
         }
         if host.plugin_root(&file.path).is_none() {
             what_init_would_do(host, checkup, &file.path).into_iter().for_each(&mut *say);

@@ -80,9 +80,13 @@ fn old_package(hooks: &[Hook]) -> Option<Line> {
     let package = old_global_package()?;
     let remedy = format!("run `npm uninstall --global {package}`");
     Some(if hooks.iter().any(|hook| hook.command.contains(SHARED_COMMAND)) {
-        Line::Fault(format!("the hook's `{SHARED_COMMAND}` is the old plugin's; {remedy}, then `comment-judge init claude`"))
+        Line::Fault(format!(
+            "the hook's `{SHARED_COMMAND}` is the old plugin's; {remedy}, then `comment-judge init claude`"
+        ))
     } else {
-        Line::Warning(format!("the old plugin owns `{SHARED_COMMAND}`, so npm cannot install comment-judge globally; {remedy}"))
+        Line::Warning(format!(
+            "the old plugin owns `{SHARED_COMMAND}`, so npm cannot install comment-judge globally; {remedy}"
+        ))
     })
 }
 

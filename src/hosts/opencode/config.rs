@@ -40,7 +40,9 @@ fn files(cwd: &Path, major: Major) -> Vec<PathBuf> {
     let mut files = Vec::new();
     match major {
         Major::One => files.extend(super::home().iter().flat_map(|folder| user_files(folder))),
-        Major::Two => files.extend(named("OPENCODE_CONFIG_DIR").or_else(super::home).iter().flat_map(|folder| files_in(folder))),
+        Major::Two => {
+            files.extend(named("OPENCODE_CONFIG_DIR").or_else(super::home).iter().flat_map(|folder| files_in(folder)))
+        }
     }
     files.extend(named("OPENCODE_CONFIG"));
     if !paths::is_switched_on(PROJECTS_OFF) {

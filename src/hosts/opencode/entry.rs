@@ -61,7 +61,8 @@ pub fn all(file: &SettingsFile) -> Vec<Entry> {
         let (name, options) = if let Some(object) = element.as_object() {
             (object.get("package")?.value()?, object.get("options").and_then(|options| options.value()))
         } else {
-            let mut parts = element.as_array().map_or_else(|| vec![element.clone()], |pair| pair.elements()).into_iter();
+            let mut parts =
+                element.as_array().map_or_else(|| vec![element.clone()], |pair| pair.elements()).into_iter();
             (parts.next()?, parts.next())
         };
         let name = name.as_string_lit()?;
@@ -148,7 +149,8 @@ pub fn remove(file: &SettingsFile) {
     let is_empty = |list: CstArray| list.elements().is_empty() && !list.children().iter().any(CstNode::is_comment);
     for entry in ours(file) {
         entry.element.remove();
-        let list = file.object().and_then(|root| root.get(if entry.is_only_for_version_2 { LIST_OF_VERSION_2 } else { LIST }));
+        let list =
+            file.object().and_then(|root| root.get(if entry.is_only_for_version_2 { LIST_OF_VERSION_2 } else { LIST }));
         if let Some(list) = list.filter(|list| list.array_value().is_some_and(is_empty)) {
             list.remove();
         }

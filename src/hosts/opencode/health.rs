@@ -33,7 +33,9 @@ fn examine_target(entry: &Entry) -> Line {
     if is_local && !folder.exists() {
         Line::Fault(format!("{names}, which is missing; run {init}"))
     } else if is_local && !cfg!(windows) && target.contains('\\') {
-        Line::Fault(format!("{names}, but opencode cannot load a path with a backslash; copy that folder elsewhere, and name the copy"))
+        Line::Fault(format!(
+            "{names}, but opencode cannot load a path with a backslash; copy that folder elsewhere, and name the copy"
+        ))
     } else if is_local && local_copy::is_outdated(&folder) {
         Line::Fault(format!("{} holds the plugin of another build, which may not load; run {init}", entry.spec))
     } else if entry.spec != entry::spec() || is_local && local_copy::has_another_addon(&folder) {

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
+use super::Opencode;
 use super::config::{self, OLD_NAME, PROJECTS_OFF};
 use super::entry::{self, Entry};
 use super::releases::Major;
-use super::Opencode;
 use crate::hosts::setup::doctor::Line;
 use crate::hosts::setup::{self, OLD_PACKAGE, SettingsFile};
 use crate::system::paths;
@@ -78,11 +78,16 @@ fn why_unread(cwd: &Path, major: Major) -> String {
             format!("opencode 1 ignores `plugins` in {file}; move our entry to `plugin`")
         }
         (Major::One, Some(later)) => {
-            format!("opencode 1 takes the `plugin` list of {} in place of the one in {file}; run {init}", later.display())
+            format!(
+                "opencode 1 takes the `plugin` list of {} in place of the one in {file}; run {init}",
+                later.display()
+            )
         }
         (Major::Two, _) if entry.file.ends_with(OLD_NAME) => format!("opencode 2 does not read {file}; run {init}"),
         _ if paths::is_switched_on(PROJECTS_OFF) => {
-            format!("{PROJECTS_OFF} keeps opencode from reading {file}; unset it, or run `comment-judge init opencode --global`")
+            format!(
+                "{PROJECTS_OFF} keeps opencode from reading {file}; unset it, or run `comment-judge init opencode --global`"
+            )
         }
         _ => format!("opencode does not read {file} when it is started here; run `comment-judge init opencode`"),
     }

@@ -112,7 +112,8 @@ pub fn folders_down_to(cwd: &Path) -> Vec<&Path> {
 
 /// Wherever we may have been set up for someone who works in `cwd`, whether or not the host looks there.
 pub fn every_file(host: &dyn Installer, cwd: &Path) -> Vec<PathBuf> {
-    let editable = [Level::User, Level::Project(cwd)].into_iter().flat_map(|level| host.settings_files(level)).flatten();
+    let editable =
+        [Level::User, Level::Project(cwd)].into_iter().flat_map(|level| host.settings_files(level)).flatten();
     without_repeats(editable.chain(host.files_read_from(cwd)))
 }
 
