@@ -4,6 +4,7 @@
   entry: comment-judge check --staged HEAD
   language: rust
   pass_filenames: false
+  verbose: true
   stages: [pre-commit]
   minimum_pre_commit_version: "3.2.0"
 - id: comment-judge-system
@@ -12,5 +13,6 @@
   entry: comment-judge check --staged HEAD
   language: system
   pass_filenames: false
+  verbose: true
   stages: [pre-commit]
   minimum_pre_commit_version: "3.2.0"
