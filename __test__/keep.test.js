@@ -28,6 +28,7 @@ test("an entry holds while the words and the path are unchanged", () => {
   const project = new Scratch().write({ "src/b.js": LOOP, "a.js": `start();\n${LOOP}` });
   assert.equal(project.run(["keep", "b.js:1", "a.js:2:1", "b.js:1"], { cwd: "src" }).status, 0);
   assert.deepEqual(entries(project), ["a.js: Loop over the items", "src/b.js: Loop over the items"]);
+  assert.doesNotMatch(project.run(["check"]).stdout, /Skipped/);
   for (const [files, status] of [
     [{ "a.js": `\n\n// Loop over\n// the items.\n${CODE}` }, 0],
     [{ "a.js": `/* Loop over the items */\n${CODE}` }, 0],

@@ -11,6 +11,7 @@ use crate::analysis::text::decode::text_in_any_encoding;
 use crate::system::failure::Result;
 use crate::system::files;
 use crate::system::git::{Changed, Repository, Side};
+use crate::system::keep_file::KEEP_FILE;
 use crate::system::project::Project;
 
 const LFS_POINTER: &str = "version https://git-lfs";
@@ -76,7 +77,7 @@ impl Range<'_> {
         if skip.is_none() && skipping::is_of_unknown_language(path) {
             skip = Some(Skip::UnknownLanguage);
         }
-        let is_wanted = !file.deleted && (self.wanted.is_empty() || named.is_some());
+        let is_wanted = !file.deleted && path != KEEP_FILE && (self.wanted.is_empty() || named.is_some());
         Change { is_wanted, skip, ..Change::new(path, String::new(), String::new()) }
     }
 
