@@ -87,16 +87,10 @@ async function server({ client, directory }, options) {
     "chat.message": ({ sessionID, model }, { message, parts }) =>
       safely(plugin, sessionID, async () => {
         plugin.noteSelection(sessionID, message?.model ?? model, message?.agent);
-        const text = await plugin.prompt(sessionID, parts ?? []);
-        if (!text) return;
-        parts.push({
-          id: `${parts.at(-1).id}_note`,
-          sessionID,
-          messageID: message.id,
-          type: "text",
-          text,
-          synthetic: true,
-        });
+        const { note, reply } = await plugin.prompt(sessionID, parts ?? []);
+        const part = { sessionID, messageID: message?.id, type: "text" };
+        if (reply) parts.push({ ...part, id: `${parts.at(-1).id}_reply`, text: reply, ignored: true });
+        if (note) parts.push({ ...part, id: `${parts.at(-1).id}_note`, text: note, synthetic: true });
       }),
     "experimental.chat.system.transform": async ({ sessionID }, { system }) => {
       const instructions = sessionID && plugin.judgeInstructions(sessionID);
@@ -138,7 +132,7 @@ async function setup(host) {
   const sessionHooks = {
     prompt: ({ sessionID, prompt }) =>
       safely(plugin, sessionID, async () => {
-        const text = await plugin.prompt(sessionID, [{ type: "text", text: prompt.text }]);
+        const { note: text } = await plugin.prompt(sessionID, [{ type: "text", text: prompt.text }]);
         if (text) await host.session.synthetic({ sessionID, text, description: NAME, resume: false });
       }),
     context: (request) => {
@@ -174,10 +168,13 @@ async function setup(host) {
     }
   });
   await host.command.transform((/** @type {any} */ commands) => {
-    for (const { name, description, template } of plugin.commands()) {
+    for (const { name, description, template, needsAgent } of plugin.commands()) {
       /** @type {(invocation: any) => Promise<void>} */
-      const execute = ({ sessionID, prompt, delivery }) =>
-        host.session.prompt({ sessionID, delivery, text: template.split("$ARGUMENTS").join(prompt.text) });
+      const execute = async ({ sessionID, prompt, delivery }) => {
+        const text = template.split("$ARGUMENTS").join(prompt.text);
+        if (needsAgent) await host.session.prompt({ sessionID, delivery, text });
+        else await plugin.prompt(sessionID, [{ type: "text", text }]);
+      };
       commands.add({ name, description, execute });
     }
   });

@@ -130,7 +130,7 @@ test("the note says what is on disk when another hook or a formatter had the las
     (text) => text.replace("caps ", "caps\n// "),
   );
   assert.match(rewrapped.note, /a formatter then changed these lines/);
-  assert.equal(rewrapped.after.systemMessage, "comment-judge: 1 comment rewritten");
+  assert.match(rewrapped.after.systemMessage, /^comment-judge: 1 comment rewritten in /);
 });
 
 test("a file that changes during the verdict is read again", async (t) => {

@@ -49,7 +49,7 @@ test("by turn, edits pass unchanged, one call judges them, and the agent hears o
   await session.play(shell("echo 'last();' >> b.js"));
   assert.deepEqual([session.read("b.js"), session.requests.length], [`${NOISE}${loop("other")}last();\n`, 0]);
 
-  assert.equal((await session.play({ stop: true })).said, "comment-judge: 2 comments removed");
+  assert.match((await session.play({ stop: true })).said, /^comment-judge: 2 comments removed in .*$/);
   assert.deepEqual(
     [session.read("a.js"), session.read("b.js"), session.requests.length],
     [`${loop("show")}${REASON}send(rows);\n`, `${loop("other")}last();\n`, 1],

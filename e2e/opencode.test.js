@@ -10,6 +10,7 @@ import { added, KEPT, NEEDS_AUTHOR, STORY, sample } from "./support/samples.js";
 
 const never = () => new Promise(() => {});
 const noisy = (name) => `// Set the value\nlet ${name} = 1;\n`;
+const lineAbout = (file) => `comment-judge: 1 comment removed in ${file}; see /comment-changes or \`comment-judge last\``;
 
 for (const Opencode of OPENCODES) describe(Opencode.title, () => judging(Opencode));
 
@@ -108,7 +109,7 @@ function judging(Opencode) {
       "the person gets a lasting line that the agent does not, and a subagent's edit is judged",
       async (session) => {
         await session.say("Go", [write("seen.js", noisy("seen"))]);
-        assert.deepEqual(await session.linesForPerson(), ["comment-judge: 1 comment removed"]);
+        assert.deepEqual(await session.linesForPerson(), [lineAbout("seen.js")]);
         assert.doesNotMatch(host.model.told, /1 comment removed/);
         if (isFirstVersion) {
           const { state } = (await session.parts()).find((part) => part.tool === "write");
@@ -117,7 +118,7 @@ function judging(Opencode) {
         await session.say("Delegate", [subagent("Write the part"), write("part.js", noisy("part")), "Written."]);
         assert.equal(host.read("part.js"), "let part = 1;\n");
         assert.equal(host.model.judgeRequests.at(-1).prompt.task, "Delegate");
-        assert.equal((await session.linesForPerson()).length, isFirstVersion ? 1 : 2);
+        assert.equal((await session.linesForPerson()).length, 2);
         assert.deepEqual(host.warnings(output.stderr), []);
       },
     );
@@ -370,7 +371,7 @@ test("two projects on one opencode 2 service share no settings, state, folder or
   assert.match(lines.join("\n"), ignored);
   assert.deepEqual(
     lines.filter((line) => !line.includes(" is ignored, ")),
-    ["comment-judge: 1 comment removed"],
+    [lineAbout("a.js")],
   );
 
   const asked = host.model.agentRequests.length;

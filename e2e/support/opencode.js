@@ -172,6 +172,8 @@ export class Opencode2 extends Opencode {
         isBusy: async () => id in (await get("/api/session/active")),
         children: () => get(`/api/session?parentID=${id}`),
         linesForPerson: async () => (await synthetic()).map((message) => message.description),
+        /** The screen shows them at once, but they join the session only with its next turn. */
+        waitingLines: async () => (await get(`/api/session/${id}/inbox`)).map((item) => item.payload.description),
       };
     };
     return { session, output };

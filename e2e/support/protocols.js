@@ -98,10 +98,10 @@ const responses = {
   write(response, { text, calls = [] }) {
     const items = [
       ...(text ? [{ type: "message", role: "assistant", content: [{ type: "output_text", text }] }] : []),
-      ...calls.map(({ id, name, input }) =>
+      ...calls.map(({ id, name, input, namespace }) =>
         typeof input === "string"
           ? { type: "custom_tool_call", call_id: id, name, input }
-          : { type: "function_call", call_id: id, name, arguments: JSON.stringify(input) },
+          : { type: "function_call", call_id: id, name, namespace, arguments: JSON.stringify(input) },
       ),
     ];
     stream(response, [

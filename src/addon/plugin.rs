@@ -64,6 +64,15 @@ pub struct OfferedCommand {
     pub name: String,
     pub description: String,
     pub template: String,
+    pub needs_agent: bool,
+}
+
+#[napi(object)]
+pub struct PromptAnswer {
+    /// Text to add for the agent.
+    pub note: String,
+    /// Text to show the person alone.
+    pub reply: Option<String>,
 }
 
 #[napi]
@@ -124,6 +133,7 @@ impl Plugin {
             name: command.name.to_owned(),
             description: command.description.to_owned(),
             template: command.template.to_owned(),
+            needs_agent: command.needs_agent,
         };
         gate::commands().into_iter().map(offer).collect()
     }
@@ -166,9 +176,8 @@ impl Plugin {
         self.plugin.note_selection(&session, model, agent);
     }
 
-    /// Text to add for the agent.
     #[napi(catch_unwind)]
-    pub async fn prompt(&self, session: String, parts: Vec<MessagePart>) -> napi::Result<String> {
+    pub async fn prompt(&self, session: String, parts: Vec<MessagePart>) -> napi::Result<PromptAnswer> {
         let read = |part: MessagePart| v1::messages::Part {
             kind: part.kind,
             text: part.text.unwrap_or_default(),
@@ -176,7 +185,8 @@ impl Plugin {
             ignored: part.ignored == Some(true),
         };
         let typed = v1::messages::text_of(&parts.into_iter().map(read).collect::<Vec<_>>(), false);
-        self.run(move |plugin| plugin.prompt(&session, &typed)).await
+        let answer = self.run(move |plugin| plugin.prompt(&session, &typed)).await?;
+        Ok(PromptAnswer { note: answer.for_agent.join("\n\n"), reply: answer.reply })
     }
 
     #[napi(catch_unwind)]

@@ -1,4 +1,6 @@
-use super::output::{Format, print_diff, print_findings, print_json, progress_bar};
+use std::ffi::OsString;
+
+use super::output::{Format, path_from_here, print_diff, print_findings, print_json, progress_bar};
 use super::report;
 use super::{Exit, JudgeFlags, cwd, print_error, warn};
 use crate::analysis::text::counted;
@@ -6,6 +8,7 @@ use crate::judge::Waiting;
 use crate::review::branch::{Branch, BranchRequest};
 use crate::review::finding::Finding;
 use crate::system::failure::Result;
+use crate::system::journal::Author;
 
 /// Judge the comments that a branch adds
 #[derive(clap::Args)]
@@ -38,7 +41,8 @@ pub struct Args {
     judge: JudgeFlags,
 }
 
-pub fn run(args: Args) -> Result<Exit> {
+/// `typed` is the whole command line.
+pub fn run(args: Args, typed: &[OsString]) -> Result<Exit> {
     let mut request = BranchRequest::from_words(&cwd()?, &args.words)?;
     request.paths.extend(args.paths);
     request.staged = args.staged;
@@ -57,7 +61,7 @@ pub fn run(args: Args) -> Result<Exit> {
         print_json(&branch)?;
     }
     if args.fix {
-        let fixed = branch.review.write_fixes(&branch.project, "check");
+        let fixed = branch.review.write_fixes(&branch.project, Author::command("check"));
         for failure in fixed.failures {
             let failure = if args.staged { failure.help("stage or stash its other changes first") } else { failure };
             problems.push(failure.one_line());
@@ -77,7 +81,20 @@ pub fn run(args: Args) -> Result<Exit> {
         print_error(&summary);
     }
     let (format, findings) = (if args.diff { Format::Json } else { args.format }, branch.findings());
+    let fixing = (!args.fix && branch.has_fixable_error()).then(|| with_fix(typed));
+    summary += &report::next::render(&findings, fixing.as_deref(), &path_from_here(&branch.project.root)?);
     print_findings(format, &findings, &branch.project.root, &summary, &problems)?;
     print_error(&branch.how_to_share(&request.cwd).unwrap_or_default());
     Ok(Exit::from_results(findings.iter().any(Finding::is_error), &problems))
+}
+
+/// Drops `--format`, since a person will run it. Every other flag may decide what is found.
+fn with_fix(typed: &[OsString]) -> Vec<String> {
+    let mut words: Vec<String> = typed.iter().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+    let paths = words.split_off(words.iter().position(|word| word == "--").unwrap_or(words.len()));
+    if let Some(at) = words.iter().position(|word| word == "--format") {
+        words.drain(at..at + 2);
+    }
+    words.retain(|word| !word.starts_with("--format="));
+    [words, vec!["--fix".to_owned()], paths].concat()
 }

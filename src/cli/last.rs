@@ -1,19 +1,27 @@
+use std::path::PathBuf;
+
 use super::output::print_json;
 use super::{Exit, cwd, print};
-use crate::analysis::rewrite::Action;
-use crate::analysis::text::escape::printable_line;
+use crate::review::history::{self, Filter};
 use crate::system::failure::Result;
 use crate::system::journal::{self, JournalEntry};
 use crate::system::paths;
 
-/// List the comments that were last removed or rewritten, and why
+/// Show the comments that were last removed or rewritten, in their code, and why
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   comment-judge last                 the latest changes in this project, newest first
+  comment-judge last src --session   those under src/, of the latest session
   comment-judge undo 3f9a01c2        put one back
   comment-judge eval add 3f9a01c2    turn it into a case to report")]
 pub struct Args {
+    /// Only those in these files or folders
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Only those of one agent session, by any part of its id [default: the latest]
+    #[arg(long, value_name = "ID")]
+    session: Option<Option<String>>,
     /// How many changes to list
     #[arg(short = 'n', long, default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..))]
     count: u32,
@@ -26,36 +34,32 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let here = cwd()?;
-    let root = paths::real(&paths::project_root(&here));
-    let is_wanted =
-        |entry: &JournalEntry| args.all || entry.root == root || paths::real(&entry.root).starts_with(&root);
-    let entries: Vec<JournalEntry> =
-        journal::entries()?.into_iter().rev().filter(is_wanted).take(args.count as usize).collect();
+    let (here, journal) = (cwd()?, journal::entries()?);
+    let root = paths::project_root(&here);
+    let mut filter = Filter { project: (!args.all).then_some(&root), ..Filter::default() };
+    let is_empty = filter.choose(&journal).next().is_none();
+    filter.session = args.session.map(|named| {
+        let latest = || filter.choose(&journal).find_map(|entry| entry.session.clone());
+        named.or_else(latest).unwrap_or_default()
+    });
+    filter.paths = args.paths.iter().map(|path| paths::absolute(&here, path)).collect();
+
+    let mut chosen = filter.choose(&journal);
+    let entries: Vec<&JournalEntry> = chosen.by_ref().take(args.count as usize).collect();
     if args.json {
         print_json(&entries)?;
+    } else if is_empty && args.all {
+        print("No comment has been changed.\n");
+    } else if is_empty {
+        print("No comment has been changed in this project; --all lists every project.\n");
     } else if entries.is_empty() {
-        print(if args.all {
-            "No comment has been changed.\n"
-        } else {
-            "No comment has been changed in this project; --all lists every project.\n"
-        });
+        print("No change matches; `comment-judge last` lists those of every file and session.\n");
     } else {
-        entries.iter().for_each(|entry| print(&describe(entry, &here)));
-        print("`comment-judge undo <id>` puts one back.\n");
+        history::describe(&entries, &here).iter().for_each(|entry| print(&format!("{entry}\n")));
+        if chosen.next().is_some() {
+            print("There are older changes; -n lists more.\n");
+        }
+        print("`comment-judge undo <id>…` puts comments back; with --edit, all those of the same edit.\n");
     }
     Ok(Exit::Clean)
-}
-
-fn describe(entry: &JournalEntry, here: &std::path::Path) -> String {
-    let path = paths::relative(here, &entry.root.join(&entry.revision.path));
-    let time = entry.time.split('.').next().unwrap_or("").replace('T', " ");
-    let mut lines = vec![format!("{}  {path}:{}  {time} UTC, by {}", entry.id, entry.revision.line, entry.by)];
-    for comment in &entry.revision.comments {
-        let done = if comment.action == Action::Remove { "removed" } else { "rewritten" };
-        lines.push(format!("  {done}: {}", comment.reason));
-        lines.extend(comment.text.lines().map(|line| format!("  - {}", line.trim())));
-        lines.extend(comment.rewrite.iter().flat_map(|text| text.lines()).map(|line| format!("  + {line}")));
-    }
-    lines.iter().map(|line| printable_line(line) + "\n").collect::<String>() + "\n"
 }

@@ -7,6 +7,7 @@ mod check;
 mod completions;
 mod doctor;
 mod eval;
+mod explain;
 mod flags;
 mod guard;
 mod hook;
@@ -45,6 +46,7 @@ struct Cli {
 #[allow(clippy::large_enum_variant, reason = "a run makes exactly one")]
 enum Command {
     Check(check::Args),
+    Explain(explain::Args),
     Init(init::Args),
     Doctor(doctor::Args),
     Hook(hook::Args),
@@ -87,7 +89,7 @@ pub fn main(args: Vec<OsString>) -> u8 {
             trace::start(args.iter().any(|arg| arg == "--verbose" || arg == "-v"));
             hook::run(host)
         }
-        None => run(Cli::parse_from(args)).unwrap_or_else(|failure| {
+        None => run(&args).unwrap_or_else(|failure| {
             print_error(&format!("error: {failure}\n"));
             Exit::Failed
         }),
@@ -97,14 +99,16 @@ pub fn main(args: Vec<OsString>) -> u8 {
     exit as u8
 }
 
-fn run(cli: Cli) -> Result<Exit> {
+fn run(typed: &[OsString]) -> Result<Exit> {
+    let cli = Cli::parse_from(typed);
     trace::start(cli.verbose);
     match cli.command {
         Command::Init(args) => init::run(args),
         Command::Doctor(args) => doctor::run(args),
         Command::Completions(args) => Ok(completions::run(args)),
         Command::Hook(args) => Ok(hook::host_named(args.host.as_ref()).map_or(Exit::Clean, hook::run)),
-        Command::Check(args) => check::run(args),
+        Command::Check(args) => check::run(args, typed),
+        Command::Explain(args) => Ok(explain::run(args)),
         Command::Bench(args) => bench::run(args),
         Command::Audit(args) => audit::run(args),
         Command::Policy(args) => policy::run(args),

@@ -15,6 +15,7 @@ use crate::system::paths;
 pub enum Format {
     #[default]
     Text,
+    Short,
     Json,
     Sarif,
     Github,
@@ -59,16 +60,28 @@ pub fn print_findings(
             let colour = std::io::stdout().is_terminal()
                 && paths::variable("NO_COLOR").is_none()
                 && paths::variable("TERM").as_deref() != Some("dumb");
-            let below_root = paths::relative(root, &super::cwd()?);
-            let text = report::text::render(findings, colour, &|path| seen_from(&below_root, path)) + summary;
+            let text = report::text::render(findings, colour, &path_from_here(root)?) + summary;
             let _ = anstream::AutoStream::always(std::io::stdout().lock()).write_all(text.as_bytes());
         }
+        Format::Short => {
+            print(&report::short::render(findings, &path_from_here(root)?));
+            print_error(summary);
+        }
         Format::Github => print(&(report::github::render(findings) + summary)),
-        Format::Sarif => print(&report::sarif::render(findings, problems)),
+        Format::Sarif => {
+            print(&report::sarif::render(findings, problems));
+            warn(report::sarif::cut_warning(findings).as_slice());
+        }
         Format::Json => {}
     }
     problems.iter().for_each(|problem| print_error(&format!("error: {}\n", printable_line(problem))));
     Ok(())
+}
+
+/// Turns a path from `root` into one from the working directory.
+pub fn path_from_here(root: &Path) -> Result<impl Fn(&str) -> String + use<>> {
+    let below_root = paths::relative(root, &super::cwd()?);
+    Ok(move |path: &str| seen_from(&below_root, path))
 }
 
 /// Both are relative to one root.

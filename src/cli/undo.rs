@@ -1,32 +1,31 @@
-use super::{Exit, cwd, print};
-use crate::analysis::text::escape::printable_line;
-use crate::review::undo;
+use super::{Exit, cwd, print, print_error};
+use crate::review::undo::{Undone, undo};
 use crate::system::failure::Result;
-use crate::system::paths;
 
-/// Put back a comment that was removed or rewritten
+/// Put back comments that were removed or rewritten
 #[derive(clap::Args)]
 #[command(after_help = "\
-It finds the place again after lines have moved, and never changes code.
+It finds each place again after lines have moved, and never changes code.
 
-Example:
-  comment-judge last
-  comment-judge undo 3f9a01c2")]
+Examples:
+  comment-judge undo 3f9a01c2 77b0e4d1   two changes that `comment-judge last` lists
+  comment-judge undo --edit 3f9a01c2     all the changes of that edit
+  comment-judge undo --edit              all those of this project's latest edit")]
 pub struct Args {
     /// From `comment-judge last`
-    id: String,
+    #[arg(value_name = "ID", required_unless_present = "edit")]
+    ids: Vec<String>,
+    /// Also undo what the same edit, or the same run of --fix, changed
+    #[arg(long)]
+    edit: bool,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let entry = undo::entry(&args.id)?;
-    let shown = printable_line(&paths::relative(&cwd()?, &entry.root.join(&entry.revision.path)));
-    if undo::put_back(&entry)? {
-        print(&format!(
-            "Put the comment back in {shown}.\nTo report the verdict: comment-judge eval add {}\n",
-            entry.id
-        ));
-    } else {
-        print(&format!("The comment is already in {shown}; nothing changed.\n"));
+    let Undone { lines, restored, failures } = undo(&args.ids, args.edit, &cwd()?, None)?;
+    lines.iter().for_each(|line| print(&format!("{line}\n")));
+    if let [only] = &restored[..] {
+        print(&format!("To report the verdict: comment-judge eval add {}\n", only.id));
     }
-    Ok(Exit::Clean)
+    failures.iter().for_each(|failure| print_error(&format!("error: {failure}\n")));
+    Ok(if failures.is_empty() { Exit::Clean } else { Exit::Failed })
 }

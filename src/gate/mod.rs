@@ -50,6 +50,9 @@ pub fn after(session: &SessionContext, call: &Call) -> Answer {
 
 /// When a person has typed `text` in the root session.
 pub fn prompt(session: &SessionContext, text: &str) -> Answer {
+    if let Some(reply) = review::changes::reply(session, text) {
+        return Answer { reply: Some(reply), ..Answer::default() };
+    }
     let recorded = Answer::warning_unless_ok(session.record_prompt(text));
     recorded.and(tell_each(&mut stages(), |stage| stage.on_prompt(session, text)))
 }

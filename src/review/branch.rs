@@ -102,7 +102,7 @@ impl Branch {
 
     /// `by` names the host for the log.
     pub fn judge(&mut self, judge: &dyn Judge, by: &str, waiting: Waiting) {
-        let rules = Rules::read(&self.project.root);
+        let rules = Rules::read(&self.project.root, self.review.paths_with_comments());
         let brief = Brief::new(&self.project.settings, None, rules.text.as_deref());
         (self.judge, self.effort) = (judge.name(), self.review.judge(judge, brief, waiting));
         for reviewed in self.review.comments_mut().filter(|reviewed| reviewed.comment.earlier.is_some()) {
@@ -114,6 +114,9 @@ impl Branch {
         self.review.weigh(&self.project);
         self.honour_decisions();
         self.warnings.extend(rules.warning.clone());
+        if judge.as_model().is_some() {
+            self.warnings.extend(rules.warnings_for_a_model.iter().cloned());
+        }
         self.warnings.extend(judge::unfollowed_rules(judge, &rules.files()));
         if let Some(log) = &self.project.settings.log {
             let comments = self.review.for_log();

@@ -8,6 +8,7 @@ use super::{Review, ReviewedFile};
 use crate::analysis::rewrite::{self, Refusal, Revision, Rewritten, Verdict};
 use crate::analysis::syntax::Comment;
 use crate::system::failure::Failure;
+use crate::system::journal::Author;
 use crate::system::project::Project;
 use crate::system::{files, journal};
 
@@ -49,8 +50,8 @@ impl Review {
         }
     }
 
-    /// Afterwards the comments that are left have their lines in the fixed files. `by` is for the journal.
-    pub fn write_fixes(&mut self, project: &Project, by: &str) -> Fixed {
+    /// Afterwards the comments that are left have their lines in the fixed files.
+    pub fn write_fixes(&mut self, project: &Project, by: Author) -> Fixed {
         let fixes = self.prove(project);
         // The journal comes first, so that a run cut short has changed nothing that `undo` cannot put back.
         let revisions: Vec<&Revision> = fixes.iter().flat_map(|fix| &fix.revisions).collect();

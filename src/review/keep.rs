@@ -118,7 +118,7 @@ fn change_named(project: &Project, cwd: &Path, id: &str) -> Result<(String, Jour
             .help(format!("write it as {id}:12; to leave a whole file alone, use the `ignore` setting")));
     }
     let entry = undo::entry(id)?;
-    let file = entry.root.join(&entry.revision.path);
+    let file = entry.file();
     let path = skipping::typed_path(&project.root, &file, &file.to_string_lossy(), "project")?;
     Ok((path, entry))
 }

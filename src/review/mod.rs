@@ -13,12 +13,14 @@
 mod advice;
 pub mod api;
 pub mod branch;
+pub mod changes;
 mod comments;
 pub mod decided;
 pub mod edit;
 pub mod finding;
 mod fix;
 mod gather;
+pub mod history;
 pub mod keep;
 mod memory;
 pub mod skipping;
@@ -77,6 +79,10 @@ impl Review {
 
     pub fn comments_mut(&mut self) -> impl Iterator<Item = &mut ReviewedComment> {
         self.files.iter_mut().flat_map(|file| &mut file.comments)
+    }
+
+    pub fn paths_with_comments(&self) -> impl Iterator<Item = &str> {
+        self.files.iter().filter(|file| !file.comments.is_empty()).map(|file| file.path.as_str())
     }
 
     /// The comments that are to be removed or rewritten.

@@ -87,6 +87,14 @@ impl Branch {
         left.map(|(reviewed, verdict)| finding(reviewed, verdict)).chain(self.upkeep.findings(&self.review)).collect()
     }
 
+    /// Whether `--fix` has an error to work on. The proof may still refuse it.
+    pub fn has_fixable_error(&self) -> bool {
+        self.review.faulted().any(|(reviewed, verdict)| {
+            let has_fix = verdict.action == Action::Remove || verdict.text().is_some();
+            has_fix && verdict.is_error() && verdict.caution.is_none() && !reviewed.is_placeholder()
+        })
+    }
+
     /// The counts, then what was not judged.
     pub fn summary(&self) -> String {
         let (counts, left_alone) = (self.counts(), self.left_alone);

@@ -10,11 +10,13 @@ use crate::system::failure::Result;
 use crate::system::settings::Mode;
 
 pub fn commands() -> Vec<SlashCommand> {
-    vec![SlashCommand {
+    let judge = SlashCommand {
         name: "judge-comments",
         description: "Judge and fix the comments this branch adds: [ref] [paths…]",
         template: include_str!("command.md"),
-    }]
+        needs_agent: true,
+    };
+    vec![judge, super::changes::command()]
 }
 
 pub fn tools() -> Vec<Tool> {

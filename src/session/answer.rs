@@ -21,6 +21,8 @@ pub struct Answer {
     /// For the person, one line each, as are `notices`.
     pub warnings: Vec<String>,
     pub notices: Vec<String>,
+    /// For the person, to a prompt that was meant for us and not for the agent.
+    pub reply: Option<String>,
 }
 
 impl Answer {
@@ -50,6 +52,7 @@ impl Answer {
         self.for_agent.extend(other.for_agent);
         self.warnings.extend(other.warnings);
         self.notices.extend(other.notices);
+        self.reply = self.reply.or(other.reply);
         self
     }
 }

@@ -25,6 +25,7 @@ pub use tool_call::{Reach, ToolAction, ToolCall};
 use crate::analysis::edit::{Matching, PatchRules, QuoteRule};
 use crate::judge::{BuiltinJudge, Judge};
 use crate::system::failure::{Failure, Result};
+use crate::system::journal::Author;
 use crate::system::paths;
 use crate::system::project::Project;
 use crate::system::settings::{DEFAULT_TIMEOUT, SettingOverrides, Settings};
@@ -49,6 +50,11 @@ pub trait Host: Sync {
     /// What the host's tools take `path` to mean, before they join it to the working directory.
     fn expand_path(&self, path: &str) -> PathBuf {
         path.into()
+    }
+
+    /// What the person types before the name of one of our commands.
+    fn command_prefix(&self) -> char {
+        '/'
     }
 
     /// Whether we can start a turn after the agent has fallen idle.
@@ -120,6 +126,10 @@ impl<'a> SessionContext<'a> {
     #[must_use]
     pub fn under(self, deadline: &Arc<Deadline>) -> Self {
         Self { deadline: Arc::clone(deadline), ..self }
+    }
+
+    pub fn author(&self) -> Author<'_> {
+        Author { name: self.host.name(), session: Some(&self.state.id) }
     }
 
     /// `path` as a tool call spells it.

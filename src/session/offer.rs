@@ -19,6 +19,8 @@ pub struct SlashCommand {
     pub name: &'static str,
     pub description: &'static str,
     pub template: &'static str,
+    /// False where we reply to the expanded template ourselves.
+    pub needs_agent: bool,
 }
 
 /// A tool's list argument, which models also send as one string or not at all.

@@ -26,8 +26,35 @@ pub struct JournalEntry {
     pub root: PathBuf,
     /// `opencode`, `claude`, `codex`, `check` or `audit`.
     pub by: String,
+    /// The host's id for the agent's session.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub session: Option<String>,
     #[serde(flatten)]
     pub revision: Revision,
+}
+
+/// Who makes a change.
+#[derive(Clone, Copy)]
+pub struct Author<'a> {
+    pub name: &'a str,
+    pub session: Option<&'a str>,
+}
+
+impl Author<'static> {
+    pub fn command(name: &'static str) -> Self {
+        Self { name, session: None }
+    }
+}
+
+impl JournalEntry {
+    pub fn file(&self) -> PathBuf {
+        self.root.join(&self.revision.path)
+    }
+
+    /// Whether one edit, or one run of `--fix`, made both.
+    pub fn was_made_with(&self, other: &Self) -> bool {
+        (&self.time, &self.root, &self.by, &self.session) == (&other.time, &other.root, &other.by, &other.session)
+    }
 }
 
 fn open() -> Result<CappedLog> {
@@ -36,7 +63,7 @@ fn open() -> Result<CappedLog> {
 }
 
 /// Gives the id of each revision.
-pub fn record(root: &Path, by: &str, revisions: &[&Revision]) -> Result<Vec<String>> {
+pub fn record(root: &Path, by: Author, revisions: &[&Revision]) -> Result<Vec<String>> {
     if revisions.is_empty() {
         return Ok(Vec::new());
     }
@@ -54,7 +81,8 @@ pub fn record(root: &Path, by: &str, revisions: &[&Revision]) -> Result<Vec<Stri
             id,
             time: time.clone(),
             root: root.to_owned(),
-            by: by.to_owned(),
+            by: by.name.to_owned(),
+            session: by.session.filter(|id| !id.is_empty()).map(str::to_owned),
             revision: revision.clone(),
         };
         lines += &(serde_json::to_string(&entry).map_err(|error| Failure::file("journal", root, error))? + "\n");

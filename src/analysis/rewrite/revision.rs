@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Rewritten, Verdict};
+use super::{Action, Rewritten, Rule, Verdict};
 use crate::analysis::syntax::{Comment, Source};
 use crate::analysis::text::lines::Lines;
 use crate::analysis::text::splice;
@@ -33,6 +33,8 @@ pub struct Revised {
     pub text: String,
     pub action: Action,
     pub reason: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rule: Option<Rule>,
     pub rewrite: Option<String>,
     /// The comment in its code, and the line of that on which it starts, counting from 1.
     pub excerpt: String,
@@ -78,6 +80,7 @@ impl Revised {
             text: comment.text.clone(),
             action: verdict.action,
             reason: verdict.reason().to_owned(),
+            rule: verdict.rule,
             rewrite: verdict.text().map(str::to_owned),
             excerpt: comment.context.excerpt.clone(),
             excerpt_line: comment.line + 1 - comment.context.first_line,

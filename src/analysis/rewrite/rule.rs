@@ -78,6 +78,11 @@ impl Rule {
         }
     }
 
+    /// False where code or a comment is missing or untrue. Keeping the comment as it is would mend nothing.
+    pub fn is_about_wording(self) -> bool {
+        !matches!(self, Self::Placeholder | Self::LostReason | Self::Stale)
+    }
+
     pub fn summary(self) -> &'static str {
         match self {
             Self::Restatement => "Narration of the code, in its words or in others",

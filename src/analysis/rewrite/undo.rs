@@ -69,6 +69,11 @@ impl Revision {
         Ok(self.find(&text.lines().collect::<Vec<_>>())?.fit)
     }
 
+    /// Whether `text` holds the author's lines again.
+    pub fn is_undone_in(&self, text: &str) -> bool {
+        self.find(&without_bom(text).lines().collect::<Vec<_>>()).is_ok_and(|place| place.holds_sent)
+    }
+
     fn find(&self, file: &[&str]) -> Result<Place, CannotUndo> {
         let mut places = self.places(file, &self.sent, true);
         let restored: Vec<(usize, usize)> =

@@ -5,6 +5,7 @@ pub mod escape;
 pub mod jsonc;
 pub mod lines;
 pub mod names;
+pub mod passages;
 pub mod phrases;
 pub mod prompt;
 pub mod secrets;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::deleted::{Deleted, Stand};
 use super::edited::{EditedText, Line};
-use crate::analysis::rewrite::{Action, Revised, Revision};
+use crate::analysis::rewrite::{Action, Revised, Revision, Rule};
 use crate::analysis::text::lines::indent;
 use crate::analysis::text::words::letters;
 
@@ -31,6 +31,7 @@ pub fn restoration(deleted: &Deleted, text: &EditedText, line: usize, reason: &s
         text: deleted.text.clone(),
         action: Action::Remove,
         reason: reason.to_owned(),
+        rule: Some(Rule::LostReason),
         rewrite: None,
         excerpt: format!("{above}{sent}{below}").trim_end().to_owned(),
         excerpt_line: above.lines().count() + 1,

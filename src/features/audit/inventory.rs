@@ -9,7 +9,7 @@ use ignore::{DirEntry, WalkBuilder, WalkState};
 
 use crate::analysis::syntax::language::file_name;
 use crate::analysis::text::clean_path;
-use crate::system::paths;
+use crate::system::paths::{self, folders_above};
 
 pub struct Inventory {
     pub root: PathBuf,
@@ -68,11 +68,6 @@ impl Inventory {
 
 pub fn ends_with_path(path: &str, tail: &str) -> bool {
     path.strip_suffix(tail).is_some_and(|head| head.is_empty() || head.ends_with('/'))
-}
-
-/// Nearest first, ending with the root as "".
-pub fn folders_above(path: &str) -> impl Iterator<Item = &str> {
-    path.rmatch_indices('/').map(|(at, _)| &path[..at]).chain([""])
 }
 
 /// `None` when `path` climbs out of the root, which is "".

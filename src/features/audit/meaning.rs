@@ -30,14 +30,12 @@ pub struct Questions<'a> {
 
 impl<'a> Questions<'a> {
     pub(super) fn new(audit: &'a mut Audit, judge: &'a dyn Judge) -> Self {
-        let commented =
-            audit.review.files.iter().filter(|file| !file.comments.is_empty()).map(|file| file.path.as_str());
-        let mut guidance = Guidance::for_files(&audit.project.root, commented);
+        let mut guidance = Guidance::for_files(&audit.project.root, audit.review.paths_with_comments());
         guidance.rules = audit.project.settings.rules.clone();
         audit.judge = judge.name();
         audit.warnings.extend(judge::unfollowed_rules(judge, &guidance.with_own_rules()));
         if let Some(model) = judge.as_model() {
-            audit.warnings.extend(guidance.warnings.iter().cloned());
+            audit.warnings.extend(guidance.files.warnings.iter().cloned());
             let cached = model.cached(&guidance, &audit.unjudged());
             audit.assess(cached, |opinion, comment| guidance.vetted(opinion, comment));
         }
@@ -96,7 +94,7 @@ impl Question for Guidance {
     type Action = Advice;
 
     fn request(&self, comments: &[&Comment]) -> Request {
-        let files: BTreeMap<&str, &str> = comments.iter().flat_map(|comment| self.over(&comment.path)).collect();
+        let files: BTreeMap<&str, &str> = comments.iter().flat_map(|comment| self.files.over(&comment.path)).collect();
         let described: Vec<Value> =
             comments.iter().zip(1..).map(|(comment, number)| self.describe(comment, &format!("c{number}"))).collect();
         Request {
@@ -109,7 +107,7 @@ impl Question for Guidance {
     fn cache_key(&self, comment: &Comment, model: &str) -> String {
         let described = self.describe(comment, "").to_string();
         let mut parts = vec![INSTRUCTIONS, model, &described, &comment.text];
-        parts.extend(self.over(&comment.path).iter().map(|(_, text)| *text));
+        parts.extend(self.files.over(&comment.path).iter().map(|(_, text)| *text));
         digest(&parts)
     }
 }
@@ -120,7 +118,7 @@ impl Guidance {
             "id": id,
             "path": comment.path,
             "inside": comment.context.enclosing,
-            "guidance": self.over(&comment.path).iter().map(|(path, _)| *path).collect::<Vec<_>>(),
+            "guidance": self.files.over(&comment.path).iter().map(|(path, _)| *path).collect::<Vec<_>>(),
             "off": prompt::rules_off(&self.rules.for_path(&comment.path)),
             "above": mask(&comment.context.code_above),
             "comment": clip(&mask(&comment.text), MOST_COMMENT_CHARS),
@@ -141,7 +139,7 @@ impl Guidance {
             (assessment.rule, assessment.severity) = (Some(rule), Some(severity));
         }
         if let (Advice::Update, Some(rewrite)) = (opinion.action, opinion.rewrite) {
-            let has_rules = self.over(&comment.path).iter().any(|(path, _)| path.ends_with(rules::FILE));
+            let has_rules = self.files.over(&comment.path).iter().any(|(path, _)| path.ends_with(rules::FILE));
             match vetting::rewrite_fault(&rewrite, comment, has_rules) {
                 Some(fault) => assessment.reason = format!("{} ({fault})", assessment.reason),
                 None => assessment.rewrite = Some(rewrite),

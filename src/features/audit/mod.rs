@@ -32,6 +32,7 @@ use crate::review::{Review, ReviewedComment, ReviewedFile};
 use crate::system::decisions::Decider;
 use crate::system::failure::Result;
 use crate::system::files;
+use crate::system::journal::Author;
 use crate::system::project::Project;
 use crate::system::settings::SettingOverrides;
 
@@ -110,7 +111,7 @@ impl Audit {
     pub fn fix(&mut self) {
         self.review.set_verdicts(|comment| self.assessments.get(&comment.id)?.safe_fix(&comment.id));
         self.review.weigh(&self.project);
-        let fixed = self.review.write_fixes(&self.project, "audit");
+        let fixed = self.review.write_fixes(&self.project, Author::command("audit"));
         self.fixed = fixed.count;
         self.problems.extend(fixed.failures.iter().map(|failure| failure.one_line()));
         for (passage, _) in &mut self.passages {

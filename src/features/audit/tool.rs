@@ -10,6 +10,7 @@ pub fn command() -> SlashCommand {
         name: "comment-audit",
         description: "Review comments, old ones too: [paths…] [--all]",
         template: super::COMMAND_TEMPLATE,
+        needs_agent: true,
     }
 }
 

@@ -24,6 +24,7 @@ pub fn commands() -> Vec<SlashCommand> {
         name: "comment-chat",
         description: "Act on your @agent comments as you save them: [files or folders…] [once | off]",
         template: TEMPLATE,
+        needs_agent: true,
     }]
 }
 

@@ -67,6 +67,11 @@ impl HookHost for Codex {
         once::is_repeat(name, event, state)
     }
 
+    /// Codex takes no slash commands from others, only skills.
+    fn command_prefix(&self) -> char {
+        '$'
+    }
+
     fn before(&self, session: &SessionContext, tool: &ToolCall) -> Answer {
         let call = Call::new(session, tool);
         if !gate::may_object_to(session, &call) {

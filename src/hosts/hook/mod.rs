@@ -8,6 +8,7 @@ pub mod lines;
 pub mod obstacles;
 mod reply;
 mod skills;
+mod subagents;
 pub mod transcript;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -59,6 +60,10 @@ pub trait HookHost: HookSetup + Sync {
     /// Whether the host hands this event to another hook of ours too, which is the one to answer.
     fn is_answered_elsewhere(&self, name: EventName, event: &Event, state: &SessionState) -> bool;
 
+    fn command_prefix(&self) -> char {
+        '/'
+    }
+
     fn before(&self, session: &SessionContext, tool: &ToolCall) -> Answer {
         gate::before(session, &Call::new(session, tool))
     }
@@ -96,6 +101,10 @@ impl Host for HostAtEvent<'_> {
 
     fn expand_path(&self, path: &str) -> PathBuf {
         self.host.expand_path(path)
+    }
+
+    fn command_prefix(&self) -> char {
+        self.host.command_prefix()
     }
 }
 
@@ -165,9 +174,16 @@ fn handle(host: &dyn HookHost, name: EventName, mut event: Event, cwd: &Path, de
             if event.is_from_subagent() || !transcript::is_typed_by_a_person(&event.prompt) {
                 return Reply::default();
             }
-            gate::prompt(&session, &event.prompt)
+            gate::prompt(&session, &event.prompt).and(subagents::take_lines(&session))
         }
-        EventName::Stop => return Reply::at_stop(gate::stop(&session)),
+        EventName::Stop if event.is_from_subagent() => gate::stop(&session),
+        EventName::Stop => subagents::take_lines(&session).and(gate::stop(&session)),
     };
+    if event.is_from_subagent() {
+        subagents::hold_lines(&session, &answer);
+    }
+    if name == EventName::Stop {
+        return Reply::at_stop(answer);
+    }
     Reply::new(host, name, &call, answer)
 }

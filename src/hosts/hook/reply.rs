@@ -17,7 +17,7 @@ pub struct Reply {
     #[serde(skip_serializing_if = "Option::is_none")]
     system_message: Option<String>,
     #[serde(flatten)]
-    another_turn: Option<AnotherTurn>,
+    block: Option<Block>,
 }
 
 #[derive(Serialize)]
@@ -41,9 +41,10 @@ pub enum Permission {
     Deny,
 }
 
+/// It keeps a prompt from the agent and shows the person its reason, or keeps the agent from stopping.
 #[derive(Serialize)]
 #[serde(tag = "decision", rename = "block")]
-struct AnotherTurn {
+struct Block {
     reason: String,
 }
 
@@ -83,14 +84,14 @@ impl Reply {
         Self {
             hook_specific_output: if says_nothing_to_host { None } else { Some(output) },
             system_message: joined(for_person.map(|line| printable(&format!("comment-judge: {line}"))).collect()),
-            another_turn: None,
+            block: answer.reply.map(|reason| Block { reason }),
         }
     }
 
     /// Whatever is for the agent keeps it from stopping.
     pub fn at_stop(mut answer: Answer) -> Self {
-        let another_turn = joined(std::mem::take(&mut answer.for_agent)).map(|reason| AnotherTurn { reason });
-        Self { another_turn, ..Self::unamended(EventName::Stop, answer) }
+        let block = joined(std::mem::take(&mut answer.for_agent)).map(|reason| Block { reason });
+        Self { block, ..Self::unamended(EventName::Stop, answer) }
     }
 }
 

@@ -15,6 +15,8 @@ macro_rules! skill_files {
 }
 
 const FILES: &[(&str, &str)] = &skill_files!(
+    "comment-changes/SKILL.md",
+    "comment-changes/agents/openai.yaml",
     "comment-audit/SKILL.md",
     "comment-audit/agents/openai.yaml",
     "agent-comment-chat/SKILL.md",

@@ -25,6 +25,9 @@ use crate::system::{paths, trace};
 
 const MOST_ANCESTORS: usize = 16;
 const IDLE_POLL: Duration = Duration::from_secs(1);
+/// opencode lets no plugin keep a prompt from the agent.
+const ALREADY_ANSWERED: &str =
+    "comment-judge has carried out this command and shown the user the result. Use no tool, and answer only: Done.";
 
 /// What an event says of a session.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -84,22 +87,26 @@ impl Plugin {
         }
     }
 
-    /// `text` is a new message to `session`, without what opencode or a plugin added to it. Gives text to add for the agent.
-    pub fn prompt(self: &Arc<Self>, session: &str, text: &str) -> String {
+    /// `text` is a new message to `session`, without what opencode or a plugin added to it.
+    pub fn prompt(self: &Arc<Self>, session: &str, text: &str) -> Answer {
         if self.is_judge(session) {
-            return String::new();
+            return Answer::default();
         }
         self.orphans_deleted.call_once(|| self.children.delete_orphans());
         self.sessions.with(session, |known| (known.idle_since, known.interrupted_at) = (None, None));
         let is_from_person = !text.trim().is_empty() && self.is_root(session);
         let (plugin, id, text) = (Arc::clone(self), session.to_owned(), text.to_owned());
-        let answer = self.answer_in_time(session, Fails::Open, move |context| {
+        let mut answer = self.answer_in_time(session, Fails::Open, move |context| {
             let briefing = gate::briefing(context);
             plugin.sessions.with(&id, |known| known.briefing = briefing);
             if is_from_person { gate::prompt(context, &text) } else { Answer::default() }
         });
         self.show(session, &answer);
-        answer.for_agent.join("\n\n")
+        if let Some(reply) = &answer.reply {
+            self.version.show_reply(session, reply);
+            answer.for_agent.push(ALREADY_ANSWERED.to_owned());
+        }
+        answer
     }
 
     /// Gives the call's new arguments, if they change. An error is the message with which to reject it.
@@ -160,8 +167,21 @@ impl Plugin {
             if has_run && !ended.runs_on { held.and(gate::after(context, &Call::new(context, &ended))) } else { held }
         });
         self.show(session, &answer);
-        tracing::dispatcher::with_default(&self.log, || self.version.mark_call(session, &call, &answer.notices));
+        let notices = self.notices_under_call(session, answer.notices);
+        tracing::dispatcher::with_default(&self.log, || self.version.mark_call(session, &call, &notices));
         answer.for_agent.iter().map(|note| format!("\n\n{note}")).collect()
+    }
+
+    /// A subagent's calls are out of sight, so its lines are repeated under the call that started it.
+    fn notices_under_call(&self, session: &str, own: Vec<String>) -> Vec<String> {
+        match self.sessions.with(session, |known| known.root.clone()) {
+            Some(root) if root != session => {
+                let repeated = own.iter().map(|line| format!("in a subagent, {line}"));
+                self.sessions.with(&root, |known| known.subagents_notices.extend(repeated));
+                own
+            }
+            _ => [self.sessions.with(session, |known| std::mem::take(&mut known.subagents_notices)), own].concat(),
+        }
     }
 
     /// opencode waits for a hook without end, so `work` gets a thread that can be left behind.

@@ -61,5 +61,8 @@ pub trait Version: Send + Sync {
     /// Leaves `notices` beside the call that they are about, where what `show` shows does not last.
     fn mark_call(&self, _session: &str, _call: &ToolCall, _notices: &[String]) {}
 
+    /// Shows the person several lines. opencode 1 cannot yet, so there `plugin.js` adds them to the prompt's message.
+    fn show_reply(&self, _session: &str, _text: &str) {}
+
     fn log(&self, level: Level, line: &str);
 }

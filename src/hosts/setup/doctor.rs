@@ -14,7 +14,7 @@ use crate::review::review_text;
 use crate::system::failure::{Failure, Result};
 use crate::system::keep_file::KEEP_FILE;
 use crate::system::project::Project;
-use crate::system::rules::{self, Rules};
+use crate::system::rules::Rules;
 use crate::system::settings::{Backend, Mode, Settings};
 
 pub const SAMPLE_PATH: &str = "sample.js";
@@ -132,13 +132,13 @@ fn show_settings(project: &Project, say: &mut dyn FnMut(Line)) {
         }
         Err(failure) => say(Line::Fault(failure.one_line())),
     }
-    let rules = Rules::read(&project.root);
+    let rules = Rules::read(&project.root, []);
     say(Line::Fact(format!(
         "{:<10} {}",
         "rules",
-        rules.text.map_or("none".to_owned(), |text| format!("{}, {} bytes", rules::FILE, text.len()))
+        rules.text.map_or("none".to_owned(), |text| format!("{}, {} bytes", rules.sources.join(", "), text.len()))
     )));
-    settings.warnings.iter().cloned().chain(rules.warning).for_each(|warning| say(Line::Warning(warning)));
+    settings.warnings.iter().cloned().chain(rules.warning).chain(rules.warnings_for_a_model).for_each(|warning| say(Line::Warning(warning)));
 }
 
 pub fn judge_sample(backend: Backend, settings: &Settings) -> Line {

@@ -31,7 +31,7 @@ struct Asking<'a> {
 
 /// Gives verdicts to the comments of `review` that have none.
 pub fn ask(session: &SessionContext, project: &Project, memory: &Memory, review: &mut Review) -> Asked {
-    let (rules, task) = (Rules::read(&project.root), session.task());
+    let (rules, task) = (Rules::read(&project.root, review.paths_with_comments()), session.task());
     let brief = Brief::new(&project.settings, task.as_deref(), rules.text.as_deref());
     let mut asking = Asking {
         session,
@@ -50,7 +50,10 @@ pub fn ask(session: &SessionContext, project: &Project, memory: &Memory, review:
             asking.warn_once(judge::unfollowed_rules(&*judge, &rules.files()));
             review.judge(&*judge, brief, Waiting::Agent)
         }
-        model => asking.with_model(model, review),
+        model => {
+            asking.warn_once(rules.warnings_for_a_model.iter().cloned());
+            asking.with_model(model, review)
+        }
     };
     // What the user asked for must pass a later check, even where no model gave it a verdict.
     asking.take_from_builtin(review, judge::honours_request);

@@ -15,7 +15,7 @@ pub use self::briefing::briefing;
 use self::draft::Draft;
 use self::judging::Judging;
 use self::note::Note;
-pub use self::written::{at_turn_end, take_untold};
+pub use self::written::{at_turn_end, take_untold, tell_agent_later};
 use super::memory::Memory;
 use super::{Review, skipping};
 use crate::analysis::edit::{Edit, notebook};
@@ -110,7 +110,7 @@ fn deliver_note(session: &SessionContext, call: &Call) -> Answer {
     }
     let Some(note) = session.state.take::<Note>(&note_part(session, call.tool)) else { return Answer::default() };
     let (answer, written) = note.deliver(session);
-    let recorded = journal::record(&session.root, session.host.name(), &written.iter().collect::<Vec<_>>());
+    let recorded = journal::record(&session.root, session.author(), &written.iter().collect::<Vec<_>>());
     answer.and(once(session, recorded.err().map(|failure| failure.one_line())))
 }
 

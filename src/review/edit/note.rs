@@ -12,10 +12,11 @@ use crate::analysis::text::escape::{fenced, printable_line};
 use crate::analysis::text::words::{on_one_line, without_whitespace};
 use crate::analysis::text::{clip, counted};
 use crate::review::memory::Memory;
-use crate::review::{Review, ReviewedComment};
+use crate::review::{Review, ReviewedComment, changes};
 use crate::session::{Answer, SessionContext};
 
 const MOST_LISTED: usize = 30;
+const MOST_FILES_NAMED: usize = 3;
 const MOST_QUOTED_CHARS: usize = 120;
 
 /// Waits between a call and its result.
@@ -113,7 +114,7 @@ impl Note {
     pub fn deliver(mut self, session: &SessionContext) -> (Answer, Vec<Revision>) {
         let upkeep = std::mem::take(&mut self.upkeep).deliver(session);
         let (for_agent, written) = self.checked(&|path| code_now(session, path));
-        let mut answer = Answer { notices: Vec::from_iter(tally(&written)), ..Answer::default() };
+        let mut answer = Answer { notices: Vec::from_iter(notice(session, &written)), ..Answer::default() };
         if !for_agent.is_empty() {
             answer.for_agent.push(for_agent);
         }
@@ -186,6 +187,18 @@ fn describe(place: &str, revision: &Revision, reformatted: bool) -> String {
     } else {
         format!("{place} {changes}; it now reads:\n{}", fenced(&revision.written))
     }
+}
+
+/// The person's line.
+fn notice(session: &SessionContext, revisions: &[Revision]) -> Option<String> {
+    let mut paths: Vec<&str> = revisions.iter().map(|revision| revision.path.as_str()).collect();
+    paths.dedup();
+    let files = match paths[..] {
+        [first, ..] if paths.len() > MOST_FILES_NAMED => format!("{first} and {}", counted(paths.len() - 1, "other file")),
+        _ => paths.join(", "),
+    };
+    let (tally, command) = (tally(revisions)?, changes::spelled(session));
+    Some(printable_line(&format!("{tally} in {files}; see {command} or `comment-judge last`")))
 }
 
 /// "2 comments removed, 1 rewritten".

@@ -186,7 +186,7 @@ impl Warnings {
         let for_agent =
             sections(&lost, &self.stale).iter().map(|section| format!("comment-judge: {section}")).collect();
         let answer = Answer { for_agent, ..Answer::default() };
-        match journal::record(&session.root, session.host.name(), &lost) {
+        match journal::record(&session.root, session.author(), &lost) {
             Ok(ids) => Answer { notices: notice(&lost, &ids).into_iter().collect(), ..answer },
             Err(failure) => answer.and(once(session, [failure.one_line()])),
         }

@@ -13,7 +13,7 @@ use crate::system::settings::RuleScopes;
 
 /// Each costs a search of all the added lines.
 const MOST_FOLLOWED: usize = 500;
-const JOURNAL_REASON: &str = "the agent deleted this reason, and its code stays (lost-reason)";
+const JOURNAL_REASON: &str = "the agent deleted this reason, and its code stays";
 
 fn severity_in(path: &str, rules: &RuleScopes) -> Severity {
     rules.for_path(path).severity(Rule::LostReason)

@@ -11,7 +11,8 @@ use super::paths;
 use crate::analysis::rot::definition::{MOST_LINE_BYTES, defines};
 use crate::analysis::rot::mention::{Claim, Mention, Target, is_compound};
 use crate::analysis::syntax::{Language, skip};
-use crate::features::audit::inventory::{Inventory, ends_with_path, folders_above};
+use crate::features::audit::inventory::{Inventory, ends_with_path};
+use crate::system::paths::folders_above;
 use crate::features::audit::scope::Reach;
 use crate::system::git;
 

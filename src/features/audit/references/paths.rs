@@ -3,7 +3,8 @@
 use crate::analysis::rot::mention::{Claim, Mention, Target};
 use crate::analysis::rot::prose::is_among;
 use crate::analysis::syntax::skip;
-use crate::features::audit::inventory::{Inventory, folders_above, joined};
+use crate::features::audit::inventory::{Inventory, joined};
+use crate::system::paths::folders_above;
 
 const USUAL_FOLDERS: &str = "src lib app docs scripts test tests internal pkg cmd packages config tools utils";
 const BUILD_FOLDERS: &str = "target build out coverage tmp";

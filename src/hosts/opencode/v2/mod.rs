@@ -166,7 +166,10 @@ impl Version for Version2 {
     }
 
     fn show(&self, session: &str, _: Level, line: &str) {
-        let description = printable_line(&format!("{NAME}: {line}"));
+        self.show_reply(session, &printable_line(&format!("{NAME}: {line}")));
+    }
+
+    fn show_reply(&self, session: &str, description: &str) {
         let message = json!({"sessionID": session, "text": MARK, "description": description, "resume": false});
         let _ = self.sdk.call_briefly("session.synthetic", message);
     }

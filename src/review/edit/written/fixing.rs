@@ -38,7 +38,7 @@ pub fn judge_and_fix(session: &SessionContext, tool: &str, written: Vec<Written>
         answer.warnings.append(&mut asked.warnings);
         review.weigh(project);
         if project.settings.mode == Mode::Apply {
-            let fixed = review.write_fixes(project, session.host.name());
+            let fixed = review.write_fixes(project, session.author());
             answer.warnings.extend(fixed.failures.into_iter().map(|failure| failure.cause));
         }
         let is_advice = |reviewed: &ReviewedComment| {

@@ -97,10 +97,15 @@ pub fn at_turn_end(session: &SessionContext) -> Answer {
     backlog::leave_what_others_changed(session, None);
     backlog::add(session, ended(session, None));
     let mut answer = fixing::judge_and_fix(session, "turn", backlog::take(session));
-    if !answer.for_agent.is_empty() {
-        let _ = session.state.update(UNTOLD, |untold: &mut Vec<String>| untold.append(&mut answer.for_agent));
-    }
+    tell_agent_later(session, std::mem::take(&mut answer.for_agent));
     answer
+}
+
+/// The agent gets `notes` with its next prompt or call.
+pub fn tell_agent_later(session: &SessionContext, notes: Vec<String>) {
+    if !notes.is_empty() {
+        let _ = session.state.update(UNTOLD, |untold: &mut Vec<String>| untold.extend(notes));
+    }
 }
 
 pub fn take_untold(session: &SessionContext) -> Answer {

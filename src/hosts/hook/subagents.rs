@@ -1,0 +1,24 @@
+//! The hosts show a subagent's lines only in its own view, so we repeat them where the person is.
+
+use crate::analysis::text::counted;
+use crate::session::{Answer, SessionContext};
+
+const PART: &str = "subagents-lines.json";
+const MOST_REPEATED: usize = 10;
+
+pub fn hold_lines(session: &SessionContext, answer: &Answer) {
+    if !answer.warnings.is_empty() || !answer.notices.is_empty() {
+        let lines = answer.warnings.iter().chain(&answer.notices).cloned();
+        let _ = session.state.update(PART, |held: &mut Vec<String>| held.extend(lines));
+    }
+}
+
+pub fn take_lines(session: &SessionContext) -> Answer {
+    let held: Vec<String> = session.state.take(PART).unwrap_or_default();
+    let left_out = held.len().saturating_sub(MOST_REPEATED);
+    let mut notices: Vec<String> = held[left_out..].iter().map(|line| format!("in a subagent, {line}")).collect();
+    if left_out > 0 {
+        notices.push(format!("the subagents' own views have {}", counted(left_out, "earlier line")));
+    }
+    Answer { notices, ..Answer::default() }
+}
