@@ -36,7 +36,10 @@ test("a check offers only what can help", () => {
   const next = (text, ...flags) => new Scratch().write({ "a.js": text }).run(["check", ...flags]).stdout;
   assert.doesNotMatch(next(WARNED), /Next/);
   assert.doesNotMatch(next(NOISE, "--fix"), /Next/);
-  assert.match(next("a();\n// ... rest of the code unchanged ...\n"), /Next:\n {2}comment-judge explain placeholder .*\n$/);
+  assert.match(
+    next("a();\n// ... rest of the code unchanged ...\n"),
+    /Next:\n {2}comment-judge explain placeholder .*\n$/,
+  );
 });
 
 test("GitHub's annotations say where they are, and errors come first", () => {

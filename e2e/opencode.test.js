@@ -10,7 +10,8 @@ import { added, KEPT, NEEDS_AUTHOR, STORY, sample } from "./support/samples.js";
 
 const never = () => new Promise(() => {});
 const noisy = (name) => `// Set the value\nlet ${name} = 1;\n`;
-const lineAbout = (file) => `comment-judge: 1 comment removed in ${file}; see /comment-changes or \`comment-judge last\``;
+const lineAbout = (file) =>
+  `comment-judge: 1 comment removed in ${file}; see /comment-changes or \`comment-judge last\``;
 
 for (const Opencode of OPENCODES) describe(Opencode.title, () => judging(Opencode));
 

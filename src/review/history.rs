@@ -89,7 +89,8 @@ fn diff(revision: &Revision) -> Vec<String> {
     lines.extend(without_bom(&revision.sent).lines().map(|line| ('-', line)));
     lines.extend(without_bom(&revision.written).lines().map(|line| ('+', line)));
     lines.extend(revision.below.lines().take(LINES_BELOW).map(|line| (' ', line)));
-    let shared = lines.iter().filter(|(_, line)| !is_blank(line)).map(|(_, line)| indent(line).len()).min().unwrap_or(0);
+    let shared =
+        lines.iter().filter(|(_, line)| !is_blank(line)).map(|(_, line)| indent(line).len()).min().unwrap_or(0);
     let shown = lines.iter().filter(|(sign, line)| *sign != ' ' || !is_blank(line));
     shown.map(|(sign, line)| format!("{sign} {}", line.get(shared..).unwrap_or(line))).collect()
 }

@@ -51,7 +51,9 @@ pub fn undo(ids: &[String], whole_edits: bool, here: &Path, session: Option<&str
                 undone.lines.push(format!("Put the comment back in {shown} ({}).", entry.id));
                 undone.restored.push(entry.clone());
             }
-            Ok(false) => undone.lines.push(format!("The comment is already in {shown}; nothing changed ({}).", entry.id)),
+            Ok(false) => {
+                undone.lines.push(format!("The comment is already in {shown}; nothing changed ({}).", entry.id))
+            }
             Err(failure) => undone.failures.push(failure),
         }
     }

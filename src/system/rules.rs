@@ -43,7 +43,9 @@ impl Rules {
         let mut texts: Vec<String> = Vec::new();
         for (path, passages) in agents.texts.into_values() {
             let text = match path.rsplit_once('/') {
-                Some((folder, _)) => format!("Only for files under {folder}/, where it outranks the above:\n{passages}"),
+                Some((folder, _)) => {
+                    format!("Only for files under {folder}/, where it outranks the above:\n{passages}")
+                }
                 None => passages,
             };
             // One of the two files is often a link to the other.
@@ -62,7 +64,11 @@ impl Rules {
             Ok((text, _)) if text.is_empty() => {}
             Ok((text, warning)) => {
                 let has_folders = rules.sources.iter().any(|path| path.contains('/'));
-                texts.push(if has_folders { format!("For every file, and outranking all the above:\n{text}") } else { text });
+                texts.push(if has_folders {
+                    format!("For every file, and outranking all the above:\n{text}")
+                } else {
+                    text
+                });
                 rules.sources.push(FILE.to_owned());
                 rules.warning = warning;
             }
@@ -142,7 +148,8 @@ fn for_a_model(path: &str, whole: &str) -> (String, Option<String>) {
         text = text.rsplit_once('\n').map_or(text, |(lines, _)| lines);
     }
     let what = if is_agent_file(path) { format!("what {path} says of comments") } else { path.to_owned() };
-    let warning = format!("{what} is over 4,000 characters; the judge reads only its first {} lines", text.lines().count());
+    let warning =
+        format!("{what} is over 4,000 characters; the judge reads only its first {} lines", text.lines().count());
     (text.to_owned(), Some(warning))
 }
 

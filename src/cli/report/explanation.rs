@@ -18,7 +18,8 @@ pub fn markdown(rule: Rule) -> String {
     let Explanation { why, found, better } = explanation(rule);
     let (name, summary, found, better) = (rule.name(), rule.summary(), found.join("\n"), better.join("\n"));
     let in_style = |style: &Style| format!("{} when {}", RuleTable::new(*style).severity(rule).name(), style.name());
-    let severities = [Style::Relaxed, Style::Standard, Style::Strict].iter().map(in_style).collect::<Vec<_>>().join(", ");
+    let severities =
+        [Style::Relaxed, Style::Standard, Style::Strict].iter().map(in_style).collect::<Vec<_>>().join(", ");
     let keeping = if rule.is_about_wording() {
         "\nTo keep one comment, run `comment-judge keep <path:line>`, or write `judge:keep` in it.\n"
     } else {

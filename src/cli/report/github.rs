@@ -20,7 +20,8 @@ pub fn render(findings: &[Finding]) -> String {
     };
     let mut text: String = super::errors_first(findings).into_iter().map(annotation).collect();
     if findings.len() > MOST_MARKED {
-        text += &format!("GitHub marks only {MOST_MARKED} findings in the code; this log has all {}.\n", findings.len());
+        text +=
+            &format!("GitHub marks only {MOST_MARKED} findings in the code; this log has all {}.\n", findings.len());
     }
     text
 }

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use crate::analysis::text::passages::passages_on_comments;
+use crate::review::written_policy;
 use crate::system::rules::{self, POLICY_FILE, RuleFiles, is_agent_file};
 use crate::system::settings::RuleScopes;
-use crate::review::written_policy;
 
 /// Weakest first.
 const NAMES: &[&str] = &["CLAUDE.md", "AGENTS.md", POLICY_FILE, rules::FILE];
@@ -28,7 +28,11 @@ impl Guidance {
     /// The files whose rules on comments may differ from the built-in judge's.
     pub fn with_own_rules(&self) -> Vec<&str> {
         let differs = |(path, text): &(&str, &str)| {
-            if is_agent_file(path) { !passages_on_comments(text).is_empty() } else { !written_policy::is_ours(text, &self.rules) }
+            if is_agent_file(path) {
+                !passages_on_comments(text).is_empty()
+            } else {
+                !written_policy::is_ours(text, &self.rules)
+            }
         };
         self.files.all().filter(differs).map(|(path, _)| path).collect()
     }

@@ -138,7 +138,13 @@ fn show_settings(project: &Project, say: &mut dyn FnMut(Line)) {
         "rules",
         rules.text.map_or("none".to_owned(), |text| format!("{}, {} bytes", rules.sources.join(", "), text.len()))
     )));
-    settings.warnings.iter().cloned().chain(rules.warning).chain(rules.warnings_for_a_model).for_each(|warning| say(Line::Warning(warning)));
+    settings
+        .warnings
+        .iter()
+        .cloned()
+        .chain(rules.warning)
+        .chain(rules.warnings_for_a_model)
+        .for_each(|warning| say(Line::Warning(warning)));
 }
 
 pub fn judge_sample(backend: Backend, settings: &Settings) -> Line {

@@ -194,7 +194,9 @@ fn notice(session: &SessionContext, revisions: &[Revision]) -> Option<String> {
     let mut paths: Vec<&str> = revisions.iter().map(|revision| revision.path.as_str()).collect();
     paths.dedup();
     let files = match paths[..] {
-        [first, ..] if paths.len() > MOST_FILES_NAMED => format!("{first} and {}", counted(paths.len() - 1, "other file")),
+        [first, ..] if paths.len() > MOST_FILES_NAMED => {
+            format!("{first} and {}", counted(paths.len() - 1, "other file"))
+        }
         _ => paths.join(", "),
     };
     let (tally, command) = (tally(revisions)?, changes::spelled(session));

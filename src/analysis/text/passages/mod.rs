@@ -41,7 +41,9 @@ pub fn passages_on_comments(markdown: &str) -> String {
         let texts_below = || blocks[below.clone()].iter().map(|later| later.text.as_str());
         let is_chosen = match block.kind {
             Kind::Heading(_) => topic::heads_rules(&block.text, texts_below()),
-            Kind::Prose => topic::gives_rule(&block.text) || !below.is_empty() && topic::heads_rules(&block.text, texts_below()),
+            Kind::Prose => {
+                topic::gives_rule(&block.text) || !below.is_empty() && topic::heads_rules(&block.text, texts_below())
+            }
             Kind::Code => false,
         };
         if is_chosen {
@@ -68,7 +70,9 @@ impl Block {
             (Kind::Heading(level), Kind::Heading(other)) => other > level,
             (Kind::Heading(_), _) => true,
             (Kind::Prose, _) if self.depth > 0 => later.depth > self.depth,
-            (Kind::Prose, kind) => self.text.trim_end().ends_with([':', '：']) && (later.depth > 0 || kind == Kind::Code),
+            (Kind::Prose, kind) => {
+                self.text.trim_end().ends_with([':', '：']) && (later.depth > 0 || kind == Kind::Code)
+            }
             (Kind::Code, _) => false,
         }
     }

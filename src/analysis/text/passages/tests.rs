@@ -43,7 +43,10 @@ fn other_talk_of_comments_is_not() {
 #[test]
 fn an_item_comes_with_what_introduces_it_and_without_its_neighbours() {
     let file = "# Shop\n\n## Python\n\nUse uv.\n\nNever:\n- push to main\n- write docstrings for tests\n  - not even short ones\n- use `eval`\n";
-    assert_eq!(passages_on_comments(file), "## Python\n\nNever:\n- write docstrings for tests\n  - not even short ones");
+    assert_eq!(
+        passages_on_comments(file),
+        "## Python\n\nNever:\n- write docstrings for tests\n  - not even short ones"
+    );
 }
 
 #[test]

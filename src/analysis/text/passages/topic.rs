@@ -15,7 +15,8 @@ const UNSPACED_ANY_COMMENT: &str = "コメント";
 const UNSPACED_ELSEWHERE: &[&str] = &["PR", "Issue", "issue", "レビュー", "投稿", "返信", "機能", "ユーザー"];
 
 /// Just before the word, these make it a comment in code.
-const CODE_KINDS: &str = "code doc documentation xml block line header source section todo fixme safety why what explanatory banner";
+const CODE_KINDS: &str =
+    "code doc documentation xml block line header source section todo fixme safety why what explanatory banner";
 /// Just before the word, these make it another kind, or a pointer to one comment.
 const OTHER_KINDS: &str = "pr mr request issue review reviewer github gitlab jira linear bot user task ticket progress \
     status summary closing tracking unresolved post reply respond address resolve triage fetch read blog video see";
@@ -36,7 +37,8 @@ const STYLE: &str = "why obvious non-obvious explain explanation explanatory sel
 /// Before the word, these give an order about it.
 const VERBS: &str = "add write include use keep preserve remove delete strip avoid prefer no never not don't don’t without \
     minimize limit sin sem sans keine без";
-const ORDERS: &str = "must should shall always only require need follow ensure update document style convention format all every";
+const ORDERS: &str =
+    "must should shall always only require need follow ensure update document style convention format all every";
 
 const MOST_HEADING_WORDS: usize = 6;
 /// How far before the word a verb can stand, as in "do not add any new comments".
@@ -45,9 +47,8 @@ const VERB_REACH: usize = 3;
 const REACH: usize = 7;
 
 pub fn may_name_comments(text: &str) -> bool {
-    static PARTS: Phrases = Phrases::new(&[
-        "omment", "oment", "doc", "doxygen", "natspec", "омментар", "注释", "註", "주석", "コメント",
-    ]);
+    static PARTS: Phrases =
+        Phrases::new(&["omment", "oment", "doc", "doxygen", "natspec", "омментар", "注释", "註", "주석", "コメント"]);
     PARTS.within(text).next().is_some()
 }
 
@@ -109,9 +110,7 @@ fn words_by_sentence(text: &str) -> Vec<Vec<String>> {
     let is_name = |(index, part): &(usize, &str)| index % 2 == 1 && part.to_lowercase().contains("comment");
     let prose: Vec<&str> = text.split('`').enumerate().filter(|part| !is_name(part)).map(|(_, part)| part).collect();
     let prose = prose.concat().replace(['/', '—'], " ").to_lowercase();
-    let words = |sentence: &Sentence| {
-        sentence.words.iter().map(|word| word.text.to_owned()).collect()
-    };
+    let words = |sentence: &Sentence| sentence.words.iter().map(|word| word.text.to_owned()).collect();
     sentences(&prose).iter().map(words).collect()
 }
 

@@ -12,9 +12,9 @@ use crate::analysis::rot::definition::{MOST_LINE_BYTES, defines};
 use crate::analysis::rot::mention::{Claim, Mention, Target, is_compound};
 use crate::analysis::syntax::{Language, skip};
 use crate::features::audit::inventory::{Inventory, ends_with_path};
-use crate::system::paths::folders_above;
 use crate::features::audit::scope::Reach;
 use crate::system::git;
+use crate::system::paths::folders_above;
 
 const MOST_COMMITS: usize = 3000;
 /// An audit of changed files runs often, and those files' comments are mostly recent.
