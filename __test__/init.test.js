@@ -321,3 +321,13 @@ test("Codex's line for Windows runs in PowerShell", { skip: !powershell && "pwsh
   fs.renameSync(installed, `${installed}.exe`);
   assert.equal((await run("PreToolUse", call)).hookSpecificOutput.updatedInput.command, patchOf(""));
 });
+
+test("of two hooks that get the same prompt from Codex, one answers, and the next turn is answered again", async () => {
+  const scratch = project();
+  const send = (turn_id) =>
+    scratch.hook("codex", { hook_event_name: "UserPromptSubmit", turn_id, prompt: "$comment-changes" });
+  for (const turn of ["first", "second"]) {
+    const answers = await Promise.all([send(turn), send(turn)]);
+    assert.equal(answers.filter((answer) => Object.keys(answer).length > 0).length, 1, turn);
+  }
+});
