@@ -18,8 +18,8 @@ const MOST_SCANNER_CALLS: usize = 5000;
 #[derive(Clone, Copy)]
 pub struct Grammar {
     pub(super) load: fn() -> tree_sitter::Language,
-    /// It is shown `_` for each byte outside ASCII, which leaves every offset as it is.
-    pub(super) ascii_only: bool,
+    /// What it is shown in place of the text, with every offset as it is.
+    pub(super) view: fn(&str) -> Cow<'_, [u8]>,
     /// The parse stops when the scanner remembers more than this of what is still open.
     pub(super) most_scanner_bytes: usize,
     /// The scanner may go one call deeper at each of these in the text.
@@ -43,7 +43,12 @@ pub unsafe fn use_fast_allocator() {
 
 impl Grammar {
     pub(super) const fn new(load: fn() -> tree_sitter::Language) -> Self {
-        Self { load, ascii_only: false, most_scanner_bytes: MOST_SCANNER_BYTES, recurses_on: None }
+        Self {
+            load,
+            view: |text| Cow::Borrowed(text.as_bytes()),
+            most_scanner_bytes: MOST_SCANNER_BYTES,
+            recurses_on: None,
+        }
     }
 
     /// Parses `part` of the text, or all of it. `should_stop` is asked once in a hundred steps.
@@ -57,7 +62,7 @@ impl Grammar {
         if self.recurses_on.is_some_and(|opener| text.matches(opener).count() > MOST_SCANNER_CALLS) {
             return Err(Skip::TooDeep);
         }
-        let bytes = if self.ascii_only { as_ascii(text) } else { Cow::Borrowed(text.as_bytes()) };
+        let bytes = (self.view)(text);
         let mut read = |offset: usize, _| bytes.get(offset..).unwrap_or_default();
         let mut progress = |state: &ParseState| {
             if scanner_guard::has_tripped() || should_stop(state) {
@@ -82,8 +87,8 @@ impl Grammar {
     }
 }
 
-/// A byte order mark stays, since tree-sitter skips it before any scanner looks.
-fn as_ascii(text: &str) -> Cow<'_, [u8]> {
+/// `_` for each byte outside ASCII. A byte order mark stays, since tree-sitter skips it before any scanner looks.
+pub(super) fn as_ascii(text: &str) -> Cow<'_, [u8]> {
     let mut bytes = Cow::Borrowed(text.as_bytes());
     let start = text.len() - without_bom(text).len();
     for (at, byte) in text.bytes().enumerate().skip(start) {

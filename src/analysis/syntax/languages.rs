@@ -1,11 +1,11 @@
 //! The table of languages. `docs/languages.md` lists the same rows for users.
 
 use super::feature::Feature;
-use super::grammar::Grammar;
+use super::grammar::{Grammar, as_ascii};
 use super::language::{Form, Language, Parsing, Spacing};
-use super::literals;
 use super::protect::working::Obligation;
 use super::tool::{self, Tool};
+use super::{cython, literals};
 
 const fn line(open: &'static str) -> Form {
     Form { open, close: "", doc: false, in_text: false, at_margin: false }
@@ -30,9 +30,8 @@ macro_rules! grammar {
 }
 
 /// Its scanner hands code points to `isdigit`, which is undefined past 255.
-pub const BASH: Grammar = Grammar { ascii_only: true, ..Grammar::new(|| tree_sitter_bash::LANGUAGE.into()) };
-pub const POWERSHELL: Grammar =
-    Grammar { ascii_only: true, ..Grammar::new(|| tree_sitter_powershell::LANGUAGE.into()) };
+pub const BASH: Grammar = Grammar { view: as_ascii, ..Grammar::new(|| tree_sitter_bash::LANGUAGE.into()) };
+pub const POWERSHELL: Grammar = Grammar { view: as_ascii, ..Grammar::new(|| tree_sitter_powershell::LANGUAGE.into()) };
 /// Its scanner keeps the length of a heredoc's name in one byte.
 const RUBY: Grammar = Grammar { most_scanner_bytes: 255, ..Grammar::new(|| tree_sitter_ruby::LANGUAGE.into()) };
 /// Its scanner calls itself for each comment inside a comment.
@@ -207,6 +206,44 @@ const JVM: Language = Language {
     ..ROW
 };
 
+const PYTHON: Language = Language {
+    literals: literals::PYTHON,
+    features: &[Feature::ClassDocumentsInit, Feature::RestParameters, Feature::InlineImports],
+    docstrings: true,
+    directives: &[
+        "type:",
+        "pylint:",
+        "mypy:",
+        "pyright:",
+        "pytype:",
+        "pyrefly:",
+        "ty:",
+        "pyre-",
+        "ruff:",
+        "flake8:",
+        "isort:",
+        "yapf:",
+        "autopep8:",
+        "nopep8",
+        "nopycln:",
+        "sourcery",
+        "cython:",
+        "distutils:",
+        "doctest:",
+        "numpydoc",
+        "In[",
+        "COMMAND --",
+        "MAGIC",
+        "DBTITLE",
+        "Databricks notebook",
+        "sphinx_gallery_",
+        "nuitka-project",
+    ],
+    marked_directives: &["#:", "#|", "# |"],
+    obligations: &[Obligation::DocstringReadAtRunTime, Obligation::EncodingLine],
+    ..ROW
+};
+
 const LUA: Language = Language {
     features: &[Feature::LongBracketComments, Feature::RestParameters],
     forms: &[block("--[[", "]]"), doc(line("---")), line("--")],
@@ -319,46 +356,21 @@ pub static ALL: &[Language] = &[
     },
     Language {
         name: "Python",
-        extensions: &["py", "pyi", "pyw", "pyx"],
+        extensions: &["py", "pyi", "pyw"],
         file_names: &["sconstruct", "sconscript"],
         interpreters: &["python", "pypy", "uv"],
         parsing: grammar!(tree_sitter_python::LANGUAGE),
-        literals: literals::PYTHON,
-        features: &[Feature::ClassDocumentsInit, Feature::RestParameters, Feature::InlineImports],
-        docstrings: true,
-        directives: &[
-            "type:",
-            "pylint:",
-            "mypy:",
-            "pyright:",
-            "pytype:",
-            "pyrefly:",
-            "ty:",
-            "pyre-",
-            "ruff:",
-            "flake8:",
-            "isort:",
-            "yapf:",
-            "autopep8:",
-            "nopep8",
-            "nopycln:",
-            "sourcery",
-            "cython:",
-            "distutils:",
-            "doctest:",
-            "numpydoc",
-            "In[",
-            "COMMAND --",
-            "MAGIC",
-            "DBTITLE",
-            "Databricks notebook",
-            "sphinx_gallery_",
-            "nuitka-project",
-        ],
-        marked_directives: &["#:", "#|", "# |"],
-        obligations: &[Obligation::DocstringReadAtRunTime, Obligation::EncodingLine],
         tools: &[Tool::Black, Tool::Ruff, Tool::Flake8, Tool::Pylint, Tool::Sphinx],
-        ..ROW
+        ..PYTHON
+    },
+    Language {
+        name: "Cython",
+        extensions: &["pyx", "pxd", "pxi"],
+        parsing: Parsing::Grammar(Grammar {
+            view: cython::as_python,
+            ..Grammar::new(|| tree_sitter_python::LANGUAGE.into())
+        }),
+        ..PYTHON
     },
     Language {
         name: "Go",

@@ -3,6 +3,7 @@
 mod added;
 mod comment;
 mod context;
+mod cython;
 mod embedded;
 mod feature;
 mod grammar;
