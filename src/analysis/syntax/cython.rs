@@ -11,14 +11,19 @@ use regex::bytes::Regex;
 use crate::analysis::text::is_word_char;
 use crate::analysis::text::lines::indent;
 
-/// `<int>value` and `&value`, after something that a value follows.
-static CAST: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?:[(\[,=]|return) *((?:<[\w .*?]+> *|&)+)").expect("the pattern is valid"));
+/// The prefixes of `<int>value` and `&value`, then the stars of `sizeof(char *)`.
+static OPERATORS: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?m-u)(\B<[A-Za-z_][\w .*?]*>(?: *&)?)|(?:^|[(\[,=]) *(&)|(\*+)\)").expect("the pattern is valid")
+});
 
 pub fn as_python(text: &str) -> Cow<'_, [u8]> {
     let mut shown = text.as_bytes().to_vec();
-    for cast in CAST.captures_iter(text.as_bytes()).filter_map(|found| found.get(1)) {
-        blank(&mut shown[cast.range()]);
+    for found in OPERATORS.captures_iter(text.as_bytes()) {
+        if let Some(prefix) = found.get(1).or(found.get(2)) {
+            show_as(&mut shown[prefix.range()], "-", "");
+        } else if let Some(stars) = found.get(3) {
+            blank(&mut shown[stars.range()]);
+        }
     }
     let (mut line_start, mut blanked_until) = (0, 0);
     // The indent of the `cdef:`, `struct` or `extern` whose lines are all declarations.
