@@ -103,11 +103,11 @@ export const erlang = printer("erl", [
 ]);
 
 export const julia = printer("julia", [
-  "--compile=min",
+  "-O0",
   "-e",
-  `bare(node::Expr) = [node.head, map(bare, node.args)...]
-   bare(node::QuoteNode) = [:quoted, bare(node.value)]
-   bare(node) = node isa LineNumberNode ? nothing : node
+  `bare(node::Expr) = "($(node.head) $(join(map(bare, node.args), ' ')))"
+   bare(node::QuoteNode) = ":" * bare(node.value)
+   bare(node) = node isa LineNumberNode ? "" : repr(node)
    print(bare(Meta.parseall(read(ARGS[1], String))))`,
 ]);
 
