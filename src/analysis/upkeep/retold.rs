@@ -65,10 +65,11 @@ pub fn is_cut_down(comment: &str, text: &EditedText) -> bool {
     worded().count() >= LONG_LINES && worded().any(|line| kept.contains(line))
 }
 
-/// The lines of the comments that the change wrote or reworded around the code that starts on `line`.
-pub fn new_comment_lines_beside(text: &EditedText, line: usize) -> Vec<usize> {
+/// The lines of the comments that the change wrote or reworded around the code that starts on `line`, or only on it.
+pub fn new_comment_lines_beside(text: &EditedText, line: usize, only_its_own: bool) -> Vec<usize> {
+    let distance = if only_its_own { 0 } else { BESIDE_LINES };
     let old: HashSet<&str> = text.old_lines().iter().map(|line| line.comment).collect();
-    let lines = passages(text).into_iter().filter(|passage| is_within(passage, line, BESIDE_LINES)).flatten();
+    let lines = passages(text).into_iter().filter(|passage| is_within(passage, line, distance)).flatten();
     lines.filter(|&line| !old.contains(text.new_lines()[line].comment)).collect()
 }
 

@@ -89,7 +89,8 @@ impl Survey<'_> {
         if upkeep::is_cut_down(&deleted.text, text) {
             unsaid.retain(|reason| constraints::forbids(reason));
         }
-        let lines = upkeep::new_comment_lines_beside(text, code.line);
+        let is_emphatic = unsaid.iter().any(|reason| constraints::is_emphatic(reason));
+        let lines = upkeep::new_comment_lines_beside(text, code.line, is_emphatic);
         if unsaid.is_empty() || lines.is_empty() {
             return unsaid.is_empty();
         }
