@@ -10,7 +10,8 @@ use crate::analysis::text::lines::{indent, is_blank};
 
 const IMPORT_WORDS: &[&str] = &["#include", "#import", "import ", "using ", "use ", "pub use ", "gem ", "require "];
 const IMPORT_KINDS: &[&str] = &["import", "use_declaration", "extern_crate", "preproc_include", "using_directive"];
-const OTHER_IMPORT_SIGNS: &[&str] = &["from", "export", "extern", "include", "mod", "_dependency", "#["];
+const OTHER_IMPORT_OPENINGS: &[&str] = &["from", "export", "extern", "global", "mod", "pub", "#", "@"];
+const MOST_IMPORTED_NAMES: usize = 500;
 const MOST_ALIGNED_LINES: usize = 40;
 
 pub fn tool_that_would_move(site: &Site) -> Option<&'static str> {
@@ -166,10 +167,11 @@ fn parts_unsorted_imports(site: &Site) -> bool {
 
 /// Spares most comments a search of the tree.
 fn may_open_import(site: &Site) -> bool {
-    let line = site.source.line(site.line_below());
-    site.first.in_brackets
-        || site.source.line(site.line_above()).contains("import")
-        || IMPORT_WORDS.iter().chain(OTHER_IMPORT_SIGNS).any(|sign| line.contains(sign.trim_end()))
+    let line = site.source.line(site.line_below()).trim_start();
+    let mut lines_above = site.before.lines().rev().take(if site.first.in_brackets { MOST_IMPORTED_NAMES } else { 1 });
+    IMPORT_WORDS.iter().chain(OTHER_IMPORT_OPENINGS).any(|word| line.starts_with(word.trim_end()))
+        || line.contains("_dependency")
+        || lines_above.any(|line| line.contains("import"))
 }
 
 /// The import, or the name in a list of imports, that the byte at `offset` belongs to.

@@ -14,4 +14,4 @@ pub use deleted::{Deleted, Reason, comments_on_lines};
 pub use edited::EditedText;
 pub use follow::{Destination, follow};
 pub use restore::restoration;
-pub use retold::{is_cut_down, is_reworded_in, is_said_again, new_comment_lines_beside};
+pub use retold::{Gist, is_cut_down, is_said_again, new_comment_lines_beside, written_in_place_of};

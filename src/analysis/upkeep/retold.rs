@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
+use super::deleted::Deleted;
 use super::edited::EditedText;
 use super::follow::Destination;
 use crate::analysis::text::telling::telling_words;
@@ -20,20 +21,36 @@ const OLD_PERCENT: usize = 85;
 const LONG_LINES: usize = 7;
 const FEWEST_WORDS_OF_LINE: usize = 3;
 
-fn percent_said(reason: &HashSet<String>, passage: &str) -> usize {
-    100 * reason.intersection(&telling_words(passage)).count() / reason.len().max(1)
+/// The words by which a reason is known again.
+pub struct Gist {
+    words: HashSet<String>,
+    /// Those that its code lacks. Narration of that code shares the others.
+    own_words: HashSet<String>,
 }
 
-pub fn is_reworded_in(reason: &str, replacement: &str) -> bool {
-    percent_said(&telling_words(reason), replacement) >= REWORDED_PERCENT
+impl Gist {
+    pub fn new(reason: &str, deleted: &Deleted) -> Self {
+        let words = telling_words(reason);
+        let own_words = &words - &telling_words(&deleted.code.join(" "));
+        Self { words, own_words }
+    }
+
+    fn is_in(&self, passage: &str, least_percent: usize) -> bool {
+        let said = telling_words(passage);
+        let holds = |words: &HashSet<String>, percent| 100 * words.intersection(&said).count() >= percent * words.len();
+        !self.words.is_empty() && holds(&self.words, least_percent) && holds(&self.own_words, REWORDED_PERCENT)
+    }
+
+    pub fn is_reworded_in(&self, replacement: &str) -> bool {
+        self.is_in(replacement, REWORDED_PERCENT)
+    }
 }
 
 /// In a comment that the code still has, in one that the change wrote anywhere, or in a message of the code itself.
-pub fn is_said_again(reason: &str, texts: &[EditedText], code: Destination) -> bool {
-    let reason = telling_words(reason);
+pub fn is_said_again(reason: &Gist, texts: &[EditedText], code: Destination) -> bool {
     let own_lines = texts[code.text].new_lines().iter().skip(code.line).take(BESIDE_LINES);
     let messages: Vec<&str> = own_lines.flat_map(|line| line.code.split('"').skip(1).step_by(2)).collect();
-    if percent_said(&reason, &messages.join(" ")) >= FAR_PERCENT {
+    if reason.is_in(&messages.join(" "), FAR_PERCENT) {
         return true;
     }
     for (index, text) in texts.iter().enumerate() {
@@ -50,12 +67,23 @@ pub fn is_said_again(reason: &str, texts: &[EditedText], code: Destination) -> b
                 }
                 (false, _) => continue,
             };
-            if percent_said(&reason, &text.comments_in(passage).collect::<Vec<_>>().join(" ")) >= least {
+            if reason.is_in(&text.comments_in(passage).collect::<Vec<_>>().join(" "), least) {
                 return true;
             }
         }
     }
     false
+}
+
+/// The comment lines that the change wrote right where it took away the old lines `lines`.
+pub fn written_in_place_of(text: &EditedText, lines: Range<usize>) -> String {
+    let mut written = Vec::new();
+    for (_, news) in text.diff().changes().filter(|(olds, _)| lines.contains(&olds.start) && !olds.is_empty()) {
+        let news = text.new_lines().get(news).unwrap_or_default();
+        let comments = news.iter().take_while(|line| line.code.is_empty()).map(|line| line.comment);
+        written.extend(comments.map(|comment| comment.trim_matches(|c: char| !c.is_alphanumeric())));
+    }
+    written.join(" ")
 }
 
 /// Whether the author cut a long comment down and left the rest of it, which is no slip.

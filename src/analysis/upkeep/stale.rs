@@ -10,6 +10,7 @@ use crate::analysis::rot::definition::defines;
 use crate::analysis::rot::mention::{self, is_compound};
 use crate::analysis::rot::prose::{documented_go_name, sentences, words};
 use crate::analysis::rot::{is_prose, parameters};
+use crate::analysis::syntax::language::Parsing;
 use crate::analysis::syntax::{Comment, Place, Shape, Source, all_comments};
 use crate::analysis::text::{clip, find_word};
 
@@ -39,7 +40,8 @@ pub struct Suspects<'a> {
 impl<'a> Suspects<'a> {
     /// Parses nothing and compiles no regular expression.
     pub fn find(text: &'a EditedText) -> Option<Self> {
-        if text.before.is_empty() || text.comments_in(0..usize::MAX).next().is_none() {
+        let is_prose = !matches!(text.language.parsing, Parsing::Grammar(_));
+        if is_prose || text.before.is_empty() || text.comments_in(0..usize::MAX).next().is_none() {
             return None;
         }
         let mut lines = altered_lines(text);
@@ -84,7 +86,7 @@ impl<'a> Suspects<'a> {
     /// Whether the words that give `value` were there before the change.
     fn is_old(&self, comment: &Comment, value: &str) -> bool {
         let start = value.split(' ').next().unwrap_or(value);
-        comment.body.lines().any(|line| line.contains(start) && self.before.contains(line.trim()))
+        comment.body.lines().filter(|line| line.contains(start)).all(|line| self.before.contains(line.trim()))
     }
 }
 

@@ -43,7 +43,7 @@ pub fn outdated<'a>(sentences: &'a [String], line: &AlteredLine, subject: &str, 
     }
     for quantity in said.iter().filter(|quantity| bears_out(old, quantity) && !bears_out(new, quantity)) {
         let is_label = words(quantity.lead).last().is_some_and(|word| is_among(word, LABELS))
-            || quantity.lead.is_empty() && quantity.noun.is_empty() && quantity.written != quantity.sentence;
+            || quantity.lead.is_empty() && quantity.noun.is_empty() && sentences != [quantity.written];
         let is_calculation = quantity.sentence.matches(['*', '+', '=', '×']).count() > 1;
         if is_calculation && quantity.unit.is_none() {
             continue;

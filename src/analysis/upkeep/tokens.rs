@@ -10,7 +10,7 @@ const WORD_WEIGHT: f32 = 3.0;
 pub enum TokenKind {
     Name,
     Number,
-    /// Also a quoted file name, version or flag.
+    /// Also a version, a date, or a quoted file name or flag.
     Path,
     Sign,
 }
@@ -86,9 +86,15 @@ fn path_at<'a>(before: &str, rest: &'a str) -> Option<&'a str> {
     }
     let has_letters = run.contains(char::is_alphabetic);
     let is_quoted = before.ends_with(['"', '\'', '`']) && run.starts_with(|c| c != '.');
-    let is_version =
-        run.starts_with(|c: char| c.is_ascii_digit()) && run.matches('.').count() > 1 && !run.contains("..");
-    if is_version || has_letters && (is_quoted || run.contains('/')) { Some(run) } else { None }
+    let is_version = run.matches('.').count() > 1 && !run.contains("..");
+    let is_date = run.split('-').take(2).map(str::len).eq([4, 2]) && run.matches('-').count() > 1;
+    if run.starts_with(|c: char| c.is_ascii_digit()) && (is_version || is_date)
+        || has_letters && (is_quoted || run.contains('/'))
+    {
+        Some(run)
+    } else {
+        None
+    }
 }
 
 /// The share of `old` that `new` holds in the same order. A word that another took the place of counts for

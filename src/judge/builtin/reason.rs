@@ -22,6 +22,8 @@ const MOST_REMOVABLE_WHEN_EXPLICIT: (f32, f32) = (0.14, 0.6);
 const MOST_REMOVABLE_IN_DOUBT: (f32, f32) = (0.0, 0.02);
 const MOST_STORY: f32 = 0.5;
 const FEWEST_WORDS: usize = 3;
+const FEWEST_WORDS_OF_REPLACEMENT: usize = 6;
+const MOST_REMOVABLE_REPLACEMENT: f32 = 0.6;
 
 const EXPLICIT: &str = "because, since, so, otherwise, without, avoid, avoids, prevent, prevents, must, never, always, \
     cannot, can't, intentional, intentionally, deliberately, on purpose, workaround, hack, bug, would, require, \
@@ -57,6 +59,12 @@ pub fn reasons_in(comment: &Comment) -> Vec<Reason> {
         }
     }
     reasons
+}
+
+/// Whether `text`, written in place of `comment`, is more than narration. Its author has then weighed the old words.
+pub fn says_something(text: &str, comment: &Comment) -> bool {
+    text.split_whitespace().count() >= FEWEST_WORDS_OF_REPLACEMENT
+        && Weights::trained().answer(&features(text, comment))[Question::AcceptsRemoval] < MOST_REMOVABLE_REPLACEMENT
 }
 
 fn is_passing(body: &str) -> bool {

@@ -20,7 +20,7 @@ pub const DROP_STORY_NEEDLESS: f32 = 0.5;
 /// `Needless`, to advise that a comment go. Docs score lower, as convention often excuses them.
 pub fn advise(is_strict: bool, is_doc: bool) -> f32 {
     match (is_strict, is_doc) {
-        (false, false) => 0.55,
+        (false, false) => 0.53,
         (false, true) => 0.44,
         (true, false) => 0.5,
         (true, true) => 0.38,
@@ -29,7 +29,7 @@ pub fn advise(is_strict: bool, is_doc: bool) -> f32 {
 
 /// `AcceptsKeeping`, below which a comment of some length is advised to be shorter.
 pub fn wordy(is_strict: bool) -> f32 {
-    if is_strict { 0.9 } else { 0.86 }
+    if is_strict { 0.92 } else { 0.86 }
 }
 
 /// `Needless`, to remove a comment that has no word beyond its code's.

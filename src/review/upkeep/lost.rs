@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use super::{LostReason, Survey, Upkeep};
 use crate::analysis::rewrite::{Rule, Severity};
-use crate::analysis::upkeep::{self, Deleted, Destination, Reason};
-use crate::judge::builtin::reason::reasons_in;
+use crate::analysis::upkeep::{self, Deleted, Destination, Gist, Reason};
+use crate::judge::builtin::reason::{reasons_in, says_something};
 use crate::judge::constraints;
 use crate::review::comments::map_files;
 use crate::review::skipping::FilePolicy;
@@ -72,7 +72,11 @@ impl Survey<'_> {
         let Ok(source) = policy.read(Some(text.language), text.path, text.before.to_owned()) else { return Vec::new() };
         let mut deleted = Vec::new();
         for comment in upkeep::comments_on_lines(&source, &lines) {
-            let reasons = reasons_in(&comment);
+            let mut reasons = reasons_in(&comment);
+            let replacement = upkeep::written_in_place_of(text, comment.line - 1..comment.end_line);
+            if says_something(&replacement, &comment) {
+                reasons.retain(|reason| constraints::is_emphatic(&reason.sentence));
+            }
             if !reasons.is_empty() {
                 deleted.push(Deleted::new(text, &source, &comment, reasons));
             }
@@ -84,7 +88,7 @@ impl Survey<'_> {
     fn is_retold(&self, deleted: &Deleted, code: Destination, policy: &dyn FilePolicy) -> bool {
         let reasons = deleted.reasons.iter().filter(|reason| reason.is_clear || code.is_intact);
         let mut unsaid: Vec<&String> = reasons.map(|reason| &reason.sentence).collect();
-        unsaid.retain(|reason| !upkeep::is_said_again(reason, &self.texts, code));
+        unsaid.retain(|reason| !upkeep::is_said_again(&Gist::new(reason, deleted), &self.texts, code));
         let text = &self.texts[code.text];
         if upkeep::is_cut_down(&deleted.text, text) {
             unsaid.retain(|reason| constraints::forbids(reason));
@@ -101,7 +105,7 @@ impl Survey<'_> {
         let is_new_reason =
             |new: &Reason| new.is_clear && deleted.reasons.iter().all(|old| old.sentence != new.sentence);
         for replacement in upkeep::comments_on_lines(&source, &lines) {
-            unsaid.retain(|reason| !upkeep::is_reworded_in(reason, &replacement.body));
+            unsaid.retain(|reason| !Gist::new(reason, deleted).is_reworded_in(&replacement.body));
             if reasons_in(&replacement).iter().any(is_new_reason) {
                 return true;
             }
