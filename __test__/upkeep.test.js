@@ -98,7 +98,12 @@ for (const [kind, file, before, after] of [
     "load();\n// Keep in sync with schema.sql.\n\nconst columns = read();\n",
     "load();\n\nconst columns = read();\n",
   ],
-  ["narration takes its place", "a.js", "// The bank rejects batches over 50 rows.\nfor (const batch of chunk(rows, 50)) post(batch);\n", "// Loop over the rows in batches and post each one\nfor (const batch of chunk(rows, 50)) post(batch);\n"],
+  [
+    "narration takes its place",
+    "a.js",
+    "// The bank rejects batches over 50 rows.\nfor (const batch of chunk(rows, 50)) post(batch);\n",
+    "// Loop over the rows in batches and post each one\nfor (const batch of chunk(rows, 50)) post(batch);\n",
+  ],
   [
     "it is in a test",
     "a.test.js",
@@ -173,7 +178,12 @@ const EDITS = [
   ["a.js", "// 5. Check the banner\nshow(banner, 5);\n", ", 5", ", 10"],
   ["a.toml", '# Released at least 7 days ago.\npinned = "2026-05-07"\n', "-07", "-10"],
   ["a.md", "<!-- Posted once the state is `PUBLIC`. -->\nReady for `PUBLIC` now\n", "`PUBLIC` now", "`review` now"],
-  ["a.js", "// Flushed here because the exit hook is unreliable.\nflush(log);\n", /.*/, "// The collector reads the file as soon as the job ends."],
+  [
+    "a.js",
+    "// Flushed here because the exit hook is unreliable.\nflush(log);\n",
+    /.*/,
+    "// The collector reads the file as soon as the job ends.",
+  ],
   ["a.js", "// TODO: must not block, so move it off the thread\nsave(file);\n", /.*\n/, ""],
 ];
 
