@@ -31,4 +31,6 @@ test("the plugin installs from its marketplace, warns while there is no command,
   fs.symlinkSync(command, path.join(claude.base, "bin/comment-judge"));
   await write("b.js");
   assert.equal(claude.read("b.js"), written);
+  for (const name of ["/comment-changes", "/comment-judge:comment-changes"])
+    assert.match((await claude.ask(`${name} --all`)).stdout, /comment-judge made \d changes in this project/, name);
 });
