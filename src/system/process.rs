@@ -1,5 +1,7 @@
 //! Running a child under a deadline, in a process group of its own.
 
+#![cfg_attr(not(unix), allow(clippy::drop_non_drop))]
+
 use std::io::{self, Read, Write};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{Receiver, channel};
