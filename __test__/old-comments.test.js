@@ -10,7 +10,7 @@ const JS = "function total(items) {\n  // Initialize the sum\n  let sum = 0;\n  
 const PY = "def total(items):\n    # Initialize the sum\n    sum = 0\n    return sum\n";
 const NEW = "// Loop over the items\nfor (const item of items) use(item);\n";
 
-/** The text of each comment that `check` takes for new. */
+/** Only the comments that `check` takes for new, and only their text. */
 function judged(scratch, args = [], options = {}) {
   const { stdout, stderr } = scratch.run(["check", "--format", "json", ...args], options);
   assert.ok(stdout, stderr);
@@ -19,7 +19,7 @@ function judged(scratch, args = [], options = {}) {
 const ONLY_NEW = ["// Loop over the items"];
 const THROUGH_GIT = { env: { GIT_DIR: ".git" } };
 
-/** Stops in a conflict, having merged `theirs` into `ours`. */
+/** Leaves the merge unfinished, so `ours` and `theirs` must conflict. */
 function midMerge(base, ours, theirs, verb = "merge") {
   const scratch = new AgentScratch({ ...base, "z.txt": "1\n" });
   scratch.git("checkout", "-qb", "theirs");

@@ -13,7 +13,7 @@ const SUM = `def total(items):
     return result
 `;
 
-/** Gives the ids in the order of the file. */
+/** The ids come in the file's order, not the journal's. */
 function fixed(text, file = "a.py") {
   const scratch = new Scratch().write({ [file]: text });
   scratch.run(["check", "--fix"]);

@@ -26,7 +26,7 @@ export class AgentScratch extends Scratch {
     return { denial, input: updatedInput ?? tool_input, warning: answer.systemMessage };
   }
 
-  /** Says that a tool has run. */
+  /** Sends only the event that follows a call; nothing is run. */
   tell(tool_name, tool_input) {
     const tool_use_id = `call${this.#calls}`;
     return this.hook("claude", { hook_event_name: "PostToolUse", tool_name, tool_input, tool_use_id });

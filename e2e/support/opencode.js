@@ -28,7 +28,7 @@ class Opencode extends Host {
     if (plugin) this.init("--global").setOptions(file, plugin);
   }
 
-  /** Gives options to the entry that `init` wrote in `file`. */
+  /** `init` must have written its entry in `file` first. */
   setOptions(file, options) {
     const settings = JSON.parse(this.read(file));
     settings.plugin.push([settings.plugin.pop(), options]);

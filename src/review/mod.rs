@@ -56,7 +56,7 @@ pub struct ReviewedFile {
     pub comments: Vec<ReviewedComment>,
     /// The lines that the accepted fix changes.
     pub revisions: Vec<Revision>,
-    /// Its place among the changes that the review was made from.
+    /// Files without new comments are left out, so this differs from its place in `files`.
     change: usize,
     language: Option<&'static Language>,
     /// Without its trees in a large review, where they would fill the memory.
@@ -85,7 +85,7 @@ impl Review {
         self.files.iter().filter(|file| !file.comments.is_empty()).map(|file| file.path.as_str())
     }
 
-    /// The comments that are to be removed or rewritten.
+    /// Those to be removed or rewritten, advice included.
     pub fn faulted(&self) -> impl Iterator<Item = (&ReviewedComment, &Verdict)> {
         self.files.iter().flat_map(ReviewedFile::faulted)
     }

@@ -14,7 +14,7 @@ pub const VERSION: u32 = 1;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Ending {
-    /// Nothing needed changing.
+    /// Every comment could stay.
     #[default]
     Passed,
     Amended,

@@ -69,7 +69,6 @@ impl SourceFile {
     }
 }
 
-/// Each match of `pattern` in the files that `is_held` picks.
 fn matches_of(pattern: &str, is_held: impl Fn(&[String]) -> bool) -> Vec<String> {
     let pattern = Regex::new(pattern).unwrap();
     let mut matches = Vec::new();

@@ -38,7 +38,6 @@ fn listed(list: &str) -> Vec<String> {
     list.split_whitespace().map(|item| item.replace('␠', " ")).collect()
 }
 
-/// Each opener and closer of any of these languages, and a whole comment of each form.
 fn markers<'a>(languages: impl IntoIterator<Item = &'a Language>) -> Vec<String> {
     let mut markers = BTreeSet::new();
     for form in languages.into_iter().flat_map(|language| language.forms) {

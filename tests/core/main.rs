@@ -27,7 +27,7 @@ fn give_all(source: &Source, comments: &[Comment], action: Action, text: Option<
     rewrite::apply(source, comments, &comments.iter().map(verdict).collect::<Vec<_>>())
 }
 
-/// Runs `test` on `cases` values from a fixed seed.
+/// The seed is fixed, so a failure repeats.
 fn check<S: Strategy>(cases: u32, strategy: S, test: impl Fn(S::Value)) {
     let config = Config { cases, failure_persistence: None, ..Config::default() };
     let mut runner = TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));

@@ -19,7 +19,7 @@ pub enum Habit {
     /// As `FoldsShortFunctions`, for a formatter without settings: only in code indented by its default of two.
     FoldsShortFunctionsByDefault,
     FoldsShortBlocks,
-    /// Opens every variant of an enum if some have docs and others none.
+    /// Once only some variants of an enum have docs, it opens them all.
     OpensVariantsAlike,
     AlignsTrailingComments,
     /// Lines up the names, types and values of neighbouring fields and constants.
@@ -27,9 +27,9 @@ pub enum Habit {
     AlignsAssignments,
     /// Is set to line up declarations of any kind.
     AlignsEverything,
-    /// Sorts each run of imports between blank lines.
+    /// A blank line ends a run, and imports never move across one.
     SortsImportRuns,
-    /// Sorts imports, and decides the blank lines between them.
+    /// It also moves imports across blank lines, and decides where those go.
     GroupsImports,
     /// Wants a blank line above a definition that opens a block, unless a comment stands there.
     SpacesDefinitions,

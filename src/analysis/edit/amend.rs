@@ -46,7 +46,7 @@ impl Edit {
     }
 }
 
-/// The same quotes, with the splices made in each one's new text.
+/// It changes no quote, so the host finds each one where it did before.
 fn in_place(
     rule: QuoteRule,
     change: &FileChange,

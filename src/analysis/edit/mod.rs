@@ -35,7 +35,7 @@ pub enum Edit {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Touch {
-    /// Creates the file, or replaces all of it.
+    /// The file need not exist.
     Write,
     Change,
     Delete,

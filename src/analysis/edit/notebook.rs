@@ -45,7 +45,7 @@ impl Notebook {
         Language::named(name.unwrap_or("python").trim_end_matches(|c: char| c.is_ascii_digit()))
     }
 
-    /// Each with its index among all the cells.
+    /// The index counts Markdown cells too.
     fn code_cells(&self) -> impl Iterator<Item = (usize, String)> {
         let code = self.cells().iter().enumerate().filter(|(_, cell)| cell["cell_type"] == "code");
         code.map(|(index, cell)| (index, source_of(cell)))

@@ -153,7 +153,7 @@ fn replace_across_quotes(text: &str, replacement: &Replacement, crlf: bool) -> R
     Ok(found.into_iter().map(|span| Splice::new(span, &new)).collect())
 }
 
-/// The host curls each kind of quote in the new text that was curly in the text that it `found`.
+/// Where the text that the host `found` had curly quotes, it curls that kind in the new text too.
 fn curled_like(found: &str, new: &str) -> String {
     let mut curled = String::new();
     for c in new.chars() {

@@ -97,7 +97,7 @@ pub fn growth_above<'a>(revisions: impl Iterator<Item = &'a Revision>, line: usi
     })
 }
 
-/// Moves comments that the revisions left alone to their lines in the new `text`.
+/// Only for comments that the revisions left alone. `text` is the revised file.
 pub fn carry_over<'a>(comments: impl Iterator<Item = &'a mut Comment>, revisions: &[Revision], text: &str) {
     let lines = Lines::new(text);
     for comment in comments {

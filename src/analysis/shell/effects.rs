@@ -28,7 +28,7 @@ impl CommandReader {
         self.known_text(file).map_or(Stream::Unknown, Stream::Text)
     }
 
-    /// What an earlier part of this command wrote to `file`.
+    /// `None` unless an earlier part of this command wrote `file`.
     pub fn known_text(&mut self, file: &Word) -> Option<Word> {
         if file.text == "/dev/null" {
             return Some(Word::default());

@@ -72,7 +72,7 @@ impl Frame {
         *(if piped { &mut self.flowing } else { &mut self.output }) = output;
     }
 
-    /// Returns the PowerShell variable that gets the command's output.
+    /// In PowerShell, one of them may take the command's output, and that variable is returned.
     fn take_assignments(reader: &mut CommandReader, words: &mut Vec<Word>) -> Option<String> {
         if reader.syntax == Syntax::PowerShell {
             let name = match words.as_slice() {

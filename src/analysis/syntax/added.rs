@@ -17,7 +17,7 @@ use crate::analysis::text::lines::whole_lines;
 use crate::analysis::text::splice::Splice;
 use crate::analysis::text::words::{without_whitespace, word_set};
 
-/// In one rewritten stretch, each new comment is compared with at most this many old ones.
+/// Each new comment is compared with at most this many old ones of its stretch.
 const MOST_CANDIDATES: usize = 100;
 /// A line this long that two comments share makes them one comment, however far apart they stand.
 const TELLING_LINE_BYTES: usize = 12;

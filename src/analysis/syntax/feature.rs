@@ -24,7 +24,7 @@ pub enum Feature {
     /// Parameters stand in a `param(…)` block below their help.
     ParamBlock,
     CaseInsensitiveNames,
-    /// A class's docstring documents the parameters of `__init__`.
+    /// The parameters of `__init__` may be documented on its class instead.
     ClassDocumentsInit,
     /// A function can read arguments that it does not declare, or have several signatures under one comment.
     UndeclaredArguments,

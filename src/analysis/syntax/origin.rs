@@ -70,7 +70,7 @@ impl Found {
         !self.is_whole && !self.lines.is_empty()
     }
 
-    /// What is new in a comment that is old in part.
+    /// For a comment that is old only in part.
     pub fn new_parts(&self, comment: Comment, source: &Source) -> Vec<Comment> {
         let is_old = |line: &str| self.lines.contains(&letters(line));
         if source.tokens[comment.tokens.start].shape != Shape::Line {

@@ -67,7 +67,7 @@ pub fn may_hold_placeholder(lines: &str) -> bool {
     lines.lines().flat_map(between_markers).any(|part| could_be_one(part) || part.split("--").any(could_be_one))
 }
 
-/// Marks `comment` if its words alone show that it is one.
+/// It goes by the words alone, not by whether code went missing.
 pub(super) fn mark_by_wording(comment: &mut Comment) {
     if likeness(comment) == Likeness::Certain {
         comment.protection = Some(Protection::Placeholder);

@@ -1,4 +1,4 @@
-//! Recognising a comment that stood somewhere else, however it is wrapped now.
+//! Recognising a comment that stood somewhere else, whatever its wrapping.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;

@@ -24,7 +24,7 @@ pub fn fenced(text: &str) -> String {
     format!("{fence}\n{}\n{fence}", text.trim_end_matches(['\r', '\n']))
 }
 
-/// The POSIX shell command that has these words.
+/// Quoted for a POSIX shell, so that each word stays one argument.
 pub fn shell_command<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
     shlex::Quoter::new().allow_nul(true).join(words).expect("only a zero byte can be refused")
 }

@@ -48,7 +48,7 @@ pub struct Audit {
     review: Review,
     /// By the id of the comment. There is none until it is judged, nor for a protected comment without rot.
     assessments: HashMap<String, Assessment>,
-    /// Findings in the prose of README and instruction files.
+    /// From READMEs and instruction files, whose prose is no comment.
     passages: Vec<(Finding, Assessment)>,
     is_of_changes: bool,
     judge: String,
@@ -120,7 +120,7 @@ impl Audit {
         }
     }
 
-    /// The comments that have not been fixed.
+    /// Without those that are fixed already.
     fn comments(&self) -> impl Iterator<Item = (&ReviewedComment, Option<&Assessment>)> {
         let left = self.review.comments().filter(|reviewed| !reviewed.is_fixed);
         left.map(|reviewed| (reviewed, self.assessments.get(&reviewed.comment.id)))

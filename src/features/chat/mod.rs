@@ -128,7 +128,7 @@ pub fn on_stop(session: &SessionContext) -> Option<String> {
 }
 
 pub enum Idle {
-    /// Chat mode is off.
+    /// Nothing more will come, so the host can stop watching.
     Leave,
     Wait,
     Wake(String),

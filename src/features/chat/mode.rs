@@ -135,7 +135,7 @@ impl Mode {
     }
 }
 
-/// An approval of other lines is another message.
+/// The approved lines are part of it, so approving others makes a new message.
 fn key(file: &MarkedFile, message: &Message) -> String {
     let approved: String = message.approved().collect();
     digest(&[&paths::real(&file.path).to_string_lossy(), &without_whitespace(&message.text), &approved])

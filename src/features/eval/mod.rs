@@ -17,7 +17,7 @@ fn dollars(cost: Option<f64>) -> String {
     cost.map_or("not reported".to_owned(), |cost| format!("${cost:.4}"))
 }
 
-/// Each line that holds anything, with its number counting from 1.
+/// Numbers count from 1, blank lines included.
 fn filled_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     (1..)
         .zip(text.lines())

@@ -42,7 +42,7 @@ pub trait Version: Send + Sync {
     /// The id of the small model that opencode would choose from the provider of `own`.
     fn small_model_beside(&self, own: &ModelName) -> Result<Option<String>>;
 
-    /// Gives the new session's id.
+    /// Gives the id by which to prompt and delete it.
     fn create_child(&self, judge: &ChildJudge, deadline: Instant) -> Result<String>;
 
     /// Puts `request` to a model, through [`ChildJudge::in_child`].

@@ -134,7 +134,7 @@ fn trimmed(reading: &Reading) -> Option<Verdict> {
 }
 
 fn is_story(reading: &Reading) -> bool {
-    reading.answers[Question::Story] >= thresholds::STORY
+    reading.answers[Question::Story] >= thresholds::STORY && !convention::quotes_an_example(&reading.comment.body)
 }
 
 fn story(reading: &Reading) -> Option<Verdict> {

@@ -32,13 +32,19 @@ pub fn why_needed(comment: &Comment) -> Option<&'static str> {
     }
 }
 
+/// Its opening words are in quotes, so they are data and not the author's own.
+pub fn quotes_an_example(body: &str) -> bool {
+    body.strip_prefix('"').is_some_and(|rest| rest.contains('"'))
+}
+
 /// A formula, the label of a table's row, or plain words for terse code can repeat the code and still explain it.
 pub fn may_explain(comment: &Comment) -> bool {
     let body = &comment.body;
     let holds_notation = [" = ", "==", "->", "=>", "→", ");"].iter().any(|sign| body.contains(sign));
     let line = comment.context.subject.lines().next().unwrap_or("");
     let heads_row = line == "{" || line.starts_with(['{', '[', '(']) && line.ends_with(',');
-    decoration::banner_title(body).is_none() && (holds_notation || heads_row || Code::beside(comment).is_terse())
+    decoration::banner_title(body).is_none()
+        && (holds_notation || quotes_an_example(body) || heads_row || Code::beside(comment).is_terse())
 }
 
 pub fn is_in_test(comment: &Comment) -> bool {

@@ -242,3 +242,10 @@ fn advice_to_shorten_follows_the_limit() {
     let rule_under = |max_words| judge(comment, &Standard { max_words, ..Standard::default() }).rule;
     assert_eq!([Some(60), Some(200), None].map(rule_under), [Some(Rule::TooLong), None, None]);
 }
+
+#[test]
+fn a_quoted_example_is_neither_chatter_nor_narration() {
+    for body in ["\"Let me know if you'd like it changed\", as a reviewer might write", "\"Save the file\""] {
+        assert_eq!(on_remark(body).action, Action::Keep, "{body}");
+    }
+}

@@ -81,7 +81,7 @@ impl Repository {
         self.library.as_ref().and_then(|library| ask(library).ok()).map_or_else(|| ask(&self.executable), Ok)
     }
 
-    /// The id of the commit that `name` names.
+    /// `None` when `name` names no commit.
     pub fn commit(&self, name: &str) -> Result<Option<String>> {
         self.read(|git| git.commit(name))
     }

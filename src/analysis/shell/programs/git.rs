@@ -144,7 +144,7 @@ fn checked_out_paths(args: &Args) -> &[Word] {
     }
 }
 
-/// Records the change, and says whether any of `paths` is worth keeping.
+/// True if any of `paths` is worth keeping. The change is recorded either way.
 fn overwrite(reader: &mut CommandReader, paths: &[Word], access: Access) -> bool {
     let mut worth_keeping = false;
     for path in paths {

@@ -41,7 +41,7 @@ impl Call<'_> {
         self.words.iter().map(|word| word.text.as_str())
     }
 
-    /// Whether any of `words` is given exactly as spelled.
+    /// Only an exact spelling counts.
     fn mentions(&self, words: &str) -> bool {
         self.texts().any(|text| listed(words, text))
     }
@@ -99,7 +99,7 @@ fn program_name(program: &Word) -> String {
     name.get(usize::from(listed(PREFIXED_TOOLS, name))..).unwrap_or(name).into()
 }
 
-/// Runs a function or a script file that this same command defined.
+/// `None` unless this same command defined the function or wrote the script.
 fn run_own_script(reader: &mut CommandReader, program: &Word, arguments: &[Word], input: &Stream) -> Option<Stream> {
     // Out of the table while it runs, so that recursion ends.
     if let Some(body) = reader.functions.remove(&program.text) {

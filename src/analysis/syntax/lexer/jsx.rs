@@ -52,7 +52,7 @@ fn opens_element(lexer: &Lexer) -> bool {
     !lists_types && !types_a_call
 }
 
-/// Gives how many elements it leaves open.
+/// Gives the depth that it adds: none for `<a/>`.
 fn read_opening_tag(lexer: &mut Lexer) -> usize {
     lexer.advance(1);
     let mut type_depth = 0;

@@ -160,7 +160,7 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    /// Nothing in the rest of the text is a comment.
+    /// From here on, nothing is taken for a comment.
     fn give_up(&mut self) {
         self.at = self.text.len();
     }
@@ -240,7 +240,7 @@ fn line_length(text: &str) -> usize {
     text.find('\n').unwrap_or(text.len())
 }
 
-/// As `line_length`, with each line that a backslash joins to it.
+/// Unlike `line_length`, it runs on past a backslash at a line's end.
 fn joined_lines_length(text: &str) -> usize {
     let mut length = line_length(text);
     while length < text.len() && ends_in_backslash(&text[..length]) {
