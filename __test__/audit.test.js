@@ -265,3 +265,9 @@ test("a failing model still leaves the rot reported, with status 2", async (t) =
   const { status, found, counts } = await repo.audit("--all", ...model.flags);
   assert.deepEqual([status, found, counts.unjudged], [2, ["a.js:1 investigate number"], 1]);
 });
+
+test("a product's name in a README is no symbol, though the code once had it", async (t) => {
+  const repo = project(t, { "a.js": "class OpenAI {}\nclass RowParser {}\n", "README.md": "# A\n" });
+  repo.commit({ "a.js": "export {};\n", "README.md": "Works with OpenAI.\n\nStart at `RowParser`.\n" });
+  assert.deepEqual((await repo.audit("--all")).found, ["README.md:3 update symbol"]);
+});

@@ -10,7 +10,7 @@ const pagesIn = (folder) =>
     .readdirSync(path.join(checkout, folder))
     .filter((name) => name.endsWith(".md"))
     .map((name) => path.join(folder, name));
-const proseOf = (page) => read(page).replace(/^ *```[^]*?^ *```/gm, "");
+const proseOf = (page) => read(page).replace(/^ *```.*?^ *```/gms, "");
 
 test("the README's example is what the command prints", () => {
   const example = (state) => ({ "pay.ts": read(`docs/example/${state}/pay.ts`) });

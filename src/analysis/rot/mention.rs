@@ -19,7 +19,7 @@ static PATH: Pattern = LazyLock::new(|| compile(r"^((?:[\w.-]+/)*[\w.-]+/?)(?::[
 /// A sentence about the past, an absence or an example is right to name what is not there.
 static UNREAL: Pattern = LazyLock::new(|| {
     compile(concat!(
-        r"(?i)(^|[\s(])(previously|formerly|used to be|(we|it|this|that|which) used to|no longer|renamed|originally",
+        r"(?i)(^|[\s(])(previously|formerly|used to be|(we|it|this|that|which|what) used to|no longer|renamed|originally",
         r"|(was|were|been|got|now|since) (removed|deleted|replaced|moved|called|named|dropped)|removed in|deprecated",
         r"|historically|(lower|older|earlier|previous) (than|versions?)|versions? (lower|older|before|prior)",
         r"|e\.?g\.?|for (example|instance)|(example|pattern|format):|such as|suppose|imagine|hypothetical|(does not|doesn't|may not) exist",
@@ -276,6 +276,7 @@ mod tests {
     fn the_past_examples_and_other_peoples_names_are_not() {
         for sentence in [
             "This replaces oldHelper()",
+            "Half of what used to live in src/access.ts",
             "A path such as src/thing.ts",
             "TODO: add retryLater()",
             "Seen in sphinx docs/usage/index.md",

@@ -101,7 +101,12 @@ impl DocumentWalker<'_> {
         let prose = std::mem::take(&mut self.prose);
         let Some(span) = self.span.take().filter(|_| self.history_level.is_none()) else { return };
         for mention in split_sentences(&prose).into_iter().flat_map(mention::in_sentence) {
-            self.note(mention, &span);
+            // Documents put code in backticks, so a bare `OpenAI` is a product.
+            let is_capitalised_word =
+                mention.written.starts_with(char::is_uppercase) && mention.written.chars().all(char::is_alphanumeric);
+            if !is_capitalised_word || prose.contains(&format!("`{}", mention.written)) {
+                self.note(mention, &span);
+            }
         }
     }
 
