@@ -268,6 +268,7 @@ test("a failing model still leaves the rot reported, with status 2", async (t) =
 
 test("a product's name in a README is no symbol, though the code once had it", async (t) => {
   const repo = project(t, { "a.js": "class OpenAI {}\nclass RowParser {}\n", "README.md": "# A\n" });
-  repo.commit({ "a.js": "export {};\n", "README.md": "Works with OpenAI.\n\nStart at `RowParser`.\n" });
+  repo.write({ "a.js": "export {};\n", "README.md": "Works with OpenAI.\n\nStart at `RowParser`.\n" });
+  repo.commit();
   assert.deepEqual((await repo.audit("--all")).found, ["README.md:3 update symbol"]);
 });
