@@ -74,7 +74,6 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 22
-          registry-url: https://registry.npmjs.org
       - uses: actions/download-artifact@v4
         with:
           path: packed
@@ -86,4 +85,7 @@ jobs:
         if: ${{ github.ref_type == 'tag' }}
         env:
           NODE_AUTH_TOKEN: ${{ secrets.NPM_TOKEN }}
-        run: node scripts/publish.js packed "$GITHUB_REF_NAME" --provenance
+        run: |
+          registry=$(npm config get registry)
+          echo "${registry#https:}:_authToken=$NODE_AUTH_TOKEN" >>~/.npmrc
+          node scripts/publish.js packed "$GITHUB_REF_NAME" --provenance
