@@ -5,7 +5,7 @@ use super::{Wish, is_listed, lower_case_words, other_languages};
 use crate::analysis::text::prompt::{Sentence, is_negated, sentences};
 
 const REMOVING: &str = "remove removing delete deleting strip stripping drop trim cut prune purge clean cleanup tidy \
-    rid erase wipe kill nuke reduce shorten condense fewer less many without minimize minimise audit";
+    rid erase wipe kill nuke reduce shorten condense tighten compress fewer less many without minimize minimise audit";
 /// After "comments", as in "the comments can go".
 const LEAVING: &str = "go gone out removed deleted stripped dropped cleanup";
 const KEEPING: &str = "keep keeping preserve preserving leave retain but except touching losing changing";
@@ -50,7 +50,7 @@ fn asks_for_removal(sentence: &Sentence) -> bool {
 }
 
 fn names_comments(word: &str) -> bool {
-    is_listed(word.trim_end_matches('s'), "comment docstring jsdoc javadoc docblock doc-comment")
+    is_listed(word.trim_end_matches('s'), "comment docstring jsdoc javadoc docblock doc-comment comment-heavy")
 }
 
 #[cfg(test)]
@@ -69,6 +69,8 @@ mod tests {
             "There are too many comments here.",
             "Rewrite it without comments",
             "These comments can go.",
+            "Tighten the guard's comments",
+            "Trim the cruft from comment-heavy files",
             "Entferne alle Kommentare",
             "删除所有注释",
         ] {

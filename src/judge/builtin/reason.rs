@@ -36,8 +36,9 @@ const PASSING_LABELS: &[&str] = &["future", "skip", "placeholder", "temporary", 
 
 /// The sentences that hold a reason, rule or anchor.
 pub fn reasons_in(comment: &Comment) -> Vec<Reason> {
-    let body = &comment.body;
-    if !is_prose(comment) || body.contains("TODO") || body.contains("FIXME") {
+    // A note on work still to do goes when that is done.
+    let body = comment.body.split("TODO").next().and_then(|before| before.split("FIXME").next()).unwrap_or("");
+    if !is_prose(comment) || body.trim().is_empty() {
         return Vec::new();
     }
     if matches!(
