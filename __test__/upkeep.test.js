@@ -104,7 +104,12 @@ for (const [kind, file, before, after] of [
     "// The bank rejects batches over 50 rows.\nfor (const batch of chunk(rows, 50)) post(batch);\n",
     "// Loop over the rows in batches and post each one\nfor (const batch of chunk(rows, 50)) post(batch);\n",
   ],
-  ["a TODO follows it", "a.js", "// Waits because closing too early deadlocks.\n// TODO: drop after the next release.\nawait pause();\n", "await pause();\n"],
+  [
+    "a TODO follows it",
+    "a.js",
+    "// Waits because closing too early deadlocks.\n// TODO: drop after the next release.\nawait pause();\n",
+    "await pause();\n",
+  ],
   [
     "it is in a test",
     "a.test.js",
