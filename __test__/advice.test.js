@@ -35,6 +35,15 @@ test("missing_docs in a crate's root holds for its other files", () => {
   assert.equal(repo.read("src/a.rs"), text);
 });
 
+test("a comment that decides the indent of clang-format's off switch stays", () => {
+  const above = (code) => `void f() {\n  a();\n// Call b\n// clang-format off\n${code}\n  // clang-format on\n}\n`;
+  const files = { "a.c": above("#define CALL b()\n  b();"), "b.c": above("  b();") };
+  const repo = new Scratch().write(files);
+  repo.run(["check", "--fix"]);
+  assert.equal(repo.read("a.c"), files["a.c"]);
+  assert.doesNotMatch(repo.read("b.c"), /Call b/);
+});
+
 test("advice never rejects an edit, and the agent hears it once", async (t) => {
   const session = await ClaudeSession.start(t, { files: RUFF, judge: { action: "remove" } });
   const onlyStatement = 'def get_user():\n    """Get the user."""\n';

@@ -30,7 +30,7 @@ pub fn tool_that_would_move(site: &Site) -> Option<&'static str> {
             (Habit::TrimsBlocks, follows_blank_start),
         ]
     } else {
-        &[]
+        &[(Habit::IndentsItsOffSwitch, stands_above_off_switch)]
     };
     for (habit, applies) in tests {
         if site.checks.has(*habit) && applies(site) {
@@ -212,6 +212,11 @@ fn opens_block_above_definition(site: &Site) -> bool {
 
 fn follows_blank_start(site: &Site) -> bool {
     edges::opens_block(site.source, site.first) && site.has_blank_line_in(site.line_above() + 1..site.first.line)
+}
+
+fn stands_above_off_switch(site: &Site) -> bool {
+    let mut below = site.staying_in(site.first.span.end..site.first.between_code.end);
+    site.after.starts_with('#') && below.any(|token| token.text(&site.source.text).contains("clang-format off"))
 }
 
 fn excuses_blank_line(site: &Site) -> bool {

@@ -37,6 +37,8 @@ pub enum Habit {
     TrimsBlocks,
     /// Allows a blank line between declarations only above a comment.
     ClosesUpDeclarations,
+    /// Leaves `// clang-format off` in line with a preprocessor line only while another comment stands above it.
+    IndentsItsOffSwitch,
     /// Asks for a shorter form of a condition, a match or a return, unless it holds a comment.
     SimplifiesBranches,
     /// Asks for the one-line form of a condition, or the short form of an array, unless it holds a comment.

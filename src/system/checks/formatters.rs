@@ -79,6 +79,7 @@ pub fn clang_format(settings: &SettingsFiles, checks: &mut Checks) {
     let (tool, names) = ("clang-format", [".clang-format", "_clang-format"]);
     set_width(settings, &names, 80, checks);
     checks.add(tool, &[Habit::JoinsLines, Habit::PacksLists, Habit::AlignsTrailingComments, Habit::SortsImportRuns]);
+    checks.add(tool, &[Habit::IndentsItsOffSwitch]);
     let files = settings.above(&names);
     if files.is_empty() {
         checks.add(tool, &[Habit::FoldsShortFunctionsByDefault]);
