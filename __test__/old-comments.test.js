@@ -83,6 +83,18 @@ test("check takes the comments of a ported, moved or unreadable file for old", (
   }
 });
 
+test("check takes the comments of a copied file for old, but not those that another file merely shares", () => {
+  const original = `${JS}first();\nsecond();\n`;
+  const copy = original.replace("total", "sum") + NEW;
+  for (const to of ["src/b.js", "lib/a.js"]) {
+    const scratch = new AgentScratch({ "src/a.js": original }).write({ [to]: copy });
+    assert.deepEqual(judged(scratch), ONLY_NEW, to);
+    scratch.git("add", "-A");
+    assert.deepEqual(judged(scratch, ["--staged", "HEAD"], THROUGH_GIT), ONLY_NEW, to);
+  }
+  assert.deepEqual(judged(new AgentScratch({ "a.js": original + NEW }).write({ "b.js": NEW })), ONLY_NEW);
+});
+
 test("a file saved in another encoding keeps its comments", () => {
   for (const [words, bytes] of [
     ["合計を初期化", Buffer.from("8d878c7682f08f898afa89bb", "hex")],

@@ -8,7 +8,7 @@ use super::skipping::{self, FilePolicy};
 use super::{Review, ReviewedComment, ReviewedFile};
 use crate::analysis::syntax::origin::{self, Origin};
 use crate::analysis::syntax::{self, Comment, Language, Protection, Skip};
-use crate::system::git::renames::Renames;
+use crate::system::git::lineage::Lineage;
 
 /// Up to this many files are read sooner than a thread pool starts.
 pub(super) const MOST_WITHOUT_THREADS: usize = 2;
@@ -63,9 +63,9 @@ impl Change {
 fn follow_renames(changes: &mut [Change]) {
     let (deleted, others): (Vec<&mut Change>, Vec<&mut Change>) =
         changes.iter_mut().partition(|change| change.after.is_empty() && !change.before.is_empty());
-    let renames = Renames::among(deleted.iter().map(|change| change.before.as_str()));
+    let lineage = Lineage::among(deleted.iter().map(|change| change.before.as_str()));
     for change in others.into_iter().filter(|change| change.before.is_empty() && change.is_wanted) {
-        if let Some(old) = renames.closest_to(&change.after) {
+        if let Some(old) = lineage.renamed_to(&change.after) {
             change.before.clone_from(&deleted[old].before);
         }
     }

@@ -1,6 +1,6 @@
 //! A git range as changes.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::comments::{Change, map_files};
@@ -10,11 +10,13 @@ use crate::analysis::syntax::{Skip, skip};
 use crate::analysis::text::decode::text_in_any_encoding;
 use crate::system::failure::Result;
 use crate::system::files;
+use crate::system::git::lineage::Lineage;
 use crate::system::git::{Changed, Repository, Side};
 use crate::system::keep_file::KEEP_FILE;
 use crate::system::project::Project;
 
 const LFS_POINTER: &str = "version https://git-lfs";
+const MOST_MODELS: usize = 200;
 
 pub struct Range<'a> {
     pub repository: &'a Repository,
@@ -59,7 +61,7 @@ impl Range<'_> {
             change.is_wanted &= change.skip.is_some() || change.before != change.after;
         }
         let mut gathered = Gathered { changes: unread, origins: Vec::new() };
-        gathered.origins = self.namesakes_of_new_files(&changed, &gathered.changes);
+        gathered.origins = self.sources_of_new_files(&changed, &gathered.changes)?;
         for parent in self.repository.merge_parents()? {
             self.leave_out_merged(&parent, &mut gathered)?;
         }
@@ -86,13 +88,13 @@ impl Range<'_> {
         Ok(ids.into_iter().cloned().zip(blobs).collect())
     }
 
-    /// `a.js` beside a new `a.ts`, which may be its port.
-    fn namesakes_of_new_files(&self, changed: &[Changed], changes: &[Change]) -> Vec<Origin> {
+    /// The files that new ones were ported from, as `a.ts` may be from the `a.js` beside it, or copied from.
+    fn sources_of_new_files(&self, changed: &[Changed], changes: &[Change]) -> Result<Vec<Origin>> {
         let root = &self.project.root;
         let mut new_files = Vec::new();
         for (file, change) in changed.iter().zip(changes) {
             if file.old_blob.is_none() && change.is_wanted && change.skip.is_none() {
-                new_files.push(root.join(&file.path));
+                new_files.push(change);
             }
         }
         let earlier: HashMap<_, _> = changes.iter().map(|change| (root.join(&change.path), &change.before)).collect();
@@ -100,7 +102,17 @@ impl Range<'_> {
             Some(before) => Some((*before).clone()),
             None => files::read_in_any_encoding(&path),
         };
-        files::namesakes(&new_files).into_iter().filter_map(text_of).map(Origin::source).collect()
+        let new_paths: Vec<PathBuf> = new_files.iter().map(|change| root.join(&change.path)).collect();
+        let mut sources: Vec<String> = files::namesakes(&new_paths).into_iter().filter_map(text_of).collect();
+        if !new_files.is_empty() {
+            let tracked = self.repository.tracked()?.into_iter().map(|path| root.join(path));
+            let old_files = tracked.filter(|path| earlier.get(path).is_none_or(|before| !before.is_empty()));
+            let models: Vec<String> = likely_models(&new_paths, old_files).into_iter().filter_map(text_of).collect();
+            let lineage = Lineage::among(models.iter().map(String::as_str));
+            let copied: BTreeSet<usize> = new_files.iter().filter_map(|new| lineage.copied_to(&new.after)).collect();
+            sources.extend(copied.into_iter().map(|index| models[index].clone()));
+        }
+        Ok(sources.into_iter().map(Origin::source).collect())
     }
 
     /// What a parent of the merge in progress holds is not the merge's own work.
@@ -120,6 +132,21 @@ impl Range<'_> {
         }
         Ok(())
     }
+}
+
+/// A copy keeps either its folder and extension or its name.
+fn likely_models(new_files: &[PathBuf], old_files: impl Iterator<Item = PathBuf>) -> Vec<PathBuf> {
+    let places: HashSet<_> = new_files.iter().map(|path| (path.parent(), path.extension())).collect();
+    let names: HashSet<_> = new_files.iter().map(|path| path.file_name()).collect();
+    let (mut beside, mut named_alike) = (Vec::new(), Vec::new());
+    for path in old_files {
+        if places.contains(&(path.parent(), path.extension())) {
+            beside.push(path);
+        } else if names.contains(&path.file_name()) {
+            named_alike.push(path);
+        }
+    }
+    beside.into_iter().take(MOST_MODELS).chain(named_alike.into_iter().take(MOST_MODELS)).collect()
 }
 
 /// A skipped file is read only for the comments that it may have lost to another.

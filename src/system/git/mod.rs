@@ -3,7 +3,7 @@
 pub mod checkout;
 mod executable;
 mod library;
-pub mod renames;
+pub mod lineage;
 pub mod versions;
 
 use std::path::{Path, PathBuf};
