@@ -1,20 +1,25 @@
 //! Findings as a compiler would print them.
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use rayon::prelude::*;
 
 use crate::analysis::text::escape::printable_line;
 use crate::review::finding::Finding;
 
 const LINES_ABOVE: usize = 1;
 const LINES_BELOW: usize = 2;
+const WORTH_THREADS: usize = 500;
 
 /// `shown_path` gives a finding's path as the reader should see it.
 pub fn render(findings: &[Finding], colour: bool, shown_path: &dyn Fn(&str) -> String) -> String {
     let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
-    findings
-        .iter()
-        .map(|finding| one(finding, &renderer, &printable_line(&shown_path(&finding.path))) + "\n\n")
-        .collect()
+    let paths: Vec<String> = findings.iter().map(|finding| printable_line(&shown_path(&finding.path))).collect();
+    let render = |(finding, path): (&Finding, &String)| one(finding, &renderer, path) + "\n\n";
+    if findings.len() < WORTH_THREADS {
+        findings.iter().zip(&paths).map(render).collect()
+    } else {
+        findings.par_iter().zip(&paths).map(render).collect()
+    }
 }
 
 fn one(finding: &Finding, renderer: &Renderer, path: &str) -> String {

@@ -1,7 +1,8 @@
 //! Classes of words, from `word-classes.txt`.
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// Words that carry nothing by themselves.
 pub const FILLER: &str = "filler";
@@ -13,8 +14,8 @@ pub const NOUN: &str = "noun";
 /// Common words of other languages in Latin letters.
 pub const FOREIGN: &str = "foreign";
 
-static CLASSES: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
-    let mut classes = HashMap::with_capacity(1500);
+static CLASSES: LazyLock<FxHashMap<&str, &str>> = LazyLock::new(|| {
+    let mut classes = FxHashMap::with_capacity_and_hasher(1500, FxBuildHasher);
     for (class, words) in include_str!("word-classes.txt").lines().filter_map(|line| line.split_once(" : ")) {
         classes.extend(words.split(' ').map(|word| (word, class)));
     }
