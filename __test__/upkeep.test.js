@@ -111,6 +111,24 @@ for (const [kind, file, before, after] of [
     "await pause();\n",
   ],
   [
+    "a later sentence says `not yet`",
+    "a.js",
+    "// Read first because the merge needs a base. A record that does not yet exist gives none.\nconst base = read(id);\n",
+    "const base = read(id);\n",
+  ],
+  [
+    "its file's name only looks like a test's",
+    "inspector.js",
+    "// Closed first so the runner does not hang.\nserver.close();\n\nreport(1);\nsend(rows);\n",
+    "server.close();\n",
+  ],
+  [
+    "it is an anchor in a test that was reworked",
+    "a.test.js",
+    "// AIDEV-NOTE: closed first so the runner does not hang.\nserver.close();\n\nexpect(open).toBe(1);\nverify(log);\n",
+    "server.close();\n",
+  ],
+  [
     "it is in a test",
     "a.test.js",
     "// Closed first so the runner does not hang.\nserver.close();\n",
@@ -190,6 +208,15 @@ const EDITS = [
     /.*/,
     "// The collector reads the file as soon as the job ends.",
   ],
+  [
+    "a.test.js",
+    "// No key is set, so the search falls back.\nconst tool = search(config);\nexpect(tool.name).toBe(FALLBACK);\nverify(log);\n",
+    /.*\n(.*\n).*\n.*/,
+    "$1await tool.run();",
+  ],
+  ["ci.yml", 'on: push\n# Optional: only run when these change\n# paths:\n#   - "src/**"\njobs: {}\n', /#.*"\n/s, ""],
+  ["a.js", "// Review mode runs with full access so that git still works.\nstart(agent);\n", /full.*/, "a sandbox."],
+  ["a.js", "// The tenant must never be evicted.\ncheck(ok, 'the tenant must never be evicted');\n", /.*\n/, ""],
   ["a.js", "// TODO: must not block, so move it off the thread\nsave(file);\n", /.*\n/, ""],
 ];
 

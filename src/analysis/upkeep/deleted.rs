@@ -36,6 +36,9 @@ pub struct Deleted {
     pub text: String,
     /// Those of its sentences that are worth keeping.
     pub reasons: Vec<Reason>,
+    /// It counts only where no code near it changed and no comment took its place.
+    #[serde(default)]
+    pub is_fragile: bool,
     pub(super) stand: Stand,
     /// The spaces before it.
     pub(super) gap: String,
@@ -102,6 +105,7 @@ impl Deleted {
             path: comment.path.clone(),
             text: comment.text.clone(),
             reasons,
+            is_fragile: false,
             stand,
             gap: lead[lead.trim_end_matches(is_gap).len()..].to_owned(),
             code: code.take(MOST_CODE_LINES).map(str::to_owned).collect(),

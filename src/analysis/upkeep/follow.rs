@@ -81,6 +81,16 @@ pub fn follow(deleted: &Deleted, texts: &[EditedText], home: Option<usize>) -> O
     best(matches.into_iter())
 }
 
+/// Whether the code near a deleted comment, which now starts on `line`, changed in more than its names and place.
+pub fn is_reworked(deleted: &Deleted, text: &EditedText, line: usize) -> bool {
+    let near = &text.new_lines()[line.saturating_sub(LINES_ABOVE)..];
+    let stays = |old: &[Token]| {
+        near.iter().take(LINES_BELOW).any(|new| share_kept(old, new.tokens(), RENAMED) >= LEAST_OF_FIRST_LINE)
+    };
+    let changed = deleted.deleted_code.lines().filter(|old| !text.after.contains(old)).map(tokens);
+    changed.filter(|old| old.iter().any(Token::is_word) && old.len() <= MOST_TOKENS && !stays(old)).count() > 1
+}
+
 /// The first of those that score highest.
 fn best(matches: impl Iterator<Item = Match>) -> Option<Destination> {
     Some(matches.min_by(|a, b| b.score.total_cmp(&a.score))?.code)

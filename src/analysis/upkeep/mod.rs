@@ -12,6 +12,6 @@ mod tokens;
 
 pub use deleted::{Deleted, Reason, comments_on_lines};
 pub use edited::EditedText;
-pub use follow::{Destination, follow};
+pub use follow::{Destination, follow, is_reworked};
 pub use restore::restoration;
 pub use retold::{Gist, is_cut_down, is_said_again, new_comment_lines_beside, written_in_place_of};

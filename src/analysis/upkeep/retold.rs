@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::deleted::Deleted;
 use super::edited::EditedText;
 use super::follow::Destination;
+use crate::analysis::rot::prose::sentences;
 use crate::analysis::text::telling::telling_words;
 
 const NEAR_LINES: usize = 25;
@@ -18,11 +19,13 @@ const NEAR_PERCENT: usize = 50;
 const FAR_PERCENT: usize = 66;
 /// The same for an old comment on that very code.
 const OLD_PERCENT: usize = 85;
+const OPENING_WORDS: usize = 4;
 const LONG_LINES: usize = 7;
 const FEWEST_WORDS_OF_LINE: usize = 3;
 
 /// The words by which a reason is known again.
 pub struct Gist {
+    opening: String,
     words: HashSet<String>,
     /// Those that its code lacks. Narration of that code shares the others.
     own_words: HashSet<String>,
@@ -32,7 +35,8 @@ impl Gist {
     pub fn new(reason: &str, deleted: &Deleted) -> Self {
         let words = telling_words(reason);
         let own_words = &words - &telling_words(&deleted.code.join(" "));
-        Self { words, own_words }
+        let opening = reason.split_inclusive(' ').take(OPENING_WORDS).collect();
+        Self { opening, words, own_words }
     }
 
     fn is_in(&self, passage: &str, least_percent: usize) -> bool {
@@ -41,15 +45,19 @@ impl Gist {
         !self.words.is_empty() && holds(&self.words, least_percent) && holds(&self.own_words, REWORDED_PERCENT)
     }
 
+    /// Whoever keeps a sentence's opening and ends it anew has corrected it.
     pub fn is_reworded_in(&self, replacement: &str) -> bool {
-        self.is_in(replacement, REWORDED_PERCENT)
+        let ends_anew =
+            |sentence: &String| sentence.starts_with(&self.opening) && !telling_words(sentence).is_subset(&self.words);
+        self.is_in(replacement, REWORDED_PERCENT) || sentences(replacement).iter().any(ends_anew)
     }
 }
 
 /// In a comment that the code still has, in one that the change wrote anywhere, or in a message of the code itself.
 pub fn is_said_again(reason: &Gist, texts: &[EditedText], code: Destination) -> bool {
     let own_lines = texts[code.text].new_lines().iter().skip(code.line).take(BESIDE_LINES);
-    let messages: Vec<&str> = own_lines.flat_map(|line| line.code.split('"').skip(1).step_by(2)).collect();
+    let strings = own_lines.flat_map(|line| line.code.split(['"', '\'', '`']).skip(1).step_by(2));
+    let messages: Vec<&str> = strings.filter(|string| string.contains(' ')).collect();
     if reason.is_in(&messages.join(" "), FAR_PERCENT) {
         return true;
     }

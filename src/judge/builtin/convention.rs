@@ -3,6 +3,7 @@
 use super::code::Code;
 use super::decoration;
 use crate::analysis::syntax::{Comment, Feature, Kind, Place};
+use crate::analysis::text::names::lowercase_parts;
 use crate::analysis::text::{find_word, is_word_char};
 
 /// It names work still to do, or is an anchor that agents search for.
@@ -48,8 +49,8 @@ pub fn may_explain(comment: &Comment) -> bool {
 }
 
 pub fn is_in_test(comment: &Comment) -> bool {
-    let path = comment.path.to_ascii_lowercase();
-    path.contains("test") || path.contains("spec")
+    let names = ["test", "tests", "testing", "conftest", "spec", "specs"];
+    comment.path.contains("e2e") || lowercase_parts(&comment.path).iter().any(|part| names.contains(&part.as_str()))
 }
 
 pub fn documents_module(comment: &Comment) -> bool {

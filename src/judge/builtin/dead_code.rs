@@ -19,6 +19,18 @@ pub fn is_code(comment: &Comment) -> bool {
     has_syntax && reads_as_code(&comment.body, comment.language) && !explains(comment)
 }
 
+/// Looser than [`is_code`]: some of its lines may be prose, such as one that introduces the code.
+pub fn is_half_code(comment: &Comment) -> bool {
+    let lines: Vec<&str> = comment.body.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    let is_code_line = |line: &&&str| {
+        without_strings(line).is_some_and(|bare| {
+            let is_setting = bare.ends_with("\"\"") || bare.strip_suffix(':').is_some_and(is_path);
+            !reads_as_prose(&bare) && (is_setting || is_statement(&bare, comment.language) || is_fragment(&bare))
+        })
+    };
+    lines.len() > 1 && 2 * lines.iter().filter(is_code_line).count() >= lines.len()
+}
+
 /// Pseudo-code or a sample call above a definition, a table of values, the name of a bare number, or a C prototype.
 fn explains(Comment { body, language, context, .. }: &Comment) -> bool {
     let opens_definition = |code: &str| {

@@ -29,7 +29,7 @@ const EXPLICIT: &str = "because, since, so, otherwise, without, avoid, avoids, p
     cannot, can't, intentional, intentionally, deliberately, on purpose, workaround, hack, bug, would, require, \
     requires, required, needed, needs, due to, doesn't support, does not support, instead, rather, in sync, \
     warning, important, http, https";
-/// A comment with one of these notes a state that is meant to end, and goes when it has.
+/// A comment with one of these in its first sentence notes a state that is meant to end, and goes when it has.
 const PASSING: &str = "for now, not yet, for the time being, once fixed, re enable once, until we, in a follow up, \
     today, currently";
 const PASSING_LABELS: &[&str] = &["future", "skip", "placeholder", "temporary", "temp", "follow-up", "wip"];
@@ -41,10 +41,7 @@ pub fn reasons_in(comment: &Comment) -> Vec<Reason> {
     if !is_prose(comment) || body.trim().is_empty() {
         return Vec::new();
     }
-    if matches!(
-        comment.protection,
-        Some(Protection::Anchor | Protection::Pattern | Protection::MarkedKeep | Protection::Kept)
-    ) {
+    if is_anchored(comment) {
         return vec![Reason { sentence: on_one_line(body), is_clear: true }];
     }
     if is_mostly_code(comment) || is_passing(body) {
@@ -68,13 +65,23 @@ pub fn says_something(text: &str, comment: &Comment) -> bool {
         && Weights::trained().answer(&features(text, comment))[Question::AcceptsRemoval] < MOST_REMOVABLE_REPLACEMENT
 }
 
+/// A test's comments mostly say what it expects, so they seldom outlast a change to it. An anchor is meant to.
+pub fn walks_through_test(comment: &Comment) -> bool {
+    convention::is_in_test(comment) && !is_anchored(comment)
+}
+
+fn is_anchored(comment: &Comment) -> bool {
+    use Protection::{Anchor, Kept, MarkedKeep, Pattern};
+    matches!(comment.protection, Some(Anchor | Pattern | MarkedKeep | Kept))
+}
+
 fn is_passing(body: &str) -> bool {
     let label = body.split_once(':').map_or("", |(label, _)| label);
     let notes_a_removal = body.split([' ', '\n']).take(4).any(|word| word.eq_ignore_ascii_case("removed"));
     let binds = || constraints::is_emphatic(body) || constraints::dropped_number(body, "").is_some();
     notes_a_removal
         || PASSING_LABELS.iter().any(|known| label.eq_ignore_ascii_case(known))
-        || constraints::holds_phrase(body, PASSING) && !binds()
+        || sentences(body).first().is_some_and(|first| constraints::holds_phrase(first, PASSING)) && !binds()
 }
 
 /// In a test most comments walk through its case, and one that a blank line sets apart may speak of no code at all.
@@ -83,12 +90,10 @@ fn stands_in_doubt(comment: &Comment) -> bool {
     is_set_apart || convention::is_in_test(comment)
 }
 
-/// Commented-out code often comes under a line that introduces it.
+/// A doc comment's code is an example, and a warning holds whatever code it quotes.
 fn is_mostly_code(comment: &Comment) -> bool {
-    let (_, rest) = comment.body.split_once('\n').unwrap_or_default();
-    let is_introduced =
-        rest.contains('\n') && dead_code::is_code(&Comment { body: rest.to_owned(), ..comment.clone() });
-    is_introduced || dead_code::is_code(comment)
+    let may_be_dead = comment.kind != Kind::Doc && !constraints::is_emphatic(&comment.body);
+    may_be_dead && dead_code::is_half_code(comment) || dead_code::is_code(comment)
 }
 
 fn weigh(sentence: &str, comment: &Comment) -> Option<Reason> {
@@ -114,5 +119,6 @@ fn weigh(sentence: &str, comment: &Comment) -> Option<Reason> {
     if removable >= likely || answers[Question::Story] >= MOST_STORY || is_fragment {
         return None;
     }
-    Some(Reason { sentence: on_one_line(sentence), is_clear: removable < clear })
+    let is_ban = constraints::is_emphatic(sentence) && constraints::forbids(sentence);
+    Some(Reason { sentence: on_one_line(sentence), is_clear: removable < clear || is_ban })
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::{LostReason, Survey, Upkeep};
 use crate::analysis::rewrite::{Rule, Severity};
 use crate::analysis::upkeep::{self, Deleted, Destination, Gist, Reason};
-use crate::judge::builtin::reason::{reasons_in, says_something};
+use crate::judge::builtin::reason::{reasons_in, says_something, walks_through_test};
 use crate::judge::constraints;
 use crate::review::comments::map_files;
 use crate::review::skipping::FilePolicy;
@@ -78,7 +78,9 @@ impl Survey<'_> {
                 reasons.retain(|reason| constraints::is_emphatic(&reason.sentence));
             }
             if !reasons.is_empty() {
-                deleted.push(Deleted::new(text, &source, &comment, reasons));
+                let mut one = Deleted::new(text, &source, &comment, reasons);
+                one.is_fragile = walks_through_test(&comment);
+                deleted.push(one);
             }
         }
         deleted
@@ -90,6 +92,12 @@ impl Survey<'_> {
         let mut unsaid: Vec<&String> = reasons.map(|reason| &reason.sentence).collect();
         unsaid.retain(|reason| !upkeep::is_said_again(&Gist::new(reason, deleted), &self.texts, code));
         let text = &self.texts[code.text];
+        if deleted.is_fragile
+            && (upkeep::is_reworked(deleted, text, code.line)
+                || !upkeep::new_comment_lines_beside(text, code.line, false).is_empty())
+        {
+            return true;
+        }
         if upkeep::is_cut_down(&deleted.text, text) {
             unsaid.retain(|reason| constraints::forbids(reason));
         }
