@@ -60,7 +60,7 @@ async function hearsAGuess(t, host, say, shell) {
   assert.deepEqual([host.read("guessed"), host.read("checked")], [undefined, ""]);
 }
 
-/** `read(path)` is the host's call that reads a file. */
+/** Each host spells its calls differently, so the caller passes a builder for each kind. */
 async function inEveryHost(t, host, say, shell, read) {
   await t.test("a blocked command runs only once confirmed, and once", () => blocksUntilConfirmed(host, say, shell));
   await t.test("a file that was read may be changed", () => knowsWhatWasRead(host, say, read, shell));

@@ -57,7 +57,7 @@ pub fn examine(checkup: &Checkup, say: &mut dyn FnMut(Line)) {
     }
 }
 
-/// Gives whether any of the host's files names us.
+/// False for a host in which we were never set up, which is no fault.
 fn examine_host(host: &dyn Installer, checkup: &Checkup, say: &mut dyn FnMut(Line)) -> bool {
     say(Line::Heading(host.title().to_owned()));
     let mut is_set_up = false;

@@ -158,7 +158,7 @@ fn code_now(session: &SessionContext, path: &str) -> Option<String> {
     Some(notebook::code_in(path, read_source(&session.root.join(path)).ok()??))
 }
 
-/// Warnings that the person hears once in a session.
+/// Leaves out those that the person has already heard, so that a lasting fault does not nag at every edit.
 fn once(session: &SessionContext, warnings: impl IntoIterator<Item = String>) -> Answer {
     Answer {
         warnings: warnings.into_iter().filter(|warning| session.state.first_time(warning)).collect(),
