@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { before, test } from "node:test";
@@ -35,6 +36,15 @@ test("installed from tarballs without scripts, the package fixes a branch, prepa
   const script =
     'import { findAddedComments as find } from "comment-judge"; console.log(find({ path: "a.py", before: "", after: "# a" }).length)';
   assert.equal(await succeed(store, process.execPath, ["--input-type=module", "-e", script]), "1\n");
+});
+
+test("`npm install --global .` builds the checkout and puts the command on PATH", async () => {
+  const prefix = store.path("global");
+  const npm = spawnSync("npm", ["install", "--global", "--offline", "--prefix", prefix, "."], { cwd: checkout });
+  assert.equal(npm.status, 0, String(npm.stderr));
+  const project = new Scratch().write({ "a.js": `// Loop over the items\n${LOOP}` });
+  await succeed(project, path.join(prefix, "bin/comment-judge"), ["check", "--fix"]);
+  assert.equal(project.read("a.js"), LOOP);
 });
 
 test("it judges an edit in both opencodes and in Claude Code", async (t) => {

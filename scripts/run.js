@@ -4,6 +4,8 @@ import path from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const checkout = fileURLToPath(new URL("..", import.meta.url));
+/** Under `npm install --global .`, npm tells each npm that we start to work on the global packages too. */
+const IN_CHECKOUT = ["--global=false", "--location=project"];
 
 /**
  * @param {string} program
@@ -41,7 +43,7 @@ export function run(program, args, options = {}) {
  * @returns {string}
  */
 export function runTool(tool, args = [], options = {}) {
-  return run("npm", ["exec", "--no", "--", tool, ...args], options);
+  return run("npm", ["exec", ...IN_CHECKOUT, "--no", "--", tool, ...args], options);
 }
 
 /** @type {(folder: string) => any} */
@@ -72,7 +74,7 @@ export function works(program, args) {
  */
 export function installPackages(folder) {
   const cwd = path.join(checkout, folder);
-  if (works("npm", ["ls", "--global=false", "--include=dev", "--prefix", cwd])) return;
+  if (works("npm", ["ls", ...IN_CHECKOUT, "--include=dev", "--prefix", cwd])) return;
   const install = existsSync(path.join(cwd, "package-lock.json")) ? ["ci"] : ["install", "--no-package-lock"];
-  run("npm", [...install, "--global=false", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"], { cwd });
+  run("npm", [...install, ...IN_CHECKOUT, "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"], { cwd });
 }
