@@ -21,15 +21,20 @@ async function succeed(scratch, program, args) {
   return stdout;
 }
 
+async function assertFixes(project, command) {
+  project.write({ "a.js": `// Loop over the items\n${LOOP}` });
+  await succeed(project, command, ["check", "--fix"]);
+  assert.equal(project.read("a.js"), LOOP);
+}
+
 before(async () => {
   await succeed(store, process.execPath, [path.join(checkout, "scripts/pack.js"), "packed"]);
   await succeed(store, "npm", ["install", "--offline", "--ignore-scripts", ...tarballs()]);
 });
 
 test("installed from tarballs without scripts, the package fixes a branch, prepares a bench and can be imported", async () => {
-  const project = new Scratch().write({ "a.js": `// Loop over the items\n${LOOP}` });
-  await succeed(project, installed, ["check", "--fix"]);
-  assert.equal(project.read("a.js"), LOOP);
+  const project = new Scratch();
+  await assertFixes(project, installed);
   await succeed(project, installed, ["bench", "prep", "refund_window_branch", "none", "--out", "../workspace"]);
   assert.ok(project.read("../workspace/task.md"));
   assert.ok(JSON.parse(store.read("node_modules/comment-judge/comment-judge.schema.json")).properties.override);
@@ -40,11 +45,10 @@ test("installed from tarballs without scripts, the package fixes a branch, prepa
 
 test("`npm install --global .` builds the checkout and puts the command on PATH", async () => {
   const prefix = store.path("global");
+  // Not through `succeed`: the build needs the real HOME, where rustup keeps the toolchain.
   const npm = spawnSync("npm", ["install", "--global", "--offline", "--prefix", prefix, "."], { cwd: checkout });
   assert.equal(npm.status, 0, String(npm.stderr));
-  const project = new Scratch().write({ "a.js": `// Loop over the items\n${LOOP}` });
-  await succeed(project, path.join(prefix, "bin/comment-judge"), ["check", "--fix"]);
-  assert.equal(project.read("a.js"), LOOP);
+  await assertFixes(new Scratch(), path.join(prefix, "bin/comment-judge"));
 });
 
 test("it judges an edit in both opencodes and in Claude Code", async (t) => {
