@@ -48,10 +48,6 @@ const stages = {
     runTool("biome", ["ci", "--error-on-warnings"]);
     runTool("tsc");
   },
-  rust() {
-    // Optimising our own crate would take longer than its tests do.
-    run("cargo", ["test", ...asBuilt, "--config", "profile.release.package.comment-judge.opt-level=0"]);
-  },
   node() {
     installCheckers();
     const env = { ...process.env, COMMENT_JUDGE_CHECKERS: "installed" };
@@ -60,6 +56,11 @@ const stages = {
   e2e() {
     installPackages("e2e");
     nodeWithoutNetwork([...nodeTest, "--test-concurrency=1", ...testsIn("e2e")]);
+  },
+  // Last, because it replaces the optimised build, which a test in `e2e` would have to compile again.
+  rust() {
+    // Optimising our own crate would take longer than its tests do.
+    run("cargo", ["test", ...asBuilt, "--config", "profile.release.package.comment-judge.opt-level=0"]);
   },
 };
 
