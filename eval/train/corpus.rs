@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use comment_judge::analysis::rewrite::{Action, Rule};
-use comment_judge::analysis::syntax::{Comment, Policy, Source, all_comments};
 use comment_judge::features::eval::cases;
+use comment_judge::fix::{Action, Rule};
+use comment_judge::syntax::{Comment, Policy, Source, all_comments};
 use serde::Deserialize;
 
 use crate::Result;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use comment_judge::analysis::rewrite::{Action, Rule};
+use comment_judge::fix::{Action, Rule};
 use comment_judge::judge::builtin::features::features;
 use comment_judge::judge::builtin::weights::{QUESTIONS, Question, Row, Weights, logistic};
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use comment_judge::analysis::rewrite::Action;
+use comment_judge::fix::Action;
 use comment_judge::judge::builtin::weights::Weights;
 use comment_judge::judge::builtin::{Standard, judge_with};
 

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use comment_judge::analysis::syntax::{Language, skip};
 use comment_judge::judge::asked::wants_comments_gone;
+use comment_judge::project::settings::RuleScopes;
 use comment_judge::review::Change;
 use comment_judge::review::skipping::NoProject;
 use comment_judge::review::upkeep::Survey;
-use comment_judge::system::settings::RuleScopes;
+use comment_judge::syntax::{Language, skip};
 use serde::Deserialize;
 use serde_json::json;
 

@@ -7,10 +7,10 @@ use napi::bindgen_prelude::Promise;
 use napi::threadsafe_function::{ThreadsafeFunction, ThreadsafeFunctionCallMode};
 use serde_json::{Value, json};
 
-use crate::analysis::syntax::Comment;
 use crate::hosts::opencode::Sdk;
-use crate::judge::model::{self, Model, Reply, Request};
 use crate::judge::prompt;
+use crate::models::{self, Model, Reply, Request};
+use crate::syntax::Comment;
 use crate::system::failure::{Failure, Result};
 
 /// Takes one JSON value and promises another. It is weak, so it keeps no process from exiting.
@@ -23,7 +23,7 @@ impl Callback {
         // Plain `call_async` can end the host when the function throws.
         let answer = async { self.0.call_async_catch(argument).await?.await };
         let answer = napi::bindgen_prelude::block_on(async { tokio::time::timeout_at(deadline.into(), answer).await })
-            .map_err(|_| model::timed_out())?;
+            .map_err(|_| models::timed_out())?;
         answer.map(Option::unwrap_or_default).map_err(|error| Failure::new(error.reason.trim_start_matches("Error: ")))
     }
 

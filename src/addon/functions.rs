@@ -8,12 +8,13 @@ use serde_json::{Map, Value};
 
 use super::callback::{Callback, CallersJudge, Function};
 use super::{argument, off_loop};
-use crate::analysis::rewrite::Verdict;
-use crate::judge::{BuiltinJudge, Judge, ModelJudge, Waiting};
+use crate::fix::Verdict;
+use crate::judge::{BuiltinJudge, Judge, Waiting};
+use crate::models::ModelJudge;
+use crate::project::settings::SettingOverrides;
 use crate::review::api::{Patch, TextChange};
 use crate::review::branch::{Branch, BranchRequest};
 use crate::system::failure::Failure;
-use crate::system::settings::SettingOverrides;
 use crate::system::trace;
 
 #[derive(Deserialize)]

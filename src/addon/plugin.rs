@@ -8,11 +8,11 @@ use serde_json::{Map, Value, json};
 
 use super::callback::{Callback, Function};
 use super::off_loop;
+use crate::agent::{SlashCommand, Tool};
 use crate::gate;
 use crate::hosts::opencode::v1::{self, Version1};
 use crate::hosts::opencode::v2::{self, Version2};
 use crate::hosts::opencode::{self, ModelName, options_as_overrides};
-use crate::session::{SlashCommand, Tool};
 
 #[napi(object)]
 pub struct ToolEvent {

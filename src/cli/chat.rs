@@ -2,10 +2,10 @@ use std::path::PathBuf;
 
 use super::output::print_json;
 use super::{Exit, cwd, print, print_error};
-use crate::analysis::text::escape::{printable, printable_line};
 use crate::features::chat::{self, Scan};
 use crate::system::failure::{Failure, Result};
 use crate::system::paths;
+use crate::text::escape::{printable, printable_line};
 
 /// List the @agent messages in comments; exit 1 while a request or an approval waits
 #[derive(clap::Args)]

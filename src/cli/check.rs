@@ -1,14 +1,14 @@
 use std::ffi::OsString;
 
 use super::output::{Format, path_from_here, print_diff, print_findings, print_json, progress_bar};
-use super::report;
 use super::{Exit, JudgeFlags, cwd, print_error, warn};
-use crate::analysis::text::counted;
 use crate::judge::Waiting;
+use crate::project::journal::Author;
+use crate::report;
 use crate::review::branch::{Branch, BranchRequest};
 use crate::review::finding::Finding;
 use crate::system::failure::Result;
-use crate::system::journal::Author;
+use crate::text::counted;
 
 /// Judge the comments that a branch adds
 #[derive(clap::Args)]

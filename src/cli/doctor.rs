@@ -1,9 +1,9 @@
 use super::{Exit, JudgeFlags, cwd, print};
-use crate::analysis::text::escape::printable_line;
 use crate::hosts::setup::doctor::{self, Checkup, Line};
+use crate::project::Project;
 use crate::system::failure::Result;
 use crate::system::paths;
-use crate::system::project::Project;
+use crate::text::escape::printable_line;
 
 /// Show the settings in force, and try each hook and the judge
 #[derive(clap::Args)]

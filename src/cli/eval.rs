@@ -2,16 +2,17 @@ use std::path::PathBuf;
 
 use super::output::{print_json, progress_bar};
 use super::{Exit, JudgeFlags, print, print_error};
-use crate::analysis::rewrite::Action;
-use crate::analysis::text::counted;
-use crate::analysis::text::escape::{printable, printable_line};
 use crate::features::eval::cases::{self, Case};
 use crate::features::eval::offline;
 use crate::features::eval::score::Score;
-use crate::judge::{Judge, ModelJudge};
+use crate::fix::Action;
+use crate::judge::Judge;
+use crate::models::ModelJudge;
+use crate::project::settings::Settings;
 use crate::review::undo;
 use crate::system::failure::{Failure, Result};
-use crate::system::settings::Settings;
+use crate::text::counted;
+use crate::text::escape::{printable, printable_line};
 
 /// Replay labelled cases, and count the reasons lost and the noise caught
 #[derive(clap::Args)]

@@ -1,8 +1,8 @@
 use clap::builder::PossibleValuesParser;
 
-use super::report::explanation;
 use super::{Exit, print};
-use crate::analysis::rewrite::Rule;
+use crate::fix::Rule;
+use crate::report::explanation;
 
 /// Say what a rule finds, with an example, and how to turn it off
 #[derive(clap::Args)]

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use crate::judge::Judge;
+use crate::project::settings::{SettingOverrides, Settings};
 use crate::system::failure::Result;
 use crate::system::paths;
-use crate::system::settings::{SettingOverrides, Settings};
 
 #[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "Judge")]

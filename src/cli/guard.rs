@@ -2,10 +2,10 @@ use std::path::Path;
 
 use super::output::print_json;
 use super::{Exit, cwd, print, print_error, warn};
-use crate::analysis::text::escape::printable_line;
 use crate::features::guard::{self, Folder, Loaded, NewRule, Order, RuleRequest, hits};
 use crate::system::failure::Result;
 use crate::system::paths;
+use crate::text::escape::printable_line;
 
 /// Keep the rules that stand in front of an agent's tool calls
 #[derive(clap::Args)]

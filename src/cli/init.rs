@@ -1,10 +1,10 @@
 use super::{Exit, cwd, print, warn};
-use crate::analysis::text::escape::printable_line;
 use crate::hosts;
 use crate::hosts::setup::{self, Installer, Level};
+use crate::project::settings::{SettingOverrides, Settings};
 use crate::system::failure::{Failure, Result};
 use crate::system::paths;
-use crate::system::settings::{SettingOverrides, Settings};
+use crate::text::escape::printable_line;
 
 /// Set up opencode, Claude Code and Codex to use comment-judge
 #[derive(clap::Args)]

@@ -1,10 +1,10 @@
 use super::{Exit, cwd, print, warn};
+use crate::project::Project;
+use crate::project::keep_file::KeepFile;
+use crate::project::settings::SettingOverrides;
 use crate::review::keep;
 use crate::system::failure::Result;
-use crate::system::keep_file::KeepFile;
 use crate::system::paths;
-use crate::system::project::Project;
-use crate::system::settings::SettingOverrides;
 
 /// Record comments in .comment-judge.keep, so that no judge faults them
 #[derive(clap::Args)]

@@ -2,9 +2,9 @@ use std::path::PathBuf;
 
 use super::output::print_json;
 use super::{Exit, cwd, print};
+use crate::project::journal::{self, JournalEntry};
 use crate::review::history::{self, Filter};
 use crate::system::failure::Result;
-use crate::system::journal::{self, JournalEntry};
 use crate::system::paths;
 
 /// Show the comments that were last removed or rewritten, in their code, and why

@@ -16,7 +16,6 @@ mod keep;
 mod last;
 mod output;
 mod policy;
-mod report;
 mod stats;
 mod undo;
 
@@ -83,7 +82,7 @@ impl Exit {
 /// Gives the exit status. It must be the first thing that the process does with this crate.
 pub fn main(args: Vec<OsString>) -> u8 {
     // SAFETY: both executables call this function first, and nothing else calls it.
-    unsafe { crate::analysis::syntax::use_fast_allocator() };
+    unsafe { crate::syntax::use_fast_allocator() };
     let exit = match hook::invoked_for(&args) {
         Some(host) => {
             trace::start(args.iter().any(|arg| arg == "--verbose" || arg == "-v"));

@@ -5,11 +5,11 @@ use std::path::Path;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::report;
-use crate::analysis::text::escape::{printable, printable_line};
+use crate::report;
 use crate::review::finding::Finding;
 use crate::system::failure::{Failure, Result};
 use crate::system::paths;
+use crate::text::escape::{printable, printable_line};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, clap::ValueEnum)]
 pub enum Format {
@@ -37,7 +37,7 @@ pub fn warn(warnings: &[String]) {
 pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
     let json = serde_json::to_string_pretty(value).map_err(Failure::new)?;
     // JSON may leave these as they are, but a terminal or a CI log would act on them.
-    let is_risky = |c: char| c > '~' && crate::analysis::text::escape::is_invisible_control(c);
+    let is_risky = |c: char| c > '~' && crate::text::escape::is_invisible_control(c);
     let json = if json.contains(is_risky) {
         json.chars().map(|c| if is_risky(c) { format!("\\u{:04x}", c as u32) } else { c.to_string() }).collect()
     } else {

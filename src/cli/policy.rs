@@ -1,8 +1,8 @@
 use super::output::print_json;
 use super::{Exit, JudgeFlags, print, warn};
+use crate::project::settings;
 use crate::review::written_policy;
 use crate::system::failure::Result;
-use crate::system::settings;
 
 /// Print a comment policy to import from AGENTS.md or CLAUDE.md
 #[derive(clap::Args)]

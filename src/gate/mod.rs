@@ -7,16 +7,16 @@ mod unchecked;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 pub use self::unchecked::{broken_down, out_of_time, unguarded_call};
-use crate::analysis::shell::FileEffect;
-use crate::analysis::text::clip;
-use crate::analysis::text::secrets::mask;
-use crate::analysis::text::words::on_one_line;
+use crate::agent::tracker::FileTracker;
+use crate::agent::{Answer, Call, Decision, Fails, Progress, SessionContext, SlashCommand, Stage, Tool, ToolAction};
 pub use crate::features::chat::Idle;
 use crate::features::{audit, chat, guard};
 use crate::review;
 pub use crate::review::edit::briefing;
-use crate::session::{Answer, Call, Decision, Fails, Progress, SessionContext, SlashCommand, Stage, Tool, ToolAction};
-use crate::system::tracker::FileTracker;
+use crate::shell::FileEffect;
+use crate::text::clip;
+use crate::text::secrets::mask;
+use crate::text::words::on_one_line;
 
 const MOST_SHOWN_CHARS: usize = 200;
 

@@ -2,9 +2,9 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::*;
-use crate::analysis::shell::Dialect;
-use crate::session::{Deadline, NoHost, ToolCall};
-use crate::system::state::SessionState;
+use crate::agent::state::SessionState;
+use crate::agent::{Deadline, NoHost, ToolCall};
+use crate::shell::Dialect;
 
 struct Scripted {
     name: &'static str,

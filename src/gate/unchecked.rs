@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use crate::agent::{Answer, Deadline, Fails, Progress};
 use crate::features::guard;
-use crate::session::{Answer, Deadline, Fails, Progress};
 use crate::system::paths;
 
 /// For a call in `cwd` that the guard has not seen. It is blocked if the guard is on.

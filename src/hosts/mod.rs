@@ -9,11 +9,12 @@ mod tools;
 
 use self::hook::{Event, HookHost};
 use self::setup::Installer;
-use crate::analysis::edit::Matching;
-use crate::judge::model::openai::OpenAi;
-use crate::judge::{BuiltinJudge, Judge, ModelJudge};
+use crate::edit::Matching;
+use crate::judge::{BuiltinJudge, Judge};
+use crate::models::ModelJudge;
+use crate::models::openai::OpenAi;
+use crate::project::settings::{Backend, ModelKey, Settings};
 use crate::system::failure::{Failure, Result};
-use crate::system::settings::{Backend, ModelKey, Settings};
 
 /// Every host that `init` and `doctor` know.
 pub const ALL: [&dyn Installer; 3] = [&opencode::Opencode, &hook::Hooks(&claude::Claude), &hook::Hooks(&codex::Codex)];

@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use crate::analysis::edit::notebook::CellEdit;
-use crate::analysis::edit::{Edit, Matching, Replacement};
-use crate::analysis::shell::Dialect;
-use crate::session::{Reach, ToolAction, ToolCall};
+use crate::agent::{Reach, ToolAction, ToolCall};
+use crate::edit::notebook::CellEdit;
+use crate::edit::{Edit, Matching, Replacement};
+use crate::shell::Dialect;
 
 /// Our own tools that change nothing.
 const OUR_LOOKUPS: &[&str] = &["judge_comments", "comment_chat"];
@@ -111,9 +111,7 @@ fn action(names: &ArgumentNames, tool: &str, input: &Value) -> Option<ToolAction
 
 fn command(input: &Value) -> Option<String> {
     match input.get("command").or_else(|| input.get("cmd"))? {
-        Value::Array(words) => {
-            Some(crate::analysis::text::escape::shell_command(words.iter().filter_map(Value::as_str)))
-        }
+        Value::Array(words) => Some(crate::text::escape::shell_command(words.iter().filter_map(Value::as_str))),
         command => command.as_str().map(str::to_owned),
     }
 }

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use crate::analysis::text::telling::telling_words;
-use crate::analysis::text::words::on_one_line;
+use crate::text::telling::telling_words;
+use crate::text::words::on_one_line;
 
 /// A rule counts as kept when this share of its telling words is.
 const KEPT_PERCENT: usize = 34;

@@ -1,12 +1,9 @@
 //! Gets verdicts on comments: policy first, then one [`Judge`], then vetting.
 
 pub mod asked;
-pub mod batches;
 pub mod builtin;
 pub mod constraints;
-pub mod model;
-mod model_judge;
-mod policy;
+pub mod policy;
 pub mod prompt;
 pub mod reply;
 pub mod vetting;
@@ -16,13 +13,13 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
-pub use self::model_judge::{ModelJudge, Question};
 pub use self::policy::{Brief, honours_request};
-use crate::analysis::rewrite::Verdict;
-use crate::analysis::syntax::Comment;
+use crate::fix::Verdict;
+use crate::models::ModelJudge;
+use crate::project::log::{self, Record, RulesFile};
+use crate::project::written_rules;
+use crate::syntax::Comment;
 use crate::system::failure::Failure;
-use crate::system::log::{self, Record, RulesFile};
-use crate::system::rules;
 
 /// Fewer comments than this are judged sooner than a thread pool starts.
 const WORTH_THREADS: usize = 2000;
@@ -88,7 +85,7 @@ impl Effort {
             model_calls: self.model_calls,
             latency_ms: self.latency.as_micros() as f64 / 1000.0,
             cost: self.cost,
-            rules: brief.rules.map(|text| RulesFile { file: rules::FILE.to_owned(), bytes: text.len() }),
+            rules: brief.rules.map(|text| RulesFile { file: written_rules::FILE.to_owned(), bytes: text.len() }),
             error: self.failures.first().map(Failure::one_line),
             ..Record::default()
         }

@@ -2,9 +2,9 @@
 
 use super::asked::{self, Asked};
 use super::builtin::{self, Standard};
-use crate::analysis::rewrite::{Action, Rule, Severity, Verdict};
-use crate::analysis::syntax::{Comment, Kind, Protection};
-use crate::system::settings::{RuleScopes, RuleTable, Settings, Style};
+use crate::fix::{Action, Rule, Severity, Verdict};
+use crate::project::settings::{RuleScopes, RuleTable, Settings, Style};
+use crate::syntax::{Comment, Kind, Protection};
 
 const DICTATED: &str = "the user's prompt asked for this comment";
 const ASKED_FOR: &str = "the user asked for such comments";

@@ -5,13 +5,13 @@ use std::ops::RangeInclusive;
 use serde_json::{Value, json};
 
 use super::{Brief, policy};
-use crate::analysis::rewrite::{Rule, Severity};
-use crate::analysis::syntax::{Comment, Place, number};
-use crate::analysis::text::secrets::mask;
-use crate::analysis::text::words::digest;
-use crate::analysis::text::{clip, first_chars};
-use crate::judge::model::Request;
-use crate::system::settings::RuleTable;
+use crate::fix::{Rule, Severity};
+use crate::models::Request;
+use crate::project::settings::RuleTable;
+use crate::syntax::{Comment, Place, number};
+use crate::text::secrets::mask;
+use crate::text::words::digest;
+use crate::text::{clip, first_chars};
 
 const INSTRUCTIONS: &str = include_str!("instructions.md");
 pub const MOST_TASK_CHARS: usize = 2000;

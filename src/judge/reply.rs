@@ -4,9 +4,9 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::analysis::rewrite::Rule;
-use crate::analysis::text::{clip, escape::printable_line};
+use crate::fix::Rule;
 use crate::system::failure::{Failure, Result};
+use crate::text::{clip, escape::printable_line};
 
 const MOST_REASON_CHARS: usize = 300;
 
@@ -65,7 +65,7 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::analysis::rewrite::Action;
+    use crate::fix::Action;
 
     #[test]
     fn unknown_missing_and_contradicted_ids_are_unjudged() {

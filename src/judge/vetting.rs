@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use super::constraints::{self, numbers, spelled_numbers};
 use super::{Brief, policy};
-use crate::analysis::rewrite::{Action, Rule, Verdict};
-use crate::analysis::syntax::Comment;
-use crate::analysis::text::words::on_one_line;
-use crate::analysis::text::{clip, is_word_char, secrets};
+use crate::fix::{Action, Rule, Verdict};
+use crate::syntax::Comment;
+use crate::text::words::on_one_line;
+use crate::text::{clip, is_word_char, secrets};
 
 pub fn vet(verdict: Verdict, comment: &Comment, brief: Brief) -> Verdict {
     let Some(rewrite) = verdict.text() else { return verdict };

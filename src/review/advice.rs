@@ -4,12 +4,12 @@ use rayon::prelude::*;
 
 use super::comments::MOST_WITHOUT_THREADS;
 use super::{Review, ReviewedComment, ReviewedFile};
-use crate::analysis::advice::Proposal;
-use crate::analysis::advice::mentions::Sought;
-use crate::analysis::rewrite::{Action, Caution};
-use crate::analysis::syntax::Place;
-use crate::system::checks::ProjectChecks;
-use crate::system::project::Project;
+use crate::fix::advice::Proposal;
+use crate::fix::advice::mentions::Sought;
+use crate::fix::{Action, Caution};
+use crate::project::Project;
+use crate::project::checks::ProjectChecks;
+use crate::syntax::Place;
 
 impl Review {
     /// Comes between the verdicts and the proof. It reads no file unless a comment is to change.

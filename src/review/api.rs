@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::edit::draft::Draft;
 use super::skipping::{FilePolicy, NoProject};
 use super::{Change, Review};
-use crate::analysis::edit::{Edit, Matching};
-use crate::analysis::rewrite::{Action, Verdict};
+use crate::edit::{Edit, Matching};
+use crate::fix::{Action, Verdict};
 use crate::system::failure::{Failure, Result};
 use crate::system::files::read_files;
 

@@ -7,16 +7,16 @@ use super::comments::LeftAlone;
 use super::gather::{Gathered, Range};
 use super::upkeep::{Survey, Upkeep};
 use super::{keep, skipping};
-use crate::analysis::rewrite::{Action, Verdict};
-use crate::analysis::syntax::{Comment, Skip};
+use crate::fix::{Action, Verdict};
 use crate::judge::{self, Brief, Effort, Judge, Waiting};
+use crate::project::Project;
+use crate::project::git::{Repository, Side};
+use crate::project::log::{Ending, Record};
+use crate::project::settings::SettingOverrides;
+use crate::project::written_rules::Rules;
+use crate::syntax::{Comment, Skip};
 use crate::system::failure::Result;
-use crate::system::git::{Repository, Side};
-use crate::system::log::{Ending, Record};
 use crate::system::paths;
-use crate::system::project::Project;
-use crate::system::rules::Rules;
-use crate::system::settings::SettingOverrides;
 
 /// What the user asked to have checked.
 #[derive(Debug, Clone, Default)]

@@ -4,11 +4,11 @@ use super::edit::tell_agent_later;
 use super::history::{self, Filter};
 use super::keep::keep;
 use super::undo::{Undone, undo};
-use crate::analysis::text::escape::printable;
-use crate::analysis::text::{clip, counted};
-use crate::session::{SessionContext, SlashCommand};
+use crate::agent::{SessionContext, SlashCommand};
+use crate::project::journal::{self, JournalEntry};
 use crate::system::failure::{Failure, Result};
-use crate::system::journal::{self, JournalEntry};
+use crate::text::escape::printable;
+use crate::text::{clip, counted};
 
 const NAME: &str = "comment-changes";
 const MOST_SHOWN: usize = 12;

@@ -6,9 +6,9 @@ use rayon::prelude::*;
 
 use super::skipping::{self, FilePolicy};
 use super::{Review, ReviewedComment, ReviewedFile};
-use crate::analysis::syntax::origin::{self, Origin};
-use crate::analysis::syntax::{self, Comment, Language, Protection, Skip};
-use crate::system::git::lineage::Lineage;
+use crate::project::git::lineage::Lineage;
+use crate::syntax::origin::{self, Origin};
+use crate::syntax::{self, Comment, Language, Protection, Skip};
 
 /// Up to this many files are read sooner than a thread pool starts.
 pub(super) const MOST_WITHOUT_THREADS: usize = 2;

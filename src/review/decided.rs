@@ -5,12 +5,12 @@ use std::path::Path;
 
 use super::branch::Branch;
 use super::{Review, ReviewedComment, ReviewedFile, keep};
-use crate::analysis::rewrite::{Action, Rule, Verdict};
-use crate::analysis::text::counted;
-use crate::analysis::text::escape::{printable_line, shell_command};
-use crate::system::decisions::{self, Decider, Decisions};
+use crate::fix::{Action, Rule, Verdict};
+use crate::project::Project;
+use crate::project::decisions::{self, Decider, Decisions};
 use crate::system::paths;
-use crate::system::project::Project;
+use crate::text::counted;
+use crate::text::escape::{printable_line, shell_command};
 
 pub const RESTORED: &str = "`undo` restored it on this machine";
 const APPROVED: &str = "it was let stand on this machine when the agent wrote it";

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::analysis::rewrite::{Revision, Rule, Severity, growth_above};
-use crate::analysis::syntax::{Comment, Skip};
-use crate::analysis::text::counted;
+use crate::fix::{Revision, Rule, Severity, growth_above};
+use crate::syntax::{Comment, Skip};
+use crate::text::counted;
 
 #[derive(Debug, Clone)]
 pub struct Finding {
@@ -88,7 +88,7 @@ pub fn skipped_summary(skipped: &[Skipped]) -> Option<String> {
         by_reason.entry(file.reason).or_default().push(&file.path);
     }
     let describe = |(reason, paths): (&Skip, &Vec<&str>)| match paths[..] {
-        [path] => format!("1 {reason} ({})", crate::analysis::text::escape::printable_line(path)),
+        [path] => format!("1 {reason} ({})", crate::text::escape::printable_line(path)),
         _ => format!("{} {reason}", paths.len()),
     };
     let reasons: Vec<String> = by_reason.iter().map(describe).collect();

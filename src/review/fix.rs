@@ -5,12 +5,13 @@ use std::collections::{HashMap, HashSet};
 use super::comments::map_files;
 use super::skipping::{self, FilePolicy};
 use super::{Review, ReviewedFile};
-use crate::analysis::rewrite::{self, Refusal, Revision, Rewritten, Verdict};
-use crate::analysis::syntax::Comment;
+use crate::fix::{self, Refusal, Revision, Rewritten, Verdict};
+use crate::project::Project;
+use crate::project::journal;
+use crate::project::journal::Author;
+use crate::syntax::Comment;
 use crate::system::failure::Failure;
-use crate::system::journal::Author;
-use crate::system::project::Project;
-use crate::system::{files, journal};
+use crate::system::files;
 
 /// What the verdicts make of one file, proved but not yet written.
 pub struct Fix {
@@ -101,7 +102,7 @@ impl ReviewedFile {
             return None;
         }
         let source = self.source(policy).ok()?;
-        let rewritten = rewrite::apply(&source, &comments, &verdicts);
+        let rewritten = fix::apply(&source, &comments, &verdicts);
         Some(Fix { file: index, revisions: rewritten.revisions(&source, &comments, &verdicts), rewritten })
     }
 
@@ -118,7 +119,7 @@ impl ReviewedFile {
     fn move_comments_to_new_lines(&mut self) {
         if !self.revisions.is_empty() {
             let left = self.comments.iter_mut().filter(|reviewed| !reviewed.is_fixed);
-            rewrite::carry_over(left.map(|reviewed| &mut reviewed.comment), &self.revisions, &self.text);
+            fix::carry_over(left.map(|reviewed| &mut reviewed.comment), &self.revisions, &self.text);
         }
     }
 }

@@ -5,15 +5,15 @@ use std::path::{Path, PathBuf};
 
 use super::comments::{Change, map_files};
 use super::skipping::{self, FilePolicy};
-use crate::analysis::syntax::origin::Origin;
-use crate::analysis::syntax::{Skip, skip};
-use crate::analysis::text::decode::text_in_any_encoding;
+use crate::project::Project;
+use crate::project::git::lineage::Lineage;
+use crate::project::git::{Changed, Repository, Side};
+use crate::project::keep_file::KEEP_FILE;
+use crate::syntax::origin::Origin;
+use crate::syntax::{Skip, skip};
 use crate::system::failure::Result;
 use crate::system::files;
-use crate::system::git::lineage::Lineage;
-use crate::system::git::{Changed, Repository, Side};
-use crate::system::keep_file::KEEP_FILE;
-use crate::system::project::Project;
+use crate::text::decode::text_in_any_encoding;
 
 const LFS_POINTER: &str = "version https://git-lfs";
 const MOST_MODELS: usize = 200;

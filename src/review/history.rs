@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use crate::analysis::edit::notebook;
-use crate::analysis::rewrite::{Action, Revision, Rule};
-use crate::analysis::text::escape::printable_line;
-use crate::analysis::text::lines::{indent, is_blank};
-use crate::analysis::text::without_bom;
-use crate::system::journal::JournalEntry;
+use crate::edit::notebook;
+use crate::fix::{Action, Revision, Rule};
+use crate::project::journal::JournalEntry;
 use crate::system::{files, paths};
+use crate::text::escape::printable_line;
+use crate::text::lines::{indent, is_blank};
+use crate::text::without_bom;
 
 const LINES_ABOVE: usize = 1;
 const LINES_BELOW: usize = 2;

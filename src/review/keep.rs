@@ -5,17 +5,17 @@ use std::path::Path;
 
 use super::skipping::{self, FilePolicy};
 use super::undo;
-use crate::analysis::edit::notebook;
-use crate::analysis::syntax::{self, Comment, Protection, Skip};
-use crate::analysis::text::escape::printable_line;
-use crate::analysis::text::words::{Wording, letters};
-use crate::analysis::text::{clip, counted};
+use crate::edit::notebook;
+use crate::project::Project;
+use crate::project::git::versions;
+use crate::project::journal::JournalEntry;
+use crate::project::keep_file::{KEEP_FILE, KeepFile, Kept};
+use crate::syntax::{self, Comment, Protection, Skip};
 use crate::system::failure::{Failure, Result};
-use crate::system::git::versions;
-use crate::system::journal::JournalEntry;
-use crate::system::keep_file::{KEEP_FILE, KeepFile, Kept};
-use crate::system::project::Project;
 use crate::system::{files, paths};
+use crate::text::escape::printable_line;
+use crate::text::words::{Wording, letters};
+use crate::text::{clip, counted};
 
 const MOST_QUOTED_CHARS: usize = 80;
 

@@ -5,13 +5,13 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{Review, ReviewedComment};
-use crate::analysis::rewrite::{Revision, Verdict};
-use crate::analysis::syntax::Comment;
-use crate::analysis::text::words::Wording;
-use crate::session::SessionContext;
+use crate::agent::SessionContext;
+use crate::agent::state::SessionState;
+use crate::fix::{Revision, Verdict};
+use crate::project::Project;
+use crate::syntax::Comment;
 use crate::system::failure::Result;
-use crate::system::project::Project;
-use crate::system::state::SessionState;
+use crate::text::words::Wording;
 
 const PART: &str = "review.json";
 const MOST_SETTLED: usize = 5000;

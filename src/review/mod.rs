@@ -37,9 +37,9 @@ pub use self::comments::Change;
 use self::finding::Skipped;
 pub use self::fix::{Fix, Fixed};
 use self::skipping::{FilePolicy, NoProject};
-use crate::analysis::rewrite::{Action, Refusal, Revision, Verdict};
-use crate::analysis::syntax::{Comment, Language, Protection, Skip, Source};
+use crate::fix::{Action, Refusal, Revision, Verdict};
 use crate::judge::{Brief, Effort, Judge, Waiting};
+use crate::syntax::{Comment, Language, Protection, Skip, Source};
 use crate::system::failure::{Failure, Result};
 
 /// The comments under review, and what has become of each so far.

@@ -4,11 +4,11 @@ use std::fmt::Display;
 use std::path::Path;
 
 use super::finding::Skipped;
-use crate::analysis::syntax::language::file_name;
-use crate::analysis::syntax::{Comment, Language, Policy, Skip, Source, skip};
+use crate::project::Project;
+use crate::syntax::language::file_name;
+use crate::syntax::{Comment, Language, Policy, Skip, Source, skip};
 use crate::system::failure::{Failure, Result};
 use crate::system::paths;
-use crate::system::project::Project;
 
 /// What decides whether a file is judged, and what is protected in it.
 pub trait FilePolicy: Sync {

@@ -6,11 +6,11 @@ use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use super::branch::Branch;
 use super::{Fix, ReviewedComment};
-use crate::analysis::rewrite::{self, Action, Caution, Refusal, Verdict};
-use crate::analysis::syntax::Protection;
-use crate::analysis::text::counted;
-use crate::analysis::text::escape::{fenced, printable, printable_line};
+use crate::fix::{self, Action, Caution, Refusal, Verdict};
 use crate::review::finding::{Finding, skipped_summary};
+use crate::syntax::Protection;
+use crate::text::counted;
+use crate::text::escape::{fenced, printable, printable_line};
 
 #[derive(Debug, Default, Clone, Copy, serde::Serialize)]
 pub struct Counts {
@@ -154,7 +154,7 @@ impl Branch {
         for (ReviewedComment { comment, .. }, verdict) in file.faulted() {
             let heading =
                 format!("{}:{} {}: {}", comment.path, comment.line, verdict.action.name(), comment.first_line());
-            let change = match (refused.get(comment.id.as_str()), rewrite::preview(&source, comment, verdict)) {
+            let change = match (refused.get(comment.id.as_str()), fix::preview(&source, comment, verdict)) {
                 (Some(Refusal::Advice), _) => {
                     let advice = verdict.caution.as_ref().map(Caution::advice).unwrap_or_default();
                     format!("This is only advice: {}.", printable_line(&advice))

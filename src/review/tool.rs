@@ -4,10 +4,10 @@ use serde_json::{Value, json};
 
 use super::branch::{Branch, BranchRequest};
 use super::memory::Memory;
+use crate::agent::{SessionContext, SlashCommand, Tool, strings_in};
 use crate::judge::Waiting;
-use crate::session::{SessionContext, SlashCommand, Tool, strings_in};
+use crate::project::settings::Mode;
 use crate::system::failure::Result;
-use crate::system::settings::Mode;
 
 pub fn commands() -> Vec<SlashCommand> {
     let judge = SlashCommand {

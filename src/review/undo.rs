@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use super::history::Filter;
-use crate::analysis::edit::notebook;
-use crate::analysis::text::escape::printable_line;
+use crate::edit::notebook;
+use crate::project::decisions;
+use crate::project::journal::{self, JournalEntry};
 use crate::system::failure::{Failure, Result};
-use crate::system::journal::{self, JournalEntry};
-use crate::system::{decisions, files, paths};
+use crate::system::{files, paths};
+use crate::text::escape::printable_line;
 
 #[derive(Default)]
 pub struct Undone {

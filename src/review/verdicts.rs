@@ -1,10 +1,10 @@
 //! From comments to verdicts, and their record in the log.
 
 use super::{Review, ReviewedComment};
-use crate::analysis::rewrite::Verdict;
-use crate::analysis::syntax::Comment;
+use crate::fix::Verdict;
 use crate::judge::{self, Brief, Effort, Judge, Waiting};
-use crate::system::log::LoggedComment;
+use crate::project::log::LoggedComment;
+use crate::syntax::Comment;
 
 impl Review {
     /// Judges the comments that have no verdict yet.

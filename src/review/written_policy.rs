@@ -1,8 +1,8 @@
 //! The policy in prose, for a project's AGENTS.md or CLAUDE.md.
 
-use crate::analysis::rewrite::Rule;
-use crate::analysis::text::escape::printable_line;
-use crate::system::settings::{RuleScopes, RuleTable};
+use crate::fix::Rule;
+use crate::project::settings::{RuleScopes, RuleTable};
+use crate::text::escape::printable_line;
 
 const STANDARD: &str = include_str!("../../comment-policy.md");
 const OWN_HEADING: &str = "## In this project";

@@ -46,7 +46,7 @@ impl CappedLog {
         let mut all = Vec::new();
         for path in self.files().iter().filter(|path| path.exists()) {
             let bytes = fs::read(path)?;
-            all.extend_from_slice(bytes.strip_prefix(crate::analysis::text::BOM.as_bytes()).unwrap_or(&bytes));
+            all.extend_from_slice(bytes.strip_prefix(crate::text::BOM.as_bytes()).unwrap_or(&bytes));
             all.push(b'\n');
         }
         Ok(all)

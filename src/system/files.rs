@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 pub use super::private_folder::create as create_private_folder;
-use crate::analysis::edit::{Edit, Files, Matching};
-use crate::analysis::syntax::Skip;
-use crate::analysis::syntax::skip::{self, MOST_BYTES};
-use crate::analysis::text::decode::{decode, text_in_any_encoding};
+use crate::edit::{Edit, Files, Matching};
+use crate::syntax::Skip;
+use crate::syntax::skip::{self, MOST_BYTES};
 use crate::system::failure::{Failure, Result};
+use crate::text::decode::{decode, text_in_any_encoding};
 
 const LOCK_WAIT: Duration = Duration::from_secs(5);
 

@@ -9,7 +9,7 @@ use tracing_subscriber::fmt::MakeWriter;
 
 use super::capped_log::CappedLog;
 use super::{files, paths};
-use crate::analysis::text::escape::printable_line;
+use crate::text::escape::printable_line;
 
 /// `1` for standard error, or the path of a file.
 const VARIABLE: &str = "COMMENT_JUDGE_TRACE";

@@ -2,8 +2,8 @@
 
 use std::process::Command;
 
-use comment_judge::analysis::syntax::languages::ALL;
-use comment_judge::analysis::syntax::{Language, Skip};
+use comment_judge::syntax::languages::ALL;
+use comment_judge::syntax::{Language, Skip};
 
 use crate::*;
 

@@ -1,7 +1,7 @@
 //! An amended call must write what rewriting the written file would give.
 
-use comment_judge::analysis::edit::{Edit, Files, Matching, Replacement};
-use comment_judge::analysis::rewrite::Refusal;
+use comment_judge::edit::{Edit, Files, Matching, Replacement};
+use comment_judge::fix::Refusal;
 use comment_judge::hosts;
 use comment_judge::review::edit::draft::Draft;
 use comment_judge::review::skipping::NoProject;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use comment_judge::analysis::syntax::languages::ALL;
+use comment_judge::syntax::languages::ALL;
 use regex::Regex;
 
 const TABLE: [&str; 2] = ["analysis/syntax/language.rs", "analysis/syntax/languages.rs"];

@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
-use comment_judge::analysis::syntax::Language;
-use comment_judge::analysis::syntax::languages::ALL;
+use comment_judge::syntax::Language;
+use comment_judge::syntax::languages::ALL;
 use serde::Deserialize;
 
 use crate::*;

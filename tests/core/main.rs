@@ -9,8 +9,8 @@ mod literals;
 mod properties;
 mod syn_agrees;
 
-use comment_judge::analysis::rewrite::{self, Action, Rewritten, Verdict};
-use comment_judge::analysis::syntax::{self, Comment, Policy, Source};
+use comment_judge::fix::{self, Action, Rewritten, Verdict};
+use comment_judge::syntax::{self, Comment, Policy, Source};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
@@ -24,7 +24,7 @@ fn added(path: &str, before: &str, after: &str) -> (Source, Vec<Comment>) {
 fn give_all(source: &Source, comments: &[Comment], action: Action, text: Option<&str>) -> Rewritten {
     let verdict =
         |comment: &Comment| Verdict { rewrite: text.map(str::to_owned), ..Verdict::new(&comment.id, action, "") };
-    rewrite::apply(source, comments, &comments.iter().map(verdict).collect::<Vec<_>>())
+    fix::apply(source, comments, &comments.iter().map(verdict).collect::<Vec<_>>())
 }
 
 /// The seed is fixed, so a failure repeats.

@@ -1,9 +1,9 @@
 //! What must hold for any verdict, in every language.
 
-use comment_judge::analysis::syntax::languages::ALL;
-use comment_judge::analysis::text::secrets;
-use comment_judge::judge::model::json_in;
 use comment_judge::judge::reply;
+use comment_judge::models::json_in;
+use comment_judge::syntax::languages::ALL;
+use comment_judge::text::secrets;
 
 use crate::*;
 

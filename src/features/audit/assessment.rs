@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::analysis::rewrite::{self, Rule, Severity, Verdict};
+use crate::fix::{self, Rule, Severity, Verdict};
 
 /// What to do about a comment. In order of risk, highest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default, Serialize, Deserialize)]
@@ -75,9 +75,9 @@ impl Assessment {
 
     pub fn from_verdict(verdict: &Verdict) -> Self {
         let action = match verdict.action {
-            rewrite::Action::Keep => Advice::Keep,
-            rewrite::Action::Remove => Advice::Delete,
-            rewrite::Action::Rewrite => Advice::Update,
+            fix::Action::Keep => Advice::Keep,
+            fix::Action::Remove => Advice::Delete,
+            fix::Action::Rewrite => Advice::Update,
         };
         Self {
             rewrite: verdict.text().map(str::to_owned),
@@ -101,8 +101,8 @@ impl Assessment {
     /// `None` where a person must decide.
     pub fn safe_fix(&self, id: &str) -> Option<Verdict> {
         let action = match (self.action, &self.rewrite) {
-            (Advice::Delete, _) => rewrite::Action::Remove,
-            (Advice::Update, Some(_)) => rewrite::Action::Rewrite,
+            (Advice::Delete, _) => fix::Action::Remove,
+            (Advice::Update, Some(_)) => fix::Action::Rewrite,
             _ => return None,
         };
         Some(Verdict {
@@ -114,7 +114,7 @@ impl Assessment {
     }
 
     /// `refusal` is why `--fix` left the comment.
-    pub fn help(&self, refusal: Option<rewrite::Refusal>) -> String {
+    pub fn help(&self, refusal: Option<fix::Refusal>) -> String {
         match (refusal, self.action, &self.rewrite) {
             (Some(refusal), ..) => format!("not fixed, because {refusal}"),
             (None, Advice::Delete, _) => "delete the comment".to_owned(),

@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use crate::analysis::text::passages::passages_on_comments;
+use crate::project::settings::RuleScopes;
+use crate::project::written_rules::{self, POLICY_FILE, RuleFiles, is_agent_file};
 use crate::review::written_policy;
-use crate::system::rules::{self, POLICY_FILE, RuleFiles, is_agent_file};
-use crate::system::settings::RuleScopes;
+use crate::text::passages::passages_on_comments;
 
 /// Weakest first.
-const NAMES: &[&str] = &["CLAUDE.md", "AGENTS.md", POLICY_FILE, rules::FILE];
+const NAMES: &[&str] = &["CLAUDE.md", "AGENTS.md", POLICY_FILE, written_rules::FILE];
 
 #[derive(Default)]
 pub struct Guidance {
@@ -20,7 +20,7 @@ impl Guidance {
     /// An agents' file that fits is sent whole, since its facts can show that a comment is false.
     pub fn for_files<'a>(root: &Path, paths: impl Iterator<Item = &'a str>) -> Self {
         let wanted_part = |path: &str, whole: String| {
-            if is_agent_file(path) && rules::is_too_long(&whole) { passages_on_comments(&whole) } else { whole }
+            if is_agent_file(path) && written_rules::is_too_long(&whole) { passages_on_comments(&whole) } else { whole }
         };
         Self { files: RuleFiles::read(root, NAMES, paths, wanted_part), ..Self::default() }
     }

@@ -7,9 +7,9 @@ use std::sync::mpsc;
 use ignore::gitignore::Gitignore;
 use ignore::{DirEntry, WalkBuilder, WalkState};
 
-use crate::analysis::syntax::language::file_name;
-use crate::analysis::text::clean_path;
+use crate::syntax::language::file_name;
 use crate::system::paths::{self, folders_above};
+use crate::text::clean_path;
 
 pub struct Inventory {
     pub root: PathBuf,

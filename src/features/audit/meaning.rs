@@ -8,16 +8,17 @@ use super::Audit;
 use super::assessment::{Advice, Assessment, Check};
 use super::guidance::Guidance;
 use super::sparing::spare;
-use crate::analysis::rewrite::Severity;
-use crate::analysis::syntax::Comment;
-use crate::analysis::text::secrets::mask;
-use crate::analysis::text::words::digest;
-use crate::analysis::text::{clip, counted};
-use crate::judge::model::Request;
+use crate::fix::Severity;
 use crate::judge::prompt::{self, MOST_COMMENT_CHARS};
 use crate::judge::reply::Opinion;
-use crate::judge::{self, Brief, Judge, Question, Waiting, vetting};
-use crate::system::rules;
+use crate::judge::{self, Brief, Judge, Waiting, vetting};
+use crate::models::Question;
+use crate::models::Request;
+use crate::project::written_rules;
+use crate::syntax::Comment;
+use crate::text::secrets::mask;
+use crate::text::words::digest;
+use crate::text::{clip, counted};
 
 const INSTRUCTIONS: &str = include_str!("instructions.md");
 const MOST_CODE_CHARS: usize = 1500;
@@ -139,7 +140,7 @@ impl Guidance {
             (assessment.rule, assessment.severity) = (Some(rule), Some(severity));
         }
         if let (Advice::Update, Some(rewrite)) = (opinion.action, opinion.rewrite) {
-            let has_rules = self.files.over(&comment.path).iter().any(|(path, _)| path.ends_with(rules::FILE));
+            let has_rules = self.files.over(&comment.path).iter().any(|(path, _)| path.ends_with(written_rules::FILE));
             match vetting::rewrite_fault(&rewrite, comment, has_rules) {
                 Some(fault) => assessment.reason = format!("{} ({fault})", assessment.reason),
                 None => assessment.rewrite = Some(rewrite),

@@ -23,18 +23,18 @@ use self::meaning::Questions;
 use self::references::{Citation, document};
 pub use self::scope::AuditRequest;
 use self::scope::{Reach, Selection};
-use crate::analysis::syntax::{self, Skip};
 use crate::judge::{Judge, Waiting};
+use crate::project::Project;
+use crate::project::decisions::Decider;
+use crate::project::journal::Author;
+use crate::project::settings::SettingOverrides;
 use crate::review::decided::RESTORED;
 use crate::review::finding::Finding;
 use crate::review::skipping::{self, FilePolicy};
 use crate::review::{Review, ReviewedComment, ReviewedFile};
-use crate::system::decisions::Decider;
+use crate::syntax::{self, Skip};
 use crate::system::failure::Result;
 use crate::system::files;
-use crate::system::journal::Author;
-use crate::system::project::Project;
-use crate::system::settings::SettingOverrides;
 
 /// The prompt of `/comment-audit`.
 pub const COMMAND_TEMPLATE: &str = include_str!("command.md");

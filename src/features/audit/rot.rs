@@ -2,8 +2,8 @@
 
 use super::assessment::{Advice, Assessment, Check};
 use super::vagueness;
-use crate::analysis::rot::{is_prose, numbers, parameters};
-use crate::analysis::syntax::{Comment, Source};
+use crate::rules::rot::{is_prose, numbers, parameters};
+use crate::syntax::{Comment, Source};
 
 pub fn find(source: &Source, comment: &Comment) -> Option<Assessment> {
     let mut found = Vec::new();

@@ -5,13 +5,13 @@ use std::path::PathBuf;
 
 use super::inventory::Inventory;
 use super::references::document;
-use crate::analysis::syntax::Skip;
+use crate::project::Project;
+use crate::project::git::{Repository, Side};
 use crate::review::finding::Skipped;
 use crate::review::skipping::{self, FilePolicy};
+use crate::syntax::Skip;
 use crate::system::failure::Result;
-use crate::system::git::{Repository, Side};
 use crate::system::paths;
-use crate::system::project::Project;
 
 #[derive(Debug, Clone, Default)]
 pub struct AuditRequest {

@@ -1,9 +1,9 @@
 //! Comments that an audit never deletes, whoever judged them.
 
 use super::assessment::{Advice, Assessment, Check};
-use crate::analysis::rot::prose::{documented_go_name, sentences};
-use crate::analysis::syntax::{Comment, Kind};
-use crate::analysis::text::names::lowercase_parts;
+use crate::rules::rot::prose::{documented_go_name, sentences};
+use crate::syntax::{Comment, Kind};
+use crate::text::names::lowercase_parts;
 
 const OPPOSITES: &[[&str; 2]] = &[
     ["true", "false"],

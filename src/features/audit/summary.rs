@@ -4,13 +4,13 @@ use serde_json::{Value, json};
 
 use super::Audit;
 use super::assessment::{Advice, Assessment};
-use crate::analysis::text::escape::printable_line;
-use crate::analysis::text::secrets::mask;
-use crate::analysis::text::{clip, counted};
 use crate::judge::{Brief, Effort};
+use crate::project::log::{Ending, LoggedComment, Record};
 use crate::review::ReviewedComment;
 use crate::review::finding::{Finding, skipped_summary};
-use crate::system::log::{Ending, LoggedComment, Record};
+use crate::text::escape::printable_line;
+use crate::text::secrets::mask;
+use crate::text::{clip, counted};
 
 const MOST_FINDINGS_FOR_AGENT: usize = 200;
 const MOST_QUOTED_CHARS: usize = 160;

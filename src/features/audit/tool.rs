@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::session::{SessionContext, SlashCommand, Tool, strings_in};
+use crate::agent::{SessionContext, SlashCommand, Tool, strings_in};
 use crate::system::failure::Result;
 
 pub fn command() -> SlashCommand {

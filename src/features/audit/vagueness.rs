@@ -1,8 +1,8 @@
 //! A "temporary" that nothing ends, or a "legacy" that says nothing more.
 
-use crate::analysis::rot::prose::{self, is_among};
-use crate::analysis::syntax::Comment;
 use crate::features::audit::assessment::{Advice, Assessment, Check};
+use crate::rules::rot::prose::{self, is_among};
+use crate::syntax::Comment;
 
 const MOST_WORDS: usize = 12;
 const MAKESHIFT: &str = "fix hack workaround solution measure patch kludge shim stopgap hotfix bandaid";
@@ -34,7 +34,7 @@ pub fn check(comment: &Comment) -> Option<Assessment> {
 #[cfg(test)]
 mod tests {
     use super::check;
-    use crate::analysis::syntax::{Policy, Source, all_comments};
+    use crate::syntax::{Policy, Source, all_comments};
 
     #[test]
     fn only_a_marker_without_an_end_is_bare() {

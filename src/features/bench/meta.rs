@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 use tree_sitter::Node;
 
-use crate::analysis::syntax::{Policy, Source};
+use crate::syntax::{Policy, Source};
 
 pub const TOML: &str = "meta.toml";
 pub const TYPESCRIPT: &str = "meta.ts";

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::scenario::Scenario;
 use super::score::{Score, Scorer};
-use crate::analysis::rewrite::same_code;
+use crate::fix::same_code;
 use crate::system::failure::Result;
 
 pub struct Check {

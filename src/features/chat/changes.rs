@@ -5,8 +5,8 @@ use std::path::Path;
 use super::ledger::{Fingerprint, added, prints};
 use super::marked_file::{MarkedFile, Origin, text_of};
 use super::message::Page;
+use crate::project::git::{Changed, Repository, Side};
 use crate::system::failure::Result;
-use crate::system::git::{Changed, Repository, Side};
 use crate::system::paths;
 
 pub struct Changes {

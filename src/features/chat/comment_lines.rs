@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::marker;
-use crate::analysis::syntax::protect::directive;
-use crate::analysis::syntax::{Shape, Source};
-use crate::analysis::text::lines::Lines;
+use crate::syntax::protect::directive;
+use crate::syntax::{Shape, Source};
+use crate::text::lines::Lines;
 
 const LINE_OPENERS: &[char] = &['/', '#', '-', ';', '%', '!', '\'', '"', '*', ':', '⍝'];
 pub const BLOCK_FORMS: &[(&str, &str)] = &[

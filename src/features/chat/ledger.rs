@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use super::marked_file::{MarkedFile, Origin};
 use super::message::{Kind, Page};
-use crate::analysis::text::lines::is_blank;
-use crate::analysis::text::words::Wording;
 use crate::system::failure::{Failure, Result};
 use crate::system::{files, paths};
+use crate::text::lines::is_blank;
+use crate::text::words::Wording;
 
 const FILE: &str = "agent-messages.json";
 

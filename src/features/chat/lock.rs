@@ -5,12 +5,12 @@ use std::path::Path;
 use super::marked_file::MarkedFile;
 use super::prompt;
 use super::reach::Reached;
-use crate::analysis::shell::{Access, FileEffect};
-use crate::analysis::text::escape::printable_line;
-use crate::analysis::text::prompt::sentences;
-use crate::session::{Answer, Call, SessionContext, ToolAction};
+use crate::agent::{Answer, Call, SessionContext, ToolAction};
+use crate::project::reach::Searched;
+use crate::shell::{Access, FileEffect};
 use crate::system::paths;
-use crate::system::reach::Searched;
+use crate::text::escape::printable_line;
+use crate::text::prompt::sentences;
 
 const MOST_NAMED: usize = 10;
 

@@ -9,8 +9,8 @@ use memchr::{memchr, memmem};
 
 use super::marker::MARKER;
 use super::message::{Message, Page};
-use crate::analysis::text::decode::{Encoding, decode};
 use crate::system::paths;
+use crate::text::decode::{Encoding, decode};
 
 const FIRST_READ: usize = 64 << 10;
 const MOST_BYTES: u64 = 64 << 20;

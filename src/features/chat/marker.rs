@@ -1,6 +1,6 @@
 //! Tells a marker in a line from an address, a package name or a mention of one.
 
-use crate::analysis::text::is_word_char;
+use crate::text::is_word_char;
 
 pub const MARKER: &str = "@agent";
 
@@ -19,7 +19,7 @@ pub struct Marker {
 }
 
 pub fn is_in(text: &str) -> bool {
-    crate::analysis::text::contains(text, MARKER)
+    crate::text::contains(text, MARKER)
 }
 
 pub fn all_in(line: &str) -> impl Iterator<Item = Marker> {

@@ -7,9 +7,9 @@ use serde::Serialize;
 use super::comment_lines::{self, CommentLine};
 use super::marker::{self, Marker, Sign};
 use super::outline::{self, Plan};
-use crate::analysis::syntax::{Policy, Source};
-use crate::analysis::text::lines::Lines;
-use crate::analysis::text::words::Wording;
+use crate::syntax::{Policy, Source};
+use crate::text::lines::Lines;
+use crate::text::words::Wording;
 
 /// Words before a marker that only call for attention.
 const LABELS: &[&str] = &["", "todo", "fixme", "xxx", "note", "hey", "hi", "please"];

@@ -30,7 +30,7 @@ pub use tool::{commands, tools};
 use self::mode::{Mode, Next};
 use self::reach::Reached;
 use self::switch::Switch;
-use crate::session::{Answer, Call, Fails, SessionContext, Stage};
+use crate::agent::{Answer, Call, Fails, SessionContext, Stage};
 use crate::system::paths;
 
 /// Enforces locks, and watches which messages a call writes.

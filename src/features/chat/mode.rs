@@ -10,10 +10,10 @@ use super::ledger::Ledger;
 use super::marked_file::MarkedFile;
 use super::message::{Kind, Message};
 use super::scan::Scan;
-use crate::analysis::text::words::{digest, without_whitespace};
-use crate::session::SessionContext;
+use crate::agent::SessionContext;
 use crate::system::failure::Result;
 use crate::system::paths;
+use crate::text::words::{digest, without_whitespace};
 
 const PART: &str = "chat.json";
 /// Longer than an editor's autosave delay and a pause between words.

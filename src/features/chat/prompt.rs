@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::analysis::text::prompt::Word;
-use crate::session::SessionContext;
+use crate::agent::SessionContext;
 use crate::system::paths;
+use crate::text::prompt::Word;
 
 const BETWEEN_PATHS: &[&str] = &["and", "the", "file", "files", "folder", "both"];
 const MOST_WORDS_IN_A_PATH: usize = 6;

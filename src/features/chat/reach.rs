@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::marked_file::MarkedFile;
-use crate::analysis::shell::FileEffect;
-use crate::system::reach::{self, Searched};
+use crate::project::reach::{self, Searched};
+use crate::shell::FileEffect;
 
 pub struct Reached {
     pub files: Vec<MarkedFile>,

@@ -7,13 +7,13 @@ use std::path::Path;
 use super::comment_lines::{BLOCK_FORMS, is_line_opener};
 use super::marked_file;
 use super::message::{Message, Page};
-use crate::analysis::rewrite::{self, Action, Refusal, Verdict};
-use crate::analysis::syntax::{Comment, Shape, Source};
-use crate::analysis::text::decode::{Encoding, decode};
-use crate::analysis::text::lines::{indent, is_blank, is_gap, without_line_end};
-use crate::analysis::text::splice::{self, Splice};
+use crate::fix::{self, Action, Refusal, Verdict};
+use crate::syntax::{Comment, Shape, Source};
 use crate::system::failure::{Failure, Result};
 use crate::system::files;
+use crate::text::decode::{Encoding, decode};
+use crate::text::lines::{indent, is_blank, is_gap, without_line_end};
+use crate::text::splice::{self, Splice};
 
 /// Gives the text of the message that stood on `line`.
 pub fn resolve(path: &Path, line: usize) -> Result<String> {
@@ -53,7 +53,7 @@ pub fn without(page: &Page, message: &Message) -> Option<String> {
         return in_plain_text(page, message).map(|cut| applied(Splice::new(cut, "")));
     };
     let candidates = [whole_comment(page, source, message), part_of_comment(page, source, message)];
-    let keeps_code = |after: &String| rewrite::same_code(&source.path, &page.text, after) == Ok(true);
+    let keeps_code = |after: &String| fix::same_code(&source.path, &page.text, after) == Ok(true);
     candidates.into_iter().flatten().map(applied).find(keeps_code)
 }
 
@@ -69,7 +69,7 @@ fn whole_comment(page: &Page, source: &Source, message: &Message) -> Option<Spli
         return None;
     }
     let comment = Comment { protection: None, ..Comment::new(source, tokens.clone()) };
-    match rewrite::preview(source, &comment, &Verdict::new("", Action::Remove, "")) {
+    match fix::preview(source, &comment, &Verdict::new("", Action::Remove, "")) {
         // The message is what parted the directive from the line that it governs.
         Err(Refusal::WakesDirective) => Some(Splice::new(with_its_space(page, source.span_of(&tokens)), "")),
         removal => removal.ok().flatten(),

@@ -11,8 +11,8 @@ use super::changes::Changes;
 use super::ledger::Ledger;
 use super::marked_file::MarkedFile;
 use super::message::Message;
+use crate::project::git::Changed;
 use crate::system::failure::{Failure, Result};
-use crate::system::git::Changed;
 use crate::system::paths;
 
 #[derive(Default)]

@@ -8,9 +8,9 @@ use super::marked_file::{MarkedFile, Origin};
 use super::message::{Kind, Message};
 use super::outline::OutlineLine;
 use super::scan::Scan;
-use crate::analysis::text::escape::{fenced, printable, printable_line};
-use crate::analysis::text::{clip, counted};
 use crate::system::paths;
+use crate::text::escape::{fenced, printable, printable_line};
+use crate::text::{clip, counted};
 
 pub const DEFAULT_CONTEXT: usize = 10;
 const MOST_LINE_CHARS: usize = 1000;
@@ -123,8 +123,7 @@ pub fn hand_over(folder: &Path, file: &MarkedFile, message: &Message, others: us
         ),
     };
     let path = shown(folder, file);
-    let may_hold_secrets =
-        crate::analysis::syntax::skip::by_name(&path) == Some(crate::analysis::syntax::Skip::Credentials);
+    let may_hold_secrets = crate::syntax::skip::by_name(&path) == Some(crate::syntax::Skip::Credentials);
     let window = if may_hold_secrets {
         printable(&message.text)
     } else {

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use super::prompt;
 use super::tool::arguments_in;
-use crate::analysis::text::prompt::{Sentence, Word, is_negated, sentences};
-use crate::session::SessionContext;
+use crate::agent::SessionContext;
+use crate::text::prompt::{Sentence, Word, is_negated, sentences};
 
 const COMMANDS: &[&str] = &["/comment-chat", "/agent-comment-chat", "$agent-comment-chat"];
 const NAMES: &[&str] = &["comment chat", "comment-chat", "agent-comment-chat", "comment chat mode"];

@@ -9,12 +9,12 @@ use super::mode::Mode;
 use super::scan::Scan;
 use super::show::{self, DEFAULT_CONTEXT};
 use super::watch;
-use crate::analysis::text::escape::fenced;
-use crate::analysis::text::first_chars;
-use crate::analysis::text::prompt::sentences;
-use crate::session::{SessionContext, SlashCommand, Tool, strings_in};
+use crate::agent::{SessionContext, SlashCommand, Tool, strings_in};
 use crate::system::failure::Result;
 use crate::system::paths;
+use crate::text::escape::fenced;
+use crate::text::first_chars;
+use crate::text::prompt::sentences;
 
 const TEMPLATE: &str = include_str!("command.md");
 const MOST_WINDOW_CHARS: usize = 30_000;

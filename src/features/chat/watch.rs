@@ -12,14 +12,14 @@ use super::message::{Message, Page};
 use super::mode::Mode;
 use super::reach::Reached;
 use super::scan::Scan;
-use crate::analysis::edit::Edit;
-use crate::analysis::shell::{Access, FileEffect};
-use crate::analysis::text::first_chars;
-use crate::analysis::text::words::{Wording, without_whitespace};
-use crate::session::{Answer, Call, SessionContext, ToolAction, ToolCall};
+use crate::agent::tracker::{FileTracker, Snapshot};
+use crate::agent::{Answer, Call, SessionContext, ToolAction, ToolCall};
+use crate::edit::Edit;
+use crate::shell::{Access, FileEffect};
 use crate::system::failure::Result;
-use crate::system::tracker::{FileTracker, Snapshot};
 use crate::system::{files, paths};
+use crate::text::first_chars;
+use crate::text::words::{Wording, without_whitespace};
 
 /// Marked lines that the agent has written anywhere, such as in a script that it may run later.
 const QUOTES: &str = "chat-quotes.json";

@@ -6,13 +6,14 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::filled_lines;
-use crate::analysis::rewrite::{Action, Revised};
-use crate::analysis::syntax::{Comment, Policy, Protection, Source, all_comments};
-use crate::analysis::text::secrets;
+use crate::fix::{Action, Revised};
 use crate::judge::Brief;
+use crate::project::journal;
+use crate::project::settings::Settings;
+use crate::syntax::{Comment, Policy, Protection, Source, all_comments};
 use crate::system::failure::{Failure, Result};
-use crate::system::settings::Settings;
-use crate::system::{files, journal};
+use crate::system::files;
+use crate::text::secrets;
 
 const TUNING: &str = include_str!("../../../eval/cases/tuning.jsonl");
 const HELD_OUT: &str = include_str!("../../../eval/cases/held-out.jsonl");

@@ -21,6 +21,6 @@ fn dollars(cost: Option<f64>) -> String {
 fn filled_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     (1..)
         .zip(text.lines())
-        .map(|(number, line)| (number, crate::analysis::text::without_bom(line).trim()))
+        .map(|(number, line)| (number, crate::text::without_bom(line).trim()))
         .filter(|(_, line)| !line.is_empty())
 }

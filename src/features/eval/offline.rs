@@ -8,12 +8,12 @@ use serde_json::{Value, json};
 
 use super::cases::Group;
 use super::filled_lines;
-use crate::analysis::text::words::digest;
-use crate::judge::batches::BATCH_SIZE;
-use crate::judge::model::{Model, Reply, Request};
 use crate::judge::prompt;
+use crate::models::batches::BATCH_SIZE;
+use crate::models::{Model, Reply, Request};
 use crate::system::failure::{Failure, Result};
 use crate::system::files;
+use crate::text::words::digest;
 
 const SHAPE: &str = r#"each line answers one request, as in {"id":"<the request's id>","reply":{"verdicts":[…]}}"#;
 

@@ -8,12 +8,12 @@ use serde::Serialize;
 
 use super::cases::{Case, groups};
 use super::{dollars, percent, rate};
-use crate::analysis::rewrite::{Action, Verdict};
-use crate::analysis::text::escape::printable_line;
-use crate::analysis::text::words::on_one_line;
-use crate::analysis::text::{clip, counted};
+use crate::fix::{Action, Verdict};
 use crate::judge::{self, Judge, Ruling, Waiting};
-use crate::system::settings::Settings;
+use crate::project::settings::Settings;
+use crate::text::escape::printable_line;
+use crate::text::words::on_one_line;
+use crate::text::{clip, counted};
 
 const KEPT_BAR_PERCENT: usize = 99;
 const CAUGHT_BAR_PERCENT: usize = 75;

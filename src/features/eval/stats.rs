@@ -7,11 +7,11 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::{dollars, filled_lines, percent, rate};
-use crate::analysis::text::decode::decode;
-use crate::analysis::text::escape::printable_line;
-use crate::analysis::text::{clip, counted};
+use crate::project::log::{self, Ending, Record};
 use crate::system::failure::{Failure, Result};
-use crate::system::log::{self, Ending, Record};
+use crate::text::decode::decode;
+use crate::text::escape::printable_line;
+use crate::text::{clip, counted};
 
 const ACTIONS: [&str; 4] = ["keep", "remove", "rewrite", "unjudged"];
 const REASONS_SHOWN: usize = 10;

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::analysis::shell::{Access, FileEffect};
-use crate::session::{Call, SessionContext};
+use crate::agent::tracker::{Claim, FileTracker, existing_files};
+use crate::agent::{Call, SessionContext};
+use crate::shell::{Access, FileEffect};
 use crate::system::failure::Result;
 use crate::system::paths;
-use crate::system::tracker::{Claim, FileTracker, existing_files};
 
 /// Without a command's scratch files, such as a log sent to `/tmp`.
 pub fn changes<'a>(session: &'a SessionContext, call: &'a Call) -> impl Iterator<Item = &'a FileEffect> {

@@ -11,12 +11,12 @@ use super::parse::{Author, Patterns, parse, syntax_fault};
 use super::patterns::{Globs, compile};
 use super::question::DEFAULT_PROMPT;
 use super::rules::{ACTIVE, CONDITIONS, EVERY_TOOL, LEVELS, Level, PROJECT_PREFIX, Rule, Trigger, name_of, named};
-use crate::analysis::text::clip;
-use crate::analysis::text::decode::{Encoding, decode};
-use crate::analysis::text::jsonc::SYNTAX;
-use crate::analysis::text::words::on_one_line;
 use crate::system::failure::{Failure, Result};
 use crate::system::{self, files};
+use crate::text::clip;
+use crate::text::decode::{Encoding, decode};
+use crate::text::jsonc::SYNTAX;
+use crate::text::words::on_one_line;
 
 const STARTER: &str = include_str!("starter.json");
 const EMPTY: &str = "{\n  \"version\": \"0.1.0\",\n  \"rules\": []\n}\n";

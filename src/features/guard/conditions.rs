@@ -5,11 +5,11 @@ use std::cell::OnceCell;
 use super::activity;
 use super::rules::{Condition, Trigger};
 use super::{coverage, guessing, patterns};
-use crate::analysis::shell::Access;
-use crate::analysis::text::clip;
-use crate::session::{Call, SessionContext, Speaker};
+use crate::agent::tracker::Claim;
+use crate::agent::{Call, SessionContext, Speaker};
+use crate::shell::Access;
 use crate::system::failure::Result;
-use crate::system::tracker::Claim;
+use crate::text::clip;
 
 const MESSAGES_SEARCHED: usize = 6;
 const MOST_QUOTED_CHARS: usize = 200;

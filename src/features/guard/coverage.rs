@@ -2,7 +2,7 @@
 
 use super::protection;
 use super::rules::{EVERY_TOOL, Trigger};
-use crate::session::{Call, Reach, ToolAction};
+use crate::agent::{Call, Reach, ToolAction};
 
 const WRITES: &str = "write write_file";
 const EDITS: &str = "edit multiedit notebookedit str_replace str_replace_editor string_replace";

@@ -5,9 +5,9 @@ use super::folder::{Folder, Loaded};
 use super::hits::{self, Hit};
 use super::rules::{Judge, LEVELS, Level, Rule, name_of};
 use super::{coverage, judges, protection, tools};
-use crate::session::{Answer, Call, SessionContext};
+use crate::agent::tracker::Claim;
+use crate::agent::{Answer, Call, SessionContext};
 use crate::system::failure::Result;
-use crate::system::tracker::Claim;
 
 /// All that can be told without a model.
 pub struct Evaluation<'a> {

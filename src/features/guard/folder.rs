@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 use super::coverage;
 use super::parse::{Author, Parsed, Patterns, parse};
 use super::rules::Rulebook;
-use crate::analysis::text::words::digest;
 use crate::system::failure::{Failure, Result};
 use crate::system::{self, files, paths};
+use crate::text::words::digest;
 
 pub const VARIABLE: &str = "TAMER_DIR";
 pub const FOLDER_NAME: &str = ".tamer";

@@ -1,6 +1,6 @@
 //! Words with which an agent says that it is guessing.
 
-use crate::analysis::text::find_word;
+use crate::text::find_word;
 
 const PHRASES: &str = "i guess, i'd guess, i'll guess, i will guess, let me guess, my guess, best guess, a guess, \
     wild guess, educated guess, guessing, not sure, not entirely sure, not quite sure, not completely sure, \

@@ -6,12 +6,12 @@ use serde_json::{Value, json};
 
 use super::folder::Folder;
 use super::question;
-use crate::analysis::text::secrets::mask;
-use crate::analysis::text::{clip, first_chars};
-use crate::session::{Call, SessionContext, ToolAction};
+use crate::agent::{Call, SessionContext, ToolAction};
 use crate::system;
 use crate::system::capped_log::CappedLog;
 use crate::system::failure::{Failure, Result};
+use crate::text::secrets::mask;
+use crate::text::{clip, first_chars};
 
 const MOST_BYTES: u64 = 2 << 20;
 const MOST_CHARS: usize = 600;

@@ -8,11 +8,11 @@ use super::patterns::compile;
 use super::rules::{Judge, Rulebook};
 use super::ruling::Ruling;
 use super::{coverage, question};
-use crate::judge::model::Model;
-use crate::judge::model::openai::OpenAi;
-use crate::session::{Call, SessionContext, ToolAction};
+use crate::agent::{Call, SessionContext, ToolAction};
+use crate::models::Model;
+use crate::models::openai::OpenAi;
+use crate::project::settings::{DEFAULT_TIMEOUT, Settings};
 use crate::system::failure::{Failure, Result};
-use crate::system::settings::{DEFAULT_TIMEOUT, Settings};
 use crate::system::{files, paths};
 
 /// For a call that meets the judge's trigger: whether it is worth a model call.
@@ -89,7 +89,7 @@ fn model(session: &SessionContext, settings: &Result<Settings>, judge: &Judge) -
 
 /// A back end's advice names the comment judge's settings, which a judge with an `api` does not use.
 fn with_own_help(judge: &Judge, failure: Failure) -> Failure {
-    if judge.api.is_none() || failure == crate::judge::model::timed_out() {
+    if judge.api.is_none() || failure == crate::models::timed_out() {
         return failure;
     }
     failure.help("check the judge's `api` in the rules file: `endpoint` is the full chat-completions URL, and `maxTokens` must leave room for reasoning")

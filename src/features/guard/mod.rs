@@ -27,10 +27,10 @@ pub use tools::{Order, tools};
 use std::path::Path;
 
 use self::evaluation::{Decided, Evaluation};
-use crate::analysis::text::counted;
-use crate::session::{Answer, Call, Fails, SessionContext, Stage};
+use crate::agent::tracker::FileTracker;
+use crate::agent::{Answer, Call, Fails, SessionContext, Stage};
 use crate::system::failure::Failure;
-use crate::system::tracker::FileTracker;
+use crate::text::counted;
 
 #[derive(Default)]
 pub struct Guard {

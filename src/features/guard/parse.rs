@@ -10,8 +10,8 @@ use super::rules::{
     ACTIVE, CONDITIONS, Condition, EVERY_TOOL, Heading, Judge, LEVELS, Level, PROJECT_PREFIX, Rule, Rulebook, STATUSES,
     Trigger, named,
 };
-use crate::analysis::text::jsonc::SYNTAX;
-use crate::judge::model::openai::Endpoint;
+use crate::models::openai::Endpoint;
+use crate::text::jsonc::SYNTAX;
 
 const DEFAULT_MESSAGES: usize = 10;
 const MOST_MESSAGES: usize = 200;

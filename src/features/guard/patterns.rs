@@ -6,10 +6,10 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use regex::{Regex, RegexBuilder};
 
 use super::activity;
-use crate::analysis::shell::Spelling;
-use crate::session::{Call, SessionContext};
+use crate::agent::{Call, SessionContext};
+use crate::project::reach::{self, Searched};
+use crate::shell::Spelling;
 use crate::system::paths;
-use crate::system::reach::{self, Searched};
 
 pub fn compile(pattern: &str) -> Result<Regex, String> {
     RegexBuilder::new(pattern).case_insensitive(true).build().map_err(|error| {

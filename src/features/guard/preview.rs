@@ -6,9 +6,9 @@ use super::folder::Folder;
 use super::patterns::{self, Globs};
 use super::rules::{Condition, Level, Trigger};
 use super::{coverage, hits};
-use crate::analysis::shell::{self, Dialect, Place, Spelling};
-use crate::analysis::text::{clip, counted};
+use crate::shell::{self, Dialect, Place, Spelling};
 use crate::system::paths;
+use crate::text::{clip, counted};
 
 const MOST_EXAMPLES: usize = 3;
 const MOST_EXAMPLE_CHARS: usize = 80;

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use super::folder::{self, Folder};
 use super::rules::Rulebook;
 use super::tools::{self, Order};
-use crate::analysis::edit::Edit;
-use crate::analysis::shell::{self, Access, Dialect, FileEffect, Place};
-use crate::analysis::text::escape::shell_command;
-use crate::analysis::text::{clip, contains};
-use crate::session::{Call, SessionContext, ToolAction, ToolCall};
+use crate::agent::{Call, SessionContext, ToolAction, ToolCall};
+use crate::edit::Edit;
+use crate::shell::{self, Access, Dialect, FileEffect, Place};
 use crate::system::paths;
+use crate::text::escape::shell_command;
+use crate::text::{clip, contains};
 
 const PROGRAM: &str = "comment-judge";
 const SCRIPT_RUNNERS: &[&str] = &["node", "bun", "deno"];

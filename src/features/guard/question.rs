@@ -3,12 +3,12 @@
 use serde_json::{Value, json};
 
 use super::rules::{Judge, Rulebook};
-use crate::analysis::syntax::{Skip, skip};
-use crate::analysis::text::first_chars;
-use crate::analysis::text::secrets::MASK;
-use crate::analysis::text::secrets::mask;
-use crate::judge::model::Request;
-use crate::session::{Call, SessionContext, Speaker, ToolAction};
+use crate::agent::{Call, SessionContext, Speaker, ToolAction};
+use crate::models::Request;
+use crate::syntax::{Skip, skip};
+use crate::text::first_chars;
+use crate::text::secrets::MASK;
+use crate::text::secrets::mask;
 
 pub const DEFAULT_PROMPT: &str = include_str!("prompt.md");
 const CONTRACT: &str = include_str!("contract.md");

@@ -5,12 +5,12 @@ use std::path::Path;
 use super::evaluation::Evaluation;
 use super::folder::{Folder, Loaded};
 use super::rules::Level;
-use crate::analysis::shell::Dialect;
-use crate::session::{Call, NoHost, SessionContext, ToolCall};
+use crate::agent::state::SessionState;
+use crate::agent::{Call, NoHost, SessionContext, ToolCall};
+use crate::project::settings::SettingOverrides;
+use crate::shell::Dialect;
 use crate::system::failure::{Failure, Result};
 use crate::system::paths;
-use crate::system::settings::SettingOverrides;
-use crate::system::state::SessionState;
 
 pub struct Rehearsal {
     pub is_blocked: bool,

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::judge::model::openai::Endpoint;
+use crate::models::openai::Endpoint;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Level {

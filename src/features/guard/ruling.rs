@@ -2,10 +2,10 @@
 
 use serde_json::Value;
 
-use crate::analysis::text::clip;
-use crate::analysis::text::words::on_one_line;
-use crate::judge::model::{Reply, after_reasoning};
+use crate::models::{Reply, after_reasoning};
 use crate::system::failure::{Failure, Result};
+use crate::text::clip;
+use crate::text::words::on_one_line;
 
 const MOST_REASON_CHARS: usize = 500;
 const MOST_OBJECTS: usize = 200;

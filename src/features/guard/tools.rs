@@ -8,9 +8,9 @@ use super::amend::{self, NewRule, RuleRequest};
 use super::folder::{Folder, Loaded};
 use super::preview;
 use super::rules::{ACTIVE, CONDITIONS, LEVELS, named};
-use crate::analysis::text::words::digest;
-use crate::session::{Confirmation, SessionContext, Tool, ToolAction, ToolCall, strings_in};
+use crate::agent::{Confirmation, SessionContext, Tool, ToolAction, ToolCall, strings_in};
 use crate::system::failure::{Failure, Result};
+use crate::text::words::digest;
 
 pub const REMEMBER: &str = "tamer_remember";
 pub const RULES: &str = "tamer_rules";

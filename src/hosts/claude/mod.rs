@@ -13,12 +13,13 @@ pub use model::ClaudeModel;
 
 use super::hook::{self, Event, EventName, HookHost, Permission};
 use super::tools::{ArgumentNames, Toolset};
-use crate::analysis::edit::{Matching, PatchRules, QuoteRule};
+use crate::agent::Message;
+use crate::agent::state::SessionState;
+use crate::edit::{Matching, PatchRules, QuoteRule};
 use crate::features::guard;
-use crate::session::Message;
-use crate::system::settings::{Backend, PROJECT_FILE};
-use crate::system::state::SessionState;
-use crate::system::{paths, rules};
+use crate::project::settings::{Backend, PROJECT_FILE};
+use crate::project::written_rules;
+use crate::system::paths;
 
 pub const TOOLS: Toolset = Toolset {
     arguments: ArgumentNames {
@@ -99,7 +100,9 @@ impl HookHost for Claude {
             || std::fs::read_to_string(worktree.join(".git")).is_ok_and(|link| link.contains("worktrees"));
         let is_project = |named: &PathBuf| match named.strip_prefix(&worktree) {
             Ok(inside) if inside.as_os_str().is_empty() => true,
-            Ok(_) => [PROJECT_FILE, rules::FILE, guard::FOLDER_NAME].iter().any(|ours| named.join(ours).exists()),
+            Ok(_) => {
+                [PROJECT_FILE, written_rules::FILE, guard::FOLDER_NAME].iter().any(|ours| named.join(ours).exists())
+            }
             Err(_) => !is_linked_worktree(),
         };
         named.filter(is_project).unwrap_or(worktree)

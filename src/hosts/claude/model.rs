@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::login::{API_KEY, Login};
 use super::transcript;
 use crate::hosts::hook::Event;
-use crate::judge::model::{Model, Reply, Request, program};
+use crate::models::{Model, Reply, Request, program};
 use crate::system::failure::{Failure, Result};
 use crate::system::process::Finished;
 

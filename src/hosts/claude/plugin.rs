@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::{Claude, setup};
+use crate::agent::state::SessionState;
 use crate::hosts::hook::{EventName, entries};
 use crate::hosts::setup::{SettingsFile, installed};
-use crate::system::git::checkout;
+use crate::project::git::checkout;
 use crate::system::paths;
-use crate::system::state::SessionState;
 
 /// The name of a marketplace follows.
 const ID_OPENING: &str = "comment-judge@";

@@ -9,10 +9,10 @@ use crate::hosts::hook::obstacles::BEFORE_EDITS;
 use crate::hosts::hook::{EventName, HookSetup, Hooks, entries};
 use crate::hosts::setup::doctor::Line;
 use crate::hosts::setup::{Level, SettingsFile, is_users_own, without_repeats};
+use crate::project::git::checkout;
+use crate::project::settings::ModelKey;
 use crate::system::failure::Failure;
-use crate::system::git::checkout;
 use crate::system::paths;
-use crate::system::settings::ModelKey;
 
 const SHARED: &str = ".claude/settings.json";
 const PERSONAL: &str = ".claude/settings.local.json";

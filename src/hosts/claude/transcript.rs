@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
+use crate::agent::Speaker;
 use crate::hosts::hook::transcript::{entries_with, mentions_lately, text_of};
-use crate::session::Speaker;
 
 const LONGEST_LAG: Duration = Duration::from_millis(500);
 

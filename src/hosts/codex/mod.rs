@@ -13,13 +13,13 @@ pub use model::CodexModel;
 
 use super::hook::{self, Event, EventName, HookHost, Permission};
 use super::tools::Toolset;
-use crate::analysis::shell::Patch;
-use crate::analysis::text::words::digest;
+use crate::agent::state::SessionState;
+use crate::agent::{Answer, Call, Message, SessionContext, Speaker, ToolCall};
 use crate::gate;
-use crate::session::{Answer, Call, Message, SessionContext, Speaker, ToolCall};
+use crate::project::settings::Backend;
+use crate::shell::Patch;
 use crate::system::paths;
-use crate::system::settings::Backend;
-use crate::system::state::SessionState;
+use crate::text::words::digest;
 
 pub const TOOLS: Toolset = Toolset {
     look_up: &["view_image", "update_plan", "tool_search", "request_user_input"],

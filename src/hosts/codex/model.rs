@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::route::Route;
 use crate::hosts::hook::Event;
-use crate::judge::model::{Model, Reply, Request, program};
+use crate::models::{Model, Reply, Request, program};
 use crate::system::failure::{Failure, Result};
 use crate::system::process::Finished;
 

@@ -10,11 +10,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::TOOLS;
-use crate::analysis::text::words::digest;
+use crate::agent::state::SessionState;
+use crate::agent::{Answer, Decision, SessionContext, ToolAction, ToolCall};
 use crate::hosts::hook::{Event, EventName};
-use crate::session::{Answer, Decision, SessionContext, ToolAction, ToolCall};
 use crate::system::files;
-use crate::system::state::SessionState;
+use crate::text::words::digest;
 
 const POLL: Duration = Duration::from_millis(2);
 

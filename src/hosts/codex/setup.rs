@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::{Codex, trust};
-use crate::analysis::text::decode::Encoding;
 use crate::hosts::hook::HookSetup;
 use crate::hosts::setup::doctor::Line;
 use crate::hosts::setup::{Level, SettingsFile, folders_down_to, without_repeats};
+use crate::project::git::checkout;
+use crate::project::settings::ModelKey;
 use crate::system::failure::{Failure, Result};
-use crate::system::git::checkout;
 use crate::system::paths;
-use crate::system::settings::ModelKey;
+use crate::text::decode::Encoding;
 
 const FOLDER: &str = ".codex";
 const HOOKS: &str = ".codex/hooks.json";

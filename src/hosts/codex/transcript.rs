@@ -4,8 +4,8 @@ use std::path::Path;
 
 use serde_json::Value;
 
+use crate::agent::Speaker;
 use crate::hosts::hook::transcript::{entries_with, text_of};
-use crate::session::Speaker;
 
 pub fn read_entry(entry: &Value) -> Option<(Speaker, String)> {
     if entry["type"] != "event_msg" {

@@ -12,7 +12,7 @@ use crate::hosts::hook::obstacles::BEFORE_EDITS;
 use crate::hosts::hook::{entries, lines};
 use crate::hosts::setup::doctor::Line;
 use crate::hosts::setup::{SettingsFile, folders_down_to};
-use crate::system::git::checkout;
+use crate::project::git::checkout;
 use crate::system::{paths, process};
 
 const ANSWER_TIME: Duration = Duration::from_secs(20);

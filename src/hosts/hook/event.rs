@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
 
-use crate::analysis::text::without_bom;
+use crate::text::without_bom;
 
 /// How the names begin of the events that a denial cannot answer.
 const OTHER_EVENTS: &[&str] =

@@ -9,11 +9,11 @@ use serde_json::{Value, json};
 use super::entries::{self, Hook, WINDOWS_COMMAND};
 use super::obstacles::{self, BEFORE_EDITS};
 use super::{HookHost, Hooks, lines, skills};
-use crate::analysis::text::secrets::mask;
 use crate::hosts::setup::doctor::{Checkup, Line, SAMPLE, SAMPLE_PATH};
 use crate::hosts::setup::{self, Level, SettingsFile, installed, models};
 use crate::system::failure::{Failure, Result};
 use crate::system::{files, paths, process};
+use crate::text::secrets::mask;
 
 const HOOK_TIME: Duration = Duration::from_secs(60);
 

@@ -7,9 +7,9 @@ use serde_json::Value;
 use super::{EventName, HookHost, entries, health, obstacles, skills};
 use crate::hosts::setup::doctor::{Checkup, Line};
 use crate::hosts::setup::{self, Edited, Installer, Level, SettingsFile, no_home};
+use crate::project::git::checkout;
+use crate::project::settings::{Backend, ModelKey, Settings};
 use crate::system::failure::{Failure, Result};
-use crate::system::git::checkout;
-use crate::system::settings::{Backend, ModelKey, Settings};
 
 /// What `init` and `doctor` need to know of such a host.
 pub trait HookSetup {

@@ -21,15 +21,15 @@ pub use reply::{Permission, Reply};
 
 use super::setup::installed;
 use super::tools::Toolset;
-use crate::analysis::edit::Matching;
+use crate::agent::state::SessionState;
+use crate::agent::{Answer, Call, Deadline, Fails, Host, Message, SessionContext, ToolAction, ToolCall};
+use crate::edit::Matching;
 use crate::gate;
 use crate::judge::Judge;
-use crate::judge::model::ACTIVE_VARIABLE;
-use crate::session::{Answer, Call, Deadline, Fails, Host, Message, SessionContext, ToolAction, ToolCall};
+use crate::models::ACTIVE_VARIABLE;
+use crate::project::settings::{Backend, SettingOverrides, Settings};
 use crate::system::failure::Result;
 use crate::system::paths;
-use crate::system::settings::{Backend, SettingOverrides, Settings};
-use crate::system::state::SessionState;
 
 /// What differs between the hosts that speak this protocol.
 pub trait HookHost: HookSetup + Sync {

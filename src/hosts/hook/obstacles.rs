@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use super::entries::{self, Hook};
 use super::{HookHost, Hooks};
-use crate::analysis::text::secrets::mask;
 use crate::hosts::setup::doctor::Line;
 use crate::hosts::setup::{self, OLD_PACKAGE, SettingsFile};
 use crate::system::failure::Failure;
 use crate::system::paths;
+use crate::text::secrets::mask;
 
 /// Without this hook, no edit is judged.
 pub const BEFORE_EDITS: &str = "PreToolUse";

@@ -5,8 +5,8 @@ use serde_json::Value;
 
 use super::HookHost;
 use super::event::EventName;
-use crate::analysis::text::escape::printable;
-use crate::session::{Answer, Decision, ToolCall};
+use crate::agent::{Answer, Decision, ToolCall};
+use crate::text::escape::printable;
 
 /// The default says nothing, and blocks nothing.
 #[derive(Default, Serialize)]

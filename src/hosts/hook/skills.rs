@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::HookHost;
-use crate::analysis::text::words::{digest, without_whitespace};
 use crate::hosts::setup::{Level, no_home};
 use crate::system::failure::{Failure, Result};
 use crate::system::files;
+use crate::text::words::{digest, without_whitespace};
 
 macro_rules! skill_files {
     ($($path:literal),*) => {

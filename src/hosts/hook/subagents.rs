@@ -1,7 +1,7 @@
 //! The hosts show a subagent's lines only in its own view, so we repeat them where the person is.
 
-use crate::analysis::text::counted;
-use crate::session::{Answer, SessionContext};
+use crate::agent::{Answer, SessionContext};
+use crate::text::counted;
 
 const PART: &str = "subagents-lines.json";
 const MOST_REPEATED: usize = 10;

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::analysis::text::words::digest;
-use crate::session::{Message, Speaker};
+use crate::agent::{Message, Speaker};
+use crate::text::words::digest;
 
 /// The first is read first, and the second only if that shows too little.
 const TAIL_BYTES: [u64; 2] = [256 << 10, 8 << 20];
@@ -86,7 +86,7 @@ fn tail(path: &Path, most: u64) -> std::io::Result<Vec<u8>> {
 }
 
 fn message(line: &str, read: ReadEntry) -> Option<Message> {
-    let entry: Value = serde_json::from_str(crate::analysis::text::without_bom(line)).ok()?;
+    let entry: Value = serde_json::from_str(crate::text::without_bom(line)).ok()?;
     let (speaker, text) = read(&entry)?;
     let speaker = if speaker == Speaker::User && !is_typed_by_a_person(&text) { Speaker::Host } else { speaker };
     let id = entry["uuid"].as_str().map_or_else(|| digest(&[line.trim_end()]), str::to_owned);

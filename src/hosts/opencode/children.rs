@@ -10,10 +10,10 @@ use serde_json::Value;
 
 use super::sessions::ModelName;
 use super::version::{BRIEF_CALL_TIME, Version};
-use crate::analysis::text::words::digest;
-use crate::judge::model::{Model, Reply, Request, program};
+use crate::models::{Model, Reply, Request, program};
 use crate::system::failure::{Failure, Result};
 use crate::system::{files, paths};
+use crate::text::words::digest;
 
 /// Notifier plugins take a child that is deleted at once for a finished root session.
 const LINGER: Duration = Duration::from_secs(3);

@@ -7,11 +7,11 @@ use serde_json::Map;
 use super::entry::{self, Entry};
 use super::releases::{self, Major};
 use super::{Opencode, config, local_copy};
-use crate::analysis::text::secrets::mask;
 use crate::hosts::setup::doctor::{Checkup, Line, fault_if_off, judge_sample};
 use crate::hosts::setup::{self, SettingsFile, models};
+use crate::project::settings::{Mode, Settings};
 use crate::system::paths;
-use crate::system::settings::{Mode, Settings};
+use crate::text::secrets::mask;
 
 pub fn examine(checkup: &Checkup, say: &mut dyn FnMut(Line)) {
     releases::examine().into_iter().for_each(&mut *say);

@@ -25,8 +25,8 @@ pub use version::{Sdk, Version};
 
 use super::setup::doctor::{Checkup, Line};
 use super::setup::{Edited, Installer, Level, SettingsFile, no_home};
+use crate::project::settings::{Backend, SettingOverrides, Settings};
 use crate::system::failure::Result;
-use crate::system::settings::{Backend, SettingOverrides, Settings};
 
 pub struct Opencode;
 

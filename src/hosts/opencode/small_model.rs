@@ -7,7 +7,7 @@ use std::time::Instant;
 use super::children::{self, ChildJudge};
 use super::sessions::ModelName;
 use super::version::Version;
-use crate::judge::model::{Model, Reply, Request};
+use crate::models::{Model, Reply, Request};
 use crate::system::failure::Result;
 
 /// For each provider that was looked up, its small model, unless it has none that works.

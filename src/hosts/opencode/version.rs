@@ -7,9 +7,9 @@ use tracing::Level;
 
 use super::children::ChildJudge;
 use super::sessions::{ModelName, Selection};
+use crate::agent::{Message, ToolCall};
 use crate::hosts::tools::Toolset;
-use crate::judge::model::{Reply, Request};
-use crate::session::{Message, ToolCall};
+use crate::models::{Reply, Request};
 use crate::system::failure::Result;
 
 pub const NAME: &str = "comment-judge";

@@ -5,17 +5,17 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::{Installer, SettingsFile};
-use crate::analysis::rewrite::{Rule, Severity};
-use crate::analysis::text::counted;
-use crate::analysis::text::secrets::mask;
+use crate::fix::{Rule, Severity};
 use crate::hosts;
 use crate::judge::Waiting;
+use crate::project::Project;
+use crate::project::keep_file::KEEP_FILE;
+use crate::project::settings::{Backend, Mode, Settings};
+use crate::project::written_rules::Rules;
 use crate::review::review_text;
 use crate::system::failure::{Failure, Result};
-use crate::system::keep_file::KEEP_FILE;
-use crate::system::project::Project;
-use crate::system::rules::Rules;
-use crate::system::settings::{Backend, Mode, Settings};
+use crate::text::counted;
+use crate::text::secrets::mask;
 
 pub const SAMPLE_PATH: &str = "sample.js";
 pub const SAMPLE: &str = "// Loop over the items\nfor (const item of items) use(item);\n";

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
 use serde_json::Value;
 
-use crate::analysis::text::decode::Encoding;
-use crate::analysis::text::jsonc::SYNTAX;
-use crate::analysis::text::words::without_whitespace;
 use crate::system::failure::{Failure, Result};
 use crate::system::files;
+use crate::text::decode::Encoding;
+use crate::text::jsonc::SYNTAX;
+use crate::text::words::without_whitespace;
 
 pub struct SettingsFile {
     pub path: PathBuf,

@@ -9,10 +9,10 @@ use std::path::{Path, PathBuf};
 
 use self::doctor::{Checkup, Line};
 pub use self::jsonc::{SettingsFile, insertable};
+use crate::project::git::checkout;
+use crate::project::settings::{Backend, Settings};
 use crate::system::failure::{Failure, Result};
-use crate::system::git::checkout;
 use crate::system::paths;
-use crate::system::settings::{Backend, Settings};
 
 /// Ends the name of the package that we replace, under each scope that it has had.
 pub const OLD_PACKAGE: &str = "opencode-plugin-comment-judge";

@@ -3,8 +3,8 @@
 use super::SettingsFile;
 use super::doctor::Line;
 use crate::hosts::hook::HookHost;
+use crate::project::settings::{ModelKey, Settings};
 use crate::system::paths;
-use crate::system::settings::{ModelKey, Settings};
 
 pub fn show_choices(settings: &Settings, say: &mut dyn FnMut(Line)) {
     for (key, chosen) in &settings.models.for_each {

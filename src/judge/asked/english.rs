@@ -3,7 +3,7 @@
 //! A request is an order to the agent whose object is comments. Anything else that names them only mentions them.
 
 use super::{Sentence, Topic, Wish, is_listed, lower_case_words};
-use crate::analysis::text::words::NEGATIONS;
+use crate::text::words::NEGATIONS;
 
 const JOINERS: &str = "and or but then plus & + - – — so";
 /// What may stand before the verb of an order.

@@ -9,10 +9,10 @@ mod tests;
 
 pub use self::removal::wants_comments_gone;
 pub use self::task::task_in_force;
-use crate::analysis::rewrite::Rule;
-use crate::analysis::syntax::{Comment, Kind, Place};
-use crate::analysis::text::prompt::{Sentence, sentences};
-use crate::analysis::text::words::on_one_line;
+use crate::fix::Rule;
+use crate::syntax::{Comment, Kind, Place};
+use crate::text::prompt::{Sentence, sentences};
+use crate::text::words::on_one_line;
 
 /// Every name for comments in the word lists holds one of these.
 const ROOTS: &[&str] = &[

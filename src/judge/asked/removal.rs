@@ -2,7 +2,7 @@
 
 use super::task::is_follow_up;
 use super::{Wish, is_listed, lower_case_words, other_languages};
-use crate::analysis::text::prompt::{Sentence, is_negated, sentences};
+use crate::text::prompt::{Sentence, is_negated, sentences};
 
 const REMOVING: &str = "remove removing delete deleting strip stripping drop trim cut prune purge clean cleanup tidy \
     rid erase wipe kill nuke reduce shorten condense tighten compress fewer less many without minimize minimise audit";

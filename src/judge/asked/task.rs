@@ -1,7 +1,7 @@
 //! How long a request for comments lasts.
 
 use super::{Asked, Wish, is_listed, lower_case_words, may_name_comments, wishes};
-use crate::analysis::text::prompt::{Sentence, sentences};
+use crate::text::prompt::{Sentence, sentences};
 
 /// A longer prompt brings work of its own, whatever its verbs.
 const MOST_FOLLOW_UP_WORDS: usize = 25;

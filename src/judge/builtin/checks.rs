@@ -4,9 +4,9 @@ use super::code::Code;
 use super::reading::{Fault, Reading, quoted};
 use super::weights::Question;
 use super::{convention, dead_code, decoration, length, lexicon, reference, thresholds, trim};
-use crate::analysis::rewrite::{Action, Rule, Severity, Verdict};
-use crate::analysis::syntax::{Kind, Place};
+use crate::fix::{Action, Rule, Severity, Verdict};
 use crate::judge::constraints;
+use crate::syntax::{Kind, Place};
 
 /// From this length on a comment's other words dilute the signs of a fault.
 const LONG_BYTES: usize = 180;

@@ -1,11 +1,11 @@
 //! What the code beside a comment says by itself.
 
 use super::lexicon;
-use crate::analysis::syntax::language::file_name;
-use crate::analysis::syntax::{Comment, Kind};
-use crate::analysis::text::names::name_parts;
-use crate::analysis::text::stem::stem;
-use crate::analysis::text::words::Wording;
+use crate::syntax::language::file_name;
+use crate::syntax::{Comment, Kind};
+use crate::text::names::name_parts;
+use crate::text::stem::stem;
+use crate::text::words::Wording;
 
 /// Further down, a word of the comment turns up by chance.
 const MOST_SUBJECT_LINES: usize = 10;

@@ -2,9 +2,9 @@
 
 use super::code::Code;
 use super::decoration;
-use crate::analysis::syntax::{Comment, Feature, Kind, Place};
-use crate::analysis::text::names::lowercase_parts;
-use crate::analysis::text::{find_word, is_word_char};
+use crate::syntax::{Comment, Feature, Kind, Place};
+use crate::text::names::lowercase_parts;
+use crate::text::{find_word, is_word_char};
 
 /// It names work still to do, or is an anchor that agents search for.
 pub fn is_marker(body: &str) -> bool {

@@ -1,7 +1,7 @@
 //! Tells commented-out code from prose, formulas and examples.
 
-use crate::analysis::syntax::{Comment, Feature, Language};
-use crate::analysis::text::{find_word, is_word_char};
+use crate::syntax::{Comment, Feature, Language};
+use crate::text::{find_word, is_word_char};
 
 const KEYWORDS: &[&str] = &[
     "if", "else", "elif", "for", "while", "in", "is", "not", "and", "or", "return", "await", "async", "const", "let",

@@ -5,10 +5,10 @@ use std::ops::Range;
 use super::code::{Code, Echo};
 use super::tokens::{Shape, Token, tokens};
 use super::{convention, decoration, lexicon};
-use crate::analysis::syntax::{Comment, Kind, Place};
-use crate::analysis::text::names::name_parts;
-use crate::analysis::text::stem::stem;
-use crate::analysis::text::words::Wording;
+use crate::syntax::{Comment, Kind, Place};
+use crate::text::names::name_parts;
+use crate::text::stem::stem;
+use crate::text::words::Wording;
 
 const MOST_TOKENS: usize = 400;
 /// Past this many tokens each counts for less, so that faint signs do not pile up in a long comment.

@@ -2,7 +2,7 @@
 
 use super::sentences::sentences;
 use super::{Standard, convention};
-use crate::analysis::syntax::{Comment, Kind};
+use crate::syntax::{Comment, Kind};
 
 /// Headings under which a doc comment gives examples or its contract.
 const SECTIONS: &[&str] = &[

@@ -25,8 +25,8 @@ pub mod weights;
 use self::reading::Reading;
 pub use self::standard::Standard;
 use self::weights::Weights;
-use crate::analysis::rewrite::{Action, Verdict};
-use crate::analysis::syntax::Comment;
+use crate::fix::{Action, Verdict};
+use crate::syntax::Comment;
 
 pub fn judge(comment: &Comment, standard: &Standard) -> Verdict {
     judge_with(Weights::trained(), comment, standard)

@@ -3,10 +3,10 @@
 use super::features::{Feature, features};
 use super::weights::{Answers, Question, Weights};
 use super::{Standard, convention, decoration};
-use crate::analysis::rewrite::Rule;
-use crate::analysis::syntax::{Comment, Kind};
-use crate::analysis::text::clip;
-use crate::analysis::text::words::on_one_line;
+use crate::fix::Rule;
+use crate::syntax::{Comment, Kind};
+use crate::text::clip;
+use crate::text::words::on_one_line;
 
 const MOST_QUOTED_CHARS: usize = 60;
 

@@ -4,11 +4,11 @@ use super::features::features;
 use super::sentences::sentences;
 use super::weights::{Question, Weights};
 use super::{convention, dead_code, language, lexicon};
-use crate::analysis::rot::is_prose;
-use crate::analysis::syntax::{Comment, Kind, Place, Protection};
-use crate::analysis::text::words::on_one_line;
-use crate::analysis::upkeep::Reason;
 use crate::judge::constraints;
+use crate::rules::rot::is_prose;
+use crate::rules::upkeep::Reason;
+use crate::syntax::{Comment, Kind, Place, Protection};
+use crate::text::words::on_one_line;
 
 /// `AcceptsRemoval` must be below the first for a clear reason, and below the second for a likely one.
 const MOST_REMOVABLE: (f32, f32) = (0.05, 0.2);

@@ -1,6 +1,6 @@
 //! What a project asks of the comments in one file.
 
-use crate::analysis::rewrite::Rule;
+use crate::fix::Rule;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Standard {

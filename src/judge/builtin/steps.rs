@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use super::decoration;
-use crate::analysis::rewrite::{Action, Rule, Verdict};
-use crate::analysis::syntax::Comment;
+use crate::fix::{Action, Rule, Verdict};
+use crate::syntax::Comment;
 
 /// `verdicts` has one for each of `comments`.
 pub fn keep_together(comments: &[&Comment], verdicts: &mut [Option<Verdict>]) {

@@ -1,6 +1,6 @@
 use super::*;
-use crate::analysis::rewrite::{Rule, Severity};
-use crate::analysis::syntax::{Policy, Source, all_comments};
+use crate::fix::{Rule, Severity};
+use crate::syntax::{Policy, Source, all_comments};
 
 fn comments(path: &str, code: &str) -> Vec<Comment> {
     all_comments(&Source::parse(path, code.to_owned(), &Policy::default()).unwrap())

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::analysis::text::is_word_char;
+use crate::text::is_word_char;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Shape {

@@ -4,10 +4,10 @@ use super::code::Code;
 use super::sentences::sentences;
 use super::weights::Question;
 use super::{Reading, convention, lexicon, reference, thresholds};
-use crate::analysis::rewrite::Rule;
-use crate::analysis::syntax::{Feature, Kind};
-use crate::analysis::text::words::on_one_line;
+use crate::fix::Rule;
 use crate::judge::constraints;
+use crate::syntax::{Feature, Kind};
+use crate::text::words::on_one_line;
 
 const MOST_OPENER_WORDS: usize = 14;
 const FEWEST_WORDS_LEFT: usize = 3;

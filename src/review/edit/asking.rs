@@ -1,16 +1,16 @@
 //! Who judges a session's comments: the model, or the built-in judge ahead of it or in its place.
 
 use super::once;
-use crate::analysis::rewrite::{Action, Verdict};
-use crate::analysis::text::counted;
+use crate::agent::SessionContext;
+use crate::fix::{Action, Verdict};
 use crate::judge::{self, Brief, BuiltinJudge, Effort, Judge, Waiting};
+use crate::project::Project;
+use crate::project::log::Record;
+use crate::project::written_rules::Rules;
 use crate::review::Review;
 use crate::review::memory::Memory;
-use crate::session::SessionContext;
 use crate::system::failure::{Failure, Result};
-use crate::system::log::Record;
-use crate::system::project::Project;
-use crate::system::rules::Rules;
+use crate::text::counted;
 
 pub struct Asked {
     /// It has an `error` when the model failed. Nothing may be rejected then.

@@ -1,11 +1,11 @@
 //! What the agent is told of the policy when its session starts, so that fewer of its comments need changing.
 
-use crate::analysis::rewrite::{Rule, Severity};
-use crate::analysis::text::counted;
-use crate::analysis::text::escape::printable_line;
-use crate::session::SessionContext;
-use crate::system::rules;
-use crate::system::settings::{Mode, Settings, When};
+use crate::agent::SessionContext;
+use crate::fix::{Rule, Severity};
+use crate::project::settings::{Mode, Settings, When};
+use crate::project::written_rules;
+use crate::text::counted;
+use crate::text::escape::printable_line;
 
 const UNWANTED: [(Rule, &str); 8] = [
     (Rule::Restatement, "narration of the code"),
@@ -31,7 +31,7 @@ pub fn briefing(session: &SessionContext) -> Option<String> {
     if !settings.brief || settings.mode == Mode::Off {
         return None;
     }
-    Some(worded(settings, session.root.join(rules::FILE).is_file()))
+    Some(worded(settings, session.root.join(written_rules::FILE).is_file()))
 }
 
 fn worded(settings: &Settings, has_rules_file: bool) -> String {
@@ -58,7 +58,7 @@ fn worded(settings: &Settings, has_rules_file: bool) -> String {
     let duties = DUTIES.iter().filter(|(rule, _)| is_on(*rule));
     sentences.extend(duties.map(|(_, duty)| (*duty).to_owned()));
     if has_rules_file {
-        sentences.push(format!("{} outranks this.", rules::FILE));
+        sentences.push(format!("{} outranks this.", written_rules::FILE));
     }
     let general = sentences.join(" ");
     with_exceptions(general, settings)
@@ -81,7 +81,7 @@ mod tests {
     use serde_json::{Value, json};
 
     use super::*;
-    use crate::system::settings::SettingOverrides;
+    use crate::project::settings::SettingOverrides;
 
     fn worded_under(values: Value, has_rules_file: bool) -> String {
         let mut settings = Settings::default();

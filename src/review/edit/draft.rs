@@ -2,16 +2,16 @@
 
 use std::collections::HashSet;
 
-use crate::analysis::edit::{Edit, FileChange, Files, Matching, WouldFail, notebook, patch};
-use crate::analysis::rewrite::Refusal;
-use crate::analysis::syntax::origin::Origin;
-use crate::analysis::syntax::{self, Language};
-use crate::analysis::text::contains;
-use crate::analysis::text::lines::whole_lines;
-use crate::analysis::text::splice::Splice;
+use crate::edit::{Edit, FileChange, Files, Matching, WouldFail, notebook, patch};
+use crate::fix::Refusal;
+use crate::project::settings::{Settings, When};
 use crate::review::skipping::FilePolicy;
 use crate::review::{Change, Fix, Review, ReviewedFile};
-use crate::system::settings::{Settings, When};
+use crate::syntax::origin::Origin;
+use crate::syntax::{self, Language};
+use crate::text::contains;
+use crate::text::lines::whole_lines;
+use crate::text::splice::Splice;
 
 /// Past this many, a call that cannot be amended as a whole keeps all its comments.
 const MOST_TRIED_SINGLY: usize = 40;

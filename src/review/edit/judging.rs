@@ -5,16 +5,16 @@ use std::collections::{HashMap, VecDeque};
 use super::draft::Draft;
 use super::note::{self, Note};
 use super::{asking, marked, origins, placeholders};
-use crate::analysis::edit::{Edit, FileChange};
-use crate::analysis::rewrite::{Action, Refusal, Verdict};
-use crate::analysis::text::words::Wording;
+use crate::agent::{Answer, SessionContext};
+use crate::edit::{Edit, FileChange};
+use crate::fix::{Action, Refusal, Verdict};
+use crate::project::Project;
+use crate::project::log::{Ending, Record};
+use crate::project::settings::Mode;
 use crate::review::memory::Memory;
 use crate::review::{Review, ReviewedComment};
-use crate::session::{Answer, SessionContext};
 use crate::system::files::read_files;
-use crate::system::log::{Ending, Record};
-use crate::system::project::Project;
-use crate::system::settings::Mode;
+use crate::text::words::Wording;
 
 /// One edit on its way through the pipeline.
 pub struct Judging<'a> {

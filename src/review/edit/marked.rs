@@ -1,10 +1,10 @@
 //! An agent can exempt its own comment with `judge:keep`, as it can silence any linter. The person hears of it.
 
 use super::note::quoted;
-use crate::analysis::syntax::{Comment, Protection, has_keep_marker};
-use crate::analysis::text::counted;
-use crate::analysis::text::escape::printable_line;
 use crate::review::Review;
+use crate::syntax::{Comment, Protection, has_keep_marker};
+use crate::text::counted;
+use crate::text::escape::printable_line;
 
 pub fn notice(review: &Review) -> Option<String> {
     let is_newly_marked = |comment: &&Comment| {

@@ -18,13 +18,13 @@ use self::note::Note;
 pub use self::written::{at_turn_end, take_untold, tell_agent_later};
 use super::memory::Memory;
 use super::{Review, skipping};
-use crate::analysis::edit::{Edit, notebook};
-use crate::analysis::syntax::Skip;
-use crate::analysis::text::words::digest;
-use crate::session::{Answer, Call, Decision, Fails, SessionContext, Stage, ToolAction, ToolCall};
+use crate::agent::{Answer, Call, Decision, Fails, SessionContext, Stage, ToolAction, ToolCall};
+use crate::edit::{Edit, notebook};
+use crate::project::journal;
+use crate::project::settings::Mode;
+use crate::syntax::Skip;
 use crate::system::files::{read_files, read_source};
-use crate::system::journal;
-use crate::system::settings::Mode;
+use crate::text::words::digest;
 
 /// Judges the comments that an edit adds.
 #[derive(Default)]

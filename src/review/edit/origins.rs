@@ -5,18 +5,18 @@ use std::path::{Path, PathBuf};
 use std::thread::{Builder, JoinHandle};
 
 use super::draft::Draft;
-use crate::analysis::edit::{FileChange, notebook};
-use crate::analysis::shell::Access;
-use crate::analysis::syntax::origin::{self, Origin};
-use crate::analysis::syntax::{Protection, Skip, skip};
+use crate::agent::tracker::FileTracker;
+use crate::agent::{Call, SessionContext};
+use crate::edit::{FileChange, notebook};
+use crate::project::Project;
+use crate::project::git::versions;
+use crate::project::settings::{Mode, When};
 use crate::review::memory::Memory;
 use crate::review::skipping::{self, FilePolicy};
 use crate::review::{Review, decided};
-use crate::session::{Call, SessionContext};
-use crate::system::git::versions;
-use crate::system::project::Project;
-use crate::system::settings::{Mode, When};
-use crate::system::tracker::FileTracker;
+use crate::shell::Access;
+use crate::syntax::origin::{self, Origin};
+use crate::syntax::{Protection, Skip, skip};
 use crate::system::{files, paths};
 
 const REPORTED: [Protection; 2] = [Protection::Placeholder, Protection::MarkedKeep];

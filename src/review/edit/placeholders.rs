@@ -1,15 +1,15 @@
 //! An edit that writes a comment in place of code.
 
 use super::note::quoted;
-use crate::analysis::rewrite::{Rule, Severity};
-use crate::analysis::syntax::Comment;
-use crate::analysis::text::escape::printable_line;
-use crate::analysis::text::lines::indent;
-use crate::analysis::text::{clip, counted};
+use crate::agent::{Answer, SessionContext};
+use crate::fix::{Rule, Severity};
+use crate::project::Project;
 use crate::review::Review;
 use crate::review::memory::Memory;
-use crate::session::{Answer, SessionContext};
-use crate::system::project::Project;
+use crate::syntax::Comment;
+use crate::text::escape::printable_line;
+use crate::text::lines::indent;
+use crate::text::{clip, counted};
 
 const MOST_LINES_NAMED: usize = 20;
 const MOST_LINE_CHARS: usize = 120;

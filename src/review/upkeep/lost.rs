@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 
 use super::{LostReason, Survey, Upkeep};
-use crate::analysis::rewrite::{Rule, Severity};
-use crate::analysis::upkeep::{self, Deleted, Destination, Gist, Reason};
+use crate::fix::{Rule, Severity};
 use crate::judge::builtin::reason::{reasons_in, says_something, walks_through_test};
 use crate::judge::constraints;
+use crate::project::settings::RuleScopes;
 use crate::review::comments::map_files;
 use crate::review::skipping::FilePolicy;
-use crate::system::settings::RuleScopes;
+use crate::rules::upkeep::{self, Deleted, Destination, Gist, Reason};
 
 /// Each costs a search of all the added lines.
 const MOST_FOLLOWED: usize = 500;

@@ -10,13 +10,13 @@ use super::comments::map_files;
 use super::finding::Finding;
 use super::skipping::FilePolicy;
 use super::{Change, Review};
-use crate::analysis::rewrite::{Revision, Rule, Severity};
-use crate::analysis::syntax::Language;
-use crate::analysis::text::words::on_one_line;
-use crate::analysis::text::{clip, counted, find_word};
-use crate::analysis::upkeep::stale::{Stale, Suspects};
-use crate::analysis::upkeep::{Deleted, EditedText};
-use crate::system::settings::RuleScopes;
+use crate::fix::{Revision, Rule, Severity};
+use crate::project::settings::RuleScopes;
+use crate::rules::upkeep::stale::{Stale, Suspects};
+use crate::rules::upkeep::{Deleted, EditedText};
+use crate::syntax::Language;
+use crate::text::words::on_one_line;
+use crate::text::{clip, counted, find_word};
 
 const MOST_QUOTED_CHARS: usize = 600;
 

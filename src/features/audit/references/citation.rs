@@ -1,7 +1,7 @@
 //! A mention together with where it stands.
 
-use crate::analysis::rot::mention::Mention;
 use crate::features::audit::scope::Reach;
+use crate::rules::rot::mention::Mention;
 
 pub struct Citation {
     pub(super) site: Site,

@@ -5,13 +5,13 @@ use std::ops::Range;
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 use super::citation::{Citation, Site};
-use crate::analysis::rot::definition::defines;
-use crate::analysis::rot::mention::{self, Claim, Mention, Target};
-use crate::analysis::rot::prose::{is_among, split_sentences};
-use crate::analysis::syntax::language::file_name;
-use crate::analysis::text::lines::Lines;
-use crate::analysis::text::{find_word, without_bom};
 use crate::features::audit::scope::Reach;
+use crate::rules::rot::definition::defines;
+use crate::rules::rot::mention::{self, Claim, Mention, Target};
+use crate::rules::rot::prose::{is_among, split_sentences};
+use crate::syntax::language::file_name;
+use crate::text::lines::Lines;
+use crate::text::{find_word, without_bom};
 
 const INSTRUCTION_FILES: &str =
     "AGENTS.md AGENTS.override.md CLAUDE.md CLAUDE.local.md GEMINI.md copilot-instructions.md .cursorrules";

@@ -8,12 +8,12 @@ use rayon::prelude::*;
 use super::citation::Citation;
 use super::names::{is_documentation, runs};
 use super::paths;
-use crate::analysis::rot::definition::{MOST_LINE_BYTES, defines};
-use crate::analysis::rot::mention::{Claim, Mention, Target, is_compound};
-use crate::analysis::syntax::{Language, skip};
 use crate::features::audit::inventory::{Inventory, ends_with_path};
 use crate::features::audit::scope::Reach;
-use crate::system::git;
+use crate::project::git;
+use crate::rules::rot::definition::{MOST_LINE_BYTES, defines};
+use crate::rules::rot::mention::{Claim, Mention, Target, is_compound};
+use crate::syntax::{Language, skip};
 use crate::system::paths::folders_above;
 
 const MOST_COMMITS: usize = 3000;

@@ -14,14 +14,14 @@ use self::history::{History, Removal};
 use super::assessment::{Advice, Assessment, Check};
 use super::inventory::Inventory;
 use super::scope::Reach;
-use crate::analysis::rewrite::Severity;
-use crate::analysis::rot::mention::{self, Claim, Mention, Target};
-use crate::analysis::rot::prose::{self, documented_go_name};
-use crate::analysis::rot::{definition, is_prose};
-use crate::analysis::syntax::{Comment, Source};
-use crate::analysis::text::{clip, find_word};
+use crate::fix::Severity;
 use crate::review::ReviewedFile;
 use crate::review::finding::Finding;
+use crate::rules::rot::mention::{self, Claim, Mention, Target};
+use crate::rules::rot::prose::{self, documented_go_name};
+use crate::rules::rot::{definition, is_prose};
+use crate::syntax::{Comment, Source};
+use crate::text::{clip, find_word};
 
 /// The larger a project, the more of other people's code its comments name.
 const MOST_FILES_OF_SMALL_PROJECT: usize = 60;
@@ -126,7 +126,7 @@ fn assess(inventory: &Inventory, mention: &Mention, removal: Option<&Removal>) -
 }
 
 fn on_line(file: &ReviewedFile, line: usize, assessment: &Assessment) -> Finding {
-    let text = crate::analysis::text::without_bom(&file.text).lines().nth(line - 1).unwrap_or_default();
+    let text = crate::text::without_bom(&file.text).lines().nth(line - 1).unwrap_or_default();
     Finding {
         rule: None,
         severity: Severity::Error,

@@ -6,12 +6,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use rayon::prelude::*;
 
 use super::citation::Citation;
-use crate::analysis::rot::definition::defines;
-use crate::analysis::rot::mention::{Claim, Target, is_compound};
-use crate::analysis::rot::prose::is_among;
-use crate::analysis::syntax::language::file_name;
-use crate::analysis::syntax::{Policy, Source};
 use crate::features::audit::inventory::Inventory;
+use crate::rules::rot::definition::defines;
+use crate::rules::rot::mention::{Claim, Target, is_compound};
+use crate::rules::rot::prose::is_among;
+use crate::syntax::language::file_name;
+use crate::syntax::{Policy, Source};
 use crate::system::files;
 
 const DECLARING_TAGS: &str = "typedef callback event property prop member namespace class alias field template";

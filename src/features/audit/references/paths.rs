@@ -1,9 +1,9 @@
 //! Whether a cited path is in the project.
 
-use crate::analysis::rot::mention::{Claim, Mention, Target};
-use crate::analysis::rot::prose::is_among;
-use crate::analysis::syntax::skip;
 use crate::features::audit::inventory::{Inventory, joined};
+use crate::rules::rot::mention::{Claim, Mention, Target};
+use crate::rules::rot::prose::is_among;
+use crate::syntax::skip;
 use crate::system::paths::folders_above;
 
 const USUAL_FOLDERS: &str = "src lib app docs scripts test tests internal pkg cmd packages config tools utils";

@@ -3,8 +3,8 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::agent::{Message, Speaker, ToolCall};
 use crate::hosts::opencode::version::{NAME, Sdk};
-use crate::session::{Message, Speaker, ToolCall};
 use crate::system::failure::Result;
 
 /// Ends the id of a part that we added. It follows the id of the call's own part, so the two sort together.

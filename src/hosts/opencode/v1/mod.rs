@@ -17,10 +17,10 @@ use super::plugin::Activity;
 use super::sessions::{ModelName, Selection};
 use super::small_model;
 use super::version::{NAME, Sdk, Version};
-use crate::analysis::edit::{Matching, PatchRules, QuoteRule};
+use crate::agent::{Message, ToolCall};
+use crate::edit::{Matching, PatchRules, QuoteRule};
 use crate::hosts::tools::{ArgumentNames, Toolset};
-use crate::judge::model::{Reply, Request};
-use crate::session::{Message, ToolCall};
+use crate::models::{Reply, Request};
 use crate::system::failure::Result;
 
 pub const TOOLS: Toolset = Toolset {

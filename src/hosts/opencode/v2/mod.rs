@@ -13,13 +13,13 @@ use super::plugin::Activity;
 use super::sessions::{ModelName, Selection};
 use super::version::{NAME, Sdk, Version};
 use super::{small_model, v1};
-use crate::analysis::edit::{Matching, PatchRules, QuoteRule};
-use crate::analysis::text::escape::printable_line;
+use crate::agent::{Message, Speaker};
+use crate::edit::{Matching, PatchRules, QuoteRule};
 use crate::hosts::tools::{ArgumentNames, Toolset};
-use crate::judge::model::{Reply, Request};
-use crate::session::{Message, Speaker};
+use crate::models::{Reply, Request};
 use crate::system::failure::Result;
 use crate::system::{paths, trace};
+use crate::text::escape::printable_line;
 
 pub const TOOLS: Toolset = Toolset {
     arguments: ArgumentNames { path: "path", ..v1::TOOLS.arguments },

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::Written;
-use crate::analysis::text::words::{digest, letters};
-use crate::session::SessionContext;
+use crate::agent::SessionContext;
 use crate::system::files;
+use crate::text::words::{digest, letters};
 
 const PART: &str = "backlog.json";
 

@@ -3,18 +3,18 @@
 use std::collections::HashMap;
 
 use super::Written;
-use crate::analysis::edit::{FileChange, notebook};
-use crate::analysis::syntax::Comment;
+use crate::agent::{Answer, SessionContext};
+use crate::edit::{FileChange, notebook};
+use crate::project::Project;
+use crate::project::log::Ending;
+use crate::project::settings::Mode;
 use crate::review::edit::draft::Draft;
 use crate::review::edit::note::{self, Note};
 use crate::review::edit::{asking, marked, origins, placeholders};
 use crate::review::memory::Memory;
 use crate::review::{Review, ReviewedComment, skipping};
-use crate::session::{Answer, SessionContext};
+use crate::syntax::Comment;
 use crate::system::files;
-use crate::system::log::Ending;
-use crate::system::project::Project;
-use crate::system::settings::Mode;
 
 /// Rejects nothing: what we cannot carry out ourselves becomes advice. `tool` is for the log.
 pub fn judge_and_fix(session: &SessionContext, tool: &str, written: Vec<Written>) -> Answer {

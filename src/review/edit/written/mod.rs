@@ -10,10 +10,10 @@ use serde::{Deserialize, Serialize};
 
 use super::draft::Draft;
 use super::origins;
-use crate::analysis::syntax::origin::Origin;
-use crate::session::{Answer, Call, SessionContext};
-use crate::system::settings::When;
-use crate::system::tracker::{FileTracker, Snapshot};
+use crate::agent::tracker::{FileTracker, Snapshot};
+use crate::agent::{Answer, Call, SessionContext};
+use crate::project::settings::When;
+use crate::syntax::origin::Origin;
 
 const UNTOLD: &str = "untold.json";
 

@@ -4,16 +4,16 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::Expected;
-use crate::analysis::shell::FileEffect;
-use crate::analysis::syntax::Language;
-use crate::analysis::text::decode::text_in_any_encoding;
-use crate::analysis::text::is_word_char;
+use crate::agent::tracker::existing_files;
+use crate::agent::{Call, SessionContext, ToolAction};
+use crate::project::git::{Changed, Repository};
 use crate::review::edit::origins;
 use crate::review::skipping;
-use crate::session::{Call, SessionContext, ToolAction};
-use crate::system::git::{Changed, Repository};
-use crate::system::tracker::existing_files;
+use crate::shell::FileEffect;
+use crate::syntax::Language;
 use crate::system::{files, paths};
+use crate::text::decode::text_in_any_encoding;
+use crate::text::is_word_char;
 
 /// Past this many, a command is a bulk change, whose comments `check` can judge.
 const MOST_FILES: usize = 200;

@@ -1,0 +1,170 @@
+//! Changing a patch as little as possible so that it gives another result.
+
+use similar::{Algorithm, DiffTag};
+
+use super::apply::{Applied, replay};
+use super::parse::{self, Operation, Section};
+use crate::edit::{Files, PatchRules};
+use crate::fix::{Refusal, Revision};
+use crate::text::lines::{Lines, without_line_end};
+use crate::text::splice::{self, Splice};
+
+/// For each line of the patch, the lines to stand in its place.
+#[derive(Clone)]
+struct PatchLines(Vec<Vec<String>>);
+
+impl PatchLines {
+    fn new(lines: &[&str]) -> Self {
+        Self(lines.iter().map(|line| vec![(*line).to_owned()]).collect())
+    }
+
+    fn text(&self) -> String {
+        self.0.concat().join("\n")
+    }
+
+    fn without(&self, lines: std::ops::Range<usize>) -> Self {
+        let mut draft = self.clone();
+        draft.0[lines].fill(Vec::new());
+        draft
+    }
+}
+
+/// `splices` holds, for each file that the first of `all_rules` would write, what is to change in it. The result is right in all of them.
+pub fn amended(text: &str, all_rules: &[PatchRules], files: &Files, splices: &[&[Splice]]) -> Result<String, Refusal> {
+    let rules = *all_rules.first().ok_or(Refusal::Inexpressible)?;
+    let (Ok(patch), Ok(applied)) = (parse::parse(text, rules), replay(text, rules, files)) else {
+        return Err(Refusal::Inexpressible);
+    };
+    let mut draft = PatchLines::new(&patch.lines);
+    let mut emptied = 0;
+    for (file, splices) in applied.iter().zip(splices).filter(|(_, splices)| !splices.is_empty()) {
+        let (section, wanted) = (&patch.sections[file.section], splice::apply(&file.change.after, splices));
+        if section.operation == Operation::Update && section.move_to.is_none() && wanted == file.change.before {
+            draft = draft.without(section.span.clone());
+            emptied += 1;
+            continue;
+        }
+        let is_right = |draft: &PatchLines| {
+            let alone =
+                ["*** Begin Patch", &draft.0[section.span.clone()].concat().join("\n"), "*** End Patch"].join("\n");
+            all_rules.iter().all(|&rules| {
+                replay(&alone, rules, files)
+                    .is_ok_and(|result| result.first().is_some_and(|file| file.change.after == wanted))
+            })
+        };
+        let edited = in_place(&draft, &patch.lines, file, splices, rules).filter(is_right);
+        let edited = edited.map(|edited| without_idle_hunks(edited, section, is_right));
+        let afresh = || {
+            [3, 20, usize::MAX / 4]
+                .into_iter()
+                .map(|context| afresh(&draft, section, &file.change.before, &wanted, context, rules))
+                .find(is_right)
+        };
+        draft = edited.or_else(afresh).ok_or(Refusal::Inexpressible)?;
+    }
+    if emptied == patch.sections.len() { Err(Refusal::NothingLeft) } else { Ok(draft.text()) }
+}
+
+fn patch_lines(sign: char, text: &str, rules: PatchRules) -> Vec<String> {
+    let line = |line: &str| {
+        format!("{sign}{}", if rules.strict_grammar { without_line_end(line) } else { line.trim_end_matches('\n') })
+    };
+    text.split_inclusive('\n').map(line).collect()
+}
+
+/// `None` when a splice reaches a line that the patch does not hold.
+fn in_place(
+    draft: &PatchLines,
+    patch: &[&str],
+    file: &Applied,
+    splices: &[Splice],
+    rules: PatchRules,
+) -> Option<PatchLines> {
+    let (mut draft, after) = (draft.clone(), file.change.after.as_str());
+    let lines = Lines::new(after);
+    for change in splice::by_whole_lines(after, splices) {
+        let mut last = None;
+        for line in lines.line_at(change.span.start)..=lines.line_at(change.span.end.saturating_sub(1)) {
+            let index = (*file.origins.get(line)?)?;
+            draft.0[index] = if patch[index].starts_with('+') {
+                Vec::new()
+            } else {
+                vec![format!("-{}", patch[index].get(1..).unwrap_or(""))]
+            };
+            last = Some(index);
+        }
+        draft.0[last?].extend(patch_lines('+', &change.text, rules));
+    }
+    Some(draft)
+}
+
+/// A hunk that no longer changes anything goes, unless the next one needs it to find its place.
+fn without_idle_hunks(draft: PatchLines, section: &Section, is_right: impl Fn(&PatchLines) -> bool) -> PatchLines {
+    section.hunks.iter().fold(draft, |draft, hunk| {
+        let side = |skipped: char| {
+            let lines =
+                hunk.lines.iter().flat_map(|line| &draft.0[line.index]).filter(|line| !line.starts_with(skipped));
+            lines.map(|line| line.get(1..).unwrap_or("")).collect::<Vec<_>>()
+        };
+        let was_busy = hunk.lines.iter().any(|line| line.sign != ' ');
+        let is_idle = section.operation == Operation::Update && was_busy && side('+') == side('-');
+        is_idle.then(|| draft.without(hunk.span.clone())).filter(&is_right).unwrap_or(draft)
+    })
+}
+
+/// The section's body written anew, from a diff with `context` lines around each change.
+fn afresh(
+    draft: &PatchLines,
+    section: &Section,
+    before: &str,
+    wanted: &str,
+    context: usize,
+    rules: PatchRules,
+) -> PatchLines {
+    let mut body = Vec::new();
+    if section.operation == Operation::Add {
+        body = patch_lines('+', wanted, rules);
+    } else {
+        let lines = |text: &str| {
+            patch_lines(' ', if rules.keeps_quoted_lines { text } else { crate::text::without_bom(text) }, rules)
+        };
+        let (old, new) = (lines(before), lines(wanted));
+        let signed =
+            |sign: char, lines: &[String]| lines.iter().map(|line| format!("{sign}{}", &line[1..])).collect::<Vec<_>>();
+        for group in similar::group_diff_ops(similar::capture_diff_slices(Algorithm::Myers, &old, &new), context) {
+            body.push("@@".to_owned());
+            for op in group {
+                body.extend(signed(if op.tag() == DiffTag::Equal { ' ' } else { '-' }, &old[op.old_range()]));
+                body.extend(if op.tag() == DiffTag::Equal { Vec::new() } else { signed('+', &new[op.new_range()]) });
+            }
+        }
+        // The strict grammar refuses a move that has no hunk.
+        if body.is_empty() {
+            body.extend(["@@".to_owned()].into_iter().chain(old.first().cloned()));
+        }
+    }
+    let mut draft = draft.without(section.body_start..section.span.end);
+    draft.0[section.body_start - 1].extend(body);
+    draft
+}
+
+/// The patch, with each quote of a revised comment as the file has it.
+pub fn requoted<'a>(text: &str, rules: PatchRules, revisions_of: &dyn Fn(&str) -> Vec<&'a Revision>) -> Option<String> {
+    let patch = parse::parse(text, rules).ok()?;
+    let mut draft = PatchLines::new(&patch.lines);
+    for section in &patch.sections {
+        for (revision, hunk) in revisions_of(&section.path)
+            .into_iter()
+            .flat_map(|revision| section.hunks.iter().map(move |hunk| (revision, hunk)))
+        {
+            let sent: Vec<&str> = revision.sent.lines().map(str::trim).collect();
+            let quoted: Vec<_> = hunk.lines.iter().filter(|line| line.sign != '+').collect();
+            let is_sent = |run: &&[&parse::Line]| run.iter().map(|line| line.text.trim()).eq(sent.iter().copied());
+            for run in quoted.windows(sent.len().max(1)).filter(is_sent) {
+                run.iter().for_each(|line| draft.0[line.index].clear());
+                draft.0[run[0].index] = patch_lines(run[0].sign, &revision.written, rules);
+            }
+        }
+    }
+    Some(draft.text())
+}

@@ -1,0 +1,55 @@
+//! The proof: after the splices, the code and every other comment read as before.
+
+use super::{Refusal, Step, same_tree};
+use crate::syntax::protect::directive;
+use crate::syntax::{Protection, Source, Token, second_reading};
+use crate::text::splice::{self, Splice};
+
+pub(super) fn prove(source: &Source, steps: &[Step], splices: &[Splice]) -> Result<(), Refusal> {
+    if !splice::in_order_and_apart(splices) {
+        return Err(Refusal::MeaningfulSpace);
+    }
+    let result = source.spliced(splices).map_err(|_| Refusal::OutOfTime)?;
+    same_comments(source, &result, steps)?;
+    let same_literals = second_reading::outside_tokens(source).eq(second_reading::outside_tokens(&result));
+    if same_literals && same_tree::same_code(source, &result) { Ok(()) } else { Err(Refusal::ChangesCode) }
+}
+
+/// Walks the old and the new tokens side by side.
+fn same_comments(source: &Source, result: &Source, steps: &[Step]) -> Result<(), Refusal> {
+    let mut new_tokens = result.tokens.iter().peekable();
+    let mut steps = steps.iter().peekable();
+    let mut index = 0;
+    while let Some(old) = source.tokens.get(index) {
+        let Some(step) = steps.next_if(|step| step.tokens.start == index) else {
+            let new = new_tokens.next().filter(|new| new.text(&result.text) == old.text(&source.text));
+            keeps_its_standing(old, new.ok_or(Refusal::ChangesComment)?, &source.text)?;
+            index += 1;
+            continue;
+        };
+        index = step.tokens.end;
+        let mut unread = step.rewritten.as_deref().unwrap_or("");
+        while !unread.is_empty() {
+            let new = new_tokens.next().ok_or(Refusal::UnsafeText)?;
+            unread = unread.strip_prefix(new.text(&result.text)).ok_or(Refusal::UnsafeText)?.trim_start();
+            if new.protection.is_some() {
+                return Err(Refusal::WakesDirective);
+            }
+            if new.shape != old.shape {
+                return Err(Refusal::UnsafeText);
+            }
+        }
+    }
+    new_tokens.next().map_or(Ok(()), |_| Err(Refusal::ChangesComment))
+}
+
+fn keeps_its_standing(old: &Token, new: &Token, text: &str) -> Result<(), Refusal> {
+    let is_protected = |token: &Token| token.protection.is_some_and(|why| why != Protection::Unparsed);
+    let rose_in_the_head =
+        new.between_code.start == 0 && new.line < old.line && directive::depends_on_position(old.text(text));
+    let fell_in_the_head = old.line < 2 && new.line > old.line && directive::depends_on_position(old.text(text));
+    if is_protected(old) != is_protected(new) || is_protected(new) && (rose_in_the_head || fell_in_the_head) {
+        return Err(Refusal::WakesDirective);
+    }
+    Ok(())
+}

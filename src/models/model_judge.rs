@@ -1,0 +1,178 @@
+//! Asking a model about comments: the cache, batches and deadlines, for any question.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::{Model, Request, timed_out};
+use crate::fix::{Action, Rule, Verdict};
+use crate::judge::reply::{self, Opinion};
+use crate::judge::{Brief, Effort, Judge, Ruling, Waiting, policy, prompt};
+use crate::models::cache::Cache;
+use crate::project::settings::Settings;
+use crate::syntax::Comment;
+use crate::system::failure::{Failure, Result};
+
+const MOST_FAILURES_IN_A_ROW: usize = 3;
+
+/// What a model is asked about each comment.
+pub trait Question: Sync {
+    /// What it may answer. The default leaves the comment alone.
+    type Action: Default + PartialEq + Clone + Send + Serialize + DeserializeOwned;
+
+    /// Its ids are `c1`, `c2`, … in the order of `comments`.
+    fn request(&self, comments: &[&Comment]) -> Request;
+
+    /// A digest of all that the answer depends on.
+    fn cache_key(&self, comment: &Comment, model: &str) -> String;
+}
+
+impl Question for Brief<'_> {
+    type Action = Action;
+
+    fn request(&self, comments: &[&Comment]) -> Request {
+        prompt::request(comments, *self)
+    }
+
+    fn cache_key(&self, comment: &Comment, model: &str) -> String {
+        prompt::cache_key(comment, *self, model)
+    }
+}
+
+pub struct ModelJudge {
+    pub model: Arc<dyn Model>,
+    cache: Option<Cache>,
+    timeout: Duration,
+}
+
+impl Judge for ModelJudge {
+    fn name(&self) -> String {
+        self.model.name()
+    }
+
+    fn decide(&self, comments: &[&Comment], brief: Brief, waiting: Waiting) -> Ruling {
+        let Ruling { verdicts: opinions, effort } = self.ask(&brief, comments, waiting);
+        let mut verdicts = Vec::new();
+        for (comment, opinion) in comments.iter().zip(opinions) {
+            verdicts.push(opinion.map(|Opinion { action, reason, rewrite, rule }| {
+                if !prompt::is_sent_whole(comment) && policy::is_too_long(comment, &brief.table_for(comment)) {
+                    let verdict = Verdict::new(&comment.id, Action::Rewrite, "it is far over the limit");
+                    return Verdict { rule: Some(Rule::TooLong), ..verdict };
+                }
+                let rewrite = rewrite.filter(|_| action == Action::Rewrite);
+                Verdict { reason, rewrite, rule, ..Verdict::new(&comment.id, action, "") }
+            }));
+        }
+        Ruling { verdicts, effort }
+    }
+
+    fn as_model(&self) -> Option<&ModelJudge> {
+        Some(self)
+    }
+}
+
+impl ModelJudge {
+    pub fn new(model: impl Model + 'static, settings: &Settings) -> Self {
+        let cache = if settings.cache { Cache::for_user() } else { None };
+        Self { cache, ..Self::uncached(model, settings) }
+    }
+
+    pub fn uncached(model: impl Model + 'static, settings: &Settings) -> Self {
+        Self { model: Arc::new(model), cache: None, timeout: settings.timeout }
+    }
+
+    /// For each comment, the answer that costs no call.
+    pub fn cached<Q: Question>(&self, question: &Q, comments: &[&Comment]) -> Vec<Option<Opinion<Q::Action>>> {
+        match &self.cache {
+            Some(cache) => cache.get(&self.cache_keys(question, comments)),
+            None => vec![None; comments.len()],
+        }
+    }
+
+    /// How many of `comments` each call would take.
+    pub fn batch_sizes(&self, question: &impl Question, comments: &[&Comment]) -> Vec<usize> {
+        let batches = self.model.capacity().split(comments, |batch| question.request(batch));
+        batches.iter().map(|batch| batch.len()).collect()
+    }
+
+    pub fn ask<Q: Question>(
+        &self,
+        question: &Q,
+        comments: &[&Comment],
+        waiting: Waiting,
+    ) -> Ruling<Opinion<Q::Action>> {
+        let started = Instant::now();
+        let mut opinions = self.cached(question, comments);
+        let open: Vec<usize> = (0..comments.len()).filter(|&index| opinions[index].is_none()).collect();
+        let done = AtomicUsize::new(comments.len() - open.len());
+        let (calls, failures_in_a_row) = (AtomicUsize::new(0), AtomicUsize::new(0));
+        let members = |batch: &[usize]| -> Vec<&Comment> { batch.iter().map(|&index| comments[index]).collect() };
+        let capacity = self.model.capacity();
+        let batches = capacity.split(&open, |batch| question.request(&members(batch)));
+        let answers = capacity.run(&batches, |batch| {
+            if failures_in_a_row.load(Ordering::Relaxed) >= MOST_FAILURES_IN_A_ROW {
+                return Err(Failure::new("stopped asking after three failures in a row"));
+            }
+            let deadline = match waiting {
+                Waiting::Agent => started + self.timeout,
+                Waiting::Person { .. } => Instant::now() + self.timeout,
+            };
+            calls.fetch_add(1, Ordering::Relaxed);
+            let answer = self.ask_batch(question, &members(batch), deadline);
+            if answer.is_ok() {
+                failures_in_a_row.store(0, Ordering::Relaxed);
+            } else {
+                failures_in_a_row.fetch_add(1, Ordering::Relaxed);
+            }
+            if let Waiting::Person { progress } = waiting {
+                progress(done.fetch_add(batch.len(), Ordering::Relaxed) + batch.len());
+            }
+            answer
+        });
+        let mut effort = Effort { model_calls: calls.into_inner(), latency: started.elapsed(), ..Effort::default() };
+        for (batch, answer) in batches.into_iter().zip(answers) {
+            match answer {
+                Ok(answer) => {
+                    effort.add_cost(answer.effort.cost);
+                    for (&index, opinion) in batch.iter().zip(answer.verdicts) {
+                        opinions[index] = opinion;
+                    }
+                }
+                Err(failure) => effort.failures.push(failure),
+            }
+        }
+        Ruling { verdicts: opinions, effort }
+    }
+
+    fn ask_batch<Q: Question>(
+        &self,
+        question: &Q,
+        comments: &[&Comment],
+        deadline: Instant,
+    ) -> Result<Ruling<Opinion<Q::Action>>> {
+        if Instant::now() >= deadline {
+            return Err(timed_out());
+        }
+        let reply = self.model.ask_about(comments, &question.request(comments), deadline)?;
+        let mut opinions = reply::opinions(&reply.answer, comments.len())?;
+        for (comment, opinion) in comments.iter().zip(&mut opinions) {
+            if opinion.is_some() && !prompt::is_sent_whole(comment) {
+                let reason = Some("the comment is too long for the judge to read whole".to_owned());
+                *opinion = Some(Opinion { action: Q::Action::default(), reason, rewrite: None, rule: None });
+            }
+        }
+        if let Some(cache) = &self.cache {
+            let keys = self.cache_keys(question, comments);
+            cache.put(keys.iter().zip(&opinions).filter_map(|(key, opinion)| Some((key.as_str(), opinion.as_ref()?))));
+        }
+        Ok(Ruling { verdicts: opinions, effort: Effort { cost: reply.cost, ..Effort::default() } })
+    }
+
+    fn cache_keys(&self, question: &impl Question, comments: &[&Comment]) -> Vec<String> {
+        let model = self.model.name();
+        comments.iter().map(|comment| question.cache_key(comment, &model)).collect()
+    }
+}

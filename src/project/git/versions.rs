@@ -1,0 +1,44 @@
+//! A file's committed versions, for a hook: quickly, without a diff, and without ever fetching.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use super::executable::run_offline;
+use super::{DEFAULT_BASES, RepositoryAccess, commits_named_in, library};
+use crate::text::decode::text_in_any_encoding;
+
+const TIME: Duration = Duration::from_secs(2);
+/// Besides HEAD, what a merge, cherry-pick or rebase in progress is bringing in.
+const INCOMING: &[&str] = &["MERGE_HEAD", "CHERRY_PICK_HEAD", "REBASE_HEAD"];
+
+/// For each of `paths`, its distinct texts in HEAD, the default branch, and any commit that is being merged.
+pub fn committed_versions(root: &Path, paths: &[String]) -> Vec<Vec<String>> {
+    if !root.join(".git").exists() {
+        return vec![Vec::new(); paths.len()];
+    }
+    let Some(library) = library::Library::open(root) else {
+        let names = [&["HEAD"], INCOMING, DEFAULT_BASES].concat();
+        let from_path =
+            |path: &String| show(root, &names.iter().map(|name| format!("{name}:{path}")).collect::<Vec<_>>());
+        return paths.iter().map(|path| vec![from_path(path)]).collect();
+    };
+    let commit = |name: &&str| library.commit(name).ok().flatten();
+    let mut commits: Vec<String> = commit(&"HEAD").into_iter().collect();
+    if let Ok(folder) = library.git_folder() {
+        commits.extend(INCOMING.iter().flat_map(|name| commits_named_in(&folder.join(name))));
+    }
+    commits.extend(DEFAULT_BASES.iter().find_map(commit));
+    commits.dedup();
+    let versions_of = |path: &String| {
+        let mut ids: Vec<String> = commits.iter().filter_map(|commit| library.blob_id(commit, path)).collect();
+        ids.dedup();
+        let blobs = library.blobs(&ids.iter().map(String::as_str).collect::<Vec<_>>()).unwrap_or_default();
+        blobs.iter().filter_map(|bytes| text_in_any_encoding(bytes)).collect()
+    };
+    paths.iter().map(versions_of).collect()
+}
+
+/// The texts of `objects`, such as `HEAD~2:src/a.js`, each after a line of git's own.
+pub fn show(folder: &Path, objects: &[String]) -> String {
+    run_offline(folder, &["cat-file", "--batch"], &(objects.join("\n") + "\n"), Instant::now() + TIME)
+}

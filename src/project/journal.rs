@@ -1,0 +1,111 @@
+//! Every comment that we changed, kept privately outside the repository for `last`, `undo` and `eval add`.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::fix::Revision;
+use crate::system::capped_log::CappedLog;
+use crate::system::failure::{Failure, Result};
+use crate::system::paths;
+use crate::text::words::digest;
+
+pub const VERSION: u32 = 1;
+const MOST_BYTES: u64 = 8 << 20;
+const LEAST_AGE: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+const ID_DIGITS: usize = 8;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct JournalEntry {
+    pub version: u32,
+    pub id: String,
+    pub time: String,
+    /// The project's folder, to which the revision's path is relative.
+    pub root: PathBuf,
+    /// `opencode`, `claude`, `codex`, `check` or `audit`.
+    pub by: String,
+    /// The host's id for the agent's session.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub session: Option<String>,
+    #[serde(flatten)]
+    pub revision: Revision,
+}
+
+/// Who makes a change.
+#[derive(Clone, Copy)]
+pub struct Author<'a> {
+    pub name: &'a str,
+    pub session: Option<&'a str>,
+}
+
+impl Author<'static> {
+    pub fn command(name: &'static str) -> Self {
+        Self { name, session: None }
+    }
+}
+
+impl JournalEntry {
+    pub fn file(&self) -> PathBuf {
+        self.root.join(&self.revision.path)
+    }
+
+    /// Whether one edit, or one run of `--fix`, made both.
+    pub fn was_made_with(&self, other: &Self) -> bool {
+        (&self.time, &self.root, &self.by, &self.session) == (&other.time, &other.root, &other.by, &other.session)
+    }
+}
+
+fn open() -> Result<CappedLog> {
+    let folder = paths::state_folder().map_err(|error| Failure::new(format!("cannot open the journal: {error}")))?;
+    Ok(CappedLog { path: folder.join("journal.jsonl"), most_bytes: MOST_BYTES, least_age: LEAST_AGE })
+}
+
+/// Gives the id of each revision.
+pub fn record(root: &Path, by: Author, revisions: &[&Revision]) -> Result<Vec<String>> {
+    if revisions.is_empty() {
+        return Ok(Vec::new());
+    }
+    let time = crate::system::now();
+    let (mut lines, mut ids, mut taken) = (String::new(), Vec::new(), HashSet::new());
+    for &revision in revisions {
+        let mut id = digest(&[&time, &revision.path, &revision.line.to_string(), &revision.sent]);
+        // Among thousands of short ids, two can be alike.
+        while !taken.insert(id[..ID_DIGITS].to_owned()) {
+            id = digest(&[&id]);
+        }
+        id.truncate(ID_DIGITS);
+        let entry = JournalEntry {
+            version: VERSION,
+            id,
+            time: time.clone(),
+            root: root.to_owned(),
+            by: by.name.to_owned(),
+            session: by.session.filter(|id| !id.is_empty()).map(str::to_owned),
+            revision: revision.clone(),
+        };
+        lines += &(serde_json::to_string(&entry).map_err(|error| Failure::file("journal", root, error))? + "\n");
+        ids.push(entry.id);
+    }
+    let journal = open()?;
+    journal.append(&lines).map_err(|error| Failure::file("write", &journal.path, error))?;
+    Ok(ids)
+}
+
+/// For changes that were recorded and then could not be made.
+pub fn forget(ids: &[String]) -> Result<()> {
+    if ids.is_empty() {
+        return Ok(());
+    }
+    let (journal, ids): (_, HashSet<&String>) = (open()?, ids.iter().collect());
+    let is_unmade = |line: &[u8]| serde_json::from_slice(line).is_ok_and(|entry: JournalEntry| ids.contains(&entry.id));
+    journal.remove(is_unmade).map_err(|error| Failure::file("write", &journal.path, error))
+}
+
+/// Oldest first, without lines that are damaged.
+pub fn entries() -> Result<Vec<JournalEntry>> {
+    let journal = open()?;
+    let bytes = journal.read().map_err(|error| Failure::file("read", &journal.path, error))?;
+    Ok(bytes.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok()).collect())
+}

@@ -1,0 +1,125 @@
+//! Which rules hold in which files: `style`, the limits, `[rules]` and `[[override]]`.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{RuleTable, Style};
+use crate::fix::{Rule, Severity};
+use crate::project::path_patterns::PathPatterns;
+
+#[derive(Debug, Clone, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct RuleChoices {
+    /// Which rules apply, and how firmly. The default is standard.
+    pub style: Option<Style>,
+    /// Most words of prose in one comment. The default is 60, or 25 when strict.
+    pub max_words: Option<NonZeroUsize>,
+    /// Most lines of prose in one comment. There is no limit by default.
+    pub max_lines: Option<NonZeroUsize>,
+    /// A severity for single rules, in place of the style's.
+    #[schemars(schema_with = "super::schema::rules")]
+    pub rules: BTreeMap<Rule, Severity>,
+}
+
+#[derive(Debug, Clone, JsonSchema)]
+pub struct Override {
+    /// The files that it is for, written as in .gitignore, from the project's root.
+    #[schemars(with = "Vec<String>", length(min = 1))]
+    pub paths: PathPatterns,
+    #[schemars(flatten)]
+    pub choices: RuleChoices,
+}
+
+#[derive(Debug, Clone)]
+enum Scope {
+    Everywhere(RuleChoices),
+    Only(Override),
+}
+
+/// Every choice that the settings make about rules, weakest first.
+#[derive(Debug, Clone, Default)]
+pub struct RuleScopes(Vec<Scope>);
+
+impl RuleChoices {
+    pub fn overlay(&mut self, stronger: &Self) {
+        self.style = stronger.style.or(self.style);
+        self.max_words = stronger.max_words.or(self.max_words);
+        self.max_lines = stronger.max_lines.or(self.max_lines);
+        self.rules.extend(&stronger.rules);
+    }
+
+    fn names(&self) -> Vec<&'static str> {
+        let mut names: Vec<&str> = self.rules.keys().map(|rule| rule.name()).collect();
+        names.extend(self.style.map(|_| "style"));
+        names.extend(self.max_words.map(|_| "maxWords"));
+        names.extend(self.max_lines.map(|_| "maxLines"));
+        names
+    }
+
+    fn table(&self) -> RuleTable {
+        let mut table = RuleTable::new(self.style.unwrap_or_default());
+        for (&rule, &severity) in &self.rules {
+            table.set(rule, severity);
+        }
+        // The relaxed style has no limit of its own to go with the rule.
+        if table.severity(Rule::TooLong) != Severity::Off {
+            table.max_words = table.max_words.or(RuleTable::default().max_words);
+        }
+        table.max_words = self.max_words.map(usize::from).or(table.max_words);
+        table.max_lines = self.max_lines.map(usize::from);
+        table
+    }
+}
+
+impl RuleScopes {
+    pub const NONE: Self = Self(Vec::new());
+
+    /// They outrank all that was added before.
+    pub fn add(&mut self, everywhere: RuleChoices, overrides: Vec<Override>) {
+        if everywhere != RuleChoices::default() {
+            self.0.push(Scope::Everywhere(everywhere));
+        }
+        self.0.extend(overrides.into_iter().map(Scope::Only));
+    }
+
+    pub fn vary_by_path(&self) -> bool {
+        self.0.iter().any(|scope| matches!(scope, Scope::Only(_)))
+    }
+
+    /// For the files that no override covers.
+    pub fn general(&self) -> RuleTable {
+        self.table(|_| false)
+    }
+
+    pub fn for_path(&self, path: &str) -> RuleTable {
+        self.table(|one| one.paths.covers(path))
+    }
+
+    /// Each override's paths, with what holds there because of it. That may be the general value, after an earlier override.
+    pub fn exceptions(&self) -> Vec<(String, Vec<String>)> {
+        let mut exceptions = Vec::new();
+        for scope in &self.0 {
+            if let Scope::Only(own) = scope {
+                let table = self.table(|one| std::ptr::eq(one, own));
+                let differences = table.differences_from(&self.general(), &own.choices.names());
+                exceptions.push((own.paths.written.join(", "), differences));
+            }
+        }
+        exceptions
+    }
+
+    fn table(&self, applies: impl Fn(&Override) -> bool) -> RuleTable {
+        let mut chosen = RuleChoices::default();
+        for scope in &self.0 {
+            match scope {
+                Scope::Everywhere(choices) => chosen.overlay(choices),
+                Scope::Only(one) if applies(one) => chosen.overlay(&one.choices),
+                Scope::Only(_) => {}
+            }
+        }
+        chosen.table()
+    }
+}

@@ -1,0 +1,4 @@
+//! The rules.
+
+pub mod rot;
+pub mod upkeep;

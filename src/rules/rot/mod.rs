@@ -1,0 +1,31 @@
+//! Reads the numbers, parameters, names and paths that a comment gives, to hold them against the code.
+
+pub mod constant;
+pub mod definition;
+pub mod mention;
+pub mod numbers;
+pub mod parameters;
+pub mod prose;
+mod signature;
+
+use crate::syntax::{Comment, Kind, Protection};
+
+/// An anchor or published documentation can rot too: protection forbids changing it, not reporting it.
+pub fn is_prose(comment: &Comment) -> bool {
+    match comment.protection {
+        None | Some(Protection::Anchor | Protection::Pattern | Protection::Unparsed) => true,
+        Some(Protection::Working | Protection::Directive) => comment.kind == Kind::Doc,
+        Some(_) => false,
+    }
+}
+
+#[cfg(test)]
+fn reasons(path: &str, text: &str) -> Vec<String> {
+    use crate::syntax::{Policy, Source, all_comments};
+
+    let source = Source::parse(path, text.to_owned(), &Policy::default()).unwrap();
+    let comments = all_comments(&source);
+    assert!(!comments.is_empty(), "{text}");
+    let check = |comment| numbers::check(&source, comment).or_else(|| parameters::check(&source, comment));
+    comments.iter().filter_map(check).collect()
+}

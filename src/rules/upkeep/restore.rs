@@ -1,0 +1,80 @@
+//! A deleted comment as a revision of the new text, which `undo` can then reverse.
+
+use std::ops::Range;
+
+use super::deleted::{Deleted, Stand};
+use super::edited::{EditedText, Line};
+use crate::fix::{Action, Revised, Revision, Rule};
+use crate::text::lines::indent;
+use crate::text::words::letters;
+
+const LANDMARK_LINES: usize = 3;
+const MOST_SIGNATURE_LINES: usize = 30;
+
+/// The comment's code starts on `line` of the new text. `reason` is what `last` shows.
+pub fn restoration(deleted: &Deleted, text: &EditedText, line: usize, reason: &str) -> Revision {
+    let lines = text.new_lines();
+    let code = &lines[line];
+    let (place, sent) = if deleted.stand == Stand::AtLineEnd && code.comment.is_empty() {
+        (line..line + 1, format!("{}{}{}\n", code.text.trim_end(), deleted.gap, deleted.text))
+    } else {
+        (place_among(deleted, lines, line), reindented(deleted, indent(code.text)))
+    };
+    let joined = |range: Range<usize>| -> String {
+        lines.iter().take(range.end).skip(range.start).map(|line| format!("{}\n", line.text)).collect()
+    };
+    let (above, below) = (
+        joined(place.start.saturating_sub(LANDMARK_LINES)..place.start),
+        joined(place.end..place.end + LANDMARK_LINES),
+    );
+    let comment = Revised {
+        text: deleted.text.clone(),
+        action: Action::Remove,
+        reason: reason.to_owned(),
+        rule: Some(Rule::LostReason),
+        rewrite: None,
+        excerpt: format!("{above}{sent}{below}").trim_end().to_owned(),
+        excerpt_line: above.lines().count() + 1,
+    };
+    let (path, written) = (text.path.to_owned(), joined(place.clone()));
+    Revision { path, line: place.start + 1, sent, written, above, below, comments: vec![comment] }
+}
+
+/// The lines that the comment takes the place of: what is left of it, or none.
+fn place_among(deleted: &Deleted, lines: &[Line], code: usize) -> Range<usize> {
+    let said = letters(&deleted.text);
+    let is_left_over = |line: &&Line| line.is_only_comment() && said.contains(&letters(line.comment));
+    match deleted.stand {
+        Stand::Above | Stand::AtLineEnd => {
+            let start = code - lines[..code].iter().rev().take_while(is_left_over).count();
+            let has_words = lines[start..code].iter().any(|line| line.comment.contains(char::is_alphabetic));
+            if has_words { start..code } else { code..code }
+        }
+        Stand::Below => code + 1..code + 1,
+        Stand::Docstring => {
+            let mut signature = lines[code..].iter().take(MOST_SIGNATURE_LINES);
+            let start = code + 1 + signature.position(|line| line.code.ends_with(':')).unwrap_or(0);
+            let mut docstring =
+                lines[start..].iter().take_while(|line| is_left_over(line) || line.text.trim().is_empty());
+            let quotes = |line: &Line| line.comment.matches("\"\"\"").count() + line.comment.matches("'''").count();
+            let mut seen = 0;
+            let last = docstring.position(|line| {
+                seen += quotes(line);
+                seen == 2
+            });
+            start..last.map_or(start, |last| start + last + 1)
+        }
+    }
+}
+
+fn reindented(deleted: &Deleted, code_indent: &str) -> String {
+    let gap = if deleted.stand == Stand::AtLineEnd { &deleted.code_indent } else { &deleted.gap };
+    let mut moved = String::new();
+    for line in format!("{gap}{}", deleted.text).lines() {
+        match line.strip_prefix(&deleted.code_indent).filter(|_| !line.is_empty()) {
+            Some(rest) => moved.extend([code_indent, rest, "\n"]),
+            None => moved.extend([line, "\n"]),
+        }
+    }
+    moved
+}

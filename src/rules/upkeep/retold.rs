@@ -1,0 +1,139 @@
+//! Whether another comment says what a deleted one said.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use super::deleted::Deleted;
+use super::edited::EditedText;
+use super::follow::Destination;
+use crate::rules::rot::prose::sentences;
+use crate::text::telling::telling_words;
+
+const NEAR_LINES: usize = 25;
+/// A comment within this many lines of the code may have been written in place of the deleted one.
+const BESIDE_LINES: usize = 4;
+const OWN_LINES: usize = 1;
+/// The share of a reason's words that says it again: in a comment written in its place, near its code, and anywhere.
+const REWORDED_PERCENT: usize = 34;
+const NEAR_PERCENT: usize = 50;
+const FAR_PERCENT: usize = 66;
+/// The same for an old comment on that very code.
+const OLD_PERCENT: usize = 85;
+const OPENING_WORDS: usize = 4;
+const LONG_LINES: usize = 7;
+const FEWEST_WORDS_OF_LINE: usize = 3;
+
+/// The words by which a reason is known again.
+pub struct Gist {
+    opening: String,
+    words: HashSet<String>,
+    /// Those that its code lacks. Narration of that code shares the others.
+    own_words: HashSet<String>,
+}
+
+impl Gist {
+    pub fn new(reason: &str, deleted: &Deleted) -> Self {
+        let words = telling_words(reason);
+        let own_words = &words - &telling_words(&deleted.code.join(" "));
+        let opening = reason.split_inclusive(' ').take(OPENING_WORDS).collect();
+        Self { opening, words, own_words }
+    }
+
+    fn is_in(&self, passage: &str, least_percent: usize) -> bool {
+        let said = telling_words(passage);
+        let holds = |words: &HashSet<String>, percent| 100 * words.intersection(&said).count() >= percent * words.len();
+        !self.words.is_empty() && holds(&self.words, least_percent) && holds(&self.own_words, REWORDED_PERCENT)
+    }
+
+    /// Whoever keeps a sentence's opening and ends it anew has corrected it.
+    pub fn is_reworded_in(&self, replacement: &str) -> bool {
+        let ends_anew =
+            |sentence: &String| sentence.starts_with(&self.opening) && !telling_words(sentence).is_subset(&self.words);
+        self.is_in(replacement, REWORDED_PERCENT) || sentences(replacement).iter().any(ends_anew)
+    }
+}
+
+/// In a comment that the code still has, in one that the change wrote anywhere, or in a message of the code itself.
+pub fn is_said_again(reason: &Gist, texts: &[EditedText], code: Destination) -> bool {
+    let own_lines = texts[code.text].new_lines().iter().skip(code.line).take(BESIDE_LINES);
+    let strings = own_lines.flat_map(|line| line.code.split(['"', '\'', '`']).skip(1).step_by(2));
+    let messages: Vec<&str> = strings.filter(|string| string.contains(' ')).collect();
+    if reason.is_in(&messages.join(" "), FAR_PERCENT) {
+        return true;
+    }
+    for (index, text) in texts.iter().enumerate() {
+        let added: HashSet<usize> = text.added_lines().collect();
+        for passage in passages(text) {
+            let is_near = index == code.text && is_within(&passage, code.line, NEAR_LINES);
+            let least = match (passage.clone().any(|line| added.contains(&line)), is_near) {
+                (true, true) => NEAR_PERCENT,
+                (true, false) => FAR_PERCENT,
+                (false, true)
+                    if is_within(&passage, code.line, OWN_LINES) || is_docstring_of(&passage, text, code.line) =>
+                {
+                    OLD_PERCENT
+                }
+                (false, _) => continue,
+            };
+            if reason.is_in(&text.comments_in(passage).collect::<Vec<_>>().join(" "), least) {
+                return true;
+            }
+        }
+    }
+    false
+}
+
+/// The comment lines that the change wrote right where it took away the old lines `lines`.
+pub fn written_in_place_of(text: &EditedText, lines: Range<usize>) -> String {
+    let mut written = Vec::new();
+    for (_, news) in text.diff().changes().filter(|(olds, _)| lines.contains(&olds.start) && !olds.is_empty()) {
+        let news = text.new_lines().get(news).unwrap_or_default();
+        let comments = news.iter().take_while(|line| line.code.is_empty()).map(|line| line.comment);
+        written.extend(comments.map(|comment| comment.trim_matches(|c: char| !c.is_alphanumeric())));
+    }
+    written.join(" ")
+}
+
+/// Whether the author cut a long comment down and left the rest of it, which is no slip.
+pub fn is_cut_down(comment: &str, text: &EditedText) -> bool {
+    let kept: HashSet<&str> = text.comments_in(0..usize::MAX).collect();
+    let worded = || comment.lines().map(str::trim).filter(|line| line.split(' ').count() > FEWEST_WORDS_OF_LINE);
+    worded().count() >= LONG_LINES && worded().any(|line| kept.contains(line))
+}
+
+/// The lines of the comments that the change wrote or reworded around the code that starts on `line`, or only on it.
+pub fn new_comment_lines_beside(text: &EditedText, line: usize, only_its_own: bool) -> Vec<usize> {
+    let distance = if only_its_own { 0 } else { BESIDE_LINES };
+    let old: HashSet<&str> = text.old_lines().iter().map(|line| line.comment).collect();
+    let lines = passages(text).into_iter().filter(|passage| is_within(passage, line, distance)).flatten();
+    lines.filter(|&line| !old.contains(text.new_lines()[line].comment)).collect()
+}
+
+/// A long signature may stand between the two.
+fn is_docstring_of(passage: &Range<usize>, text: &EditedText, line: usize) -> bool {
+    let signature = text.new_lines().get(line..passage.start).unwrap_or_default();
+    text.language.docstrings
+        && signature.iter().position(|line| line.code.ends_with(':')).is_some_and(|last| last + 1 == signature.len())
+}
+
+fn is_within(passage: &Range<usize>, line: usize, distance: usize) -> bool {
+    passage.start <= line + distance && line <= passage.end + distance
+}
+
+/// Runs of new lines that hold comments. A blank line between two does not part them.
+fn passages(text: &EditedText) -> Vec<Range<usize>> {
+    let mut passages: Vec<Range<usize>> = Vec::new();
+    let mut is_open = false;
+    for (number, line) in text.new_lines().iter().enumerate() {
+        if line.comment.is_empty() {
+            is_open &= line.code.is_empty();
+            continue;
+        }
+        match passages.last_mut() {
+            Some(passage) if is_open => passage.end = number + 1,
+            _ => passages.push(number..number + 1),
+        }
+        is_open = true;
+    }
+    passages
+}
