@@ -110,6 +110,8 @@ pub struct Settings {
     pub origins: BTreeMap<String, String>,
     /// Settings that were passed over.
     pub warnings: Vec<String>,
+    /// It may be a misspelt or misplaced `ignore`, so no model may be asked.
+    pub has_unknown_key: bool,
 }
 
 impl Default for Settings {
@@ -134,6 +136,7 @@ impl Default for Settings {
             protect: Vec::new(),
             origins: BTreeMap::new(),
             warnings: Vec::new(),
+            has_unknown_key: false,
         }
     }
 }
@@ -158,6 +161,7 @@ impl Settings {
             let refusal = refusal_to_commit(name, value);
             let is_allowed = refusal.is_none();
             settings.warnings.extend(refusal);
+            settings.has_unknown_key |= !is_allowed && !schema::properties::<Layer>().contains_key(name);
             is_allowed
         });
         settings.take(&project)?;
@@ -194,12 +198,14 @@ impl Settings {
     }
 
     fn set(&mut self, name: &str, value: &Value, origin: &str) -> Result<()> {
-        let mut layer = Layer::default();
+        let (mut layer, mut unknown_keys) = (Layer::default(), Vec::new());
         match name {
-            "rules" => layer.choices.rules = tables::rules(value, origin, &mut self.warnings)?,
-            "override" => layer.overrides = tables::overrides(value, origin, &mut self.warnings)?,
+            "rules" => layer.choices.rules = tables::rules(value, origin, &mut unknown_keys)?,
+            "override" => layer.overrides = tables::overrides(value, origin, &mut unknown_keys)?,
             _ => layer = Layer::with_one(name, value, origin)?,
         }
+        self.has_unknown_key |= !unknown_keys.is_empty() || !layer.unknown.is_empty();
+        self.warnings.extend(unknown_keys);
         if !layer.unknown.is_empty() {
             self.warnings.push(layer::unknown_setting(name, origin, &schema::properties::<Layer>()));
             return Ok(());
