@@ -154,7 +154,7 @@ fn any_patch_text_is_refused_or_amended_soundly() {
             if let Some((written, wanted, refused)) = both_ways(patch, host, "a.js", before, text.as_deref()) {
                 assert!(written == wanted || !refused.is_empty(), "{written:?} is not {wanted:?}");
                 assert!(
-                    rewrite::same_code("a.js", &written, &wanted).unwrap()
+                    fix::same_code("a.js", &written, &wanted).unwrap()
                         || written.contains("/*") != written.contains("*/")
                 );
             }

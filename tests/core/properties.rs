@@ -53,8 +53,7 @@ fn no_verdict_text_changes_a_code_token() {
                     Verdict { rewrite: text, ..Verdict::new(&comment.id, action, "") }
                 };
                 let text =
-                    rewrite::apply(&source, &comments, &comments.iter().zip(texts).map(verdict).collect::<Vec<_>>())
-                        .text;
+                    fix::apply(&source, &comments, &comments.iter().zip(texts).map(verdict).collect::<Vec<_>>()).text;
                 assert_eq!(code_of(&case.path, &text), code, "{}: {text:?}", case.id);
             },
         );

@@ -71,8 +71,7 @@ fn syn_reads_the_same_code_after_removing_and_rewriting() {
             ..Verdict::new(&comment.id, Action::Rewrite, "")
         };
         let rewrites: Vec<Verdict> = comments.iter().zip(AWKWARD.iter().cycle()).map(reword).collect();
-        let outcomes =
-            [give_all(&source, &comments, Action::Remove, None), rewrite::apply(&source, &comments, &rewrites)];
+        let outcomes = [give_all(&source, &comments, Action::Remove, None), fix::apply(&source, &comments, &rewrites)];
         for outcome in &outcomes {
             assert!(tokens(&outcome.text).as_ref() == Some(&code), "{} changed", path.display());
         }

@@ -10,7 +10,7 @@ use super::coverage;
 use super::parse::{Author, Parsed, Patterns, parse};
 use super::rules::Rulebook;
 use crate::system::failure::{Failure, Result};
-use crate::system::{self, files, paths};
+use crate::system::{files, paths};
 use crate::text::words::digest;
 
 pub const VARIABLE: &str = "TAMER_DIR";
@@ -132,7 +132,7 @@ impl Folder {
 
     fn read(&self) -> Result<String> {
         if let (Author::Project, Some(root)) = (self.author, self.path.parent()) {
-            return system::rules::read_whole(root, &format!("{FOLDER_NAME}/{RULES_FILE}"));
+            return crate::project::written_rules::read_whole(root, &format!("{FOLDER_NAME}/{RULES_FILE}"));
         }
         let file = self.rules_file();
         // Reading a pipe could block for ever.

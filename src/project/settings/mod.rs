@@ -19,8 +19,8 @@ pub use self::models::{ModelKey, Models};
 pub use self::schema::for_project_file as project_file_schema;
 pub use self::scopes::RuleScopes;
 pub use self::style::{RuleTable, Strictness, Style};
-use super::{files, paths};
 use crate::system::failure::{Failure, Result};
+use crate::system::{files, paths};
 
 pub const PROJECT_FILE: &str = ".comment-judge.toml";
 pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
