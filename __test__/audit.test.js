@@ -7,7 +7,7 @@ import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 
-const command = fileURLToPath(new URL("../target/release/comment-judge", import.meta.url));
+const command = fileURLToPath(new URL("../native/comment-judge", import.meta.url));
 
 function project(t, files, { git = true } = {}) {
   const home = mkdtempSync(join(tmpdir(), "audit-"));

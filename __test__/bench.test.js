@@ -8,7 +8,7 @@ import { after, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 
-const command = fileURLToPath(new URL("../target/release/comment-judge", import.meta.url));
+const command = fileURLToPath(new URL("../native/comment-judge", import.meta.url));
 const scenarios = fileURLToPath(new URL("../eval/scenarios", import.meta.url));
 const BRANCH = "refund_window_branch";
 const FILE = "src/refunds.mjs";

@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { checkout, command, Scratch } from "./support/scratch.js";
+import { checkout, command, Scratch, standalone } from "./support/scratch.js";
+import { assertSnapshot } from "./support/snapshot.js";
 
 const CLAUDE = `{
     // Mine.
@@ -89,7 +90,7 @@ test("an older entry is pinned anew with its options, and an edited skill is kep
 test("the hook outlasts our deadlines, follows an upgrade, survives the package's removal, and is silent for a teammate", async () => {
   const scratch = project();
   const packaged = scratch.path("../comment-judge");
-  fs.copyFileSync(command, packaged);
+  fs.copyFileSync(standalone, packaged);
   await scratch.start(packaged, ["init", "claude"], { env: { COMMENT_JUDGE_TIMEOUT_MS: "100000" } });
   const [hook] = JSON.parse(scratch.read(".claude/settings.json")).hooks.PreToolUse[0].hooks;
   assert.ok(hook.timeout > 200);
@@ -205,8 +206,9 @@ test("doctor fails on an installed command that answers but cannot start", () =>
   const scratch = project();
   scratch.run(["init", "claude"]);
   const installed = path.join(scratch.home, ".local/share/comment-judge/bin/comment-judge");
-  fs.rmSync(installed);
-  fs.copyFileSync(path.join(checkout, "native/comment-judge"), installed);
+  fs.rmSync(path.dirname(installed), { recursive: true });
+  fs.mkdirSync(path.dirname(installed));
+  fs.copyFileSync(command, installed);
   const { status, stdout } = doctor(scratch);
   assert.equal(status, 1);
   assert.match(stdout, /error: PreToolUse .*cannot start/);
@@ -214,7 +216,7 @@ test("doctor fails on an installed command that answers but cannot start", () =>
 });
 
 test("doctor passes the hooks of release 0.1.0, and says what init would add to them", () => {
-  const { stored } = JSON.parse(fs.readFileSync(new URL("cases/release-0.1.0.json", import.meta.url), "utf8"));
+  const { stored } = JSON.parse(fs.readFileSync(new URL("cases/released/c561838.json", import.meta.url), "utf8"));
   const scratch = project();
   scratch.run(["init", "claude"]);
   fs.rmSync(scratch.path(".claude"), { recursive: true });
@@ -296,11 +298,15 @@ const powershell = process.env.PATH.split(path.delimiter)
   .map((folder) => path.join(folder, "pwsh"))
   .find(fs.existsSync);
 
-test("Codex's line for Windows runs in PowerShell", { skip: !powershell && "pwsh is not on PATH" }, async () => {
+test("Codex's line for Windows has its expected text, and runs where PowerShell is installed", async () => {
   const scratch = project();
   scratch.env.HOME = path.join(scratch.base, "it's a [$home]");
   scratch.run(["init", "codex"]);
   const hooks = hooksOf(scratch, ".codex/hooks.json");
+  const lines = ["SessionStart", "PreToolUse"].map((event) => hooks[event][0].hooks[0].commandWindows);
+  assertSnapshot("codex-lines-for-windows", scratch, lines.join("\n"));
+  if (!powershell) return;
+
   const env = { COMMENT_JUDGE_BACKEND: "builtin", POWERSHELL_TELEMETRY_OPTOUT: "1", POWERSHELL_UPDATECHECK: "Off" };
   const run = async (event, fields) => {
     const input = JSON.stringify({ hook_event_name: event, cwd: scratch.dir, ...fields });

@@ -5,7 +5,10 @@ import path from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const checkout = fileURLToPath(new URL("../..", import.meta.url)).replace(/[\\/]$/, "");
-export const command = path.join(checkout, "target/release/comment-judge");
+/** The launcher that we ship, which runs the addon beside it. */
+export const command = path.join(checkout, "native/comment-judge");
+/** The executable that `cargo install` gives. */
+export const standalone = path.join(checkout, "target/release/comment-judge");
 
 const everything = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "comment-judge-test-")));
 process.on("exit", () => fs.rmSync(everything, { recursive: true, force: true, maxRetries: 3 }));
