@@ -1,12 +1,12 @@
-// After `check --fix`, a project still works and still passes its own checker.
+// After `check --fix`, a file has its expected text, and its project still passes its own checker.
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { ClaudeSession } from "./support/claude-session.js";
+import { ClaudeSession, CONTROL } from "./support/claude-session.js";
 import { checkout, command } from "./support/scratch.js";
 
-/** `npm test` installs these, so there a case that needs one may not be skipped. */
+/** `npm test` installs these, so there they must run. Any other checker runs where it is installed. */
 const INSTALLED_BY_NPM_TEST = /^(ruff|prettier|rustfmt|cargo) /;
 const CHECKER_FOLDERS = ["target/checkers/bin", "__test__/checkers/node_modules/.bin", "node_modules/.bin"];
 const PATH = [...CHECKER_FOLDERS.map((folder) => path.join(checkout, folder)), process.env.PATH].join(path.delimiter);
@@ -16,32 +16,47 @@ function casesIn(name) {
   return lines.filter(Boolean).map((line) => JSON.parse(line));
 }
 
-async function play(t, example) {
-  const files = { ...example.files, ...(example.before && { [example.path]: example.before }) };
-  const project = await ClaudeSession.start(t, { files, judge: example.judge });
-  // The checkers keep the real home folder, where rustup finds its toolchain.
-  const env = { ...process.env, PATH };
-  const runChecker = () => project.start("bash", ["-c", example.checker], { env });
-  project.write({ [example.path]: example.after });
-  let hasChecker = Boolean(example.checker);
-  if (hasChecker) {
-    const { status, stdout, stderr } = await runChecker();
-    const isRequired = process.env.COMMENT_JUDGE_CHECKERS && INSTALLED_BY_NPM_TEST.test(example.checker);
-    assert.ok(status === 0 || !isRequired, `the checker fails before any fix:\n${stdout}${stderr}`);
-    hasChecker = status === 0 && !stderr.includes("command not found");
-    if (!hasChecker && !example.expect) return t.skip(`\`${example.checker}\` is not installed, or fails beforehand`);
-    project.git("clean", "-fdqx");
-    project.write({ [example.path]: example.after });
-  }
+/** Whether the case's checker is installed here, and passes before the fix. */
+async function canCheck(project, example) {
+  if (!example.checker) return false;
+  const { status, stdout, stderr } = await runChecker(project, example);
+  const isRequired = process.env.COMMENT_JUDGE_CHECKERS && INSTALLED_BY_NPM_TEST.test(example.checker);
+  assert.ok(status === 0 || !isRequired, `the checker fails before any fix:\n${stdout}${stderr}`);
+  project.git("clean", "-fdqx");
+  return status === 0 && !stderr.includes("command not found");
+}
 
-  const fix = await project.start(command, [...(example.command ?? ["check"]), "--fix"]);
+/** The checkers keep the real home folder, where rustup finds its toolchain. */
+const runChecker = (project, { checker }) => project.start("bash", ["-c", checker], { env: { ...process.env, PATH } });
+
+/** A case that expects no change says why: the lines `faulted` without a fix, how many are `protected`, or the file is `skipped`. */
+async function assertWhyUnchanged(project, args, { path: file, faulted = [], protected: protectedCount = 0, skipped }) {
+  assert.ok(faulted.length > 0 || protectedCount > 0 || skipped, "the case does not show that its comment was seen");
+  const report = JSON.parse((await project.start(command, [...args, "--format", "json"])).stdout);
+  const findings = (report.comments ?? report.findings).filter(({ action }) => action !== "keep");
+  assert.deepEqual(
+    [findings.map(({ line }) => line), report.protected ?? 0, report.skipped.find(({ path }) => path === file)?.reason],
+    [faulted, protectedCount, skipped],
+  );
+}
+
+async function play(t, example) {
+  const { path: file, before, after, expect = after, command: args = ["check"] } = example;
+  const files = { ...example.files, ...(before && { [file]: before }) };
+  const project = await ClaudeSession.start(t, { files, judge: example.judge });
+  const hasChecker = await canCheck(project.write({ [file]: after }), example);
+  project.write({ [file]: after });
+  if (expect === after) await assertWhyUnchanged(project, args, example);
+
+  project.write({ "control.py": `${CONTROL}\nimport control\n` });
+  const fix = await project.start(command, [...args, "--fix"]);
   assert.ok(fix.status === 0 || fix.status === 1, `exit ${fix.status}: ${fix.stderr}`);
-  const text = project.read(example.path);
-  if (example.expect || !example.checker) assert.equal(text, example.expect ?? example.after);
-  if (hasChecker) {
-    const { status, stdout, stderr } = await runChecker();
-    assert.equal(status, 0, `the checker now fails on:\n${text}\n${stdout}${stderr}`);
-  }
+  assert.equal(project.read(file), expect);
+  assert.equal(project.read("control.py"), "import control\n");
+  fs.rmSync(project.path("control.py"));
+  if (!hasChecker) return;
+  const { status, stdout, stderr } = await runChecker(project, example);
+  assert.equal(status, 0, `the checker now fails:\n${stdout}${stderr}`);
 }
 
 for (const example of [...casesIn("projects.jsonl"), ...casesIn("settings-and-forms.jsonl")]) {

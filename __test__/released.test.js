@@ -4,53 +4,50 @@ import { test } from "node:test";
 import * as api from "../index.js";
 import { Scratch } from "./support/scratch.js";
 
-const release = JSON.parse(fs.readFileSync(new URL("cases/release-0.1.0.json", import.meta.url), "utf8"));
+const read = (commit) => JSON.parse(fs.readFileSync(new URL(`cases/released/${commit}.json`, import.meta.url), "utf8"));
+const [first, latest] = ["c561838", "7285a79"].map(read);
 
-function withStoredFiles() {
+function withStoredFiles({ stored }) {
   const scratch = new Scratch();
-  for (const [file, text] of Object.entries(release.stored))
+  for (const [file, text] of Object.entries(stored))
     scratch.write({ [file]: text.replaceAll("@PROJECT@", scratch.dir) });
   return scratch;
 }
 
 test("every released command, flag and export is still there", () => {
   const scratch = new Scratch();
-  for (const [command, flags] of Object.entries(release.flags)) {
+  for (const [command, flags] of Object.entries(latest.flags)) {
     const { status, stdout } = scratch.run([...command.split(" ").filter(Boolean), "--help"]);
     assert.deepEqual([command, status, flags.filter((flag) => !stdout.includes(flag))], [command, 0, []]);
   }
   const exported = new Map(Object.entries(api));
-  for (const name of release.exports) assert.equal(typeof exported.get(name), "function", name);
+  for (const name of latest.exports) assert.equal(typeof exported.get(name), "function", name);
 });
 
 test("every released JSON field is still printed", () => {
   const scratch = new Scratch().write({
     "a.py": "def f(n):\n    # Add one\n    n += 1\n    return n\n# @agent rename f\n",
   });
-  for (const [command, fields] of Object.entries(release.shapes)) {
+  for (const [command, fields] of Object.entries(latest.shapes)) {
     const report = JSON.parse(scratch.run(command.split(" ")).stdout);
     const isMissing = (field) => field.split(".").reduce((value, key) => value?.[key], report) === undefined;
     assert.deepEqual(fields.filter(isMissing), [], command);
   }
 });
 
-test("a released journal still undoes", () => {
-  const scratch = withStoredFiles();
-  const [{ id }] = JSON.parse(scratch.run(["last", "--json"]).stdout);
-  assert.equal(scratch.run(["undo", id]).status, 0);
-  assert.ok(scratch.read("a.py").includes("    # Add one\n    n += 1"));
-});
-
-test("a released log, settings file, and the guard's rules and hits still open", () => {
-  const scratch = withStoredFiles().write({ "legacy/b.py": "# Import os\nimport os\n" });
-  assert.match(scratch.run(["stats", "log.jsonl"]).stdout, /only says what the code/);
-  assert.match(scratch.run(["guard", "rules"]).stdout, /Use pnpm/);
-  assert.match(scratch.run(["guard", "hits"]).stdout, /git reset --hard/);
-  assert.match(scratch.run(["check"]).stdout, /Skipped .*legacy\/b\.py/);
-});
+for (const release of [first, latest]) {
+  test(`what ${release.commit} stored still opens`, () => {
+    const scratch = withStoredFiles(release);
+    for (const { what, command, file, has } of release.opens) {
+      const { status, stdout, stderr } = scratch.run(command);
+      assert.ok(status === 0 || status === 1, `${what}: ${stderr}`);
+      assert.ok((file ? scratch.read(file) : stdout).includes(has), what);
+    }
+  });
+}
 
 test("a hook line that a teammate committed works after init", async () => {
-  const scratch = withStoredFiles();
+  const scratch = withStoredFiles(first);
   const { command } = JSON.parse(scratch.read(".claude/settings.json")).hooks.PreToolUse[0].hooks[0];
   scratch.run(["init", "claude"]);
   const input = JSON.stringify({

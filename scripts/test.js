@@ -39,7 +39,8 @@ function installCheckers() {
 }
 
 const asBuilt = ["--release", "--locked", "--target", hostTarget()];
-const nodeTest = ["--test", "--test-reporter=spec"];
+const reporter = (/** @type {string} */ name) => [`--test-reporter=${name}`, "--test-reporter-destination=stdout"];
+const nodeTest = ["--test", ...reporter("spec"), ...reporter("./scripts/fail-on-skip.js")];
 /** @type {Record<string, () => void>} */
 const stages = {
   lint() {
@@ -60,7 +61,8 @@ const stages = {
   // Last, because it replaces the optimised build, which a test in `e2e` would have to compile again.
   rust() {
     // Optimising our own crate would take longer than its tests do.
-    run("cargo", ["test", ...asBuilt, "--config", "profile.release.package.comment-judge.opt-level=0"]);
+    const unoptimised = ["--config", "profile.release.package.comment-judge.opt-level=0"];
+    run("cargo", ["test", ...asBuilt, ...unoptimised, "--", "--include-ignored"]);
   },
 };
 

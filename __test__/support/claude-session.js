@@ -2,15 +2,19 @@ import fs from "node:fs";
 import http from "node:http";
 import { command, Scratch } from "./scratch.js";
 
+/** Every judge removes this comment, so a test can show that fixes were written. */
+export const CONTROL = "# Import control";
+
 /** A judge on loopback. It gives `action` to the comments that hold `target` and keeps the rest, or sends `raw` cut off. */
 async function startJudge(test, { action, rewrite = "", target = "", raw, status = 200 }, requests) {
   const server = http.createServer(async (request, response) => {
     const body = Buffer.concat(await request.toArray()).toString();
     requests.push(body);
     const { comments = [] } = JSON.parse(JSON.parse(body).messages.at(-1).content);
+    const actionFor = (comment) => (comment.includes(target) ? action : "keep");
     const verdicts = comments.map(({ id, comment }) => ({
       id,
-      action: comment.includes(target) ? action : "keep",
+      action: comment === CONTROL ? "remove" : actionFor(comment),
       reason: "Scripted.",
       rewrite,
     }));

@@ -48,12 +48,8 @@ fn stretch() -> impl Strategy<Value = String> {
     ]
 }
 
-/// Does nothing unless the test below starts it.
-#[test]
-#[ignore = "the child process of `no_text_crashes_a_grammar`"]
-fn parse_in_child() {
-    let (Ok(name), Ok(last_input)) = (std::env::var(LANGUAGE), std::env::var(LAST_INPUT)) else { return };
-    let language = Language::named(&name).unwrap();
+fn parse_awkward_texts(name: &str, last_input: &str) {
+    let language = Language::named(name).unwrap();
     let mut heads = vec![String::new()];
     let samples = cases::all().into_iter().filter(|case| Language::from_path(&case.path) == Some(language));
     heads.extend(samples.map(|case| case.after));
@@ -61,7 +57,7 @@ fn parse_in_child() {
     check(rounds(12), text, |(sample, at, stretches)| {
         let (head, tail) = sample.split_at(sample.floor_char_boundary(at.index(sample.len() + 1)));
         let text = [head, &stretches.concat(), if stretches.len() == 2 { "" } else { tail }].concat();
-        std::fs::write(&last_input, &text).unwrap();
+        std::fs::write(last_input, &text).unwrap();
         if let Ok(source) = Source::parse_as(language, "a", text, &Policy::default()) {
             let mut comments = syntax::all_comments(&source);
             comments.truncate(2);
@@ -71,13 +67,17 @@ fn parse_in_child() {
     });
 }
 
+/// Starts itself again for each language, since a crash in C ends the process.
 #[test]
 fn no_text_crashes_a_grammar() {
+    if let (Ok(name), Ok(last_input)) = (std::env::var(LANGUAGE), std::env::var(LAST_INPUT)) {
+        return parse_awkward_texts(&name, &last_input);
+    }
     let mut crashes = Vec::new();
     for language in ALL {
         let last_input = tempfile::NamedTempFile::new().unwrap();
         let mut child = Command::new(std::env::current_exe().unwrap());
-        child.args(["--exact", "crashes::parse_in_child", "--ignored"]);
+        child.args(["--exact", "crashes::no_text_crashes_a_grammar"]);
         let output = child.env(LANGUAGE, language.to_string()).env(LAST_INPUT, last_input.path()).output().unwrap();
         if !output.status.success() || last_input.as_file().metadata().unwrap().len() == 0 {
             let (_, kept) = last_input.keep().unwrap();
