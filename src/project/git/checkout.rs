@@ -23,6 +23,6 @@ pub fn main_checkout(root: &Path) -> PathBuf {
 /// Whether git keeps `file` out of commits. False outside a repository.
 pub fn is_ignored(file: &Path) -> bool {
     let root = paths::project_root(file.parent().unwrap_or(file));
-    let args = ["-c", "core.fsmonitor=false", "check-ignore", "--", &paths::relative(&root, file)];
+    let args = ["check-ignore", "--", &paths::relative(&root, file)];
     !run_offline(&root, &args, "", Instant::now() + ANSWER_TIME).is_empty()
 }

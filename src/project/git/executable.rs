@@ -21,7 +21,8 @@ pub fn is_installed() -> bool {
 
 fn command(folder: &Path, args: &[&str]) -> Command {
     let mut git = Command::new("git");
-    git.args(["-c", "core.quotePath=false"]).args(args).current_dir(folder);
+    // A repository's settings can name a program as its file monitor, which reading the index would run.
+    git.args(["-c", "core.quotePath=false", "-c", "core.fsmonitor=false"]).args(args).current_dir(folder);
     git.env("GIT_OPTIONAL_LOCKS", "0").env("GIT_TERMINAL_PROMPT", "0").env("LC_ALL", "C");
     git
 }
@@ -143,8 +144,7 @@ impl RepositoryAccess for Executable {
     }
 
     fn tracked(&self) -> Result<Vec<String>> {
-        // A repository's settings can name a program as its file monitor, which reading the index would run.
-        let listing = self.text(&["-c", "core.fsmonitor=false", "ls-files", "-z"])?;
+        let listing = self.text(&["ls-files", "-z"])?;
         Ok(listing.split_terminator('\0').map(str::to_owned).collect())
     }
 
