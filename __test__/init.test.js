@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
@@ -336,4 +337,19 @@ test("of two hooks that get the same prompt from Codex, one answers, and the nex
     const answers = await Promise.all([send(turn), send(turn)]);
     assert.equal(answers.filter((answer) => Object.keys(answer).length > 0).length, 1, turn);
   }
+});
+
+test("init --remove --global offers to delete the state, and does so only on a yes", async () => {
+  const scratch = new Scratch();
+  await scratch.hook("claude", { hook_event_name: "UserPromptSubmit", prompt: "Mind the yellow canary" });
+  const isStored = () => spawnSync("grep", ["-rq", "yellow canary", scratch.home]).status === 0;
+  const remove = ["init", "claude", "--remove", "--global"];
+  const answer = (input) =>
+    scratch.start("python3", ["-c", "import pty, sys; pty.spawn(sys.argv[1:])", command, ...remove], { input });
+
+  assert.match(scratch.run(remove, { input: "y\n" }).stdout, /are in .*state\/comment-judge\.\nTo delete them/);
+  assert.match((await answer("\n")).stdout, /Delete them\? \[y\/N\]/);
+  assert.ok(isStored());
+  await answer("y\n");
+  assert.ok(!isStored());
 });

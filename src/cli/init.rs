@@ -1,3 +1,7 @@
+use std::io::IsTerminal;
+use std::path::PathBuf;
+
+use super::output::agrees;
 use super::{Exit, cwd, print, warn};
 use crate::hosts;
 use crate::hosts::setup::{self, Installer, Level};
@@ -50,5 +54,27 @@ pub fn run(args: Args) -> Result<Exit> {
         .concat()
     };
     lines.iter().for_each(|line| print(&format!("{}\n", printable_line(line))));
+    if args.remove && args.global {
+        offer_to_delete_state()?;
+    }
     Ok(Exit::Clean)
+}
+
+fn offer_to_delete_state() -> Result<()> {
+    let holds_anything = |folder: &PathBuf| folder.read_dir().is_ok_and(|mut entries| entries.next().is_some());
+    let stored = [paths::state_folder().ok(), paths::cache_folder()].into_iter().flatten().filter(holds_anything);
+    let folders = setup::without_repeats(stored);
+    if folders.is_empty() {
+        return Ok(());
+    }
+    let named: Vec<String> = folders.iter().map(|folder| printable_line(&folder.to_string_lossy())).collect();
+    print(&format!("Copies of your code, prompts and changes, which `undo` needs, are in {}.\n", named.join(" and ")));
+    if !std::io::stdin().is_terminal() {
+        print("To delete them, run this again in a terminal, or delete those folders.\n");
+    } else if agrees("Delete them?") {
+        for folder in folders {
+            std::fs::remove_dir_all(&folder).map_err(|error| Failure::file("delete", &folder, error))?;
+        }
+    }
+    Ok(())
 }

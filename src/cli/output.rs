@@ -104,3 +104,11 @@ pub fn progress_bar(what: &str, length: usize) -> ProgressBar {
         ProgressStyle::with_template("{msg} {bar:30} {pos}/{len}").unwrap_or_else(|_| ProgressStyle::default_bar());
     ProgressBar::new(length as u64).with_style(style).with_message(what.to_owned())
 }
+
+/// Puts a question to the person at the terminal. Anything but a yes is a no.
+pub fn agrees(question: &str) -> bool {
+    print_error(&format!("{question} [y/N] "));
+    let mut answer = String::new();
+    let _ = std::io::stdin().read_line(&mut answer);
+    matches!(answer.trim().to_lowercase().as_str(), "y" | "yes")
+}
