@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
+import https from "node:https";
 import { test } from "node:test";
 import { byWording, ScriptedModel } from "../e2e/support/model.js";
 import { command, Scratch, until } from "./support/scratch.js";
@@ -116,6 +117,69 @@ test("a 400 is sent again only where another format could cure it", async (t) =>
     assert.deepEqual([status, formatsAsked(model)], [advice ? 2 : 1, formats], text);
     if (advice) assert.match(stderr, advice);
   }
+});
+
+test("an empty answer is asked for again in plain text, and a 402 again with an output limit", async (t) => {
+  const { model, check } = await setUp(t);
+  const onlyReasoning = { choices: [{ message: { content: "", reasoning_content: "{}" }, finish_reason: "stop" }] };
+  model.judge = (prompt, { body }) => (body.response_format ? { body: onlyReasoning } : byWording(prompt));
+  assert.deepEqual([(await check("--no-cache")).status, formatsAsked(model)], [1, ["json_schema", "text"]]);
+
+  model.judge = (prompt, { body }) => (body.max_tokens ? byWording(prompt) : { status: 402, text: "Add credits" });
+  assert.deepEqual((await check("--no-cache")).actions, ["remove", "remove"]);
+});
+
+test("an account without credit is not asked again, and an error in a list is read", async (t) => {
+  const { model, check } = await setUp(t);
+  const error = { message: "Invalid model" };
+  for (const [answer, message, requests] of [
+    [{ status: 429, code: "insufficient_quota", text: "Over quota" }, /429: Over quota; add credit/, 1],
+    [{ status: 402, text: "No credit" }, /402: No credit; add credit/, 2],
+    [{ status: 400, body: [{ error }] }, /400: Invalid model;/, 1],
+    [{ status: 400, body: { errors: [error] } }, /400: Invalid model;/, 1],
+  ]) {
+    Object.assign(model, { judge: () => answer, judgeRequests: [] });
+    assert.match((await check()).stderr, message);
+    assert.equal(model.judgeRequests.length, requests);
+  }
+});
+
+test("a server is trusted if the system's certificate store vouches for it", async (t) => {
+  const { scratch, check } = await setUp(t);
+  const [key, cert] = [scratch.path("../key.pem"), scratch.write({ "../store/README": "" }).path("../store/cert.pem")];
+  const subject = "-subj /CN=test -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE".split(" ");
+  await scratch.start("openssl", [
+    "req",
+    "-x509",
+    "-newkey",
+    "ed25519",
+    "-nodes",
+    ...subject,
+    "-keyout",
+    key,
+    "-out",
+    cert,
+  ]);
+  const server = https.createServer({ key: scratch.read(key), cert: scratch.read(cert) }, (request, response) =>
+    request.resume().on("end", () => response.writeHead(401).end("Reached")),
+  );
+  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+  t.after(() => server.close());
+  scratch.env.COMMENT_JUDGE_ENDPOINT = `https://127.0.0.1:${server.address().port}/v1`;
+
+  assert.match((await check()).stderr, /cannot be reached: .*certificate/);
+  scratch.env.SSL_CERT_DIR = scratch.path("../store");
+  assert.match((await check()).stderr, /answered 401: Reached/);
+});
+
+test("no command runs the program that a repository names as its file monitor", () => {
+  const scratch = new Scratch({ "a/a.js": "a();\n", "b/b.js": "b();\n" });
+  scratch.git("sparse-checkout", "set", "--sparse-index", "a");
+  scratch.git("config", "core.fsmonitor", `touch ${scratch.base}/ran #`);
+  scratch.write({ "a/a.js": `// See \`removedHelper()\` in b/gone.js.\n${CODE}` });
+  for (const args of [["check"], ["check", "--staged"], ["audit", "--all"]])
+    assert.notEqual(scratch.run(args).status, 2);
+  assert.equal(scratch.read("../ran"), undefined);
 });
 
 test("a strict endpoint is given a schema that requires every field", async (t) => {

@@ -19,7 +19,7 @@ export const call = (name, input) => ({ name, input });
 /**
  * A model on loopback that plays both the agent and the judge.
  * The agent takes `steps` in turn: a call, a list of calls, text that ends the turn, or a function of its request that gives one.
- * `judge(prompt, request)` gives `{ json }`, `{ text }` or `{ status, text, code }`, or never resolves.
+ * `judge(prompt, request)` gives `{ json }`, `{ text }` or `{ status, text, code }` or `{ status, body }`, or never resolves.
  */
 export class ScriptedModel {
   steps = [];
@@ -75,11 +75,12 @@ export class ScriptedModel {
     response.on("close", () => (request.closed = true));
     let turn = { text: "Done." };
     if (
-      tools.some((name) => ["bash", "shell", "Bash", "apply_patch", "exec_command"].includes(name)) &&
+      tools.some((name) => ["bash", "shell", "Bash", "apply_patch", "exec_command", "exec"].includes(name)) &&
       !this.isJudging(request)
     )
       turn = await this.#act(request);
     else if (this.isJudging(request)) turn = await this.#rule(request);
+    if (turn.body) return response.writeHead(turn.status ?? 200).end(JSON.stringify(turn.body));
     if (turn.status)
       return response
         .writeHead(turn.status, { "content-type": "application/json", ...turn.headers })

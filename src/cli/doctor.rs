@@ -11,7 +11,7 @@ use crate::text::escape::printable_line;
 Sends one sample comment to the back end. Exits 1 unless an edit made from this folder would be judged.
 
 Example:
-  comment-judge doctor --backend openai --endpoint http://localhost:11434/v1 --model qwen3")]
+  comment-judge doctor --backend openai --endpoint http://localhost:11434/v1 --model qwen3:4b-instruct")]
 pub struct Args {
     #[command(flatten)]
     judge: JudgeFlags,

@@ -1,11 +1,11 @@
 //! Any endpoint that speaks OpenAI's chat completions: Ollama, llama.cpp, OpenRouter and the like.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
-use ureq::tls::{Certificate, PemItem, RootCerts, TlsConfig};
+use ureq::tls::{Certificate, TlsConfig};
 
 use super::json::json_in_cut_off;
 use super::response::Response;
@@ -13,11 +13,12 @@ use super::{Model, Reply, Request, json_in, program};
 use crate::models::batches::Capacity;
 use crate::project::settings::{ModelKey, Settings};
 use crate::system::failure::{Failure, Result};
-use crate::system::paths;
 use crate::text::secrets;
 
 const MOST_RETRIES: u32 = 3;
 const FIRST_BACKOFF: Duration = Duration::from_millis(400);
+/// Room for a full batch of verdicts, for a server that wants a limit.
+const OUTPUT_LIMIT: u64 = 4096;
 
 /// Ways to ask for JSON, from the one that binds a model most to the one that every server takes.
 const FORMATS: [Format; 3] = [Format::Schema, Format::AnyJson, Format::Text];
@@ -50,12 +51,20 @@ pub struct OpenAi {
     endpoint: Endpoint,
     capacity: Capacity,
     format: AtomicUsize,
+    /// Without a limit, OpenRouter wants credit for the longest answer that the model could give.
+    needs_output_limit: AtomicBool,
     agent: OnceLock<ureq::Agent>,
 }
 
 impl OpenAi {
     pub fn new(endpoint: Endpoint) -> Self {
-        Self { endpoint, capacity: Capacity::default(), format: AtomicUsize::new(0), agent: OnceLock::new() }
+        Self {
+            endpoint,
+            capacity: Capacity::default(),
+            format: AtomicUsize::new(0),
+            needs_output_limit: AtomicBool::new(false),
+            agent: OnceLock::new(),
+        }
     }
 
     pub fn from_settings(settings: &Settings) -> Result<Self> {
@@ -89,7 +98,7 @@ impl OpenAi {
             "stream": false,
             "model": self.endpoint.model,
             "temperature": if refused.temperature { None } else { self.endpoint.temperature },
-            limit: self.endpoint.max_tokens,
+            limit: self.endpoint.max_tokens.or(self.needs_output_limit.load(Ordering::Relaxed).then_some(OUTPUT_LIMIT)),
             "response_format": match format {
                 Format::Schema => json!({"type": "json_schema", "json_schema": {"name": "answer", "strict": true, "schema": request.strict_schema()}}),
                 Format::AnyJson => json!({"type": "json_object"}),
@@ -139,6 +148,7 @@ impl OpenAi {
 
     fn rejection(&self, response: &Response) -> Failure {
         self.failure(&format!("answered {}", response.status), response.message()).help(match response.status {
+            _ if response.is_out_of_credit() => "add credit to that account, or choose another `backend`",
             400 | 413 | 422 if response.says_too_long() => "set `contextTokens` to the size of the model's context",
             401 | 403 => "check `apiKey` or COMMENT_JUDGE_API_KEY",
             404 => "check `model`, and that `endpoint` ends in /v1",
@@ -164,13 +174,7 @@ impl OpenAi {
         if choice["finish_reason"] == "content_filter" {
             return Err(self.failure("refused to judge", "content filter"));
         }
-        let text = match &choice["message"]["content"] {
-            Value::Array(parts) => {
-                let said = parts.iter().filter(|part| part["type"] != "reasoning" && part["type"] != "thinking");
-                said.filter_map(|part| part["text"].as_str()).collect()
-            }
-            content => content.as_str().unwrap_or_default().to_owned(),
-        };
+        let text = response.text();
         let found = if choice["finish_reason"] == "length" { json_in_cut_off(&text) } else { json_in(&text) };
         let answer = found.map_err(|failure| match choice["finish_reason"].as_str() {
             Some("length") => self
@@ -205,10 +209,16 @@ impl Model for OpenAi {
             let blames = |field: &str| body.get(field).is_some() && response.body.contains(field);
             let has_plainer_format = format + 1 < FORMATS.len();
             match response.status {
+                // Under a schema, LM Studio files the whole answer of a model that reasons as its reasoning.
+                200..=299 if has_plainer_format && response.ends_with_nothing_said() => format = FORMATS.len() - 1,
                 200..=299 => {
                     self.format.store(format, Ordering::Relaxed);
                     return self.reply(&response);
                 }
+                402 if body.get("max_tokens").is_none() && !refused.max_tokens => {
+                    self.needs_output_limit.store(true, Ordering::Relaxed);
+                }
+                _ if response.is_out_of_credit() => return Err(self.rejection(&response)),
                 400 | 422 if blames("max_tokens") => refused.max_tokens = true,
                 400 | 422 if blames("temperature") => refused.temperature = true,
                 400 | 404 | 422 | 500 | 501 if has_plainer_format && response.names_format() => format += 1,
@@ -245,10 +255,10 @@ fn is_ollama(host: &str) -> bool {
 fn agent(url: &str) -> ureq::Agent {
     let mut tls =
         TlsConfig::builder().unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
-    if let Some(pem) = paths::variable("SSL_CERT_FILE").and_then(|file| std::fs::read(file).ok()) {
-        let roots = ureq::tls::parse_pem(&pem)
-            .filter_map(|item| if let Ok(PemItem::Certificate(root)) = item { Some(root) } else { None });
-        tls = tls.root_certs(RootCerts::new_with_certs(&roots.collect::<Vec<Certificate>>()));
+    // Where the system has no store, as in a bare container, the roots that are built in stay.
+    let system = if url.starts_with("https://") { rustls_native_certs::load_native_certs().certs } else { Vec::new() };
+    if !system.is_empty() {
+        tls = tls.root_certs(system.iter().map(|root| Certificate::from_der(root).to_owned()).into());
     }
     let mut config = ureq::Agent::config_builder().http_status_as_error(false).max_redirects(0).tls_config(tls.build());
     // Code meant for a local model must not leave the machine through a proxy named in the environment.

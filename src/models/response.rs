@@ -44,8 +44,36 @@ impl Response {
         response
     }
 
+    /// Google puts the whole body in a list, and other servers their errors.
     pub fn error(&self) -> &Value {
-        if self.json["error"].is_null() { &self.json["choices"][0]["error"] } else { &self.json["error"] }
+        let places = ["/error/0", "/error", "/errors/0", "/0/error", "/choices/0/error"];
+        let mut found = places.iter().filter_map(|place| self.json.pointer(place));
+        found.find(|error| !error.is_null()).unwrap_or(&Value::Null)
+    }
+
+    /// What the model wrote, without its reasoning.
+    pub fn text(&self) -> String {
+        match &self.json["choices"][0]["message"]["content"] {
+            Value::Array(parts) => {
+                let said = parts.iter().filter(|part| part["type"] != "reasoning" && part["type"] != "thinking");
+                said.filter_map(|part| part["text"].as_str()).collect()
+            }
+            content => content.as_str().unwrap_or_default().to_owned(),
+        }
+    }
+
+    /// Whether the model stopped by itself, with neither an answer nor a refusal.
+    pub fn ends_with_nothing_said(&self) -> bool {
+        let choice = &self.json["choices"][0];
+        let has_refused = choice["message"]["refusal"].as_str().is_some_and(|refusal| !refusal.is_empty());
+        let has_stopped =
+            choice["message"].is_object() && choice["finish_reason"].as_str().is_none_or(|why| why == "stop");
+        has_stopped && !has_refused && self.text().trim().is_empty()
+    }
+
+    /// OpenAI says so under 429, which otherwise means to wait.
+    pub fn is_out_of_credit(&self) -> bool {
+        self.status == 402 || ["code", "type"].iter().any(|field| self.error()[field] == "insufficient_quota")
     }
 
     fn carried_status(&self) -> Option<u16> {
