@@ -12,7 +12,8 @@ function lend(api, unwrap) {
   return async ({ method, args, quiet }) => {
     const [group, name] = method.split(".");
     try {
-      return unwrap(await api[group][name](args));
+      const member = api[group];
+      return member?.[name] && unwrap(await member[name](args));
     } catch (error) {
       if (!quiet) throw error;
     }

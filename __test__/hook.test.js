@@ -238,3 +238,51 @@ test("a token in the user's prompt is not stored", async () => {
   const files = fs.readdirSync(state, { recursive: true }).filter((file) => file.endsWith(".json"));
   assert.match(files.map((file) => scratch.read(`${state}/${file}`)).join(), /Deploy with \[masked\], please/);
 });
+
+test("another host that runs Claude Code's hooks gets no change, model call, denial or state", async (t) => {
+  const rule = { id: "r", name: "Ask", trigger: { tool: ["*"], condition: "always" }, instruction: "Ask the user." };
+  const [scratch, model] = await withModel(t, { ".tamer/rules.json": JSON.stringify({ rules: [rule] }) });
+  const write = { tool_name: "Write", tool_input: { file_path: "a.js", content: noisy() } };
+  const shell = { tool_name: "Bash", tool_input: { command: "generate > b.js" } };
+  const timestamp = "2026-01-01T00:00:00.000Z";
+  for (const [host, fields, env] of [
+    ["Copilot CLI", { timestamp }, { COPILOT_CLI: "1" }],
+    [
+      "Copilot CLI under Claude Code",
+      { timestamp },
+      { COPILOT_CLI: "1", CLAUDECODE: "1", CLAUDE_CODE_SESSION_ID: "outer" },
+    ],
+    ["Cursor", { hook_event_name: "preToolUse", cursor_version: "3" }],
+    ["Devin", {}, { DEVIN_PROJECT_DIR: scratch.dir }],
+    ["Grok Build", { hook_event_name: undefined, hookEventName: "pre_tool_use" }],
+    ["VS Code", { timestamp, transcript_path: `${scratch.tmp}/transcripts/session.jsonl` }],
+  ]) {
+    const send = async (hook_event_name, event) =>
+      assert.deepEqual(await scratch.hook("claude", { hook_event_name, ...event, ...fields }, env), {}, host);
+    await send("SessionStart");
+    await send("UserPromptSubmit", { prompt: "Go" });
+    await send("PreToolUse", write);
+    await send("PreToolUse", shell);
+    scratch.write({ "b.js": noisy(`use${host.length}`) });
+    await send("PostToolUse", shell);
+    await send("Stop");
+    assert.equal(scratch.read("b.js"), noisy(`use${host.length}`), host);
+  }
+  assert.deepEqual([model.judgeRequests, fs.readdirSync(scratch.home), fs.readdirSync(scratch.tmp)], [[], [], []]);
+
+  scratch.run(["init", "claude"]);
+  const { stdout } = scratch.run(["doctor", "--backend", "builtin"], { env: { PATH: "/usr/bin:/bin" } });
+  assert.match(stdout, /Copilot CLI, Cursor, .* no edit is judged/);
+});
+
+test("an older Claude Code in such a host's terminal is known by its transcript", async () => {
+  const scratch = project();
+  const event = {
+    hook_event_name: "PreToolUse",
+    transcript_path: `${scratch.home}/.claude/projects/project/session.jsonl`,
+    tool_name: "Write",
+    tool_input: { file_path: "a.js", content: noisy() },
+  };
+  const answer = await scratch.hook("claude", event, { COPILOT_CLI: "1" });
+  assert.equal(answer.hookSpecificOutput.updatedInput.content, loop());
+});

@@ -1,8 +1,6 @@
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { describe, test } from "node:test";
-import { command, Scratch, until } from "../__test__/support/scratch.js";
+import { command, Scratch } from "../__test__/support/scratch.js";
 import { Claude, Codex, DUMMY_KEY, patch } from "./support/hosts.js";
 import { byWording, call, ScriptedModel } from "./support/model.js";
 import { OPENCODES } from "./support/opencode.js";
@@ -80,10 +78,11 @@ describe("Codex", () => {
     );
   });
 
-  test("a server's session is judged with its stored key, unless a profile could have changed its provider", async (t) => {
+  test("with Codex as the `backend`, a server's session is judged with its stored key, unless a profile could have changed its provider", async (t) => {
     const { host, other, edit } = await codex(t);
     edit("config.toml", (text) => text.replace(/env_key.*/, "requires_openai_auth = true"));
     edit("auth.json", () => JSON.stringify({ OPENAI_API_KEY: "dummy-stored-key" }));
+    host.env.COMMENT_JUDGE_BACKEND = "codex";
     host.env.CODEX_API_KEY = "dummy-key-that-only-exec-reads";
     await host.askWithApprovals("Go", [add("a.js")], "accept");
     assertJudgedAt(host.model, "Bearer dummy-stored-key");
@@ -93,6 +92,21 @@ describe("Codex", () => {
     await host.askWithApprovals("Go", [add("b.js")], "accept");
     assert.deepEqual([host.model.judgeRequests.length, other.judgeRequests.length], [1, 0]);
     assert.deepEqual([host.read("b.js"), JSON.parse(host.read("../log")).judge], [CODE, "builtin"]);
+  });
+
+  test("Codex's own terminal is judged by a model, though it runs in a background server", async (t) => {
+    const { host, edit } = await codex(t);
+    edit("config.toml", (text) => text.replace(/^model = .*/, ""));
+    const trust = ({ key, currentHash }) => `[hooks.state.${JSON.stringify(key)}]\ntrusted_hash = "${currentHash}"`;
+    const trusted = (await host.listHooks(".")).map(trust);
+    edit("config.toml", (text) => [text, ...trusted].join("\n"));
+    host.model.steps = [call("exec", `await tools.apply_patch(${JSON.stringify(add("a.js").input)})`)];
+    try {
+      await host.inTerminal(["Go"], () => host.read("a.js"));
+    } finally {
+      await host.stopBackgroundServer();
+    }
+    assertJudgedAt(host.model, `Bearer ${DUMMY_KEY}`);
   });
 
   test("on the default model the judge gets no tool, and starts no MCP server, whatever its name", async (t) => {
@@ -135,18 +149,7 @@ describe("Claude Code", () => {
     const host = await claude(t);
     host.model.steps = [write(host, "a.js")];
     // Only a session in a terminal heeds the user's answer.
-    const inTerminal = ["-c", "import pty, sys; pty.spawn(sys.argv[1:])"];
-    const session = spawn("python3", [...inTerminal, "claude", "--permission-mode", "acceptEdits", "Go"], {
-      cwd: host.dir,
-      env: { ...host.env, TERM: "xterm" },
-      stdio: ["pipe", "ignore", "ignore"],
-    });
-    try {
-      await until(() => host.read("a.js"), "the edit");
-    } finally {
-      session.kill();
-      await once(session, "exit");
-    }
+    await host.inTerminal(["--permission-mode", "acceptEdits", "Go"], () => host.read("a.js"));
     assertJudgedAt(host.model, STORED);
 
     await host.write({ "b.js": NOISY }).start(command, ["check", "--backend", "claude"]);

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import { test } from "node:test";
 import { command } from "../__test__/support/scratch.js";
 import { Claude, DUMMY_KEY } from "./support/hosts.js";
@@ -127,4 +128,15 @@ test("doctor runs the hooks and the real judge", async (t) => {
   const { status, stdout } = await host.init().start(command, ["doctor"]);
   assert.equal(status, 0, stdout);
   assert.match(stdout, /ok: PreToolUse answered[\s\S]*ok: claude haiku judged a sample comment in \d+ ms: remove/);
+});
+
+test("a claude that is not on PATH judges, without thinking, also in another host's terminal", async (t) => {
+  const { host, write } = await claude(t);
+  Object.assign(host.init().env, { CLAUDE_CODE_EFFORT_LEVEL: "max", COPILOT_CLI: "1", DEVIN_PROJECT_DIR: host.dir });
+  fs.rmSync(`${host.base}/bin/claude`);
+  await host.ask("Go", [write("a.js", noisy("a"))]);
+
+  assert.equal(host.read("a.js"), "let a = 1;\n");
+  const [{ body }] = host.model.judgeRequests;
+  assert.deepEqual([body.thinking, body.output_config.effort], [undefined, "low"]);
 });

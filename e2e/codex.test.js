@@ -107,3 +107,15 @@ test("with our hook on, Codex still asks the user about a patch, and their answe
     assert.deepEqual([asked, shown, host.read("a.js")], [1, ["let a = 1;\n"], written]);
   }
 });
+
+test("in code mode, a patch that a script applies is judged, by a codex that is not on PATH", async (t) => {
+  const host = (await Codex.start(t)).init();
+  const config = `${host.home}/.codex/config.toml`;
+  host.write({ [config]: host.read(config).replace(/^model = .*/, "") });
+  fs.rmSync(`${host.base}/bin/codex`);
+  await host.ask("Go", [call("exec", `await tools.apply_patch(${JSON.stringify(patch(...addNoisy("a.js", "a")))})`)]);
+
+  assert.ok(!host.model.agentRequests[0].tools.includes("apply_patch"));
+  assert.deepEqual([host.read("a.js"), host.model.judgeRequests.length], ["let a = 1;\n", 1]);
+  assert.match(host.model.told, /removed `\/\/ Set the value`/);
+});

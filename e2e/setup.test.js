@@ -29,7 +29,8 @@ async function edit(host, cwd = ".") {
   return { ...run, text: host.read(file) };
 }
 
-const doctor = (host, cwd = ".") => host.start(command, ["doctor"], { cwd });
+const doctor = (host, cwd = ".", env = {}) =>
+  host.start(command, ["doctor"], { cwd, env: { COMMENT_JUDGE_TRIAGE: undefined, ...env } });
 
 async function assertJudged(host, cwd) {
   const [{ text }, { status, stdout }] = [await edit(host, cwd), await doctor(host, cwd)];
@@ -272,4 +273,10 @@ test("opencode 1 loads the old plugin beside us, and init and doctor say so", as
   changeJson(host, usersFile(host, "opencode.json"), { plugin: [old.folder] });
   assert.match(init(host, "."), /to do: .* lists .*opencode-plugin-comment-judge as well as comment-judge/);
   assert.deepEqual([(await edit(host)).text, old.wasLoaded(), (await doctor(host)).status], [CODE, true, 1]);
+});
+
+test("opencode 2: doctor fails on a variable that its running service would not get", async (t) => {
+  const { status, stdout } = await doctor(await Opencode2.start(t), ".", { COMMENT_JUDGE_BACKEND: "builtin" });
+  assert.equal(status, 1);
+  assert.match(stdout, /error: COMMENT_JUDGE_BACKEND does not reach opencode 2's service/);
 });

@@ -1,8 +1,9 @@
 import { spawn } from "node:child_process";
+import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
 import { createInterface } from "node:readline";
-import { checkout, Scratch } from "../../__test__/support/scratch.js";
+import { checkout, Scratch, until } from "../../__test__/support/scratch.js";
 import { ScriptedModel } from "./model.js";
 
 const modules = path.join(checkout, "e2e/node_modules");
@@ -52,6 +53,21 @@ export class Host extends Scratch {
   ask(prompt, steps = [], flags = []) {
     this.model.steps = steps;
     return this.start(this.executable, this.args(prompt, flags));
+  }
+
+  /** Runs the host as a person at a terminal does, until `isDone()`. */
+  async inTerminal(args, isDone) {
+    const session = spawn("python3", ["-c", "import pty, sys; pty.spawn(sys.argv[1:])", this.name, ...args], {
+      cwd: this.dir,
+      env: { ...this.env, TERM: "xterm" },
+      stdio: ["pipe", "ignore", "ignore"],
+    });
+    try {
+      await until(isDone, "the session in the terminal");
+    } finally {
+      session.kill();
+      await once(session, "exit");
+    }
   }
 }
 
@@ -117,6 +133,13 @@ export class Codex extends Host {
     return { send, messages: read(), end: () => server.stdin.end() };
   }
 
+  /** Also ends the server's updater, which `stop` leaves running. */
+  async stopBackgroundServer() {
+    const updater = this.read(`${this.home}/.codex/app-server-daemon/daemon-updater.pid`);
+    await this.start(this.executable, ["app-server", "daemon", "stop"]);
+    if (updater) process.kill(JSON.parse(updater).pid);
+  }
+
   async listHooks(cwd) {
     const { send, messages, end } = this.#appServer();
     send({ id: "hooks", method: "hooks/list", params: { cwds: [this.path(cwd)] } });
@@ -130,7 +153,7 @@ export class Codex extends Host {
   }
 
   /** One turn through the app server, which unlike `exec` can ask the user. Gives how often it asked, and what it showed. */
-  async askWithApprovals(prompt, steps, decision) {
+  async askWithApprovals(prompt, steps, decision, config = {}) {
     this.model.steps = steps;
     const { send, messages, end } = this.#appServer();
     const seen = { asked: 0, shown: [], hookMessages: [] };
@@ -140,7 +163,7 @@ export class Codex extends Host {
           cwd: this.dir,
           approvalPolicy: "on-request",
           sandbox: "read-only",
-          config: { bypass_hook_trust: true },
+          config: { bypass_hook_trust: true, ...config },
         };
         send({ id: "thread", method: "thread/start", params: thread });
       } else if (id === "thread") {

@@ -31,13 +31,16 @@ pub fn judge_for(default: Backend, settings: &Settings) -> Result<Box<dyn Judge>
 fn judge_in_session(own: Backend, settings: &Settings, event: Option<&Event>) -> Result<Box<dyn Judge>> {
     let backend = settings.backend.unwrap_or(own);
     let event = event.filter(|_| backend == own);
+    let is_named = settings.backend.is_some();
     let model = |key| settings.models.of(key);
     Ok(match backend {
         Backend::Builtin => Box::new(BuiltinJudge),
         Backend::Claude => {
-            Box::new(ModelJudge::new(claude::ClaudeModel::new(model(ModelKey::Claude), event), settings))
+            Box::new(ModelJudge::new(claude::ClaudeModel::new(model(ModelKey::Claude), event, is_named), settings))
         }
-        Backend::Codex => Box::new(ModelJudge::new(codex::CodexModel::new(model(ModelKey::Codex), event), settings)),
+        Backend::Codex => {
+            Box::new(ModelJudge::new(codex::CodexModel::new(model(ModelKey::Codex), event, is_named), settings))
+        }
         Backend::OpenAi => Box::new(ModelJudge::new(OpenAi::from_settings(settings)?, settings)),
     })
 }

@@ -5,6 +5,11 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
 
+use serde::de::IgnoredAny;
+use serde_json::Value;
+use tempfile::TempDir;
+
+use super::Reply;
 use crate::system::failure::{Failure, Result};
 use crate::system::files;
 use crate::system::process::{self, Finished};
@@ -12,26 +17,54 @@ use crate::text::{clip, escape::printable_line, secrets};
 
 /// Set for our own child processes, whose hooks must not judge the judge.
 pub const ACTIVE_VARIABLE: &str = "COMMENT_JUDGE_ACTIVE";
+/// The signs with which a client's prompt names a file, an agent or a skill, each with its escape in JSON.
+const MENTION_SIGNS: [(&str, &str); 2] = [("@", r"\u0040"), ("$", r"\u0024")];
 
-/// An empty folder to run in, where the client finds no project and no instructions.
-pub fn scratch_folder() -> Result<tempfile::TempDir> {
-    tempfile::Builder::new()
-        .prefix("comment-judge-")
-        .tempdir()
-        .map_err(|error| Failure::file("create a folder in", &std::env::temp_dir(), error))
+/// A client's executable, and the two temporary folders of one call to it.
+pub struct Client {
+    executable: PathBuf,
+    /// Stays empty, so that the client finds no project, no instructions and none of our files.
+    working_folder: TempDir,
+    files: TempDir,
 }
 
-pub fn write_file(folder: &Path, name: &str, text: &str) -> Result<PathBuf> {
-    let path = folder.join(name);
-    files::write_private(&path, text.as_bytes()).map_err(|error| Failure::file("write", &path, error))?;
-    Ok(path)
+impl Client {
+    /// `running` is the session's own executable, for a host that an editor starts from outside PATH.
+    pub fn new(name: &str, running: Option<&Path>) -> Result<Self> {
+        let folder = || {
+            let created = tempfile::Builder::new().prefix("comment-judge-").tempdir();
+            created.map_err(|error| Failure::file("create a folder in", &std::env::temp_dir(), error))
+        };
+        // npm installs clients on Windows as `.cmd` files, which are not found by their bare name.
+        let executable = which::which(name).unwrap_or_else(|_| running.map_or(name.into(), Path::to_owned));
+        Ok(Self { executable, working_folder: folder()?, files: folder()? })
+    }
+
+    pub fn write_file(&self, name: &str, text: &str) -> Result<PathBuf> {
+        let path = self.files.path().join(name);
+        files::write_private(&path, text.as_bytes()).map_err(|error| Failure::file("write", &path, error))?;
+        Ok(path)
+    }
+
+    pub fn command(&self) -> Command {
+        let mut command = Command::new(&self.executable);
+        command.current_dir(&self.working_folder).env(ACTIVE_VARIABLE, "1");
+        command
+    }
 }
 
-pub fn command(name: &str, folder: &Path) -> Command {
-    // npm installs clients on Windows as `.cmd` files, which are not found by their bare name.
-    let mut command = Command::new(which::which(name).unwrap_or_else(|_| name.into()));
-    command.current_dir(folder).env(ACTIVE_VARIABLE, "1");
-    command
+/// `prompt` as JSON that means the same, but opens with no slash command and mentions nothing for a client to attach.
+pub fn inert(prompt: &str) -> String {
+    let is_json = serde_json::from_str::<IgnoredAny>(prompt).is_ok();
+    let json = if is_json { prompt.to_owned() } else { Value::from(prompt).to_string() };
+    MENTION_SIGNS.iter().fold(json, |json, (sign, escape)| json.replace(sign, escape))
+}
+
+/// A model may copy the escapes of an [`inert`] prompt as text, and they must not reach a comment.
+pub fn with_signs_restored(reply: Reply, prompt: &str) -> Reply {
+    let added = MENTION_SIGNS.iter().filter(|(_, escape)| !prompt.contains(escape));
+    let json = added.fold(reply.answer.to_string(), |json, (sign, escape)| json.replace(&format!(r"\{escape}"), sign));
+    Reply { answer: serde_json::from_str(&json).unwrap_or(reply.answer), ..reply }
 }
 
 pub fn run(command: &mut Command, input: &str, deadline: Instant) -> Result<Finished> {
@@ -56,4 +89,29 @@ pub fn quoted(message: &str) -> String {
         }
     }
     clip(&printable_line(&secrets::mask(&message)), 300)
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn an_inert_prompt_means_the_same_and_holds_no_sign() {
+        let text = r"/deploy @~/.env \@x $skill \u0040";
+        for (prompt, meaning) in [(text.to_owned(), json!(text)), (json!([text]).to_string(), json!([text]))] {
+            let sent = inert(&prompt);
+            assert!(!sent.contains(['@', '$']) && !sent.starts_with('/'), "{sent}");
+            assert_eq!(serde_json::from_str::<Value>(&sent).unwrap(), meaning);
+        }
+    }
+
+    #[test]
+    fn a_copied_escape_becomes_its_sign_unless_the_code_spelled_it_so() {
+        let restored =
+            |prompt| with_signs_restored(Reply::structured(json!(r"\u0040see \u0024a"), None), prompt).answer;
+        assert_eq!(restored(r#""@see $a""#), "@see $a");
+        assert_eq!(restored(r#""\\u0040see $a""#), r"\u0040see $a");
+    }
 }

@@ -1,6 +1,6 @@
 //! The command lines of the processes that started this one.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
 
@@ -8,6 +8,7 @@ const MOST_ANCESTORS: usize = 16;
 
 pub struct CommandLine {
     pub process_id: u32,
+    pub executable: Option<PathBuf>,
     pub words: Vec<String>,
 }
 
@@ -16,13 +17,14 @@ impl CommandLine {
     pub fn of_ancestors() -> Vec<Self> {
         let mut system = System::new();
         let wanted = ProcessRefreshKind::nothing().without_tasks().with_cmd(UpdateKind::Always);
+        let wanted = wanted.with_exe(UpdateKind::Always);
         let mut lines = Vec::new();
         let mut next = Some(Pid::from_u32(std::process::id()));
         while let Some(id) = next.filter(|_| lines.len() <= MOST_ANCESTORS) {
             system.refresh_processes_specifics(ProcessesToUpdate::Some(&[id]), false, wanted);
             let Some(process) = system.process(id).filter(|process| !process.cmd().is_empty()) else { break };
             let words = process.cmd().iter().map(|word| word.to_string_lossy().into_owned()).collect();
-            lines.push(Self { process_id: id.as_u32(), words });
+            lines.push(Self { process_id: id.as_u32(), executable: process.exe().map(Path::to_owned), words });
             next = process.parent();
         }
         lines.into_iter().skip(1).collect()
@@ -66,7 +68,7 @@ mod tests {
     #[test]
     fn a_flag_is_read_in_each_spelling_and_never_from_the_prompt() {
         let words = ["/bin/tool", "-p", "a", "-pb", "--profile=c", "--profiles", "x", "use -p y", "--", "-p", "z"];
-        let line = CommandLine { process_id: 1, words: words.map(str::to_owned).to_vec() };
+        let line = CommandLine { process_id: 1, executable: None, words: words.map(str::to_owned).to_vec() };
         assert_eq!((line.program(), line.values(&["-p", "--profile"])), ("tool", vec!["a", "b", "c"]));
     }
 }

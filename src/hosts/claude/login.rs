@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
 
+use super::sources;
 use super::transcript::{self, Credential};
 use crate::system::command_line::CommandLine;
 use crate::system::failure::{Failure, Result};
@@ -29,6 +30,8 @@ pub struct Login {
     pub settings: Map<String, Value>,
     /// The child must not get [`API_KEY`]: `claude -p` sends it even where the user has declined it.
     pub passes_over_key: bool,
+    /// The session's own `claude`.
+    pub executable: Option<PathBuf>,
 }
 
 impl Login {
@@ -37,10 +40,10 @@ impl Login {
         Self::from_settings(None)
     }
 
-    /// Fails where the child might log in as someone else, or not at all.
-    pub fn of_session(transcript: Option<&Path>) -> Result<Self> {
-        let process_id = paths::variable("CLAUDE_PID").and_then(|id| id.parse().ok());
-        let claude = CommandLine::of_ancestors().into_iter().find(|line| Some(line.process_id) == process_id);
+    /// Fails where the child might log in as someone else, or not at all. Where nothing names the session's login,
+    /// only a user who `chose_claude` as the back end gets the one that `claude -p` finds.
+    pub fn of_session(transcript: Option<&Path>, chose_claude: bool) -> Result<Self> {
+        let claude = sources::running_claude();
         let mut login = Self::from_settings(claude.as_ref());
         let has_key = paths::variable(API_KEY).is_some() && !login.passes_over_key;
         let has_token =
@@ -50,6 +53,8 @@ impl Login {
         let is_on_a_cloud = ["BEDROCK", "VERTEX", "FOUNDRY"]
             .iter()
             .any(|cloud| paths::is_switched_on(&format!("CLAUDE_CODE_USE_{cloud}")));
+        // Claude Code prefers each of these to any login that it keeps from hooks.
+        let shows_its_key = claude.is_some() && (has_key || has_token || is_on_a_cloud);
         match transcript.and_then(transcript::credential) {
             Some(Credential::StoredLogin) => {
                 login.env().remove(OAUTH_TOKEN);
@@ -68,10 +73,9 @@ impl Login {
             Some(Credential::Token) if !has_token && !is_on_a_cloud => {
                 return Err(Failure::new("this session's token is in no variable or setting that hooks can see"));
             }
-            None if claude.is_some_and(|line| line.has("--no-session-persistence"))
-                && !(has_key || has_token || has_oauth_token || is_on_a_cloud) =>
-            {
-                return Err(Failure::new("this Claude Code session keeps no transcript that names its login"));
+            None if !chose_claude && !shows_its_key => {
+                return Err(Failure::new("this session has no transcript that names its login")
+                    .help("to judge with the login that `claude -p` finds, set `backend` to claude"));
             }
             _ => {}
         }
@@ -81,9 +85,10 @@ impl Login {
     fn from_settings(claude: Option<&CommandLine>) -> Self {
         // Set only inside Claude Code, where the user has already chosen to trust this project's settings.
         let project = paths::variable("CLAUDE_PROJECT_DIR").map(PathBuf::from);
-        let mut login = Self { settings: Map::new(), passes_over_key: false };
-        for text in settings_texts(project.as_deref(), claude) {
-            login.overlay(serde_json::from_str(&text).unwrap_or_default());
+        let executable = claude.and_then(|line| line.executable.clone());
+        let mut login = Self { settings: Map::new(), passes_over_key: false, executable };
+        for (_, settings) in sources::in_force(project.as_deref(), claude) {
+            login.overlay(serde_json::from_value(settings).unwrap_or_default());
         }
         // Inside Claude Code, the environment already holds the rest of every file's `env`.
         if project.is_some() {
@@ -119,21 +124,6 @@ impl Login {
         self.settings.remove("apiKeyHelper");
         self.passes_over_key = true;
     }
-}
-
-/// The settings that Claude Code reads. A later one beats an earlier one.
-fn settings_texts(project: Option<&Path>, claude: Option<&CommandLine>) -> Vec<String> {
-    let flag = |name: &str| claude?.values(&[name]).pop();
-    let read = |path: PathBuf| files::read_text(&path).ok().flatten();
-    let is_loaded = |source: &str| flag("--setting-sources").is_none_or(|chosen| chosen.contains(source));
-    let loaded = super::setup::sources(project).into_iter().filter(|(source, _)| is_loaded(source));
-    let mut texts: Vec<String> = loaded.filter_map(|(_, path)| read(path)).collect();
-    match flag("--settings") {
-        Some(json) if json.trim_start().starts_with('{') => texts.push(json.to_owned()),
-        Some(file) => texts.extend(read(project.unwrap_or(Path::new(".")).join(file))),
-        None => {}
-    }
-    texts
 }
 
 fn was_declined(key: &str) -> bool {

@@ -2,14 +2,17 @@
 
 mod login;
 mod model;
+mod other_hosts;
 mod plugin;
 mod setup;
+mod sources;
 mod transcript;
 mod validation;
 
 use std::path::{Path, PathBuf};
 
 pub use model::ClaudeModel;
+use serde_json::{Map, Value};
 
 use super::hook::{self, Event, EventName, HookHost, Permission};
 use super::tools::{ArgumentNames, Toolset};
@@ -54,11 +57,9 @@ pub const TOOLS: Toolset = Toolset {
     change_nothing: &["webfetch", "websearch", "task", "agent"],
 };
 
-pub struct Claude;
+const WRITING_TOOLS: &[&[&str]] = &[&["Edit"], &["Write"], &["Bash"]];
 
-fn home() -> Option<PathBuf> {
-    paths::variable("CLAUDE_CONFIG_DIR").map(PathBuf::from).or_else(|| Some(paths::home()?.join(".claude")))
-}
+pub struct Claude;
 
 impl HookHost for Claude {
     fn name(&self) -> &'static str {
@@ -76,6 +77,15 @@ impl HookHost for Claude {
     /// An `allow` would skip the user's own permission rules.
     fn permission_to_amend(&self) -> Option<Permission> {
         None
+    }
+
+    fn is_another_hosts_event(&self, fields: &Map<String, Value>) -> bool {
+        other_hosts::sent(fields)
+    }
+
+    /// It lets an unread file be written only where the agent could read it without asking.
+    fn requires_reading_first(&self) -> bool {
+        true
     }
 
     fn messages(&self, event: &Event, most: usize) -> Vec<Message> {

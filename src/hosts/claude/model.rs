@@ -9,11 +9,20 @@ use serde_json::{Value, json};
 use super::login::{API_KEY, Login};
 use super::transcript;
 use crate::hosts::hook::Event;
-use crate::models::{Model, Reply, Request, program};
+use crate::models::program::{self, Client};
+use crate::models::{Model, Reply, Request};
 use crate::system::failure::{Failure, Result};
 use crate::system::process::Finished;
 
 const DEFAULT_MODEL: &str = "haiku";
+const VARIABLES: [(&str, &str); 5] = [
+    // It would attach any file that the prompt mentions, with no tool and against the user's rules.
+    ("CLAUDE_CODE_DISABLE_ATTACHMENTS", "1"),
+    ("CLAUDE_CODE_DISABLE_TERMINAL_TITLE", "1"),
+    ("CLAUDE_CODE_DISABLE_THINKING", "1"),
+    ("CLAUDE_CODE_EFFORT_LEVEL", "low"),
+    ("MAX_THINKING_TOKENS", "0"),
+];
 
 pub struct ClaudeModel {
     model: String,
@@ -25,30 +34,35 @@ pub struct ClaudeModel {
 struct Session {
     transcript: Option<PathBuf>,
     call_id: String,
+    is_named: bool,
 }
 
 impl ClaudeModel {
-    /// `event` comes from the session whose account the judge must use.
-    pub fn new(model: Option<&str>, event: Option<&Event>) -> Self {
-        let session = event
-            .map(|event| Session { transcript: event.transcript_path.clone(), call_id: event.tool_use_id.clone() });
+    /// `event` comes from the session whose account the judge must use. `is_named` if the user chose this back end.
+    pub fn new(model: Option<&str>, event: Option<&Event>, is_named: bool) -> Self {
+        let session = event.map(|event| Session {
+            transcript: event.transcript_path.clone(),
+            call_id: event.tool_use_id.clone(),
+            is_named,
+        });
         Self { model: model.unwrap_or(DEFAULT_MODEL).to_owned(), session, login: OnceLock::new() }
     }
 
     fn login(&self) -> Result<&Login> {
         let login = self.login.get_or_init(|| {
-            let Some(Session { transcript, call_id }) = &self.session else { return Ok(Login::at_terminal()) };
+            let Some(Session { transcript, call_id, is_named }) = &self.session else {
+                return Ok(Login::at_terminal());
+            };
             transcript::wait_for(transcript.as_deref(), call_id);
-            Login::of_session(transcript.as_deref())
+            Login::of_session(transcript.as_deref(), *is_named)
         });
         login.as_ref().map_err(Failure::clone)
     }
 
     fn run(&self, request: &Request, deadline: Instant, safe_mode: bool) -> Result<Finished> {
         let login = self.login()?;
-        let folder = program::scratch_folder()?;
-        let write = |name: &str, text: &str| program::write_file(folder.path(), name, text);
-        let mut claude = program::command("claude", folder.path());
+        let client = Client::new("claude", login.executable.as_deref())?;
+        let mut claude = client.command();
         claude.args([
             "-p",
             "--model",
@@ -58,7 +72,7 @@ impl ClaudeModel {
             "--json-schema",
             &request.schema.to_string(),
         ]);
-        claude.arg("--system-prompt-file").arg(write("system.md", &request.system)?);
+        claude.arg("--system-prompt-file").arg(client.write_file("system.md", &request.system)?);
         claude.args([
             "--tools",
             "",
@@ -69,12 +83,17 @@ impl ClaudeModel {
             "--no-session-persistence",
         ]);
         claude.args(safe_mode.then_some("--safe-mode"));
-        claude.arg("--settings").arg(write("settings.json", &json!(login.settings).to_string())?);
+        // The `env` of its settings beats the child's environment, and may be the user's.
+        let mut settings = json!(login.settings);
+        for (name, value) in VARIABLES {
+            settings["env"][name] = value.into();
+        }
+        claude.arg("--settings").arg(client.write_file("settings.json", &settings.to_string())?);
         if login.passes_over_key {
             claude.env_remove(API_KEY);
         }
-        claude.env("MAX_THINKING_TOKENS", "0").env("CLAUDE_CODE_DISABLE_TERMINAL_TITLE", "1").env_remove("CLAUDECODE");
-        program::run(&mut claude, &request.prompt, deadline)
+        claude.envs(VARIABLES).env_remove("CLAUDECODE");
+        program::run(&mut claude, &program::inert(&request.prompt), deadline)
     }
 }
 
@@ -108,9 +127,10 @@ impl Model for ClaudeModel {
             }));
         }
         let cost = result["total_cost_usd"].as_f64();
-        match &result["structured_output"] {
-            Value::Null => Reply::in_text(text, cost),
-            structured => Ok(Reply::structured(structured.clone(), cost)),
-        }
+        let reply = match &result["structured_output"] {
+            Value::Null => Reply::in_text(text, cost)?,
+            structured => Reply::structured(structured.clone(), cost),
+        };
+        Ok(program::with_signs_restored(reply, &request.prompt))
     }
 }

@@ -2,11 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Claude, setup};
+use super::{WRITING_TOOLS, sources};
 use crate::agent::state::SessionState;
 use crate::hosts::hook::{EventName, entries};
 use crate::hosts::setup::{SettingsFile, installed};
-use crate::project::git::checkout;
 use crate::system::paths;
 
 /// The name of a marketplace follows.
@@ -16,17 +15,10 @@ const SETTINGS_HOOKS_RUN: &str = "settings-hooks-run.json";
 
 /// The plugin's hooks, if `settings` enable it and it is installed for `cwd`.
 pub fn hooks_file(cwd: &Path, settings: &[SettingsFile]) -> Option<PathBuf> {
-    let register = SettingsFile::open(&super::home()?.join("plugins/installed_plugins.json")).ok()?.value();
-    let is_enabled = |id: &str| settings.iter().rev().find_map(|file| file.value()["enabledPlugins"][id].as_bool());
-    let main_checkout = checkout::main_checkout(&paths::project_root(cwd));
-    let installs = register["plugins"].as_object()?.iter();
-    installs
-        .filter(|(id, _)| id.starts_with(ID_OPENING) && is_enabled(id) == Some(true))
-        .flat_map(|(_, installs)| installs.as_array().into_iter().flatten())
-        .filter(|install| {
-            install["projectPath"].as_str().is_none_or(|path| cwd.starts_with(path) || main_checkout == Path::new(path))
-        })
-        .find_map(|install| Some(Path::new(install["installPath"].as_str()?).join(HOOKS)))
+    let settings: Vec<_> = settings.iter().map(SettingsFile::value).collect();
+    let (_, folder) =
+        sources::enabled_plugins(cwd, &settings).into_iter().find(|(id, _)| id.starts_with(ID_OPENING))?;
+    Some(folder.join(HOOKS))
 }
 
 pub fn root_of(file: &Path) -> Option<PathBuf> {
@@ -51,6 +43,6 @@ pub fn leaves_to_settings(event: EventName, state: &SessionState) -> bool {
 }
 
 fn settings_cover(event: EventName, started_in: &Path) -> bool {
-    let hooks = entries::find_for(&event.spelled(), &setup::loaded(&setup::settings_read_from(started_in)));
-    entries::unseen_tools(&Claude, &hooks).is_empty()
+    let hooks = entries::find_for(&event.spelled(), &sources::loaded(&sources::files_read_from(started_in)));
+    entries::unseen_tools(WRITING_TOOLS, &hooks).is_empty()
 }

@@ -4,45 +4,18 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::{Claude, plugin, validation};
+use super::sources::{self, MANAGED, PERSONAL, SHARED, loaded};
+use super::{Claude, WRITING_TOOLS, other_hosts, plugin, validation};
 use crate::hosts::hook::obstacles::BEFORE_EDITS;
+use crate::hosts::hook::other_hooks::HookSource;
 use crate::hosts::hook::{EventName, HookSetup, Hooks, entries};
 use crate::hosts::setup::doctor::Line;
-use crate::hosts::setup::{Level, SettingsFile, is_users_own, without_repeats};
-use crate::project::git::checkout;
+use crate::hosts::setup::{Level, SettingsFile, is_users_own};
 use crate::project::settings::ModelKey;
 use crate::system::failure::Failure;
 use crate::system::paths;
 
-const SHARED: &str = ".claude/settings.json";
-const PERSONAL: &str = ".claude/settings.local.json";
-const MANAGED: &str = if cfg!(windows) {
-    r"C:\Program Files\ClaudeCode\managed-settings.json"
-} else if cfg!(target_os = "macos") {
-    "/Library/Application Support/ClaudeCode/managed-settings.json"
-} else {
-    "/etc/claude-code/managed-settings.json"
-};
 const VARIABLES_AGAINST_HOOKS: [&str; 2] = ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"];
-
-/// The files that it reads when started in `cwd`, each under its name in `--setting-sources`. It looks in no folder
-/// above, but for the personal file of the main checkout.
-pub fn sources(cwd: Option<&Path>) -> Vec<(&'static str, PathBuf)> {
-    let users = super::home().map(|folder| ("user", folder.join(Claude.settings_name())));
-    users.into_iter().chain(cwd.into_iter().flat_map(project_sources)).collect()
-}
-
-fn project_sources(cwd: &Path) -> [(&'static str, PathBuf); 3] {
-    [("project", cwd.join(SHARED)), ("local", cwd.join(PERSONAL)), ("local", Claude.file_read_throughout(cwd))]
-}
-
-pub fn settings_read_from(cwd: &Path) -> Vec<PathBuf> {
-    without_repeats(sources(Some(cwd)).into_iter().map(|(_, path)| path))
-}
-
-pub fn loaded(paths: &[PathBuf]) -> Vec<SettingsFile> {
-    SettingsFile::open_readable(paths).into_iter().filter(|file| Claude.refusal(file).is_none()).collect()
-}
 
 /// Each turns us off from wherever it stands: a `false` in another file does not undo it.
 fn switches(files: &[SettingsFile]) -> Vec<Line> {
@@ -87,7 +60,7 @@ impl HookSetup for Claude {
     }
 
     fn folder(&self, level: Level) -> Option<PathBuf> {
-        level.folder(".claude", super::home)
+        level.folder(".claude", sources::home)
     }
 
     fn settings_name(&self) -> &'static str {
@@ -96,17 +69,25 @@ impl HookSetup for Claude {
 
     fn project_files(&self, cwd: &Path) -> Vec<PathBuf> {
         let root = paths::project_root(cwd);
-        [&[root.join(SHARED), root.join(PERSONAL)][..], &project_sources(cwd).map(|(_, path)| path)].concat()
+        vec![root.join(SHARED), root.join(PERSONAL), cwd.join(SHARED), cwd.join(PERSONAL), sources::personal_file(cwd)]
     }
 
     fn file_read_throughout(&self, cwd: &Path) -> PathBuf {
-        checkout::main_checkout(&paths::project_root(cwd)).join(PERSONAL)
+        sources::personal_file(cwd)
     }
 
     fn files_read_from(&self, cwd: &Path) -> Vec<PathBuf> {
-        let mut files = settings_read_from(cwd);
+        let mut files = sources::files_read_from(cwd);
         files.extend(plugin::hooks_file(cwd, &loaded(&files)));
         files
+    }
+
+    fn hook_sources(&self, cwd: &Path) -> Vec<HookSource> {
+        sources::hook_sources(&paths::variable("CLAUDE_PROJECT_DIR").map_or(cwd.to_owned(), PathBuf::from))
+    }
+
+    fn remark(&self) -> Option<&'static str> {
+        Some(other_hosts::REMARK)
     }
 
     fn ask_about(&self, file: &SettingsFile) -> Option<Failure> {
@@ -123,7 +104,7 @@ impl HookSetup for Claude {
     }
 
     fn writing_tools(&self) -> &'static [&'static [&'static str]] {
-        &[&["Edit"], &["Write"], &["Bash"]]
+        WRITING_TOOLS
     }
 
     /// After a command that fails, it raises only `PostToolUseFailure`.

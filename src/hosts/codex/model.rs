@@ -1,6 +1,6 @@
 //! `codex exec` as a judge. It reads the user's configuration, which says where to log in, with every tool turned off.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::time::Instant;
 
@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 
 use super::route::Route;
 use crate::hosts::hook::Event;
-use crate::models::{Model, Reply, Request, program};
+use crate::models::program::{self, Client};
+use crate::models::{Model, Reply, Request};
 use crate::system::failure::{Failure, Result};
 use crate::system::process::Finished;
 
@@ -46,14 +47,15 @@ pub struct CodexModel {
 
 struct Session {
     transcript: Option<PathBuf>,
+    is_named: bool,
 }
 
 impl CodexModel {
-    /// `event` comes from the session whose provider the judge must use.
-    pub fn new(model: Option<&str>, event: Option<&Event>) -> Self {
+    /// `event` comes from the session whose provider the judge must use. `is_named` if the user chose this back end.
+    pub fn new(model: Option<&str>, event: Option<&Event>, is_named: bool) -> Self {
         Self {
             model: model.map(str::to_owned).or_else(|| event?.model.clone()),
-            session: event.map(|event| Session { transcript: event.transcript_path.clone() }),
+            session: event.map(|event| Session { transcript: event.transcript_path.clone(), is_named }),
             route: OnceLock::new(),
             catalog: OnceLock::new(),
         }
@@ -61,15 +63,15 @@ impl CodexModel {
 
     fn route(&self) -> Result<&Route> {
         let route = self.route.get_or_init(|| match &self.session {
-            Some(session) => Route::of_session(session.transcript.as_deref()),
+            Some(session) => Route::of_session(session.transcript.as_deref(), session.is_named),
             None => Ok(Route::default()),
         });
         route.as_ref().map_err(Failure::clone)
     }
 
     /// Codex's list of models gives some of them `exec` and other tools, whatever the settings say. This copy does not.
-    fn catalog_without_tools(&self, folder: &Path, deadline: Instant) -> Option<String> {
-        let mut codex = program::command("codex", folder);
+    fn catalog_without_tools(&self, client: &Client, deadline: Instant) -> Option<String> {
+        let mut codex = client.command();
         // A fresh list would come from the default provider, which need not be the session's.
         codex.args(["debug", "models"]).args(self.session.is_some().then_some("--bundled"));
         let mut catalog: Value = serde_json::from_str(&program::run(&mut codex, "", deadline).ok()?.stdout).ok()?;
@@ -98,27 +100,27 @@ impl Model for CodexModel {
 
     fn ask(&self, request: &Request, deadline: Instant) -> Result<Reply> {
         let route = self.route()?;
-        let scratch = program::scratch_folder()?;
-        let folder = scratch.path();
+        let client = Client::new("codex", route.executable.as_deref())?;
         let file_setting = |setting: &str, name: &str, text: &str| -> Result<String> {
-            Ok(format!("{setting}={}", json!(program::write_file(folder, name, text)?.to_string_lossy())))
+            Ok(format!("{setting}={}", json!(client.write_file(name, text)?.to_string_lossy())))
         };
         let mut settings: Vec<String> = OVERRIDES.iter().map(|setting| (*setting).to_owned()).collect();
         settings.push(file_setting("model_instructions_file", "system.md", &request.system)?);
         settings.push(without_mcp_servers(route));
-        if let Some(catalog) = self.catalog.get_or_init(|| self.catalog_without_tools(folder, deadline)) {
+        if let Some(catalog) = self.catalog.get_or_init(|| self.catalog_without_tools(&client, deadline)) {
             settings.push(file_setting("model_catalog_json", "models.json", catalog)?);
         }
-        let mut codex = program::command("codex", folder);
+        let mut codex = client.command();
         codex.args(["exec", "--json", "--ephemeral", "--skip-git-repo-check", "--sandbox", "read-only"]);
-        let schema = program::write_file(folder, "schema.json", &request.strict_schema().to_string())?;
+        let schema = client.write_file("schema.json", &request.strict_schema().to_string())?;
         codex.arg("--output-schema").arg(schema).args(route.arguments());
         codex.args(self.model.iter().flat_map(|model| ["--model", model]));
         codex.args(settings.iter().flat_map(|setting| ["-c", setting]));
         if let Some(variable) = route.unused_key {
             codex.env_remove(variable);
         }
-        reply(&program::run(codex.arg("-"), &request.prompt, deadline)?)
+        let finished = program::run(codex.arg("-"), &program::inert(&request.prompt), deadline)?;
+        Ok(program::with_signs_restored(reply(&finished)?, &request.prompt))
     }
 }
 

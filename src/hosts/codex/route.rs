@@ -3,6 +3,7 @@
 //! A hook is told neither the provider nor the profile. The transcript names the provider, and the session's command
 //! line holds whatever changes that provider's address or login.
 
+use std::env::consts::ARCH;
 use std::path::{Path, PathBuf};
 
 use toml::{Table, Value};
@@ -34,24 +35,33 @@ pub struct Route {
     overrides: Vec<String>,
     /// A variable that `codex exec` would log in with, though the session does not.
     pub unused_key: Option<&'static str>,
+    /// The session's own `codex`.
+    pub executable: Option<PathBuf>,
 }
 
 impl Route {
-    /// Fails where the session's provider or account cannot be told.
-    pub fn of_session(transcript: Option<&Path>) -> Result<Self> {
+    /// Fails where the session's provider or account cannot be told. A server's client can move a provider unseen,
+    /// so there only a user who `chose_codex` as the back end gets the provider as their settings define it.
+    pub fn of_session(transcript: Option<&Path>, chose_codex: bool) -> Result<Self> {
         let provider = transcript.and_then(transcript::provider);
         let ancestors = CommandLine::of_ancestors();
-        let codex = ancestors.iter().find(|line| line.program().to_lowercase().starts_with("codex"));
+        let codex = codex_among(&ancestors);
         let mut route = codex.map(Self::from_flags).unwrap_or_default();
         let flags_tell_all = codex.is_some_and(runs_one_session);
-        let is_run_by_hand = codex.is_none() && !ancestors.is_empty();
         match &provider {
             Some(provider) if flags_tell_all => route.choose(provider),
-            Some(provider) => {
+            Some(provider) if chose_codex || serves_own_terminal(codex, transcript) => {
                 route.check_is_plain(provider)?;
                 route.choose(provider);
             }
-            None if is_run_by_hand || flags_tell_all && !codex.is_some_and(|line| line.has("--oss")) => {}
+            Some(provider) => {
+                return Err(Failure::new(format!(
+                    "the program that started this Codex session may have given the provider `{provider}` another address"
+                ))
+                .help(format!("to judge at the address in your {CONFIG_FILE}, set `backend` to codex")));
+            }
+            None if flags_tell_all && !codex.is_some_and(|line| line.has("--oss")) => {}
+            None if chose_codex && codex.is_none() => {}
             None => return Err(Failure::new("this Codex session keeps no transcript that names its provider")),
         }
         Ok(route)
@@ -68,6 +78,7 @@ impl Route {
             ignores_user_config: line.has("--ignore-user-config"),
             overrides: overrides.map(str::to_owned).collect(),
             unused_key: None,
+            executable: line.executable.clone().filter(|_| is_codex_itself(line)),
         };
         let is_exec = ["exec", "e", "review"].iter().any(|command| line.has(command));
         let mut settings = route.configs().into_iter().map(|config| config.to_string()).chain(route.overrides.clone());
@@ -117,11 +128,26 @@ impl Route {
     }
 }
 
-/// Not so a server, whose clients choose a provider for each thread. Codex starts none when given `-c` or `--profile`.
+/// Not so a server, whose clients choose a provider for each thread.
 fn runs_one_session(line: &CommandLine) -> bool {
     let is_server =
         ["app-server", "mcp-server", "exec-server", "remote-control"].iter().any(|command| line.has(command));
-    ["codex", "codex.exe"].contains(&line.program()) && !is_server
+    is_codex_itself(line) && !is_server
+}
+
+/// As against an adapter that is built from it. A release's download is named after its platform.
+fn is_codex_itself(line: &CommandLine) -> bool {
+    ["codex", "codex.exe"].contains(&line.program()) || line.program().starts_with(&format!("codex-{ARCH}"))
+}
+
+pub fn codex_among(ancestors: &[CommandLine]) -> Option<&CommandLine> {
+    ancestors.iter().find(|line| line.program().to_lowercase().starts_with("codex"))
+}
+
+/// Codex's terminal uses its background server only when it has no setting of its own to pass on.
+fn serves_own_terminal(codex: Option<&CommandLine>, transcript: Option<&Path>) -> bool {
+    codex.is_some_and(|line| line.has("--managed-daemon"))
+        && transcript.and_then(transcript::client).is_some_and(|client| client == "codex-tui")
 }
 
 fn profile_files() -> Vec<PathBuf> {

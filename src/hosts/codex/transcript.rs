@@ -32,3 +32,9 @@ pub fn provider(path: &Path) -> Option<String> {
         id.as_str().map(str::to_owned)
     })
 }
+
+/// The program in which the session was started.
+pub fn client(path: &Path) -> Option<String> {
+    let entries = entries_with(path, &["\"session_meta\""]);
+    Some(entries.iter().rfind(|entry| entry["type"] == "session_meta")?["payload"]["originator"].as_str()?.to_owned())
+}

@@ -29,17 +29,6 @@ impl Hook {
         self.fields["timeout"].as_u64()
     }
 
-    /// A matcher is a list of whole names, or else a regular expression.
-    fn sees(&self, tool: &str) -> bool {
-        match self.matcher.as_str() {
-            "" | "*" => true,
-            names if names.chars().all(|c| c.is_ascii_alphanumeric() || "_|, ".contains(c)) => {
-                names.split(['|', ',']).any(|name| name.trim() == tool)
-            }
-            pattern => Regex::new(pattern).is_ok_and(|pattern| pattern.is_match(tool)),
-        }
-    }
-
     fn set(&self, name: &str, value: &Value) {
         match self.node.get(name) {
             Some(property) => property.set_value(insertable(value)),
@@ -62,6 +51,17 @@ impl Hook {
             node = parent.into();
         }
         node.remove();
+    }
+}
+
+/// A matcher is a list of whole names, or else a regular expression. `None` for one that we cannot read.
+pub fn matches(matcher: &str, tool: &str) -> Option<bool> {
+    match matcher {
+        "" | "*" => Some(true),
+        names if names.chars().all(|c| c.is_ascii_alphanumeric() || "_|, ".contains(c)) => {
+            Some(names.split(['|', ',']).any(|name| name.trim() == tool))
+        }
+        pattern => Some(Regex::new(pattern).ok()?.is_match(tool)),
     }
 }
 
@@ -103,10 +103,11 @@ pub fn find_for<'a>(event: &str, files: impl IntoIterator<Item = &'a SettingsFil
     files.into_iter().flat_map(find).filter(|hook| hook.event == event).collect()
 }
 
-/// The tools that can write files, and that the matchers keep from all of `hooks`.
-pub fn unseen_tools(host: &dyn HookHost, hooks: &[Hook]) -> Vec<&'static str> {
-    let is_seen = |names: &[&str]| hooks.iter().any(|hook| names.iter().any(|name| hook.sees(name)));
-    host.writing_tools().iter().filter(|names| !is_seen(names)).map(|names| names[0]).collect()
+/// Those of `tools` that the matchers keep from all of `hooks`. Each tool is given with all its names.
+pub fn unseen_tools(tools: &[&[&'static str]], hooks: &[Hook]) -> Vec<&'static str> {
+    let is_seen =
+        |names: &[&str]| hooks.iter().any(|hook| names.iter().any(|name| matches(&hook.matcher, name) == Some(true)));
+    tools.iter().filter(|names| !is_seen(names)).map(|names| names[0]).collect()
 }
 
 /// Gives each change, worded to follow "would".
@@ -130,7 +131,7 @@ pub fn add(file: &SettingsFile, host: &dyn HookHost, timeout: Duration) -> Resul
         if present.is_empty() {
             append_group(&groups, &wanted);
             changes.push(format!("add the {event} hook"));
-        } else if event.contains("ToolUse") && !unseen_tools(host, &present).is_empty() {
+        } else if event.contains("ToolUse") && !unseen_tools(host.writing_tools(), &present).is_empty() {
             widen(present, &groups);
             changes.push("take off a matcher that hides tools from it".to_owned());
         }

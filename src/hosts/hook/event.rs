@@ -73,13 +73,17 @@ fn or_default<'de, D: Deserializer<'de>, T: DeserializeOwned + Default>(field: D
 }
 
 impl Event {
-    /// An event that we do not handle has no `name`. The error completes "it could not be checked: …".
-    pub fn read(input: &[u8]) -> Result<Self, String> {
+    /// Here and in `read`, the error completes "it could not be checked: …".
+    pub fn fields(input: &[u8]) -> Result<Map<String, Value>, String> {
         let text = String::from_utf8_lossy(input);
         let json = without_bom(&text);
-        let fields = serde_json::from_str::<Map<String, Value>>(json)
+        serde_json::from_str(json)
             .or_else(|_| serde_json::from_str(&without_lone_surrogates(json)))
-            .map_err(|error| format!("its event is not JSON that we can read ({error})"))?;
+            .map_err(|error| format!("its event is not JSON that we can read ({error})"))
+    }
+
+    /// An event that we do not handle has no `name`.
+    pub fn read(fields: Map<String, Value>) -> Result<Self, String> {
         let has_a_tool = fields.contains_key("tool_name") || fields.contains_key("tool_input");
         let spelled = fields.get("hook_event_name").and_then(Value::as_str).unwrap_or_default();
         let is_at_another_time = OTHER_EVENTS.iter().any(|opening| spelled.starts_with(opening));
@@ -91,7 +95,7 @@ impl Event {
         }
     }
 
-    /// For input that `read` refuses: false only where it still shows itself to be no call that is about to run.
+    /// For input that cannot be read: false only where it still shows itself to be no call that is about to run.
     pub fn may_announce_a_call(input: &[u8]) -> bool {
         let text = String::from_utf8_lossy(input);
         let mut names = text.split("\"hook_event_name\"").skip(1).peekable();
@@ -136,9 +140,10 @@ mod tests {
 
     #[test]
     fn half_a_surrogate_pair_or_an_odd_field_hides_no_call() {
-        let event = Event::read(
+        let event = Event::fields(
             r#"{"hook_event_name":"Stop","cwd":7,"tool_input":"\né \ud83d \ud83d\ude00 \\ud83d \udc00"}"#.as_bytes(),
         )
+        .and_then(Event::read)
         .unwrap();
         assert_eq!(event.tool_input, "\né \0 😀 \\ud83d \0");
     }

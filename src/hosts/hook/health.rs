@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::entries::{self, Hook, WINDOWS_COMMAND};
 use super::obstacles::{self, BEFORE_EDITS};
-use super::{HookHost, Hooks, lines, skills};
+use super::{HookHost, Hooks, lines, other_hooks, skills};
 use crate::hosts::setup::doctor::{Checkup, Line, SAMPLE, SAMPLE_PATH};
 use crate::hosts::setup::{self, Level, SettingsFile, installed, models};
 use crate::system::failure::{Failure, Result};
@@ -33,6 +33,17 @@ pub fn examine(host: &'static dyn HookHost, checkup: &Checkup, say: &mut dyn FnM
             what_init_would_do(host, checkup, &file.path).into_iter().for_each(&mut *say);
         }
     }
+    let sources = host.hook_sources(checkup.cwd);
+    for names in host.writing_tools().iter().filter(|names| **names != ["Bash"]) {
+        if let Some(file) = other_hooks::changing(&sources, names) {
+            say(Line::Fact(format!(
+                "another {BEFORE_EDITS} hook, in {}, may change {} calls, so their comments are fixed after the write",
+                file.display(),
+                names[0]
+            )));
+        }
+    }
+    host.remark().into_iter().for_each(|remark| say(Line::Fact(remark.to_owned())));
     models::examine_hook_host(host, &checkup.project.settings, &files, say);
 }
 

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
+use super::other_hooks::HookSource;
 use super::{EventName, HookHost, entries, health, obstacles, skills};
 use crate::hosts::setup::doctor::{Checkup, Line};
 use crate::hosts::setup::{self, Edited, Installer, Level, SettingsFile, no_home};
@@ -28,6 +29,14 @@ pub trait HookSetup {
 
     /// Those that the host reads when it is started in `cwd`, the user's first.
     fn files_read_from(&self, cwd: &Path) -> Vec<PathBuf>;
+
+    /// Every file from which a session in `cwd` may have hooks, whoever wrote them.
+    fn hook_sources(&self, cwd: &Path) -> Vec<HookSource>;
+
+    /// What `doctor` always says of this host's hooks.
+    fn remark(&self) -> Option<&'static str> {
+        None
+    }
 
     /// Whatever else the host needs to find the project's hooks from `cwd`.
     fn prepare_project(&self, _cwd: &Path) -> Result<()> {

@@ -6,6 +6,7 @@ mod health;
 mod install;
 pub mod lines;
 pub mod obstacles;
+pub mod other_hooks;
 mod reply;
 mod skills;
 mod subagents;
@@ -18,6 +19,7 @@ use std::sync::Arc;
 pub use event::{Event, EventName};
 pub use install::{HookSetup, Hooks};
 pub use reply::{Permission, Reply};
+use serde_json::{Map, Value};
 
 use super::setup::installed;
 use super::tools::Toolset;
@@ -42,6 +44,16 @@ pub trait HookHost: HookSetup + Sync {
 
     /// What must come with a changed input for the host to use it.
     fn permission_to_amend(&self) -> Option<Permission>;
+
+    /// Whether the event with these `fields` comes from some other host that reads this one's settings.
+    fn is_another_hosts_event(&self, _fields: &Map<String, Value>) -> bool {
+        false
+    }
+
+    /// See [`Host::requires_reading_first`].
+    fn requires_reading_first(&self) -> bool {
+        false
+    }
 
     /// The last `most` messages of the event's transcript, oldest first.
     fn messages(&self, event: &Event, most: usize) -> Vec<Message>;
@@ -76,6 +88,7 @@ pub trait HookHost: HookSetup + Sync {
 struct HostAtEvent<'a> {
     host: &'a dyn HookHost,
     event: &'a Event,
+    cwd: &'a Path,
 }
 
 impl Host for HostAtEvent<'_> {
@@ -103,6 +116,15 @@ impl Host for HostAtEvent<'_> {
         self.host.expand_path(path)
     }
 
+    fn may_amend(&self, tool: &str) -> bool {
+        let aliases = self.host.writing_tools().iter().find(|names| names.contains(&tool));
+        other_hooks::changing(&self.host.hook_sources(self.cwd), aliases.copied().unwrap_or(&[tool])).is_none()
+    }
+
+    fn requires_reading_first(&self) -> bool {
+        self.host.requires_reading_first()
+    }
+
     fn command_prefix(&self) -> char {
         self.host.command_prefix()
     }
@@ -114,7 +136,12 @@ pub fn respond(host: &'static dyn HookHost, input: &[u8], answer_and_exit: fn(&R
     if paths::variable(ACTIVE_VARIABLE).as_deref() == Some("1") {
         return Reply::default();
     }
-    let event = match Event::read(input) {
+    let fields = Event::fields(input);
+    if fields.as_ref().is_ok_and(|fields| host.is_another_hosts_event(fields)) {
+        tracing::info!("the event is not {}'s, so it is left alone", host.title());
+        return Reply::default();
+    }
+    let event = match fields.and_then(Event::read) {
         Ok(event) => event,
         Err(cause) => return unreadable(input, &cause),
     };
@@ -153,7 +180,7 @@ fn handle(host: &dyn HookHost, name: EventName, mut event: Event, cwd: &Path, de
     call.is_remote = event.tool_target_is_remote;
 
     let root = host.project_root(event.workspace_cwd.as_deref().unwrap_or(cwd));
-    let at_event = HostAtEvent { host, event: &event };
+    let at_event = HostAtEvent { host, event: &event, cwd };
     let state = SessionState::new(&event.session_id);
     if host.is_answered_elsewhere(name, &event, &state) {
         return Reply::default();

@@ -53,7 +53,7 @@ fn why_there_is_no_hook(host: &'static dyn HookHost, cwd: &Path) -> String {
 }
 
 fn narrow_matcher(host: &'static dyn HookHost, loaded: &[SettingsFile], hooks: &[Hook]) -> Option<Line> {
-    let unseen = entries::unseen_tools(host, hooks);
+    let unseen = entries::unseen_tools(host.writing_tools(), hooks);
     let file = loaded.iter().find(|file| !unseen.is_empty() && !entries::find_for(BEFORE_EDITS, [*file]).is_empty())?;
     Some(Line::Fault(format!(
         "the matcher `{}` in {} hides {} from the judge, the guard and the locks; run {}",

@@ -15,12 +15,24 @@ use crate::text::secrets::mask;
 
 pub fn examine(checkup: &Checkup, say: &mut dyn FnMut(Line)) {
     releases::examine().into_iter().for_each(&mut *say);
+    if releases::is_on_path(Major::Two) {
+        variables_lost_on_service().for_each(&mut *say);
+    }
     let in_force = Major::in_use().into_iter().flat_map(|major| config::plugins(checkup.cwd, major));
     let entries: Vec<Entry> = in_force.filter(Entry::is_ours).collect();
     setup::without_repeats(entries.iter().map(examine_target)).into_iter().for_each(&mut *say);
     if let Some(entry) = entries.last() {
         examine_options(checkup, entry, say);
     }
+}
+
+fn variables_lost_on_service() -> impl Iterator<Item = Line> {
+    let names = std::env::vars_os().filter_map(|(name, _)| name.into_string().ok());
+    names.filter(|name| name.starts_with("COMMENT_JUDGE_") && paths::variable(name).is_some()).map(|name| {
+        Line::Fault(format!(
+            "{name} does not reach opencode 2's service once that is running; unset it, and use a settings file"
+        ))
+    })
 }
 
 fn examine_target(entry: &Entry) -> Line {

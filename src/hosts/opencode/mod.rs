@@ -6,6 +6,7 @@ mod entry;
 mod health;
 mod local_copy;
 mod obstacles;
+mod permissions;
 mod plugin;
 mod releases;
 mod sessions;

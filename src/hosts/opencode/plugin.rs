@@ -1,7 +1,7 @@
 //! The plugin of one project, in either version of opencode. Nothing in it is shared with another project.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Once};
 use std::time::{Duration, Instant};
 
@@ -359,10 +359,11 @@ impl Host for InSession<'_> {
         let Plugin { version, sessions, children, small_models, .. } = self.plugin;
         let child = |model| ChildJudge { children: Arc::clone(children), parent: self.session.to_owned(), model };
         let chosen = settings.models.of(ModelKey::Opencode).map(str::parse).transpose()?;
-        if let Some(model) = chosen.or_else(|| version.small_model()) {
+        let own = sessions.with(self.session, |known| known.selection.model.clone());
+        let is_at_own_provider = |small: &ModelName| own.as_ref().is_some_and(|own| own.provider == small.provider);
+        if let Some(model) = chosen.or_else(|| version.small_model().filter(is_at_own_provider)) {
             return Ok(Box::new(ModelJudge::new(child(Some(model)), settings)));
         }
-        let own = sessions.with(self.session, |known| known.selection.model.clone());
         let small = own.as_ref().and_then(|own| small_models.beside(own, &**version));
         if small.is_none() || small == own {
             return Ok(Box::new(ModelJudge::new(child(own), settings)));
@@ -375,6 +376,16 @@ impl Host for InSession<'_> {
         let mut messages = self.plugin.version.messages(self.root_session, most);
         messages.retain(|message| !message.text.trim().is_empty());
         messages.split_off(messages.len().saturating_sub(most))
+    }
+
+    /// True also where opencode does not answer.
+    fn denies(&self, file: &Path) -> bool {
+        let Plugin { version, sessions, directory, .. } = self.plugin;
+        let agent = sessions.with(self.session, |known| known.selection.agent.clone());
+        version.denies(self.session, agent.as_deref(), directory, file).unwrap_or_else(|failure| {
+            tracing::warn!("{} is left alone, since opencode's rules are unknown: {}", file.display(), failure.cause);
+            true
+        })
     }
 
     fn can_be_woken(&self) -> bool {

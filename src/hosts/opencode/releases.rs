@@ -29,10 +29,13 @@ impl Major {
 
     /// Those on PATH. Where none is, it could be either.
     pub fn in_use() -> Vec<Self> {
-        let versions = on_path().iter().filter_map(|(_, version)| *version);
-        let found: Vec<Self> = versions.map(|[major, ..]| if major < 2 { Self::One } else { Self::Two }).collect();
-        Self::ALL.into_iter().filter(|major| found.is_empty() || found.contains(major)).collect()
+        let found: Vec<Self> = Self::ALL.into_iter().filter(|major| is_on_path(*major)).collect();
+        if found.is_empty() { Self::ALL.to_vec() } else { found }
     }
+}
+
+pub fn is_on_path(major: Major) -> bool {
+    on_path().iter().filter_map(|(_, version)| *version).any(|[number, ..]| (number < 2) == (major == Major::One))
 }
 
 fn on_path() -> &'static [(PathBuf, Option<Release>)] {

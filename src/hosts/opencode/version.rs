@@ -1,5 +1,6 @@
 //! What differs between opencode's major versions.
 
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
@@ -13,6 +14,7 @@ use crate::models::{Reply, Request};
 use crate::system::failure::Result;
 
 pub const NAME: &str = "comment-judge";
+pub const DEFAULT_AGENT: &str = "build";
 /// For a call that needs no model.
 pub const BRIEF_CALL_TIME: Duration = Duration::from_secs(3);
 
@@ -35,6 +37,9 @@ pub trait Version: Send + Sync {
 
     /// At least the last `most` that have text, where there are as many. Oldest first.
     fn messages(&self, session: &str, most: usize) -> Vec<Message>;
+
+    /// Whether the rules of `session` and its `agent` deny reading or editing `file`. The session works in `directory`.
+    fn denies(&self, session: &str, agent: Option<&str>, directory: &Path, file: &Path) -> Result<bool>;
 
     /// The user's `small_model`.
     fn small_model(&self) -> Option<ModelName>;

@@ -44,7 +44,9 @@ pub fn examine_opencode(settings: &Settings, files: &[SettingsFile]) -> Line {
     let key = ModelKey::Opencode;
     let configured = |name: &str| SettingsFile::last_string(files, name);
     let own_model = configured("model");
-    match settings.models.of(key).map(str::to_owned).or_else(|| configured("small_model")) {
+    let provider = |model: &str| model.split('/').next().map(str::to_owned);
+    let is_at_own_provider = |small: &String| own_model.as_deref().is_none_or(|own| provider(own) == provider(small));
+    match settings.models.of(key).map(str::to_owned).or_else(|| configured("small_model").filter(is_at_own_provider)) {
         Some(model) if !model.contains('/') => Line::Fault(format!(
             "the judge's model is \"{model}\"; in opencode, write it as provider/model: {}",
             how_to_choose(key)

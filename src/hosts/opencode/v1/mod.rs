@@ -3,25 +3,29 @@
 pub mod messages;
 
 use std::cmp::Reverse;
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
+use pathdiff::diff_paths;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use tracing::Level;
 
 use self::messages::Part;
 use super::children::{self, ChildJudge};
+use super::permissions::Permissions;
 use super::plugin::Activity;
 use super::sessions::{ModelName, Selection};
 use super::small_model;
-use super::version::{NAME, Sdk, Version};
+use super::version::{DEFAULT_AGENT, NAME, Sdk, Version};
 use crate::agent::{Message, ToolCall};
 use crate::edit::{Matching, PatchRules, QuoteRule};
 use crate::hosts::tools::{ArgumentNames, Toolset};
 use crate::models::{Reply, Request};
 use crate::system::failure::Result;
+use crate::system::paths;
 
 pub const TOOLS: Toolset = Toolset {
     arguments: ArgumentNames {
@@ -117,6 +121,18 @@ impl Version for Version1 {
     fn messages(&self, session: &str, most: usize) -> Vec<Message> {
         // Most of an agent's messages are tool calls without text.
         messages::latest(&*self.sdk, session, (most * 5).clamp(50, 300)).iter().map(messages::read).collect()
+    }
+
+    fn denies(&self, session: &str, agent: Option<&str>, directory: &Path, file: &Path) -> Result<bool> {
+        let info = self.sdk.call_briefly("session.get", json!({"path": {"id": session}}))?;
+        let agents = self.sdk.call_briefly("app.agents", json!({}))?;
+        let name = agent.or(info["agent"].as_str()).unwrap_or(DEFAULT_AGENT);
+        let agent = agents.as_array().into_iter().flatten().find(|agent| agent["name"] == name).unwrap_or(&Value::Null);
+        let rules = Permissions::read([&agent["permission"], &info["permission"]], ["permission", "pattern", "action"]);
+        // Outside a repository, opencode 1 spells paths from the top of the file system.
+        let root = paths::project_root(directory);
+        let worktree = if root.join(".git").exists() { &root } else { Path::new("/") };
+        Ok(rules.deny_file(file, &diff_paths(file, worktree).unwrap_or(file.to_owned()), file.starts_with(&root)))
     }
 
     fn small_model(&self) -> Option<ModelName> {

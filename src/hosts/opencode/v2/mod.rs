@@ -4,14 +4,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
+use pathdiff::diff_paths;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tracing::Level;
 
 use super::children::{self, ChildJudge};
+use super::permissions::Permissions;
 use super::plugin::Activity;
 use super::sessions::{ModelName, Selection};
-use super::version::{NAME, Sdk, Version};
+use super::version::{DEFAULT_AGENT, NAME, Sdk, Version};
 use super::{small_model, v1};
 use crate::agent::{Message, Speaker};
 use crate::edit::{Matching, PatchRules, QuoteRule};
@@ -107,6 +109,17 @@ impl Version for Version2 {
             Some(Message { id: message.id, speaker, text })
         };
         stored_messages(&context).filter_map(read).collect()
+    }
+
+    fn denies(&self, session: &str, agent: Option<&str>, directory: &Path, file: &Path) -> Result<bool> {
+        let info = self.sdk.call_briefly("session.get", json!({"sessionID": session}))?;
+        let name = agent.or(info["agent"].as_str()).unwrap_or(DEFAULT_AGENT);
+        let agent = self.sdk.call_briefly("agent.get", json!({"agentID": name}))?;
+        let lists = [&agent["data"]["permissions"], &info["permissions"]];
+        let rules = Permissions::read(lists, ["action", "resource", "effect"]);
+        let is_in_project = file.starts_with(paths::project_root(directory));
+        let relative = diff_paths(file, directory).filter(|_| is_in_project);
+        Ok(rules.deny_file(file, relative.as_deref().unwrap_or(file), is_in_project))
     }
 
     fn small_model(&self) -> Option<ModelName> {
