@@ -29,7 +29,7 @@ use crate::edit::{Matching, PatchRules, QuoteRule};
 use crate::judge::{BuiltinJudge, Judge};
 use crate::project::Project;
 use crate::project::journal::Author;
-use crate::project::settings::{DEFAULT_TIMEOUT, SettingOverrides, Settings};
+use crate::project::settings::{SettingOverrides, Settings};
 use crate::system::failure::{Failure, Result};
 use crate::system::paths;
 
@@ -134,7 +134,7 @@ impl<'a> SessionContext<'a> {
 
     /// Moves the deadline for a model that is asked from now on, and gives the time that it may take.
     pub fn allow_for_model(&self) -> Duration {
-        let timeout = self.project().map_or(DEFAULT_TIMEOUT, |project| project.settings.timeout);
+        let timeout = self.project().map_or_else(|_| Settings::default().timeout, |project| project.settings.timeout);
         self.deadline.allow_for_model(timeout);
         timeout
     }

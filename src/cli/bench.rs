@@ -96,7 +96,7 @@ struct RunArgs {
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = value_parser!(u32).range(1..=10_000))]
     trials: u32,
     /// Only these treatments, separated by commas
-    #[arg(long, value_name = "NAMES", value_delimiter = ',', alias = "treatment")]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     treatments: Vec<String>,
     /// Folder for the results [default: bench-results, or bench-results-judged]
     #[arg(long, value_name = "DIR")]

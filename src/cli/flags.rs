@@ -3,35 +3,29 @@
 use std::path::PathBuf;
 
 use serde_json::json;
+use strum::VariantNames;
 
 use crate::judge::Judge;
-use crate::project::settings::{SettingOverrides, Settings};
+use crate::project::settings::{self, Backend, Setting, SettingOverrides, Settings};
 use crate::system::failure::Result;
 use crate::system::paths;
 
 #[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "Judge")]
 pub struct JudgeFlags {
-    /// Who judges [default: builtin]
-    #[arg(long, value_parser = ["builtin", "claude", "codex", "openai"])]
+    #[arg(long, help = help("backend"), value_parser = Backend::VARIANTS.to_vec())]
     backend: Option<String>,
-    /// The model, in the back end's own spelling
-    #[arg(long)]
+    #[arg(long, help = help("model"))]
     model: Option<String>,
-    /// Base URL of an OpenAI-compatible server, ending in /v1; its key is COMMENT_JUDGE_API_KEY
-    #[arg(long, value_name = "URL")]
+    #[arg(long, help = help("endpoint"), value_name = "URL")]
     endpoint: Option<String>,
-    /// Which rules apply, and how firmly [default: standard]
-    #[arg(long, value_parser = ["relaxed", "standard", "strict"])]
+    #[arg(long, help = help("style"), value_parser = ["relaxed", "standard", "strict"])]
     style: Option<String>,
-    /// Most words of prose in one comment [default: 60, or 25 when strict]
-    #[arg(long, value_name = "N", alias = "maxWords")]
+    #[arg(long, help = help("maxWords"), value_name = "N")]
     max_words: Option<u64>,
-    /// Most lines of prose in one comment [default: no limit]
-    #[arg(long, value_name = "N", alias = "maxLines")]
+    #[arg(long, help = help("maxLines"), value_name = "N")]
     max_lines: Option<u64>,
-    /// Time allowed for each batch of comments [default: 30000]
-    #[arg(long, value_name = "MS", alias = "timeoutMs")]
+    #[arg(long, help = help("timeoutMs"), value_name = "MS")]
     timeout_ms: Option<u64>,
     /// Append every verdict to this JSON Lines file
     #[arg(long, value_name = "FILE")]
@@ -45,6 +39,10 @@ pub struct JudgeFlags {
     /// Never change comments that match this regular expression
     #[arg(long, value_name = "PATTERN")]
     protect: Vec<String>,
+}
+
+fn help(name: &str) -> String {
+    settings::named(name).map(Setting::help).expect("a flag stands for a setting")
 }
 
 impl JudgeFlags {

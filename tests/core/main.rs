@@ -7,6 +7,7 @@ mod language_table;
 mod layers;
 mod literals;
 mod properties;
+mod settings;
 mod syn_agrees;
 
 use comment_judge::fix::{self, Action, Rewritten, Verdict};

@@ -11,7 +11,7 @@ use super::{coverage, question};
 use crate::agent::{Call, SessionContext, ToolAction};
 use crate::models::Model;
 use crate::models::openai::OpenAi;
-use crate::project::settings::{DEFAULT_TIMEOUT, Settings};
+use crate::project::settings::Settings;
 use crate::system::failure::{Failure, Result};
 use crate::system::{files, paths};
 
@@ -40,7 +40,7 @@ pub fn ask(
     }
     // A project's file could otherwise leave the user's guard without a model, or without time to ask it.
     let settings = Settings::personal(&session.root, &session.overrides);
-    let timeout = settings.as_ref().map_or(DEFAULT_TIMEOUT, |settings| settings.timeout);
+    let timeout = settings.as_ref().map_or_else(|_| Settings::default().timeout, |settings| settings.timeout);
     session.deadline.watch();
     session.deadline.allow_for_model(timeout);
     let deadline = Instant::now() + timeout;

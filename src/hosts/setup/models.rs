@@ -8,7 +8,7 @@ use crate::system::paths;
 
 pub fn show_choices(settings: &Settings, say: &mut dyn FnMut(Line)) {
     for (key, chosen) in &settings.models.for_each {
-        say(Line::Fact(format!("{:<10} {} for {} ({})", "models", chosen.name, key.name(), chosen.origin)));
+        say(Line::Fact(format!("{:<10} {} for {} ({})", "models", chosen.name, key, chosen.origin)));
     }
     for (name, value) in [("contextTokens", settings.context_tokens), ("callsAtOnce", settings.calls_at_once)] {
         if let (Some(value), Some(origin)) = (value, settings.origins.get(name)) {
@@ -81,5 +81,5 @@ fn expensive_judge(model: &str, key: ModelKey) -> Line {
 }
 
 fn how_to_choose(key: ModelKey) -> String {
-    format!("set `{}` under `[models]` in {}", key.name(), paths::config_file().unwrap_or_default().display())
+    format!("set `{key}` under `[models]` in {}", paths::config_file().unwrap_or_default().display())
 }

@@ -1,9 +1,9 @@
 //! Settings, from flags, plugin options, the environment and the two settings files, in that order.
 
-mod layer;
+mod declared;
 mod models;
-mod schema;
 mod scopes;
+mod setting;
 mod style;
 mod tables;
 
@@ -11,63 +11,48 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use serde_json::{Map, Value};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
 
-use self::layer::Layer;
-pub use self::layer::{Backend, Mode, When};
+pub use self::declared::{all, named};
 pub use self::models::{ModelKey, Models};
-pub use self::schema::for_project_file as project_file_schema;
+use self::scopes::RuleChoices;
 pub use self::scopes::RuleScopes;
+use self::setting::Destination;
+pub use self::setting::{DefaultValue, InProject, Setting};
 pub use self::style::{RuleTable, Strictness, Style};
 use crate::system::failure::{Failure, Result};
 use crate::system::{files, paths};
 
 pub const PROJECT_FILE: &str = ".comment-judge.toml";
-pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
-const DEFAULT_MAX_CALLS: usize = 100;
-
-const VARIABLES: &[(&str, &str)] = &[
-    ("backend", "COMMENT_JUDGE_BACKEND"),
-    ("model", "COMMENT_JUDGE_MODEL"),
-    ("mode", "COMMENT_JUDGE_MODE"),
-    ("timeoutMs", "COMMENT_JUDGE_TIMEOUT_MS"),
-    ("log", "COMMENT_JUDGE_LOG"),
-    ("endpoint", "COMMENT_JUDGE_ENDPOINT"),
-    ("apiKey", "COMMENT_JUDGE_API_KEY"),
-    ("contextTokens", "COMMENT_JUDGE_CONTEXT_TOKENS"),
-    ("callsAtOnce", "COMMENT_JUDGE_CALLS_AT_ONCE"),
-    ("cache", "COMMENT_JUDGE_CACHE"),
-    ("style", "COMMENT_JUDGE_STYLE"),
-    ("maxWords", "COMMENT_JUDGE_MAX_WORDS"),
-    ("maxLines", "COMMENT_JUDGE_MAX_LINES"),
-    ("when", "COMMENT_JUDGE_WHEN"),
-    ("triage", "COMMENT_JUDGE_TRIAGE"),
-    ("maxCalls", "COMMENT_JUDGE_MAX_CALLS"),
-    ("brief", "COMMENT_JUDGE_BRIEF"),
-];
 /// These add up across all places.
 const LISTS: &[&str] = &["ignore", "protect", "rules", "override"];
-/// A cloned repository must not choose where code or keys are sent, so its file may set only these,
-/// and `backend` only to the built-in judge.
-const PROJECT_SETTINGS: &[&str] = &[
-    "style",
-    "maxWords",
-    "maxLines",
-    "rules",
-    "override",
-    "ignore",
-    "protect",
-    "mode",
-    "when",
-    "brief",
-    "backend",
-    "triage",
-    "maxCalls",
-    "timeoutMs",
-    "contextTokens",
-    "callsAtOnce",
-    "cache",
-];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, strum::VariantNames)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Backend {
+    Builtin,
+    Claude,
+    Codex,
+    OpenAi,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    Apply,
+    Suggest,
+    Off,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum When {
+    Edit,
+    Turn,
+}
 
 /// Values from one place, which `origin` names for people.
 #[derive(Debug, Clone, Default)]
@@ -115,29 +100,36 @@ pub struct Settings {
 }
 
 impl Default for Settings {
+    /// Starts blank, and then reads each declared default.
     fn default() -> Self {
-        Self {
+        let mut settings = Self {
             backend: None,
             models: Models::default(),
-            mode: Mode::Apply,
-            timeout: DEFAULT_TIMEOUT,
+            mode: Mode::Off,
+            timeout: Duration::ZERO,
             log: None,
             endpoint: None,
             api_key: None,
             context_tokens: None,
             calls_at_once: None,
-            cache: true,
+            cache: false,
             rules: RuleScopes::default(),
             when: When::Edit,
             triage: None,
-            max_calls: DEFAULT_MAX_CALLS,
-            brief: true,
+            max_calls: 0,
+            brief: false,
             ignore: Vec::new(),
             protect: Vec::new(),
             origins: BTreeMap::new(),
             warnings: Vec::new(),
             has_unknown_key: false,
+        };
+        for setting in all() {
+            if let DefaultValue::Fixed(text) = setting.default {
+                settings.store(setting, &text.into(), "the defaults").expect("a default has its setting's type");
+            }
         }
+        settings
     }
 }
 
@@ -158,14 +150,17 @@ impl Settings {
             settings.take(&read_toml(&file)?)?;
         }
         project.values.retain(|name, value| {
-            let refusal = refusal_to_commit(name, value);
-            let is_allowed = refusal.is_none();
-            settings.warnings.extend(refusal);
-            settings.has_unknown_key |= !is_allowed && !schema::properties::<Layer>().contains_key(name);
-            is_allowed
+            let Some(setting) = named(name) else {
+                settings.pass_over(tables::unknown_setting(name, PROJECT_FILE, all().map(|setting| setting.name)));
+                return false;
+            };
+            let Some(reason) = setting.refusal_to_commit(value) else { return true };
+            settings.warnings.push(not_for_project(name, &reason));
+            false
         });
         settings.take(&project)?;
-        for (name, variable) in VARIABLES {
+        for &Setting { name, variable, .. } in all() {
+            let Some(variable) = variable else { continue };
             match paths::variable(variable) {
                 Some(_) if overrides.has_foreign_environment => settings.warnings.push(format!(
                     "{variable} is ignored, because the host's service was started in another project; set `{name}` in a settings file"
@@ -198,20 +193,11 @@ impl Settings {
     }
 
     fn set(&mut self, name: &str, value: &Value, origin: &str) -> Result<()> {
-        let (mut layer, mut unknown_keys) = (Layer::default(), Vec::new());
-        match name {
-            "rules" => layer.choices.rules = tables::rules(value, origin, &mut unknown_keys)?,
-            "override" => layer.overrides = tables::overrides(value, origin, &mut unknown_keys)?,
-            _ => layer = Layer::with_one(name, value, origin)?,
-        }
-        self.has_unknown_key |= !unknown_keys.is_empty() || !layer.unknown.is_empty();
-        self.warnings.extend(unknown_keys);
-        if !layer.unknown.is_empty() {
-            self.warnings.push(layer::unknown_setting(name, origin, &schema::properties::<Layer>()));
+        let Some(setting) = named(name) else {
+            self.pass_over(tables::unknown_setting(name, origin, all().map(|setting| setting.name)));
             return Ok(());
-        }
-        self.models.overlay(layer.model.as_deref(), &layer.models, origin);
-        self.overlay(layer);
+        };
+        self.store(setting, value, origin)?;
         let known = self.origins.entry(name.to_owned()).or_default();
         *known = if LISTS.contains(&name) && !known.is_empty() {
             format!("{known} and {origin}")
@@ -221,40 +207,45 @@ impl Settings {
         Ok(())
     }
 
-    fn overlay(&mut self, layer: Layer) {
-        self.backend = layer.backend.or(self.backend);
-        self.mode = layer.mode.unwrap_or(self.mode);
-        self.timeout = layer.timeout_ms.map_or(self.timeout, |ms| Duration::from_millis(ms.get().into()));
-        self.log = layer.log.map(|log| paths::expand_home(&log)).or(self.log.take());
-        self.endpoint = layer.endpoint.or(self.endpoint.take());
-        self.api_key = layer.api_key.or(self.api_key.take());
-        self.context_tokens = layer.context_tokens.map(usize::from).or(self.context_tokens);
-        self.calls_at_once = layer.calls_at_once.map(usize::from).or(self.calls_at_once);
-        self.cache = layer.cache.unwrap_or(self.cache);
-        self.rules.add(layer.choices, layer.overrides);
-        self.when = layer.when.unwrap_or(self.when);
-        self.triage = layer.triage.or(self.triage);
-        self.max_calls = layer.max_calls.unwrap_or(self.max_calls);
-        self.brief = layer.brief.unwrap_or(self.brief);
-        self.ignore.extend(layer.ignore);
-        self.protect.extend(layer.protect);
+    fn store(&mut self, setting: &Setting, value: &Value, origin: &str) -> Result<()> {
+        let mut to = Destination { settings: self, choices: RuleChoices::default(), origin };
+        setting.read(value, &mut to)?;
+        to.settings.rules.add(to.choices, Vec::new());
+        Ok(())
+    }
+
+    /// Notes a key that is not known, or not in its place.
+    fn pass_over(&mut self, warning: String) {
+        self.has_unknown_key = true;
+        self.warnings.push(warning);
     }
 }
 
-/// Why the project's file may not hold this setting, if it may not.
-fn refusal_to_commit(name: &str, value: &Value) -> Option<String> {
-    let is_builtin = || Layer::with_one(name, value, "").is_ok_and(|layer| layer.backend == Some(Backend::Builtin));
-    let reason = match name {
-        "backend" if is_builtin() => return None,
-        "backend" => "only \"builtin\" is allowed there",
-        _ if PROJECT_SETTINGS.contains(&name) => return None,
-        _ if schema::properties::<Layer>().contains_key(name) => "it is not allowed there",
-        _ => return Some(layer::unknown_setting(name, PROJECT_FILE, &schema::properties::<Layer>())),
-    };
+/// The JSON Schema of the committed settings file.
+pub fn project_file_schema() -> Value {
+    let mut properties = Map::new();
+    for setting in all().filter(|setting| setting.in_project != InProject::Never) {
+        let mut schema = setting.schema();
+        if let InProject::Only(allowed) = setting.in_project {
+            schema["enum"] = json!([allowed]);
+        }
+        properties.insert(setting.name.to_owned(), schema);
+    }
+    json!({
+        "$schema": "http://json-schema.org/draft-07/schema#",
+        "title": PROJECT_FILE,
+        "description": "A project's committed settings for comment-judge.",
+        "type": "object",
+        "properties": properties,
+        "additionalProperties": false,
+    })
+}
+
+fn not_for_project(name: &str, reason: &str) -> String {
     let own_file = paths::config_file().map_or("your own settings".to_owned(), |file| file.display().to_string());
-    Some(format!(
+    format!(
         "`{name}` in {PROJECT_FILE} is ignored: {reason}, since a repository must not choose where code or keys go; set it in {own_file}"
-    ))
+    )
 }
 
 fn read_toml(path: &Path) -> Result<SettingOverrides> {

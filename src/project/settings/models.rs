@@ -6,19 +6,14 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 /// A key of the `models` table.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema, strum::Display)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum ModelKey {
     Claude,
     Codex,
     Opencode,
     OpenAi,
-}
-
-impl ModelKey {
-    pub fn name(self) -> String {
-        format!("{self:?}").to_lowercase()
-    }
 }
 
 #[derive(Debug, Clone)]
@@ -40,12 +35,13 @@ impl Models {
     }
 
     /// A later place beats an earlier one. Within one place, `models` beats `model`.
-    pub(super) fn overlay(&mut self, for_all: Option<&str>, for_each: &BTreeMap<ModelKey, String>, origin: &str) {
-        if let Some(name) = for_all {
-            self.for_all = Some(name.to_owned());
-            self.for_each.retain(|_, chosen| chosen.origin == origin);
-        }
-        for (&key, name) in for_each.iter().filter(|(_, name)| !name.trim().is_empty()) {
+    pub(super) fn set_for_all(&mut self, name: String, origin: &str) {
+        self.for_all = Some(name);
+        self.for_each.retain(|_, chosen| chosen.origin == origin);
+    }
+
+    pub(super) fn set_for_each(&mut self, names: BTreeMap<ModelKey, String>, origin: &str) {
+        for (key, name) in names.into_iter().filter(|(_, name)| !name.trim().is_empty()) {
             self.for_each.insert(key, ChosenModel { name: name.trim().to_owned(), origin: origin.to_owned() });
         }
     }

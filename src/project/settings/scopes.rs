@@ -3,33 +3,21 @@
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 
-use schemars::JsonSchema;
-use serde::Deserialize;
-
 use super::{RuleTable, Style};
 use crate::fix::{Rule, Severity};
 use crate::project::path_patterns::PathPatterns;
 
-#[derive(Debug, Clone, Default, PartialEq, Deserialize, JsonSchema)]
-#[serde(default, rename_all = "camelCase")]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct RuleChoices {
-    /// Which rules apply, and how firmly. The default is standard.
     pub style: Option<Style>,
-    /// Most words of prose in one comment. The default is 60, or 25 when strict.
     pub max_words: Option<NonZeroUsize>,
-    /// Most lines of prose in one comment. There is no limit by default.
     pub max_lines: Option<NonZeroUsize>,
-    /// A severity for single rules, in place of the style's.
-    #[schemars(schema_with = "super::schema::rules")]
     pub rules: BTreeMap<Rule, Severity>,
 }
 
-#[derive(Debug, Clone, JsonSchema)]
+#[derive(Debug, Clone)]
 pub struct Override {
-    /// The files that it is for, written as in .gitignore, from the project's root.
-    #[schemars(with = "Vec<String>", length(min = 1))]
     pub paths: PathPatterns,
-    #[schemars(flatten)]
     pub choices: RuleChoices,
 }
 
