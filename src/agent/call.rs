@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::OnceLock;
 
-use super::{Confirmation, Reach, SessionContext};
+use super::{Confirmation, Reach, SessionContext, other_tools};
 use crate::agent::{ToolAction, ToolCall};
 use crate::edit::{Edit, Touch};
 use crate::shell::{self, Access, FileEffect, Patch, Place, Reading};
@@ -62,7 +62,7 @@ impl<'a> Call<'a> {
     pub fn effects(&self) -> &[FileEffect] {
         self.effects.get_or_init(|| match (&self.tool.action, self.shell()) {
             (ToolAction::Edit(edit), _) => self.effects_of(edit, &self.session.cwd),
-            (ToolAction::Read { path }, _) => vec![effect(Access::Read, &self.session.absolute(path))],
+            (ToolAction::Read { path }, _) => vec![FileEffect::on_file(Access::Read, self.session.absolute(path))],
             (_, Some(reading)) => {
                 let patched = reading
                     .patches
@@ -70,6 +70,7 @@ impl<'a> Call<'a> {
                     .flat_map(|patch| self.effects_of(&Edit::Patch { text: patch.text.clone() }, &patch.cwd));
                 reading.files.iter().cloned().chain(patched).collect()
             }
+            _ if self.may_change() => other_tools::effects(self.session, self.tool),
             _ => Vec::new(),
         })
     }
@@ -82,15 +83,11 @@ impl<'a> Call<'a> {
                 Touch::MoveFrom => Access::MoveFrom,
                 Touch::MoveTo => Access::MoveTo,
             };
-            effect(
+            FileEffect::on_file(
                 access,
-                &if cwd == self.session.cwd { self.session.absolute(&path) } else { paths::absolute(cwd, path) },
+                if cwd == self.session.cwd { self.session.absolute(&path) } else { paths::absolute(cwd, path) },
             )
         };
         edit.touches(self.session.host.matching()).into_iter().map(of).collect()
     }
-}
-
-fn effect(access: Access, path: &Path) -> FileEffect {
-    FileEffect { access, path: path.to_owned(), glob: false, recursive: false, unresolved: false }
 }

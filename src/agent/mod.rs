@@ -6,6 +6,7 @@ mod confirmation;
 mod conversation;
 mod deadline;
 mod offer;
+mod other_tools;
 mod stage;
 pub mod state;
 mod tool_call;

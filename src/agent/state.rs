@@ -4,15 +4,19 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::project::journal;
 use crate::system::failure::{Failure, Result};
+use crate::system::files::is_older_than;
 use crate::system::{files, paths};
 use crate::text::words::digest;
 
+/// Opens the name of a part that is a copy of a user's file.
+pub const COPY_PREFIX: &str = "copy-";
 const LIFETIME: Duration = Duration::from_secs(24 * 60 * 60);
 const SWEEP_EVERY: Duration = Duration::from_secs(60 * 60);
 
@@ -42,6 +46,7 @@ impl SessionState {
                 files::write_private(&folder.join("used"), b"")?;
             }
             sweep(&sessions);
+            journal::expire();
             Ok(folder)
         };
         self.folder.get_or_init(open).as_deref().map_err(|error| {
@@ -103,11 +108,6 @@ fn load<T: DeserializeOwned>(path: &Path) -> Option<T> {
     serde_json::from_slice(&fs::read(path).ok()?).ok()
 }
 
-fn is_older_than(path: &Path, age: Duration) -> bool {
-    let modified = fs::metadata(path).and_then(|metadata| metadata.modified());
-    modified.is_ok_and(|modified| SystemTime::now().duration_since(modified).is_ok_and(|elapsed| elapsed > age))
-}
-
 /// Every write renames a file into the session's folder, so the folder's own time is that of its last use.
 fn sweep(sessions: &Path) {
     let stamp = sessions.join("swept");
@@ -117,6 +117,12 @@ fn sweep(sessions: &Path) {
     for session in fs::read_dir(sessions).into_iter().flatten().flatten() {
         if is_older_than(&session.path(), LIFETIME) {
             let _ = fs::remove_dir_all(session.path());
+        }
+        // A session that is resumed day after day would otherwise keep its copies for ever.
+        for part in fs::read_dir(session.path()).into_iter().flatten().flatten() {
+            if part.file_name().to_string_lossy().starts_with(COPY_PREFIX) && is_older_than(&part.path(), LIFETIME) {
+                let _ = fs::remove_file(part.path());
+            }
         }
     }
 }

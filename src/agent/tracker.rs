@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::state::SessionState;
+use super::state::{COPY_PREFIX, SessionState};
 use crate::shell::{Access, FileEffect};
 use crate::system::failure::Result;
 use crate::system::{files, paths};
@@ -91,8 +91,9 @@ impl FileTracker<'_> {
         if text.len() > MOST_COPY_BYTES {
             return Ok(());
         }
-        let (folder, name) = (self.0.folder()?, format!("copy-{}", digest(&[text])));
+        let (folder, name) = (self.0.folder()?, format!("{COPY_PREFIX}{}", digest(&[text])));
         self.0.update(COPIES, |copies: &mut Vec<(String, String)>| {
+            copies.retain(|(_, known)| *known != name || folder.join(known).exists());
             let is_new = copies.iter().all(|(_, known)| *known != name);
             if is_new && files::write_private(&folder.join(&name), text.as_bytes()).is_ok() {
                 copies.push((key(path), name));

@@ -137,7 +137,7 @@ fn carry_out(order: &Order, folder: &Folder, root: &Path) -> Result<()> {
 }
 
 fn load(folder: &Folder, root: &Path) -> Loaded {
-    if let Some(loaded) = Loaded::in_force(folder, root) {
+    if let Some(loaded) = Loaded::in_force(folder, guard::projects::around(folder, root)) {
         return loaded;
     }
     print_lines([guard::no_rules(folder).one_line()]);

@@ -39,7 +39,7 @@ pub fn is_guarded(session: &SessionContext) -> bool {
 
 /// False for a call that no stage can deny or amend.
 pub fn may_object_to(session: &SessionContext, call: &Call) -> bool {
-    call.effects().iter().any(FileEffect::changes) || is_guarded(session) || guard::is_aimed_at(session, call)
+    call.effects().iter().any(FileEffect::changes) || guard::may_object_to(session, call)
 }
 
 /// After a tool has run.

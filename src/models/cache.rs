@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
-use std::time::Duration;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -18,7 +17,7 @@ pub struct Cache {
 }
 
 fn log_at(path: PathBuf) -> CappedLog {
-    CappedLog { path, most_bytes: MOST_SHARD_BYTES, least_age: Duration::ZERO }
+    CappedLog { path, most_bytes: MOST_SHARD_BYTES }
 }
 
 impl Cache {

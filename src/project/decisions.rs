@@ -4,7 +4,6 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
-use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -45,7 +44,7 @@ impl Decider {
             Self::Person => "restored.log",
         };
         let path = paths::state_folder().ok()?.join(name);
-        Some(CappedLog { path, most_bytes: MOST_BYTES, least_age: Duration::ZERO })
+        Some(CappedLog { path, most_bytes: MOST_BYTES })
     }
 
     fn note(self, root: &Path, path: &str, texts: &[&str], under: Option<Strictness>) {

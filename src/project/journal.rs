@@ -2,19 +2,21 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
+use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use crate::fix::Revision;
 use crate::system::capped_log::CappedLog;
 use crate::system::failure::{Failure, Result};
-use crate::system::paths;
+use crate::system::{files, paths};
+use crate::text::without_bom;
 use crate::text::words::digest;
 
 pub const VERSION: u32 = 1;
-const MOST_BYTES: u64 = 8 << 20;
-const LEAST_AGE: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+const LIFETIME: SignedDuration = SignedDuration::from_hours(30 * 24);
+/// An entry may outlive its time by this much, so that the journal is not rewritten for each one.
+const GRACE: SignedDuration = SignedDuration::from_hours(1);
 const ID_DIGITS: usize = 8;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -59,7 +61,27 @@ impl JournalEntry {
 
 fn open() -> Result<CappedLog> {
     let folder = paths::state_folder().map_err(|error| Failure::new(format!("cannot open the journal: {error}")))?;
-    Ok(CappedLog { path: folder.join("journal.jsonl"), most_bytes: MOST_BYTES, least_age: LEAST_AGE })
+    Ok(CappedLog { path: folder.join("journal.jsonl"), most_bytes: u64::MAX })
+}
+
+/// Deletes the entries that are over 30 days old. Unless there are any, it reads only the first.
+pub fn expire() {
+    #[derive(Deserialize)]
+    struct Dated {
+        time: String,
+    }
+    let age = |line: &[u8]| {
+        let dated: Dated = serde_json::from_str(without_bom(str::from_utf8(line).ok()?)).ok()?;
+        Some(Timestamp::now().duration_since(dated.time.parse().ok()?))
+    };
+    let Ok(journal) = open() else { return };
+    // An entry from a clock that ran ahead must not hide the ones after it.
+    let oldest = journal.lines().filter_map(|line| age(&line)).find(|age| !age.is_negative());
+    if oldest.is_some_and(|age| age > LIFETIME + GRACE)
+        && let Err(error) = journal.remove(|line| age(line).is_none_or(|age| age > LIFETIME))
+    {
+        tracing::warn!("old entries stay in {}: {error}", journal.path.display());
+    }
 }
 
 /// Gives the id of each revision.
@@ -88,6 +110,7 @@ pub fn record(root: &Path, by: Author, revisions: &[&Revision]) -> Result<Vec<St
         lines += &(serde_json::to_string(&entry).map_err(|error| Failure::file("journal", root, error))? + "\n");
         ids.push(entry.id);
     }
+    expire();
     let journal = open()?;
     journal.append(&lines).map_err(|error| Failure::file("write", &journal.path, error))?;
     Ok(ids)
@@ -106,6 +129,10 @@ pub fn forget(ids: &[String]) -> Result<()> {
 /// Oldest first, without lines that are damaged.
 pub fn entries() -> Result<Vec<JournalEntry>> {
     let journal = open()?;
+    // The last write has expired what was due then.
+    if files::is_older_than(&journal.path, GRACE.unsigned_abs()) {
+        expire();
+    }
     let bytes = journal.read().map_err(|error| Failure::file("read", &journal.path, error))?;
     Ok(bytes.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok()).collect())
 }

@@ -1,5 +1,6 @@
 //! A project's folder with its settings: which files are judged, and what is protected in them.
 
+mod agent_files;
 pub mod checks;
 pub mod decisions;
 pub mod git;

@@ -1,4 +1,5 @@
-//! The existing files that a call's effects reach. Patterns and folders are searched only inside the project.
+//! The existing files that a call's effects reach. Patterns and folders are searched only in the project and in
+//! repositories.
 
 use std::collections::VecDeque;
 use std::fs;
@@ -55,10 +56,12 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// `path` if it is in the project, or the project, spelled from `path`, if that is in it.
+    /// `path` if it is in the project or a repository, or the project, spelled from `path`, if that is in it.
     fn part_in_project(&self, path: &Path) -> Option<PathBuf> {
         let (real, root) = (paths::real(path), paths::real(self.root));
-        if real.starts_with(&root) {
+        // A home folder may be a repository of dotfiles, and is too large to search.
+        let is_project = |top: &Path| paths::home().is_none_or(|home| paths::real(&home) != top);
+        if real.starts_with(&root) || paths::repository_top(&real).is_some_and(is_project) {
             return Some(path.to_owned());
         }
         Some(path.join(root.strip_prefix(real).ok()?))

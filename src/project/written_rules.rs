@@ -1,8 +1,10 @@
 //! A repository's own instructions for the judge.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
+use super::agent_files;
+use super::path_patterns::PathPatterns;
 use crate::syntax::skip;
 use crate::system::failure::{Failure, Result};
 use crate::system::files;
@@ -14,7 +16,9 @@ use crate::text::secrets::mask;
 pub const FILE: &str = ".comment-judge.md";
 pub const POLICY_FILE: &str = "comment-policy.md";
 /// Instructions for agents, of which only the passages on comments are rules for us. Weakest first.
-const AGENT_FILES: [&str; 2] = ["CLAUDE.md", "AGENTS.md"];
+const AGENT_FILES: [&str; 3] = ["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"];
+/// As in Claude Code.
+const MAX_IMPORT_DEPTH: usize = 5;
 const MOST_CHARS: usize = 4000;
 /// Of all the agents' files that one edit or branch comes under.
 const MOST_CHARS_OF_AGENT_FILES: usize = 4 * MOST_CHARS;
@@ -38,15 +42,14 @@ impl Rules {
 
     /// Those at the root, and in the folders above each of `judged`.
     pub fn read<'a>(root: &Path, judged: impl IntoIterator<Item = &'a str>) -> Self {
-        let agents = RuleFiles::read(root, &AGENT_FILES, judged, |_, whole| passages_on_comments(&whole));
+        let agents = RuleFiles::read(root, &[], judged, |_, whole| passages_on_comments(&whole));
         let mut rules = Self { warnings_for_a_model: agents.warnings, ..Self::default() };
         let mut texts: Vec<String> = Vec::new();
-        for (path, passages) in agents.texts.into_values() {
-            let text = match path.rsplit_once('/') {
-                Some((folder, _)) => {
-                    format!("Only for files under {folder}/, where it outranks the above:\n{passages}")
-                }
-                None => passages,
+        let has_scopes = agents.files.iter().any(|file| !file.scope.described().is_empty());
+        for RuleFile { path, text, scope } in agents.files {
+            let text = match scope.described().as_str() {
+                "" => text,
+                files => format!("Only for files {files}, where it outranks the above:\n{text}"),
             };
             // One of the two files is often a link to the other.
             if texts.contains(&text) {
@@ -63,8 +66,7 @@ impl Rules {
         match read_whole(root, FILE).map(|whole| for_a_model(FILE, &whole)) {
             Ok((text, _)) if text.is_empty() => {}
             Ok((text, warning)) => {
-                let has_folders = rules.sources.iter().any(|path| path.contains('/'));
-                texts.push(if has_folders {
+                texts.push(if has_scopes {
                     format!("For every file, and outranking all the above:\n{text}")
                 } else {
                     text
@@ -79,58 +81,126 @@ impl Rules {
     }
 }
 
-/// The files of instructions that stand in the folders above some source files.
+/// The files of instructions that stand in the folders above some source files, and those that they import.
 #[derive(Default)]
 pub struct RuleFiles {
-    /// Each one's path and text, by its folder and its place among the names. So the weakest comes first.
-    texts: BTreeMap<(String, usize), (String, String)>,
+    /// The weakest first.
+    files: Vec<RuleFile>,
     pub warnings: Vec<String>,
 }
 
+struct RuleFile {
+    path: String,
+    text: String,
+    scope: Scope,
+}
+
+/// The files under `folder`: all of them, or those that `globs` match from there.
+#[derive(Clone, Default)]
+struct Scope {
+    folder: String,
+    globs: PathPatterns,
+}
+
+impl Scope {
+    fn covers(&self, path: &str) -> bool {
+        let inside = if self.folder.is_empty() { Some(path) } else { path.strip_prefix(&format!("{}/", self.folder)) };
+        inside.is_some_and(|inside| self.globs.written.is_empty() || self.globs.covers(inside))
+    }
+
+    /// Completes "only for files …". Empty for the whole project.
+    fn described(&self) -> String {
+        let under = (!self.folder.is_empty()).then(|| format!("under {}/", self.folder));
+        let matching =
+            (!self.globs.written.is_empty()).then(|| format!("matching {}", self.globs.written.join(" or ")));
+        under.into_iter().chain(matching).collect::<Vec<_>>().join(" ")
+    }
+}
+
 impl RuleFiles {
-    /// `names` go from the weakest to the strongest. `wanted_part` gets each file's path and text.
+    /// The agents' files, then `own_names`, from the weakest to the strongest. `wanted_part` gets each path and text.
     pub fn read<'a>(
         root: &Path,
-        names: &[&str],
+        own_names: &[&str],
         governed: impl IntoIterator<Item = &'a str>,
         wanted_part: fn(&str, String) -> String,
     ) -> Self {
-        let inside = governed.into_iter().filter(|path| Path::new(path).is_relative());
-        let folders: BTreeSet<&str> = inside.flat_map(folders_above).chain([""]).collect();
-        let mut found = Self::default();
+        let governed: Vec<&str> = governed.into_iter().filter(|path| Path::new(path).is_relative()).collect();
+        let folders: BTreeSet<&str> = governed.iter().copied().flat_map(folders_above).chain([""]).collect();
+        let mut search = Search { root, wanted_part, found: Self::default(), seen: HashSet::new() };
         for folder in folders {
-            for (rank, name) in names.iter().enumerate() {
-                let path = if folder.is_empty() { (*name).to_owned() } else { format!("{folder}/{name}") };
-                match read_whole(root, &path) {
-                    Ok(whole) if whole.is_empty() => {}
-                    Ok(whole) => {
-                        let (text, warning) = for_a_model(&path, &wanted_part(&path, whole));
-                        found.warnings.extend(warning);
-                        if !text.is_empty() {
-                            found.texts.insert((folder.to_owned(), rank), (path, text));
-                        }
+            let whole_folder = Scope { folder: folder.to_owned(), ..Scope::default() };
+            let path_of = |name: &&str| if folder.is_empty() { (*name).to_owned() } else { format!("{folder}/{name}") };
+            for path in AGENT_FILES.iter().map(path_of) {
+                search.add(path, &whole_folder, 0);
+            }
+            for path in agent_files::in_rules_folder(root, folder) {
+                let globs = agent_files::scope_of(&read_whole(root, &path).unwrap_or_default());
+                match PathPatterns::new(&globs, "paths", &path).map(|globs| Scope { globs, ..whole_folder.clone() }) {
+                    Ok(scope) if globs.is_empty() || governed.iter().any(|file| scope.covers(file)) => {
+                        search.add(path, &scope, 0);
                     }
-                    Err(failure) => found.warnings.push(failure.one_line()),
+                    Ok(_) => {}
+                    Err(failure) => search.found.warnings.push(failure.one_line()),
                 }
             }
+            for path in own_names.iter().map(path_of) {
+                search.add(path, &whole_folder, MAX_IMPORT_DEPTH);
+            }
         }
-        found
+        search.found
     }
 
     /// Paths with their text.
     pub fn all(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.texts.values().map(|(path, text)| (path.as_str(), text.as_str()))
+        self.files.iter().map(|file| (file.path.as_str(), file.text.as_str()))
     }
 
-    /// Those that govern `path`, nearest last.
+    /// The files that govern `path`, nearest last.
     pub fn over(&self, path: &str) -> Vec<(&str, &str)> {
-        let governing = self.texts.iter().filter(|((folder, _), _)| folders_above(path).any(|above| above == folder));
-        governing.map(|(_, (path, text))| (path.as_str(), text.as_str())).collect()
+        let governing = self.files.iter().filter(|file| file.scope.covers(path));
+        governing.map(|file| (file.path.as_str(), file.text.as_str())).collect()
     }
 }
 
+struct Search<'a> {
+    root: &'a Path,
+    wanted_part: fn(&str, String) -> String,
+    found: RuleFiles,
+    /// Each path with its scope, so that imports cannot loop.
+    seen: HashSet<(String, String)>,
+}
+
+impl Search<'_> {
+    /// Adds the file and what it imports. `depth` is how many imports led to it.
+    fn add(&mut self, path: String, scope: &Scope, depth: usize) {
+        if !self.seen.insert((path.clone(), scope.described())) {
+            return;
+        }
+        if agent_files::links_to_private_file(self.root, &path) {
+            return self.found.warnings.push(format!("{path} is not read, since it links to a private file"));
+        }
+        let whole = match read_whole(self.root, &path) {
+            Ok(whole) if whole.is_empty() => return,
+            Ok(whole) => whole,
+            Err(failure) => return self.found.warnings.push(failure.one_line()),
+        };
+        let imports =
+            if depth < MAX_IMPORT_DEPTH { agent_files::imports(self.root, &path, &whole) } else { Vec::new() };
+        let (text, warning) = for_a_model(&path, &(self.wanted_part)(&path, whole));
+        self.found.warnings.extend(warning);
+        if !text.is_empty() {
+            self.found.files.push(RuleFile { path, text, scope: scope.clone() });
+        }
+        for import in imports.into_iter().filter(|import| is_agent_file(import)) {
+            self.add(import, scope, depth + 1);
+        }
+    }
+}
+
+/// False for the files that are written for a judge.
 pub fn is_agent_file(path: &str) -> bool {
-    AGENT_FILES.iter().any(|name| path.ends_with(name))
+    ![FILE, POLICY_FILE].iter().any(|name| Path::new(path).ends_with(name))
 }
 
 pub fn is_too_long(text: &str) -> bool {

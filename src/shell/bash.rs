@@ -43,8 +43,14 @@ impl<'a> Bash<'a> {
             },
             _ => {
                 let redirects = self.redirects(reader, trailing, &mut Vec::new());
+                let effects_before = reader.reading.files.len();
                 let redirected = reader.redirected_input(&redirects);
                 let output = self.compound(reader, node, redirected.as_ref().unwrap_or(input));
+                for redirect in &redirects {
+                    if let Redirect::To { file, append: false } = redirect {
+                        reader.check_overwrite(file, &reader.files_read_since(effects_before));
+                    }
+                }
                 let output = reader.redirect_output(&redirects, output);
                 self.after_heredocs(reader, trailing, output)
             }

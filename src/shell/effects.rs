@@ -2,8 +2,8 @@
 
 use super::location::Location;
 use super::loss::holds_data;
-use super::reader::{CommandReader, Site};
-use super::word::{Stream, Word, listed};
+use super::reader::{CommandReader, Site, Syntax};
+use super::word::{Provenance, Stream, Word, listed};
 use super::{Access, FileEffect};
 
 /// Meant to be empty.
@@ -25,7 +25,32 @@ impl CommandReader {
 
     pub fn read_file(&mut self, file: &Word) -> Stream {
         self.touch(Access::Read, file, false);
-        self.known_text(file).map_or(Stream::Unknown, Stream::Text)
+        let path = self.locate(file).path;
+        match self.provenance.get(&path) {
+            _ if self.site != Site::Here => self.known_text(file).map_or(Stream::Unknown, Stream::Text),
+            Some(provenance) => Stream::MadeFrom(provenance.clone()),
+            None => self.known_text(file).map_or_else(|| Stream::MadeFrom(vec![Provenance::File(path)]), Stream::Text),
+        }
+    }
+
+    /// The files read since `reading.files` had `count` entries.
+    pub fn files_read_since(&self, count: usize) -> Vec<Provenance> {
+        let read = self.reading.files[count..].iter().filter(|effect| !effect.changes());
+        read.map(|effect| Provenance::File(effect.path.to_string_lossy().into_owned())).collect()
+    }
+
+    /// Reports a file that is filled from itself, which empties it before it is read, or from its stored version.
+    pub fn check_overwrite(&mut self, file: &Word, provenance: &[Provenance]) {
+        let target = self.locate(file);
+        let is_itself = self.syntax == Syntax::Posix && provenance.contains(&Provenance::File(target.path.clone()));
+        let is_reverted = provenance.contains(&Provenance::StoredVersion(target.path.clone()));
+        if self.site != Site::Here || !(is_itself || is_reverted) || self.layout.is_disposable(&target) {
+            return;
+        }
+        self.danger(match is_reverted {
+            true => format!("the uncommitted changes in {}", target.path),
+            false => format!("{}, which is emptied before it is read", target.path),
+        });
     }
 
     /// `None` unless an earlier part of this command wrote `file`.
@@ -40,6 +65,9 @@ impl CommandReader {
     /// The file name that `<(…)` stands for.
     pub fn pipe_file(&mut self, content: Stream) -> Word {
         let file = Word::literal(format!("/dev/fd/{}", self.written_texts.len() + 10));
+        if let Stream::MadeFrom(provenance) = &content {
+            self.provenance.insert(file.text.clone(), provenance.clone());
+        }
         self.written_texts.insert(file.text.clone(), Word::joined(&content.substituted(false), "\n"));
         file
     }
@@ -58,6 +86,13 @@ impl CommandReader {
         if !append && (replaced || (lost && !self.layout.is_disposable(&target))) {
             self.lose(&target);
         }
+        if !append {
+            self.check_overwrite(file, content.provenance());
+        }
+        match content.stored_versions() {
+            stored if stored.is_empty() => self.provenance.remove(&target.path),
+            stored => self.provenance.insert(target.path.clone(), stored),
+        };
         match content {
             Stream::Text(text) if self.spend(text.text.len()) => self.written_texts.insert(target.path, text.clone()),
             _ => self.written_texts.remove(&target.path),

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::location::{Location, portable};
 use super::loss::Layout;
-use super::word::{Stream, Word, listed};
+use super::word::{Provenance, Stream, Word, listed};
 use super::{Danger, Place, Reading, bash, powershell, programs, scanner};
 
 const MAX_DEPTH: usize = 40;
@@ -72,6 +72,8 @@ pub struct CommandReader {
     pub deferred: Vec<String>,
     variables: Rc<HashMap<String, Rc<[Word]>>>,
     pub written_texts: HashMap<String, Word>,
+    /// The files that this command has filled from version control, and its pipes with their whole provenance.
+    pub provenance: HashMap<String, Vec<Provenance>>,
     quoted_command: String,
     depth: usize,
     loop_passes: usize,
@@ -81,7 +83,7 @@ pub struct CommandReader {
 impl CommandReader {
     pub fn new(place: &Place, command_bytes: usize) -> Self {
         Self {
-            reading: Reading { read_only: true, ..Reading::default() },
+            reading: Reading { read_only: true, folders: vec![place.cwd.to_owned()], ..Reading::default() },
             layout: Layout { project: portable(place.project), home: place.home.map_or("/home/~".into(), portable) },
             cwd: Location::start(place.cwd),
             earlier_folders: Vec::new(),
@@ -91,6 +93,7 @@ impl CommandReader {
             deferred: Vec::new(),
             variables: Rc::default(),
             written_texts: HashMap::new(),
+            provenance: HashMap::new(),
             quoted_command: String::new(),
             depth: 0,
             loop_passes: 1,

@@ -11,6 +11,8 @@ pub struct Reading {
     pub read_only: bool,
     /// In order, on this machine only: what runs over `ssh` or in a container is left out.
     pub files: Vec<FileEffect>,
+    /// Every folder on this machine that it runs in.
+    pub folders: Vec<PathBuf>,
     /// Every simple command, a wrapper and then what it wraps, the program as its lower-case base name.
     pub commands: Vec<Vec<String>>,
     /// The same commands as lines to hold a pattern against, some of them in more than one way.
@@ -66,8 +68,16 @@ pub struct FileEffect {
 }
 
 impl FileEffect {
+    pub fn on_file(access: Access, path: PathBuf) -> Self {
+        Self { access, path, glob: false, recursive: false, unresolved: false }
+    }
+
     pub fn changes(&self) -> bool {
         self.access != Access::Read
+    }
+
+    pub fn removes(&self) -> bool {
+        matches!(self.access, Access::Delete | Access::MoveFrom)
     }
 
     /// Whether the effect reaches `file`, an absolute path.

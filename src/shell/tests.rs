@@ -59,6 +59,14 @@ fn a_project_in_the_temp_folder_is_not_scratch_nor_are_its_neighbours() {
 }
 
 #[test]
+fn a_group_that_reads_the_file_it_is_sent_to_empties_it() {
+    let dangerous = |command| !posix(command).dangers.is_empty();
+    assert!(dangerous("{ echo title; cat a.md; } > a.md") && dangerous("while read l; do echo $l; done < a.md > a.md"));
+    assert!(!dangerous("{ echo title; cat a.md; } > b.md"));
+    assert_eq!(powershell("(Get-Content a.md) | Set-Content a.md").dangers, []);
+}
+
+#[test]
 fn a_redis_key_named_like_a_command_is_no_command() {
     let dangerous = |command| !posix(command).dangers.is_empty();
     assert!(!dangerous("redis-cli -n 2 SET flushdb 1") && !dangerous("valkey-cli -h flushall ping"));

@@ -64,6 +64,19 @@ pub enum Stream {
     Unknown,
     Text(Word),
     Paths(Vec<Word>),
+    /// Unknown text, of which we know where it comes from.
+    MadeFrom(Vec<Provenance>),
+}
+
+/// Paths are absolute.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Provenance {
+    File(String),
+    /// What version control holds of this file or folder.
+    StoredVersion(String),
+    UncommittedDiff {
+        reversed: bool,
+    },
 }
 
 impl Stream {
@@ -74,8 +87,20 @@ impl Stream {
         }
     }
 
+    pub fn provenance(&self) -> &[Provenance] {
+        match self {
+            Self::MadeFrom(provenance) => provenance,
+            _ => &[],
+        }
+    }
+
+    pub fn stored_versions(&self) -> Vec<Provenance> {
+        self.provenance().iter().filter(|from| matches!(from, Provenance::StoredVersion(_))).cloned().collect()
+    }
+
     pub fn bytes(&self) -> usize {
         match self {
+            Self::MadeFrom(provenance) => provenance.len() * 64,
             Self::Unknown => 0,
             Self::Text(word) => word.text.len(),
             Self::Paths(paths) => paths.iter().map(|path| path.text.len() + 1).sum(),
@@ -85,7 +110,7 @@ impl Stream {
     /// The items that `xargs` or `read` would take from it.
     pub fn items(&self) -> Vec<Word> {
         match self {
-            Self::Unknown => vec![Word::unknown_list()],
+            Self::Unknown | Self::MadeFrom(_) => vec![Word::unknown_list()],
             Self::Text(word) => word.text.split_whitespace().map(|item| word.with_text(item)).collect(),
             Self::Paths(paths) => paths.clone(),
         }
@@ -93,7 +118,7 @@ impl Stream {
 
     pub fn substituted(self, quoted: bool) -> Vec<Word> {
         match self {
-            Self::Unknown if quoted => vec![Word::unknown("${output}")],
+            Self::Unknown | Self::MadeFrom(_) if quoted => vec![Word::unknown("${output}")],
             Self::Text(word) => vec![word.with_text(word.text.trim_end_matches('\n'))],
             other => other.items(),
         }

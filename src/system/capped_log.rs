@@ -1,7 +1,7 @@
 //! A private file of lines that cannot grow for ever. When it is full it is set aside, in place of the one before.
 
+use std::io::BufRead;
 use std::path::PathBuf;
-use std::time::Duration;
 use std::{fs, io};
 
 use super::files;
@@ -10,8 +10,6 @@ pub struct CappedLog {
     pub path: PathBuf,
     /// What one call appends stays together, however far past this it goes.
     pub most_bytes: u64,
-    /// No line goes until it is this old.
-    pub least_age: Duration,
 }
 
 impl CappedLog {
@@ -30,11 +28,7 @@ impl CappedLog {
         let [older, current] = self.files();
         if let Ok(metadata) = fs::metadata(&current) {
             make_private(&current, &metadata)?;
-            let older_is_young = || {
-                let modified = fs::metadata(&older).and_then(|metadata| metadata.modified());
-                modified.is_ok_and(|time| time.elapsed().unwrap_or_default() < self.least_age)
-            };
-            if metadata.len() > self.most_bytes && !older_is_young() {
+            if metadata.len() > self.most_bytes {
                 fs::rename(&current, &older)?;
             }
         }
@@ -52,12 +46,20 @@ impl CappedLog {
         Ok(all)
     }
 
-    /// Takes back lines that were lately appended.
+    /// Its lines, oldest first, read only as far as they are asked for.
+    pub fn lines(&self) -> impl Iterator<Item = Vec<u8>> {
+        let files = self.files().into_iter().filter_map(|path| fs::File::open(path).ok());
+        files.flat_map(|file| io::BufReader::new(file).split(b'\n').map_while(Result::ok))
+    }
+
     pub fn remove(&self, is_unwanted: impl Fn(&[u8]) -> bool) -> io::Result<()> {
         let _turn = self.lock()?;
-        let bytes = fs::read(&self.path)?;
-        let kept: Vec<&[u8]> = bytes.split_inclusive(|&byte| byte == b'\n').filter(|line| !is_unwanted(line)).collect();
-        files::write_private(&self.path, &kept.concat())
+        for path in self.files().iter().filter(|path| path.exists()) {
+            let bytes = fs::read(path)?;
+            let lines = bytes.split_inclusive(|&byte| byte == b'\n');
+            files::write_private(path, &lines.filter(|line| !is_unwanted(line)).collect::<Vec<_>>().concat())?;
+        }
+        Ok(())
     }
 }
 
@@ -77,23 +79,14 @@ fn make_private(_: &std::path::Path, _: &fs::Metadata) -> io::Result<()> {
 mod tests {
     use super::*;
 
-    fn lines_left(least_age: Duration) -> Vec<String> {
+    #[test]
+    fn the_newest_lines_stay_whole_and_in_order() {
         let folder = tempfile::tempdir().unwrap();
-        let log = CappedLog { path: folder.path().join("a.jsonl"), most_bytes: 100, least_age };
+        let log = CappedLog { path: folder.path().join("a.jsonl"), most_bytes: 100 };
         for number in 0..100 {
             log.append(&format!("line-{number:02}\n")).unwrap();
         }
-        String::from_utf8(log.read().unwrap()).unwrap().split_whitespace().map(str::to_owned).collect()
-    }
-
-    #[test]
-    fn the_newest_lines_stay_whole_and_in_order() {
         let expected: Vec<String> = (78..100).map(|number| format!("line-{number}")).collect();
-        assert_eq!(lines_left(Duration::ZERO), expected);
-    }
-
-    #[test]
-    fn young_lines_stay_however_many_there_are() {
-        assert_eq!(lines_left(Duration::from_secs(3600)).len(), 100);
+        assert_eq!(String::from_utf8(log.read().unwrap()).unwrap().split_whitespace().collect::<Vec<_>>(), expected);
     }
 }

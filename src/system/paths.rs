@@ -41,7 +41,12 @@ pub fn state_folder() -> std::io::Result<PathBuf> {
 
 /// The top of the git worktree that holds `folder`, else `folder`. Opens no repository.
 pub fn project_root(folder: &Path) -> PathBuf {
-    folder.ancestors().find(|ancestor| ancestor.join(".git").exists()).unwrap_or(folder).to_owned()
+    repository_top(folder).unwrap_or(folder).to_owned()
+}
+
+/// The top of the git worktree that holds `path`. Opens no repository.
+pub fn repository_top(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|ancestor| ancestor.join(".git").exists())
 }
 
 /// The git folder that all worktrees of the repository at `top` have in common. Opens no repository.

@@ -2,7 +2,6 @@
 
 use std::io::{self, Write};
 use std::path::Path;
-use std::time::Duration;
 
 use tracing::{Dispatch, Level, Metadata};
 use tracing_subscriber::fmt::MakeWriter;
@@ -42,8 +41,7 @@ pub fn dispatch(verbose: bool, log: impl Fn(Level, &str) + Send + Sync + 'static
 
 /// For a log of our own, which drops its oldest lines as it grows.
 pub fn append_to(file: &Path, level: Level, line: &str) {
-    let _ = CappedLog { path: file.to_owned(), most_bytes: MOST_FILE_BYTES, least_age: Duration::ZERO }
-        .append(&stamped(level, line));
+    let _ = CappedLog { path: file.to_owned(), most_bytes: MOST_FILE_BYTES }.append(&stamped(level, line));
 }
 
 fn stamped(level: Level, line: &str) -> String {

@@ -8,7 +8,7 @@ use crate::review::written_policy;
 use crate::text::passages::passages_on_comments;
 
 /// Weakest first.
-const NAMES: &[&str] = &["CLAUDE.md", "AGENTS.md", POLICY_FILE, written_rules::FILE];
+const NAMES: &[&str] = &[POLICY_FILE, written_rules::FILE];
 
 #[derive(Default)]
 pub struct Guidance {

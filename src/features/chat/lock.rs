@@ -56,10 +56,12 @@ pub fn resolved_by(session: &SessionContext, call: &Call) -> Vec<FileEffect> {
             [program, chat, resolve, locations @ ..]
                 if program.starts_with("comment-judge") && chat == "chat" && resolve == "resolve" =>
             {
-                effects.extend(locations.iter().filter_map(|location| location.rsplit_once(':')).map(|(path, _)| {
-                    let path = paths::absolute(&cwd, path);
-                    FileEffect { access: Access::Write, path, glob: false, recursive: false, unresolved: false }
-                }));
+                effects.extend(
+                    locations
+                        .iter()
+                        .filter_map(|location| location.rsplit_once(':'))
+                        .map(|(path, _)| FileEffect::on_file(Access::Write, paths::absolute(&cwd, path))),
+                );
             }
             _ => {}
         }

@@ -13,6 +13,7 @@ pub fn changes<'a>(session: &'a SessionContext, call: &'a Call) -> impl Iterator
     let is_scratch = |path: &Path| {
         (path.starts_with(std::env::temp_dir()) || path.starts_with("/tmp"))
             && !path.starts_with(&session.root)
+            && paths::repository_top(path).is_none()
             && !paths::home().is_some_and(|home| path.starts_with(home))
     };
     call.effects()

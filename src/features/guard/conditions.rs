@@ -1,6 +1,7 @@
 //! Whether a call meets a trigger, and why.
 
 use std::cell::OnceCell;
+use std::path::Path;
 
 use super::activity;
 use super::rules::{Condition, Trigger};
@@ -27,8 +28,8 @@ impl<'a> Facts<'a> {
         Self { session, call, claim: OnceCell::new(), guess: OnceCell::new() }
     }
 
-    /// The evidence when the trigger fires, which is empty for `always` alone.
-    pub fn fire(&self, trigger: &Trigger) -> Option<String> {
+    /// The evidence when the trigger fires, which is empty for `always` alone. `project` has committed the trigger.
+    pub fn fire(&self, trigger: &Trigger, project: Option<&Path>) -> Option<String> {
         // A change counts towards the turn even when its own tool is not the trigger's.
         if trigger.condition == Condition::CrossFileOrDelete {
             self.claim();
@@ -41,7 +42,7 @@ impl<'a> Facts<'a> {
             evidence.push(self.command(&trigger.commands)?);
         }
         if !trigger.paths.is_empty() {
-            let file = patterns::matching_change(&trigger.paths, self.session, self.call)?;
+            let file = patterns::matching_change(&trigger.paths, project, self.session, self.call)?;
             evidence.push(format!("it changes {file}"));
         }
         evidence.push(self.meets(trigger.condition)?);

@@ -3,6 +3,7 @@
 use super::protection;
 use super::rules::{EVERY_TOOL, Trigger};
 use crate::agent::{Call, Reach, ToolAction};
+use crate::shell::FileEffect;
 
 const WRITES: &str = "write write_file";
 const EDITS: &str = "edit multiedit notebookedit str_replace str_replace_editor string_replace";
@@ -56,10 +57,12 @@ pub fn is_covered(call: &Call, trigger: &Trigger) -> bool {
 pub fn is_named(call: &Call, tools: &[String]) -> bool {
     let own = call.tool.tool.as_str();
     let is_patch = || is_among(PATCHES, own) || call.shell().is_some_and(|reading| !reading.patches.is_empty());
+    let is_other_edit = || call.tool.action == ToolAction::Other && call.effects().iter().any(FileEffect::changes);
     tools.iter().any(|tool| {
         tool.eq_ignore_ascii_case(own)
             || [WRITES, EDITS, SHELLS].iter().any(|family| is_among(family, tool) && is_among(family, own))
             || [WRITES, EDITS, PATCHES].iter().any(|family| is_among(family, tool)) && is_patch()
+            || [WRITES, EDITS].iter().any(|family| is_among(family, tool)) && is_other_edit()
     })
 }
 

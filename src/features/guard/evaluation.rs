@@ -50,11 +50,14 @@ impl Match<'_> {
 impl<'a> Evaluation<'a> {
     pub fn new(session: &'a SessionContext<'a>, call: &'a Call<'a>, folder: &'a Folder, loaded: &'a Loaded) -> Self {
         let facts = Facts::new(session, call);
-        let threat = protection::threat(session, call, folder, &loaded.book);
-        let mut matches = Vec::new();
+        let threat = protection::threat(session, call, folder, loaded);
+        let mut matches: Vec<Match> = Vec::new();
         for rule in loaded.book.active_rules() {
-            if let Some(evidence) = facts.fire(&rule.heading.trigger) {
-                matches.push(Match { rule, evidence });
+            let Some(evidence) = facts.fire(&rule.heading.trigger, rule.project.as_deref()) else { continue };
+            let found = Match { rule, evidence };
+            // Worktrees of one repository have the same rules.
+            if rule.project.is_none() || matches.iter().all(|earlier| earlier.advice() != found.advice()) {
+                matches.push(found);
             }
         }
         let mut objections: Vec<String> =
@@ -76,8 +79,9 @@ impl<'a> Evaluation<'a> {
         if !self.objections.is_empty() {
             return Vec::new();
         }
-        let is_due =
-            |judge: &&Judge| self.facts.fire(&judge.heading.trigger).is_some() && judges::is_wanted(judge, self.call);
+        let is_due = |judge: &&Judge| {
+            self.facts.fire(&judge.heading.trigger, None).is_some() && judges::is_wanted(judge, self.call)
+        };
         self.loaded.book.active_judges().filter(is_due).collect()
     }
 

@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::coverage;
 use super::parse::{Author, Parsed, Patterns, parse};
-use super::rules::Rulebook;
+use super::rules::{Rule, Rulebook};
+use crate::project::written_rules;
 use crate::system::failure::{Failure, Result};
 use crate::system::{files, paths};
 use crate::text::words::digest;
@@ -26,6 +27,8 @@ pub struct Folder {
 #[derive(Default)]
 pub struct Loaded {
     pub book: Rulebook,
+    /// The roots of the projects whose rules are in `book`.
+    pub projects: Vec<PathBuf>,
     /// A file is broken and no good copy of it is left.
     pub has_gap: bool,
     /// For each file that is not in force as it stands, why.
@@ -34,15 +37,17 @@ pub struct Loaded {
 }
 
 impl Loaded {
-    /// The user's rules, then those of the project at `root`. `None` when there are neither, and the guard is off.
-    pub fn in_force(own: &Folder, root: &Path) -> Option<Self> {
-        let mut loaded = if own.has_rules() { Some(own.load()) } else { None };
-        if let Some(project) = own.project_folder(root) {
-            let (all, added) = (loaded.get_or_insert_default(), project.load());
-            all.book.rules.extend(added.book.rules);
+    /// The user's rules, then those of `projects`. `None` when there are neither, and the guard is off.
+    pub fn in_force(user: &Folder, projects: Vec<PathBuf>) -> Option<Self> {
+        let mut loaded = user.has_rules().then(|| user.load());
+        for root in projects {
+            let (all, added) = (loaded.get_or_insert_default(), Folder::of_project(&root).load());
+            let with_root = |rule| Rule { project: Some(root.clone()), ..rule };
+            all.book.rules.extend(added.book.rules.into_iter().map(with_root));
             all.has_gap |= added.has_gap;
             all.faults.extend(added.faults);
             all.warnings.extend(added.warnings);
+            all.projects.push(root);
         }
         loaded
     }
@@ -73,13 +78,14 @@ impl Folder {
             .ok_or_else(|| Failure::new("there is no home folder to keep rules in").help("set HOME or TAMER_DIR"))
     }
 
-    /// That of the project at `root`, if it has rules and is not this one.
-    pub fn project_folder(&self, root: &Path) -> Option<Self> {
-        let project = Self { path: root.join(FOLDER_NAME), author: Author::Project };
-        if !project.has_rules() || paths::real(&project.rules_file()) == paths::real(&self.rules_file()) {
-            return None;
-        }
-        Some(project)
+    pub fn of_project(root: &Path) -> Self {
+        Self { path: root.join(FOLDER_NAME), author: Author::Project }
+    }
+
+    /// Whether the project at `root` has a rules file other than this folder's.
+    pub fn has_project_rules(&self, root: &Path) -> bool {
+        let project = Self::of_project(root);
+        project.has_rules() && paths::real(&project.rules_file()) != paths::real(&self.rules_file())
     }
 
     pub fn rules_file(&self) -> PathBuf {
@@ -103,6 +109,14 @@ impl Folder {
 
     pub fn load(&self) -> Loaded {
         let copy = self.good_copy();
+        if !self.has_rules() {
+            let book = copy.map(|copy| parse(&copy.text, self.author, Patterns::Trust).book).unwrap_or_default();
+            let warning = format!(
+                "{} is gone, and its rules apply until this session ends. To end them now, write it with an empty `rules` list",
+                self.rules_file().display()
+            );
+            return Loaded { book, warnings: vec![warning], ..Loaded::default() };
+        }
         let cause = match self.load_as_it_stands(copy.as_ref()) {
             Ok(loaded) => return loaded,
             Err(failure) => failure.cause,
@@ -110,7 +124,7 @@ impl Folder {
         let book = copy.map(|copy| parse(&copy.text, self.author, Patterns::Trust).book);
         let meanwhile = if book.is_some() { "its last good copy applies" } else { "changes are blocked" };
         let fault = format!("the guard's rules file is broken: {cause}. Until it is mended, {meanwhile}");
-        Loaded { has_gap: book.is_none(), book: book.unwrap_or_default(), faults: vec![fault], warnings: Vec::new() }
+        Loaded { has_gap: book.is_none(), book: book.unwrap_or_default(), faults: vec![fault], ..Loaded::default() }
     }
 
     fn load_as_it_stands(&self, copy: Option<&GoodCopy>) -> Result<Loaded> {
@@ -132,7 +146,7 @@ impl Folder {
 
     fn read(&self) -> Result<String> {
         if let (Author::Project, Some(root)) = (self.author, self.path.parent()) {
-            return crate::project::written_rules::read_whole(root, &format!("{FOLDER_NAME}/{RULES_FILE}"));
+            return written_rules::read_whole(root, &format!("{FOLDER_NAME}/{RULES_FILE}"));
         }
         let file = self.rules_file();
         // Reading a pipe could block for ever.

@@ -1,7 +1,5 @@
 //! The record of every evaluation.
 
-use std::time::Duration;
-
 use serde_json::{Value, json};
 
 use super::folder::Folder;
@@ -24,7 +22,7 @@ pub struct Hit<'a> {
 }
 
 fn log_in(folder: &Folder) -> CappedLog {
-    CappedLog { path: folder.path.join("hits.jsonl"), most_bytes: MOST_BYTES, least_age: Duration::ZERO }
+    CappedLog { path: folder.path.join("hits.jsonl"), most_bytes: MOST_BYTES }
 }
 
 pub fn record(folder: &Folder, session: &SessionContext, call: &Call, hit: &Hit) -> Result<()> {

@@ -44,7 +44,14 @@ pub fn ask(
     session.deadline.watch();
     session.deadline.allow_for_model(timeout);
     let deadline = Instant::now() + timeout;
+    let project_settings = session.project().ok().map(|project| &project.settings);
+    let with_unknown_key = project_settings.into_iter().chain(&settings).find(|settings| settings.has_unknown_key);
     let mut prepare = |judge: &Judge| {
+        if let Some(settings) = with_unknown_key {
+            let cause =
+                format!("no model is asked while the settings hold an unknown key: {}", settings.warnings.join("; "));
+            return Err(Failure::new(cause));
+        }
         let instructions = instructions(folder, judge, warnings)?;
         Ok((model(session, &settings, judge)?, question::request(session, call, book, judge, &instructions)))
     };

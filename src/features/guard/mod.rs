@@ -12,6 +12,7 @@ mod judges;
 mod parse;
 mod patterns;
 mod preview;
+pub mod projects;
 mod protection;
 mod question;
 mod rehearsal;
@@ -59,11 +60,12 @@ impl Stage for Guard {
         if call.tool.was_cleared {
             return Answer::default();
         }
-        let loaded = match Loaded::in_force(&folder, &session.root) {
+        let loaded = match Loaded::in_force(&folder, projects::in_force(&folder, session, Some(call))) {
             Some(loaded) => loaded,
-            None if is_aimed_at(session, call) => Loaded::default(),
+            None if protection::is_hinted_at(session, call.tool, &folder) => Loaded::default(),
             None => return Answer::default(),
         };
+        session.deadline.watch();
         let (answer, decided) = Evaluation::new(session, call, &folder, &loaded).decide();
         self.decided = Some(decided);
         answer
@@ -84,6 +86,7 @@ impl Stage for Guard {
 
     /// Without state, every file would count as unread.
     fn after(&mut self, session: &SessionContext, call: &Call) -> Answer {
+        projects::forget_deleted(session, call);
         if call.effects().is_empty() || !is_on(&session.root) {
             return Answer::default();
         }
@@ -93,19 +96,23 @@ impl Stage for Guard {
     /// Repeats, once a turn, that a rules file is broken.
     fn on_prompt(&mut self, session: &SessionContext, _: &str) -> Answer {
         let Ok(folder) = Folder::find() else { return Answer::default() };
-        let loaded = Loaded::in_force(&folder, &session.root).unwrap_or_default();
+        let loaded = Loaded::in_force(&folder, projects::in_force(&folder, session, None)).unwrap_or_default();
         Answer { warnings: loaded.faults, ..Answer::default() }
     }
 }
 
 /// Whether the user, or the project at `root`, has a rules file. It opens neither.
 pub fn is_on(root: &Path) -> bool {
-    Folder::find().is_ok_and(|folder| folder.has_rules() || folder.project_folder(root).is_some())
+    Folder::find().is_ok_and(|folder| folder.has_rules() || !projects::around(&folder, root).is_empty())
 }
 
-/// Whether the call's text hints at a change to the guard, which waits for the user even while the guard is off.
-pub fn is_aimed_at(session: &SessionContext, call: &Call) -> bool {
-    Folder::find().is_ok_and(|folder| protection::is_hinted_at(session, call.tool, &folder))
+/// Whether the call comes under any rules, or hints at a change to the guard, which waits for the user even without.
+pub fn may_object_to(session: &SessionContext, call: &Call) -> bool {
+    Folder::find().is_ok_and(|folder| {
+        folder.has_rules()
+            || protection::is_hinted_at(session, call.tool, &folder)
+            || !projects::in_force(&folder, session, Some(call)).is_empty()
+    })
 }
 
 pub fn no_rules(folder: &Folder) -> Failure {
@@ -119,9 +126,9 @@ pub fn status(root: &Path) -> Vec<String> {
         Ok(folder) => folder,
         Err(failure) => return vec![format!("the guard is off: {}", failure.one_line())],
     };
-    let project = own.project_folder(root);
+    let projects: Vec<Folder> = projects::around(&own, root).iter().map(|root| Folder::of_project(root)).collect();
     let mut lines = Vec::new();
-    for folder in [&own].into_iter().chain(&project).filter(|folder| folder.has_rules()) {
+    for folder in [&own].into_iter().chain(&projects).filter(|folder| folder.has_rules()) {
         let loaded = folder.load();
         if !loaded.has_gap {
             let rules = counted(loaded.book.active_rules().count(), "active rule");

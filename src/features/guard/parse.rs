@@ -219,7 +219,7 @@ impl Parser<'_> {
         let level = self.choice(object, "intercept_level", "level", LEVELS)?;
         let advice: Vec<String> =
             ["instruction", "alternative"].iter().filter_map(|name| self.text(object, name)).collect();
-        Some(Rule { heading, level, instruction: advice.join(" "), is_from_project: self.author == Author::Project })
+        Some(Rule { heading, level, instruction: advice.join(" "), project: None })
     }
 
     fn judge(&mut self, object: &Object, heading: Heading) -> Option<Judge> {

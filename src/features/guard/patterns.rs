@@ -101,20 +101,35 @@ impl Globs {
 }
 
 /// What the call changes among the files of `globs`, completing "it changes …". A bad glob matches every file.
-pub fn matching_change(globs: &[String], session: &SessionContext, call: &Call) -> Option<String> {
+/// The globs of a `project` hold in each of its worktrees, and the user's own in every repository.
+pub fn matching_change(
+    globs: &[String],
+    project: Option<&Path>,
+    session: &SessionContext,
+    call: &Call,
+) -> Option<String> {
     let changes: Vec<_> = activity::changes(session, call).collect();
     let shown = |file: &Path| paths::relative(&session.root, file);
     let first = changes.first()?;
     let Ok(globs) = Globs::new(globs) else { return Some(shown(&first.path)) };
-    let real_root = paths::real(&session.root);
-    for effect in &changes {
-        if globs.matches(&session.root, &effect.path) || globs.matches(&real_root, &paths::real(&effect.path)) {
-            return Some(shown(&effect.path));
-        }
+    let root = paths::real(project.unwrap_or(&session.root));
+    let is_covered =
+        |top: &&Path| project.is_none() || paths::shared_git_folder(top) == paths::shared_git_folder(&root);
+    let is_match = |file: &Path| {
+        // A link counts by its own name, and by its target's.
+        let spelled =
+            file.strip_prefix(&session.root).map_or(file.to_owned(), |rest| paths::real(&session.root).join(rest));
+        [file, &spelled, &paths::real(file)].iter().any(|file| {
+            globs.matches(&root, file)
+                || paths::repository_top(file).filter(|top| globs.matches(top, file)).filter(is_covered).is_some()
+        })
+    };
+    if let Some(effect) = changes.iter().find(|effect| is_match(&effect.path)) {
+        return Some(shown(&effect.path));
     }
     let mut found = None;
     let searched = reach::visit_files(&session.root, changes, &mut |file| {
-        if found.is_none() && (globs.matches(&session.root, file) || globs.matches(&real_root, &paths::real(file))) {
+        if found.is_none() && is_match(file) {
             found = Some(shown(file));
         }
     });

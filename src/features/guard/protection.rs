@@ -2,12 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::folder::{self, Folder};
-use super::rules::Rulebook;
+use super::folder::{self, Folder, Loaded};
 use super::tools::{self, Order};
 use crate::agent::{Call, SessionContext, ToolAction, ToolCall};
 use crate::edit::Edit;
-use crate::shell::{self, Access, Dialect, FileEffect, Place};
+use crate::shell::{self, Dialect, FileEffect, Place};
 use crate::system::paths;
 use crate::text::escape::shell_command;
 use crate::text::{clip, contains};
@@ -34,12 +33,14 @@ pub fn is_hinted_at(session: &SessionContext, tool: &ToolCall, folder: &Folder) 
                 || contains(command, PROGRAM) && contains(command, "guard")
         }
         ToolAction::Read { .. } => false,
-        ToolAction::Other => [tools::REMEMBER, tools::RULES].contains(&tool.tool.as_str()),
+        ToolAction::Other => {
+            [tools::REMEMBER, tools::RULES].contains(&tool.tool.as_str()) || names_folder(&tool.input.to_string())
+        }
     }
 }
 
 /// What the call would do to the guard, completing "it would …".
-pub fn threat(session: &SessionContext, call: &Call, folder: &Folder, book: &Rulebook) -> Option<String> {
+pub fn threat(session: &SessionContext, call: &Call, folder: &Folder, loaded: &Loaded) -> Option<String> {
     if let Some(order) = tools::order(&call.tool.tool, &call.tool.input) {
         return order.ok()?.needing_consent();
     }
@@ -51,12 +52,11 @@ pub fn threat(session: &SessionContext, call: &Call, folder: &Folder, book: &Rul
     if reading.is_none() && !call.effects().iter().any(FileEffect::changes) {
         return None;
     }
-    if let Some(project) = folder.project_folder(&session.root)
-        && call.effects().iter().any(|effect| is_threat_to(&project.rules_file(), effect))
-    {
-        return Some(format!("change {}", project.rules_file().display()));
+    let mut rules_files = loaded.projects.iter().map(|root| Folder::of_project(root).rules_file());
+    if let Some(file) = rules_files.find(|file| call.effects().iter().any(|effect| is_threat_to(file, effect))) {
+        return Some(format!("change {}", file.display()));
     }
-    let prompts = book.judges.iter().filter_map(|judge| judge.prompt_file.as_deref());
+    let prompts = loaded.book.judges.iter().filter_map(|judge| judge.prompt_file.as_deref());
     let prompts = prompts.map(|file| folder.path.join(paths::expand_home(file)));
     let guarded: Vec<PathBuf> =
         [folder.path.clone(), folder.rules_file()].into_iter().chain(prompts).map(|path| paths::real(&path)).collect();
@@ -79,10 +79,10 @@ pub fn threat(session: &SessionContext, call: &Call, folder: &Folder, book: &Rul
 
 /// A formatter that is run over the whole project is none.
 fn is_threat_to(rules_file: &Path, effect: &FileEffect) -> bool {
-    let removes = matches!(effect.access, Access::Delete | Access::MoveFrom);
+    let effect = FileEffect { path: paths::real(&effect.path), ..effect.clone() };
     let is_aimed = rules_file.parent().is_some_and(|folder| effect.path.starts_with(folder));
     effect.changes()
-        && (paths::real(&effect.path) == paths::real(rules_file) || (removes || is_aimed) && effect.covers(rules_file))
+        && (effect.path == paths::real(rules_file) || (effect.removes() || is_aimed) && effect.covers(rules_file))
 }
 
 fn has_unknown_effects(session: &SessionContext, words: &[String]) -> bool {

@@ -18,7 +18,7 @@ const MOST_LISTED: usize = 100;
 
 pub fn request(session: &SessionContext, call: &Call, book: &Rulebook, judge: &Judge, instructions: &str) -> Request {
     // A judge takes these for the user's word, so a project's rule could talk it into allowing a call.
-    let own_rules = book.active_rules().filter(|rule| !rule.is_from_project);
+    let own_rules = book.active_rules().filter(|rule| rule.project.is_none());
     let rules = own_rules.map(|rule| json!({"name": rule.heading.name, "instruction": mask(&rule.instruction)}));
     session.host.catch_up();
     let mut messages =

@@ -1,6 +1,7 @@
 //! What a rules file says.
 
 use std::fmt;
+use std::path::PathBuf;
 
 use crate::models::openai::Endpoint;
 
@@ -117,7 +118,8 @@ pub struct Rule {
     pub heading: Heading,
     pub level: Level,
     pub instruction: String,
-    pub is_from_project: bool,
+    /// The root of the project that has committed it. `None` for the user's own.
+    pub project: Option<PathBuf>,
 }
 
 #[derive(Clone)]

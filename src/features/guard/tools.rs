@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use super::amend::{self, NewRule, RuleRequest};
 use super::folder::{Folder, Loaded};
-use super::preview;
 use super::rules::{ACTIVE, CONDITIONS, LEVELS, named};
+use super::{preview, projects};
 use crate::agent::{Confirmation, SessionContext, Tool, ToolAction, ToolCall, strings_in};
 use crate::system::failure::{Failure, Result};
 use crate::text::words::digest;
@@ -55,7 +55,7 @@ impl Order {
             }
             Self::SetStatus { id, status } => Ok(Outcome::line(amend::set_status(folder, id, status)?)),
             Self::List => {
-                let Some(loaded) = Loaded::in_force(folder, root) else {
+                let Some(loaded) = Loaded::in_force(folder, projects::around(folder, root)) else {
                     return Ok(Outcome::line(super::no_rules(folder).one_line()));
                 };
                 let mut lines = loaded.book.listing();

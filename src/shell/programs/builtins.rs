@@ -68,6 +68,9 @@ pub fn read(reader: &mut CommandReader, call: &Call) -> Option<Stream> {
 
 pub fn change_folder(reader: &mut CommandReader, folder: &Word) {
     let next = reader.locate(folder);
+    if reader.site == Site::Here {
+        reader.reading.folders.push(next.path.clone().into());
+    }
     reader.earlier_folders.push(std::mem::replace(&mut reader.cwd, next));
 }
 

@@ -5,7 +5,7 @@ use crate::shell::Access;
 use crate::shell::args::Args;
 use crate::shell::loss::looks_like_file;
 use crate::shell::reader::CommandReader;
-use crate::shell::word::{Stream, Word, listed};
+use crate::shell::word::{Provenance, Stream, Word, listed};
 
 const FORMATTER_VALUED: &str = "-c --config --config-path --ignore-path --ext --parser --plugin --rule --select --ignore \
     --exclude --line-length --edition --profile";
@@ -41,8 +41,9 @@ pub fn read(reader: &mut CommandReader, call: &Call) -> Option<Stream> {
         }
         "sd" => (call.args("").after(2).to_vec(), !call.mentions("-p --preview")),
         "patch" => {
-            patched_files(reader, call.input);
-            (call.args("-p -i -d -o --input").operands.into_iter().take(1).collect(), true)
+            let args = call.args("-p -i -d -o --input");
+            apply_diff(reader, call, args.value("-i --input"));
+            (args.operands.into_iter().take(1).collect(), true)
         }
         _ => return format(reader, call),
     };
@@ -63,7 +64,14 @@ fn without_backup_suffix(words: &[Word]) -> Vec<Word> {
     words.iter().filter(|word| !word.text.is_empty()).map(trimmed).collect()
 }
 
-pub fn patched_files(reader: &mut CommandReader, diff: &Stream) {
+/// For `patch` and `git apply`, which read the diff from `file` or from their input.
+pub fn apply_diff(reader: &mut CommandReader, call: &Call, file: Option<&Word>) {
+    let from_file = file.filter(|file| file.text != "-").map(|file| reader.read_file(file));
+    let diff = from_file.as_ref().unwrap_or(call.input);
+    let undoing = Provenance::UncommittedDiff { reversed: !call.args("-p").has("-R --reverse") };
+    if diff.provenance().contains(&undoing) {
+        reader.danger("uncommitted changes");
+    }
     let headers = diff.text().unwrap_or_default().lines();
     for header in headers.filter_map(|line| line.strip_prefix("+++ ").or(line.strip_prefix("--- "))) {
         let path = header.split('\t').next().unwrap_or_default();

@@ -6,7 +6,7 @@ use crate::shell::Access;
 use crate::shell::args::Args;
 use crate::shell::loss::{holds_data, is_disk, looks_like_file};
 use crate::shell::reader::CommandReader;
-use crate::shell::word::{Stream, Word, listed};
+use crate::shell::word::{Provenance, Stream, Word, listed};
 
 pub const LISTS_FILES: &str = "-l -L --files-with-matches --files-without-match --name-only";
 pub const SEARCH_VALUED: &str = "-e --regexp -f --file -A -B -C -m -g --glob -t --type -T --include --exclude --exclude-dir \
@@ -65,7 +65,11 @@ pub fn read(reader: &mut CommandReader, call: &Call) -> Option<Stream> {
         }
         "tee" | "sponge" => {
             let args = call.args("");
-            args.operands.iter().for_each(|file| reader.write_file(file, call.input, args.has("-a --append")));
+            // `sponge` reads all its input before it writes.
+            let soaked = (call.name == "sponge" && call.input.text().is_none())
+                .then(|| Stream::MadeFrom(call.input.stored_versions()));
+            let content = soaked.as_ref().unwrap_or(call.input);
+            args.operands.iter().for_each(|file| reader.write_file(file, content, args.has("-a --append")));
             return Some(call.input.clone());
         }
         "rm" | "unlink" | "rimraf" | "del-cli" | "premove" => {
@@ -130,7 +134,15 @@ fn dd(reader: &mut CommandReader, call: &Call) {
     let target = reader.locate(&output);
     // With a count, filling a file is how test data and swap files are made.
     let blanks = filler && (operand("count=").is_none() || holds_data(&target));
-    reader.write_file(&output, &if blanks { Stream::Text(Word::default()) } else { Stream::Unknown }, false);
+    let content = match operand("if=") {
+        _ if blanks => Stream::Text(Word::default()),
+        Some(input) if !call.mentions("conv=notrunc") => {
+            Stream::MadeFrom(vec![Provenance::File(reader.locate(&input).path)])
+        }
+        Some(_) => Stream::Unknown,
+        None => Stream::MadeFrom(call.input.provenance().to_vec()),
+    };
+    reader.write_file(&output, &content, false);
 }
 
 pub fn transfer(reader: &mut CommandReader, args: &Args, moves: bool) {
@@ -154,6 +166,9 @@ pub fn copy_or_move(reader: &mut CommandReader, sources: &[Word], target: &Word,
             if target.text == "/dev/null" || reader.layout.is_foundation(&reader.locate(source)) {
                 reader.wipe(source);
             }
+        }
+        if let Some(provenance) = reader.provenance.get(&reader.locate(source).path).cloned() {
+            reader.check_overwrite(target, &provenance);
         }
         if source.text == "/dev/null" {
             reader.wipe(target);
@@ -180,8 +195,8 @@ fn rsync(reader: &mut CommandReader, call: &Call) {
             None => reader.remove(target, true),
         }
     }
-    if args.has("--remove-source-files") {
-        sources.iter().for_each(|source| reader.touch(Access::MoveFrom, source, true));
+    if call.mentions("--remove-source-files --remove-sent-files") {
+        sources.iter().for_each(|source| reader.remove(source, true));
     }
     if remote.is_none() {
         let contents = |source: &Word| if source.text.ends_with('/') { Word::pattern("*") } else { source.clone() };

@@ -1,7 +1,7 @@
 //! What `git` destroys and which files it changes.
 
 use super::builtins::change_folder;
-use super::editors::patched_files;
+use super::editors::apply_diff;
 use super::files::{LISTS_FILES, SEARCH_VALUED, transfer};
 use super::find::searched_files;
 use super::shells::child_shell;
@@ -10,7 +10,7 @@ use crate::shell::Access;
 use crate::shell::args::Args;
 use crate::shell::loss::looks_like_file;
 use crate::shell::reader::CommandReader;
-use crate::shell::word::{Stream, Word, listed};
+use crate::shell::word::{Provenance, Stream, Word, listed};
 
 pub const GLOBAL_VALUED: &str = "-C -c --git-dir --work-tree --namespace --config-env";
 const UNCOMMITTED: &str = "uncommitted changes";
@@ -30,17 +30,49 @@ pub fn read(reader: &mut CommandReader, call: &Call) -> Option<Stream> {
     if global.first() == "rev-parse" && call.mentions("--show-toplevel") {
         return Some(Stream::Text(Word::literal(&reader.layout.project)));
     }
-    reader.subshell(|reader| {
+    let stored = reader.subshell(|reader| {
         global.values("-C --work-tree").for_each(|folder| change_folder(reader, folder));
         let subcommand = Call { name: global.first(), words: global.after(1), input: call.input };
         if let Some(lost) = loss(reader, &subcommand).filter(|_| !subcommand.mentions("-h")) {
             reader.danger(lost);
         }
+        provenance(reader, &subcommand)
     });
+    if !stored.is_empty() {
+        return Some(Stream::MadeFrom(stored));
+    }
     if global.has("-C --work-tree") {
         return Some(Stream::Unknown);
     }
     Some(listed_files(global.first(), global.after(1)))
+}
+
+/// Where the subcommand's output comes from, if writing it back would undo uncommitted work.
+fn provenance(reader: &CommandReader, call: &Call) -> Vec<Provenance> {
+    let args = call.args("--format --prefix -o --output --remote");
+    let stored = |path: &Word| Provenance::StoredVersion(reader.locate(path).path);
+    match call.name {
+        "show" | "cat-file" => {
+            // `:2:a.js` is one side of a conflict, and a stash holds the user's own work.
+            let objects = args.operands.iter().filter(|object| !object.text.starts_with("stash"));
+            let paths = objects.filter_map(|object| Some(object.with_text(object.text.split_once(':')?.1)));
+            let root = Word::literal(&reader.layout.project);
+            paths.flat_map(|path| [stored(&root.child(&path)), stored(&path)]).collect()
+        }
+        "archive" if !args.has("--prefix --remote") => vec![stored(&Word::literal("."))],
+        "diff" | "diff-files" | "diff-index" if !args.has("--no-index") => {
+            let before_dashes = args.operands.iter().take(args.before_dashes.unwrap_or(usize::MAX));
+            let revisions: Vec<&str> =
+                before_dashes.filter(|word| !is_path(word)).map(|word| word.text.as_str()).collect();
+            let is_between_commits = match revisions[..] {
+                [] => false,
+                [only] => only.contains(".."),
+                [first, second, ..] => first != "HEAD" || second.starts_with("HEAD"),
+            };
+            Vec::from_iter((!is_between_commits).then_some(Provenance::UncommittedDiff { reversed: args.has("-R") }))
+        }
+        _ => Vec::new(),
+    }
 }
 
 fn listed_files(subcommand: &str, words: &[Word]) -> Stream {
@@ -118,7 +150,7 @@ fn loss(reader: &mut CommandReader, call: &Call) -> Option<&'static str> {
 fn side_effects(reader: &mut CommandReader, call: &Call, args: &Args) {
     match call.name {
         "mv" if !args.has("-n") => transfer(reader, args, true),
-        "apply" if !args.has("--check --stat --cached") => patched_files(reader, call.input),
+        "apply" if !args.has("--check --stat --cached") => apply_diff(reader, call, args.operands.first()),
         "submodule" if args.first() == "foreach" => {
             let command = Args::leading(Args::leading(call.words, "").after(1), "").operands;
             child_shell(reader, &Word::joined(&command, " ").text, &[], &Stream::Unknown);
@@ -131,12 +163,13 @@ fn side_effects(reader: &mut CommandReader, call: &Call, args: &Args) {
     }
 }
 
+fn is_path(word: &Word) -> bool {
+    let spelled_as_path = word.text.starts_with(['.', ':', '/']) || word.text.ends_with('/');
+    spelled_as_path || (word.glob && !word.unresolved) || looks_like_file(word.base_name())
+}
+
 /// Without `--`, a lone operand is a branch unless it is spelled like a path.
 fn checked_out_paths(args: &Args) -> &[Word] {
-    let is_path = |word: &Word| {
-        let spelled_as_path = word.text.starts_with(['.', ':', '/']) || word.text.ends_with('/');
-        spelled_as_path || (word.glob && !word.unresolved) || looks_like_file(word.base_name())
-    };
     match args.before_dashes {
         Some(revisions) => args.after(revisions),
         None if args.has("-b -B --orphan -t --track --detach") => &[],

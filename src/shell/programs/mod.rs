@@ -1,5 +1,6 @@
 //! What each program does with its arguments.
 
+mod archives;
 mod builtins;
 mod databases;
 mod editors;
@@ -19,10 +20,11 @@ pub use read_only::only_shows_the_guard;
 pub use windows::is_windows_command;
 
 use super::args::Args;
-use super::reader::{CommandReader, Syntax};
-use super::word::{Stream, Word, listed};
+use super::reader::{CommandReader, Site, Syntax};
+use super::word::{Provenance, Stream, Word, listed};
 
 const SYSTEM_BIN_FOLDERS: &str = "/bin /usr/bin /usr/local/bin /opt/homebrew/bin";
+const TEXT_FILTERS: &str = "sort uniq cut shuf rev fmt fold expand column paste iconv perl";
 /// GNU tools as Homebrew names them.
 const PREFIXED_TOOLS: &str = "grm gsed gfind gxargs gmv gcp gdd gshred gtruncate gtimeout gchmod gchown";
 
@@ -59,8 +61,8 @@ impl Call<'_> {
 type Family = fn(&mut CommandReader, &Call) -> Option<Stream>;
 
 const RUN_OTHER_COMMANDS: [Family; 5] = [windows::read, builtins::read, shells::read, wrappers::read, find::read];
-const DO_THE_WORK: [Family; 6] =
-    [git::read, files::read, editors::read, databases::read, interpreters::read, services::read];
+const DO_THE_WORK: [Family; 7] =
+    [git::read, archives::read, files::read, editors::read, databases::read, interpreters::read, services::read];
 
 pub fn run(reader: &mut CommandReader, words: &[Word], input: &Stream) -> Stream {
     let Some((program, arguments)) = words.split_first() else { return Stream::Text(Word::default()) };
@@ -87,8 +89,36 @@ pub fn run(reader: &mut CommandReader, words: &[Word], input: &Stream) -> Stream
         if call.is_rehearsal() {
             return Stream::Unknown;
         }
-        DO_THE_WORK.iter().find_map(|read| read(reader, &call)).unwrap_or_default()
+        let effects_before = reader.reading.files.len();
+        match DO_THE_WORK.iter().find_map(|read| read(reader, &call)).unwrap_or_default() {
+            known @ (Stream::Text(_) | Stream::Paths(_)) => known,
+            _ if reader.site != Site::Here => Stream::Unknown,
+            output => {
+                let mut read = reader.files_read_since(effects_before);
+                if read.is_empty() {
+                    read = likely_inputs(reader, &call);
+                }
+                let passed_on = if output.provenance().is_empty() { input } else { &output };
+                Stream::MadeFrom([passed_on.provenance(), &read].concat())
+            }
+        }
     })
+}
+
+/// The arguments that look like files for the program to read.
+fn likely_inputs(reader: &CommandReader, call: &Call) -> Vec<Provenance> {
+    // A search has told its files, and the rest is its pattern. `export -f requirements.txt` names a format.
+    if listed("grep egrep fgrep rg ag curl wget", call.name) || call.mentions("export") {
+        return Vec::new();
+    }
+    let names_no_input = |flag: &str| {
+        listed("-I -x", flag)
+            || ["--exclude", "--ignore", "--stdin", "--name"].iter().any(|start| flag.starts_with(start))
+    };
+    let is_file = |word: &Word| word.text.contains(['.', '/', '$']) || listed(TEXT_FILTERS, call.name);
+    let after_flags = std::iter::once("").chain(call.texts()).zip(call.words);
+    let files = after_flags.filter(|(flag, word)| is_file(word) && !names_no_input(flag));
+    files.map(|(_, word)| Provenance::File(reader.locate(word).path)).collect()
 }
 
 fn program_name(program: &Word) -> String {

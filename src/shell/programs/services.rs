@@ -5,7 +5,7 @@ use super::interpreters::read_code;
 use crate::shell::location::wildcard_matches;
 use crate::shell::loss::names_scratch;
 use crate::shell::reader::CommandReader;
-use crate::shell::word::{Stream, listed};
+use crate::shell::word::{Stream, Word, listed};
 
 const DISK: &str = "what is on a disk";
 const VOLUME: &str = "a storage volume or its snapshots";
@@ -17,6 +17,11 @@ const OBJECTS: &str = "stored objects";
 const HOSTED: &str = "a hosted project or its data";
 const BACKUPS: &str = "backups";
 const MACHINE: &str = "a virtual machine or cluster";
+const UNCOMMITTED: &str = "uncommitted changes";
+/// Beside those whose name starts with `create-`.
+const SCAFFOLDERS: &str = "cookiecutter copier cruft degit tiged giget yo hygen plop";
+/// With a scaffolding subcommand, their `--force` overwrites. That of other programs, such as `git add`, does not.
+const FRAMEWORKS: &str = "rails ng nuxi nuxt vue dotnet hugo jekyll laravel quasar ember sv";
 const ENGINES: &str = "docker podman nerdctl";
 
 /// Programs, a pattern and what is lost. A pattern's words are the subcommands in order, `..` for any in between,
@@ -101,7 +106,9 @@ const DESTRUCTIVE: &[(&str, &str, &str)] = &[
     ),
     ("gsutil s3cmd mc azcopy bq", "rm|rb|del|remove", OBJECTS),
     ("gsutil", "rsync -d !-n", OBJECTS),
-    ("rclone", "delete|deletefile|purge|sync !-n", OBJECTS),
+    ("gcloud az azcopy s3cmd mc b2", ".. sync|rsync|mirror --delete*|--remove", OBJECTS),
+    ("rclone", "delete|deletefile|purge|sync|move !-n", OBJECTS),
+    ("bq mysqlimport", "--replace|--delete", DATABASE),
     ("hdfs hadoop", "dfs|fs -rm|-rmr", OBJECTS),
     ("vault consul", ".. destroy|delete|disable", "secrets or stored keys"),
     ("heroku", "destroy|*:destroy|pg:reset", HOSTED),
@@ -111,9 +118,23 @@ const DESTRUCTIVE: &[(&str, &str, &str)] = &[
     ("netlify firebase", "*:delete|database:remove", HOSTED),
     ("gh glab", "repo|release|issue|gist|secret|project|codespace delete", HOSTED),
     ("npm pnpm yarn", "unpublish", "a published package"),
-    ("hg", "strip|purge", "history or untracked files"),
-    ("hg", "update|up|revert -C|--clean|--all", "uncommitted changes"),
-    ("svn", "revert", "uncommitted changes"),
+    ("hg sl", "strip|purge|clean|prune|rollback|hide !-p|--print|-n", "history or untracked files"),
+    ("hg sl cvs", "update|up|checkout|co|goto -C|--clean", UNCOMMITTED),
+    ("hg sl", "shelve -d|--delete|--cleanup", "shelved changes"),
+    ("hg sl svn bzr brz fossil darcs p4", "revert|clean|clean-tree|obliterate !-n", UNCOMMITTED),
+    ("svn", "cleanup --remove-unversioned|--remove-ignored", "untracked files"),
+    ("pijul", "reset", UNCOMMITTED),
+    ("jj", "abandon|restore !-i|--interactive", "the changes in a revision"),
+    ("jj", "op|operation abandon|restore", "later operations, or the record of earlier ones"),
+    ("jj", "util gc --expire", "the commits that are kept for recovery"),
+    ("jj", "bookmark|b|branch delete|d|forget|f", "a bookmark that may not be merged"),
+    ("jj", "git push --deleted", "history on the remote"),
+    ("gh", "repo sync --force", "the commits that only that branch holds"),
+    ("dvc", "destroy|gc", OBJECTS),
+    ("dvc", "checkout|pull -f|--force", UNCOMMITTED),
+    ("fdupes jdupes", "-d|--delete", "duplicate files"),
+    ("rdfind", "-deleteduplicates", "duplicate files"),
+    ("robocopy", ".. /mir|/purge|/mov|/move", "the files that one side lacks, or the source"),
     ("crontab", "-r", "every scheduled job"),
     ("userdel deluser", "-r|--remove|--remove-home", "a user's home folder"),
     ("gpg", "--delete-secret-*", "a private key"),
@@ -131,8 +152,28 @@ pub fn read(reader: &mut CommandReader, call: &Call) -> Option<Stream> {
     }
     let mut rows = DESTRUCTIVE.iter().filter(|(programs, ..)| listed(programs, name));
     let lost = rows.find(|(_, pattern, _)| fits(call, pattern)).map(|(.., lost)| *lost);
-    reader.danger(lost.or_else(|| loss_by_operands(call))?);
+    let overwritten = || scaffolds_over_files(reader, call).then_some("the files that are already in its folder");
+    let lost = lost.or_else(|| loss_by_operands(call)).or_else(overwritten)?;
+    reader.danger(lost);
     Some(Stream::Unknown)
+}
+
+fn scaffolds_over_files(reader: &CommandReader, call: &Call) -> bool {
+    let is_declined = |text: &str| text.ends_with("=false") || listed("ignore --overwrite=ignore", text);
+    let overwrites =
+        has_flag(call, "--overwrite|--overwrite-if-exists|--force-overwrite") && !call.texts().any(is_declined);
+    let is_forced = has_flag(call, "-f|--force");
+    if !overwrites && !is_forced {
+        return false;
+    }
+    let is_scaffolder = call.name.starts_with("create-")
+        || listed(SCAFFOLDERS, call.name)
+        || listed("npm pnpm yarn bun", call.name) && fits(call, "create|init *");
+    let scaffolds = fits(call, ".. create|new|init|generate|g|scaffold|add");
+    let is_scratch = |word: &Word| word.text.contains('/') && reader.layout.is_disposable(&reader.locate(word));
+    (is_scaffolder || scaffolds && (overwrites || listed(FRAMEWORKS, call.name)))
+        && !call.words.iter().any(is_scratch)
+        && !reader.layout.is_disposable(&reader.cwd)
 }
 
 fn loss_by_operands(call: &Call) -> Option<&'static str> {

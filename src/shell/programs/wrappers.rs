@@ -63,7 +63,7 @@ const WRAPPERS: &[(&str, &str, Kind, &str, usize)] = &[
 ];
 /// Package managers run a dependency's program when they are given its name.
 const PACKAGE_PROGRAMS: &str = "rimraf del-cli shx prisma sequelize typeorm knex drizzle-kit supabase wrangler cdk \
-    serverless prettier eslint biome comment-judge";
+    serverless prettier eslint biome comment-judge shadcn";
 
 pub fn read(reader: &mut CommandReader, call: &Call) -> Option<Stream> {
     match call.name {

@@ -1,11 +1,12 @@
 //! Masking values that look like secrets. Written without regular expressions: it runs on every guarded call.
 
 mod named;
+mod positional;
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::splice::{self, Splice};
-use super::{find_word, first_chars};
 
 pub const MASK: &str = "[masked]";
 
@@ -39,20 +40,16 @@ const TOKEN_PREFIXES: &[&str] = &[
     "eyJ",
 ];
 
-const MOST_COMMAND_CHARS: usize = 1000;
-/// Programs, and the flags that take a password.
-const PASSWORD_FLAGS: &[(&str, &[&str])] = &[
-    ("mysql mysqldump mysqladmin mariadb sshpass mongo mongosh login", &[" -p"]),
-    ("curl", &[" -u", " --user ", " --user="]),
-    ("redis-cli valkey-cli", &[" -a", " --pass "]),
-    ("sqlcmd", &[" -P"]),
-];
+/// 128 bits, the least that keys have.
+const MIN_HEX_DIGITS: usize = 32;
 
 pub fn mask(text: &str) -> String {
     let mut spans = private_keys(text);
-    spans.extend(url_passwords(text));
-    spans.extend(flag_passwords(text));
+    spans.extend(positional::before_hosts(text));
+    spans.extend(positional::in_commands(text));
+    spans.extend(positional::in_calls(text));
     for word in words(text) {
+        spans.extend(long_hex(text, &word));
         if looks_like_token(&text[word.clone()]) {
             spans.push(word);
         } else if let Some(value) = named::value_after(text, word) {
@@ -75,10 +72,7 @@ fn is_token_char(c: char) -> bool {
 }
 
 fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
-    text.split(|c| !is_token_char(c)).filter(|word| !word.is_empty()).map(move |word| {
-        let start = word.as_ptr() as usize - text.as_ptr() as usize;
-        start..start + word.len()
-    })
+    text.split(|c| !is_token_char(c)).filter(|word| !word.is_empty()).map(|word| span_of(text, word))
 }
 
 fn looks_like_token(word: &str) -> bool {
@@ -95,29 +89,21 @@ fn looks_like_token(word: &str) -> bool {
     prefixed || word.split('.').any(is_random)
 }
 
-/// Passwords that only the program they are given to marks as such.
-fn flag_passwords(text: &str) -> Vec<Range<usize>> {
-    let mut spans = Vec::new();
-    for (programs, flags) in PASSWORD_FLAGS {
-        for start in programs.split(' ').flat_map(|program| find_word(text, program)) {
-            let command = first_chars(&text[start..], MOST_COMMAND_CHARS);
-            for flag in *flags {
-                let Some(at) = command.find(flag).filter(|at| !command[..*at].contains([';', '|', '&'])) else {
-                    continue;
-                };
-                let value = command[at + flag.len()..].trim_start_matches(' ');
-                let length = match value.chars().next() {
-                    Some(quote @ ('"' | '\'')) => value[1..].find(quote).map(|end| end + 2),
-                    Some('-' | '$') => Some(0),
-                    _ => value.find(char::is_whitespace),
-                };
-                let from = start + command.len() - value.len();
-                spans.push(from..from + length.unwrap_or(value.len()));
-            }
-        }
-    }
-    spans.retain(|span| !span.is_empty());
-    spans
+/// A run of few different digits is a bit mask, and one in a link to a commit is no key either.
+fn long_hex(text: &str, word: &Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    let is_key = |run: &&str| {
+        run.len() >= MIN_HEX_DIGITS
+            && !["/commit/", "/blob/", "/tree/"].iter().any(|part| text[..span_of(text, run).start].ends_with(part))
+            && run.contains(char::is_alphabetic)
+            && run.bytes().collect::<BTreeSet<u8>>().len() > 4
+    };
+    text[word.clone()].split(|c: char| !c.is_ascii_hexdigit()).filter(is_key).map(|run| span_of(text, run))
+}
+
+/// Where `part`, a slice of `text`, stands in it.
+fn span_of(text: &str, part: &str) -> Range<usize> {
+    let start = part.as_ptr() as usize - text.as_ptr() as usize;
+    start..start + part.len()
 }
 
 fn private_keys(text: &str) -> Vec<Range<usize>> {
@@ -126,15 +112,6 @@ fn private_keys(text: &str) -> Vec<Range<usize>> {
         .map(|(at, header)| at + header.len()..text[at..].find("-----END").map_or(text.len(), |end| at + end))
         .filter(|span| span.start < span.end)
         .collect()
-}
-
-fn url_passwords(text: &str) -> impl Iterator<Item = Range<usize>> {
-    text.match_indices("://").filter_map(|(at, separator)| {
-        let start = at + separator.len();
-        let authority = text[start..].split(['/', ' ', '\n', '"', '\'']).next()?;
-        let (colon, at_sign) = (authority.find(':')?, authority.rfind('@')?);
-        (colon + 1 < at_sign).then_some(start + colon + 1..start + at_sign)
-    })
 }
 
 #[cfg(test)]
@@ -202,6 +179,42 @@ mod tests {
     }
 
     #[test]
+    fn a_password_is_masked_where_only_its_position_tells() {
+        for text in [
+            "dsn = \"app:swordfish@tcp(db:3306)/shop\"",
+            "// Log in as deploy:swordfish@build.example.com",
+            "proxy = 'me@corp.example:swordfish@10.0.0.1:3128'",
+            "redis://:swordfish@cache",
+            "amqp://app:a/b#swordfish@queue/host",
+            "mysqli_connect(\"localhost\", \"shop\", \"swordfish\", \"orders\");",
+            "DriverManager.getConnection(url(1), user,\n    \"swordfish\");",
+            "new PDO('mysql:host=db', 'app', 'swordfish')",
+            "server.login(\"me@example.com\", \"a swordfish\")",
+            "requests.get(url, auth=('me', 'swordfish'))",
+            "new NetworkCredential(\"me\", \"swordfish\")",
+            "req.SetBasicAuth(user, `swordfish`)",
+            "WiFi.begin(\"home\", \"swordfish\");",
+            "Client(host, \"admin\", \"swordfish\")",
+            "open_shop(\"me\", \"Swordfish9!swordfish\")",
+            "htpasswd -b users me swordfish",
+            "rabbitmqctl add_user me swordfish",
+            "echo 'me:swordfish' | chpasswd",
+            "ldapsearch -x -w swordfish",
+            "mysqladmin -u root password swordfish",
+        ] {
+            let masked = mask(text);
+            assert!(!masked.contains("swordfish") && masked.contains(MASK), "{masked}");
+        }
+    }
+
+    #[test]
+    fn long_hex_is_masked_however_its_digits_fall() {
+        for key in ["00112233445566778899aabbccddeeff", "DEADBEEFCAFEBABEDEADBEEFCAFEBABE"] {
+            assert_eq!(mask(&format!("k = 0x{key}")), "k = 0x[masked]");
+        }
+    }
+
+    #[test]
     fn a_password_flag_is_masked_only_for_its_program() {
         for (command, expected) in [
             ("mysql -u root -pswordfish shop", "mysql -u root -p[masked] shop"),
@@ -219,6 +232,17 @@ mod tests {
         for text in [
             "const token = await fetchToken(user);",
             "password: string;",
+            "// `optionalAuth()` lets guests through, and `requireAuth()` does not.",
+            "// optionalAuth() is \"best effort\", so check the user.",
+            "// optionalAuth()'s result isn't cached.",
+            "// `getToken(user)`: see `refresh`.",
+            "// Use `password=` only with `--insecure`.",
+            "name = input(\"Password: \") + other(\"text\")",
+            "button.connect(\"clicked\", on_click)",
+            "sqlite3.connect(\"shop.db\", isolation_level=\"DEFERRED\")",
+            "mailto:me@example.com npm:react@18.2.0 node:alpine@sha256:abc git@example.com:a/b.git",
+            "https://example.com/project/commit/00112233445566778899aabbccddeeff00112233",
+            "limit = 0xffffffffffffffffffffffff00000000",
             "connect(password=password)",
             "import x from './components/UserProfileSettingsPanel2';",
             "https://example.com:8080/a@b",

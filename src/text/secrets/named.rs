@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::span_of;
 use crate::text::names::name_parts;
 use crate::text::{first_chars, is_word_char};
 
@@ -69,12 +70,11 @@ pub fn value_after(text: &str, name: Range<usize>) -> Option<Range<usize>> {
         rest: after.strip_prefix(QUOTES).unwrap_or(after),
     };
     let (joint, value) = named.split_at_value();
-    if !named.is_tied_by(joint) {
+    if !named.is_tied_by(joint) || named.is_closed_by(joint, value) {
         return None;
     }
     let secret = if value.starts_with(QUOTES) { inside_quotes(value)? } else { named.bare_secret(joint, value)? };
-    let start = secret.as_ptr() as usize - text.as_ptr() as usize;
-    Some(start..start + secret.len())
+    Some(span_of(text, secret))
 }
 
 impl<'a> Named<'a> {
@@ -122,6 +122,8 @@ impl<'a> Named<'a> {
             "" => !joint.is_empty() && (self.takes_next_word() || self.is_upper_case()),
             "," => self.lead.trim_end_matches(QUOTES).ends_with('('),
             ">" => self.lead.ends_with('<'),
+            // What follows a call without arguments is compared with its result, stands in for it, or is prose.
+            joint if joint.starts_with("()") => joint.contains(['=', '|', '?']) || joint.contains("or"),
             joint => {
                 joint.contains(['=', ':', '('])
                     || joint.contains(char::is_alphabetic)
@@ -130,6 +132,14 @@ impl<'a> Named<'a> {
                     || joint.ends_with("??")
             }
         }
+    }
+
+    /// Whether the quote that opens `value` in fact ends the text that the name stands in: `input("Password: ")`.
+    fn is_closed_by(&self, joint: &str, value: &str) -> bool {
+        let Some(quote) = value.chars().next().filter(|c| QUOTES.contains(c)) else { return false };
+        let is_mention = quote == '`' && self.lead.ends_with(quote) && !joint.contains('=');
+        let is_open = self.lead.matches(quote).count() % 2 == 1;
+        is_mention || is_open && value[1..].starts_with(|c: char| c.is_whitespace() || ",.;:)".contains(c))
     }
 
     /// Without quotes, a value may be a variable or a type, so more must speak for it.
