@@ -166,3 +166,9 @@ test("tamer_remember takes a command and a path, and the rule then reaches the a
   assert.match(stdout, /runs a command matching `\^rm` and changes a file matching `\*\.md`/, stderr);
   assert.match(stdout, /it runs `rm a\.md`, and it changes a\.md\. Keep the notes\./);
 });
+
+test("a long instruction is saved whole", async () => {
+  const [project, instruction] = [new Guarded(), "Ask first. ".repeat(40).trim()];
+  assert.equal((await project.command("guard", "remember", instruction)).status, 0);
+  assert.equal(JSON.parse(project.read(project.file)).rules[0].instruction, instruction);
+});

@@ -3,17 +3,17 @@
 use std::path::Path;
 use std::sync::OnceLock;
 
-use super::{Confirmation, Reach, SessionContext, other_tools};
+use super::{Capability, Confirmation, SessionContext, other_tools};
 use crate::agent::{ToolAction, ToolCall};
 use crate::edit::{Edit, Touch};
-use crate::shell::{self, Access, FileEffect, Patch, Place, Reading};
+use crate::shell::{self, Access, FileEffect, ShellPatch, ShellReading, StartingPoint};
 use crate::system::paths;
 
 pub struct Call<'a> {
     pub tool: &'a ToolCall,
     pub confirmation: Confirmation<'a>,
     session: &'a SessionContext<'a>,
-    shell: OnceLock<Option<Reading>>,
+    shell: OnceLock<Option<ShellReading>>,
     effects: OnceLock<Vec<FileEffect>>,
 }
 
@@ -29,14 +29,14 @@ impl<'a> Call<'a> {
     }
 
     /// `None` unless it is a shell command.
-    pub fn shell(&self) -> Option<&Reading> {
+    pub fn shell(&self) -> Option<&ShellReading> {
         let read = || {
             let ToolAction::Shell { command, dialect, folder } = &self.tool.action else { return None };
             let (cwd, home) = (self.session.absolute(folder.as_deref().unwrap_or(".")), paths::home());
             Some(shell::read(
                 command,
                 *dialect,
-                &Place { cwd: &cwd, project: &self.session.root, home: home.as_deref() },
+                &StartingPoint { cwd: &cwd, project: &self.session.root, home: home.as_deref() },
             ))
         };
         self.shell.get_or_init(read).as_ref()
@@ -44,14 +44,14 @@ impl<'a> Call<'a> {
 
     /// A tool that we do not know may.
     pub fn may_change(&self) -> bool {
-        self.shell().map_or(self.tool.reach == Reach::MayChange, |reading| !reading.read_only)
+        self.shell().map_or(self.tool.capability == Capability::MayChange, |reading| !reading.read_only)
     }
 
     /// The patch that it is, or those in its shell command.
-    pub fn patches(&self) -> Vec<Patch> {
+    pub fn patches(&self) -> Vec<ShellPatch> {
         match (&self.tool.action, self.shell()) {
             (ToolAction::Edit(Edit::Patch { text }), _) => {
-                vec![Patch { text: text.clone(), cwd: self.session.cwd.clone() }]
+                vec![ShellPatch { text: text.clone(), cwd: self.session.cwd.clone() }]
             }
             (_, Some(reading)) => reading.patches.clone(),
             _ => Vec::new(),

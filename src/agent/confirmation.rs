@@ -10,7 +10,7 @@ use crate::text::prompt::sentences;
 use crate::text::words::digest;
 
 const PART: &str = "confirmations.json";
-const MOST_WAITING: usize = 50;
+const MAX_WAITING: usize = 50;
 /// Without characters that are easy to misread.
 const ALPHABET: &[u8; 32] = b"abcdefghjkmnpqrstuvwxyz234567899";
 const CODE_LENGTH: usize = 5;
@@ -18,7 +18,7 @@ const CODE_LENGTH: usize = 5;
 const REPORTING: &str = "answer reply respond with type typing enter send write say saying says said";
 
 #[derive(Clone, Serialize, Deserialize)]
-struct Waiting {
+struct IssuedCode {
     call: String,
     code: String,
 }
@@ -26,7 +26,7 @@ struct Waiting {
 pub struct Confirmation<'a> {
     session: &'a SessionContext<'a>,
     call: &'a ToolCall,
-    taken: OnceLock<Option<Waiting>>,
+    taken: OnceLock<Option<IssuedCode>>,
 }
 
 impl<'a> Confirmation<'a> {
@@ -38,10 +38,10 @@ impl<'a> Confirmation<'a> {
     pub fn is_given(&self) -> bool {
         let take = || {
             let (state, call) = (&self.session.state, self.identity());
-            let waiting = state.read::<Vec<Waiting>>(PART).into_iter().find(|waiting| waiting.call == call)?;
+            let waiting = state.read::<Vec<IssuedCode>>(PART).into_iter().find(|waiting| waiting.call == call)?;
             self.session.prompts().iter().find(|prompt| confirms(&prompt.text, &waiting.code))?;
             let remove =
-                |all: &mut Vec<Waiting>| Some(all.remove(all.iter().position(|other| other.code == waiting.code)?));
+                |all: &mut Vec<IssuedCode>| Some(all.remove(all.iter().position(|other| other.code == waiting.code)?));
             state.update(PART, remove).ok()?
         };
         self.taken.get_or_init(take).is_some()
@@ -52,12 +52,12 @@ impl<'a> Confirmation<'a> {
         let (call, mut random) = (self.identity(), [0; CODE_LENGTH]);
         getrandom::fill(&mut random).ok()?;
         let code: String = random.iter().map(|byte| char::from(ALPHABET[usize::from(byte % 32)])).collect();
-        let issue = |all: &mut Vec<Waiting>| {
+        let issue = |all: &mut Vec<IssuedCode>| {
             if let Some(waiting) = all.iter().find(|waiting| waiting.call == call) {
                 return waiting.code.clone();
             }
-            all.drain(..(all.len() + 1).saturating_sub(MOST_WAITING));
-            all.push(Waiting { call, code: code.clone() });
+            all.drain(..(all.len() + 1).saturating_sub(MAX_WAITING));
+            all.push(IssuedCode { call, code: code.clone() });
             code
         };
         self.session.state.update(PART, issue).ok()
@@ -66,7 +66,7 @@ impl<'a> Confirmation<'a> {
     /// For a confirmed call that we then reject for another reason, and that the agent will send again.
     pub fn give_back(&self) {
         if let Some(Some(waiting)) = self.taken.get() {
-            let _ = self.session.state.update(PART, |all: &mut Vec<Waiting>| all.push(waiting.clone()));
+            let _ = self.session.state.update(PART, |all: &mut Vec<IssuedCode>| all.push(waiting.clone()));
         }
     }
 

@@ -23,7 +23,7 @@ pub use conversation::{Message, Prompt, Speaker};
 pub use deadline::{Deadline, Progress};
 pub use offer::{SlashCommand, Tool, strings_in};
 pub use stage::{Fails, Stage};
-pub use tool_call::{Reach, ToolAction, ToolCall};
+pub use tool_call::{Capability, ToolAction, ToolCall};
 
 use crate::agent::state::SessionState;
 use crate::edit::{Matching, PatchRules, QuoteRule};

@@ -12,7 +12,7 @@ pub struct ToolCall {
     pub tool: String,
     pub input: Value,
     pub action: ToolAction,
-    pub reach: Reach,
+    pub capability: Capability,
     /// Its files are on another machine.
     pub is_remote: bool,
     /// It runs in the background, so the host reports its start as its end.
@@ -38,7 +38,7 @@ pub enum ToolAction {
 
 /// The most that a tool can do, whatever its arguments.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Reach {
+pub enum Capability {
     /// It reads this machine, or keeps the agent's own notes.
     LooksUp,
     /// It reads the web, or starts a subagent whose own calls we see one by one.
@@ -54,7 +54,7 @@ impl ToolCall {
             tool: tool.to_owned(),
             input,
             action,
-            reach: Reach::MayChange,
+            capability: Capability::MayChange,
             is_remote: false,
             runs_on: false,
             was_cleared: false,

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use super::output::print_json;
 use super::{Exit, cwd, print, print_error};
-use crate::features::chat::{self, Scan};
+use crate::features::chat::{self, ChatScan};
 use crate::system::failure::{Failure, Result};
 use crate::system::paths;
 use crate::text::escape::{printable, printable_line};
@@ -19,8 +19,8 @@ pub struct Args {
     /// Lines to show above and below each message
     #[arg(long, short = 'C', value_name = "N", default_value_t = chat::DEFAULT_CONTEXT)]
     context: usize,
-    #[arg(long, value_enum, default_value_t = Format::Text)]
-    format: Format,
+    #[arg(long, value_enum, default_value_t = ChatFormat::Text)]
+    format: ChatFormat,
 }
 
 #[derive(clap::Subcommand)]
@@ -34,7 +34,7 @@ enum Command {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+enum ChatFormat {
     Text,
     Json,
 }
@@ -45,10 +45,10 @@ pub fn run(args: Args) -> Result<Exit> {
     }
     let cwd = cwd()?;
     let targets: Vec<PathBuf> = args.targets.iter().map(|target| paths::absolute(&cwd, target)).collect();
-    let scan = Scan::run(&paths::project_root(&cwd), &targets, &|_| !targets.is_empty())?;
+    let scan = ChatScan::run(&paths::project_root(&cwd), &targets, &|_| !targets.is_empty())?;
     match args.format {
-        Format::Json => print_json(&scan.json(&cwd))?,
-        Format::Text => {
+        ChatFormat::Json => print_json(&scan.json(&cwd))?,
+        ChatFormat::Text => {
             print(&scan.windows(&cwd, args.context));
             print_error(&scan.remarks(&cwd));
         }

@@ -140,7 +140,7 @@ fn load(folder: &Folder, root: &Path) -> Loaded {
     if let Some(loaded) = Loaded::in_force(folder, guard::projects::around(folder, root)) {
         return loaded;
     }
-    print_lines([guard::no_rules(folder).one_line()]);
+    print_lines([folder.no_rules().one_line()]);
     Loaded::default()
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::agent::{Reach, ToolAction, ToolCall};
+use crate::agent::{Capability, ToolAction, ToolCall};
 use crate::edit::notebook::CellEdit;
 use crate::edit::{Edit, Matching, Replacement};
 use crate::shell::Dialect;
@@ -32,15 +32,16 @@ impl Toolset {
         let name = tool.to_ascii_lowercase();
         let action = action(&self.arguments, &name, &input).unwrap_or(ToolAction::Other);
         let is_among = |names: &[&str]| names.contains(&name.as_str());
-        let reach = if is_among(self.look_up) || is_among(OUR_LOOKUPS) || matches!(action, ToolAction::Read { .. }) {
-            Reach::LooksUp
+        let capability = if is_among(self.look_up) || is_among(OUR_LOOKUPS) || matches!(action, ToolAction::Read { .. })
+        {
+            Capability::LooksUp
         } else if is_among(self.change_nothing) {
-            Reach::ChangesNothing
+            Capability::ChangesNothing
         } else {
-            Reach::MayChange
+            Capability::MayChange
         };
         let runs_on = input["background"] == true || input["run_in_background"] == true;
-        ToolCall { id: id.to_owned(), reach, runs_on, ..ToolCall::new(tool, input, action) }
+        ToolCall { id: id.to_owned(), capability, runs_on, ..ToolCall::new(tool, input, action) }
     }
 
     /// The call's arguments, changed to carry `edit`. Those we do not know stay.

@@ -17,7 +17,7 @@ pub struct Cache {
 }
 
 fn log_at(path: PathBuf) -> CappedLog {
-    CappedLog { path, most_bytes: MOST_SHARD_BYTES }
+    CappedLog { path, max_bytes: MOST_SHARD_BYTES }
 }
 
 impl Cache {

@@ -44,7 +44,7 @@ impl Decider {
             Self::Person => "restored.log",
         };
         let path = paths::state_folder().ok()?.join(name);
-        Some(CappedLog { path, most_bytes: MOST_BYTES })
+        Some(CappedLog { path, max_bytes: MOST_BYTES })
     }
 
     fn note(self, root: &Path, path: &str, texts: &[&str], under: Option<Strictness>) {

@@ -61,7 +61,7 @@ impl JournalEntry {
 
 fn open() -> Result<CappedLog> {
     let folder = paths::state_folder().map_err(|error| Failure::new(format!("cannot open the journal: {error}")))?;
-    Ok(CappedLog { path: folder.join("journal.jsonl"), most_bytes: u64::MAX })
+    Ok(CappedLog { path: folder.join("journal.jsonl"), max_bytes: u64::MAX })
 }
 
 /// Deletes the entries that are over 30 days old. Unless there are any, it reads only the first.

@@ -25,7 +25,7 @@ pub fn visit_files<'a>(
     effects: impl IntoIterator<Item = &'a FileEffect>,
     visit: &mut dyn FnMut(&Path),
 ) -> Searched {
-    let mut search = Search { root, visit, deadline: Instant::now() + SEARCH_TIME, searched: Searched::Everything };
+    let mut search = FileSearch { root, visit, deadline: Instant::now() + SEARCH_TIME, searched: Searched::Everything };
     let mut folders = Vec::new();
     for effect in effects.into_iter().filter(|effect| !effect.unresolved) {
         let (paths, goes_deeper) = search.expand(effect);
@@ -48,14 +48,14 @@ pub fn visit_files<'a>(
     search.searched
 }
 
-struct Search<'a> {
+struct FileSearch<'a> {
     root: &'a Path,
     visit: &'a mut dyn FnMut(&Path),
     deadline: Instant,
     searched: Searched,
 }
 
-impl Search<'_> {
+impl FileSearch<'_> {
     /// `path` if it is in the project or a repository, or the project, spelled from `path`, if that is in it.
     fn part_in_project(&self, path: &Path) -> Option<PathBuf> {
         let (real, root) = (paths::real(path), paths::real(self.root));

@@ -19,13 +19,13 @@ pub const POLICY_FILE: &str = "comment-policy.md";
 const AGENT_FILES: [&str; 3] = ["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"];
 /// As in Claude Code.
 const MAX_IMPORT_DEPTH: usize = 5;
-const MOST_CHARS: usize = 4000;
+const MAX_CHARS: usize = 4000;
 /// Of all the agents' files that one edit or branch comes under.
-const MOST_CHARS_OF_AGENT_FILES: usize = 4 * MOST_CHARS;
+const MAX_CHARS_OF_AGENT_FILES: usize = 4 * MAX_CHARS;
 
 /// The written rules for an edit or a branch, as one text.
 #[derive(Debug, Clone, Default)]
-pub struct Rules {
+pub struct WrittenRules {
     pub text: Option<String>,
     /// The files that `text` comes from.
     pub sources: Vec<String>,
@@ -34,7 +34,7 @@ pub struct Rules {
     pub warnings_for_a_model: Vec<String>,
 }
 
-impl Rules {
+impl WrittenRules {
     /// Those that were written for a judge, and that one which cannot follow them should warn of.
     pub fn files(&self) -> Vec<&str> {
         self.sources.iter().map(String::as_str).filter(|path| *path == FILE).collect()
@@ -55,7 +55,7 @@ impl Rules {
             if texts.contains(&text) {
                 continue;
             }
-            if texts.iter().chain([&text]).map(|text| text.chars().count()).sum::<usize>() > MOST_CHARS_OF_AGENT_FILES {
+            if texts.iter().chain([&text]).map(|text| text.chars().count()).sum::<usize>() > MAX_CHARS_OF_AGENT_FILES {
                 let warning = format!("the judge is not given {path}, since other files' rules have used up the room");
                 rules.warnings_for_a_model.push(warning);
                 continue;
@@ -92,17 +92,17 @@ pub struct RuleFiles {
 struct RuleFile {
     path: String,
     text: String,
-    scope: Scope,
+    scope: GovernedFiles,
 }
 
 /// The files under `folder`: all of them, or those that `globs` match from there.
 #[derive(Clone, Default)]
-struct Scope {
+struct GovernedFiles {
     folder: String,
     globs: PathPatterns,
 }
 
-impl Scope {
+impl GovernedFiles {
     fn covers(&self, path: &str) -> bool {
         let inside = if self.folder.is_empty() { Some(path) } else { path.strip_prefix(&format!("{}/", self.folder)) };
         inside.is_some_and(|inside| self.globs.written.is_empty() || self.globs.covers(inside))
@@ -127,16 +127,18 @@ impl RuleFiles {
     ) -> Self {
         let governed: Vec<&str> = governed.into_iter().filter(|path| Path::new(path).is_relative()).collect();
         let folders: BTreeSet<&str> = governed.iter().copied().flat_map(folders_above).chain([""]).collect();
-        let mut search = Search { root, wanted_part, found: Self::default(), seen: HashSet::new() };
+        let mut search = RuleFileSearch { root, wanted_part, found: Self::default(), seen: HashSet::new() };
         for folder in folders {
-            let whole_folder = Scope { folder: folder.to_owned(), ..Scope::default() };
+            let whole_folder = GovernedFiles { folder: folder.to_owned(), ..GovernedFiles::default() };
             let path_of = |name: &&str| if folder.is_empty() { (*name).to_owned() } else { format!("{folder}/{name}") };
             for path in AGENT_FILES.iter().map(path_of) {
                 search.add(path, &whole_folder, 0);
             }
             for path in agent_files::in_rules_folder(root, folder) {
                 let globs = agent_files::scope_of(&read_whole(root, &path).unwrap_or_default());
-                match PathPatterns::new(&globs, "paths", &path).map(|globs| Scope { globs, ..whole_folder.clone() }) {
+                match PathPatterns::new(&globs, "paths", &path)
+                    .map(|globs| GovernedFiles { globs, ..whole_folder.clone() })
+                {
                     Ok(scope) if globs.is_empty() || governed.iter().any(|file| scope.covers(file)) => {
                         search.add(path, &scope, 0);
                     }
@@ -163,7 +165,7 @@ impl RuleFiles {
     }
 }
 
-struct Search<'a> {
+struct RuleFileSearch<'a> {
     root: &'a Path,
     wanted_part: fn(&str, String) -> String,
     found: RuleFiles,
@@ -171,9 +173,9 @@ struct Search<'a> {
     seen: HashSet<(String, String)>,
 }
 
-impl Search<'_> {
+impl RuleFileSearch<'_> {
     /// Adds the file and what it imports. `depth` is how many imports led to it.
-    fn add(&mut self, path: String, scope: &Scope, depth: usize) {
+    fn add(&mut self, path: String, scope: &GovernedFiles, depth: usize) {
         if !self.seen.insert((path.clone(), scope.described())) {
             return;
         }
@@ -204,13 +206,13 @@ pub fn is_agent_file(path: &str) -> bool {
 }
 
 pub fn is_too_long(text: &str) -> bool {
-    first_chars(text, MOST_CHARS).len() < text.len()
+    first_chars(text, MAX_CHARS).len() < text.len()
 }
 
 /// `whole` as it may be sent: masked, and cut at a line break, with a warning, if it is long.
 fn for_a_model(path: &str, whole: &str) -> (String, Option<String>) {
     let whole = mask(whole.trim());
-    let mut text = first_chars(&whole, MOST_CHARS);
+    let mut text = first_chars(&whole, MAX_CHARS);
     if text.len() == whole.len() {
         return (text.to_owned(), None);
     }

@@ -13,7 +13,7 @@ use crate::project::Project;
 use crate::project::git::{Repository, Side};
 use crate::project::log::{Ending, Record};
 use crate::project::settings::SettingOverrides;
-use crate::project::written_rules::Rules;
+use crate::project::written_rules::WrittenRules;
 use crate::syntax::{Comment, Skip};
 use crate::system::failure::Result;
 use crate::system::paths;
@@ -102,7 +102,7 @@ impl Branch {
 
     /// `by` names the host for the log.
     pub fn judge(&mut self, judge: &dyn Judge, by: &str, waiting: Waiting) {
-        let rules = Rules::read(&self.project.root, self.review.paths_with_comments());
+        let rules = WrittenRules::read(&self.project.root, self.review.paths_with_comments());
         let brief = Brief::new(&self.project.settings, None, rules.text.as_deref());
         (self.judge, self.effort) = (judge.name(), self.review.judge(judge, brief, waiting));
         for reviewed in self.review.comments_mut().filter(|reviewed| reviewed.comment.earlier.is_some()) {

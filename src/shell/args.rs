@@ -1,27 +1,27 @@
 //! Splits arguments into flags and operands, as `getopt_long` does.
 
-use super::word::{Word, listed};
+use super::word::{ShellWord, listed};
 
 #[derive(Default)]
-pub struct Args {
-    flags: Vec<(String, Option<Word>)>,
-    pub operands: Vec<Word>,
+pub struct Arguments {
+    flags: Vec<(String, Option<ShellWord>)>,
+    pub operands: Vec<ShellWord>,
     /// How many operands came before `--`.
     pub before_dashes: Option<usize>,
 }
 
-impl Args {
+impl Arguments {
     /// `valued` lists the flags that take a value.
-    pub fn parse(words: &[Word], valued: &str) -> Self {
+    pub fn parse(words: &[ShellWord], valued: &str) -> Self {
         Self::split(words, valued, false)
     }
 
     /// Stops at the first operand: what follows belongs to another command.
-    pub fn leading(words: &[Word], valued: &str) -> Self {
+    pub fn leading(words: &[ShellWord], valued: &str) -> Self {
         Self::split(words, valued, true)
     }
 
-    fn split(words: &[Word], valued: &str, stop_at_operand: bool) -> Self {
+    fn split(words: &[ShellWord], valued: &str, stop_at_operand: bool) -> Self {
         let mut args = Self::default();
         let mut words = words.iter();
         while let Some(word) = words.next() {
@@ -49,7 +49,7 @@ impl Args {
         args
     }
 
-    fn push_cluster(&mut self, cluster: &Word, valued: &str, following: &mut std::slice::Iter<Word>) {
+    fn push_cluster(&mut self, cluster: &ShellWord, valued: &str, following: &mut std::slice::Iter<ShellWord>) {
         let mut letters = cluster.text.chars();
         letters.next();
         while let Some(letter) = letters.next().filter(|&letter| letter != '=') {
@@ -72,11 +72,11 @@ impl Args {
         })
     }
 
-    pub fn values<'a>(&'a self, names: &str) -> impl Iterator<Item = &'a Word> {
+    pub fn values<'a>(&'a self, names: &str) -> impl Iterator<Item = &'a ShellWord> {
         self.flags.iter().filter(move |(flag, _)| listed(names, flag)).filter_map(|(_, value)| value.as_ref())
     }
 
-    pub fn value(&self, names: &str) -> Option<&Word> {
+    pub fn value(&self, names: &str) -> Option<&ShellWord> {
         self.values(names).last()
     }
 
@@ -84,7 +84,7 @@ impl Args {
         self.operands.first().map_or("", |word| &word.text)
     }
 
-    pub fn after(&self, count: usize) -> &[Word] {
+    pub fn after(&self, count: usize) -> &[ShellWord] {
         self.operands.get(count..).unwrap_or_default()
     }
 }

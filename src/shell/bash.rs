@@ -4,7 +4,7 @@ use tree_sitter::Node;
 
 use super::reader::{CommandReader, Redirect, SimpleCommand, Syntax};
 use super::tree::{self, field_children, named_children, text_of};
-use super::word::{Stream, Word};
+use super::word::{ShellWord, Stream};
 use super::{programs, scanner};
 use crate::syntax::languages;
 
@@ -115,9 +115,13 @@ impl<'a> Bash<'a> {
                 let values = field_children(node, "value");
                 let values = if values.is_empty() { reader.variable("@") } else { Some(self.words(reader, &values)) };
                 if let (Some(name), Some(body)) = (field("variable"), field("body")) {
-                    reader.for_each(self.text(name), values.unwrap_or_else(|| vec![Word::unknown_list()]), |reader| {
-                        self.statement(reader, body, input, &[]);
-                    });
+                    reader.for_each(
+                        self.text(name),
+                        values.unwrap_or_else(|| vec![ShellWord::unknown_list()]),
+                        |reader| {
+                            self.statement(reader, body, input, &[]);
+                        },
+                    );
                 }
                 return Stream::Unknown;
             }
@@ -131,7 +135,7 @@ impl<'a> Bash<'a> {
             }
             _ => return self.sequence(reader, node, input),
         }
-        Stream::Text(Word::default())
+        Stream::Text(ShellWord::default())
     }
 
     pub fn sequence(self, reader: &mut CommandReader, node: Node, input: &Stream) -> Stream {
@@ -147,7 +151,7 @@ impl<'a> Bash<'a> {
         let mut values = match node.child_by_field_name("value") {
             Some(array) if array.kind() == "array" => self.words(reader, &named_children(array)),
             Some(value) => self.unsplit_words(reader, value),
-            None => vec![Word::default()],
+            None => vec![ShellWord::default()],
         };
         if self.source.get(name.end_byte()..).is_some_and(|rest| rest.starts_with("+=")) {
             values.extend(reader.variable(self.text(name)).unwrap_or_default());
@@ -179,12 +183,12 @@ impl<'a> Bash<'a> {
         redirect_nodes.extend(trailing);
         let mut words = self.words(reader, &word_nodes);
         let redirects = self.redirects(reader, &redirect_nodes, &mut words);
-        let output = reader.run(SimpleCommand { source, words, redirects }, input);
+        let output = programs::run_redirected(reader, SimpleCommand { source, words, redirects }, input);
         self.after_heredocs(reader, trailing, output)
     }
 
     /// Arguments that follow a redirection are parsed as part of it, and go back to `words`.
-    fn redirects(self, reader: &mut CommandReader, nodes: &[Node], words: &mut Vec<Word>) -> Vec<Redirect> {
+    fn redirects(self, reader: &mut CommandReader, nodes: &[Node], words: &mut Vec<ShellWord>) -> Vec<Redirect> {
         let mut redirects = Vec::new();
         for &node in nodes {
             match node.kind() {
@@ -195,7 +199,7 @@ impl<'a> Bash<'a> {
                 }
                 "herestring_redirect" => {
                     let text = named_children(node).pop().map(|text| self.unsplit_words(reader, text));
-                    redirects.push(Redirect::Text(Word::joined(&text.unwrap_or_default(), " ")));
+                    redirects.push(Redirect::Text(ShellWord::joined(&text.unwrap_or_default(), " ")));
                 }
                 _ => {
                     let operator = node.children(&mut node.walk()).find(|child| !child.is_named());
@@ -232,5 +236,5 @@ fn concatenated(mut outputs: Vec<Stream>) -> Stream {
         return outputs.pop().unwrap_or_default();
     }
     let lines = outputs.into_iter().flat_map(|output| output.substituted(false));
-    Stream::Text(Word::joined(&lines.collect::<Vec<_>>(), "\n"))
+    Stream::Text(ShellWord::joined(&lines.collect::<Vec<_>>(), "\n"))
 }

@@ -7,10 +7,10 @@ use super::encoding::unescape;
 use super::reader::CommandReader;
 use super::scanner;
 use super::tree::named_children;
-use super::word::{Stream, Word, WordBuilder, listed};
+use super::word::{ShellWord, Stream, WordBuilder, listed};
 
 impl Bash<'_> {
-    pub fn words(self, reader: &mut CommandReader, nodes: &[Node]) -> Vec<Word> {
+    pub fn words(self, reader: &mut CommandReader, nodes: &[Node]) -> Vec<ShellWord> {
         let mut words = Vec::new();
         let mut word = WordBuilder::default();
         let mut end = 0;
@@ -26,16 +26,18 @@ impl Bash<'_> {
         words
     }
 
-    pub fn unsplit_words(self, reader: &mut CommandReader, node: Node) -> Vec<Word> {
+    pub fn unsplit_words(self, reader: &mut CommandReader, node: Node) -> Vec<ShellWord> {
         let mut word = WordBuilder::default();
         self.push(reader, node, true, &mut word);
         word.finish()
     }
 
-    pub fn heredoc(self, reader: &mut CommandReader, node: Node) -> Word {
+    pub fn heredoc(self, reader: &mut CommandReader, node: Node) -> ShellWord {
         let children = named_children(node);
         let part = |kind| children.iter().find(|child| child.kind() == kind);
-        let (Some(&start), Some(&body)) = (part("heredoc_start"), part("heredoc_body")) else { return Word::default() };
+        let (Some(&start), Some(&body)) = (part("heredoc_start"), part("heredoc_body")) else {
+            return ShellWord::default();
+        };
         // The body's node leaves out the indent of its first line.
         let line_start = self.source.get(..body.start_byte()).and_then(|before| before.rfind('\n'));
         let text = self.source.get(line_start.map_or(0, |at| at + 1)..body.end_byte()).unwrap_or_default();
@@ -65,7 +67,7 @@ impl Bash<'_> {
             }
             "arithmetic_expansion" | "brace_expression" => {
                 self.output(reader, node);
-                word.push_values(&[Word::unknown("${number}")], true);
+                word.push_values(&[ShellWord::unknown("${number}")], true);
             }
             _ => {
                 let mut rest = text;
@@ -106,10 +108,10 @@ impl Bash<'_> {
         push_text(word, at, node.end_byte().saturating_sub(1));
     }
 
-    fn expansion(self, reader: &mut CommandReader, node: Node) -> Vec<Word> {
+    fn expansion(self, reader: &mut CommandReader, node: Node) -> Vec<ShellWord> {
         let text = self.text(node).trim_start();
         let parts = named_children(node);
-        let Some((&variable, operands)) = parts.split_first() else { return vec![Word::unknown(text)] };
+        let Some((&variable, operands)) = parts.split_first() else { return vec![ShellWord::unknown(text)] };
         let name = self.text(variable).split('[').next().unwrap_or_default();
         let mut operand = Vec::new();
         reader.nested(1, |reader| {
@@ -121,11 +123,11 @@ impl Bash<'_> {
         match reader.variable(name) {
             Some(values) if listed("? :? - :- = :=", operator) && !values.is_empty() => values,
             _ if listed("- :- = :=", operator) && !operand.is_empty() => {
-                operand.into_iter().map(|default| Word { unresolved: true, ..default }).collect()
+                operand.into_iter().map(|default| ShellWord { unresolved: true, ..default }).collect()
             }
-            Some(values) if values.iter().any(|value| value.glob) => vec![Word::unknown_list()],
-            _ if operands.is_empty() => vec![Word::unknown(text)],
-            _ => vec![Word::unknown(format!("${{{name}}}"))],
+            Some(values) if values.iter().any(|value| value.glob) => vec![ShellWord::unknown_list()],
+            _ if operands.is_empty() => vec![ShellWord::unknown(text)],
+            _ => vec![ShellWord::unknown(format!("${{{name}}}"))],
         }
     }
 }

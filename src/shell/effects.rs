@@ -2,15 +2,15 @@
 
 use super::location::Location;
 use super::loss::holds_data;
-use super::reader::{CommandReader, Site, Syntax};
-use super::word::{Provenance, Stream, Word, listed};
+use super::reader::{CommandReader, Machine, Syntax};
+use super::word::{Provenance, ShellWord, Stream, listed};
 use super::{Access, FileEffect};
 
 /// Meant to be empty.
 const MARKER_FILES: &str = "__init__.py py.typed .gitkeep .keep .nojekyll";
 
 impl CommandReader {
-    pub fn touch(&mut self, access: Access, file: &Word, recursive: bool) {
+    pub fn touch(&mut self, access: Access, file: &ShellWord, recursive: bool) {
         let Location { path, glob, unresolved, .. } = self.locate(file);
         if is_stream(file) {
             return;
@@ -18,16 +18,16 @@ impl CommandReader {
         if access != Access::Read {
             self.may_change();
         }
-        if self.site == Site::Here && self.spend(path.len()) {
+        if self.machine == Machine::Here && self.spend(path.len()) {
             self.reading.files.push(FileEffect { access, path: path.into(), glob, recursive, unresolved });
         }
     }
 
-    pub fn read_file(&mut self, file: &Word) -> Stream {
+    pub fn read_file(&mut self, file: &ShellWord) -> Stream {
         self.touch(Access::Read, file, false);
         let path = self.locate(file).path;
         match self.provenance.get(&path) {
-            _ if self.site != Site::Here => self.known_text(file).map_or(Stream::Unknown, Stream::Text),
+            _ if self.machine != Machine::Here => self.known_text(file).map_or(Stream::Unknown, Stream::Text),
             Some(provenance) => Stream::MadeFrom(provenance.clone()),
             None => self.known_text(file).map_or_else(|| Stream::MadeFrom(vec![Provenance::File(path)]), Stream::Text),
         }
@@ -40,11 +40,11 @@ impl CommandReader {
     }
 
     /// Reports a file that is filled from itself, which empties it before it is read, or from its stored version.
-    pub fn check_overwrite(&mut self, file: &Word, provenance: &[Provenance]) {
+    pub fn check_overwrite(&mut self, file: &ShellWord, provenance: &[Provenance]) {
         let target = self.locate(file);
         let is_itself = self.syntax == Syntax::Posix && provenance.contains(&Provenance::File(target.path.clone()));
         let is_reverted = provenance.contains(&Provenance::StoredVersion(target.path.clone()));
-        if self.site != Site::Here || !(is_itself || is_reverted) || self.layout.is_disposable(&target) {
+        if self.machine != Machine::Here || !(is_itself || is_reverted) || self.layout.is_disposable(&target) {
             return;
         }
         self.danger(match is_reverted {
@@ -54,25 +54,25 @@ impl CommandReader {
     }
 
     /// `None` unless an earlier part of this command wrote `file`.
-    pub fn known_text(&mut self, file: &Word) -> Option<Word> {
+    pub fn known_text(&mut self, file: &ShellWord) -> Option<ShellWord> {
         if file.text == "/dev/null" {
-            return Some(Word::default());
+            return Some(ShellWord::default());
         }
         let text = self.written_texts.get(&self.locate(file).path).cloned()?;
         self.spend(text.text.len()).then_some(text)
     }
 
     /// The file name that `<(…)` stands for.
-    pub fn pipe_file(&mut self, content: Stream) -> Word {
-        let file = Word::literal(format!("/dev/fd/{}", self.written_texts.len() + 10));
+    pub fn pipe_file(&mut self, content: Stream) -> ShellWord {
+        let file = ShellWord::literal(format!("/dev/fd/{}", self.written_texts.len() + 10));
         if let Stream::MadeFrom(provenance) = &content {
             self.provenance.insert(file.text.clone(), provenance.clone());
         }
-        self.written_texts.insert(file.text.clone(), Word::joined(&content.substituted(false), "\n"));
+        self.written_texts.insert(file.text.clone(), ShellWord::joined(&content.substituted(false), "\n"));
         file
     }
 
-    pub fn write_file(&mut self, file: &Word, content: &Stream, append: bool) {
+    pub fn write_file(&mut self, file: &ShellWord, content: &Stream, append: bool) {
         if is_stream(file) {
             return;
         }
@@ -99,7 +99,7 @@ impl CommandReader {
         };
     }
 
-    pub fn remove(&mut self, file: &Word, recursive: bool) {
+    pub fn remove(&mut self, file: &ShellWord, recursive: bool) {
         self.touch(Access::Delete, file, recursive);
         let target = self.locate(file);
         if !is_stream(file) && self.layout.removal_is_loss(&target, recursive) {
@@ -108,7 +108,7 @@ impl CommandReader {
     }
 
     /// For commands whose purpose is that `file` cannot be recovered.
-    pub fn wipe(&mut self, file: &Word) {
+    pub fn wipe(&mut self, file: &ShellWord) {
         let target = self.locate(file);
         if !is_stream(file) && !self.layout.is_disposable(&target) {
             self.lose(&target);
@@ -116,14 +116,14 @@ impl CommandReader {
     }
 
     pub fn lose(&mut self, target: &Location) {
-        if self.site != Site::Throwaway {
+        if self.machine != Machine::Throwaway {
             let known = !target.unresolved;
             self.danger(if known { target.path.as_str() } else { "files whose names are only known when it runs" });
         }
     }
 }
 
-fn is_stream(file: &Word) -> bool {
+fn is_stream(file: &ShellWord) -> bool {
     let streams = "- /dev/null /dev/zero /dev/stdin /dev/stdout /dev/stderr /dev/tty $null";
     file.text.is_empty() || listed(streams, &file.text) || file.text.starts_with("/dev/fd/")
 }

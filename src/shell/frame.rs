@@ -3,12 +3,12 @@
 use std::mem::take;
 
 use super::location::Location;
-use super::programs::is_windows_command;
+use super::programs::{is_windows_command, run_redirected};
 use super::reader::{CommandReader, Redirect, SimpleCommand, Syntax};
-use super::word::{Stream, Word, WordBuilder, listed};
+use super::word::{ShellWord, Stream, WordBuilder, listed};
 
 #[derive(Clone, Copy, Default, PartialEq)]
-pub enum Quote {
+pub enum Quoting {
     #[default]
     None,
     Double,
@@ -17,12 +17,12 @@ pub enum Quote {
 
 /// The command being read at one level of brackets.
 #[derive(Default)]
-pub struct Frame {
+pub struct CommandFrame {
     pub closer: Option<char>,
-    pub quote: Quote,
+    pub quote: Quoting,
     pub start: usize,
     pub word: WordBuilder,
-    pub words: Vec<Word>,
+    pub words: Vec<ShellWord>,
     pub operator: Option<String>,
     pub redirects: Vec<Redirect>,
     /// In PowerShell, it begins with a string, a variable or a bracket, and so is a value.
@@ -37,7 +37,7 @@ pub struct Frame {
     pub output: Stream,
 }
 
-impl Frame {
+impl CommandFrame {
     pub fn end_word(&mut self) {
         for word in take(&mut self.word).finish() {
             match self.operator.take() {
@@ -56,7 +56,8 @@ impl Frame {
         let input = take(&mut self.flowing);
         let assigned = Self::take_assignments(reader, &mut words);
         let output = if take(&mut self.is_expression) || (assigned.is_some() && assigns_value(source)) {
-            let value = if words.len() == 1 { Stream::Text(Word::joined(&words, "")) } else { Stream::Paths(words) };
+            let value =
+                if words.len() == 1 { Stream::Text(ShellWord::joined(&words, "")) } else { Stream::Paths(words) };
             reader.quote(source);
             reader.redirect_output(&redirects, value)
         } else if reader.syntax == Syntax::Posix
@@ -64,7 +65,7 @@ impl Frame {
         {
             reader.script(source, Syntax::PowerShell, &input)
         } else {
-            reader.run(SimpleCommand { source, words, redirects }, &input)
+            run_redirected(reader, SimpleCommand { source, words, redirects }, &input)
         };
         if let Some(name) = assigned {
             reader.assign(&name, output.clone().substituted(true));
@@ -73,7 +74,7 @@ impl Frame {
     }
 
     /// In PowerShell, one of them may take the command's output, and that variable is returned.
-    fn take_assignments(reader: &mut CommandReader, words: &mut Vec<Word>) -> Option<String> {
+    fn take_assignments(reader: &mut CommandReader, words: &mut Vec<ShellWord>) -> Option<String> {
         if reader.syntax == Syntax::PowerShell {
             let name = match words.as_slice() {
                 [name, equals, ..] if equals.text == "=" => name.text.trim_start_matches('$').to_lowercase(),

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::word::Word;
+use super::word::ShellWord;
 use crate::text::clean_path;
 
 const MAX_PATH_BYTES: usize = 1024;
@@ -21,7 +21,7 @@ impl Location {
         Self { path: portable(cwd), glob: false, unresolved: false, relative: true }
     }
 
-    pub fn join(&self, word: &Word) -> Self {
+    pub fn join(&self, word: &ShellWord) -> Self {
         let unknown = || Self { path: "/${path}".into(), glob: false, unresolved: true, relative: false };
         if word.text.len() > MAX_PATH_BYTES {
             return unknown();
@@ -47,8 +47,8 @@ impl Location {
         self.path.rsplit('/').next().unwrap_or_default()
     }
 
-    pub fn word(&self) -> Word {
-        Word { text: self.path.clone(), glob: self.glob, unresolved: self.unresolved }
+    pub fn word(&self) -> ShellWord {
+        ShellWord { text: self.path.clone(), glob: self.glob, unresolved: self.unresolved }
     }
 }
 
@@ -70,34 +70,7 @@ pub fn below<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
 
 /// Matches one name against `*`, `?` and `[…]`.
 pub fn wildcard_matches(pattern: &str, name: &str) -> bool {
-    let (mut pattern, mut name) = (pattern, name);
-    let mut retry = None;
-    loop {
-        if let Some(rest) = pattern.strip_prefix('*') {
-            pattern = rest;
-            retry = Some((rest, name));
-            continue;
-        }
-        let mut letters = name.chars();
-        let Some(letter) = letters.next() else { return pattern.is_empty() };
-        if let Some(rest) = after_letter(pattern, letter) {
-            (pattern, name) = (rest, letters.as_str());
-            continue;
-        }
-        let Some((after_star, tried)) = retry else { return false };
-        let mut skipped = tried.chars();
-        skipped.next();
-        (pattern, name) = (after_star, skipped.as_str());
-        retry = Some((pattern, name));
-    }
-}
-
-fn after_letter(pattern: &str, letter: char) -> Option<&str> {
-    let Some((class, rest)) = pattern.strip_prefix('[').and_then(|class| class.split_once(']')) else {
-        return pattern.strip_prefix([letter, '?']);
-    };
-    let members: Vec<char> = class.trim_start_matches(['!', '^']).chars().collect();
-    let in_range =
-        members.windows(3).any(|range| matches!(range, [low, '-', high] if (*low..=*high).contains(&letter)));
-    ((in_range || members.contains(&letter)) != class.starts_with(['!', '^'])).then_some(rest)
+    // Not `globset`, which compiles a regular expression: this runs for every command that writes a file.
+    let parsed = || glob::Pattern::new(&pattern.replace("[^", "[!").replace("**", "*"));
+    pattern == name || pattern.contains(['*', '?', '[']) && parsed().is_ok_and(|pattern| pattern.matches(name))
 }

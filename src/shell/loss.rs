@@ -54,12 +54,12 @@ enum Zone {
     Elsewhere,
 }
 
-pub struct Layout {
+pub struct DiskLayout {
     pub project: String,
     pub home: String,
 }
 
-impl Layout {
+impl DiskLayout {
     /// Build output, a cache or a temporary file.
     pub fn is_disposable(&self, target: &Location) -> bool {
         let (zone, rest) = self.zone(target);

@@ -24,7 +24,10 @@ mod word;
 use std::path::Path;
 
 pub use programs::only_shows_the_guard;
-pub use reading::{Access, Danger, FileEffect, Patch, Reading, Spelling};
+pub use reading::{Access, Danger, FileEffect, ShellPatch, ShellReading, Spelling};
+
+use self::reader::{CommandReader, Syntax};
+use self::word::Stream;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
@@ -34,17 +37,29 @@ pub enum Dialect {
 
 /// Where the command would run. Every path is absolute.
 #[derive(Clone, Copy, Debug)]
-pub struct Place<'a> {
+pub struct StartingPoint<'a> {
     pub cwd: &'a Path,
     pub project: &'a Path,
     pub home: Option<&'a Path>,
 }
 
 /// Takes any text. A command that expands or nests beyond what can be checked is reported as a danger.
-pub fn read(command: &str, dialect: Dialect, place: &Place) -> Reading {
+pub fn read(command: &str, dialect: Dialect, place: &StartingPoint) -> ShellReading {
     let syntax = match dialect {
-        Dialect::Posix => reader::Syntax::Posix,
-        Dialect::PowerShell => reader::Syntax::PowerShell,
+        Dialect::Posix => Syntax::Posix,
+        Dialect::PowerShell => Syntax::PowerShell,
     };
-    reader::CommandReader::new(place, command.len()).read(command, syntax)
+    CommandReader::new(place, command.len(), walk).read(command, syntax)
+}
+
+fn walk(reader: &mut CommandReader, script: &str, input: &Stream) -> Stream {
+    let from_tree = match reader.syntax {
+        Syntax::Posix => bash::walk(reader, script, input),
+        Syntax::PowerShell => powershell::walk(reader, script, input),
+        Syntax::Cmd => None,
+    };
+    from_tree.unwrap_or_else(|| {
+        reader.may_change();
+        scanner::scan(reader, script, input)
+    })
 }

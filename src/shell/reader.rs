@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::location::{Location, portable};
-use super::loss::Layout;
-use super::word::{Provenance, Stream, Word, listed};
-use super::{Danger, Place, Reading, bash, powershell, programs, scanner};
+use super::loss::DiskLayout;
+use super::word::{Provenance, ShellWord, Stream, listed};
+use super::{Danger, ShellReading, StartingPoint};
 
 const MAX_DEPTH: usize = 40;
 const MAX_DANGERS: usize = 32;
@@ -25,7 +25,7 @@ pub enum Syntax {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Site {
+pub enum Machine {
     Here,
     Remote,
     /// A new container with nothing mounted, whose files nobody misses.
@@ -34,14 +34,14 @@ pub enum Site {
 
 #[derive(Clone)]
 pub enum Redirect {
-    From(Word),
-    Text(Word),
-    To { file: Word, append: bool },
+    From(ShellWord),
+    Text(ShellWord),
+    To { file: ShellWord, append: bool },
 }
 
 impl Redirect {
     /// `None` when the operator only copies a file descriptor.
-    pub fn parse(operator: &str, file: Word) -> Option<Self> {
+    pub fn parse(operator: &str, file: ShellWord) -> Option<Self> {
         if operator.ends_with('&') && file.text.chars().all(|c| c.is_ascii_digit() || c == '-') {
             None
         } else if operator == "<<<" {
@@ -56,24 +56,28 @@ impl Redirect {
 
 pub struct SimpleCommand<'a> {
     pub source: &'a str,
-    pub words: Vec<Word>,
+    pub words: Vec<ShellWord>,
     pub redirects: Vec<Redirect>,
 }
 
+/// Reads a script in the reader's current syntax.
+type Walk = fn(&mut CommandReader, &str, &Stream) -> Stream;
+
 pub struct CommandReader {
-    pub reading: Reading,
-    pub layout: Layout,
+    pub reading: ShellReading,
+    pub layout: DiskLayout,
     pub cwd: Location,
     pub earlier_folders: Vec<Location>,
     pub syntax: Syntax,
-    pub site: Site,
+    pub machine: Machine,
     pub functions: HashMap<String, String>,
     /// Scripts that run later, if at all: traps, and functions that nothing here calls.
     pub deferred: Vec<String>,
-    variables: Rc<HashMap<String, Rc<[Word]>>>,
-    pub written_texts: HashMap<String, Word>,
+    variables: Rc<HashMap<String, Rc<[ShellWord]>>>,
+    pub written_texts: HashMap<String, ShellWord>,
     /// The files that this command has filled from version control, and its pipes with their whole provenance.
     pub provenance: HashMap<String, Vec<Provenance>>,
+    walk: Walk,
     quoted_command: String,
     depth: usize,
     loop_passes: usize,
@@ -81,19 +85,23 @@ pub struct CommandReader {
 }
 
 impl CommandReader {
-    pub fn new(place: &Place, command_bytes: usize) -> Self {
+    pub fn new(place: &StartingPoint, command_bytes: usize, walk: Walk) -> Self {
         Self {
-            reading: Reading { read_only: true, folders: vec![place.cwd.to_owned()], ..Reading::default() },
-            layout: Layout { project: portable(place.project), home: place.home.map_or("/home/~".into(), portable) },
+            reading: ShellReading { read_only: true, folders: vec![place.cwd.to_owned()], ..ShellReading::default() },
+            layout: DiskLayout {
+                project: portable(place.project),
+                home: place.home.map_or("/home/~".into(), portable),
+            },
             cwd: Location::start(place.cwd),
             earlier_folders: Vec::new(),
             syntax: Syntax::Posix,
-            site: Site::Here,
+            machine: Machine::Here,
             functions: HashMap::new(),
             deferred: Vec::new(),
             variables: Rc::default(),
             written_texts: HashMap::new(),
             provenance: HashMap::new(),
+            walk,
             quoted_command: String::new(),
             depth: 0,
             loop_passes: 1,
@@ -101,7 +109,7 @@ impl CommandReader {
         }
     }
 
-    pub fn read(mut self, command: &str, syntax: Syntax) -> Reading {
+    pub fn read(mut self, command: &str, syntax: Syntax) -> ShellReading {
         self.quote(command);
         self.script(command.trim_start_matches('\u{feff}'), syntax, &Stream::Unknown);
         while let Some(script) = self.deferred.pop() {
@@ -116,17 +124,7 @@ impl CommandReader {
 
     pub fn script(&mut self, text: &str, syntax: Syntax, input: &Stream) -> Stream {
         let outer = std::mem::replace(&mut self.syntax, syntax);
-        let output = self.nested(text.len() + 256, |reader| {
-            let from_tree = match syntax {
-                Syntax::Posix => bash::walk(reader, text, input),
-                Syntax::PowerShell => powershell::walk(reader, text, input),
-                Syntax::Cmd => None,
-            };
-            from_tree.unwrap_or_else(|| {
-                reader.may_change();
-                scanner::scan(reader, text, input)
-            })
-        });
+        let output = self.nested(text.len() + 256, |reader| (reader.walk)(reader, text, input));
         self.syntax = outer;
         output
     }
@@ -155,14 +153,14 @@ impl CommandReader {
     }
 
     pub fn subshell<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
-        let saved = (self.cwd.clone(), self.variables.clone(), self.site);
+        let saved = (self.cwd.clone(), self.variables.clone(), self.machine);
         let result = read(self);
-        (self.cwd, self.variables, self.site) = saved;
+        (self.cwd, self.variables, self.machine) = saved;
         result
     }
 
     /// Reads `body` for each value, or once with them all when there are too many.
-    pub fn for_each(&mut self, name: &str, values: Vec<Word>, mut body: impl FnMut(&mut Self)) {
+    pub fn for_each(&mut self, name: &str, values: Vec<ShellWord>, mut body: impl FnMut(&mut Self)) {
         let outer = self.loop_passes;
         if values.is_empty() || outer * values.len() > MAX_LOOP_PASSES {
             self.assign(name, values);
@@ -174,14 +172,6 @@ impl CommandReader {
             body(self);
         }
         self.loop_passes = outer;
-    }
-
-    pub fn run(&mut self, command: SimpleCommand, input: &Stream) -> Stream {
-        self.quote(command.source);
-        let redirected = self.redirected_input(&command.redirects);
-        let output = programs::run(self, &command.words, redirected.as_ref().unwrap_or(input));
-        self.quote(command.source);
-        self.redirect_output(&command.redirects, output)
     }
 
     pub fn redirected_input(&mut self, redirects: &[Redirect]) -> Option<Stream> {
@@ -205,7 +195,7 @@ impl CommandReader {
         self.quoted_command = source.trim_start().chars().take(MAX_QUOTED_CHARS).collect::<String>().trim_end().into();
     }
 
-    pub fn assign(&mut self, name: &str, values: Vec<Word>) {
+    pub fn assign(&mut self, name: &str, values: Vec<ShellWord>) {
         if listed(STEERING_VARIABLES, name) || name.starts_with("env:") {
             self.may_change();
         }
@@ -223,7 +213,7 @@ impl CommandReader {
         }
     }
 
-    pub fn set_arguments(&mut self, arguments: &[Word]) {
+    pub fn set_arguments(&mut self, arguments: &[ShellWord]) {
         for position in 1..=9 {
             self.assign(&position.to_string(), arguments.get(position - 1).into_iter().cloned().collect());
         }
@@ -231,20 +221,20 @@ impl CommandReader {
         self.assign("*", arguments.to_vec());
     }
 
-    pub fn variable(&mut self, name: &str) -> Option<Vec<Word>> {
+    pub fn variable(&mut self, name: &str) -> Option<Vec<ShellWord>> {
         if let Some(values) = self.variables.get(&self.variable_key(name)).cloned() {
             let bytes = values.iter().map(|value| value.text.len() + 1).sum();
             return self.spend(bytes).then(|| values.to_vec());
         }
         let name = if self.syntax == Syntax::Posix { name.to_owned() } else { name.to_uppercase() };
         let value = match name.trim_start_matches("ENV:") {
-            "HOME" | "USERPROFILE" => Word::literal(&self.layout.home),
+            "HOME" | "USERPROFILE" => ShellWord::literal(&self.layout.home),
             "PWD" | "CD" => self.cwd.word(),
-            "CLAUDE_PROJECT_DIR" => Word::literal(&self.layout.project),
-            "TMPDIR" | "TEMP" | "TMP" | "RUNNER_TEMP" => Word::unknown("/tmp/${user}"),
-            "XDG_CACHE_HOME" => Word::unknown(format!("{}/.cache", self.layout.home)),
-            "SYSTEMROOT" | "WINDIR" => Word::literal("C:/Windows"),
-            "IFS" => Word::literal(" "),
+            "CLAUDE_PROJECT_DIR" => ShellWord::literal(&self.layout.project),
+            "TMPDIR" | "TEMP" | "TMP" | "RUNNER_TEMP" => ShellWord::unknown("/tmp/${user}"),
+            "XDG_CACHE_HOME" => ShellWord::unknown(format!("{}/.cache", self.layout.home)),
+            "SYSTEMROOT" | "WINDIR" => ShellWord::literal("C:/Windows"),
+            "IFS" => ShellWord::literal(" "),
             _ => return None,
         };
         Some(vec![value])
@@ -254,7 +244,7 @@ impl CommandReader {
         if self.syntax == Syntax::Posix { name.into() } else { name.to_lowercase() }
     }
 
-    pub fn locate(&self, word: &Word) -> Location {
+    pub fn locate(&self, word: &ShellWord) -> Location {
         let text = if self.syntax == Syntax::Posix { word.text.clone() } else { word.text.replace('\\', "/") };
         let text = match text.strip_prefix('~') {
             Some(rest) if rest.is_empty() || rest.starts_with('/') => format!("{}{rest}", self.layout.home),

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use super::location::{portable, wildcard_matches};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Reading {
+pub struct ShellReading {
     pub dangers: Vec<Danger>,
     /// The first simple command that raises privileges.
     pub elevation: Option<String>,
@@ -17,7 +17,7 @@ pub struct Reading {
     pub commands: Vec<Vec<String>>,
     /// The same commands as lines to hold a pattern against, some of them in more than one way.
     pub spellings: Vec<Spelling>,
-    pub patches: Vec<Patch>,
+    pub patches: Vec<ShellPatch>,
     /// It was too large or too deeply nested to read whole, so the lists may lack entries. `dangers` says so too.
     pub cut_short: bool,
 }
@@ -40,7 +40,7 @@ pub struct Spelling {
 
 /// The text handed to `apply_patch`, whose paths are relative to `cwd`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Patch {
+pub struct ShellPatch {
     pub text: String,
     pub cwd: PathBuf,
 }

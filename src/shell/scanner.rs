@@ -2,44 +2,44 @@
 //! `cmd` scripts, and inside PowerShell pipelines and heredocs.
 
 use super::encoding::unescape;
-use super::frame::{Frame, Quote};
+use super::frame::{CommandFrame, Quoting};
 use super::reader::{CommandReader, Redirect, Syntax};
-use super::word::{Stream, Word, WordBuilder};
+use super::word::{ShellWord, Stream, WordBuilder};
 
 pub fn scan(reader: &mut CommandReader, text: &str, input: &Stream) -> Stream {
-    let frame = Frame { flowing: input.clone(), ..Frame::default() };
-    let mut scanner = Scanner { syntax: reader.syntax, reader, text, at: 0, frame, outer: Vec::new() };
+    let frame = CommandFrame { flowing: input.clone(), ..CommandFrame::default() };
+    let mut scanner = CommandScanner { syntax: reader.syntax, reader, text, at: 0, frame, outer: Vec::new() };
     scanner.scan_to_end();
     scanner.end_command(false);
     scanner.frame.output
 }
 
-pub fn heredoc(reader: &mut CommandReader, body: &str, literal: bool) -> Word {
+pub fn heredoc(reader: &mut CommandReader, body: &str, literal: bool) -> ShellWord {
     if literal {
-        return Word::literal(body);
+        return ShellWord::literal(body);
     }
-    let frame = Frame { quote: Quote::Heredoc, ..Frame::default() };
+    let frame = CommandFrame { quote: Quoting::Heredoc, ..CommandFrame::default() };
     let expanded = reader.nested(body.len(), |reader| {
-        let mut scanner = Scanner { syntax: reader.syntax, reader, text: body, at: 0, frame, outer: Vec::new() };
+        let mut scanner = CommandScanner { syntax: reader.syntax, reader, text: body, at: 0, frame, outer: Vec::new() };
         scanner.scan_to_end();
-        Stream::Text(Word::joined(&scanner.frame.word.finish(), "\n"))
+        Stream::Text(ShellWord::joined(&scanner.frame.word.finish(), "\n"))
     });
     match expanded {
         Stream::Text(text) => text,
-        _ => Word::unknown_list(),
+        _ => ShellWord::unknown_list(),
     }
 }
 
-struct Scanner<'a> {
+struct CommandScanner<'a> {
     reader: &'a mut CommandReader,
     syntax: Syntax,
     text: &'a str,
     at: usize,
-    frame: Frame,
-    outer: Vec<Frame>,
+    frame: CommandFrame,
+    outer: Vec<CommandFrame>,
 }
 
-impl<'a> Scanner<'a> {
+impl<'a> CommandScanner<'a> {
     fn rest(&self) -> &'a str {
         self.text.get(self.at..).unwrap_or_default()
     }
@@ -76,8 +76,8 @@ impl<'a> Scanner<'a> {
             }
             if !self.expansion(letter) {
                 match self.frame.quote {
-                    Quote::None => self.bare(letter),
-                    Quote::Double if letter == '"' => self.frame.quote = Quote::None,
+                    Quoting::None => self.bare(letter),
+                    Quoting::Double if letter == '"' => self.frame.quote = Quoting::None,
                     _ => self.frame.word.push_quoted(letter.encode_utf8(&mut [0; 4])),
                 }
             }
@@ -89,8 +89,8 @@ impl<'a> Scanner<'a> {
 
     /// Handles what means the same inside and outside double quotes.
     fn expansion(&mut self, letter: char) -> bool {
-        let quoted = self.frame.quote != Quote::None;
-        let escapes = if self.frame.quote == Quote::Double { "$`\\\n\"" } else { "$`\\\n" };
+        let quoted = self.frame.quote != Quoting::None;
+        let escapes = if self.frame.quote == Quoting::Double { "$`\\\n\"" } else { "$`\\\n" };
         match (self.syntax, letter) {
             (Syntax::Posix, '\\') if quoted && !self.rest().starts_with(|next| escapes.contains(next)) => return false,
             (Syntax::Posix, '\\') | (Syntax::PowerShell, '`') | (Syntax::Cmd, '^') => {
@@ -129,7 +129,7 @@ impl<'a> Scanner<'a> {
                 }
                 self.frame.word.push_values(&values, quoted || !posix);
             }
-            None => self.frame.word.push_values(&[Word::unknown(written)], true),
+            None => self.frame.word.push_values(&[ShellWord::unknown(written)], true),
         }
     }
 
@@ -142,7 +142,7 @@ impl<'a> Scanner<'a> {
                 self.frame.word.push_quoted(text);
             }
             '"' if self.rest().contains('"') => {
-                self.frame.quote = Quote::Double;
+                self.frame.quote = Quoting::Double;
                 self.frame.word.push_quoted("");
             }
             '@' if powershell && self.skip("'") => self.here_string("\n'@", true),
@@ -190,7 +190,7 @@ impl<'a> Scanner<'a> {
             ',' if powershell => self.frame.end_word(),
             '=' if powershell && self.frame.is_expression => {
                 self.frame.end_word();
-                self.frame.words.push(Word::literal("="));
+                self.frame.words.push(ShellWord::literal("="));
                 self.frame.is_expression = false;
             }
             _ if letter.is_whitespace() => self.frame.end_word(),
@@ -236,7 +236,7 @@ impl<'a> Scanner<'a> {
 
     fn open(&mut self, closer: char) {
         let outer_folder = (self.syntax == Syntax::Posix).then(|| self.reader.cwd.clone());
-        let inner = Frame { closer: Some(closer), start: self.at, outer_folder, ..Frame::default() };
+        let inner = CommandFrame { closer: Some(closer), start: self.at, outer_folder, ..CommandFrame::default() };
         self.outer.push(std::mem::replace(&mut self.frame, inner));
     }
 
@@ -247,7 +247,7 @@ impl<'a> Scanner<'a> {
         if let Some(folder) = inner.outer_folder {
             self.reader.cwd = folder;
         }
-        let quoted = self.frame.quote != Quote::None;
+        let quoted = self.frame.quote != Quoting::None;
         let values = if inner.is_pipe_file {
             vec![self.reader.pipe_file(inner.output)]
         } else {

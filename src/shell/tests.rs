@@ -3,24 +3,24 @@ use std::path::Path;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::{Dialect, Patch, Place, Reading, read};
+use super::{Dialect, ShellPatch, ShellReading, StartingPoint, read};
 
 const TUNING: &str = include_str!("../../eval/commands/tuning.jsonl");
 
-fn read_in(home: &str, command: &str, dialect: Dialect) -> Reading {
+fn read_in(home: &str, command: &str, dialect: Dialect) -> ShellReading {
     let project = Path::new(home).join("app");
-    read(command, dialect, &Place { cwd: &project, project: &project, home: Some(Path::new(home)) })
+    read(command, dialect, &StartingPoint { cwd: &project, project: &project, home: Some(Path::new(home)) })
 }
 
-fn posix(command: &str) -> Reading {
+fn posix(command: &str) -> ShellReading {
     read_in("/home/me", command, Dialect::Posix)
 }
 
-fn powershell(command: &str) -> Reading {
+fn powershell(command: &str) -> ShellReading {
     read_in("/home/me", command, Dialect::PowerShell)
 }
 
-fn effects(reading: &Reading) -> String {
+fn effects(reading: &ShellReading) -> String {
     let described = reading.files.iter().map(|file| format!("{:?} {}", file.access, file.path.display()));
     described.collect::<Vec<_>>().join(", ").replace("/home/me/app/", "")
 }
@@ -52,7 +52,7 @@ fn a_syntax_error_elsewhere_hides_no_danger() {
 
 #[test]
 fn a_project_in_the_temp_folder_is_not_scratch_nor_are_its_neighbours() {
-    let place = Place { cwd: Path::new("/tmp/app"), project: Path::new("/tmp/app"), home: None };
+    let place = StartingPoint { cwd: Path::new("/tmp/app"), project: Path::new("/tmp/app"), home: None };
     let dangerous = |command| !read(command, Dialect::Posix, &place).dangers.is_empty();
     assert!(dangerous("rm -rf /tmp/app/src") && dangerous("rm -rf ../other") && dangerous("rm -rf ~"));
     assert!(!dangerous("rm -rf /tmp/probe"));
@@ -213,7 +213,7 @@ fn a_patch_comes_with_its_folder_at_any_size() {
     for lines in [1, 20_000] {
         let text = format!("*** Begin Patch\n*** Add File: a.sh\n{}*** End Patch\n", "+rm -rf \"$x\"\n".repeat(lines));
         let reading = posix(&format!("cd sub && apply_patch <<'EOF'\n{text}EOF\n"));
-        assert_eq!(reading.patches, [Patch { text, cwd: "/home/me/app/sub".into() }]);
+        assert_eq!(reading.patches, [ShellPatch { text, cwd: "/home/me/app/sub".into() }]);
         assert_eq!(reading.dangers, []);
     }
 }

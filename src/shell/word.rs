@@ -6,7 +6,7 @@ const MAX_ALTERNATIVES: usize = 256;
 const MAX_EXPANDED_BYTES: usize = 1 << 18;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Word {
+pub struct ShellWord {
     pub text: String,
     /// It may stand for many files.
     pub glob: bool,
@@ -14,7 +14,7 @@ pub struct Word {
     pub unresolved: bool,
 }
 
-impl Word {
+impl ShellWord {
     pub fn literal(text: impl Into<String>) -> Self {
         Self { text: text.into(), ..Self::default() }
     }
@@ -36,11 +36,11 @@ impl Word {
         Self { text: text.into(), glob: self.glob, unresolved: self.unresolved }
     }
 
-    pub fn child(&self, name: &Word) -> Self {
+    pub fn child(&self, name: &ShellWord) -> Self {
         Self::joined(&[self.clone(), name.clone()], "/")
     }
 
-    pub fn joined(words: &[Word], separator: &str) -> Self {
+    pub fn joined(words: &[ShellWord], separator: &str) -> Self {
         Self {
             text: words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(separator),
             glob: words.iter().any(|word| word.glob),
@@ -62,8 +62,8 @@ pub fn listed(table: &str, name: &str) -> bool {
 pub enum Stream {
     #[default]
     Unknown,
-    Text(Word),
-    Paths(Vec<Word>),
+    Text(ShellWord),
+    Paths(Vec<ShellWord>),
     /// Unknown text, of which we know where it comes from.
     MadeFrom(Vec<Provenance>),
 }
@@ -108,17 +108,17 @@ impl Stream {
     }
 
     /// The items that `xargs` or `read` would take from it.
-    pub fn items(&self) -> Vec<Word> {
+    pub fn items(&self) -> Vec<ShellWord> {
         match self {
-            Self::Unknown | Self::MadeFrom(_) => vec![Word::unknown_list()],
+            Self::Unknown | Self::MadeFrom(_) => vec![ShellWord::unknown_list()],
             Self::Text(word) => word.text.split_whitespace().map(|item| word.with_text(item)).collect(),
             Self::Paths(paths) => paths.clone(),
         }
     }
 
-    pub fn substituted(self, quoted: bool) -> Vec<Word> {
+    pub fn substituted(self, quoted: bool) -> Vec<ShellWord> {
         match self {
-            Self::Unknown | Self::MadeFrom(_) if quoted => vec![Word::unknown("${output}")],
+            Self::Unknown | Self::MadeFrom(_) if quoted => vec![ShellWord::unknown("${output}")],
             Self::Text(word) => vec![word.with_text(word.text.trim_end_matches('\n'))],
             other => other.items(),
         }
@@ -128,7 +128,7 @@ impl Stream {
 /// Builds a word from its parts. A part with several values gives a word for each.
 #[derive(Default)]
 pub struct WordBuilder {
-    alternatives: Vec<Word>,
+    alternatives: Vec<ShellWord>,
     has_bare_brace: bool,
 }
 
@@ -139,10 +139,10 @@ impl WordBuilder {
 
     pub fn push_quoted(&mut self, text: &str) {
         if self.alternatives.is_empty() {
-            self.alternatives.push(Word::default());
+            self.alternatives.push(ShellWord::default());
         }
         if self.alternatives.len() > 1 && self.bytes() + self.alternatives.len() * text.len() > MAX_EXPANDED_BYTES {
-            self.alternatives = vec![Word::unknown_list()];
+            self.alternatives = vec![ShellWord::unknown_list()];
         }
         self.alternatives.iter_mut().for_each(|word| word.text.push_str(text));
     }
@@ -155,7 +155,7 @@ impl WordBuilder {
         }
     }
 
-    pub fn push_values(&mut self, values: &[Word], quoted: bool) {
+    pub fn push_values(&mut self, values: &[ShellWord], quoted: bool) {
         if values.is_empty() {
             return;
         }
@@ -164,10 +164,10 @@ impl WordBuilder {
         let too_many = self.alternatives.len() * values.len() > MAX_ALTERNATIVES
             || self.bytes() * values.len() + added * self.alternatives.len() > MAX_EXPANDED_BYTES;
         if too_many {
-            self.alternatives = vec![Word::unknown_list()];
+            self.alternatives = vec![ShellWord::unknown_list()];
             return;
         }
-        let append = |mut word: Word, value: &Word| {
+        let append = |mut word: ShellWord, value: &ShellWord| {
             word.text.extend(value.text.chars().map(|c| if !quoted && c.is_whitespace() { FIELD_BREAK } else { c }));
             word.glob |= value.glob || (!quoted && value.text.contains('*'));
             word.unresolved |= value.unresolved;
@@ -180,7 +180,7 @@ impl WordBuilder {
         };
     }
 
-    pub fn finish(self) -> Vec<Word> {
+    pub fn finish(self) -> Vec<ShellWord> {
         let mut words = Vec::new();
         for word in self.alternatives {
             if word.text.contains(FIELD_BREAK) {
@@ -201,11 +201,11 @@ impl WordBuilder {
     }
 }
 
-fn expand_braces(word: Word) -> Vec<Word> {
+fn expand_braces(word: ShellWord) -> Vec<ShellWord> {
     let (mut pending, mut done) = (vec![word], Vec::new());
     while let Some(word) = pending.pop() {
         if pending.len() + done.len() > MAX_ALTERNATIVES {
-            return vec![Word::unknown_list()];
+            return vec![ShellWord::unknown_list()];
         }
         let group = word.text.match_indices('{').rev().find_map(|(open, _)| {
             let (before, rest) = word.text.split_at(open);

@@ -9,7 +9,7 @@ use super::files;
 pub struct CappedLog {
     pub path: PathBuf,
     /// What one call appends stays together, however far past this it goes.
-    pub most_bytes: u64,
+    pub max_bytes: u64,
 }
 
 impl CappedLog {
@@ -28,7 +28,7 @@ impl CappedLog {
         let [older, current] = self.files();
         if let Ok(metadata) = fs::metadata(&current) {
             make_private(&current, &metadata)?;
-            if metadata.len() > self.most_bytes {
+            if metadata.len() > self.max_bytes {
                 fs::rename(&current, &older)?;
             }
         }
@@ -82,7 +82,7 @@ mod tests {
     #[test]
     fn the_newest_lines_stay_whole_and_in_order() {
         let folder = tempfile::tempdir().unwrap();
-        let log = CappedLog { path: folder.path().join("a.jsonl"), most_bytes: 100 };
+        let log = CappedLog { path: folder.path().join("a.jsonl"), max_bytes: 100 };
         for number in 0..100 {
             log.append(&format!("line-{number:02}\n")).unwrap();
         }

@@ -41,7 +41,7 @@ pub fn dispatch(verbose: bool, log: impl Fn(Level, &str) + Send + Sync + 'static
 
 /// For a log of our own, which drops its oldest lines as it grows.
 pub fn append_to(file: &Path, level: Level, line: &str) {
-    let _ = CappedLog { path: file.to_owned(), most_bytes: MOST_FILE_BYTES }.append(&stamped(level, line));
+    let _ = CappedLog { path: file.to_owned(), max_bytes: MOST_FILE_BYTES }.append(&stamped(level, line));
 }
 
 fn stamped(level: Level, line: &str) -> String {

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::ledger::{Fingerprint, added, prints};
-use super::marked_file::{MarkedFile, Origin, text_of};
-use super::message::Page;
+use super::marked_file::{MarkedFile, MessageOrigin, text_of};
+use super::marked_text::MarkedText;
 use crate::project::git::{Changed, Repository, Side};
 use crate::system::failure::Result;
 use crate::system::paths;
@@ -30,7 +30,7 @@ impl Changes {
         for file in marked {
             let path = paths::relative(&self.git.root, &file.path);
             let Some(change) = self.files.iter().find(|change| change.path == path) else {
-                file.origins.fill(Origin::Committed);
+                file.origins.fill(MessageOrigin::Committed);
                 continue;
             };
             let before = match (&change.old_blob, &deleted) {
@@ -41,7 +41,7 @@ impl Changes {
             };
             let is_new = added(before, &prints(&file.page));
             for (origin, _) in file.origins.iter_mut().zip(is_new).filter(|(_, is_new)| !is_new) {
-                *origin = Origin::Committed;
+                *origin = MessageOrigin::Committed;
             }
         }
         Ok(())
@@ -50,8 +50,10 @@ impl Changes {
     fn committed_in<'a>(&self, files: impl IntoIterator<Item = &'a Changed>) -> Result<Vec<Fingerprint>> {
         let (paths, ids): (Vec<&str>, Vec<&str>) =
             files.into_iter().filter_map(|file| Some((file.path.as_str(), file.old_blob.as_deref()?))).unzip();
-        let pages =
-            paths.into_iter().zip(self.git.blobs(&ids)?).filter_map(|(path, blob)| Page::read(path, text_of(&blob)));
+        let pages = paths
+            .into_iter()
+            .zip(self.git.blobs(&ids)?)
+            .filter_map(|(path, blob)| MarkedText::read(path, text_of(&blob)));
         Ok(pages.flat_map(|page| prints(&page)).collect())
     }
 }

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::marked_file::{MarkedFile, Origin};
-use super::message::{Kind, Page};
+use super::marked_file::{MarkedFile, MessageOrigin};
+use super::marked_text::MarkedText;
+use super::message::MessageKind;
 use crate::system::failure::{Failure, Result};
 use crate::system::{files, paths};
 use crate::text::lines::is_blank;
@@ -24,7 +25,7 @@ pub struct Fingerprint {
     approves: Vec<Wording>,
 }
 
-pub fn prints(page: &Page) -> Vec<Fingerprint> {
+pub fn prints(page: &MarkedText) -> Vec<Fingerprint> {
     let written = |number| Some(page.lines.text(&page.text, number)).filter(|line| !is_blank(line));
     let prints = page.messages.iter().map(|message| {
         let above = (0..message.line - 1).rev().find_map(written).unwrap_or("");
@@ -32,7 +33,7 @@ pub fn prints(page: &Page) -> Vec<Fingerprint> {
         Fingerprint {
             wording: message.wording(),
             place: Wording::new(above).then(below),
-            approves: message.approved().filter(|_| message.kind == Kind::Approval).map(Wording::new).collect(),
+            approves: message.approved().filter(|_| message.kind == MessageKind::Approval).map(Wording::new).collect(),
         }
     });
     prints.collect()
@@ -93,7 +94,7 @@ impl Ledger {
         for (origin, print) in file.origins.iter_mut().zip(&present) {
             let mut twins = recorded.iter().filter(|own| own.wording == print.wording);
             if twins.any(|own| is_same(own, print) || !present.iter().any(|other| is_same(own, other))) {
-                *origin = Origin::Agent;
+                *origin = MessageOrigin::Agent;
             }
         }
     }

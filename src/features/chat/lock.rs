@@ -12,7 +12,7 @@ use crate::system::paths;
 use crate::text::escape::printable_line;
 use crate::text::prompt::sentences;
 
-const MOST_NAMED: usize = 10;
+const MAX_NAMED: usize = 10;
 
 /// `reached` is what the call's effects change.
 pub fn check(session: &SessionContext, call: &Call, reached: &Reached) -> Answer {
@@ -32,11 +32,11 @@ pub fn check(session: &SessionContext, call: &Call, reached: &Reached) -> Answer
     if locked.is_empty() || call.confirmation.is_given() {
         return Answer::default();
     }
-    let lines = locked.iter().take(MOST_NAMED).map(|file| {
+    let lines = locked.iter().take(MAX_NAMED).map(|file| {
         let path = printable_line(&paths::relative(&session.root, &file.path));
         format!("{path} is locked by `@agent:test-locked`. The user can lift that by saying `unlock {path}`.\n")
     });
-    let more = locked.len().checked_sub(MOST_NAMED).filter(|more| *more > 0);
+    let more = locked.len().checked_sub(MAX_NAMED).filter(|more| *more > 0);
     Answer::reject(format!(
         "comment-judge blocked this call.\n{}{}You may read a locked file, but not change, move or delete it. Fix the code that it tests instead.",
         lines.collect::<String>(),

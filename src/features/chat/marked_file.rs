@@ -7,19 +7,20 @@ use std::path::{Path, PathBuf};
 
 use memchr::{memchr, memmem};
 
+use super::marked_text::MarkedText;
 use super::marker::MARKER;
-use super::message::{Message, Page};
+use super::message::ChatMessage;
 use crate::system::paths;
 use crate::text::decode::{Encoding, decode};
 
 const FIRST_READ: usize = 64 << 10;
-const MOST_BYTES: u64 = 64 << 20;
+const MAX_BYTES: u64 = 64 << 20;
 /// As far as git looks to tell a binary file.
 const BINARY_PROBE: usize = 8000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Origin {
+pub enum MessageOrigin {
     User,
     Agent,
     /// In a file that the user did not name.
@@ -28,9 +29,9 @@ pub enum Origin {
 
 pub struct MarkedFile {
     pub path: PathBuf,
-    pub page: Page,
+    pub page: MarkedText,
     /// One for each message.
-    pub origins: Vec<Origin>,
+    pub origins: Vec<MessageOrigin>,
 }
 
 impl MarkedFile {
@@ -40,17 +41,21 @@ impl MarkedFile {
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
             read => read?,
         };
-        let page = text.and_then(|text| Page::read(&paths::real(path).to_string_lossy(), text));
-        Ok(page.map(|page| Self { path: path.to_owned(), origins: vec![Origin::User; page.messages.len()], page }))
+        let page = text.and_then(|text| MarkedText::read(&paths::real(path).to_string_lossy(), text));
+        Ok(page.map(|page| Self {
+            path: path.to_owned(),
+            origins: vec![MessageOrigin::User; page.messages.len()],
+            page,
+        }))
     }
 
-    pub fn all_messages(&self) -> impl Iterator<Item = (&Message, Origin)> {
+    pub fn all_messages(&self) -> impl Iterator<Item = (&ChatMessage, MessageOrigin)> {
         self.page.messages.iter().zip(self.origins.iter().copied())
     }
 
     /// Those that speak with the user's voice.
-    pub fn messages(&self) -> impl Iterator<Item = &Message> {
-        self.all_messages().filter(|(_, origin)| *origin == Origin::User).map(|(message, _)| message)
+    pub fn messages(&self) -> impl Iterator<Item = &ChatMessage> {
+        self.all_messages().filter(|(_, origin)| *origin == MessageOrigin::User).map(|(message, _)| message)
     }
 }
 
@@ -75,7 +80,7 @@ pub fn marked_text(path: &Path) -> io::Result<Option<String>> {
             return Ok(None);
         }
         if bytes.len() == FIRST_READ {
-            (&file).take(MOST_BYTES).read_to_end(bytes)?;
+            (&file).take(MAX_BYTES).read_to_end(bytes)?;
         }
         let may_hold = is_wide || memmem::find(bytes, MARKER.as_bytes()).is_some();
         Ok(may_hold.then(|| text_of(bytes)).filter(|text| super::marker::is_in(text)))

@@ -1,45 +1,16 @@
-//! The messages and the lock in one text.
+//! One `@agent` message.
 
 use std::ops::Range;
 
 use serde::Serialize;
 
-use super::comment_lines::{self, CommentLine};
-use super::marker::{self, Marker, Sign};
-use super::outline::{self, Plan};
-use crate::syntax::{Policy, Source};
-use crate::text::lines::Lines;
+use super::marker;
+use super::outline::Plan;
 use crate::text::words::Wording;
-
-/// Words before a marker that only call for attention.
-const LABELS: &[&str] = &["", "todo", "fixme", "xxx", "note", "hey", "hi", "please"];
-/// Lines that start something of their own, even directly under a message.
-const OPENINGS: &[&str] = &[
-    "TODO",
-    "FIXME",
-    "NOTE:",
-    "SAFETY",
-    "Safety:",
-    "AIDEV-",
-    "SPDX-",
-    "Copyright",
-    ">>>",
-    "```",
-    "# ",
-    "Args:",
-    "Returns:",
-    "Raises:",
-    "Yields:",
-    "Deprecated:",
-    "</",
-    "<summary",
-    "<param",
-    "<returns",
-];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Kind {
+pub enum MessageKind {
     Request,
     Chat,
     Approval,
@@ -47,11 +18,11 @@ pub enum Kind {
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Message {
+pub struct ChatMessage {
     /// Counting from 1.
     pub line: usize,
     pub end_line: usize,
-    pub kind: Kind,
+    pub kind: MessageKind,
     /// With its marker, without the comment's.
     pub text: String,
     #[serde(flatten)]
@@ -63,7 +34,7 @@ pub struct Message {
     pub comment_lines: Range<usize>,
 }
 
-impl Message {
+impl ChatMessage {
     pub fn wording(&self) -> Wording {
         Wording::new(&self.text)
     }
@@ -77,91 +48,6 @@ impl Message {
     }
 }
 
-pub struct Page {
-    pub text: String,
-    pub lines: Lines,
-    /// `None` when it was read as plain text.
-    pub source: Option<Source>,
-    pub comment_lines: Vec<CommentLine>,
-    pub messages: Vec<Message>,
-    pub locked: bool,
-}
-
-impl Page {
-    /// `None`, without parsing, when the text holds no marker.
-    pub fn read(path: &str, text: String) -> Option<Self> {
-        if !marker::is_in(&text) || text.lines().all(|line| marker::all_in(line).next().is_none()) {
-            return None;
-        }
-        let (lines, source) = (Lines::new(&text), Source::parse(path, text.clone(), &Policy::default()).ok());
-        let comment_lines = source.as_ref().map_or_else(|| comment_lines::plain(&text, &lines), comment_lines::parsed);
-        let mut page = Self { text, lines, source, comment_lines, messages: Vec::new(), locked: false };
-        let indices = 0..page.comment_lines.len();
-        page.locked = indices.clone().any(|at| marker::all_in(page.body(at)).any(|marker| marker.sign == Sign::Lock));
-        page.messages = indices.filter_map(|index| page.message_at(index)).collect();
-        outline::attach_plans(&mut page);
-        Some(page)
-    }
-
-    pub fn body(&self, index: usize) -> &str {
-        self.comment_lines.get(index).map_or("", |line| &self.text[line.body.clone()])
-    }
-
-    fn message_at(&self, index: usize) -> Option<Message> {
-        let (first, body) = (&self.comment_lines[index], self.body(index));
-        let marker = marker::all_in(body).find(|marker| marker.sign != Sign::Lock)?;
-        let lock = marker::all_in(body).find(|other| other.sign == Sign::Lock);
-        let cut = lock.filter(|lock| lock.start > marker.start).map(|lock| body[..lock.start].trim_end().len());
-        let words = &body[marker.end..cut.unwrap_or(body.len())];
-        let agrees = ["ok", "okay"].iter().any(|ok| bare(words).eq_ignore_ascii_case(ok)) && !words.contains('?');
-        let followers = (index + 1..).take_while(|&next| cut.is_none() && self.continues_a_message(next, agrees));
-        let last = followers.last().unwrap_or(index);
-        let stands_alone = last > index || has_words(words) || lock.is_some() || first.token.is_none();
-        let from = start_in(body, marker, stands_alone, lock.is_none() && first.token.is_some());
-        let rest = (index + 1..=last).map(|next| self.body(next));
-        let lines: Vec<&str> = std::iter::once(&body[from..cut.unwrap_or(body.len())]).chain(rest).collect();
-        Some(Message {
-            line: first.number + 1,
-            end_line: self.comment_lines[last].number + 1,
-            kind: match marker.sign {
-                Sign::Chat => Kind::Chat,
-                _ if agrees && last == index => Kind::Approval,
-                _ => Kind::Request,
-            },
-            text: lines.join("\n"),
-            plan: None,
-            span: first.body.start + from..cut.map_or(self.comment_lines[last].body.end, |cut| first.body.start + cut),
-            comment_lines: index..last + 1,
-        })
-    }
-
-    fn continues_a_message(&self, index: usize, after_ok: bool) -> bool {
-        let Some(line) = self.comment_lines.get(index).filter(|line| line.continues) else { return false };
-        let body = self.body(index);
-        let is_tag = body.strip_prefix(['@', ':', '\\']).is_some_and(|tag| tag.starts_with(char::is_alphabetic));
-        // A sentence can wrap just before the word "describe", so that alone makes no outline.
-        let opens_outline = outline::read(body).is_some()
-            && (after_ok || !body.starts_with("describe") || outline::read(self.body(index + 1)).is_some());
-        !(body.is_empty()
-            || is_tag
-            || opens_outline
-            || marker::all_in(body).next().is_some()
-            || OPENINGS.iter().any(|opening| body.starts_with(opening))
-            || line.is_directive(self.source.as_ref()))
-    }
-}
-
-/// Words before the marker are documentation, unless they are a label or all that the message says.
-fn start_in(body: &str, marker: Marker, stands_alone: bool, may_grow: bool) -> usize {
-    let lead = &body[..marker.start];
-    let is_label = LABELS.iter().any(|label| bare(lead).eq_ignore_ascii_case(label));
-    if may_grow && (is_label || !stands_alone && outline::read(lead).is_none()) { 0 } else { marker.start }
-}
-
-fn bare(words: &str) -> &str {
-    words.trim_matches(|c: char| !c.is_alphanumeric())
-}
-
-fn has_words(text: &str) -> bool {
+pub fn has_words(text: &str) -> bool {
     text.contains(char::is_alphanumeric)
 }

@@ -5,6 +5,7 @@ mod comment_lines;
 mod ledger;
 mod lock;
 mod marked_file;
+mod marked_text;
 mod marker;
 mod message;
 mod mode;
@@ -23,11 +24,12 @@ mod watch;
 use std::path::PathBuf;
 
 pub use resolve::resolve;
-pub use scan::Scan;
+pub use scan::ChatScan;
 pub use show::DEFAULT_CONTEXT;
-pub use tool::{commands, tools};
+pub use switch::commands;
+pub use tool::tools;
 
-use self::mode::{Mode, Next};
+use self::mode::{ChatMode, Next};
 use self::reach::Reached;
 use self::switch::Switch;
 use crate::agent::{Answer, Call, Fails, SessionContext, Stage};
@@ -75,12 +77,12 @@ impl Stage for Chat {
 fn follow_prompt(session: &SessionContext, text: &str) -> Answer {
     let mut answer = watch::close(session, None);
     ledger::Ledger::forget_deleted(&session.root);
-    if let Some(switch) = switch::read(session, text, Mode::read(session).on) {
+    if let Some(switch) = switch::read(session, text, ChatMode::read(session).on) {
         answer = answer.and(turn(session, switch));
     }
-    let mode = Mode::read(session);
+    let mode = ChatMode::read(session);
     match mode.on.then(|| mode.scan(session)) {
-        Some(Ok(scan)) => drop(Mode::update(session, |mode| {
+        Some(Ok(scan)) => drop(ChatMode::update(session, |mode| {
             mode.observe(&scan.files, |_| true);
             mode.take_all_for_finished();
         })),
@@ -102,7 +104,7 @@ fn turn(session: &SessionContext, switch: Switch) -> Answer {
             format!("comment chat is on for {}; say `stop comment chat` to end it", listed(session, &targets))
         }
     };
-    match Mode::update(session, |mode| (mode.on, mode.targets, mode.single_pass) = (on, targets, single_pass)) {
+    match ChatMode::update(session, |mode| (mode.on, mode.targets, mode.single_pass) = (on, targets, single_pass)) {
         Ok(()) => Answer {
             warnings: missing.iter().map(|path| format!("there is no file or folder {path}")).collect(),
             notices: vec![notice],
@@ -140,12 +142,12 @@ pub fn while_idle(session: &SessionContext) -> Idle {
 }
 
 fn next(session: &SessionContext, waits_for_typing: bool) -> Idle {
-    let mode = Mode::read(session);
+    let mode = ChatMode::read(session);
     if !mode.on {
         return Idle::Leave;
     }
     let handed = mode.scan(session).and_then(|scan| {
-        let (next, stays_on) = Mode::update(session, |mode| (mode.next(&scan, waits_for_typing), mode.on))?;
+        let (next, stays_on) = ChatMode::update(session, |mode| (mode.next(&scan, waits_for_typing), mode.on))?;
         Ok(match next {
             Next::Hand { file, message, others } => {
                 session.record_chat_messages(&[&message.text]);

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::ledger::Ledger;
 use super::marked_file::MarkedFile;
-use super::message::{Kind, Message};
-use super::scan::Scan;
+use super::message::{ChatMessage, MessageKind};
+use super::scan::ChatScan;
 use crate::agent::SessionContext;
 use crate::system::failure::Result;
 use crate::system::paths;
@@ -20,17 +20,17 @@ const PART: &str = "chat.json";
 const STILL_TIME: Duration = Duration::from_secs(3);
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct Mode {
+pub struct ChatMode {
     pub on: bool,
     pub single_pass: bool,
     /// As the user named them; empty for the changed files.
     pub targets: Vec<PathBuf>,
-    sightings: BTreeMap<String, Sighting>,
+    sightings: BTreeMap<String, MessageSighting>,
 }
 
 /// The messages of one file that have the same words.
 #[derive(Clone, Serialize, Deserialize)]
-struct Sighting {
+struct MessageSighting {
     path: PathBuf,
     count: usize,
     handed: usize,
@@ -39,12 +39,12 @@ struct Sighting {
 }
 
 pub enum Next<'a> {
-    Hand { file: &'a MarkedFile, message: &'a Message, others: usize },
+    Hand { file: &'a MarkedFile, message: &'a ChatMessage, others: usize },
     StillBeingTyped,
     Clean,
 }
 
-impl Mode {
+impl ChatMode {
     pub fn read(session: &SessionContext) -> Self {
         session.state.read(PART)
     }
@@ -57,13 +57,13 @@ impl Mode {
         self.on && self.targets.iter().any(|target| paths::real(path).starts_with(paths::real(target)))
     }
 
-    pub fn scan(&self, session: &SessionContext) -> Result<Scan> {
+    pub fn scan(&self, session: &SessionContext) -> Result<ChatScan> {
         Ledger::forget_deleted(&session.root);
         let existing: Vec<PathBuf> = self.targets.iter().filter(|target| target.exists()).cloned().collect();
         if existing.is_empty() && !self.targets.is_empty() {
-            return Ok(Scan::default());
+            return Ok(ChatScan::default());
         }
-        Scan::run(&session.root, &existing, &|path| self.names(path))
+        ChatScan::run(&session.root, &existing, &|path| self.names(path))
     }
 
     /// Takes in that `files` are all there is among the paths that `was_scanned`.
@@ -74,11 +74,11 @@ impl Mode {
             *counts.entry(key.clone()).or_default() += 1;
             self.sightings.entry(key).or_insert_with(|| {
                 let (now, saved) = (SystemTime::now(), file.path.metadata().and_then(|metadata| metadata.modified()));
-                Sighting {
+                MessageSighting {
                     path: paths::real(&file.path),
                     count: 0,
                     handed: 0,
-                    is_discussion: message.kind == Kind::Chat,
+                    is_discussion: message.kind == MessageKind::Chat,
                     still_since: saved.map_or(now, |saved| saved.min(now)),
                 }
             });
@@ -100,7 +100,7 @@ impl Mode {
     }
 
     /// Counts the message as handed over, and says whether it already was.
-    pub fn hand(&mut self, file: &MarkedFile, message: &Message) -> bool {
+    pub fn hand(&mut self, file: &MarkedFile, message: &ChatMessage) -> bool {
         let Some(sighting) = self.sightings.get_mut(&key(file, message)) else { return false };
         let was_handed = sighting.handed >= sighting.count;
         sighting.handed += usize::from(!was_handed);
@@ -108,7 +108,7 @@ impl Mode {
     }
 
     /// The first message not yet handed over, which then counts as handed over.
-    pub fn next<'a>(&mut self, scan: &'a Scan, waits_for_typing: bool) -> Next<'a> {
+    pub fn next<'a>(&mut self, scan: &'a ChatScan, waits_for_typing: bool) -> Next<'a> {
         self.observe(&scan.files, |_| true);
         let mut met: BTreeMap<String, usize> = BTreeMap::new();
         let mut waiting = Vec::new();
@@ -136,7 +136,7 @@ impl Mode {
 }
 
 /// The approved lines are part of it, so approving others makes a new message.
-fn key(file: &MarkedFile, message: &Message) -> String {
+fn key(file: &MarkedFile, message: &ChatMessage) -> String {
     let approved: String = message.approved().collect();
     digest(&[&paths::real(&file.path).to_string_lossy(), &without_whitespace(&message.text), &approved])
 }

@@ -7,11 +7,11 @@ use crate::system::paths;
 use crate::text::prompt::Word;
 
 const BETWEEN_PATHS: &[&str] = &["and", "the", "file", "files", "folder", "both"];
-const MOST_WORDS_IN_A_PATH: usize = 6;
+const MAX_WORDS_IN_A_PATH: usize = 6;
 
 /// The existing file or folder that `words` start with, and how many of them it takes.
 pub fn path_at(session: &SessionContext, words: &[Word]) -> Option<(PathBuf, usize)> {
-    (1..=words.len().min(MOST_WORDS_IN_A_PATH)).rev().find_map(|count| {
+    (1..=words.len().min(MAX_WORDS_IN_A_PATH)).rev().find_map(|count| {
         let spelled = words[..count].iter().map(|word| word.text).collect::<Vec<_>>().join(" ");
         let spellings = [Some(spelled.as_str()), spelled.strip_prefix('@')].into_iter().flatten();
         let mut paths = spellings.filter(|spelled| !spelled.is_empty()).flat_map(|spelled| {

@@ -6,7 +6,8 @@ use std::path::Path;
 
 use super::comment_lines::{BLOCK_FORMS, is_line_opener};
 use super::marked_file;
-use super::message::{Message, Page};
+use super::marked_text::MarkedText;
+use super::message::ChatMessage;
 use crate::fix::{self, Action, Refusal, Verdict};
 use crate::syntax::{Comment, Shape, Source};
 use crate::system::failure::{Failure, Result};
@@ -23,7 +24,7 @@ pub fn resolve(path: &Path, line: usize) -> Result<String> {
     }
     let bytes = read()?;
     let text = marked_file::text_of(&bytes);
-    let page = Page::read(&path.to_string_lossy(), text.clone());
+    let page = MarkedText::read(&path.to_string_lossy(), text.clone());
     let found = page.as_ref().and_then(|page| {
         Some((page, page.messages.iter().find(|message| (message.line..=message.end_line).contains(&line))?))
     });
@@ -47,7 +48,7 @@ pub fn resolve(path: &Path, line: usize) -> Result<String> {
     files::replace(path, &encode(&after)).map(|()| message.text.clone())
 }
 
-pub fn without(page: &Page, message: &Message) -> Option<String> {
+pub fn without(page: &MarkedText, message: &ChatMessage) -> Option<String> {
     let applied = |splice| splice::apply(&page.text, &[splice]);
     let Some(source) = &page.source else {
         return in_plain_text(page, message).map(|cut| applied(Splice::new(cut, "")));
@@ -57,7 +58,7 @@ pub fn without(page: &Page, message: &Message) -> Option<String> {
     candidates.into_iter().flatten().map(applied).find(keeps_code)
 }
 
-fn whole_comment(page: &Page, source: &Source, message: &Message) -> Option<Splice> {
+fn whole_comment(page: &MarkedText, source: &Source, message: &ChatMessage) -> Option<Splice> {
     let own = &page.comment_lines[message.comment_lines.clone()];
     let tokens = own.first()?.token?..own.last()?.token? + 1;
     let holds_more = page.comment_lines.iter().any(|line| {
@@ -76,7 +77,7 @@ fn whole_comment(page: &Page, source: &Source, message: &Message) -> Option<Spli
     }
 }
 
-fn part_of_comment(page: &Page, source: &Source, message: &Message) -> Option<Splice> {
+fn part_of_comment(page: &MarkedText, source: &Source, message: &ChatMessage) -> Option<Splice> {
     let own = &page.comment_lines[message.comment_lines.clone()];
     let (first, last) = (own.first()?, own.last()?);
     let (token, Range { start, end }) = (&source.tokens[first.token?], message.span.clone());
@@ -94,7 +95,7 @@ fn part_of_comment(page: &Page, source: &Source, message: &Message) -> Option<Sp
 }
 
 /// No grammar can prove this cut, so it is made only where the message plainly has a comment or a line to itself.
-fn in_plain_text(page: &Page, message: &Message) -> Option<Range<usize>> {
+fn in_plain_text(page: &MarkedText, message: &ChatMessage) -> Option<Range<usize>> {
     let Range { start, end } = message.span;
     let line_start = page.lines.start(message.line - 1);
     let (lead, rest) = (page.text[line_start..start].trim_end(), &page.text[end..page.lines.start(message.end_line)]);
@@ -113,7 +114,7 @@ fn in_plain_text(page: &Page, message: &Message) -> Option<Range<usize>> {
 }
 
 /// `span` with its lines when it has them to itself, else with the gap before it.
-fn with_its_space(page: &Page, span: Range<usize>) -> Range<usize> {
+fn with_its_space(page: &MarkedText, span: Range<usize>) -> Range<usize> {
     let (text, lines) = (&page.text, &page.lines);
     let whole = lines.start(lines.line_at(span.start))..lines.start(lines.line_at(span.end) + 1);
     match (is_blank(&text[whole.start..span.start]), is_blank(&text[span.end..whole.end])) {

@@ -10,19 +10,19 @@ use rayon::prelude::*;
 use super::changes::Changes;
 use super::ledger::Ledger;
 use super::marked_file::MarkedFile;
-use super::message::Message;
+use super::message::ChatMessage;
 use crate::project::git::Changed;
 use crate::system::failure::{Failure, Result};
 use crate::system::paths;
 
 #[derive(Default)]
-pub struct Scan {
+pub struct ChatScan {
     /// In order of path.
     pub files: Vec<MarkedFile>,
     pub problems: Vec<String>,
 }
 
-impl Scan {
+impl ChatScan {
     /// `targets` are absolute, and stand for the changed files when empty. A committed message counts only if
     /// `is_named` says that the user named its file.
     pub fn run(root: &Path, targets: &[PathBuf], is_named: &dyn Fn(&Path) -> bool) -> Result<Self> {
@@ -52,7 +52,7 @@ impl Scan {
         Ok(scan)
     }
 
-    pub fn messages(&self) -> impl Iterator<Item = (&MarkedFile, &Message)> {
+    pub fn messages(&self) -> impl Iterator<Item = (&MarkedFile, &ChatMessage)> {
         self.files.iter().flat_map(|file| file.messages().map(move |message| (file, message)))
     }
 

@@ -4,20 +4,20 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::marked_file::{MarkedFile, Origin};
-use super::message::{Kind, Message};
+use super::marked_file::{MarkedFile, MessageOrigin};
+use super::message::{ChatMessage, MessageKind};
 use super::outline::OutlineLine;
-use super::scan::Scan;
+use super::scan::ChatScan;
 use crate::system::paths;
 use crate::text::escape::{fenced, printable, printable_line};
 use crate::text::{clip, counted};
 
 pub const DEFAULT_CONTEXT: usize = 10;
-const MOST_LINE_CHARS: usize = 1000;
+const MAX_LINE_CHARS: usize = 1000;
 
-impl Scan {
+impl ChatScan {
     pub fn has_work(&self) -> bool {
-        self.messages().any(|(_, message)| message.kind != Kind::Chat)
+        self.messages().any(|(_, message)| message.kind != MessageKind::Chat)
     }
 
     /// Paths are relative to `folder` when they are inside it.
@@ -27,7 +27,7 @@ impl Scan {
             let path = paths::relative(folder, &file.path);
             for (message, origin) in file.all_messages() {
                 let mut entry = json!(message);
-                match entry.as_object_mut().filter(|_| origin == Origin::User) {
+                match entry.as_object_mut().filter(|_| origin == MessageOrigin::User) {
                     Some(fields) => {
                         fields.shift_insert(0, "path".to_owned(), json!(path));
                         messages.push(entry);
@@ -57,14 +57,17 @@ impl Scan {
             lines.extend(file.page.locked.then(|| format!("{path} is locked")));
             lines.extend(file.all_messages().filter_map(|(message, origin)| {
                 let remark = match origin {
-                    Origin::User => plan(message)?,
-                    Origin::Agent => "is ignored: an agent wrote it".to_owned(),
-                    Origin::Committed => "is ignored: it is committed, and the user did not name its file".to_owned(),
+                    MessageOrigin::User => plan(message)?,
+                    MessageOrigin::Agent => "is ignored: an agent wrote it".to_owned(),
+                    MessageOrigin::Committed => {
+                        "is ignored: it is committed, and the user did not name its file".to_owned()
+                    }
                 };
                 Some(format!("{path}:{} {remark}", message.line))
             }));
         }
-        let kinds = [(Kind::Request, "request"), (Kind::Approval, "approval"), (Kind::Chat, "discussion")];
+        let kinds =
+            [(MessageKind::Request, "request"), (MessageKind::Approval, "approval"), (MessageKind::Chat, "discussion")];
         let counts = kinds.map(|(kind, noun)| (self.messages().filter(|(_, found)| found.kind == kind).count(), noun));
         let counts: Vec<_> = counts.iter().filter(|(count, _)| *count > 0).map(|(n, noun)| counted(*n, noun)).collect();
         lines.push(if counts.is_empty() { "no messages".to_owned() } else { counts.join(", ") });
@@ -76,18 +79,18 @@ pub fn shown(folder: &Path, file: &MarkedFile) -> String {
     printable_line(&paths::relative(folder, &file.path))
 }
 
-fn windows(file: &MarkedFile, messages: &[&Message], folder: &Path, context: usize) -> Vec<String> {
+fn windows(file: &MarkedFile, messages: &[&ChatMessage], folder: &Path, context: usize) -> Vec<String> {
     let page = &file.page;
-    let first = |message: &Message| message.line.saturating_sub(context).max(1);
-    let last = |message: &Message| message.end_line.saturating_add(context).min(page.lines.count());
+    let first = |message: &ChatMessage| message.line.saturating_sub(context).max(1);
+    let last = |message: &ChatMessage| message.end_line.saturating_add(context).min(page.lines.count());
     let windows = messages.chunk_by(|above, below| first(below) <= last(above) + 1).filter_map(|group| {
         let (start, end) = (first(group.first()?), last(group.last()?));
         let width = end.to_string().len();
         let lines = (start..=end).map(|number| {
             let next = group.get(group.partition_point(|message| message.end_line < number));
             let (mark, most) = match next {
-                Some(message) if message.line <= number => ('>', MOST_LINE_CHARS + message.text.len()),
-                _ => (' ', MOST_LINE_CHARS),
+                Some(message) if message.line <= number => ('>', MAX_LINE_CHARS + message.text.len()),
+                _ => (' ', MAX_LINE_CHARS),
             };
             let text = printable_line(&clip(page.lines.text(&page.text, number - 1), most));
             format!("{mark} {number:width$} | {text}").trim_end().to_owned() + "\n"
@@ -97,7 +100,7 @@ fn windows(file: &MarkedFile, messages: &[&Message], folder: &Path, context: usi
     windows.collect()
 }
 
-fn plan(message: &Message) -> Option<String> {
+fn plan(message: &ChatMessage) -> Option<String> {
     let numbers = |lines: &[OutlineLine]| match lines {
         [] => "none".to_owned(),
         _ => lines.iter().map(|line| line.line.to_string()).collect::<Vec<_>>().join(", "),
@@ -107,17 +110,17 @@ fn plan(message: &Message) -> Option<String> {
 }
 
 /// Opens with our name, which tells every hook that no person typed it.
-pub fn hand_over(folder: &Path, file: &MarkedFile, message: &Message, others: usize) -> String {
+pub fn hand_over(folder: &Path, file: &MarkedFile, message: &ChatMessage, others: usize) -> String {
     let (noun, task) = match message.kind {
-        Kind::Request => (
+        MessageKind::Request => (
             "a request",
             "Read the code near it, then act or answer. Delete the message in the same edit, and leave the documentation around it. If it cannot be done safely, ask, and leave it.",
         ),
-        Kind::Approval => (
+        MessageKind::Approval => (
             "an approval",
             "Turn the approved outline lines into real tests, delete the approval, and leave the other lines.",
         ),
-        Kind::Chat => (
+        MessageKind::Chat => (
             "a discussion",
             "Answer in your reply, unless you have already answered this wording. Leave the comment: the user closes it.",
         ),
@@ -137,7 +140,7 @@ pub fn hand_over(folder: &Path, file: &MarkedFile, message: &Message, others: us
         Some(fenced(&window)),
         Some(task.to_owned()),
         plan(message).map(|plan| format!("Test {plan}.")),
-        (message.kind == Kind::Request && message.plan.is_some())
+        (message.kind == MessageKind::Request && message.plan.is_some())
             .then(|| "The request may approve more in its own words.".to_owned()),
         file.page.locked.then(|| format!("The file is locked: to change it, ask the user to say `unlock {path}`.")),
         Some(match others {

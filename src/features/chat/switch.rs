@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use super::prompt;
-use super::tool::arguments_in;
-use crate::agent::SessionContext;
+use crate::agent::{SessionContext, SlashCommand};
 use crate::text::prompt::{Sentence, Word, is_negated, sentences};
 
+const TEMPLATE: &str = include_str!("command.md");
 const COMMANDS: &[&str] = &["/comment-chat", "/agent-comment-chat", "$agent-comment-chat"];
 const NAMES: &[&str] = &["comment chat", "comment-chat", "agent-comment-chat", "comment chat mode"];
 const MESSAGES: &[&str] = &["@agent comments", "@agent comment", "@agent messages", "@agent requests", "@agent notes"];
@@ -27,6 +27,21 @@ const BEFORE_A_TARGET: &[&str] = &["in", "on", "for", "under", "over", "watch"];
 pub enum Switch {
     On { targets: Vec<PathBuf>, missing: Vec<String>, single_pass: bool },
     Off,
+}
+
+pub fn commands() -> Vec<SlashCommand> {
+    vec![SlashCommand {
+        name: "comment-chat",
+        description: "Act on your @agent comments as you save them: [files or folders…] [once | off]",
+        template: TEMPLATE,
+        needs_agent: true,
+    }]
+}
+
+/// What the user typed after the command, if `text` is its expansion.
+pub fn arguments_in(text: &str) -> Option<&str> {
+    let (opening, _) = TEMPLATE.split_once("$ARGUMENTS")?;
+    Some(text.trim_start().strip_prefix(opening)?.split_once("</arguments>")?.0)
 }
 
 pub fn read(session: &SessionContext, text: &str, is_on: bool) -> Option<Switch> {

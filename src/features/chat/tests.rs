@@ -1,4 +1,5 @@
-use super::message::{Kind, Page};
+use super::marked_text::MarkedText;
+use super::message::MessageKind;
 use super::outline::OutlineLine;
 use super::resolve::without;
 
@@ -30,15 +31,19 @@ fn everywhere(check: impl Fn(&str, &dyn Fn(&[&str]) -> String)) {
     }
 }
 
-fn page(path: &str, text: &str) -> Page {
-    Page::read(path, text.to_owned()).unwrap_or_else(|| panic!("no marker in {text:?}"))
+fn page(path: &str, text: &str) -> MarkedText {
+    MarkedText::read(path, text.to_owned()).unwrap_or_else(|| panic!("no marker in {text:?}"))
 }
 
 fn texts(path: &str, text: &str) -> Vec<String> {
-    Page::read(path, text.to_owned()).into_iter().flat_map(|page| page.messages).map(|message| message.text).collect()
+    MarkedText::read(path, text.to_owned())
+        .into_iter()
+        .flat_map(|page| page.messages)
+        .map(|message| message.text)
+        .collect()
 }
 
-fn plans(path: &str, text: &str) -> Vec<(Kind, Vec<usize>, Vec<usize>)> {
+fn plans(path: &str, text: &str) -> Vec<(MessageKind, Vec<usize>, Vec<usize>)> {
     let numbers = |lines: &[OutlineLine]| lines.iter().map(|line| line.line).collect();
     let plans = page(path, text).messages.into_iter().map(|message| (message.kind, message.plan.unwrap_or_default()));
     plans.map(|(kind, plan)| (kind, numbers(&plan.approved), numbers(&plan.unapproved))).collect()
@@ -55,9 +60,9 @@ fn each_marker_has_its_kind_and_the_lock_is_no_message() {
         let page = page(path, &file(&["@agent:test-locked", "@agent:chat why?", "@agent ok", "@agent rename it"]));
         let found: Vec<_> = page.messages.iter().map(|found| (found.line, found.kind, found.text.as_str())).collect();
         let expected = [
-            (3, Kind::Chat, "@agent:chat why?"),
-            (4, Kind::Approval, "@agent ok"),
-            (5, Kind::Request, "@agent rename it"),
+            (3, MessageKind::Chat, "@agent:chat why?"),
+            (4, MessageKind::Approval, "@agent ok"),
+            (5, MessageKind::Request, "@agent rename it"),
         ];
         assert_eq!((found.as_slice(), page.locked), (expected.as_slice(), true), "{path}");
     });
@@ -74,7 +79,7 @@ fn addresses_names_and_mentions_are_not_markers() {
             "calls @agent.run",
             "write `@agent fix` or `@agent:test-locked`",
         ];
-        assert!(Page::read(path, file(&lines)).is_none(), "{path}");
+        assert!(MarkedText::read(path, file(&lines)).is_none(), "{path}");
     });
 }
 
@@ -112,22 +117,25 @@ fn a_message_runs_on_until_something_else_starts() {
 fn ok_approves_the_marked_lines_or_else_the_outline_it_touches() {
     everywhere(|path, file| {
         let all = file(&["describe sum", "> test adds", "@agent ok"]);
-        assert_eq!(plans(path, &all), [(Kind::Approval, vec![2, 3], vec![])], "{path}");
+        assert_eq!(plans(path, &all), [(MessageKind::Approval, vec![2, 3], vec![])], "{path}");
         let some = file(&["@agent OK.", "ok describe sum", "> test adds", "ok> test carries"]);
-        assert_eq!(plans(path, &some), [(Kind::Approval, vec![3, 5], vec![4])], "{path}");
+        assert_eq!(plans(path, &some), [(MessageKind::Approval, vec![3, 5], vec![4])], "{path}");
         let in_other_words = file(&["describe sum", "ok> test adds", "@agent ok, but not the first"]);
-        assert_eq!(plans(path, &in_other_words), [(Kind::Request, vec![3], vec![2])], "{path}");
+        assert_eq!(plans(path, &in_other_words), [(MessageKind::Request, vec![3], vec![2])], "{path}");
     });
 }
 
 #[test]
 fn an_outline_elsewhere_is_approved_only_where_marked() {
     let apart = "// describe a\n// @agent ok\n\n// describe b\n// > test c\n";
-    assert_eq!(plans("a.js", apart), [(Kind::Approval, vec![1], vec![4, 5])]);
-    assert_eq!(plans("a.js", &apart.replace("> test", "ok> test")), [(Kind::Approval, vec![5], vec![1, 4])]);
+    assert_eq!(plans("a.js", apart), [(MessageKind::Approval, vec![1], vec![4, 5])]);
+    assert_eq!(plans("a.js", &apart.replace("> test", "ok> test")), [(MessageKind::Approval, vec![5], vec![1, 4])]);
     let two = "// describe a\n// @agent ok\n\n// describe b\n// ok> test c\n// @agent ok\n";
-    assert_eq!(plans("a.js", two), [(Kind::Approval, vec![1], vec![]), (Kind::Approval, vec![5], vec![4])]);
-    assert_eq!(plans("a.js", "// describe a\n// @agent ok?\n"), [(Kind::Request, vec![], vec![1])]);
+    assert_eq!(
+        plans("a.js", two),
+        [(MessageKind::Approval, vec![1], vec![]), (MessageKind::Approval, vec![5], vec![4])]
+    );
+    assert_eq!(plans("a.js", "// describe a\n// @agent ok?\n"), [(MessageKind::Request, vec![], vec![1])]);
 }
 
 #[test]
@@ -194,7 +202,7 @@ proptest::proptest! {
             "\"\"\"", "é", "\u{a0}", "f()", "describe a", "> test b",
         ][..]), 0..16),
     ) {
-        if let Some(page) = Page::read(path, pieces.concat()) {
+        if let Some(page) = MarkedText::read(path, pieces.concat()) {
             for after in page.messages.iter().filter_map(|message| without(&page, message)) {
                 let mut before = page.text.chars();
                 proptest::prop_assert!(after.len() < page.text.len());

@@ -1,38 +1,22 @@
-//! `/comment-chat` and the scanner tool behind it.
+//! The scanner tool behind `/comment-chat`.
 
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::message::Kind;
-use super::mode::Mode;
-use super::scan::Scan;
+use super::message::MessageKind;
+use super::mode::ChatMode;
+use super::scan::ChatScan;
 use super::show::{self, DEFAULT_CONTEXT};
-use super::watch;
-use crate::agent::{SessionContext, SlashCommand, Tool, strings_in};
+use super::{switch, watch};
+use crate::agent::{SessionContext, Tool, strings_in};
 use crate::system::failure::Result;
 use crate::system::paths;
 use crate::text::escape::fenced;
 use crate::text::first_chars;
 use crate::text::prompt::sentences;
 
-const TEMPLATE: &str = include_str!("command.md");
-const MOST_WINDOW_CHARS: usize = 30_000;
-
-pub fn commands() -> Vec<SlashCommand> {
-    vec![SlashCommand {
-        name: "comment-chat",
-        description: "Act on your @agent comments as you save them: [files or folders…] [once | off]",
-        template: TEMPLATE,
-        needs_agent: true,
-    }]
-}
-
-/// What the user typed after the command, if `text` is its expansion.
-pub fn arguments_in(text: &str) -> Option<&str> {
-    let (opening, _) = TEMPLATE.split_once("$ARGUMENTS")?;
-    Some(text.trim_start().strip_prefix(opening)?.split_once("</arguments>")?.0)
-}
+const MAX_WINDOW_CHARS: usize = 30_000;
 
 pub fn tools() -> Vec<Tool> {
     vec![Tool {
@@ -47,25 +31,25 @@ pub fn tools() -> Vec<Tool> {
 
 fn comment_chat(session: &SessionContext, args: &Value) -> Result<String> {
     watch::compare_open(session);
-    let mode = Mode::read(session);
+    let mode = ChatMode::read(session);
     let paths: Vec<PathBuf> = strings_in(&args["paths"]).iter().map(|path| session.absolute(path)).collect();
     let scan = if paths.is_empty() {
         mode.scan(session)?
     } else {
         let named = named_lately(session);
         let is_named = |path: &Path| mode.names(path) || named.iter().any(|own| paths::real(path).starts_with(own));
-        Scan::run(&session.root, &paths, &is_named)?
+        ChatScan::run(&session.root, &paths, &is_named)?
     };
-    let answered = Mode::update(session, |mode| {
+    let answered = ChatMode::update(session, |mode| {
         mode.observe(&scan.files, |_| false);
-        let discussions = scan.messages().filter(|(_, message)| message.kind == Kind::Chat);
+        let discussions = scan.messages().filter(|(_, message)| message.kind == MessageKind::Chat);
         let repeats = discussions.filter(|(file, message)| mode.hand(file, message));
         let remark = |path, line| format!("{path}:{line} was shown before in this wording; do not answer it twice\n");
         repeats.map(|(file, message)| remark(show::shown(&session.cwd, file), message.line)).collect::<String>()
     });
     session.record_chat_messages(&scan.messages().map(|(_, message)| message.text.as_str()).collect::<Vec<_>>());
     let windows = scan.windows(&session.cwd, DEFAULT_CONTEXT);
-    let shown = first_chars(&windows, MOST_WINDOW_CHARS);
+    let shown = first_chars(&windows, MAX_WINDOW_CHARS);
     let parts = [
         if windows.is_empty() { String::new() } else { fenced(shown) + "\n" },
         if shown.len() < windows.len() {
@@ -83,7 +67,7 @@ fn comment_chat(session: &SessionContext, args: &Value) -> Result<String> {
 /// The paths spelled out in the user's latest prompt. The agent's choice of paths vouches for nothing.
 fn named_lately(session: &SessionContext) -> Vec<PathBuf> {
     let Some(latest) = session.prompts().pop() else { return Vec::new() };
-    let sentences = sentences(arguments_in(&latest.text).unwrap_or(&latest.text));
-    let named = sentences.iter().flat_map(|sentence| super::switch::targets(session, &sentence.words));
+    let sentences = sentences(switch::arguments_in(&latest.text).unwrap_or(&latest.text));
+    let named = sentences.iter().flat_map(|sentence| switch::targets(session, &sentence.words));
     named.map(|path| paths::real(&path)).collect()
 }

@@ -7,11 +7,12 @@ use serde::{Deserialize, Serialize};
 
 use super::ledger::{self, Fingerprint, Ledger};
 use super::marked_file::MarkedFile;
+use super::marked_text::MarkedText;
 use super::marker::{self, MARKER};
-use super::message::{Message, Page};
-use super::mode::Mode;
+use super::message::ChatMessage;
+use super::mode::ChatMode;
 use super::reach::Reached;
-use super::scan::Scan;
+use super::scan::ChatScan;
 use crate::agent::tracker::{FileTracker, Snapshot};
 use crate::agent::{Answer, Call, SessionContext, ToolAction, ToolCall};
 use crate::edit::Edit;
@@ -23,7 +24,7 @@ use crate::text::words::{Wording, without_whitespace};
 
 /// Marked lines that the agent has written anywhere, such as in a script that it may run later.
 const QUOTES: &str = "chat-quotes.json";
-const MOST_QUOTES: usize = 100;
+const MAX_QUOTES: usize = 100;
 const QUOTE_CHARS: usize = 300;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -83,7 +84,7 @@ pub fn open(session: &SessionContext, call: &Call, reached: &Reached) -> Result<
     }
     session.state.update(QUOTES, |all: &mut Vec<String>| {
         all.extend(quotes);
-        all.drain(..all.len().saturating_sub(MOST_QUOTES));
+        all.drain(..all.len().saturating_sub(MAX_QUOTES));
     })
 }
 
@@ -115,13 +116,7 @@ fn compare_all(session: &SessionContext, watches: &[Watch]) -> Answer {
 impl Watch {
     fn compare(&self, session: &SessionContext, quotes: &[String]) -> Answer {
         let effects: Vec<FileEffect> = (self.paths.iter().cloned())
-            .map(|(path, glob, recursive)| FileEffect {
-                access: Access::Write,
-                path,
-                glob,
-                recursive,
-                unresolved: false,
-            })
+            .map(|(path, glob, recursive)| FileEffect { glob, recursive, ..FileEffect::on_file(Access::Write, path) })
             .collect();
         let (mut files, others) =
             (Reached::by(&session.root, &effects).files, files_elsewhere(session, self.elsewhere));
@@ -134,7 +129,7 @@ impl Watch {
         for (index, file) in files.iter().enumerate() {
             let prints = ledger::prints(&file.page);
             let added = ledger::added(&self.earlier(&file.path, &known), &prints);
-            let is_the_agents = |message: &Message| match &self.expected {
+            let is_the_agents = |message: &ChatMessage| match &self.expected {
                 Some(expected) => expected.contains(&message.wording()),
                 None if index < named.len() || self.elsewhere == Elsewhere::All => true,
                 None => quotes.iter().any(|quote| is_quote_of(quote, message)),
@@ -147,10 +142,10 @@ impl Watch {
         }
         let answer = record(session, written);
         Ledger::forget_deleted(&session.root);
-        if Mode::read(session).on {
+        if ChatMode::read(session).on {
             let known = Ledger::read();
             files.iter_mut().for_each(|file| known.note_authors(file));
-            let _ = Mode::update(session, |mode| mode.observe(&files, |path| self.before.contains_key(path)));
+            let _ = ChatMode::update(session, |mode| mode.observe(&files, |path| self.before.contains_key(path)));
         }
         answer
     }
@@ -183,8 +178,8 @@ fn files_elsewhere(session: &SessionContext, elsewhere: Elsewhere) -> Vec<Marked
     if elsewhere == Elsewhere::None {
         return Vec::new();
     }
-    let changed = Scan::run(&session.root, &[], &|_| true).unwrap_or_default();
-    let mode = Some(Mode::read(session)).filter(|mode| mode.on && !mode.targets.is_empty());
+    let changed = ChatScan::run(&session.root, &[], &|_| true).unwrap_or_default();
+    let mode = Some(ChatMode::read(session)).filter(|mode| mode.on && !mode.targets.is_empty());
     let mut files = mode.and_then(|mode| mode.scan(session).ok()).unwrap_or_default().files;
     files.retain(|file| changed.files.iter().all(|other| other.path != file.path));
     files.into_iter().chain(changed.files).collect()
@@ -197,10 +192,9 @@ fn written_by(session: &SessionContext, edit: &Edit) -> Option<Vec<Wording>> {
     if matches!(edit, Edit::Cell(_)) || files.values().any(std::result::Result::is_err) {
         return None;
     }
-    let pages =
-        edit.replay(matching, &files).ok()?.into_iter().filter_map(|change| {
-            Page::read(&paths::real(&session.absolute(&change.path)).to_string_lossy(), change.after)
-        });
+    let pages = edit.replay(matching, &files).ok()?.into_iter().filter_map(|change| {
+        MarkedText::read(&paths::real(&session.absolute(&change.path)).to_string_lossy(), change.after)
+    });
     Some(pages.flat_map(|page| page.messages).map(|message| message.wording()).collect())
 }
 
@@ -215,14 +209,14 @@ fn is_marked(input: &serde_json::Value) -> bool {
 
 /// Each marker with what follows it, up to where quoting or an escape could make the written text differ.
 fn quotes_in(json: &str) -> Vec<String> {
-    let quotes = json.match_indices(MARKER).take(MOST_QUOTES).map(|(at, _)| {
+    let quotes = json.match_indices(MARKER).take(MAX_QUOTES).map(|(at, _)| {
         let rest = first_chars(&json[at..], QUOTE_CHARS);
         without_whitespace(rest.split(['\\', '"', '\'', '`', '$', '%', '{']).next().unwrap_or(rest))
     });
     quotes.filter(|quote| quote.len() > MARKER.len()).collect()
 }
 
-fn is_quote_of(quote: &str, message: &Message) -> bool {
+fn is_quote_of(quote: &str, message: &ChatMessage) -> bool {
     let said = without_whitespace(message.text.find(MARKER).map_or("", |at| &message.text[at..]));
     said.starts_with(quote) || quote.starts_with(&said)
 }

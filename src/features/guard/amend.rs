@@ -7,10 +7,10 @@ use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
 use jsonc_parser::json;
 
 use super::folder::Folder;
-use super::parse::{Author, Patterns, parse, syntax_fault};
+use super::parse::{Patterns, RulesAuthor, parse, syntax_fault};
 use super::patterns::{Globs, compile};
 use super::question::DEFAULT_PROMPT;
-use super::rules::{ACTIVE, CONDITIONS, EVERY_TOOL, LEVELS, Level, PROJECT_PREFIX, Rule, Trigger, name_of, named};
+use super::rules::{ACTIVE, EVERY_TOOL, GuardRule, InterceptLevel, PROJECT_PREFIX, Trigger, named};
 use crate::system::failure::{Failure, Result};
 use crate::system::{self, files};
 use crate::text::clip;
@@ -20,14 +20,12 @@ use crate::text::words::on_one_line;
 
 const STARTER: &str = include_str!("starter.json");
 const EMPTY: &str = "{\n  \"version\": \"0.1.0\",\n  \"rules\": []\n}\n";
-/// The limits of opencode-tamer-judge, so that it can still read the file.
-const MOST_INSTRUCTION_CHARS: usize = 300;
-const MOST_NAME_CHARS: usize = 80;
+const MAX_DEFAULT_NAME_CHARS: usize = 80;
 
 pub struct NewRule {
     pub name: String,
     pub instruction: String,
-    pub level: Level,
+    pub level: InterceptLevel,
     pub trigger: Trigger,
 }
 
@@ -46,11 +44,8 @@ impl NewRule {
     pub fn new(request: RuleRequest) -> Result<Self> {
         let RuleRequest { instruction, name, level, tools, condition, mut commands, mut paths } = request;
         let (instruction, name) = (on_one_line(&instruction), on_one_line(&name));
-        if instruction.is_empty() || instruction.chars().count() > MOST_INSTRUCTION_CHARS {
-            return Err(Failure::new(format!(
-                "a rule needs an instruction of 1 to {MOST_INSTRUCTION_CHARS} characters"
-            ))
-            .help("say in a sentence what the agent should do"));
+        if instruction.is_empty() {
+            return Err(Failure::new("a rule needs an instruction").help("say in a sentence what the agent should do"));
         }
         commands.retain(|pattern| !pattern.trim().is_empty());
         paths.retain(|glob| !glob.trim().is_empty());
@@ -65,11 +60,11 @@ impl NewRule {
         let tools: Vec<String> =
             tools.iter().flat_map(|tool| tool.split(',')).map(|tool| tool.trim().to_lowercase()).collect();
         Ok(Self {
-            name: clip(&or(&name, &instruction), MOST_NAME_CHARS - 1),
-            level: named("level", LEVELS, &or(&level, "L3")).map_err(Failure::new)?,
+            name: or(&name, &clip(&instruction, MAX_DEFAULT_NAME_CHARS)),
+            level: named("level", &or(&level, "L3")).map_err(Failure::new)?,
             trigger: Trigger {
                 tools: if tools.is_empty() { vec![EVERY_TOOL.to_owned()] } else { tools },
-                condition: named("condition", CONDITIONS, &or(&condition, "always")).map_err(Failure::new)?,
+                condition: named("condition", &or(&condition, "always")).map_err(Failure::new)?,
                 commands,
                 paths,
             },
@@ -78,15 +73,13 @@ impl NewRule {
     }
 
     pub fn summary(&self) -> String {
-        format!("\"{}\" ({}, {})", self.instruction, name_of(LEVELS, &self.level), self.trigger)
+        format!("\"{}\" ({}, {})", self.instruction, self.level, self.trigger)
     }
 
     fn trigger_as_json(&self) -> CstInputValue {
         let Trigger { tools, condition, commands, paths } = &self.trigger;
-        let mut fields = vec![
-            ("tool".to_owned(), tools.clone().into()),
-            ("condition".to_owned(), name_of(CONDITIONS, condition).into()),
-        ];
+        let mut fields =
+            vec![("tool".to_owned(), tools.clone().into()), ("condition".to_owned(), condition.to_string().into())];
         for (name, patterns) in [("command", commands), ("path", paths)] {
             match patterns.as_slice() {
                 [] => {}
@@ -97,7 +90,7 @@ impl NewRule {
         CstInputValue::Object(fields)
     }
 
-    fn is_same_as(&self, rule: &Rule) -> bool {
+    fn is_same_as(&self, rule: &GuardRule) -> bool {
         on_one_line(&rule.instruction).to_lowercase() == self.instruction.to_lowercase()
             && (rule.level, &rule.heading.trigger) == (self.level, &self.trigger)
     }
@@ -118,7 +111,7 @@ pub fn init(folder: &Folder) -> Result<Vec<PathBuf>> {
 
 pub fn remember(folder: &Folder, rule: &NewRule) -> Result<String> {
     change(folder, |top, text| {
-        let book = parse(text, Author::User, Patterns::Trust).book;
+        let book = parse(text, RulesAuthor::User, Patterns::Trust).book;
         if let Some(same) = book.active_rules().find(|known| rule.is_same_as(known)) {
             return Ok(format!("Rule {} already says that.", same.heading.id));
         }
@@ -131,7 +124,7 @@ pub fn remember(folder: &Folder, rule: &NewRule) -> Result<String> {
             "name": (rule.name.as_str()),
             "trigger": (rule.trigger_as_json()),
             "instruction": (rule.instruction.as_str()),
-            "intercept_level": (name_of(LEVELS, &rule.level)),
+            "intercept_level": (rule.level.to_string()),
             "status": (ACTIVE),
             "created_at": (system::now()),
             "source": "personal"
@@ -148,7 +141,7 @@ pub fn set_status(folder: &Folder, id: &str, status: &str) -> Result<String> {
         );
     }
     if !folder.has_rules() {
-        return Err(super::no_rules(folder));
+        return Err(folder.no_rules());
     }
     change(folder, |top, _| {
         let found: Vec<CstObject> = entries(top).filter(|entry| id_of(entry).as_deref() == Some(id)).collect();
@@ -196,9 +189,9 @@ fn change(folder: &Folder, edit: impl FnOnce(&CstObject, &str) -> Result<String>
     let top = root.object_value().ok_or_else(|| unmended(folder, "line 1: expected an object with a `rules` list"))?;
     let done = edit(&top, &text)?;
     let changed = root.to_string();
-    let faults = parse(&changed, Author::User, Patterns::Trust).faults;
+    let faults = parse(&changed, RulesAuthor::User, Patterns::Trust).faults;
     if let Some(fault) =
-        faults.last().filter(|_| faults.len() > parse(&text, Author::User, Patterns::Trust).faults.len())
+        faults.last().filter(|_| faults.len() > parse(&text, RulesAuthor::User, Patterns::Trust).faults.len())
     {
         return Err(unmended(folder, fault));
     }

@@ -13,7 +13,7 @@ use crate::system::failure::Result;
 use crate::text::clip;
 
 const MESSAGES_SEARCHED: usize = 6;
-const MOST_QUOTED_CHARS: usize = 200;
+const MAX_QUOTED_CHARS: usize = 200;
 
 /// Each is worked out only if a trigger asks for it.
 pub struct Facts<'a> {
@@ -53,7 +53,7 @@ impl<'a> Facts<'a> {
     fn command(&self, wanted: &[String]) -> Option<String> {
         let reading = self.call.shell()?;
         match patterns::matching_command(wanted, &reading.spellings) {
-            Some(command) => Some(format!("it runs `{}`", clip(&command.line, MOST_QUOTED_CHARS))),
+            Some(command) => Some(format!("it runs `{}`", clip(&command.line, MAX_QUOTED_CHARS))),
             None if reading.cut_short => Some("it is too large or too deeply nested to check".to_owned()),
             None => None,
         }

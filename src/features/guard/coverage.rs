@@ -1,10 +1,11 @@
 //! Which calls a trigger's tool names cover. In a rules file, any name of a family stands for all of it.
 
-use super::protection;
 use super::rules::{EVERY_TOOL, Trigger};
-use crate::agent::{Call, Reach, ToolAction};
+use crate::agent::{Call, Capability, ToolAction};
 use crate::shell::FileEffect;
 
+pub const REMEMBER: &str = "tamer_remember";
+pub const RULES: &str = "tamer_rules";
 const WRITES: &str = "write write_file";
 const EDITS: &str = "edit multiedit notebookedit str_replace str_replace_editor string_replace";
 const PATCHES: &str = "apply_patch patch";
@@ -17,7 +18,7 @@ const OTHERS: &str = "read notebookread glob grep ls list lsp view_image webfetc
     exitworktree croncreate crondelete cronlist skill slashcommand batch execute listmcpresourcestool \
     readmcpresourcetool list_mcp_resources read_mcp_resource judge_comments audit_comments comment_chat \
     tamer_remember tamer_rules";
-const LEAST_LIKENESS: f64 = 0.8;
+const MIN_LIKENESS: f64 = 0.8;
 
 fn is_among(names: &str, name: &str) -> bool {
     names.split_whitespace().any(|known| known.eq_ignore_ascii_case(name))
@@ -39,7 +40,7 @@ pub fn unknown_tool(tool: &str) -> Option<String> {
     }
     let likeness = |name: &&str| strsim::jaro_winkler(name, tool);
     let advice = match known().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
-        Some(name) if likeness(&name) >= LEAST_LIKENESS => format!("did you mean `{name}`?"),
+        Some(name) if likeness(&name) >= MIN_LIKENESS => format!("did you mean `{name}`?"),
         _ => "the usual ones are `write`, `edit` and `bash`".to_owned(),
     };
     Some(format!("no host has a tool named `{tool}`, unless a plugin or an MCP server adds it; {advice}"))
@@ -66,10 +67,15 @@ pub fn is_named(call: &Call, tools: &[String]) -> bool {
     })
 }
 
+fn only_lists_rules(call: &Call) -> bool {
+    let action = call.tool.input["action"].as_str().unwrap_or_default().trim();
+    call.tool.tool == RULES && (action.is_empty() || action.eq_ignore_ascii_case("list"))
+}
+
 pub fn is_lookup(call: &Call) -> bool {
-    call.tool.reach == Reach::LooksUp || protection::only_lists_rules(call.tool)
+    call.tool.capability == Capability::LooksUp || only_lists_rules(call)
 }
 
 pub fn may_change(call: &Call) -> bool {
-    call.may_change() && !protection::only_lists_rules(call.tool)
+    call.may_change() && !only_lists_rules(call)
 }

@@ -3,7 +3,7 @@
 use super::conditions::Facts;
 use super::folder::{Folder, Loaded};
 use super::hits::{self, Hit};
-use super::rules::{Judge, LEVELS, Level, Rule, name_of};
+use super::rules::{GuardJudge, GuardRule, InterceptLevel};
 use super::{coverage, judges, protection, tools};
 use crate::agent::tracker::Claim;
 use crate::agent::{Answer, Call, SessionContext};
@@ -17,13 +17,13 @@ pub struct Evaluation<'a> {
     loaded: &'a Loaded,
     facts: Facts<'a>,
     threat: Option<String>,
-    pub matches: Vec<Match<'a>>,
+    pub matches: Vec<RuleMatch<'a>>,
     /// One sentence for each reason to block.
     pub objections: Vec<String>,
 }
 
 /// What outlasts the check of a call.
-pub struct Decided {
+pub struct CheckedCall {
     pub claim: Claim,
     /// The rules and judges that block it.
     pub deniers: Vec<String>,
@@ -31,14 +31,14 @@ pub struct Decided {
     pub reminders: Vec<String>,
 }
 
-pub struct Match<'a> {
-    pub rule: &'a Rule,
+pub struct RuleMatch<'a> {
+    pub rule: &'a GuardRule,
     evidence: String,
 }
 
-impl Match<'_> {
+impl RuleMatch<'_> {
     pub fn summary(&self) -> String {
-        let rule = format!("{} rule {}", name_of(LEVELS, &self.rule.level), self.rule.heading.label());
+        let rule = format!("{} rule {}", self.rule.level, self.rule.heading.label());
         if self.evidence.is_empty() { rule } else { format!("{rule}: {}", self.evidence) }
     }
 
@@ -51,17 +51,17 @@ impl<'a> Evaluation<'a> {
     pub fn new(session: &'a SessionContext<'a>, call: &'a Call<'a>, folder: &'a Folder, loaded: &'a Loaded) -> Self {
         let facts = Facts::new(session, call);
         let threat = protection::threat(session, call, folder, loaded);
-        let mut matches: Vec<Match> = Vec::new();
+        let mut matches: Vec<RuleMatch> = Vec::new();
         for rule in loaded.book.active_rules() {
             let Some(evidence) = facts.fire(&rule.heading.trigger, rule.project.as_deref()) else { continue };
-            let found = Match { rule, evidence };
+            let found = RuleMatch { rule, evidence };
             // Worktrees of one repository have the same rules.
             if rule.project.is_none() || matches.iter().all(|earlier| earlier.advice() != found.advice()) {
                 matches.push(found);
             }
         }
         let mut objections: Vec<String> =
-            matches.iter().filter(|found| found.rule.level == Level::Block).map(Match::advice).collect();
+            matches.iter().filter(|found| found.rule.level == InterceptLevel::Block).map(RuleMatch::advice).collect();
         if let Some(threat) = &threat {
             objections.push(format!("Only the user can change the guard, and this call would {threat}."));
         }
@@ -75,17 +75,17 @@ impl<'a> Evaluation<'a> {
     }
 
     /// Those to ask. After an objection there is no need.
-    pub fn judges(&self) -> Vec<&'a Judge> {
+    pub fn judges(&self) -> Vec<&'a GuardJudge> {
         if !self.objections.is_empty() {
             return Vec::new();
         }
-        let is_due = |judge: &&Judge| {
+        let is_due = |judge: &&GuardJudge| {
             self.facts.fire(&judge.heading.trigger, None).is_some() && judges::is_wanted(judge, self.call)
         };
         self.loaded.book.active_judges().filter(is_due).collect()
     }
 
-    pub fn decide(mut self) -> (Answer, Decided) {
+    pub fn decide(mut self) -> (Answer, CheckedCall) {
         let mut judges = self.judges();
         let is_contested = !self.objections.is_empty() || !judges.is_empty();
         // The user's `confirm` starts a new turn, in which the call may meet no rule. It must be used up all the same.
@@ -99,7 +99,7 @@ impl<'a> Evaluation<'a> {
         let decision = match () {
             () if !self.objections.is_empty() => "block",
             () if is_confirmed => "confirmed",
-            () if self.at_level(Level::Warn).next().is_some() => "warn",
+            () if self.at_level(InterceptLevel::Warn).next().is_some() => "warn",
             () => "allow",
         };
         if let Err(failure) = self.record(decision, &judges, &hearing) {
@@ -107,15 +107,16 @@ impl<'a> Evaluation<'a> {
         }
 
         let mut answer = Answer { warnings: self.warnings(&hearing), ..Answer::default() };
-        let mut decided = Decided { claim: self.facts.take_claim(), deniers: hearing.deniers, reminders: Vec::new() };
+        let mut decided =
+            CheckedCall { claim: self.facts.take_claim(), deniers: hearing.deniers, reminders: Vec::new() };
         if !self.objections.is_empty() {
-            decided
-                .deniers
-                .extend(self.at_level(Level::Block).map(|found| format!("rule {}", found.rule.heading.label())));
+            decided.deniers.extend(
+                self.at_level(InterceptLevel::Block).map(|found| format!("rule {}", found.rule.heading.label())),
+            );
             let message = format!("comment-judge: the guard blocked this call.\n{}", self.objections.join("\n"));
             return (answer.and(Answer::reject(message)), decided);
         }
-        for found in self.at_level(Level::Warn) {
+        for found in self.at_level(InterceptLevel::Warn) {
             let advice = format!("comment-judge: warning from the guard's {}", found.advice());
             if found.rule.heading.trigger.is_for_every_call() {
                 decided.reminders.push(advice);
@@ -126,12 +127,12 @@ impl<'a> Evaluation<'a> {
         (answer, decided)
     }
 
-    fn at_level(&self, level: Level) -> impl Iterator<Item = &Match<'a>> {
+    fn at_level(&self, level: InterceptLevel) -> impl Iterator<Item = &RuleMatch<'a>> {
         self.matches.iter().filter(move |found| found.rule.level == level)
     }
 
     fn may_have_been_blocked(&self) -> bool {
-        self.loaded.book.active_rules().any(|rule| rule.level == Level::Block)
+        self.loaded.book.active_rules().any(|rule| rule.level == InterceptLevel::Block)
     }
 
     fn leave_receipt(&self) {
@@ -142,7 +143,7 @@ impl<'a> Evaluation<'a> {
         }
     }
 
-    fn hear(&mut self, judges: &[&Judge]) -> Hearing {
+    fn hear(&mut self, judges: &[&GuardJudge]) -> Hearing {
         let mut hearing = Hearing::default();
         let rulings =
             judges::ask(self.session, self.call, (self.folder, &self.loaded.book), judges, &mut hearing.said_once);
@@ -167,11 +168,11 @@ impl<'a> Evaluation<'a> {
     }
 
     /// A project's rules alone leave nothing in the user's home.
-    fn record(&self, decision: &'static str, judges: &[&Judge], hearing: &Hearing) -> Result<()> {
+    fn record(&self, decision: &'static str, judges: &[&GuardJudge], hearing: &Hearing) -> Result<()> {
         if !self.folder.has_rules() {
             return Ok(());
         }
-        let mut reasons: Vec<String> = self.matches.iter().map(Match::summary).collect();
+        let mut reasons: Vec<String> = self.matches.iter().map(RuleMatch::summary).collect();
         reasons.extend(self.threat.iter().map(|threat| format!("it would {threat}")));
         reasons.extend(self.loaded.faults.iter().chain(&hearing.reasons).cloned());
         let rules = self.matches.iter().map(|found| found.rule.heading.id.as_str()).collect();

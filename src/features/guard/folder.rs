@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::coverage;
-use super::parse::{Author, Parsed, Patterns, parse};
-use super::rules::{Rule, Rulebook};
+use super::parse::{Parsed, Patterns, RulesAuthor, parse};
+use super::rules::{GuardRule, Rulebook};
 use crate::project::written_rules;
 use crate::system::failure::{Failure, Result};
 use crate::system::{files, paths};
@@ -17,11 +17,11 @@ use crate::text::words::digest;
 pub const VARIABLE: &str = "TAMER_DIR";
 pub const FOLDER_NAME: &str = ".tamer";
 const RULES_FILE: &str = "rules.json";
-const MOST_FAULTS_NAMED: usize = 5;
+const MAX_FAULTS_NAMED: usize = 5;
 
 pub struct Folder {
     pub path: PathBuf,
-    author: Author,
+    author: RulesAuthor,
 }
 
 #[derive(Default)]
@@ -42,7 +42,7 @@ impl Loaded {
         let mut loaded = user.has_rules().then(|| user.load());
         for root in projects {
             let (all, added) = (loaded.get_or_insert_default(), Folder::of_project(&root).load());
-            let with_root = |rule| Rule { project: Some(root.clone()), ..rule };
+            let with_root = |rule| GuardRule { project: Some(root.clone()), ..rule };
             all.book.rules.extend(added.book.rules.into_iter().map(with_root));
             all.has_gap |= added.has_gap;
             all.faults.extend(added.faults);
@@ -74,12 +74,12 @@ impl Folder {
     pub fn find() -> Result<Self> {
         let named = paths::variable(VARIABLE).and_then(|path| std::path::absolute(paths::expand_home(&path)).ok());
         let path = named.or_else(|| Some(paths::home()?.join(FOLDER_NAME)));
-        path.map(|path| Self { path, author: Author::User })
+        path.map(|path| Self { path, author: RulesAuthor::User })
             .ok_or_else(|| Failure::new("there is no home folder to keep rules in").help("set HOME or TAMER_DIR"))
     }
 
     pub fn of_project(root: &Path) -> Self {
-        Self { path: root.join(FOLDER_NAME), author: Author::Project }
+        Self { path: root.join(FOLDER_NAME), author: RulesAuthor::Project }
     }
 
     /// Whether the project at `root` has a rules file other than this folder's.
@@ -98,6 +98,11 @@ impl Folder {
             Ok(_) => true,
             Err(error) => !matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) && self.path.exists(),
         }
+    }
+
+    pub fn no_rules(&self) -> Failure {
+        Failure::new(format!("the guard is off: there is no {}", self.rules_file().display()))
+            .help("`comment-judge guard init` writes starter rules")
     }
 
     pub fn create(&self) -> Result<()> {
@@ -134,7 +139,7 @@ impl Folder {
         let patterns = if known.is_some() { Patterns::Trust } else { Patterns::Check };
         let Parsed { book, faults, mut warnings } = parse(&text, self.author, patterns);
         if !faults.is_empty() {
-            let named: Vec<String> = faults.into_iter().chain(warnings).take(MOST_FAULTS_NAMED).collect();
+            let named: Vec<String> = faults.into_iter().chain(warnings).take(MAX_FAULTS_NAMED).collect();
             return Err(Failure::new(in_file(&named.join("; "))));
         }
         match known {
@@ -145,7 +150,7 @@ impl Folder {
     }
 
     fn read(&self) -> Result<String> {
-        if let (Author::Project, Some(root)) = (self.author, self.path.parent()) {
+        if let (RulesAuthor::Project, Some(root)) = (self.author, self.path.parent()) {
             return written_rules::read_whole(root, &format!("{FOLDER_NAME}/{RULES_FILE}"));
         }
         let file = self.rules_file();

@@ -11,8 +11,8 @@ use crate::system::failure::{Failure, Result};
 use crate::text::secrets::mask;
 use crate::text::{clip, first_chars};
 
-const MOST_BYTES: u64 = 2 << 20;
-const MOST_CHARS: usize = 600;
+const MAX_BYTES: u64 = 2 << 20;
+const MAX_CHARS: usize = 600;
 
 pub struct Hit<'a> {
     pub rules: Vec<&'a str>,
@@ -22,12 +22,12 @@ pub struct Hit<'a> {
 }
 
 fn log_in(folder: &Folder) -> CappedLog {
-    CappedLog { path: folder.path.join("hits.jsonl"), most_bytes: MOST_BYTES }
+    CappedLog { path: folder.path.join("hits.jsonl"), max_bytes: MAX_BYTES }
 }
 
 pub fn record(folder: &Folder, session: &SessionContext, call: &Call, hit: &Hit) -> Result<()> {
     // Masked before the last cut, which could leave half a secret that no longer looks like one.
-    let safe = |text: &str| clip(&mask(first_chars(text, MOST_CHARS * 8)), MOST_CHARS);
+    let safe = |text: &str| clip(&mask(first_chars(text, MAX_CHARS * 8)), MAX_CHARS);
     let line = json!({
         "time": system::now(),
         "decision": hit.decision,

@@ -5,8 +5,8 @@ use std::time::Instant;
 
 use super::folder::Folder;
 use super::patterns::compile;
-use super::rules::{Judge, Rulebook};
-use super::ruling::Ruling;
+use super::rules::{GuardJudge, Rulebook};
+use super::ruling::GuardRuling;
 use super::{coverage, question};
 use crate::agent::{Call, SessionContext, ToolAction};
 use crate::models::Model;
@@ -16,7 +16,7 @@ use crate::system::failure::{Failure, Result};
 use crate::system::{files, paths};
 
 /// For a call that meets the judge's trigger: whether it is worth a model call.
-pub fn is_wanted(judge: &Judge, call: &Call) -> bool {
+pub fn is_wanted(judge: &GuardJudge, call: &Call) -> bool {
     match &call.tool.action {
         ToolAction::Shell { command, .. } => {
             let matches = |pattern: &String| compile(pattern).map_or(true, |pattern| pattern.is_match(command));
@@ -32,9 +32,9 @@ pub fn ask(
     session: &SessionContext,
     call: &Call,
     (folder, book): (&Folder, &Rulebook),
-    judges: &[&Judge],
+    judges: &[&GuardJudge],
     warnings: &mut Vec<String>,
-) -> Vec<Result<Ruling>> {
+) -> Vec<Result<GuardRuling>> {
     if judges.is_empty() {
         return Vec::new();
     }
@@ -46,7 +46,7 @@ pub fn ask(
     let deadline = Instant::now() + timeout;
     let project_settings = session.project().ok().map(|project| &project.settings);
     let with_unknown_key = project_settings.into_iter().chain(&settings).find(|settings| settings.has_unknown_key);
-    let mut prepare = |judge: &Judge| {
+    let mut prepare = |judge: &GuardJudge| {
         if let Some(settings) = with_unknown_key {
             let cause =
                 format!("no model is asked while the settings hold an unknown key: {}", settings.warnings.join("; "));
@@ -60,7 +60,7 @@ pub fn ask(
         let asking = questions.into_iter().zip(judges).map(|(question, judge)| {
             scope.spawn(move || {
                 let (model, request) = question?;
-                Ruling::read(&model.ask(&request, deadline).map_err(|failure| with_own_help(judge, failure))?)
+                GuardRuling::read(&model.ask(&request, deadline).map_err(|failure| with_own_help(judge, failure))?)
             })
         });
         let join = |asked: std::thread::ScopedJoinHandle<_>| {
@@ -71,7 +71,7 @@ pub fn ask(
 }
 
 /// A prompt file that is not there gives the default and a warning.
-pub fn instructions(folder: &Folder, judge: &Judge, warnings: &mut Vec<String>) -> Result<String> {
+pub fn instructions(folder: &Folder, judge: &GuardJudge, warnings: &mut Vec<String>) -> Result<String> {
     let Some(file) = &judge.prompt_file else { return Ok(question::DEFAULT_PROMPT.to_owned()) };
     let path = folder.path.join(paths::expand_home(file));
     Ok(files::read_text(&path)?.filter(|text| !text.trim().is_empty()).unwrap_or_else(|| {
@@ -84,7 +84,7 @@ pub fn instructions(folder: &Folder, judge: &Judge, warnings: &mut Vec<String>) 
     }))
 }
 
-fn model(session: &SessionContext, settings: &Result<Settings>, judge: &Judge) -> Result<Arc<dyn Model>> {
+fn model(session: &SessionContext, settings: &Result<Settings>, judge: &GuardJudge) -> Result<Arc<dyn Model>> {
     if let Some(endpoint) = &judge.api {
         return Ok(Arc::new(OpenAi::new(endpoint.clone())));
     }
@@ -95,7 +95,7 @@ fn model(session: &SessionContext, settings: &Result<Settings>, judge: &Judge) -
 }
 
 /// A back end's advice names the comment judge's settings, which a judge with an `api` does not use.
-fn with_own_help(judge: &Judge, failure: Failure) -> Failure {
+fn with_own_help(judge: &GuardJudge, failure: Failure) -> Failure {
     if judge.api.is_none() || failure == crate::models::timed_out() {
         return failure;
     }

@@ -27,16 +27,15 @@ pub use tools::{Order, tools};
 
 use std::path::Path;
 
-use self::evaluation::{Decided, Evaluation};
+use self::evaluation::{CheckedCall, Evaluation};
 use crate::agent::tracker::FileTracker;
 use crate::agent::{Answer, Call, Fails, SessionContext, Stage};
-use crate::system::failure::Failure;
 use crate::text::counted;
 
 #[derive(Default)]
 pub struct Guard {
     /// `None` unless it has checked the call.
-    decided: Option<Decided>,
+    decided: Option<CheckedCall>,
 }
 
 impl Stage for Guard {
@@ -72,7 +71,7 @@ impl Stage for Guard {
     }
 
     fn commit(&mut self, session: &SessionContext, call: &Call) -> Answer {
-        let Some(Decided { mut reminders, .. }) = self.decided.take() else { return Answer::default() };
+        let Some(CheckedCall { mut reminders, .. }) = self.decided.take() else { return Answer::default() };
         let _ = activity::note_new_files(session, call);
         reminders.retain(|reminder| session.state.first_time(&format!("{:?} {reminder}", session.turn())));
         Answer { for_agent: reminders, ..Answer::default() }
@@ -115,11 +114,6 @@ pub fn may_object_to(session: &SessionContext, call: &Call) -> bool {
     })
 }
 
-pub fn no_rules(folder: &Folder) -> Failure {
-    Failure::new(format!("the guard is off: there is no {}", folder.rules_file().display()))
-        .help("`comment-judge guard init` writes starter rules")
-}
-
 /// For `doctor`: off, or the files and what is active in them; then each fault.
 pub fn status(root: &Path) -> Vec<String> {
     let own = match Folder::find() {
@@ -137,5 +131,5 @@ pub fn status(root: &Path) -> Vec<String> {
         }
         lines.extend([loaded.unknown_tools(), loaded.faults, loaded.warnings].concat());
     }
-    if lines.is_empty() { vec![no_rules(&own).one_line()] } else { lines }
+    if lines.is_empty() { vec![own.no_rules().one_line()] } else { lines }
 }

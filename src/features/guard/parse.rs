@@ -1,20 +1,23 @@
 //! Reads the text of a rules file, and names each fault with its line and column.
 
+use std::fmt::Display;
+
 use jsonc_parser::ast::{Object, Value};
 use jsonc_parser::common::Ranged;
 use jsonc_parser::errors::ParseError;
 use jsonc_parser::{CollectOptions, parse_to_ast};
+use strum::VariantArray;
 
 use super::patterns::{Globs, compile};
 use super::rules::{
-    ACTIVE, CONDITIONS, Condition, EVERY_TOOL, Heading, Judge, LEVELS, Level, PROJECT_PREFIX, Rule, Rulebook, STATUSES,
-    Trigger, named,
+    ACTIVE, Condition, EVERY_TOOL, GuardJudge, GuardRule, Heading, InterceptLevel, OnError, PROJECT_PREFIX, Rulebook,
+    STATUSES, Trigger, named,
 };
 use crate::models::openai::Endpoint;
 use crate::text::jsonc::SYNTAX;
 
 const DEFAULT_MESSAGES: usize = 10;
-const MOST_MESSAGES: usize = 200;
+const MAX_MESSAGES: usize = 200;
 
 /// Compiling a pattern takes longer than all the rest of a hook.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,7 +27,7 @@ pub enum Patterns {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Author {
+pub enum RulesAuthor {
     User,
     /// Anyone who can commit to the repository.
     Project,
@@ -38,7 +41,7 @@ pub struct Parsed {
     pub warnings: Vec<String>,
 }
 
-pub fn parse(text: &str, author: Author, patterns: Patterns) -> Parsed {
+pub fn parse(text: &str, author: RulesAuthor, patterns: Patterns) -> Parsed {
     let mut parser =
         Parser { text, author, patterns, entry: String::new(), is_active: true, parsed: Parsed::default() };
     match parse_to_ast(text, &CollectOptions::default(), &SYNTAX).map(|result| result.value) {
@@ -56,7 +59,7 @@ pub fn syntax_fault(error: &ParseError) -> String {
 
 struct Parser<'a> {
     text: &'a str,
-    author: Author,
+    author: RulesAuthor,
     patterns: Patterns,
     /// Opens each message about the rule or judge being read.
     entry: String,
@@ -119,13 +122,13 @@ impl Parser<'_> {
         })
     }
 
-    fn choice<T: Copy>(&mut self, object: &Object, name: &str, what: &str, table: &[(&str, T)]) -> Option<T> {
+    fn choice<T: VariantArray + Display + Copy>(&mut self, object: &Object, name: &str, what: &str) -> Option<T> {
         let Some(value) = field(object, name) else {
             self.fault(object.start(), &format!("`{name}` is missing"));
             return None;
         };
         let text = self.typed(object, name, "text", scalar)?;
-        named(what, table, &text).map_err(|message| self.fault(value.start(), &message)).ok()
+        named(what, &text).map_err(|message| self.fault(value.start(), &message)).ok()
     }
 
     fn book(&mut self, top: &Object) {
@@ -134,7 +137,7 @@ impl Parser<'_> {
             self.fault(top.start(), "there is no `rules` or `judges` list");
         }
         self.parsed.book.rules = self.list(top, "rule", Self::rule);
-        if self.author == Author::User {
+        if self.author == RulesAuthor::User {
             self.parsed.book.judges = self.list(top, "judge", Self::judge);
         } else if let Some(judges) = field(top, "judges")
             && judges.as_array().is_none_or(|list| !list.elements.is_empty())
@@ -169,14 +172,14 @@ impl Parser<'_> {
         self.is_active = status == ACTIVE;
         let trigger = self.trigger(object, noun)?;
         let name = self.text(object, "name").unwrap_or_default();
-        let id = if self.author == Author::Project { format!("{PROJECT_PREFIX}{id}") } else { id };
+        let id = if self.author == RulesAuthor::Project { format!("{PROJECT_PREFIX}{id}") } else { id };
         Some(Heading { id, name, status, trigger })
     }
 
     fn trigger(&mut self, entry: &Object, noun: &str) -> Option<Trigger> {
         if field(entry, "trigger").is_none() {
             let level = field(entry, "intercept_level").and_then(scalar).unwrap_or_default();
-            if noun == "rule" && named("level", LEVELS, &level) == Ok(Level::Warn) {
+            if noun == "rule" && named("level", &level) == Ok(InterceptLevel::Warn) {
                 return Some(Trigger::for_every_call());
             }
             self.fault(entry.start(), "`trigger` is missing");
@@ -190,7 +193,7 @@ impl Parser<'_> {
         paths.retain(|glob| !glob.is_empty());
         let condition = match field(trigger, "condition") {
             None if noun == "judge" || !commands.is_empty() || !paths.is_empty() => Condition::Always,
-            _ => self.choice(trigger, "condition", "condition", CONDITIONS)?,
+            _ => self.choice(trigger, "condition", "condition")?,
         };
         Some(Trigger { tools: tools.collect(), condition, commands, paths })
     }
@@ -215,30 +218,28 @@ impl Parser<'_> {
         patterns
     }
 
-    fn rule(&mut self, object: &Object, heading: Heading) -> Option<Rule> {
-        let level = self.choice(object, "intercept_level", "level", LEVELS)?;
+    fn rule(&mut self, object: &Object, heading: Heading) -> Option<GuardRule> {
+        let level = self.choice(object, "intercept_level", "level")?;
         let advice: Vec<String> =
             ["instruction", "alternative"].iter().filter_map(|name| self.text(object, name)).collect();
-        Some(Rule { heading, level, instruction: advice.join(" "), project: None })
+        Some(GuardRule { heading, level, instruction: advice.join(" "), project: None })
     }
 
-    fn judge(&mut self, object: &Object, heading: Heading) -> Option<Judge> {
+    fn judge(&mut self, object: &Object, heading: Heading) -> Option<GuardJudge> {
         let settings = self.typed(object, "judge", "an object", Value::as_object).unwrap_or(object);
         let holder = |name| [object, settings].into_iter().find(|holder| field(holder, name).is_some());
         let patterns = self.patterns(settings, "bashModifyPatterns", "command", |pattern| compile(pattern).err());
-        let on_error = [("allow", true), ("block", false), ("deny", false)];
         let api = self.typed(settings, "api", "an object", Value::as_object).filter(|api| !api.properties.is_empty());
-        Some(Judge {
+        Some(GuardJudge {
             heading,
             prompt_file: holder("promptFile").and_then(|holder| self.text(holder, "promptFile")),
-            most_messages: self
+            max_messages: self
                 .number(settings, "maxMessages", "a whole number")
-                .map_or(DEFAULT_MESSAGES, |most: usize| most.min(MOST_MESSAGES)),
+                .map_or(DEFAULT_MESSAGES, |most: usize| most.min(MAX_MESSAGES)),
             patterns,
             api: api.map(|api| self.endpoint(api)),
-            allows_on_error: holder("onError")
-                .and_then(|holder| self.choice(holder, "onError", "`onError`", &on_error))
-                .unwrap_or(false),
+            allows_on_error: holder("onError").and_then(|holder| self.choice(holder, "onError", "`onError`"))
+                == Some(OnError::Allow),
         })
     }
 

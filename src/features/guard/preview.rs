@@ -4,14 +4,14 @@ use std::path::Path;
 
 use super::folder::Folder;
 use super::patterns::{self, Globs};
-use super::rules::{Condition, Level, Trigger};
+use super::rules::{Condition, InterceptLevel, Trigger};
 use super::{coverage, hits};
-use crate::shell::{self, Dialect, Place, Spelling};
+use crate::shell::{self, Dialect, Spelling, StartingPoint};
 use crate::system::paths;
 use crate::text::{clip, counted};
 
-const MOST_EXAMPLES: usize = 3;
-const MOST_EXAMPLE_CHARS: usize = 80;
+const MAX_EXAMPLES: usize = 3;
+const MAX_EXAMPLE_CHARS: usize = 80;
 const HITS_SEARCHED: usize = 200;
 const FILES_SEARCHED: usize = 20_000;
 /// A pattern that matches all of these, or a glob all of those, leaves nothing out.
@@ -19,12 +19,14 @@ const UNRELATED_COMMANDS: &[&str] = &["ls", "echo hi", "git status"];
 const UNRELATED_FILES: &[&str] = &["a.txt", "src/b.rs"];
 
 /// A sentence, and a line for each kind of example.
-pub fn fires_on(level: Level, trigger: &Trigger, folder: &Folder, root: &Path) -> Vec<String> {
+pub fn fires_on(level: InterceptLevel, trigger: &Trigger, folder: &Folder, root: &Path) -> Vec<String> {
     let verb = match level {
-        Level::Block => "blocks",
-        Level::Record => "records",
-        Level::Warn if trigger.is_for_every_call() => return vec!["It reaches the agent once a turn.".to_owned()],
-        Level::Warn => "warns the agent of",
+        InterceptLevel::Block => "blocks",
+        InterceptLevel::Record => "records",
+        InterceptLevel::Warn if trigger.is_for_every_call() => {
+            return vec!["It reaches the agent once a turn.".to_owned()];
+        }
+        InterceptLevel::Warn => "warns the agent of",
     };
     let mut lines = vec![format!("It {verb} {}.", calls(trigger))];
     if !trigger.commands.is_empty() {
@@ -37,12 +39,12 @@ pub fn fires_on(level: Level, trigger: &Trigger, folder: &Folder, root: &Path) -
     lines
 }
 
-pub fn warnings(level: Level, trigger: &Trigger, root: &Path) -> Vec<String> {
+pub fn warnings(level: InterceptLevel, trigger: &Trigger, root: &Path) -> Vec<String> {
     let mut warnings: Vec<String> = trigger.tools.iter().filter_map(|tool| coverage::unknown_tool(tool)).collect();
     if !trigger.commands.is_empty() && !coverage::includes_a_shell(&trigger.tools) {
         warnings.push("this rule never fires: only `bash` runs commands, and it is not among the tools".to_owned());
     }
-    if level == Level::Block && is_unbounded(trigger, root) {
+    if level == InterceptLevel::Block && is_unbounded(trigger, root) {
         warnings.push(format!(
             "this rule blocks everything that it covers, whatever its instruction says: {}. To narrow it, disable it and save one with `--command`, `--path` or `--condition`",
             calls(trigger)
@@ -93,7 +95,7 @@ fn is_matched(trigger: &Trigger, command: &str, root: &Path) -> bool {
 }
 
 fn spellings(command: &str, root: &Path) -> Vec<Spelling> {
-    shell::read(command, Dialect::Posix, &Place { cwd: root, project: root, home: None }).spellings
+    shell::read(command, Dialect::Posix, &StartingPoint { cwd: root, project: root, home: None }).spellings
 }
 
 fn recent_commands(trigger: &Trigger, folder: &Folder, root: &Path) -> Vec<String> {
@@ -124,7 +126,7 @@ fn examples(noun: &str, found: Vec<String>) -> Option<String> {
     if found.is_empty() {
         return None;
     }
-    let shown: Vec<String> = found.iter().take(MOST_EXAMPLES).map(|item| clip(item, MOST_EXAMPLE_CHARS)).collect();
+    let shown: Vec<String> = found.iter().take(MAX_EXAMPLES).map(|item| clip(item, MAX_EXAMPLE_CHARS)).collect();
     let more = if found.len() > shown.len() { ", …" } else { "" };
     Some(format!("It matches {}: `{}`{more}", counted(found.len(), noun), shown.join("`, `")))
 }

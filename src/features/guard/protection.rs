@@ -3,20 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use super::folder::{self, Folder, Loaded};
-use super::tools::{self, Order};
+use super::{coverage, tools};
 use crate::agent::{Call, SessionContext, ToolAction, ToolCall};
 use crate::edit::Edit;
-use crate::shell::{self, Dialect, FileEffect, Place};
+use crate::shell::{self, Dialect, FileEffect, StartingPoint};
 use crate::system::paths;
 use crate::text::escape::shell_command;
 use crate::text::{clip, contains};
 
 const PROGRAM: &str = "comment-judge";
 const SCRIPT_RUNNERS: &[&str] = &["node", "bun", "deno"];
-
-pub fn only_lists_rules(tool: &ToolCall) -> bool {
-    matches!(tools::order(&tool.tool, &tool.input), Some(Ok(Order::List)))
-}
 
 /// A test of the call's text alone, so that with no rules file other calls are not parsed.
 pub fn is_hinted_at(session: &SessionContext, tool: &ToolCall, folder: &Folder) -> bool {
@@ -34,7 +30,7 @@ pub fn is_hinted_at(session: &SessionContext, tool: &ToolCall, folder: &Folder) 
         }
         ToolAction::Read { .. } => false,
         ToolAction::Other => {
-            [tools::REMEMBER, tools::RULES].contains(&tool.tool.as_str()) || names_folder(&tool.input.to_string())
+            [coverage::REMEMBER, coverage::RULES].contains(&tool.tool.as_str()) || names_folder(&tool.input.to_string())
         }
     }
 }
@@ -88,7 +84,7 @@ fn is_threat_to(rules_file: &Path, effect: &FileEffect) -> bool {
 fn has_unknown_effects(session: &SessionContext, words: &[String]) -> bool {
     let command = shell_command(words.iter().map(String::as_str));
     let reading =
-        shell::read(&command, Dialect::Posix, &Place { cwd: &session.cwd, project: &session.root, home: None });
+        shell::read(&command, Dialect::Posix, &StartingPoint { cwd: &session.cwd, project: &session.root, home: None });
     !reading.read_only && !reading.files.iter().any(FileEffect::changes)
 }
 

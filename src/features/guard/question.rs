@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::rules::{Judge, Rulebook};
+use super::rules::{GuardJudge, Rulebook};
 use crate::agent::{Call, SessionContext, Speaker, ToolAction};
 use crate::models::Request;
 use crate::syntax::{Skip, skip};
@@ -12,29 +12,34 @@ use crate::text::secrets::mask;
 
 pub const DEFAULT_PROMPT: &str = include_str!("prompt.md");
 const CONTRACT: &str = include_str!("contract.md");
-const MOST_MESSAGE_CHARS: usize = 3000;
-const MOST_ARGUMENT_CHARS: usize = 8000;
-const MOST_LISTED: usize = 100;
+const MAX_MESSAGE_CHARS: usize = 3000;
+const MAX_ARGUMENT_CHARS: usize = 8000;
+const MAX_LISTED: usize = 100;
 
-pub fn request(session: &SessionContext, call: &Call, book: &Rulebook, judge: &Judge, instructions: &str) -> Request {
+pub fn request(
+    session: &SessionContext,
+    call: &Call,
+    book: &Rulebook,
+    judge: &GuardJudge,
+    instructions: &str,
+) -> Request {
     // A judge takes these for the user's word, so a project's rule could talk it into allowing a call.
     let own_rules = book.active_rules().filter(|rule| rule.project.is_none());
     let rules = own_rules.map(|rule| json!({"name": rule.heading.name, "instruction": mask(&rule.instruction)}));
     session.host.catch_up();
-    let mut messages =
-        if judge.most_messages == 0 { Vec::new() } else { session.host.messages(judge.most_messages * 2) };
+    let mut messages = if judge.max_messages == 0 { Vec::new() } else { session.host.messages(judge.max_messages * 2) };
     messages.retain(|message| message.speaker != Speaker::Host);
-    messages.drain(..messages.len().saturating_sub(judge.most_messages));
+    messages.drain(..messages.len().saturating_sub(judge.max_messages));
     let shown = messages.iter().map(|message| {
         let role = if message.speaker == Speaker::User { "user" } else { "agent" };
-        json!({"role": role, "text": abridged(&message.text, MOST_MESSAGE_CHARS)})
+        json!({"role": role, "text": abridged(&message.text, MAX_MESSAGE_CHARS)})
     });
     let mut prompt = json!({"rules": rules.collect::<Value>(), "messages": shown.collect::<Value>()});
     let is_shown = |text: &str| {
         messages.iter().any(|message| message.speaker == Speaker::User && message.text.trim().starts_with(text.trim()))
     };
-    if let Some(latest) = session.prompts().pop().filter(|latest| judge.most_messages > 0 && !is_shown(&latest.text)) {
-        prompt["user_request"] = abridged(&latest.text, MOST_MESSAGE_CHARS).into();
+    if let Some(latest) = session.prompts().pop().filter(|latest| judge.max_messages > 0 && !is_shown(&latest.text)) {
+        prompt["user_request"] = abridged(&latest.text, MAX_MESSAGE_CHARS).into();
     }
     prompt["call"] = described(session, call);
     let schema = json!({
@@ -51,7 +56,7 @@ fn described(session: &SessionContext, call: &Call) -> Value {
     let arguments = match (&call.tool.action, call.shell()) {
         (ToolAction::Edit(_), _) if writes_credentials(call) => json!("withheld: the call writes credentials"),
         (_, Some(reading)) if writes_credentials(call) => {
-            let programs = reading.commands.iter().filter_map(|words| words.first().cloned()).take(MOST_LISTED);
+            let programs = reading.commands.iter().filter_map(|words| words.first().cloned()).take(MAX_LISTED);
             json!({"command": "withheld: it writes credentials", "programs": programs.collect::<Value>()})
         }
         _ => masked("", &call.tool.input),
@@ -62,7 +67,7 @@ fn described(session: &SessionContext, call: &Call) -> Value {
     let dangers = call.shell().into_iter().flat_map(|reading| &reading.dangers).map(|danger| danger.destroys.clone());
     for (name, items) in [("changes", changes), ("destroys", dangers.collect::<Vec<_>>())] {
         if !items.is_empty() {
-            fields[name] = items.iter().take(MOST_LISTED).map(|item| mask(item)).collect();
+            fields[name] = items.iter().take(MAX_LISTED).map(|item| mask(item)).collect();
         }
     }
     fields
@@ -78,8 +83,8 @@ pub fn writes_credentials(call: &Call) -> bool {
 pub fn masked(name: &str, value: &Value) -> Value {
     match value {
         Value::String(_) if mask(&format!("{name}=\"value\"")).contains(MASK) => MASK.into(),
-        Value::String(text) => abridged(text, MOST_ARGUMENT_CHARS).into(),
-        Value::Array(items) => items.iter().take(MOST_LISTED).map(|item| masked(name, item)).collect(),
+        Value::String(text) => abridged(text, MAX_ARGUMENT_CHARS).into(),
+        Value::Array(items) => items.iter().take(MAX_LISTED).map(|item| masked(name, item)).collect(),
         Value::Object(fields) => fields.iter().map(|(name, value)| (name.clone(), masked(name, value))).collect(),
         other => other.clone(),
     }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::evaluation::Evaluation;
 use super::folder::{Folder, Loaded};
-use super::rules::Level;
+use super::rules::InterceptLevel;
 use crate::agent::state::SessionState;
 use crate::agent::{Call, NoHost, SessionContext, ToolCall};
 use crate::project::settings::SettingOverrides;
@@ -31,12 +31,15 @@ pub fn rehearse(folder: &Folder, loaded: &Loaded, cwd: &Path, tool: &str, comman
     let outcome = match () {
         () if is_blocked => "Blocked until the user confirms it.",
         () if !judges.is_empty() => "A judge would decide.",
-        () if evaluation.matches.iter().any(|found| found.rule.level == Level::Warn) => "Allowed, with a warning.",
+        () if evaluation.matches.iter().any(|found| found.rule.level == InterceptLevel::Warn) => {
+            "Allowed, with a warning."
+        }
         () => "Allowed.",
     };
     let mut details = evaluation.objections.clone();
-    details
-        .extend(evaluation.matches.iter().filter(|found| found.rule.level != Level::Block).map(|found| found.advice()));
+    details.extend(
+        evaluation.matches.iter().filter(|found| found.rule.level != InterceptLevel::Block).map(|found| found.advice()),
+    );
     details.extend(judges.iter().map(|judge| format!("Judge {} would be asked.", judge.heading.label())));
     if let Some(reading) = call.shell() {
         details.extend(reading.dangers.iter().map(|danger| format!("Destroys: {}", danger.destroys)));

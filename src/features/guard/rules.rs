@@ -3,16 +3,22 @@
 use std::fmt;
 use std::path::PathBuf;
 
+use strum::{Display, VariantArray};
+
 use crate::models::openai::Endpoint;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Level {
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Display, VariantArray)]
+pub enum InterceptLevel {
+    #[strum(to_string = "L1")]
     Block,
+    #[strum(to_string = "L2")]
     Record,
+    #[strum(to_string = "L3")]
     Warn,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Display, VariantArray)]
+#[strum(serialize_all = "snake_case")]
 pub enum Condition {
     Always,
     DangerousCommand,
@@ -22,32 +28,30 @@ pub enum Condition {
     UncertaintySignal,
 }
 
-pub const LEVELS: &[(&str, Level)] = &[("L1", Level::Block), ("L2", Level::Record), ("L3", Level::Warn)];
-pub const CONDITIONS: &[(&str, Condition)] = &[
-    ("always", Condition::Always),
-    ("dangerous_command", Condition::DangerousCommand),
-    ("sudo", Condition::Sudo),
-    ("cross_file_or_delete", Condition::CrossFileOrDelete),
-    ("unread_file", Condition::UnreadFile),
-    ("uncertainty_signal", Condition::UncertaintySignal),
-];
+/// What becomes of a call when its judge fails.
+#[derive(Clone, Copy, PartialEq, Eq, Display, VariantArray)]
+#[strum(serialize_all = "lowercase")]
+pub enum OnError {
+    Allow,
+    Block,
+    Deny,
+}
+
 pub const EVERY_TOOL: &str = "*";
 /// Opens the id of a rule that a project has committed.
 pub const PROJECT_PREFIX: &str = "project:";
 pub const ACTIVE: &str = "active";
 pub const STATUSES: &[&str] = &[ACTIVE, "disabled", "archived", "review_needed"];
 
-/// Whatever its case, and with a hyphen or a space for an underscore. The error lists the names there are.
-pub fn named<T: Copy>(what: &str, table: &[(&str, T)], name: &str) -> Result<T, String> {
+/// The variant called `name`, in any case, and with a hyphen or a space for an underscore. The error lists the names.
+pub fn named<T: VariantArray + fmt::Display + Copy>(what: &str, name: &str) -> Result<T, String> {
     let spelled = name.trim().replace(['-', ' '], "_");
-    table.iter().find(|(known, _)| known.eq_ignore_ascii_case(&spelled)).map(|(_, value)| *value).ok_or_else(|| {
-        let known: Vec<&str> = table.iter().map(|(known, _)| *known).collect();
-        format!("unknown {what} {name:?} (one of {})", known.join(", "))
-    })
+    let found = T::VARIANTS.iter().find(|variant| variant.to_string().eq_ignore_ascii_case(&spelled));
+    found.copied().ok_or_else(|| format!("unknown {what} {name:?} (one of {})", names::<T>().join(", ")))
 }
 
-pub fn name_of<T: PartialEq>(table: &[(&'static str, T)], value: &T) -> &'static str {
-    table.iter().find(|(_, known)| known == value).map_or("", |(name, _)| name)
+pub fn names<T: VariantArray + fmt::Display>() -> Vec<String> {
+    T::VARIANTS.iter().map(T::to_string).collect()
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -84,7 +88,7 @@ impl Trigger {
 
 impl fmt::Display for Trigger {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{} on {}", name_of(CONDITIONS, &self.condition), self.tools.join(", "))?;
+        write!(out, "{} on {}", self.condition, self.tools.join(", "))?;
         for (field, patterns) in [("command", &self.commands), ("path", &self.paths)] {
             if !patterns.is_empty() {
                 write!(out, ", {field} `{}`", patterns.join("` or `"))?;
@@ -114,19 +118,19 @@ impl Heading {
 }
 
 #[derive(Debug, Clone)]
-pub struct Rule {
+pub struct GuardRule {
     pub heading: Heading,
-    pub level: Level,
+    pub level: InterceptLevel,
     pub instruction: String,
     /// The root of the project that has committed it. `None` for the user's own.
     pub project: Option<PathBuf>,
 }
 
 #[derive(Clone)]
-pub struct Judge {
+pub struct GuardJudge {
     pub heading: Heading,
     pub prompt_file: Option<String>,
-    pub most_messages: usize,
+    pub max_messages: usize,
     pub patterns: Vec<String>,
     /// `None` asks the host's model.
     pub api: Option<Endpoint>,
@@ -135,16 +139,16 @@ pub struct Judge {
 
 #[derive(Clone, Default)]
 pub struct Rulebook {
-    pub rules: Vec<Rule>,
-    pub judges: Vec<Judge>,
+    pub rules: Vec<GuardRule>,
+    pub judges: Vec<GuardJudge>,
 }
 
 impl Rulebook {
-    pub fn active_rules(&self) -> impl Iterator<Item = &Rule> {
+    pub fn active_rules(&self) -> impl Iterator<Item = &GuardRule> {
         self.rules.iter().filter(|rule| rule.heading.is_active())
     }
 
-    pub fn active_judges(&self) -> impl Iterator<Item = &Judge> {
+    pub fn active_judges(&self) -> impl Iterator<Item = &GuardJudge> {
         self.judges.iter().filter(|judge| judge.heading.is_active())
     }
 
@@ -160,7 +164,7 @@ impl Rulebook {
         let rules = self
             .rules
             .iter()
-            .flat_map(|rule| [line(&rule.heading, name_of(LEVELS, &rule.level)), format!("    {}", rule.instruction)]);
+            .flat_map(|rule| [line(&rule.heading, &rule.level.to_string()), format!("    {}", rule.instruction)]);
         rules.chain(self.judges.iter().map(|judge| line(&judge.heading, "judge"))).collect()
     }
 }

@@ -7,15 +7,15 @@ use crate::system::failure::{Failure, Result};
 use crate::text::clip;
 use crate::text::words::on_one_line;
 
-const MOST_REASON_CHARS: usize = 500;
-const MOST_OBJECTS: usize = 200;
+const MAX_REASON_CHARS: usize = 500;
+const MAX_OBJECTS: usize = 200;
 
-pub struct Ruling {
+pub struct GuardRuling {
     pub allow: bool,
     pub reason: String,
 }
 
-impl Ruling {
+impl GuardRuling {
     pub fn read(reply: &Reply) -> Result<Self> {
         let unclear = |cause: &str| Failure::new(cause).help("choose a `model` that follows a schema");
         let first =
@@ -23,7 +23,7 @@ impl Ruling {
         let Some(text) = reply.text.as_deref().filter(|_| first.allow) else { return Ok(first) };
         let text = after_reasoning(text);
         let mut last_word = None;
-        for (start, _) in text.match_indices('{').take(MOST_OBJECTS) {
+        for (start, _) in text.match_indices('{').take(MAX_OBJECTS) {
             let mut values = serde_json::Deserializer::from_str(&text[start..]).into_iter::<Value>();
             let Some(Ok(object)) = values.next() else { continue };
             let Some(ruling) = Self::from_json(&object) else { continue };
@@ -39,7 +39,7 @@ impl Ruling {
 
     fn from_json(answer: &Value) -> Option<Self> {
         let reason = on_one_line(answer["reason"].as_str().unwrap_or("no reason given"));
-        Some(Self { allow: answer["allow"].as_bool()?, reason: clip(&reason, MOST_REASON_CHARS) })
+        Some(Self { allow: answer["allow"].as_bool()?, reason: clip(&reason, MAX_REASON_CHARS) })
     }
 }
 
@@ -57,7 +57,7 @@ mod tests {
     use super::*;
 
     fn allows(text: &str) -> Option<bool> {
-        Some(Ruling::read(&Reply::in_text(text, None).ok()?).ok()?.allow)
+        Some(GuardRuling::read(&Reply::in_text(text, None).ok()?).ok()?.allow)
     }
 
     #[test]

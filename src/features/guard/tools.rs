@@ -3,20 +3,25 @@
 use std::path::Path;
 
 use serde_json::{Value, json};
+use strum::{Display, VariantArray};
 
 use super::amend::{self, NewRule, RuleRequest};
+use super::coverage::{REMEMBER, RULES};
 use super::folder::{Folder, Loaded};
-use super::rules::{ACTIVE, CONDITIONS, LEVELS, named};
+use super::rules::{ACTIVE, Condition, InterceptLevel, named, names};
 use super::{preview, projects};
 use crate::agent::{Confirmation, SessionContext, Tool, ToolAction, ToolCall, strings_in};
 use crate::system::failure::{Failure, Result};
 use crate::text::words::digest;
 
-pub const REMEMBER: &str = "tamer_remember";
-pub const RULES: &str = "tamer_rules";
-/// With the status that each sets.
-const ACTIONS: &[(&str, Option<&str>)] =
-    &[("list", None), ("enable", Some(ACTIVE)), ("disable", Some("disabled")), ("archive", Some("archived"))];
+#[derive(Clone, Copy, Display, VariantArray)]
+#[strum(serialize_all = "lowercase")]
+enum RulesAction {
+    List,
+    Enable,
+    Disable,
+    Archive,
+}
 
 pub enum Order {
     List,
@@ -27,13 +32,16 @@ pub enum Order {
 impl Order {
     pub fn for_rules(action: &str, id: &str) -> Result<Self> {
         let action = if action.is_empty() { "list" } else { action };
-        match named("action", ACTIONS, action).map_err(Failure::new)? {
-            None => Ok(Self::List),
-            Some(_) if id.is_empty() => {
-                Err(Failure::new(format!("`{action}` needs a rule's id")).help("`list` shows the ids"))
-            }
-            Some(status) => Ok(Self::SetStatus { id: id.to_owned(), status }),
+        let status = match named("action", action).map_err(Failure::new)? {
+            RulesAction::List => return Ok(Self::List),
+            RulesAction::Enable => ACTIVE,
+            RulesAction::Disable => "disabled",
+            RulesAction::Archive => "archived",
+        };
+        if id.is_empty() {
+            return Err(Failure::new(format!("`{action}` needs a rule's id")).help("`list` shows the ids"));
         }
+        Ok(Self::SetStatus { id: id.to_owned(), status })
     }
 
     /// What it would do, if that waits for the user. Completes "it would …".
@@ -46,34 +54,34 @@ impl Order {
     }
 
     /// `root` is the project's.
-    pub fn carry_out(&self, folder: &Folder, root: &Path) -> Result<Outcome> {
+    pub fn carry_out(&self, folder: &Folder, root: &Path) -> Result<OrderReport> {
         match self {
             Self::Remember(rule) => {
                 let mut lines = vec![amend::remember(folder, rule)?];
                 lines.extend(preview::fires_on(rule.level, &rule.trigger, folder, root));
-                Ok(Outcome { lines, warnings: preview::warnings(rule.level, &rule.trigger, root) })
+                Ok(OrderReport { lines, warnings: preview::warnings(rule.level, &rule.trigger, root) })
             }
-            Self::SetStatus { id, status } => Ok(Outcome::line(amend::set_status(folder, id, status)?)),
+            Self::SetStatus { id, status } => Ok(OrderReport::line(amend::set_status(folder, id, status)?)),
             Self::List => {
                 let Some(loaded) = Loaded::in_force(folder, projects::around(folder, root)) else {
-                    return Ok(Outcome::line(super::no_rules(folder).one_line()));
+                    return Ok(OrderReport::line(folder.no_rules().one_line()));
                 };
                 let mut lines = loaded.book.listing();
                 if lines.is_empty() && loaded.faults.is_empty() {
                     lines.push("There are no rules.".to_owned());
                 }
-                Ok(Outcome { lines, warnings: [loaded.unknown_tools(), loaded.faults, loaded.warnings].concat() })
+                Ok(OrderReport { lines, warnings: [loaded.unknown_tools(), loaded.faults, loaded.warnings].concat() })
             }
         }
     }
 }
 
-pub struct Outcome {
+pub struct OrderReport {
     pub lines: Vec<String>,
     pub warnings: Vec<String>,
 }
 
-impl Outcome {
+impl OrderReport {
     fn line(line: String) -> Self {
         Self { lines: vec![line], warnings: Vec::new() }
     }
@@ -108,19 +116,16 @@ pub fn order(tool: &str, args: &Value) -> Option<Result<Order>> {
 }
 
 pub fn tools() -> Vec<Tool> {
-    let levels: Vec<&str> = LEVELS.iter().map(|level| level.0).collect();
-    let conditions: Vec<&str> = CONDITIONS.iter().map(|condition| condition.0).collect();
-    let actions: Vec<&str> = ACTIONS.iter().map(|action| action.0).collect();
     vec![
         Tool {
             name: REMEMBER,
             description: "Save a correction from the user as a standing rule. Narrow an L1 rule with command, path or condition, or it blocks every call. The first call gives a code for the user to confirm.",
             args: json!({
                 "name": {"type": "string", "description": "A few words"},
-                "instruction": {"type": "string", "description": "What to do from now on, in at most 300 characters"},
-                "intercept_level": {"type": "string", "enum": levels, "description": "L1 blocks, L2 records, L3 warns (the default)"},
+                "instruction": {"type": "string", "description": "What to do from now on, in a sentence or two"},
+                "intercept_level": {"type": "string", "enum": names::<InterceptLevel>(), "description": "L1 blocks, L2 records, L3 warns (the default)"},
                 "tool": {"type": "array", "items": {"type": "string"}, "description": "Any of write, edit, bash; empty for every tool"},
-                "condition": {"type": "string", "enum": conditions, "description": "When it applies (default: always)"},
+                "condition": {"type": "string", "enum": names::<Condition>(), "description": "When it applies (default: always)"},
                 "command": {"type": "string", "description": "A regular expression for the shell commands that it is about, such as git commit.*--no-verify; or empty"},
                 "path": {"type": "string", "description": "A glob for the files whose change it is about, such as migrations/**; or empty"},
             }),
@@ -130,7 +135,7 @@ pub fn tools() -> Vec<Tool> {
             name: RULES,
             description: "List the user's standing rules, or enable, disable or archive one. Disabling and archiving give a code for the user to confirm.",
             args: json!({
-                "action": {"type": "string", "enum": actions},
+                "action": {"type": "string", "enum": names::<RulesAction>()},
                 "rule_id": {"type": "string", "description": "Empty for list"},
             }),
             run: |session, args| run(session, RULES, args),
@@ -156,7 +161,7 @@ fn run(session: &SessionContext, name: &str, args: &Value) -> Result<String> {
                 .help(format!("if they answer `confirm {code}`, send the same call again")));
         }
     }
-    let Outcome { mut lines, warnings } = order.carry_out(&Folder::find()?, &session.root)?;
+    let OrderReport { mut lines, warnings } = order.carry_out(&Folder::find()?, &session.root)?;
     lines.extend(warnings.iter().map(|warning| format!("Warning: {warning}")));
     Ok(lines.join("\n"))
 }

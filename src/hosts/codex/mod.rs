@@ -17,7 +17,7 @@ use crate::agent::state::SessionState;
 use crate::agent::{Answer, Call, Message, SessionContext, Speaker, ToolCall};
 use crate::gate;
 use crate::project::settings::Backend;
-use crate::shell::Patch;
+use crate::shell::ShellPatch;
 use crate::system::paths;
 use crate::text::words::digest;
 
@@ -106,7 +106,7 @@ fn check_with_passes(session: &SessionContext, call: &Call) -> Answer {
 
 /// A pass is for one patch in one folder, since its paths name other files in any other.
 fn passes(call: &Call) -> Vec<String> {
-    let name = |patch: &Patch| digest(&[patch.text.trim(), &paths::real(&patch.cwd).to_string_lossy()]);
+    let name = |patch: &ShellPatch| digest(&[patch.text.trim(), &paths::real(&patch.cwd).to_string_lossy()]);
     call.patches().iter().map(|patch| format!("checked-{}.json", name(patch))).collect()
 }
 

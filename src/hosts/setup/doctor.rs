@@ -11,7 +11,7 @@ use crate::judge::Waiting;
 use crate::project::Project;
 use crate::project::keep_file::KEEP_FILE;
 use crate::project::settings::{Backend, Mode, Settings};
-use crate::project::written_rules::Rules;
+use crate::project::written_rules::WrittenRules;
 use crate::review::review_text;
 use crate::system::failure::{Failure, Result};
 use crate::text::counted;
@@ -132,7 +132,7 @@ fn show_settings(project: &Project, say: &mut dyn FnMut(Line)) {
         }
         Err(failure) => say(Line::Fault(failure.one_line())),
     }
-    let rules = Rules::read(&project.root, []);
+    let rules = WrittenRules::read(&project.root, []);
     say(Line::Fact(format!(
         "{:<10} {}",
         "rules",

@@ -6,7 +6,7 @@ use crate::fix::{Action, Verdict};
 use crate::judge::{self, Brief, BuiltinJudge, Effort, Judge, Waiting};
 use crate::project::Project;
 use crate::project::log::Record;
-use crate::project::written_rules::Rules;
+use crate::project::written_rules::WrittenRules;
 use crate::review::Review;
 use crate::review::memory::Memory;
 use crate::system::failure::{Failure, Result};
@@ -31,7 +31,7 @@ struct Asking<'a> {
 
 /// Gives verdicts to the comments of `review` that have none.
 pub fn ask(session: &SessionContext, project: &Project, memory: &Memory, review: &mut Review) -> Asked {
-    let (rules, task) = (Rules::read(&project.root, review.paths_with_comments()), session.task());
+    let (rules, task) = (WrittenRules::read(&project.root, review.paths_with_comments()), session.task());
     let brief = Brief::new(&project.settings, task.as_deref(), rules.text.as_deref());
     let mut asking = Asking {
         session,

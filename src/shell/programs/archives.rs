@@ -1,12 +1,12 @@
 //! Archivers, which can delete what they pack and overwrite what they unpack.
 
-use super::Call;
+use super::Invocation;
 use crate::shell::reader::CommandReader;
-use crate::shell::word::{Provenance, Stream, Word};
+use crate::shell::word::{Provenance, ShellWord, Stream};
 
 const TAR_VALUED: &str = "-f --file -C --directory --exclude -T --files-from -X --exclude-from";
 
-pub fn read(reader: &mut CommandReader, call: &Call) -> Option<Stream> {
+pub fn read(reader: &mut CommandReader, call: &Invocation) -> Option<Stream> {
     let (args, removes, packed_from) = match call.name {
         "tar" | "gtar" | "bsdtar" => return tar(reader, call),
         "zip" => {
@@ -23,15 +23,16 @@ pub fn read(reader: &mut CommandReader, call: &Call) -> Option<Stream> {
     Some(Stream::Unknown)
 }
 
-fn tar(reader: &mut CommandReader, call: &Call) -> Option<Stream> {
+fn tar(reader: &mut CommandReader, call: &Invocation) -> Option<Stream> {
     let mut words = call.words.to_vec();
     // Its first flags need no dash.
     if !words.first()?.text.starts_with('-') {
         words[0].text.insert(0, '-');
     }
-    let args = Call { words: &words, ..*call }.args(TAR_VALUED);
-    let folder = args.value("-C --directory").cloned().unwrap_or_else(|| Word::literal("."));
-    let in_folder = |file: &Word| if file.text.starts_with(['/', '~']) { file.clone() } else { folder.child(file) };
+    let args = Invocation { words: &words, ..*call }.args(TAR_VALUED);
+    let folder = args.value("-C --directory").cloned().unwrap_or_else(|| ShellWord::literal("."));
+    let in_folder =
+        |file: &ShellWord| if file.text.starts_with(['/', '~']) { file.clone() } else { folder.child(file) };
     if args.has("--remove-files") {
         let files = if args.has("-T --files-from") { call.input.items() } else { args.operands.clone() };
         files.iter().for_each(|file| reader.remove(&in_folder(file), true));

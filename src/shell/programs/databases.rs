@@ -1,8 +1,8 @@
 //! Database clients, and the statements given to them as arguments or input.
 
 use super::interpreters::read_code;
-use super::{Call, sql};
-use crate::shell::args::Args;
+use super::{Invocation, sql};
+use crate::shell::args::Arguments;
 use crate::shell::reader::CommandReader;
 use crate::shell::word::{Stream, listed};
 
@@ -14,12 +14,12 @@ const TOOLS_WITH_SQL: &str = "bq wrangler turso supabase prisma heroku";
 const REDIS_VALUED: &str = "-h -p -t -s -a -u -r -i -n -X -d -D --user --pass --name --sni --cacert --cacertdir --cert \
     --key --tls-ciphers --tls-ciphersuites --pattern --count --eval --cluster --show-pushes";
 
-pub fn read(reader: &mut CommandReader, call: &Call) -> Option<Stream> {
+pub fn read(reader: &mut CommandReader, call: &Invocation) -> Option<Stream> {
     let mut texts = call.texts().map(without_flag).chain(call.input.text());
     match call.name {
         "mongo" | "mongosh" => texts.for_each(|code| read_code(reader, code)),
         "redis-cli" | "valkey-cli" | "keydb-cli" => {
-            let args = Args::leading(call.words, REDIS_VALUED);
+            let args = Arguments::leading(call.words, REDIS_VALUED);
             // What follows the command is keys and values, except in `--cluster call <node> <command>`.
             let commands = args.operands.iter().take(if args.has("--cluster") { usize::MAX } else { 1 });
             let texts = commands.map(|word| word.text.as_str()).chain(call.input.text());
@@ -53,7 +53,7 @@ fn without_flag(text: &str) -> &str {
     }
 }
 
-fn opens_scratch_file(reader: &CommandReader, call: &Call) -> bool {
+fn opens_scratch_file(reader: &CommandReader, call: &Invocation) -> bool {
     let args = call.args("-cmd -c -separator");
     let is_scratch = |file| args.first() == ":memory:" || reader.layout.is_disposable(&reader.locate(file));
     listed("sqlite sqlite3 duckdb", call.name) && args.operands.first().is_none_or(is_scratch)

@@ -1,11 +1,11 @@
 //! Programs that change a file in place.
 
-use super::Call;
+use super::Invocation;
 use crate::shell::Access;
-use crate::shell::args::Args;
+use crate::shell::args::Arguments;
 use crate::shell::loss::looks_like_file;
 use crate::shell::reader::CommandReader;
-use crate::shell::word::{Provenance, Stream, Word, listed};
+use crate::shell::word::{Provenance, ShellWord, Stream, listed};
 
 const FORMATTER_VALUED: &str = "-c --config --config-path --ignore-path --ext --parser --plugin --rule --select --ignore \
     --exclude --line-length --edition --profile";
@@ -21,7 +21,7 @@ const FORMATTERS: &[(&str, &str, &str)] = &[
     ("black isort rustfmt stylua swiftformat dos2unix unix2dos ed ex vi vim nvim nano", "", ""),
 ];
 
-pub fn read(reader: &mut CommandReader, call: &Call) -> Option<Stream> {
+pub fn read(reader: &mut CommandReader, call: &Invocation) -> Option<Stream> {
     let (files, writes) = match call.name {
         "sed" => {
             let args = sed_args(call);
@@ -32,7 +32,7 @@ pub fn read(reader: &mut CommandReader, call: &Call) -> Option<Stream> {
             (args.after(usize::from(!args.has("-f"))).to_vec(), call.mentions("inplace"))
         }
         "perl" | "ruby" => {
-            let args = Args::parse(&without_backup_suffix(call.words), "-e -E -I -M -r");
+            let args = Arguments::parse(&without_backup_suffix(call.words), "-e -E -I -M -r");
             (args.has("-i").then(|| args.after(usize::from(!args.has("-e -E"))).to_vec())?, true)
         }
         "yq" => {
@@ -51,21 +51,21 @@ pub fn read(reader: &mut CommandReader, call: &Call) -> Option<Stream> {
     Some(Stream::Unknown)
 }
 
-pub fn sed_args(call: &Call) -> Args {
-    Args::parse(&without_backup_suffix(call.words), "-e --expression -f --file")
+pub fn sed_args(call: &Invocation) -> Arguments {
+    Arguments::parse(&without_backup_suffix(call.words), "-e --expression -f --file")
 }
 
 /// Drops the `.bak` of `-i.bak`, and the empty suffix that BSD's `-i ''` takes.
-fn without_backup_suffix(words: &[Word]) -> Vec<Word> {
-    let trimmed = |word: &Word| match word.text.split_once("i.") {
-        Some((flags, _)) if flags.starts_with('-') && flags.len() < 5 => Word::literal(format!("{flags}i")),
+fn without_backup_suffix(words: &[ShellWord]) -> Vec<ShellWord> {
+    let trimmed = |word: &ShellWord| match word.text.split_once("i.") {
+        Some((flags, _)) if flags.starts_with('-') && flags.len() < 5 => ShellWord::literal(format!("{flags}i")),
         _ => word.clone(),
     };
     words.iter().filter(|word| !word.text.is_empty()).map(trimmed).collect()
 }
 
 /// For `patch` and `git apply`, which read the diff from `file` or from their input.
-pub fn apply_diff(reader: &mut CommandReader, call: &Call, file: Option<&Word>) {
+pub fn apply_diff(reader: &mut CommandReader, call: &Invocation, file: Option<&ShellWord>) {
     let from_file = file.filter(|file| file.text != "-").map(|file| reader.read_file(file));
     let diff = from_file.as_ref().unwrap_or(call.input);
     let undoing = Provenance::UncommittedDiff { reversed: !call.args("-p").has("-R --reverse") };
@@ -76,11 +76,11 @@ pub fn apply_diff(reader: &mut CommandReader, call: &Call, file: Option<&Word>) 
     for header in headers.filter_map(|line| line.strip_prefix("+++ ").or(line.strip_prefix("--- "))) {
         let path = header.split('\t').next().unwrap_or_default();
         let path = path.strip_prefix("a/").or(path.strip_prefix("b/")).unwrap_or(path);
-        reader.touch(Access::Write, &Word::literal(path), false);
+        reader.touch(Access::Write, &ShellWord::literal(path), false);
     }
 }
 
-fn format(reader: &mut CommandReader, call: &Call) -> Option<Stream> {
+fn format(reader: &mut CommandReader, call: &Invocation) -> Option<Stream> {
     let (subcommands, writing_flags) = match (call.name, call.texts().next()) {
         ("ruff" | "dart", Some("format")) | ("deno" | "dprint" | "zig", Some("fmt")) => ("format fmt", ""),
         _ => FORMATTERS.iter().find(|row| listed(row.0, call.name)).map(|row| (row.1, row.2))?,
@@ -89,7 +89,7 @@ fn format(reader: &mut CommandReader, call: &Call) -> Option<Stream> {
     if (writing_flags.is_empty() || args.has(writing_flags)) && !call.mentions(ONLY_CHECKS) {
         for file in args.after(usize::from(listed(subcommands, args.first()))) {
             // Formatters expand quoted patterns themselves.
-            let file = Word { glob: file.glob || file.text.contains('*'), ..file.clone() };
+            let file = ShellWord { glob: file.glob || file.text.contains('*'), ..file.clone() };
             reader.touch(Access::Write, &file, !looks_like_file(file.base_name()));
         }
     }

@@ -1,20 +1,20 @@
 //! Programs that read, copy, move and remove files.
 
-use super::Call;
+use super::Invocation;
 use super::find::searched_files;
 use crate::shell::Access;
-use crate::shell::args::Args;
+use crate::shell::args::Arguments;
 use crate::shell::loss::{holds_data, is_disk, looks_like_file};
 use crate::shell::reader::CommandReader;
-use crate::shell::word::{Provenance, Stream, Word, listed};
+use crate::shell::word::{Provenance, ShellWord, Stream, listed};
 
 pub const LISTS_FILES: &str = "-l -L --files-with-matches --files-without-match --name-only";
 pub const SEARCH_VALUED: &str = "-e --regexp -f --file -A -B -C -m -g --glob -t --type -T --include --exclude --exclude-dir \
     --context --max-count";
 const RSYNC_VALUED: &str = "-e --rsh --exclude --include -f --filter --exclude-from --files-from";
 
-pub fn read(reader: &mut CommandReader, call: &Call) -> Option<Stream> {
-    let each = |reader: &mut CommandReader, access, files: &[Word], recursive| {
+pub fn read(reader: &mut CommandReader, call: &Invocation) -> Option<Stream> {
+    let each = |reader: &mut CommandReader, access, files: &[ShellWord], recursive| {
         files.iter().for_each(|file| reader.touch(access, file, recursive));
     };
     match call.name {
@@ -44,7 +44,7 @@ pub fn read(reader: &mut CommandReader, call: &Call) -> Option<Stream> {
                 return Some(call.input.clone());
             }
             if lists_all || args.has(LISTS_FILES) {
-                let filters: Vec<Word> = args.values("--include -g --glob").cloned().collect();
+                let filters: Vec<ShellWord> = args.values("--include -g --glob").cloned().collect();
                 return Some(searched_files(files, &filters));
             }
         }
@@ -56,12 +56,12 @@ pub fn read(reader: &mut CommandReader, call: &Call) -> Option<Stream> {
         }
         "ls" => {
             let args = call.args("");
-            let contents = |folder: &Word| match folder.glob || args.has("-d") {
+            let contents = |folder: &ShellWord| match folder.glob || args.has("-d") {
                 true => folder.clone(),
-                false => folder.child(&Word::pattern("*")),
+                false => folder.child(&ShellWord::pattern("*")),
             };
-            let paths: Vec<Word> = args.operands.iter().map(contents).collect();
-            return Some(Stream::Paths(if paths.is_empty() { vec![Word::pattern("*")] } else { paths }));
+            let paths: Vec<ShellWord> = args.operands.iter().map(contents).collect();
+            return Some(Stream::Paths(if paths.is_empty() { vec![ShellWord::pattern("*")] } else { paths }));
         }
         "tee" | "sponge" => {
             let args = call.args("");
@@ -77,7 +77,7 @@ pub fn read(reader: &mut CommandReader, call: &Call) -> Option<Stream> {
             let recursive = args.has("-r -R --recursive") || !listed("rm unlink", call.name);
             let patterns = args.operands.iter().map(|file| match call.name {
                 "rm" | "unlink" => file.clone(),
-                _ => Word { glob: file.text.contains('*'), ..file.clone() },
+                _ => ShellWord { glob: file.text.contains('*'), ..file.clone() },
             });
             remove_all(reader, &patterns.collect::<Vec<_>>(), recursive);
         }
@@ -115,7 +115,7 @@ pub fn read(reader: &mut CommandReader, call: &Call) -> Option<Stream> {
     Some(Stream::Unknown)
 }
 
-pub fn remove_all(reader: &mut CommandReader, files: &[Word], recursive: bool) {
+pub fn remove_all(reader: &mut CommandReader, files: &[ShellWord], recursive: bool) {
     // `bin` is often source, but beside `obj` it is .NET's output.
     let with_obj = files.iter().any(|file| file.base_name() == "obj");
     for file in files {
@@ -127,7 +127,7 @@ pub fn remove_all(reader: &mut CommandReader, files: &[Word], recursive: bool) {
     }
 }
 
-fn dd(reader: &mut CommandReader, call: &Call) {
+fn dd(reader: &mut CommandReader, call: &Invocation) {
     let operand = |key| call.words.iter().find_map(|word| Some(word.with_text(word.text.strip_prefix(key)?)));
     let Some(output) = operand("of=") else { return };
     let filler = operand("if=").is_some_and(|input| input.text.starts_with("/dev/") && !is_disk(&input.text));
@@ -135,7 +135,7 @@ fn dd(reader: &mut CommandReader, call: &Call) {
     // With a count, filling a file is how test data and swap files are made.
     let blanks = filler && (operand("count=").is_none() || holds_data(&target));
     let content = match operand("if=") {
-        _ if blanks => Stream::Text(Word::default()),
+        _ if blanks => Stream::Text(ShellWord::default()),
         Some(input) if !call.mentions("conv=notrunc") => {
             Stream::MadeFrom(vec![Provenance::File(reader.locate(&input).path)])
         }
@@ -145,7 +145,7 @@ fn dd(reader: &mut CommandReader, call: &Call) {
     reader.write_file(&output, &content, false);
 }
 
-pub fn transfer(reader: &mut CommandReader, args: &Args, moves: bool) {
+pub fn transfer(reader: &mut CommandReader, args: &Arguments, moves: bool) {
     match (args.value("-t --target-directory"), args.operands.split_last()) {
         (Some(folder), _) => copy_or_move(reader, &args.operands, folder, moves),
         (None, Some((target, sources))) => copy_or_move(reader, sources, target, moves),
@@ -154,7 +154,7 @@ pub fn transfer(reader: &mut CommandReader, args: &Args, moves: bool) {
 }
 
 /// The text cannot say whether `target` is a folder, so both readings are given unless it is named like a file.
-pub fn copy_or_move(reader: &mut CommandReader, sources: &[Word], target: &Word, moves: bool) {
+pub fn copy_or_move(reader: &mut CommandReader, sources: &[ShellWord], target: &ShellWord, moves: bool) {
     let arrival = if moves { Access::MoveTo } else { Access::Write };
     let location = reader.locate(target);
     for source in sources {
@@ -185,7 +185,7 @@ pub fn copy_or_move(reader: &mut CommandReader, sources: &[Word], target: &Word,
     }
 }
 
-fn rsync(reader: &mut CommandReader, call: &Call) {
+fn rsync(reader: &mut CommandReader, call: &Invocation) {
     let args = call.args(if call.name == "rsync" { RSYNC_VALUED } else { "-i -P -o -F" });
     let Some((target, sources)) = args.operands.split_last().filter(|_| !args.has("-n")) else { return };
     let remote = target.text.split_once(':').map(|(_, path)| target.with_text(path));
@@ -199,12 +199,13 @@ fn rsync(reader: &mut CommandReader, call: &Call) {
         sources.iter().for_each(|source| reader.remove(source, true));
     }
     if remote.is_none() {
-        let contents = |source: &Word| if source.text.ends_with('/') { Word::pattern("*") } else { source.clone() };
+        let contents =
+            |source: &ShellWord| if source.text.ends_with('/') { ShellWord::pattern("*") } else { source.clone() };
         copy_or_move(reader, &sources.iter().map(contents).collect::<Vec<_>>(), target, false);
     }
 }
 
-fn permissions(reader: &mut CommandReader, call: &Call) {
+fn permissions(reader: &mut CommandReader, call: &Invocation) {
     let args = call.args("");
     let mode = args.first();
     let sets_user_id =
@@ -212,7 +213,7 @@ fn permissions(reader: &mut CommandReader, call: &Call) {
     if call.name == "chmod" && sets_user_id {
         reader.elevate();
     }
-    let foundation = |file: &Word| reader.layout.is_foundation(&reader.locate(file));
+    let foundation = |file: &ShellWord| reader.layout.is_foundation(&reader.locate(file));
     if args.has("-R --recursive") && args.operands.iter().any(foundation) {
         reader.danger("the owners or permissions of a system or home folder");
     }

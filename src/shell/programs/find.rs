@@ -1,16 +1,16 @@
 //! `find` and `fd`: what they select, as patterns, and what they do to it.
 
-use super::Call;
+use super::Invocation;
 use super::wrappers::run_on_items;
 use crate::shell::Access;
-use crate::shell::args::Args;
+use crate::shell::args::Arguments;
 use crate::shell::loss::looks_like_file;
 use crate::shell::reader::CommandReader;
-use crate::shell::word::{Stream, Word, listed};
+use crate::shell::word::{ShellWord, Stream, listed};
 
 const MAX_PATTERNS: usize = 256;
 
-pub fn read(reader: &mut CommandReader, call: &Call) -> Option<Stream> {
+pub fn read(reader: &mut CommandReader, call: &Invocation) -> Option<Stream> {
     let paths = match call.name {
         "find" => find(reader, call),
         "fd" | "fdfind" => fd(reader, call),
@@ -22,7 +22,7 @@ pub fn read(reader: &mut CommandReader, call: &Call) -> Option<Stream> {
     Some(Stream::Paths(paths))
 }
 
-fn find(reader: &mut CommandReader, call: &Call) -> Vec<Word> {
+fn find(reader: &mut CommandReader, call: &Invocation) -> Vec<ShellWord> {
     let words =
         call.words.get(call.texts().take_while(|text| listed("-H -L -P -E", text)).count()..).unwrap_or_default();
     let (roots, expression) =
@@ -64,7 +64,7 @@ fn find(reader: &mut CommandReader, call: &Call) -> Vec<Word> {
         }
     }
     if unnamed_branch || !branch_is_named {
-        names.push(Word::pattern("*"));
+        names.push(ShellWord::pattern("*"));
     }
     let paths = if only_empty && !call.mentions("-o -or") { Vec::new() } else { selection(roots, folders, &names) };
     if deletes {
@@ -77,15 +77,15 @@ fn find(reader: &mut CommandReader, call: &Call) -> Vec<Word> {
     paths
 }
 
-fn fd(reader: &mut CommandReader, call: &Call) -> Vec<Word> {
+fn fd(reader: &mut CommandReader, call: &Invocation) -> Vec<ShellWord> {
     let mut parts = call.words.splitn(2, |word| listed("-x -X --exec --exec-batch", &word.text));
     let valued = "-e --extension -t --type -E --exclude -d --max-depth -S --size --changed-within --changed-before";
-    let args = Args::parse(parts.next().unwrap_or_default(), valued);
-    let mut names: Vec<Word> =
-        args.values("-e --extension").map(|end| Word::pattern(format!("*.{}", end.text))).collect();
+    let args = Arguments::parse(parts.next().unwrap_or_default(), valued);
+    let mut names: Vec<ShellWord> =
+        args.values("-e --extension").map(|end| ShellWord::pattern(format!("*.{}", end.text))).collect();
     if names.is_empty() {
         let name = args.first().trim_matches(['^', '$']).replace("\\.", "*.");
-        names.push(Word::pattern(if matches!(name.as_str(), "" | ".") { "*".into() } else { name }));
+        names.push(ShellWord::pattern(if matches!(name.as_str(), "" | ".") { "*".into() } else { name }));
     }
     if args.has("-x -X --exec --exec-batch") {
         reader.may_change();
@@ -98,11 +98,11 @@ fn fd(reader: &mut CommandReader, call: &Call) -> Vec<Word> {
 }
 
 /// What a search of `places` may list. The text cannot say which files hold the words, so it is all of them.
-pub fn searched_files(places: &[Word], filters: &[Word]) -> Stream {
-    let here = [Word::literal(".")];
-    let mut names: Vec<Word> = filters.iter().filter(|glob| !glob.text.starts_with('!')).cloned().collect();
+pub fn searched_files(places: &[ShellWord], filters: &[ShellWord]) -> Stream {
+    let here = [ShellWord::literal(".")];
+    let mut names: Vec<ShellWord> = filters.iter().filter(|glob| !glob.text.starts_with('!')).cloned().collect();
     if names.is_empty() {
-        names.push(Word::pattern("*"));
+        names.push(ShellWord::pattern("*"));
     }
     let mut paths = Vec::new();
     for place in if places.is_empty() { &here } else { places } {
@@ -117,12 +117,12 @@ pub fn searched_files(places: &[Word], filters: &[Word]) -> Stream {
     Stream::Paths(paths)
 }
 
-pub fn selection(roots: &[Word], folders: &str, names: &[Word]) -> Vec<Word> {
-    let here = [Word::literal(".")];
+pub fn selection(roots: &[ShellWord], folders: &str, names: &[ShellWord]) -> Vec<ShellWord> {
+    let here = [ShellWord::literal(".")];
     let roots = if roots.is_empty() { &here } else { roots };
     if roots.len() * names.len() > MAX_PATTERNS {
-        return vec![Word::unknown_list()];
+        return vec![ShellWord::unknown_list()];
     }
-    let pattern = |name: &Word| Word { glob: true, ..name.with_text(format!("{folders}{}", name.text)) };
+    let pattern = |name: &ShellWord| ShellWord { glob: true, ..name.with_text(format!("{folders}{}", name.text)) };
     roots.iter().flat_map(|root| names.iter().map(move |name| root.child(&pattern(name)))).collect()
 }

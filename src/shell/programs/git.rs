@@ -5,12 +5,12 @@ use super::editors::apply_diff;
 use super::files::{LISTS_FILES, SEARCH_VALUED, transfer};
 use super::find::searched_files;
 use super::shells::child_shell;
-use super::{Call, run};
+use super::{Invocation, run};
 use crate::shell::Access;
-use crate::shell::args::Args;
+use crate::shell::args::Arguments;
 use crate::shell::loss::looks_like_file;
 use crate::shell::reader::CommandReader;
-use crate::shell::word::{Provenance, Stream, Word, listed};
+use crate::shell::word::{Provenance, ShellWord, Stream, listed};
 
 pub const GLOBAL_VALUED: &str = "-C -c --git-dir --work-tree --namespace --config-env";
 const UNCOMMITTED: &str = "uncommitted changes";
@@ -18,9 +18,9 @@ const HISTORY: &str = "git history";
 const BRANCH_COMMITS: &str = "the commits that only that branch holds";
 const RECOVERY: &str = "the commits that git keeps for recovery";
 
-pub fn read(reader: &mut CommandReader, call: &Call) -> Option<Stream> {
+pub fn read(reader: &mut CommandReader, call: &Invocation) -> Option<Stream> {
     let global = match call.name {
-        "git" => Args::leading(call.words, GLOBAL_VALUED),
+        "git" => Arguments::leading(call.words, GLOBAL_VALUED),
         "git-filter-repo" | "bfg" if !call.mentions("--analyze --version") => {
             reader.danger(HISTORY);
             return Some(Stream::Unknown);
@@ -28,11 +28,11 @@ pub fn read(reader: &mut CommandReader, call: &Call) -> Option<Stream> {
         _ => return None,
     };
     if global.first() == "rev-parse" && call.mentions("--show-toplevel") {
-        return Some(Stream::Text(Word::literal(&reader.layout.project)));
+        return Some(Stream::Text(ShellWord::literal(&reader.layout.project)));
     }
     let stored = reader.subshell(|reader| {
         global.values("-C --work-tree").for_each(|folder| change_folder(reader, folder));
-        let subcommand = Call { name: global.first(), words: global.after(1), input: call.input };
+        let subcommand = Invocation { name: global.first(), words: global.after(1), input: call.input };
         if let Some(lost) = loss(reader, &subcommand).filter(|_| !subcommand.mentions("-h")) {
             reader.danger(lost);
         }
@@ -48,18 +48,18 @@ pub fn read(reader: &mut CommandReader, call: &Call) -> Option<Stream> {
 }
 
 /// Where the subcommand's output comes from, if writing it back would undo uncommitted work.
-fn provenance(reader: &CommandReader, call: &Call) -> Vec<Provenance> {
+fn provenance(reader: &CommandReader, call: &Invocation) -> Vec<Provenance> {
     let args = call.args("--format --prefix -o --output --remote");
-    let stored = |path: &Word| Provenance::StoredVersion(reader.locate(path).path);
+    let stored = |path: &ShellWord| Provenance::StoredVersion(reader.locate(path).path);
     match call.name {
         "show" | "cat-file" => {
             // `:2:a.js` is one side of a conflict, and a stash holds the user's own work.
             let objects = args.operands.iter().filter(|object| !object.text.starts_with("stash"));
             let paths = objects.filter_map(|object| Some(object.with_text(object.text.split_once(':')?.1)));
-            let root = Word::literal(&reader.layout.project);
+            let root = ShellWord::literal(&reader.layout.project);
             paths.flat_map(|path| [stored(&root.child(&path)), stored(&path)]).collect()
         }
-        "archive" if !args.has("--prefix --remote") => vec![stored(&Word::literal("."))],
+        "archive" if !args.has("--prefix --remote") => vec![stored(&ShellWord::literal("."))],
         "diff" | "diff-files" | "diff-index" if !args.has("--no-index") => {
             let before_dashes = args.operands.iter().take(args.before_dashes.unwrap_or(usize::MAX));
             let revisions: Vec<&str> =
@@ -75,18 +75,19 @@ fn provenance(reader: &CommandReader, call: &Call) -> Vec<Provenance> {
     }
 }
 
-fn listed_files(subcommand: &str, words: &[Word]) -> Stream {
-    let args = Args::parse(words, if subcommand == "grep" { SEARCH_VALUED } else { "" });
+fn listed_files(subcommand: &str, words: &[ShellWord]) -> Stream {
+    let args = Arguments::parse(words, if subcommand == "grep" { SEARCH_VALUED } else { "" });
     let pathspecs = match subcommand {
         "grep" if args.has(LISTS_FILES) => args.after(usize::from(!args.has("-e -f"))),
         "ls-files" if !args.has("-o --others -m --modified -d --deleted -i --ignored -u --unmerged") => args.after(0),
         _ => return Stream::Unknown,
     };
-    let (filters, places): (Vec<Word>, Vec<Word>) = pathspecs.iter().cloned().partition(|spec| spec.text.contains('*'));
+    let (filters, places): (Vec<ShellWord>, Vec<ShellWord>) =
+        pathspecs.iter().cloned().partition(|spec| spec.text.contains('*'));
     searched_files(&places, &filters)
 }
 
-fn loss(reader: &mut CommandReader, call: &Call) -> Option<&'static str> {
+fn loss(reader: &mut CommandReader, call: &Invocation) -> Option<&'static str> {
     let args = call.args(match call.name {
         "checkout" | "switch" => "-b -B -c -C --force-create --orphan",
         "restore" => "-s --source",
@@ -147,13 +148,13 @@ fn loss(reader: &mut CommandReader, call: &Call) -> Option<&'static str> {
     lost.then_some(destroys)
 }
 
-fn side_effects(reader: &mut CommandReader, call: &Call, args: &Args) {
+fn side_effects(reader: &mut CommandReader, call: &Invocation, args: &Arguments) {
     match call.name {
         "mv" if !args.has("-n") => transfer(reader, args, true),
         "apply" if !args.has("--check --stat --cached") => apply_diff(reader, call, args.operands.first()),
         "submodule" if args.first() == "foreach" => {
-            let command = Args::leading(Args::leading(call.words, "").after(1), "").operands;
-            child_shell(reader, &Word::joined(&command, " ").text, &[], &Stream::Unknown);
+            let command = Arguments::leading(Arguments::leading(call.words, "").after(1), "").operands;
+            child_shell(reader, &ShellWord::joined(&command, " ").text, &[], &Stream::Unknown);
         }
         "rebase" => {
             args.values("-x --exec").for_each(|script| drop(child_shell(reader, &script.text, &[], call.input)))
@@ -163,13 +164,13 @@ fn side_effects(reader: &mut CommandReader, call: &Call, args: &Args) {
     }
 }
 
-fn is_path(word: &Word) -> bool {
+fn is_path(word: &ShellWord) -> bool {
     let spelled_as_path = word.text.starts_with(['.', ':', '/']) || word.text.ends_with('/');
     spelled_as_path || (word.glob && !word.unresolved) || looks_like_file(word.base_name())
 }
 
 /// Without `--`, a lone operand is a branch unless it is spelled like a path.
-fn checked_out_paths(args: &Args) -> &[Word] {
+fn checked_out_paths(args: &Arguments) -> &[ShellWord] {
     match args.before_dashes {
         Some(revisions) => args.after(revisions),
         None if args.has("-b -B --orphan -t --track --detach") => &[],
@@ -178,12 +179,12 @@ fn checked_out_paths(args: &Args) -> &[Word] {
 }
 
 /// True if any of `paths` is worth keeping. The change is recorded either way.
-fn overwrite(reader: &mut CommandReader, paths: &[Word], access: Access) -> bool {
+fn overwrite(reader: &mut CommandReader, paths: &[ShellWord], access: Access) -> bool {
     let mut worth_keeping = false;
     for path in paths {
         let path = match path.text.strip_prefix(":/") {
-            Some(from_root) => Word::literal(&reader.layout.project).child(&Word::pattern(from_root)),
-            None if !path.glob && path.text.starts_with('*') => Word::pattern(format!("**/{}", path.text)),
+            Some(from_root) => ShellWord::literal(&reader.layout.project).child(&ShellWord::pattern(from_root)),
+            None if !path.glob && path.text.starts_with('*') => ShellWord::pattern(format!("**/{}", path.text)),
             None => path.clone(),
         };
         reader.touch(access, &path, true);

@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use super::shells::child_shell;
-use super::{Call, run, sql};
+use super::{Invocation, run, sql};
 use crate::shell::Access;
-use crate::shell::args::Args;
+use crate::shell::args::Arguments;
 use crate::shell::reader::CommandReader;
-use crate::shell::word::{Stream, Word, listed};
+use crate::shell::word::{ShellWord, Stream, listed};
 
 const REMOVE_TREE: &str = "rmtree remove_tree rm_rf rm_r remove_dir remove_entry removeSync emptyDirSync rimrafSync";
 const REMOVE_FILE: &str = "rmSync rmdirSync rm unlink unlinkSync";
@@ -17,14 +17,14 @@ const DROP_DATA: &str = "dropDatabase drop_database drop_collection drop_all flu
 const MAX_ARGUMENT_TOKENS: usize = 32;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Token<'a> {
+enum CodeToken<'a> {
     Name(&'a str),
     Text(&'a str),
     Mark(char),
 }
-use Token::{Mark, Name, Text};
+use CodeToken::{Mark, Name, Text};
 
-pub fn read(reader: &mut CommandReader, call: &Call) -> Option<Stream> {
+pub fn read(reader: &mut CommandReader, call: &Invocation) -> Option<Stream> {
     let language = call.name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
     let code_flags = match language {
         "python" | "pypy" | "py" => "-c",
@@ -37,7 +37,7 @@ pub fn read(reader: &mut CommandReader, call: &Call) -> Option<Stream> {
         }
         _ => return None,
     };
-    let args = Args::leading(call.words, &format!("{code_flags} -M -I -W -X -r --require --import"));
+    let args = Arguments::leading(call.words, &format!("{code_flags} -M -I -W -X -r --require --import"));
     if args.has(code_flags) {
         args.values(code_flags).for_each(|code| read_code(reader, &code.text));
     } else if matches!(args.first(), "" | "-") {
@@ -55,7 +55,7 @@ pub fn read_code(reader: &mut CommandReader, code: &str) {
     let in_scratch = code.contains("mkdtemp") || code.contains("TemporaryDirectory") || code.contains(":memory:");
     let mut constants = HashMap::new();
     let listing = tokens.windows(3).find_map(|call| match call {
-        [Name("glob" | "rglob"), Mark('('), Text(pattern)] => Some(Word::pattern(*pattern)),
+        [Name("glob" | "rglob"), Mark('('), Text(pattern)] => Some(ShellWord::pattern(*pattern)),
         _ => None,
     });
     for (at, token) in tokens.iter().enumerate() {
@@ -83,8 +83,8 @@ pub fn read_code(reader: &mut CommandReader, code: &str) {
             ([Name(variable), ..], _) if constants.contains_key(variable) => constants.get(variable).copied(),
             (_, text) => text.copied(),
         };
-        let file = path.map_or(Word::unknown("${path}"), Word::literal);
-        let own_path = || Word::literal(constants.get(owner).copied().unwrap_or(owner));
+        let file = path.map_or(ShellWord::unknown("${path}"), ShellWord::literal);
+        let own_path = || ShellWord::literal(constants.get(owner).copied().unwrap_or(owner));
         let is_one_of = |names| listed(names, name);
         let no_filter = matches!(arguments, [] | [Mark('{'), Mark('}')]);
         if is_one_of(REMOVE_TREE)
@@ -118,7 +118,7 @@ pub fn read_code(reader: &mut CommandReader, code: &str) {
     }
 }
 
-fn arguments<'a>(after_name: &'a [Token<'a>]) -> &'a [Token<'a>] {
+fn arguments<'a>(after_name: &'a [CodeToken<'a>]) -> &'a [CodeToken<'a>] {
     let [Mark('('), inside @ ..] = after_name else { return after_name.get(..1).unwrap_or_default() };
     let mut depth = 1;
     let count = inside.iter().take(MAX_ARGUMENT_TOKENS).take_while(|token| {
@@ -128,7 +128,7 @@ fn arguments<'a>(after_name: &'a [Token<'a>]) -> &'a [Token<'a>] {
     inside.get(..count.count()).unwrap_or_default()
 }
 
-fn tokens(code: &str) -> Vec<Token<'_>> {
+fn tokens(code: &str) -> Vec<CodeToken<'_>> {
     let mut tokens = Vec::new();
     let mut rest = code.trim_start();
     while let Some(first) = rest.chars().next() {

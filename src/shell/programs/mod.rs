@@ -19,24 +19,24 @@ mod wrappers;
 pub use read_only::only_shows_the_guard;
 pub use windows::is_windows_command;
 
-use super::args::Args;
-use super::reader::{CommandReader, Site, Syntax};
-use super::word::{Provenance, Stream, Word, listed};
+use super::args::Arguments;
+use super::reader::{CommandReader, Machine, SimpleCommand, Syntax};
+use super::word::{Provenance, ShellWord, Stream, listed};
 
 const SYSTEM_BIN_FOLDERS: &str = "/bin /usr/bin /usr/local/bin /opt/homebrew/bin";
 const TEXT_FILTERS: &str = "sort uniq cut shuf rev fmt fold expand column paste iconv perl";
 /// GNU tools as Homebrew names them.
 const PREFIXED_TOOLS: &str = "grm gsed gfind gxargs gmv gcp gdd gshred gtruncate gtimeout gchmod gchown";
 
-pub struct Call<'a> {
+pub struct Invocation<'a> {
     pub name: &'a str,
-    pub words: &'a [Word],
+    pub words: &'a [ShellWord],
     pub input: &'a Stream,
 }
 
-impl Call<'_> {
-    fn args(&self, valued: &str) -> Args {
-        Args::parse(self.words, valued)
+impl Invocation<'_> {
+    fn args(&self, valued: &str) -> Arguments {
+        Arguments::parse(self.words, valued)
     }
 
     fn texts(&self) -> impl Iterator<Item = &str> {
@@ -58,14 +58,22 @@ impl Call<'_> {
 }
 
 /// Gives the program's output, or `None` when the program is not one of its own.
-type Family = fn(&mut CommandReader, &Call) -> Option<Stream>;
+type Family = fn(&mut CommandReader, &Invocation) -> Option<Stream>;
 
 const RUN_OTHER_COMMANDS: [Family; 5] = [windows::read, builtins::read, shells::read, wrappers::read, find::read];
 const DO_THE_WORK: [Family; 7] =
     [git::read, archives::read, files::read, editors::read, databases::read, interpreters::read, services::read];
 
-pub fn run(reader: &mut CommandReader, words: &[Word], input: &Stream) -> Stream {
-    let Some((program, arguments)) = words.split_first() else { return Stream::Text(Word::default()) };
+pub fn run_redirected(reader: &mut CommandReader, command: SimpleCommand, input: &Stream) -> Stream {
+    reader.quote(command.source);
+    let redirected = reader.redirected_input(&command.redirects);
+    let output = run(reader, &command.words, redirected.as_ref().unwrap_or(input));
+    reader.quote(command.source);
+    reader.redirect_output(&command.redirects, output)
+}
+
+fn run(reader: &mut CommandReader, words: &[ShellWord], input: &Stream) -> Stream {
+    let Some((program, arguments)) = words.split_first() else { return Stream::Text(ShellWord::default()) };
     reader.nested(words.iter().map(|word| word.text.len() + 1).sum(), |reader| {
         reader.spend(input.bytes());
         let name = program_name(program);
@@ -79,7 +87,7 @@ pub fn run(reader: &mut CommandReader, words: &[Word], input: &Stream) -> Stream
         if program.unresolved || folder.is_some_and(|folder| !listed(SYSTEM_BIN_FOLDERS, folder)) {
             reader.may_change();
         }
-        let call = Call { name: &name, words: arguments, input };
+        let call = Invocation { name: &name, words: arguments, input };
         if let Some(output) = RUN_OTHER_COMMANDS.iter().find_map(|read| read(reader, &call)) {
             return output;
         }
@@ -92,7 +100,7 @@ pub fn run(reader: &mut CommandReader, words: &[Word], input: &Stream) -> Stream
         let effects_before = reader.reading.files.len();
         match DO_THE_WORK.iter().find_map(|read| read(reader, &call)).unwrap_or_default() {
             known @ (Stream::Text(_) | Stream::Paths(_)) => known,
-            _ if reader.site != Site::Here => Stream::Unknown,
+            _ if reader.machine != Machine::Here => Stream::Unknown,
             output => {
                 let mut read = reader.files_read_since(effects_before);
                 if read.is_empty() {
@@ -106,7 +114,7 @@ pub fn run(reader: &mut CommandReader, words: &[Word], input: &Stream) -> Stream
 }
 
 /// The arguments that look like files for the program to read.
-fn likely_inputs(reader: &CommandReader, call: &Call) -> Vec<Provenance> {
+fn likely_inputs(reader: &CommandReader, call: &Invocation) -> Vec<Provenance> {
     // A search has told its files, and the rest is its pattern. `export -f requirements.txt` names a format.
     if listed("grep egrep fgrep rg ag curl wget", call.name) || call.mentions("export") {
         return Vec::new();
@@ -115,13 +123,13 @@ fn likely_inputs(reader: &CommandReader, call: &Call) -> Vec<Provenance> {
         listed("-I -x", flag)
             || ["--exclude", "--ignore", "--stdin", "--name"].iter().any(|start| flag.starts_with(start))
     };
-    let is_file = |word: &Word| word.text.contains(['.', '/', '$']) || listed(TEXT_FILTERS, call.name);
+    let is_file = |word: &ShellWord| word.text.contains(['.', '/', '$']) || listed(TEXT_FILTERS, call.name);
     let after_flags = std::iter::once("").chain(call.texts()).zip(call.words);
     let files = after_flags.filter(|(flag, word)| is_file(word) && !names_no_input(flag));
     files.map(|(_, word)| Provenance::File(reader.locate(word).path)).collect()
 }
 
-fn program_name(program: &Word) -> String {
+fn program_name(program: &ShellWord) -> String {
     // A variable that holds a program is as a rule named for it: `$GIT`, `${SUDO}`.
     let name = program.base_name().trim_matches(['$', '{', '}']).to_lowercase();
     let name = name.rsplit_once('@').map(|(name, _)| name).filter(|name| !name.is_empty()).unwrap_or(&name);
@@ -130,7 +138,12 @@ fn program_name(program: &Word) -> String {
 }
 
 /// `None` unless this same command defined the function or wrote the script.
-fn run_own_script(reader: &mut CommandReader, program: &Word, arguments: &[Word], input: &Stream) -> Option<Stream> {
+fn run_own_script(
+    reader: &mut CommandReader,
+    program: &ShellWord,
+    arguments: &[ShellWord],
+    input: &Stream,
+) -> Option<Stream> {
     // Out of the table while it runs, so that recursion ends.
     if let Some(body) = reader.functions.remove(&program.text) {
         reader.deferred.retain(|script| *script != body);

@@ -1,9 +1,9 @@
 //! The commands known to change nothing. Any other may.
 
-use super::Call;
+use super::Invocation;
 use super::editors::sed_args;
 use super::git::GLOBAL_VALUED;
-use crate::shell::args::Args;
+use crate::shell::args::Arguments;
 use crate::shell::word::listed;
 
 const ALWAYS: &str = "ls dir cat head tail nl tac wc grep egrep fgrep cut tr paste column fold rev comm join cmp diff od \
@@ -33,7 +33,7 @@ const TELL_THEIR_VERSION: &str = "node npm pnpm yarn bun deno python python3 pip
 const GIT_QUERIES: &str = "status diff log show blame grep ls-files ls-tree rev-parse rev-list describe shortlog \
     cat-file merge-base show-ref for-each-ref name-rev diff-tree check-ignore count-objects cherry range-diff version";
 
-pub fn is_read_only(call: &Call) -> bool {
+pub fn is_read_only(call: &Invocation) -> bool {
     if listed(ALWAYS, call.name) {
         return true;
     }
@@ -49,7 +49,7 @@ pub fn is_read_only(call: &Call) -> bool {
         return !call.args("").has(flags);
     }
     if let Some(subcommands) = row(SUBCOMMANDS) {
-        return listed(subcommands, Args::leading(call.words, "-n --namespace --context").first());
+        return listed(subcommands, Arguments::leading(call.words, "-n --namespace --context").first());
     }
     match call.name {
         "git" => git(call),
@@ -89,9 +89,9 @@ pub fn only_shows_the_guard(arguments: &[&str]) -> bool {
     }
 }
 
-fn git(call: &Call) -> bool {
-    let global = Args::leading(call.words, GLOBAL_VALUED);
-    let args = Args::parse(global.after(1), "--contains --merged --no-merged --points-at --sort --format");
+fn git(call: &Invocation) -> bool {
+    let global = Arguments::leading(call.words, GLOBAL_VALUED);
+    let args = Arguments::parse(global.after(1), "--contains --merged --no-merged --points-at --sort --format");
     if global.has("-c --config-env --exec-path") || args.has("--output --ext-diff -O --open-files-in-pager") {
         return false;
     }
@@ -109,7 +109,7 @@ fn git(call: &Call) -> bool {
     }
 }
 
-fn sed(call: &Call) -> bool {
+fn sed(call: &Invocation) -> bool {
     let args = sed_args(call);
     let mut scripts =
         args.values("-e --expression").chain(args.operands.first().filter(|_| !args.has("-e --expression")));

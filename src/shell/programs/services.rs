@@ -1,11 +1,11 @@
 //! Tools whose subcommand says that they destroy something: disks, databases, containers, clouds.
 
-use super::Call;
+use super::Invocation;
 use super::interpreters::read_code;
 use crate::shell::location::wildcard_matches;
 use crate::shell::loss::names_scratch;
 use crate::shell::reader::CommandReader;
-use crate::shell::word::{Stream, Word, listed};
+use crate::shell::word::{ShellWord, Stream, listed};
 
 const DISK: &str = "what is on a disk";
 const VOLUME: &str = "a storage volume or its snapshots";
@@ -142,7 +142,7 @@ const DESTRUCTIVE: &[(&str, &str, &str)] = &[
     ("clear-recyclebin trash-empty", "", "the files in the bin"),
 ];
 
-pub fn read(reader: &mut CommandReader, call: &Call) -> Option<Stream> {
+pub fn read(reader: &mut CommandReader, call: &Invocation) -> Option<Stream> {
     let name = if call.name.starts_with("mkfs.") || call.name.starts_with("newfs_") { "mkfs" } else { call.name };
     if call.texts().next() == Some("help") || call.texts().last().is_some_and(|last| listed("help -h", last)) {
         return None;
@@ -158,7 +158,7 @@ pub fn read(reader: &mut CommandReader, call: &Call) -> Option<Stream> {
     Some(Stream::Unknown)
 }
 
-fn scaffolds_over_files(reader: &CommandReader, call: &Call) -> bool {
+fn scaffolds_over_files(reader: &CommandReader, call: &Invocation) -> bool {
     let is_declined = |text: &str| text.ends_with("=false") || listed("ignore --overwrite=ignore", text);
     let overwrites =
         has_flag(call, "--overwrite|--overwrite-if-exists|--force-overwrite") && !call.texts().any(is_declined);
@@ -170,13 +170,13 @@ fn scaffolds_over_files(reader: &CommandReader, call: &Call) -> bool {
         || listed(SCAFFOLDERS, call.name)
         || listed("npm pnpm yarn bun", call.name) && fits(call, "create|init *");
     let scaffolds = fits(call, ".. create|new|init|generate|g|scaffold|add");
-    let is_scratch = |word: &Word| word.text.contains('/') && reader.layout.is_disposable(&reader.locate(word));
+    let is_scratch = |word: &ShellWord| word.text.contains('/') && reader.layout.is_disposable(&reader.locate(word));
     (is_scaffolder || scaffolds && (overwrites || listed(FRAMEWORKS, call.name)))
         && !call.words.iter().any(is_scratch)
         && !reader.layout.is_disposable(&reader.cwd)
 }
 
-fn loss_by_operands(call: &Call) -> Option<&'static str> {
+fn loss_by_operands(call: &Invocation) -> Option<&'static str> {
     let (lost, destroys) = match call.name {
         name if listed(ENGINES, name) => {
             let names = call.texts().filter(|text| !text.starts_with('-') && !listed("container rm", text));
@@ -198,7 +198,7 @@ fn loss_by_operands(call: &Call) -> Option<&'static str> {
     lost.then_some(destroys)
 }
 
-fn fits(call: &Call, pattern: &str) -> bool {
+fn fits(call: &Invocation, pattern: &str) -> bool {
     let (flags, subcommands): (Vec<&str>, Vec<&str>) =
         pattern.split_ascii_whitespace().partition(|part| part.starts_with(['-', '!']));
     let flag_holds = |choices: &&str| match choices.strip_prefix('!') {
@@ -208,7 +208,7 @@ fn fits(call: &Call, pattern: &str) -> bool {
     flags.iter().all(flag_holds) && has_subcommands(call, &subcommands)
 }
 
-fn has_flag(call: &Call, choices: &str) -> bool {
+fn has_flag(call: &Invocation, choices: &str) -> bool {
     call.texts().filter(|text| text.starts_with('-')).any(|text| {
         let flag = text.split('=').next().unwrap_or_default();
         let in_cluster = |choice: &str| {
@@ -222,7 +222,7 @@ fn has_flag(call: &Call, choices: &str) -> bool {
 }
 
 /// A word after a flag may be its value, so it may either be passed over or be the subcommand.
-fn has_subcommands(call: &Call, subcommands: &[&str]) -> bool {
+fn has_subcommands(call: &Invocation, subcommands: &[&str]) -> bool {
     let mut remaining = vec![subcommands];
     let mut after_flag = false;
     for text in call.texts() {

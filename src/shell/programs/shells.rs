@@ -1,16 +1,16 @@
 //! Programs that take a script as text.
 
-use super::{Call, run};
-use crate::shell::args::Args;
+use super::{Invocation, run};
+use crate::shell::args::Arguments;
 use crate::shell::encoding::decode_base64;
-use crate::shell::reader::{CommandReader, Site, Syntax};
-use crate::shell::word::{Stream, Word, listed};
+use crate::shell::reader::{CommandReader, Machine, Syntax};
+use crate::shell::word::{ShellWord, Stream, listed};
 
 const SHELLS: &str = "shell sh bash zsh dash ksh mksh ash fish csh tcsh";
 const SSH_VALUED: &str = "-B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w";
 
-pub fn read(reader: &mut CommandReader, call: &Call) -> Option<Stream> {
-    let joined = |words: &[Word]| Word::joined(words, " ");
+pub fn read(reader: &mut CommandReader, call: &Invocation) -> Option<Stream> {
+    let joined = |words: &[ShellWord]| ShellWord::joined(words, " ");
     Some(match call.name {
         name if listed(SHELLS, name) => shell(reader, call),
         "source" | "." if reader.syntax == Syntax::PowerShell => run(reader, call.words, call.input),
@@ -21,7 +21,7 @@ pub fn read(reader: &mut CommandReader, call: &Call) -> Option<Stream> {
         }
         "eval" => evaluate(reader, &joined(call.words), Syntax::Posix, call.input),
         "watch" => {
-            let script = joined(&Args::leading(call.words, "-n --interval").operands);
+            let script = joined(&Arguments::leading(call.words, "-n --interval").operands);
             reader.subshell(|reader| evaluate(reader, &script, Syntax::Posix, call.input))
         }
         "at" | "batch" => child_shell(reader, call.input.text()?, &[], &Stream::Unknown),
@@ -40,19 +40,19 @@ pub fn read(reader: &mut CommandReader, call: &Call) -> Option<Stream> {
             Stream::Unknown
         }
         "ssh" => {
-            let command = Args::leading(Args::leading(call.words, SSH_VALUED).after(1), SSH_VALUED).operands;
+            let command = Arguments::leading(Arguments::leading(call.words, SSH_VALUED).after(1), SSH_VALUED).operands;
             let script = if command.is_empty() { call.input.text()?.into() } else { joined(&command).text };
             reader.subshell(|reader| {
-                reader.site = Site::Remote;
+                reader.machine = Machine::Remote;
                 child_shell(reader, &script, &[], if command.is_empty() { &Stream::Unknown } else { call.input })
             })
         }
         "pwsh" | "powershell" => {
-            let script = powershell_script(call).or_else(|| call.input.text().map(Word::literal))?;
+            let script = powershell_script(call).or_else(|| call.input.text().map(ShellWord::literal))?;
             reader.subshell(|reader| evaluate(reader, &script, Syntax::PowerShell, &Stream::Unknown))
         }
         "invoke-expression" | "iex" if reader.syntax == Syntax::PowerShell || call.name != "iex" => {
-            let script = call.args("").operands.pop().or_else(|| call.input.text().map(Word::literal))?;
+            let script = call.args("").operands.pop().or_else(|| call.input.text().map(ShellWord::literal))?;
             evaluate(reader, &script, Syntax::PowerShell, &Stream::Unknown)
         }
         "cmd" => {
@@ -67,7 +67,7 @@ pub fn read(reader: &mut CommandReader, call: &Call) -> Option<Stream> {
     })
 }
 
-pub fn child_shell(reader: &mut CommandReader, script: &str, arguments: &[Word], input: &Stream) -> Stream {
+pub fn child_shell(reader: &mut CommandReader, script: &str, arguments: &[ShellWord], input: &Stream) -> Stream {
     reader.may_change();
     reader.subshell(|reader| {
         reader.set_arguments(arguments);
@@ -75,15 +75,15 @@ pub fn child_shell(reader: &mut CommandReader, script: &str, arguments: &[Word],
     })
 }
 
-fn evaluate(reader: &mut CommandReader, script: &Word, syntax: Syntax, input: &Stream) -> Stream {
+fn evaluate(reader: &mut CommandReader, script: &ShellWord, syntax: Syntax, input: &Stream) -> Stream {
     if script.unresolved {
         reader.may_change();
     }
     reader.script(&script.text, syntax, input)
 }
 
-fn shell(reader: &mut CommandReader, call: &Call) -> Stream {
-    let args = Args::leading(call.words, "-o -O --rcfile --init-file");
+fn shell(reader: &mut CommandReader, call: &Invocation) -> Stream {
+    let args = Arguments::leading(call.words, "-o -O --rcfile --init-file");
     if args.has("--rcfile --init-file") {
         reader.may_change();
     }
@@ -102,24 +102,24 @@ fn shell(reader: &mut CommandReader, call: &Call) -> Stream {
     child_shell(reader, &script, args.after(usize::from(file.is_some())), &Stream::Unknown)
 }
 
-fn script_file(reader: &mut CommandReader, file: Option<&Word>, input: &Stream) -> Option<String> {
+fn script_file(reader: &mut CommandReader, file: Option<&ShellWord>, input: &Stream) -> Option<String> {
     match file.filter(|file| !listed("- /dev/stdin", &file.text)) {
         Some(file) => reader.known_text(file).map(|script| script.text),
         None => input.text().map(String::from),
     }
 }
 
-fn powershell_script(call: &Call) -> Option<Word> {
+fn powershell_script(call: &Invocation) -> Option<ShellWord> {
     let mut words = call.words;
     while let Some((word, rest)) = words.split_first() {
         let flag = word.text.to_lowercase().replace("--", "-");
         let abbreviates = |name: &str| flag.len() > 1 && name.starts_with(&flag);
         words = if !flag.starts_with('-') {
-            return Some(Word::joined(words, " "));
+            return Some(ShellWord::joined(words, " "));
         } else if abbreviates("-command") {
-            return Some(Word::joined(rest, " ")).filter(|script| script.text != "-");
+            return Some(ShellWord::joined(rest, " ")).filter(|script| script.text != "-");
         } else if abbreviates("-encodedcommand") || flag == "-ec" {
-            return Some(Word::literal(decode_base64(&rest.first()?.text)));
+            return Some(ShellWord::literal(decode_base64(&rest.first()?.text)));
         } else if ["-executionpolicy", "-ep", "-windowstyle", "-workingdirectory", "-version"]
             .into_iter()
             .any(abbreviates)
@@ -132,6 +132,6 @@ fn powershell_script(call: &Call) -> Option<Word> {
     None
 }
 
-fn requoted(word: &Word) -> Word {
+fn requoted(word: &ShellWord) -> ShellWord {
     if word.text.contains(' ') { word.with_text(format!("\"{}\"", word.text)) } else { word.clone() }
 }

@@ -2,8 +2,8 @@
 
 use super::git::GLOBAL_VALUED;
 use crate::shell::Spelling;
-use crate::shell::args::Args;
-use crate::shell::word::{Word, listed};
+use crate::shell::args::Arguments;
+use crate::shell::word::{ShellWord, listed};
 
 const LEFT_OUT: &str = "…";
 const TAKE_MESSAGES: &str = "git gh glab hg jj svn";
@@ -12,8 +12,8 @@ const MESSAGE_FLAGS: &str = "--message --title --body --notes --description";
 const DATABASE_CLIENTS: &str = "psql mysql mariadb sqlite3 duckdb sqlcmd clickhouse-client mongo mongosh redis-cli";
 
 /// With the program by its `name`, by the path that it was given, and for git also without the options before its subcommand.
-pub fn spellings(name: &str, program: &Word, arguments: &[Word]) -> Vec<Spelling> {
-    let spell = |program: &str, arguments: &[Word]| Spelling {
+pub fn spellings(name: &str, program: &ShellWord, arguments: &[ShellWord]) -> Vec<Spelling> {
+    let spell = |program: &str, arguments: &[ShellWord]| Spelling {
         line: line(program, name, arguments),
         only_prints: listed("echo printf write-host write-output", name),
     };
@@ -22,12 +22,12 @@ pub fn spellings(name: &str, program: &Word, arguments: &[Word]) -> Vec<Spelling
         spellings.push(spell(&program.text, arguments));
     }
     if name == "git" && arguments.first().is_some_and(|first| first.text.starts_with('-')) {
-        spellings.push(spell(name, &Args::leading(arguments, GLOBAL_VALUED).operands));
+        spellings.push(spell(name, &Arguments::leading(arguments, GLOBAL_VALUED).operands));
     }
     spellings
 }
 
-fn line(program: &str, name: &str, arguments: &[Word]) -> String {
+fn line(program: &str, name: &str, arguments: &[ShellWord]) -> String {
     let mut line = program.to_owned();
     let (mut takes_messages, mut is_message) = (listed(TAKE_MESSAGES, name), false);
     for argument in arguments {

@@ -3,10 +3,10 @@
 use super::builtins::{change_folder, go_back};
 use super::files::{copy_or_move, remove_all};
 use super::find::selection;
-use super::{Call, run};
+use super::{Invocation, run};
 use crate::shell::Access;
 use crate::shell::reader::{CommandReader, Syntax};
-use crate::shell::word::{Stream, Word, listed};
+use crate::shell::word::{ShellWord, Stream, listed};
 
 const VERBS: &str = "get set add remove clear new move copy rename start invoke out foreach where select write join";
 const ALIASES: &[(&str, &str)] = &[
@@ -43,12 +43,12 @@ pub fn is_windows_command(name: &str, source: &str) -> bool {
 
 #[derive(Default)]
 struct Parameters {
-    named: Vec<(String, Option<Word>)>,
-    positional: Vec<Word>,
+    named: Vec<(String, Option<ShellWord>)>,
+    positional: Vec<ShellWord>,
 }
 
 impl Parameters {
-    fn parse(words: &[Word], slash_switches: bool) -> Self {
+    fn parse(words: &[ShellWord], slash_switches: bool) -> Self {
         let mut parameters = Self::default();
         let mut words = words.iter();
         while let Some(word) = words.next() {
@@ -78,7 +78,7 @@ impl Parameters {
         parameters
     }
 
-    fn given<'a>(&'a self, names: &'a str) -> impl Iterator<Item = &'a Option<Word>> {
+    fn given<'a>(&'a self, names: &'a str) -> impl Iterator<Item = &'a Option<ShellWord>> {
         let abbreviates = |given: &str| !given.is_empty() && names.split(' ').any(|name| name.starts_with(given));
         self.named.iter().filter(move |(given, _)| abbreviates(given)).map(|(_, value)| value)
     }
@@ -87,18 +87,18 @@ impl Parameters {
         self.given(names).next().is_some()
     }
 
-    fn values(&self, names: &str) -> Vec<Word> {
+    fn values(&self, names: &str) -> Vec<ShellWord> {
         self.given(names).flatten().cloned().collect()
     }
 
     /// Cmdlets expand wildcards themselves, quoted or not.
-    fn paths(&self) -> Vec<Word> {
+    fn paths(&self) -> Vec<ShellWord> {
         let paths = [self.values("path literalpath filepath"), self.positional.clone()].concat().into_iter();
-        paths.map(|path| Word { glob: path.glob || path.text.contains('*'), ..path }).collect()
+        paths.map(|path| ShellWord { glob: path.glob || path.text.contains('*'), ..path }).collect()
     }
 }
 
-pub fn read(reader: &mut CommandReader, call: &Call) -> Option<Stream> {
+pub fn read(reader: &mut CommandReader, call: &Invocation) -> Option<Stream> {
     let native = reader.syntax != Syntax::Posix;
     if !native && !is_windows_command(call.name, "") {
         return None;
@@ -121,17 +121,19 @@ pub fn read(reader: &mut CommandReader, call: &Call) -> Option<Stream> {
         }
         "get-childitem" => {
             let mut names = parameters.values("include filter");
-            let (patterns, roots): (Vec<Word>, Vec<Word>) =
+            let (patterns, roots): (Vec<ShellWord>, Vec<ShellWord>) =
                 paths.into_iter().partition(|path| path.text.starts_with('*'));
             names.extend(patterns);
             if names.is_empty() {
-                names.push(Word::pattern("*"));
+                names.push(ShellWord::pattern("*"));
             }
             return Some(Stream::Paths(selection(&roots, if recursive { "**/" } else { "" }, &names)));
         }
         "get-item" => return Some(Stream::Paths(paths)),
-        "join-path" => return Some(Stream::Text(Word::joined(&[paths, parameters.values("childpath")].concat(), "/"))),
-        "write-output" => return Some(Stream::Text(Word::joined(call.words, " "))),
+        "join-path" => {
+            return Some(Stream::Text(ShellWord::joined(&[paths, parameters.values("childpath")].concat(), "/")));
+        }
+        "write-output" => return Some(Stream::Text(ShellWord::joined(call.words, " "))),
         "where-object" => return Some(call.input.clone()),
         // Its script block has been read already; anything else names a method to call.
         "foreach-object" | "%" | "foreach" if call.words.iter().all(|word| word.unresolved || word.glob) => {}
@@ -147,15 +149,19 @@ pub fn read(reader: &mut CommandReader, call: &Call) -> Option<Stream> {
         }
         "clear-content" => {
             reader.may_change();
-            piped_or_named().iter().for_each(|file| reader.write_file(file, &Stream::Text(Word::default()), false));
+            piped_or_named()
+                .iter()
+                .for_each(|file| reader.write_file(file, &Stream::Text(ShellWord::default()), false));
         }
         "move-item" | "copy-item" | "rename-item" => {
             reader.may_change();
             let mut sources = paths;
             let target = parameters.values("destination newname").pop().or_else(|| sources.pop())?;
             let sources = if sources.is_empty() { call.input.items() } else { sources };
-            let beside =
-                sources.first().filter(|_| cmdlet == "rename-item").map(|source| source.child(&Word::literal("..")));
+            let beside = sources
+                .first()
+                .filter(|_| cmdlet == "rename-item")
+                .map(|source| source.child(&ShellWord::literal("..")));
             copy_or_move(
                 reader,
                 &sources,
@@ -192,5 +198,6 @@ fn start_process(reader: &mut CommandReader, parameters: &Parameters) {
     let mut command = parameters.paths();
     let arguments = parameters.values("argumentlist args");
     command.splice(command.len().min(1)..command.len().min(1), arguments);
-    reader.subshell(|reader| reader.script(&Word::joined(&command, " ").text, Syntax::PowerShell, &Stream::Unknown));
+    reader
+        .subshell(|reader| reader.script(&ShellWord::joined(&command, " ").text, Syntax::PowerShell, &Stream::Unknown));
 }

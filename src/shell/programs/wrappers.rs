@@ -2,13 +2,13 @@
 
 use super::builtins::change_folder;
 use super::shells::child_shell;
-use super::{Call, run};
-use crate::shell::args::Args;
-use crate::shell::reader::{CommandReader, Site};
-use crate::shell::word::{Stream, Word, listed};
+use super::{Invocation, run};
+use crate::shell::args::Arguments;
+use crate::shell::reader::{CommandReader, Machine};
+use crate::shell::word::{ShellWord, Stream, listed};
 
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
+enum WrapperKind {
     /// Does nothing of its own.
     Plain,
     /// May install, log or build before it runs the command.
@@ -17,7 +17,7 @@ enum Kind {
     Remote,
     NewContainer,
 }
-use Kind::{Elevates, NewContainer, Plain, Remote, Runner};
+use WrapperKind::{Elevates, NewContainer, Plain, Remote, Runner};
 
 const SUDO_VALUED: &str = "-u -g -h -p -C -D -R -T -U -r -t --user --group --host --prompt --chdir";
 const NODE_VALUED: &str = "-p --package -c --call -w --workspace -F --filter -C --dir --cwd --prefix";
@@ -32,7 +32,7 @@ const GLOBAL_VALUED: &str = "-f --file -p --project-name --profile --env-file -H
     --kubeconfig -F --filter -C --dir --cwd --prefix --directory --project";
 
 /// Programs, subcommand, kind, flags with a value, and how many operands come before the command.
-const WRAPPERS: &[(&str, &str, Kind, &str, usize)] = &[
+const WRAPPERS: &[(&str, &str, WrapperKind, &str, usize)] = &[
     ("sudo sudo-rs doas pkexec run0 gsudo gksudo kdesudo dzdo pfexec", "", Elevates, SUDO_VALUED, 0),
     ("command builtin exec busybox toybox noglob unbuffer call", "", Plain, "-a", 0),
     ("env", "", Plain, "-u --unset -C --chdir -S --split-string", 0),
@@ -65,10 +65,12 @@ const WRAPPERS: &[(&str, &str, Kind, &str, usize)] = &[
 const PACKAGE_PROGRAMS: &str = "rimraf del-cli shx prisma sequelize typeorm knex drizzle-kit supabase wrangler cdk \
     serverless prettier eslint biome comment-judge shadcn";
 
-pub fn read(reader: &mut CommandReader, call: &Call) -> Option<Stream> {
+pub fn read(reader: &mut CommandReader, call: &Invocation) -> Option<Stream> {
     match call.name {
         "xargs" | "parallel" => return Some(xargs(reader, call)),
-        "command" if Args::leading(call.words, "").has("-v -V") => return Some(Stream::Paths(call.args("").operands)),
+        "command" if Arguments::leading(call.words, "").has("-v -V") => {
+            return Some(Stream::Paths(call.args("").operands));
+        }
         "sudoedit" | "runas" => {
             reader.elevate();
             let script = call.texts().last().filter(|_| call.name == "runas")?;
@@ -81,7 +83,7 @@ pub fn read(reader: &mut CommandReader, call: &Call) -> Option<Stream> {
         Some((after_subcommand(call.words, subcommand)?, kind, valued, skipped))
     });
     let Some((words, kind, valued, skipped)) = found else { return package_program(reader, call) };
-    let args = Args::leading(&words, valued);
+    let args = Arguments::leading(&words, valued);
     if args.has("--help --version") && args.operands.is_empty() {
         return None;
     }
@@ -91,13 +93,13 @@ pub fn read(reader: &mut CommandReader, call: &Call) -> Option<Stream> {
     if kind == Elevates {
         reader.elevate();
     }
-    let inner = Args::leading(args.after(skipped), valued);
+    let inner = Arguments::leading(args.after(skipped), valued);
     let read_inner = |reader: &mut CommandReader| {
         match kind {
             NewContainer if !args.has("-v --volume --mount --volumes-from --privileged") => {
-                reader.site = Site::Throwaway
+                reader.machine = Machine::Throwaway
             }
-            NewContainer | Remote => reader.site = Site::Remote,
+            NewContainer | Remote => reader.machine = Machine::Remote,
             _ => args.values("-C -D --chdir --dir --cwd --directory").for_each(|folder| change_folder(reader, folder)),
         }
         let script = match call.name {
@@ -124,15 +126,15 @@ pub fn read(reader: &mut CommandReader, call: &Call) -> Option<Stream> {
     Some(if same_shell { read_inner(reader) } else { reader.subshell(read_inner) })
 }
 
-fn after_subcommand(words: &[Word], subcommand: &str) -> Option<Vec<Word>> {
+fn after_subcommand(words: &[ShellWord], subcommand: &str) -> Option<Vec<ShellWord>> {
     subcommand.split_ascii_whitespace().try_fold(words.to_vec(), |words, choices| {
-        let args = Args::leading(&words, GLOBAL_VALUED);
+        let args = Arguments::leading(&words, GLOBAL_VALUED);
         choices.split('|').any(|choice| choice == args.first()).then(|| args.after(1).to_vec())
     })
 }
 
-fn package_program(reader: &mut CommandReader, call: &Call) -> Option<Stream> {
-    let args = listed("pnpm yarn bun", call.name).then(|| Args::leading(call.words, GLOBAL_VALUED))?;
+fn package_program(reader: &mut CommandReader, call: &Invocation) -> Option<Stream> {
+    let args = listed("pnpm yarn bun", call.name).then(|| Arguments::leading(call.words, GLOBAL_VALUED))?;
     let command = args.after(usize::from(args.first() == "run"));
     listed(PACKAGE_PROGRAMS, &command.first()?.text).then(|| {
         reader.may_change();
@@ -140,9 +142,9 @@ fn package_program(reader: &mut CommandReader, call: &Call) -> Option<Stream> {
     })
 }
 
-fn xargs(reader: &mut CommandReader, call: &Call) -> Stream {
+fn xargs(reader: &mut CommandReader, call: &Invocation) -> Stream {
     let valued = "-I -J -n -P -L -d -E -s -a -j --max-args --max-procs --delimiter --arg-file --jobs";
-    let args = Args::leading(call.words, valued);
+    let args = Arguments::leading(call.words, valued);
     let mut parts = args.operands.splitn(2, |word| word.text == ":::");
     let command = parts.next().unwrap_or_default();
     let items = match parts.next() {
@@ -162,17 +164,21 @@ fn xargs(reader: &mut CommandReader, call: &Call) -> Stream {
 }
 
 /// Runs `command` with each item in place of `placeholder`, or with them all at its end.
-pub fn run_on_items(reader: &mut CommandReader, command: &[Word], placeholder: &str, items: &[Word]) -> Stream {
+pub fn run_on_items(
+    reader: &mut CommandReader,
+    command: &[ShellWord],
+    placeholder: &str,
+    items: &[ShellWord],
+) -> Stream {
     if items.is_empty() || placeholder.is_empty() || !command.iter().any(|word| word.text.contains(placeholder)) {
         reader.subshell(|reader| run(reader, &[command, items].concat(), &Stream::Unknown));
         return Stream::Unknown;
     }
     let uses: usize = command.iter().map(|word| word.text.matches(placeholder).count()).sum();
     for item in items {
-        let fill = |word: &Word| match word.text.contains(placeholder) {
-            true => {
-                Word::joined(&[word.clone(), item.clone()], "").with_text(word.text.replace(placeholder, &item.text))
-            }
+        let fill = |word: &ShellWord| match word.text.contains(placeholder) {
+            true => ShellWord::joined(&[word.clone(), item.clone()], "")
+                .with_text(word.text.replace(placeholder, &item.text)),
             false => word.clone(),
         };
         reader.nested(uses * item.text.len() + 1, |reader| {

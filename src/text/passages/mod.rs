@@ -12,15 +12,15 @@ use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 use super::lines::whole_lines;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
+enum BlockKind {
     Heading(HeadingLevel),
     /// A paragraph, a list item or a table's row.
     Prose,
     Code,
 }
 
-struct Block {
-    kind: Kind,
+struct MarkdownBlock {
+    kind: BlockKind,
     /// Its own source, without the lists and code nested in it.
     span: Range<usize>,
     /// Without markup.
@@ -40,11 +40,11 @@ pub fn passages_on_comments(markdown: &str) -> String {
         let below = at + 1..at + 1 + blocks[at + 1..].iter().take_while(|later| block.governs(later)).count();
         let texts_below = || blocks[below.clone()].iter().map(|later| later.text.as_str());
         let is_chosen = match block.kind {
-            Kind::Heading(_) => topic::heads_rules(&block.text, texts_below()),
-            Kind::Prose => {
+            BlockKind::Heading(_) => topic::heads_rules(&block.text, texts_below()),
+            BlockKind::Prose => {
                 topic::gives_rule(&block.text) || !below.is_empty() && topic::heads_rules(&block.text, texts_below())
             }
-            Kind::Code => false,
+            BlockKind::Code => false,
         };
         if is_chosen {
             chosen.extend(introductions(&blocks, at));
@@ -63,26 +63,26 @@ pub fn passages_on_comments(markdown: &str) -> String {
     passages.trim().to_owned()
 }
 
-impl Block {
+impl MarkdownBlock {
     /// Holds only if it also governs every block between the two.
     fn governs(&self, later: &Self) -> bool {
         match (self.kind, later.kind) {
-            (Kind::Heading(level), Kind::Heading(other)) => other > level,
-            (Kind::Heading(_), _) => true,
-            (Kind::Prose, _) if self.depth > 0 => later.depth > self.depth,
-            (Kind::Prose, kind) => {
-                self.text.trim_end().ends_with([':', '：']) && (later.depth > 0 || kind == Kind::Code)
+            (BlockKind::Heading(level), BlockKind::Heading(other)) => other > level,
+            (BlockKind::Heading(_), _) => true,
+            (BlockKind::Prose, _) if self.depth > 0 => later.depth > self.depth,
+            (BlockKind::Prose, kind) => {
+                self.text.trim_end().ends_with([':', '：']) && (later.depth > 0 || kind == BlockKind::Code)
             }
-            (Kind::Code, _) => false,
+            (BlockKind::Code, _) => false,
         }
     }
 }
 
 /// The blocks that govern the one `at`, up to the nearest heading. "Never:" turns the meaning of what it lists.
-fn introductions(blocks: &[Block], at: usize) -> Vec<usize> {
+fn introductions(blocks: &[MarkdownBlock], at: usize) -> Vec<usize> {
     let mut found = Vec::new();
     for earlier in (0..at).rev() {
-        if matches!(blocks[found.last().copied().unwrap_or(at)].kind, Kind::Heading(_)) {
+        if matches!(blocks[found.last().copied().unwrap_or(at)].kind, BlockKind::Heading(_)) {
             break;
         }
         if blocks[earlier + 1..=at].iter().all(|later| blocks[earlier].governs(later)) {
@@ -92,8 +92,8 @@ fn introductions(blocks: &[Block], at: usize) -> Vec<usize> {
     found
 }
 
-fn blocks(markdown: &str) -> Vec<Block> {
-    let mut blocks: Vec<Block> = Vec::new();
+fn blocks(markdown: &str) -> Vec<MarkdownBlock> {
+    let mut blocks: Vec<MarkdownBlock> = Vec::new();
     let (mut lists, mut opening) = (0, None);
     let options = Options::ENABLE_TABLES | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
     for (event, span) in Parser::new_ext(markdown, options).into_offset_iter() {
@@ -109,16 +109,16 @@ fn blocks(markdown: &str) -> Vec<Block> {
             Event::Start(Tag::CodeBlock(_) | Tag::MetadataBlock(_)) => {
                 // Code in a list item belongs to that item.
                 let depth = if lists > 0 { lists + 1 } else { 0 };
-                blocks.push(Block { kind: Kind::Code, span, text: String::new(), depth });
+                blocks.push(MarkdownBlock { kind: BlockKind::Code, span, text: String::new(), depth });
                 opening = None;
                 continue;
             }
             Event::Start(Tag::Heading { level, .. }) => {
-                opening = Some(Kind::Heading(level));
+                opening = Some(BlockKind::Heading(level));
                 continue;
             }
             Event::Start(Tag::Paragraph | Tag::Item | Tag::TableHead | Tag::TableRow | Tag::HtmlBlock) => {
-                opening = Some(Kind::Prose);
+                opening = Some(BlockKind::Prose);
                 continue;
             }
             Event::Text(text) | Event::Html(text) => text.to_string(),
@@ -127,9 +127,9 @@ fn blocks(markdown: &str) -> Vec<Block> {
             _ => continue,
         };
         if let Some(kind) = opening.take() {
-            blocks.push(Block { kind, span: span.clone(), text: String::new(), depth: lists });
+            blocks.push(MarkdownBlock { kind, span: span.clone(), text: String::new(), depth: lists });
         }
-        if let Some(block) = blocks.last_mut().filter(|block| block.kind != Kind::Code) {
+        if let Some(block) = blocks.last_mut().filter(|block| block.kind != BlockKind::Code) {
             block.text += &text;
             block.span.end = block.span.end.max(span.end);
         }

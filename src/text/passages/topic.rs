@@ -40,7 +40,7 @@ const VERBS: &str = "add write include use keep preserve remove delete strip avo
 const ORDERS: &str =
     "must should shall always only require need follow ensure update document style convention format all every";
 
-const MOST_HEADING_WORDS: usize = 6;
+const MAX_HEADING_WORDS: usize = 6;
 /// How far before the word a verb can stand, as in "do not add any new comments".
 const VERB_REACH: usize = 3;
 /// Farther off, a word is about something else in the sentence.
@@ -70,7 +70,7 @@ pub fn gives_rule(text: &str) -> bool {
 /// Whether all that stands `below` a short `title` is about comments in code.
 pub fn heads_rules<'a>(title: &str, below: impl Iterator<Item = &'a str>) -> bool {
     let words = words_by_sentence(title).concat();
-    if words.len() > MOST_HEADING_WORDS || !may_name_comments(title) {
+    if words.len() > MAX_HEADING_WORDS || !may_name_comments(title) {
         return gives_rule(title);
     }
     if !title.is_ascii() && gives_rule(title) || words.iter().any(|word| is_in(word, CODE_COMMENTS)) {

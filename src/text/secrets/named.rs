@@ -34,7 +34,7 @@ const ENDINGS: &[&str] = &[
 const JOINING_WORDS: &[&str] =
     &["or", "is", "by", "value", "default", "unwrap_or", "orelse", "getorelse", "b", "br", "f", "r", "u", "l"];
 const TYPE_NAMES: &[&str] = &["string", "secretstr", "number", "boolean", "unknown", "object", "undefined"];
-const MOST_CHARS_READ: usize = 400;
+const MAX_CHARS_READ: usize = 400;
 const QUOTES: [char; 3] = ['"', '\'', '`'];
 
 fn is_secret_name(word: &str) -> bool {
@@ -62,8 +62,8 @@ pub fn value_after(text: &str, name: Range<usize>) -> Option<Range<usize>> {
     if !matches!(word, "Bearer" | "Basic") && !is_secret_name(word) {
         return None;
     }
-    let after = first_chars(&text[name.end..], MOST_CHARS_READ);
-    let before = &text[text.floor_char_boundary(name.start.saturating_sub(MOST_CHARS_READ))..name.start];
+    let after = first_chars(&text[name.end..], MAX_CHARS_READ);
+    let before = &text[text.floor_char_boundary(name.start.saturating_sub(MAX_CHARS_READ))..name.start];
     let named = Named {
         lead: before.rsplit('\n').next().unwrap_or(before),
         name: word,
