@@ -107,6 +107,12 @@ impl CommandReader {
         }
     }
 
+    /// For a flag that deletes in passing, which is easy to overlook. Even one file counts as a loss.
+    pub fn remove_by_flag(&mut self, file: &ShellWord) {
+        self.touch(Access::Delete, file, true);
+        self.wipe(file);
+    }
+
     /// For commands whose purpose is that `file` cannot be recovered.
     pub fn wipe(&mut self, file: &ShellWord) {
         let target = self.locate(file);

@@ -72,7 +72,7 @@ pub enum Stream {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Provenance {
     File(String),
-    /// What version control holds of this file or folder.
+    /// From version control, so without any uncommitted change.
     StoredVersion(String),
     UncommittedDiff {
         reversed: bool,

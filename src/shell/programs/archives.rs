@@ -19,7 +19,7 @@ pub fn read(reader: &mut CommandReader, call: &Invocation) -> Option<Stream> {
         }
         _ => return None,
     };
-    args.iter().skip(packed_from).filter(|_| removes).for_each(|file| reader.remove(file, true));
+    args.iter().skip(packed_from).filter(|_| removes).for_each(|file| reader.remove_by_flag(file));
     Some(Stream::Unknown)
 }
 
@@ -35,7 +35,7 @@ fn tar(reader: &mut CommandReader, call: &Invocation) -> Option<Stream> {
         |file: &ShellWord| if file.text.starts_with(['/', '~']) { file.clone() } else { folder.child(file) };
     if args.has("--remove-files") {
         let files = if args.has("-T --files-from") { call.input.items() } else { args.operands.clone() };
-        files.iter().for_each(|file| reader.remove(&in_folder(file), true));
+        files.iter().for_each(|file| reader.remove_by_flag(&in_folder(file)));
     }
     if args.has("-x --extract --get") && !args.has("-O --to-stdout -k --keep-old-files --skip-old-files") {
         let is_stored_tree = call.input.provenance().contains(&Provenance::StoredVersion(reader.locate(&folder).path));

@@ -81,6 +81,9 @@ pub fn read(reader: &mut CommandReader, call: &Invocation) -> Option<Stream> {
             });
             remove_all(reader, &patterns.collect::<Vec<_>>(), recursive);
         }
+        "venv" | "virtualenv" if call.mentions("--clear") => {
+            remove_all(reader, &call.args("-p --python --prompt").operands, true);
+        }
         "rmdir" => each(reader, Access::Delete, &call.args("").operands, false),
         "trash" | "trash-put" => each(reader, Access::Delete, &call.args("").operands, true),
         "shred" | "srm" | "wipe" => {
@@ -196,7 +199,7 @@ fn rsync(reader: &mut CommandReader, call: &Invocation) {
         }
     }
     if call.mentions("--remove-source-files --remove-sent-files") {
-        sources.iter().for_each(|source| reader.remove(source, true));
+        sources.iter().for_each(|source| reader.remove_by_flag(source));
     }
     if remote.is_none() {
         let contents =

@@ -25,6 +25,10 @@ pub fn read(reader: &mut CommandReader, call: &Invocation) -> Option<Stream> {
             reader.danger(HISTORY);
             return Some(Stream::Unknown);
         }
+        "hg" | "sl" | "svn" | "jj" if call.texts().next() == Some("diff") && !call.mentions("-r -c --from") => {
+            let reversed = call.mentions("--reverse");
+            return Some(Stream::MadeFrom(vec![Provenance::UncommittedDiff { reversed }]));
+        }
         _ => return None,
     };
     if global.first() == "rev-parse" && call.mentions("--show-toplevel") {

@@ -46,6 +46,9 @@ pub fn read(reader: &mut CommandReader, call: &Invocation) -> Option<Stream> {
         read_code(reader, &code.text);
     } else if args.has("-m") || listed("manage.py artisan console", args.operands.first()?.base_name()) {
         return Some(run(reader, &args.operands, call.input));
+    } else if language == "bun" {
+        // It is a package manager too.
+        return None;
     }
     Some(Stream::Unknown)
 }

@@ -24,7 +24,7 @@ use super::reader::{CommandReader, Machine, SimpleCommand, Syntax};
 use super::word::{Provenance, ShellWord, Stream, listed};
 
 const SYSTEM_BIN_FOLDERS: &str = "/bin /usr/bin /usr/local/bin /opt/homebrew/bin";
-const TEXT_FILTERS: &str = "sort uniq cut shuf rev fmt fold expand column paste iconv perl";
+const TEXT_FILTERS: &str = "sort uniq cut shuf rev fmt fold expand column paste comm join iconv perl";
 /// GNU tools as Homebrew names them.
 const PREFIXED_TOOLS: &str = "grm gsed gfind gxargs gmv gcp gdd gshred gtruncate gtimeout gchmod gchown";
 

@@ -98,6 +98,7 @@ const DESTRUCTIVE: &[(&str, &str, &str)] = &[
     ("pulumi", "stack rm", "infrastructure state"),
     ("aws", "s3 rm|rb", OBJECTS),
     ("aws", "s3 sync --delete", OBJECTS),
+    ("aws", "s3 mv --recursive", OBJECTS),
     ("aws", "* delete-*|terminate-*|purge-*|batch-delete-*|deregister-*|schedule-key-deletion|close-account", CLOUD),
     (
         "gcloud az doctl oci ibmcloud linode-cli hcloud scw openstack",
@@ -133,6 +134,7 @@ const DESTRUCTIVE: &[(&str, &str, &str)] = &[
     ("dvc", "destroy|gc", OBJECTS),
     ("dvc", "checkout|pull -f|--force", UNCOMMITTED),
     ("fdupes jdupes", "-d|--delete", "duplicate files"),
+    ("shadcn", "add -o", "the components that are already there"),
     ("rdfind", "-deleteduplicates", "duplicate files"),
     ("robocopy", ".. /mir|/purge|/mov|/move", "the files that one side lacks, or the source"),
     ("crontab", "-r", "every scheduled job"),
@@ -162,14 +164,14 @@ fn scaffolds_over_files(reader: &CommandReader, call: &Invocation) -> bool {
     let is_declined = |text: &str| text.ends_with("=false") || listed("ignore --overwrite=ignore", text);
     let overwrites =
         has_flag(call, "--overwrite|--overwrite-if-exists|--force-overwrite") && !call.texts().any(is_declined);
-    let is_forced = has_flag(call, "-f|--force");
+    let is_forced = has_flag(call, if call.name == "dotnet" { "--force" } else { "-f|--force" });
     if !overwrites && !is_forced {
         return false;
     }
     let is_scaffolder = call.name.starts_with("create-")
         || listed(SCAFFOLDERS, call.name)
         || listed("npm pnpm yarn bun", call.name) && fits(call, "create|init *");
-    let scaffolds = fits(call, ".. create|new|init|generate|g|scaffold|add");
+    let scaffolds = fits(call, ".. create|new|init|generate|g|scaffold|add") && !call.mentions("install");
     let is_scratch = |word: &ShellWord| word.text.contains('/') && reader.layout.is_disposable(&reader.locate(word));
     (is_scaffolder || scaffolds && (overwrites || listed(FRAMEWORKS, call.name)))
         && !call.words.iter().any(is_scratch)
