@@ -7,18 +7,18 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
-const MOST_OUTPUT_BYTES: u64 = 16 << 20;
+const MAX_OUTPUT_BYTES: u64 = 16 << 20;
 const DRAIN_TIME: Duration = Duration::from_millis(500);
 
 #[derive(Debug)]
-pub struct Finished {
+pub struct Finished<Output = String> {
     /// `None` when the deadline ended it.
     pub status: Option<ExitStatus>,
-    pub stdout: String,
+    pub stdout: Output,
     pub stderr: String,
 }
 
-impl Finished {
+impl<Output> Finished<Output> {
     pub fn succeeded(&self) -> bool {
         self.status.is_some_and(|status| status.success())
     }
@@ -26,20 +26,32 @@ impl Finished {
 
 /// Gives `input` to the child on standard input. Nothing that it started outlives this call.
 pub fn run(command: &mut Command, input: &str, deadline: Instant) -> io::Result<Finished> {
+    let Finished { status, stdout, stderr } = run_for_bytes(command, input, Some(deadline))?;
+    Ok(Finished { status, stdout: String::from_utf8_lossy(&stdout).into_owned(), stderr })
+}
+
+/// Without a deadline, the child stays in our group, where it can ask for a password, and may print any amount.
+pub fn run_for_bytes(command: &mut Command, input: &str, deadline: Option<Instant>) -> io::Result<Finished<Vec<u8>>> {
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    group::lead_own(command);
+    if deadline.is_some() {
+        group::lead_own(command);
+    }
     let mut child = command.spawn()?;
-    let watchdog = group::Watchdog::over(&child);
-    if let Some(mut stdin) = child.stdin.take() {
+    let watchdog = deadline.map(|_| group::Watchdog::over(&child));
+    if let Some(mut stdin) = child.stdin.take().filter(|_| !input.is_empty()) {
         let input = input.to_owned();
         std::thread::spawn(move || stdin.write_all(input.as_bytes()));
     }
-    let (stdout, stderr) = (collect(child.stdout.take()), collect(child.stderr.take()));
-    let status = wait_until(&mut child, deadline);
-    group::end(&mut child);
-    let _ = child.wait();
-    drop(watchdog);
-    Ok(Finished { status: status?, stdout: drain(&stdout), stderr: drain(&stderr) })
+    let (status, stdout, stderr) = if let Some(deadline) = deadline {
+        let (stdout, stderr) = (collect(child.stdout.take()), collect(child.stderr.take()));
+        let status = end_by(&mut child, deadline);
+        drop(watchdog);
+        (status?, drain(&stdout), drain(&stderr))
+    } else {
+        let output = child.wait_with_output()?;
+        (Some(output.status), output.stdout, output.stderr)
+    };
+    Ok(Finished { status, stdout, stderr: String::from_utf8_lossy(&stderr).into_owned() })
 }
 
 /// The first line of output that `read` takes, from a server that would stop at the end of its input.
@@ -59,22 +71,21 @@ pub fn ask<T>(command: &mut Command, input: &str, deadline: Instant, read: impl 
         }
     });
     drop(child.stdin.take());
-    let _ = wait_until(&mut child, Instant::now() + DRAIN_TIME);
-    group::end(&mut child);
-    let _ = child.wait();
+    let _ = end_by(&mut child, Instant::now() + DRAIN_TIME);
     drop(watchdog);
     answer
 }
 
-/// Polls, because a SIGCHLD handler would replace the one of the host whose process we run in.
-fn wait_until(child: &mut Child, deadline: Instant) -> io::Result<Option<ExitStatus>> {
-    loop {
-        let status = child.try_wait()?;
-        if status.is_some() || Instant::now() >= deadline {
-            return Ok(status);
-        }
+/// Waits for the child until `deadline`, and then ends its group.
+fn end_by(child: &mut Child, deadline: Instant) -> io::Result<Option<ExitStatus>> {
+    // A SIGCHLD handler would replace the one of the host whose process we run in.
+    while matches!(child.try_wait(), Ok(None)) && Instant::now() < deadline {
         std::thread::sleep(Duration::from_millis(4));
     }
+    let status = child.try_wait();
+    group::end(child);
+    let _ = child.wait();
+    status
 }
 
 fn collect(pipe: Option<impl Read + Send + 'static>) -> Receiver<Vec<u8>> {
@@ -84,7 +95,7 @@ fn collect(pipe: Option<impl Read + Send + 'static>) -> Receiver<Vec<u8>> {
             let (mut buffer, mut total) = ([0; 8192], 0);
             while let Ok(length @ 1..) = pipe.read(&mut buffer) {
                 total += length as u64;
-                if total <= MOST_OUTPUT_BYTES && sender.send(buffer[..length].to_vec()).is_err() {
+                if total <= MAX_OUTPUT_BYTES && sender.send(buffer[..length].to_vec()).is_err() {
                     break;
                 }
             }
@@ -94,13 +105,9 @@ fn collect(pipe: Option<impl Read + Send + 'static>) -> Receiver<Vec<u8>> {
 }
 
 /// A daemon that left the group can hold the pipe open for ever, so the wait for its end is bounded.
-fn drain(chunks: &Receiver<Vec<u8>>) -> String {
+fn drain(chunks: &Receiver<Vec<u8>>) -> Vec<u8> {
     let until = Instant::now() + DRAIN_TIME;
-    let bytes: Vec<u8> =
-        std::iter::from_fn(|| chunks.recv_timeout(until.saturating_duration_since(Instant::now())).ok())
-            .flatten()
-            .collect();
-    String::from_utf8_lossy(&bytes).into_owned()
+    std::iter::from_fn(|| chunks.recv_timeout(until.saturating_duration_since(Instant::now())).ok()).flatten().collect()
 }
 
 #[cfg(unix)]

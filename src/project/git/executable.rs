@@ -1,46 +1,37 @@
 //! Reading a repository with the `git` executable, by plumbing commands that never refresh the index.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output, Stdio};
+use std::process::Command;
 use std::time::Instant;
 
 use super::{Changed, RepositoryAccess, Side};
 use crate::system::failure::{Failure, Result};
-use crate::system::{paths, process};
+use crate::system::paths;
+use crate::system::process::{self, Finished};
 
 pub struct Executable {
     root: PathBuf,
     /// Where the user ran us, to which paths in git's variables are relative.
     started_in: PathBuf,
+    /// With one, git may fetch nothing either, or a partial clone would download its whole history.
+    deadline: Option<Instant>,
 }
 
 pub fn is_installed() -> bool {
     std::env::var_os("PATH").is_none() || which::which("git").is_ok()
 }
 
-fn command(folder: &Path, args: &[&str]) -> Command {
-    let mut git = Command::new("git");
-    // A repository's settings can name a program as its file monitor, which reading the index would run.
-    git.args(["-c", "core.quotePath=false", "-c", "core.fsmonitor=false"]).args(args).current_dir(folder);
-    git.env("GIT_OPTIONAL_LOCKS", "0").env("GIT_TERMINAL_PROMPT", "0").env("LC_ALL", "C");
-    git
-}
-
-/// What git has printed by `deadline`, for evidence that we can do without. Forbids every protocol, or a partial
-/// clone would download its whole history.
+/// What git has printed by `deadline`, for evidence that we can do without.
 pub fn run_offline(folder: &Path, args: &[&str], input: &str, deadline: Instant) -> String {
-    if Instant::now() >= deadline {
-        return String::new();
-    }
-    let mut git = command(folder, args);
-    git.env("GIT_NO_LAZY_FETCH", "1").env("GIT_ALLOW_PROTOCOL", "none");
-    process::run(&mut git, input, deadline).map(|finished| finished.stdout).unwrap_or_default()
+    let started_in = std::env::current_dir().unwrap_or_default();
+    let git = Executable { deadline: Some(deadline), ..Executable::new(folder, &started_in) };
+    let finished = (Instant::now() < deadline).then(|| git.run(args, input).ok()).flatten();
+    finished.map(|finished| String::from_utf8_lossy(&finished.stdout).into_owned()).unwrap_or_default()
 }
 
 impl Executable {
     pub fn new(root: &Path, started_in: &Path) -> Self {
-        Self { root: root.to_owned(), started_in: started_in.to_owned() }
+        Self { root: root.to_owned(), started_in: started_in.to_owned(), deadline: None }
     }
 
     pub fn root_of(folder: &Path) -> Result<PathBuf> {
@@ -55,30 +46,27 @@ impl Executable {
         }
     }
 
-    fn run(&self, args: &[&str], input: &str) -> Result<Output> {
-        let mut git = command(&self.root, args);
+    fn run(&self, args: &[&str], input: &str) -> Result<Finished<Vec<u8>>> {
+        let mut git = Command::new("git");
+        // A repository's settings can name a program as its file monitor, which reading the index would run.
+        git.args(["-c", "core.quotePath=false", "-c", "core.fsmonitor=false"]).args(args).current_dir(&self.root);
+        git.env("GIT_OPTIONAL_LOCKS", "0").env("GIT_TERMINAL_PROMPT", "0").env("LC_ALL", "C");
         for name in ["GIT_DIR", "GIT_WORK_TREE"] {
             git.envs(paths::variable(name).map(|path| (name, self.started_in.join(path))));
         }
-        let failed = |error| {
+        if self.deadline.is_some() {
+            git.env("GIT_NO_LAZY_FETCH", "1").env("GIT_ALLOW_PROTOCOL", "none");
+        }
+        process::run_for_bytes(&mut git, input, self.deadline).map_err(|error| {
             Failure::new(format!("cannot run git: {error}"))
                 .help("this repository needs the git executable; install it")
-        };
-        let mut child =
-            git.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().map_err(failed)?;
-        let stdin = child.stdin.take().filter(|_| !input.is_empty());
-        std::thread::scope(|scope| {
-            if let Some(mut stdin) = stdin {
-                scope.spawn(move || stdin.write_all(input.as_bytes()));
-            }
-            child.wait_with_output().map_err(failed)
         })
     }
 
     fn bytes(&self, args: &[&str], input: &str) -> Result<Vec<u8>> {
-        let output = self.run(args, input)?;
-        let cause = || format!("git {}: {}", args[0], String::from_utf8_lossy(&output.stderr).trim());
-        if output.status.success() { Ok(output.stdout) } else { Err(Failure::new(cause())) }
+        let finished = self.run(args, input)?;
+        let cause = format!("git {}: {}", args[0], finished.stderr.trim());
+        if finished.succeeded() { Ok(finished.stdout) } else { Err(Failure::new(cause)) }
     }
 
     fn text(&self, args: &[&str]) -> Result<String> {
@@ -87,7 +75,7 @@ impl Executable {
 
     fn id_if_any(&self, args: &[&str]) -> Result<Option<String>> {
         let output = self.run(args, "")?;
-        Ok(output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned()))
+        Ok(output.succeeded().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned()))
     }
 }
 
