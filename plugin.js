@@ -1,19 +1,24 @@
+/** @import { Plugin, SdkRequest, ToolEvent } from "./native/binding.cjs" */
+/** @import { Api, Version1Hooks, Version1Input, Version2Host } from "./opencode.js" */
 import { loadAddon } from "./native.js";
 
 const NAME = "comment-judge";
 
+/** @returns {typeof Plugin} */
+const pluginClass = () => loadAddon().Plugin;
+
 /**
- * Lets Rust call opencode's interface by a path such as `session.get`.
- * @param {any} api
- * @param {(result: any) => unknown} unwrap
- * @returns {(request: { method: string, args: object, quiet?: boolean }) => Promise<unknown>}
+ * Lets Rust call opencode's interface. A method that it lacks answers nothing.
+ * @template Result
+ * @param {Api<Result>} api
+ * @param {(result: Result) => unknown} unwrap
+ * @returns {(request: SdkRequest) => Promise<unknown>}
  */
 function lend(api, unwrap) {
   return async ({ method, args, quiet }) => {
     const [group, name] = method.split(".");
     try {
-      const member = api[group];
-      return member?.[name] && unwrap(await member[name](args));
+      return api[group]?.[name] && unwrap(await api[group][name](args));
     } catch (error) {
       if (!quiet) throw error;
     }
@@ -22,10 +27,11 @@ function lend(api, unwrap) {
 
 /**
  * A hook that breaks down must not fail the agent's call.
- * @param {any} plugin
+ * @template Result
+ * @param {Plugin} plugin
  * @param {string} session
- * @param {() => Promise<any>} work
- * @returns {Promise<any>}
+ * @param {() => Promise<Result>} work
+ * @returns {Promise<Result | undefined>}
  */
 async function safely(plugin, session, work) {
   try {
@@ -36,36 +42,32 @@ async function safely(plugin, session, work) {
 }
 
 /**
- * @param {any} plugin
- * @param {{ session: string, id?: string, tool: string, input: any }} call
+ * @param {Plugin} plugin
+ * @param {ToolEvent} call
  * @returns {Promise<void>}
  */
 async function amendOrReject(plugin, call) {
-  let decision;
-  try {
-    decision = await plugin.before(call);
-  } catch (error) {
-    decision = await plugin.unreadableCall(call.session, String(error));
-  }
-  if (decision.reject) throw new Error(decision.reject);
-  if (decision.input) Object.assign(call.input, decision.input);
+  const decide = async () => plugin.before(call);
+  const { reject, input } = await decide().catch((error) => plugin.unreadableCall(call.sessionID, String(error)));
+  if (reject) throw new Error(reject);
+  if (call.input) Object.assign(call.input, input);
 }
 
 /**
  * opencode 1.
- * @param {{ client: any, directory: string }} input
- * @param {Record<string, unknown>} [options]
- * @returns {Promise<Record<string, unknown>>}
+ * @param {Version1Input} input
+ * @param {object} [options]
+ * @returns {Promise<Partial<Version1Hooks>>}
  */
 async function server({ client, directory }, options) {
   const sdk = lend(client, ({ data, error }) => {
     if (error) throw new Error(error.data?.message ?? JSON.stringify(error));
     return data;
   });
-  /** @type {any} */
+  /** @type {Plugin} */
   let plugin;
   try {
-    plugin = loadAddon().Plugin.forVersion1(sdk, directory, options);
+    plugin = pluginClass().forVersion1(sdk, directory, options);
   } catch (error) {
     const message = `${NAME} is off, because its addon did not load: ${/** @type {Error} */ (error).message}`;
     void sdk({ method: "app.log", args: { body: { service: NAME, level: "warn", message } }, quiet: true });
@@ -73,111 +75,98 @@ async function server({ client, directory }, options) {
     return {};
   }
 
-  /** @type {Record<string, (input: any, output: any) => Promise<void>>} */
-  const hooks = {
+  /** @type {Version1Hooks["tool"]} */
+  const tool = {};
+  for (const { name, description, args } of plugin.tools())
+    tool[name] = { description, args, execute: (values, { sessionID }) => plugin.runTool(sessionID, name, values) };
+  return {
+    tool,
     config: async (config) => {
       const { agent, command } = plugin.configure(config.small_model);
       config.agent = { ...agent, ...config.agent };
       config.command = { ...command, ...config.command };
     },
     event: async ({ event: { type, properties: about } }) => {
-      if (type.startsWith("session."))
-        plugin.event(type, about.sessionID ?? about.info?.id, about.status?.type ?? about.error?.name);
+      if (type.startsWith("session.")) plugin.event(type, about.sessionID, about.status?.type ?? about.error?.name);
     },
     dispose: () => plugin.dispose(),
-    "chat.message": ({ sessionID, model }, { message, parts }) =>
+    "chat.message": ({ sessionID }, { message, parts }) =>
       safely(plugin, sessionID, async () => {
-        plugin.noteSelection(sessionID, message?.model ?? model, message?.agent);
-        const { note, reply } = await plugin.prompt(sessionID, parts ?? []);
-        const part = { sessionID, messageID: message?.id, type: "text" };
-        if (reply) parts.push({ ...part, id: `${parts.at(-1).id}_reply`, text: reply, ignored: true });
-        if (note) parts.push({ ...part, id: `${parts.at(-1).id}_note`, text: note, synthetic: true });
+        plugin.noteSelection(sessionID, message?.model, message?.agent);
+        for (const part of await plugin.prompt(sessionID, parts))
+          parts.push({ ...part, sessionID, messageID: message?.id });
       }),
     "experimental.chat.system.transform": async ({ sessionID }, { system }) => {
-      const instructions = sessionID && plugin.judgeInstructions(sessionID);
+      const [instructions, briefing] = [plugin.judgeInstructions(sessionID), plugin.briefing(sessionID)];
       if (instructions) system.splice(0, system.length, instructions);
-      const briefing = sessionID && plugin.briefing(sessionID);
       if (briefing) system.push([system.pop(), briefing].join("\n\n"));
     },
     "experimental.chat.messages.transform": async (_, { messages }) => {
       for (const message of messages)
-        message.parts = message.parts.filter((/** @type {any} */ part) => !(part.ignored && plugin.isMark(part.id)));
+        message.parts = message.parts.filter(({ ignored, id }) => !(ignored && plugin.isMark(id)));
     },
-    "tool.execute.before": ({ sessionID: session, callID: id, tool }, { args: input }) =>
-      amendOrReject(plugin, { session, id, tool, input }),
-    "tool.execute.after": async ({ sessionID: session, callID: id, tool, args: input }, output) => {
-      const note = await safely(plugin, session, () => plugin.after({ session, id, tool, input }));
-      if (!note) return;
-      if (Array.isArray(output.content)) output.content.push({ type: "text", text: note });
-      else output.output = `${output.output ?? ""}${note}`;
+    "tool.execute.before": (call, { args }) => amendOrReject(plugin, { ...call, id: call.callID, input: args }),
+    "tool.execute.after": async (call, output) => {
+      const text = await safely(plugin, call.sessionID, () =>
+        plugin.after({ ...call, id: call.callID, input: call.args }),
+      );
+      if (!text) return;
+      if (Array.isArray(output.content)) output.content.push({ type: "text", text });
+      else output.output = `${output.output ?? ""}${text}`;
     },
   };
-  const tools = plugin.tools().map((/** @type {any} */ { name, description, args }) => {
-    /** @type {(values: object, context: { sessionID: string }) => Promise<string>} */
-    const execute = (values, { sessionID }) => plugin.runTool(sessionID, name, values);
-    return [name, { description, args, execute }];
-  });
-  return { ...hooks, tool: Object.fromEntries(tools) };
 }
 
 /**
  * opencode 2, which calls it once for each project, and itself reports an addon that does not load.
- * @param {any} host
+ * @param {Version2Host & Api<unknown>} host
  * @returns {Promise<() => Promise<void>>}
  */
 async function setup(host) {
   const [sdk, isService] = [lend(host, (result) => result), process.argv.includes("--service")];
-  const plugin = loadAddon().Plugin.forVersion2(sdk, host.location.directory, host.options, isService);
+  const plugin = pluginClass().forVersion2(sdk, host.location.directory, host.options, isService);
 
-  /** @type {Record<string, (event: any) => unknown>} */
-  const sessionHooks = {
-    prompt: ({ sessionID, prompt }) =>
-      safely(plugin, sessionID, async () => {
-        const { note: text } = await plugin.prompt(sessionID, [{ type: "text", text: prompt.text }]);
-        if (text) await host.session.synthetic({ sessionID, text, description: NAME, resume: false });
-      }),
-    context: (request) => {
-      plugin.noteSelection(request.sessionID, request.model, request.agent);
-      request.messages = request.messages.filter((/** @type {any} */ { content }) => !plugin.isMark(content[0]?.text));
-      const text = plugin.judgeInstructions(request.sessionID);
-      if (text) Object.assign(request, { system: [{ type: "text", text }], tools: {} });
-      const briefing = plugin.briefing(request.sessionID);
-      if (briefing) request.system.push({ type: "text", text: briefing });
-    },
-    "experimental.idle": ({ sessionID }) => safely(plugin, sessionID, () => plugin.finishing(sessionID)),
-  };
-  /** @type {Record<string, (event: any) => unknown>} */
-  const toolHooks = {
-    "execute.before": ({ sessionID: session, id, tool, input }) => amendOrReject(plugin, { session, id, tool, input }),
-    "execute.after": async (event) => {
-      const { sessionID: session, id, tool, input, status, result, error } = event;
-      const text = await safely(plugin, session, () => plugin.after({ session, id, tool, input, status }));
-      if (!text) return;
-      if (status === "error") error.message += text;
-      else if (Array.isArray(result.content)) result.content = [...result.content, { type: "text", text }];
-      else result.content = `${result.content ?? ""}${text}`;
-    },
-  };
-  for (const [name, hook] of Object.entries(sessionHooks)) await host.session.hook(name, hook);
-  for (const [name, hook] of Object.entries(toolHooks)) await host.tool.hook(name, hook);
-
-  await host.tool.transform((/** @type {any} */ tools) => {
-    for (const { name, description, args: properties } of plugin.tools()) {
-      /** @type {(values: object, context: { sessionID: string }) => Promise<object>} */
-      const execute = async (values, { sessionID }) => ({ content: await plugin.runTool(sessionID, name, values) });
-      tools.add({ name, description, input: { type: "object", properties }, options: { codemode: false }, execute });
-    }
+  await host.session.hook("prompt", ({ sessionID, prompt: { text } }) =>
+    safely(plugin, sessionID, () => plugin.prompt(sessionID, [{ type: "text", text }])),
+  );
+  await host.session.hook("context", (request) => {
+    plugin.noteSelection(request.sessionID, request.model, request.agent);
+    request.messages = request.messages.filter(({ content }) => !plugin.isMark(content[0]?.text));
+    const [instructions, briefing] = [plugin.judgeInstructions(request.sessionID), plugin.briefing(request.sessionID)];
+    if (instructions) Object.assign(request, { system: [{ type: "text", text: instructions }], tools: {} });
+    if (briefing) request.system.push({ type: "text", text: briefing });
   });
-  await host.command.transform((/** @type {any} */ commands) => {
-    for (const { name, description, template, needsAgent } of plugin.commands()) {
-      /** @type {(invocation: any) => Promise<void>} */
-      const execute = async ({ sessionID, prompt, delivery }) => {
-        const text = template.split("$ARGUMENTS").join(prompt.text);
-        if (needsAgent) await host.session.prompt({ sessionID, delivery, text });
-        else await plugin.prompt(sessionID, [{ type: "text", text }]);
-      };
-      commands.add({ name, description, execute });
-    }
+  await host.session.hook("experimental.idle", ({ sessionID }) =>
+    safely(plugin, sessionID, () => plugin.finishing(sessionID)),
+  );
+  await host.tool.hook("execute.before", (call) => amendOrReject(plugin, call));
+  await host.tool.hook("execute.after", async (call) => {
+    const text = await safely(plugin, call.sessionID, () => plugin.after(call));
+    if (!text) return;
+    if (call.status === "error") call.error.message += text;
+    else if (Array.isArray(call.result.content)) call.result.content = [...call.result.content, { type: "text", text }];
+    else call.result.content = `${call.result.content ?? ""}${text}`;
+  });
+  await host.tool.transform((tools) => {
+    for (const { name, description, args: properties } of plugin.tools())
+      tools.add({
+        name,
+        description,
+        input: { type: "object", properties },
+        options: { codemode: false },
+        execute: async (values, { sessionID }) => ({ content: await plugin.runTool(sessionID, name, values) }),
+      });
+  });
+  await host.command.transform((commands) => {
+    for (const [name, { description }] of Object.entries(plugin.commands()))
+      commands.add({
+        name,
+        description,
+        execute: async ({ sessionID, prompt, delivery }) => {
+          const text = await plugin.runCommand(sessionID, name, prompt.text);
+          if (text) await host.session.prompt({ sessionID, delivery, text });
+        },
+      });
   });
 
   const subscription = new AbortController();

@@ -144,7 +144,8 @@ test("doctor names the opencode that it finds, and fails on one in which the plu
     ["1.19.5", 0, /ok: opencode 1\.19\.5 can load/],
     ["opencode v2.2.5", 0, /ok: opencode 2\.2\.5 can load/],
     ["0.5.29", 1, /error: opencode 0\.5\.29 is too old/],
-    ["1.14.48", 1, /error: opencode 1\.14\.48 is too old/],
+    ["1.19.4", 1, /error: opencode 1\.19\.4 is too old/],
+    ["opencode v2.1.4", 1, /error: opencode 2\.1\.4 is too old/],
     ["opencode v3.0.0-beta.1", 1, /error: opencode 3\.0\.0 is newer .*upgrade comment-judge/],
     ["Segmentation fault", 1, /error: .*does not say its version/],
   ]) {

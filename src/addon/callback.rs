@@ -3,8 +3,9 @@
 use std::time::Instant;
 
 use napi::Status;
-use napi::bindgen_prelude::Promise;
+use napi::bindgen_prelude::{Promise, ToNapiValue};
 use napi::threadsafe_function::{ThreadsafeFunction, ThreadsafeFunctionCallMode};
+use napi_derive::napi;
 use serde_json::{Value, json};
 
 use crate::hosts::opencode::Sdk;
@@ -13,22 +14,19 @@ use crate::models::{self, Model, Reply, Request};
 use crate::syntax::Comment;
 use crate::system::failure::{Failure, Result};
 
-/// Takes one JSON value and promises another. It is weak, so it keeps no process from exiting.
-pub type Function = ThreadsafeFunction<Value, Promise<Option<Value>>, Value, Status, false, true>;
+/// Takes one argument and promises a JSON value. It is weak, so it keeps no process from exiting.
+pub type Function<Argument = Value> =
+    ThreadsafeFunction<Argument, Promise<Option<Value>>, Argument, Status, false, true>;
 
-pub struct Callback(pub Function);
+pub struct Callback<Argument: ToNapiValue + 'static = Value>(pub Function<Argument>);
 
-impl Callback {
-    pub fn call(&self, argument: Value, deadline: Instant) -> Result<Value> {
+impl<Argument: ToNapiValue> Callback<Argument> {
+    pub fn call(&self, argument: Argument, deadline: Instant) -> Result<Value> {
         // Plain `call_async` can end the host when the function throws.
         let answer = async { self.0.call_async_catch(argument).await?.await };
         let answer = napi::bindgen_prelude::block_on(async { tokio::time::timeout_at(deadline.into(), answer).await })
             .map_err(|_| models::timed_out())?;
         answer.map(Option::unwrap_or_default).map_err(|error| Failure::new(error.reason.trim_start_matches("Error: ")))
-    }
-
-    pub fn send(&self, argument: Value) {
-        self.0.call(argument, ThreadsafeFunctionCallMode::NonBlocking);
     }
 }
 
@@ -51,12 +49,24 @@ impl Model for CallersJudge {
     }
 }
 
-impl Sdk for Callback {
+/// A call to opencode's own interface.
+#[napi(object)]
+pub struct SdkRequest {
+    /// A path such as `session.get`.
+    pub method: String,
+    #[napi(ts_type = "object")]
+    pub args: Value,
+    /// Nothing waits for the result, so it must not reject.
+    pub quiet: bool,
+}
+
+impl Sdk for Callback<SdkRequest> {
     fn call(&self, method: &str, args: Value, deadline: Instant) -> Result<Value> {
-        Callback::call(self, json!({"method": method, "args": args}), deadline)
+        Callback::call(self, SdkRequest { method: method.to_owned(), args, quiet: false }, deadline)
     }
 
     fn send(&self, method: &str, args: Value) {
-        Callback::send(self, json!({"method": method, "args": args, "quiet": true}));
+        self.0
+            .call(SdkRequest { method: method.to_owned(), args, quiet: true }, ThreadsafeFunctionCallMode::NonBlocking);
     }
 }

@@ -1,4 +1,4 @@
-//! The Node-API door. Values cross as JSON, and `index.d.ts` gives their types.
+//! The way in from JavaScript. `napi build` writes its types to `native/binding.d.cts`.
 
 mod callback;
 mod command;

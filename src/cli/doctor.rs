@@ -1,5 +1,6 @@
 use super::{Exit, JudgeFlags, cwd, print};
-use crate::hosts::setup::doctor::{self, Checkup, Line};
+use crate::hosts::setup::doctor::{self};
+use crate::hosts::setup::{Checkup, Diagnosis};
 use crate::project::Project;
 use crate::system::failure::Result;
 use crate::system::paths;
@@ -26,11 +27,11 @@ pub fn run(args: Args) -> Result<Exit> {
     let mut exit = Exit::Clean;
     let mut say = |line| {
         let (label, text) = match line {
-            Line::Heading(text) => ("", text),
-            Line::Fact(text) => ("  ", text),
-            Line::Ok(text) => ("  ok: ", text),
-            Line::Warning(text) => ("  warning: ", text),
-            Line::Fault(text) => {
+            Diagnosis::Heading(text) => ("", text),
+            Diagnosis::Fact(text) => ("  ", text),
+            Diagnosis::Ok(text) => ("  ok: ", text),
+            Diagnosis::Warning(text) => ("  warning: ", text),
+            Diagnosis::Fault(text) => {
                 exit = Exit::Findings;
                 ("  error: ", text)
             }
@@ -38,7 +39,7 @@ pub fn run(args: Args) -> Result<Exit> {
         print(&format!("{label}{}\n", printable_line(&text)));
     };
     doctor::examine(&Checkup { project: &project, cwd: &cwd, may_run_any_hook: args.run_project_hooks }, &mut say);
-    say(Line::Heading("Guard".to_owned()));
-    crate::features::guard::status(&project.root).into_iter().map(Line::Fact).for_each(say);
+    say(Diagnosis::Heading("Guard".to_owned()));
+    crate::features::guard::status(&project.root).into_iter().map(Diagnosis::Fact).for_each(say);
     Ok(exit)
 }

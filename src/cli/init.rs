@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use super::output::agrees;
 use super::{Exit, cwd, print, warn};
 use crate::hosts;
-use crate::hosts::setup::{self, Installer, Level};
+use crate::hosts::setup::{self, Installer, SetupLevel};
 use crate::project::settings::{SettingOverrides, Settings};
 use crate::system::failure::{Failure, Result};
 use crate::system::paths;
@@ -31,7 +31,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     let cwd = cwd()?;
-    let level = if args.global { Level::User } else { Level::Project(&cwd) };
+    let level = if args.global { SetupLevel::User } else { SetupLevel::Project(&cwd) };
     let mut hosts = hosts::ALL.to_vec();
     if args.hosts.is_empty() {
         hosts.retain(|host| setup::is_present(*host, &cwd));

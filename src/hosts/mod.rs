@@ -30,17 +30,14 @@ pub fn judge_for(default: Backend, settings: &Settings) -> Result<Box<dyn Judge>
 /// `event` comes from the host whose own back end is `own`. That back end must use the account of the event's session.
 fn judge_in_session(own: Backend, settings: &Settings, event: Option<&Event>) -> Result<Box<dyn Judge>> {
     let backend = settings.backend.unwrap_or(own);
-    let event = event.filter(|_| backend == own);
-    let is_named = settings.backend.is_some();
+    let session = event.filter(|_| backend == own).map(|event| event.session(settings.backend.is_some()));
     let model = |key| settings.models.of(key);
     Ok(match backend {
         Backend::Builtin => Box::new(BuiltinJudge),
         Backend::Claude => {
-            Box::new(ModelJudge::new(claude::ClaudeModel::new(model(ModelKey::Claude), event, is_named), settings))
+            Box::new(ModelJudge::new(claude::ClaudeModel::new(model(ModelKey::Claude), session), settings))
         }
-        Backend::Codex => {
-            Box::new(ModelJudge::new(codex::CodexModel::new(model(ModelKey::Codex), event, is_named), settings))
-        }
+        Backend::Codex => Box::new(ModelJudge::new(codex::CodexModel::new(model(ModelKey::Codex), session), settings)),
         Backend::OpenAi => Box::new(ModelJudge::new(OpenAi::from_settings(settings)?, settings)),
     })
 }
@@ -55,7 +52,7 @@ pub fn patch_readings(host: Option<&str>) -> Result<Vec<Matching>> {
     let (codex, opencode) = (codex::TOOLS.matching, opencode::v1::TOOLS.matching);
     match host {
         None => Ok(vec![codex, opencode]),
-        Some("codex" | "claude") => Ok(vec![codex]),
+        Some("codex") => Ok(vec![codex]),
         Some("opencode") => Ok(vec![opencode]),
         Some(other) => Err(Failure::new(format!("`host` must be opencode or codex, not {other:?}"))),
     }

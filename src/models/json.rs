@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::system::failure::{Failure, Result};
 use crate::text::{clip, escape::printable_line, secrets};
 
-const MOST_TRIES: usize = 16;
+const MAX_TRIES: usize = 16;
 /// How models open and close their reasoning.
 const REASONING_MARKS: &[(&str, &str)] = &[
     ("<think>", "</think>"),
@@ -24,7 +24,7 @@ const REASONING_MARKS: &[(&str, &str)] = &[
 /// Looks past reasoning, prose and code fences. Of a list that was cut off, keeps the items that are whole.
 pub fn json_in(text: &str) -> Result<Value> {
     let answer = after_reasoning(text);
-    let mut starts = answer.match_indices(['{', '[']).map(|(at, _)| &answer[at..]).take(MOST_TRIES);
+    let mut starts = answer.match_indices(['{', '[']).map(|(at, _)| &answer[at..]).take(MAX_TRIES);
     let is_answer = |value: &Value| {
         value.as_object().is_some_and(|fields| !fields.is_empty()) || value.get(0).is_some_and(Value::is_object)
     };
@@ -69,7 +69,7 @@ pub fn json_in_cut_off(text: &str) -> Result<Value> {
 
 fn whole_items(json: &str) -> Option<Value> {
     let closer = if json.starts_with('{') { "]}" } else { "]" };
-    let mut closed = json.rmatch_indices('}').take(MOST_TRIES).map(|(at, _)| format!("{}{closer}", &json[..=at]));
+    let mut closed = json.rmatch_indices('}').take(MAX_TRIES).map(|(at, _)| format!("{}{closer}", &json[..=at]));
     closed.find_map(|json| serde_json::from_str(&json).ok().filter(|_| !repeats_a_key(&json)))
 }
 

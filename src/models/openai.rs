@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
+use strum::VariantArray;
 use ureq::tls::{Certificate, TlsConfig};
 
 use super::json::json_in_cut_off;
@@ -15,16 +16,14 @@ use crate::project::settings::{ModelKey, Settings};
 use crate::system::failure::{Failure, Result};
 use crate::text::secrets;
 
-const MOST_RETRIES: u32 = 3;
+const MAX_RETRIES: u32 = 3;
 const FIRST_BACKOFF: Duration = Duration::from_millis(400);
 /// Room for a full batch of verdicts, for a server that wants a limit.
 const OUTPUT_LIMIT: u64 = 4096;
 
 /// Ways to ask for JSON, from the one that binds a model most to the one that every server takes.
-const FORMATS: [Format; 3] = [Format::Schema, Format::AnyJson, Format::Text];
-
-#[derive(Clone, Copy, PartialEq)]
-enum Format {
+#[derive(Clone, Copy, PartialEq, VariantArray)]
+enum AnswerFormat {
     Schema,
     AnyJson,
     Text,
@@ -32,7 +31,7 @@ enum Format {
 
 /// Fields that a server has refused, as those of reasoning models do. Many others ignore `max_completion_tokens`.
 #[derive(Clone, Copy, Default)]
-struct Refused {
+struct RefusedFields {
     max_tokens: bool,
     temperature: bool,
 }
@@ -89,10 +88,10 @@ impl OpenAi {
         Ok(Self { capacity, ..Self::new(endpoint) })
     }
 
-    fn body(&self, request: &Request, format: Format, refused: Refused) -> Value {
+    fn body(&self, request: &Request, format: AnswerFormat, refused: RefusedFields) -> Value {
         let limit = if refused.max_tokens { "max_completion_tokens" } else { "max_tokens" };
         // Servers that turn a schema into a grammar never show it to the model, so the instructions describe the answer too.
-        let system = if format == Format::Schema { request.system.clone() } else { request.system_with_schema() };
+        let system = if format == AnswerFormat::Schema { request.system.clone() } else { request.system_with_schema() };
         let mut body = json!({
             "messages": [{"role": "system", "content": system}, {"role": "user", "content": request.prompt}],
             "stream": false,
@@ -100,9 +99,9 @@ impl OpenAi {
             "temperature": if refused.temperature { None } else { self.endpoint.temperature },
             limit: self.endpoint.max_tokens.or(self.needs_output_limit.load(Ordering::Relaxed).then_some(OUTPUT_LIMIT)),
             "response_format": match format {
-                Format::Schema => json!({"type": "json_schema", "json_schema": {"name": "answer", "strict": true, "schema": request.strict_schema()}}),
-                Format::AnyJson => json!({"type": "json_object"}),
-                Format::Text => Value::Null,
+                AnswerFormat::Schema => json!({"type": "json_schema", "json_schema": {"name": "answer", "strict": true, "schema": request.strict_schema()}}),
+                AnswerFormat::AnyJson => json!({"type": "json_object"}),
+                AnswerFormat::Text => Value::Null,
             },
         });
         if let Some(fields) = body.as_object_mut() {
@@ -202,15 +201,17 @@ impl Model for OpenAi {
                 .help("give the model a larger context, and set `contextTokens` to it"));
         }
         let (mut retries, mut format) = (0, self.format.load(Ordering::Relaxed));
-        let mut refused = Refused::default();
+        let mut refused = RefusedFields::default();
         loop {
-            let body = self.body(request, FORMATS[format], refused);
+            let body = self.body(request, AnswerFormat::VARIANTS[format], refused);
             let response = self.post(&body, deadline)?;
             let blames = |field: &str| body.get(field).is_some() && response.body.contains(field);
-            let has_plainer_format = format + 1 < FORMATS.len();
+            let has_plainer_format = format + 1 < AnswerFormat::VARIANTS.len();
             match response.status {
                 // Under a schema, LM Studio files the whole answer of a model that reasons as its reasoning.
-                200..=299 if has_plainer_format && response.ends_with_nothing_said() => format = FORMATS.len() - 1,
+                200..=299 if has_plainer_format && response.ends_with_nothing_said() => {
+                    format = AnswerFormat::VARIANTS.len() - 1
+                }
                 200..=299 => {
                     self.format.store(format, Ordering::Relaxed);
                     return self.reply(&response);
@@ -225,8 +226,8 @@ impl Model for OpenAi {
                 400 | 422 if response.names_another_cause() => return Err(self.rejection(&response)),
                 400 | 422 | 501 if has_plainer_format && response.hints_at_format() => format += 1,
                 // Some servers refuse a format without saying so. One try in plain text tells.
-                400 | 422 | 501 if has_plainer_format => format = FORMATS.len() - 1,
-                408 | 429 | 500 | 502..=504 | 529 if retries < MOST_RETRIES || response.is_loading() => {
+                400 | 422 | 501 if has_plainer_format => format = AnswerFormat::VARIANTS.len() - 1,
+                408 | 429 | 500 | 502..=504 | 529 if retries < MAX_RETRIES || response.is_loading() => {
                     let wait = response.retry_after.unwrap_or(FIRST_BACKOFF * 2_u32.pow(retries.min(2)));
                     if wait >= deadline.saturating_duration_since(Instant::now()) {
                         return Err(self.rejection(&response));

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
 
-const MOST_ANCESTORS: usize = 16;
+const MAX_ANCESTORS: usize = 16;
 
 pub struct CommandLine {
     pub process_id: u32,
@@ -20,7 +20,7 @@ impl CommandLine {
         let wanted = wanted.with_exe(UpdateKind::Always);
         let mut lines = Vec::new();
         let mut next = Some(Pid::from_u32(std::process::id()));
-        while let Some(id) = next.filter(|_| lines.len() <= MOST_ANCESTORS) {
+        while let Some(id) = next.filter(|_| lines.len() <= MAX_ANCESTORS) {
             system.refresh_processes_specifics(ProcessesToUpdate::Some(&[id]), false, wanted);
             let Some(process) = system.process(id).filter(|process| !process.cmd().is_empty()) else { break };
             let words = process.cmd().iter().map(|word| word.to_string_lossy().into_owned()).collect();

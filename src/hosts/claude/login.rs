@@ -1,11 +1,12 @@
 //! The login of a Claude Code session, for a child that reads no settings yet must bill the same account.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::{Map, Value, json};
 
 use super::sources;
 use super::transcript::{self, Credential};
+use crate::hosts::hook::JudgedSession;
 use crate::system::command_line::CommandLine;
 use crate::system::failure::{Failure, Result};
 use crate::system::{files, paths};
@@ -40,9 +41,10 @@ impl Login {
         Self::from_settings(None)
     }
 
-    /// Fails where the child might log in as someone else, or not at all. Where nothing names the session's login,
-    /// only a user who `chose_claude` as the back end gets the one that `claude -p` finds.
-    pub fn of_session(transcript: Option<&Path>, chose_claude: bool) -> Result<Self> {
+    /// Fails where the child might log in as someone else, or not at all.
+    pub fn of_session(session: &JudgedSession) -> Result<Self> {
+        let transcript = session.transcript.as_deref();
+        transcript::wait_for(transcript, &session.call_id);
         let claude = sources::running_claude();
         let mut login = Self::from_settings(claude.as_ref());
         let has_key = paths::variable(API_KEY).is_some() && !login.passes_over_key;
@@ -73,7 +75,7 @@ impl Login {
             Some(Credential::Token) if !has_token && !is_on_a_cloud => {
                 return Err(Failure::new("this session's token is in no variable or setting that hooks can see"));
             }
-            None if !chose_claude && !shows_its_key => {
+            None if !session.is_backend_chosen && !shows_its_key => {
                 return Err(Failure::new("this session has no transcript that names its login")
                     .help("to judge with the login that `claude -p` finds, set `backend` to claude"));
             }

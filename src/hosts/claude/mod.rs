@@ -13,14 +13,15 @@ use std::path::{Path, PathBuf};
 
 pub use model::ClaudeModel;
 use serde_json::{Map, Value};
+use strum::VariantArray;
 
-use super::hook::{self, Event, EventName, HookHost, Permission};
+use super::hook::{self, Event, EventName, HookHost, HostProfile};
 use super::tools::{ArgumentNames, Toolset};
 use crate::agent::Message;
 use crate::agent::state::SessionState;
 use crate::edit::{Matching, PatchRules, QuoteRule};
 use crate::features::guard;
-use crate::project::settings::{Backend, PROJECT_FILE};
+use crate::project::settings::{Backend, ModelKey, PROJECT_FILE};
 use crate::project::written_rules;
 use crate::system::paths;
 
@@ -57,40 +58,40 @@ pub const TOOLS: Toolset = Toolset {
     change_nothing: &["webfetch", "websearch", "task", "agent"],
 };
 
-const WRITING_TOOLS: &[&[&str]] = &[&["Edit"], &["Write"], &["Bash"]];
+const PROFILE: HostProfile = HostProfile {
+    name: "claude",
+    title: "Claude Code",
+    settings_name: "settings.json",
+    events: EventName::VARIANTS,
+    tools: &TOOLS,
+    writing_tools: &[&["Edit"], &["Write"], &["Bash"]],
+    // An `allow` would skip the user's own permission rules.
+    permission_to_amend: None,
+    // It lets an unread file be written only where the agent could read it without asking.
+    requires_reading_first: true,
+    command_prefix: '/',
+    uses_powershell: false,
+    reads_skill_metadata: false,
+    backend: Backend::Claude,
+    model_key: ModelKey::Claude,
+    judges_with_small_model: true,
+    remark: Some(other_hosts::REMARK),
+};
 
 pub struct Claude;
 
 impl HookHost for Claude {
-    fn name(&self) -> &'static str {
-        "claude"
-    }
-
-    fn tools(&self) -> &'static Toolset {
-        &TOOLS
-    }
-
-    fn backend(&self) -> Backend {
-        Backend::Claude
-    }
-
-    /// An `allow` would skip the user's own permission rules.
-    fn permission_to_amend(&self) -> Option<Permission> {
-        None
+    fn profile(&self) -> &'static HostProfile {
+        &PROFILE
     }
 
     fn is_another_hosts_event(&self, fields: &Map<String, Value>) -> bool {
         other_hosts::sent(fields)
     }
 
-    /// It lets an unread file be written only where the agent could read it without asking.
-    fn requires_reading_first(&self) -> bool {
-        true
-    }
-
-    fn messages(&self, event: &Event, most: usize) -> Vec<Message> {
+    fn messages(&self, event: &Event, limit: usize) -> Vec<Message> {
         let Some(path) = &event.transcript_path else { return Vec::new() };
-        hook::transcript::last_messages(path, most, transcript::read_entry)
+        hook::transcript::last_messages(path, limit, transcript::read_entry)
     }
 
     fn catch_up(&self, event: &Event) {

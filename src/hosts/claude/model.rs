@@ -1,14 +1,12 @@
 //! `claude -p` as a judge: no tools, no settings, no saved session.
 
-use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::time::Instant;
 
 use serde_json::{Value, json};
 
 use super::login::{API_KEY, Login};
-use super::transcript;
-use crate::hosts::hook::Event;
+use crate::hosts::hook::JudgedSession;
 use crate::models::program::{self, Client};
 use crate::models::{Model, Reply, Request};
 use crate::system::failure::{Failure, Result};
@@ -27,62 +25,29 @@ const VARIABLES: [(&str, &str); 5] = [
 pub struct ClaudeModel {
     model: String,
     /// `None` at the terminal.
-    session: Option<Session>,
+    session: Option<JudgedSession>,
     login: OnceLock<Result<Login>>,
 }
 
-struct Session {
-    transcript: Option<PathBuf>,
-    call_id: String,
-    is_named: bool,
-}
-
 impl ClaudeModel {
-    /// `event` comes from the session whose account the judge must use. `is_named` if the user chose this back end.
-    pub fn new(model: Option<&str>, event: Option<&Event>, is_named: bool) -> Self {
-        let session = event.map(|event| Session {
-            transcript: event.transcript_path.clone(),
-            call_id: event.tool_use_id.clone(),
-            is_named,
-        });
+    pub fn new(model: Option<&str>, session: Option<JudgedSession>) -> Self {
         Self { model: model.unwrap_or(DEFAULT_MODEL).to_owned(), session, login: OnceLock::new() }
     }
 
     fn login(&self) -> Result<&Login> {
-        let login = self.login.get_or_init(|| {
-            let Some(Session { transcript, call_id, is_named }) = &self.session else {
-                return Ok(Login::at_terminal());
-            };
-            transcript::wait_for(transcript.as_deref(), call_id);
-            Login::of_session(transcript.as_deref(), *is_named)
-        });
-        login.as_ref().map_err(Failure::clone)
+        let find = || self.session.as_ref().map_or_else(|| Ok(Login::at_terminal()), Login::of_session);
+        self.login.get_or_init(find).as_ref().map_err(Failure::clone)
     }
 
-    fn run(&self, request: &Request, deadline: Instant, safe_mode: bool) -> Result<Finished> {
+    fn run(&self, request: &Request, deadline: Instant) -> Result<Finished> {
         let login = self.login()?;
         let client = Client::new("claude", login.executable.as_deref())?;
         let mut claude = client.command();
-        claude.args([
-            "-p",
-            "--model",
-            &self.model,
-            "--output-format",
-            "json",
-            "--json-schema",
-            &request.schema.to_string(),
-        ]);
+        claude.args(["-p", "--model", &self.model, "--output-format", "json"]);
+        claude.arg("--json-schema").arg(request.schema.to_string());
         claude.arg("--system-prompt-file").arg(client.write_file("system.md", &request.system)?);
-        claude.args([
-            "--tools",
-            "",
-            "--setting-sources",
-            "",
-            "--strict-mcp-config",
-            "--disable-slash-commands",
-            "--no-session-persistence",
-        ]);
-        claude.args(safe_mode.then_some("--safe-mode"));
+        claude.args(["--safe-mode", "--tools", "", "--setting-sources", "", "--strict-mcp-config"]);
+        claude.args(["--disable-slash-commands", "--no-session-persistence"]);
         // The `env` of its settings beats the child's environment, and may be the user's.
         let mut settings = json!(login.settings);
         for (name, value) in VARIABLES {
@@ -107,11 +72,7 @@ impl Model for ClaudeModel {
     }
 
     fn ask(&self, request: &Request, deadline: Instant) -> Result<Reply> {
-        let mut finished = self.run(request, deadline, true)?;
-        // Claude Code before 2.1.169 has no safe mode.
-        if !finished.succeeded() && finished.stderr.contains("--safe-mode") {
-            finished = self.run(request, deadline, false)?;
-        }
+        let finished = self.run(request, deadline)?;
         let failed = |message: &str| {
             Failure::new(format!("claude failed: {}", program::quoted(message))).help("run `comment-judge doctor`")
         };

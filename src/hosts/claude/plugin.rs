@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{WRITING_TOOLS, sources};
+use super::{PROFILE, sources};
 use crate::agent::state::SessionState;
 use crate::hosts::hook::{EventName, entries};
-use crate::hosts::setup::{SettingsFile, installed};
+use crate::hosts::setup::{HostSettings, installed};
 use crate::system::paths;
 
 /// The name of a marketplace follows.
@@ -14,8 +14,8 @@ const HOOKS: &str = "hooks/hooks.json";
 const SETTINGS_HOOKS_RUN: &str = "settings-hooks-run.json";
 
 /// The plugin's hooks, if `settings` enable it and it is installed for `cwd`.
-pub fn hooks_file(cwd: &Path, settings: &[SettingsFile]) -> Option<PathBuf> {
-    let settings: Vec<_> = settings.iter().map(SettingsFile::value).collect();
+pub fn hooks_file(cwd: &Path, settings: &[HostSettings]) -> Option<PathBuf> {
+    let settings: Vec<_> = settings.iter().map(HostSettings::value).collect();
     let (_, folder) =
         sources::enabled_plugins(cwd, &settings).into_iter().find(|(id, _)| id.starts_with(ID_OPENING))?;
     Some(folder.join(HOOKS))
@@ -43,6 +43,6 @@ pub fn leaves_to_settings(event: EventName, state: &SessionState) -> bool {
 }
 
 fn settings_cover(event: EventName, started_in: &Path) -> bool {
-    let hooks = entries::find_for(&event.spelled(), &sources::loaded(&sources::files_read_from(started_in)));
-    entries::unseen_tools(WRITING_TOOLS, &hooks).is_empty()
+    let hooks = entries::find_for(event.as_ref(), &sources::loaded(&sources::files_read_from(started_in)));
+    entries::unseen_tools(PROFILE.writing_tools, &hooks).is_empty()
 }

@@ -5,20 +5,18 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::sources::{self, MANAGED, PERSONAL, SHARED, loaded};
-use super::{Claude, WRITING_TOOLS, other_hosts, plugin, validation};
+use super::{Claude, plugin, validation};
 use crate::hosts::hook::obstacles::BEFORE_EDITS;
 use crate::hosts::hook::other_hooks::HookSource;
-use crate::hosts::hook::{EventName, HookSetup, Hooks, entries};
-use crate::hosts::setup::doctor::Line;
-use crate::hosts::setup::{Level, SettingsFile, is_users_own};
-use crate::project::settings::ModelKey;
+use crate::hosts::hook::{HookSetup, Hooks, entries};
+use crate::hosts::setup::{Diagnosis, HostSettings, SetupLevel, is_users_own};
 use crate::system::failure::Failure;
 use crate::system::paths;
 
 const VARIABLES_AGAINST_HOOKS: [&str; 2] = ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"];
 
 /// Each turns us off from wherever it stands: a `false` in another file does not undo it.
-fn switches(files: &[SettingsFile]) -> Vec<Line> {
+fn switches(files: &[HostSettings]) -> Vec<Diagnosis> {
     let managed = loaded(&[MANAGED.into()]);
     let mut causes = Vec::new();
     for file in files.iter().chain(&managed) {
@@ -35,36 +33,29 @@ fn switches(files: &[SettingsFile]) -> Vec<Line> {
     }
     let set = VARIABLES_AGAINST_HOOKS.into_iter().filter(|name| paths::is_switched_on(name));
     causes.extend(set.map(|name| format!("{name} turns every hook off; unset it")));
-    causes.into_iter().map(Line::Fault).collect()
+    causes.into_iter().map(Diagnosis::Fault).collect()
 }
 
 /// A command that stands in several files is run only once.
-fn judged_twice(files: &[&SettingsFile]) -> Option<Line> {
+fn judged_twice(files: &[&HostSettings]) -> Option<Diagnosis> {
     let settings = files.iter().copied().filter(|file| plugin::root_of(&file.path).is_none());
     let hooks = entries::find_for(BEFORE_EDITS, settings);
     let warning = format!(
         "our {BEFORE_EDITS} hooks differ, so each edit is judged twice; keep one, or give them the same command"
     );
-    hooks.iter().any(|hook| hook.command != hooks[0].command).then_some(Line::Warning(warning))
+    hooks.iter().any(|hook| hook.command != hooks[0].command).then_some(Diagnosis::Warning(warning))
 }
 
-fn only_here(cwd: &Path, files: &[&SettingsFile]) -> Option<Line> {
+fn only_here(cwd: &Path, files: &[&HostSettings]) -> Option<Diagnosis> {
     let [only] = files else { return None };
     let note = "Claude Code reads these hooks only in this very folder; to start it in a subfolder, run `comment-judge init claude` there once";
-    (only.path == cwd.join(SHARED) && !is_users_own(&Hooks(&Claude), &only.path)).then(|| Line::Fact(note.to_owned()))
+    (only.path == cwd.join(SHARED) && !is_users_own(&Hooks(&Claude), &only.path))
+        .then(|| Diagnosis::Fact(note.to_owned()))
 }
 
 impl HookSetup for Claude {
-    fn title(&self) -> &'static str {
-        "Claude Code"
-    }
-
-    fn folder(&self, level: Level) -> Option<PathBuf> {
+    fn folder(&self, level: SetupLevel) -> Option<PathBuf> {
         level.folder(".claude", sources::home)
-    }
-
-    fn settings_name(&self) -> &'static str {
-        "settings.json"
     }
 
     fn project_files(&self, cwd: &Path) -> Vec<PathBuf> {
@@ -86,11 +77,7 @@ impl HookSetup for Claude {
         sources::hook_sources(&paths::variable("CLAUDE_PROJECT_DIR").map_or(cwd.to_owned(), PathBuf::from))
     }
 
-    fn remark(&self) -> Option<&'static str> {
-        Some(other_hosts::REMARK)
-    }
-
-    fn ask_about(&self, file: &SettingsFile) -> Option<Failure> {
+    fn ask_about(&self, file: &HostSettings) -> Option<Failure> {
         self.plugin_root(&file.path).is_none().then(|| validation::complaint(file))?
     }
 
@@ -98,41 +85,20 @@ impl HookSetup for Claude {
         plugin::root_of(file)
     }
 
-    fn obstacles(&self, cwd: &Path, loaded: &[SettingsFile]) -> Vec<Line> {
-        let holding_us: Vec<&SettingsFile> = loaded.iter().filter(|file| !entries::find(file).is_empty()).collect();
+    fn obstacles(&self, cwd: &Path, loaded: &[HostSettings]) -> Vec<Diagnosis> {
+        let holding_us: Vec<&HostSettings> = loaded.iter().filter(|file| !entries::find(file).is_empty()).collect();
         switches(loaded).into_iter().chain(judged_twice(&holding_us)).chain(only_here(cwd, &holding_us)).collect()
     }
 
-    fn writing_tools(&self) -> &'static [&'static [&'static str]] {
-        WRITING_TOOLS
-    }
-
-    /// After a command that fails, it raises only `PostToolUseFailure`.
-    fn events(&self) -> Vec<EventName> {
-        [&EventName::SHARED[..], &[EventName::PostToolUseFailure]].concat()
-    }
-
-    fn skills_folder(&self, level: Level) -> Option<PathBuf> {
+    fn skills_folder(&self, level: SetupLevel) -> Option<PathBuf> {
         Some(self.folder(level)?.join("skills"))
-    }
-
-    fn takes_skill_file(&self, path: &str) -> bool {
-        path.ends_with("SKILL.md")
     }
 
     fn sample_call(&self, path: &Path, text: &str) -> (&'static str, Value) {
         ("Write", json!({"file_path": path, "content": text}))
     }
 
-    fn session_model(&self, files: &[SettingsFile]) -> Option<String> {
-        paths::variable("ANTHROPIC_MODEL").or_else(|| SettingsFile::last_string(files, "model"))
-    }
-
-    fn model_key(&self) -> ModelKey {
-        ModelKey::Claude
-    }
-
-    fn judges_with_small_model(&self) -> bool {
-        true
+    fn session_model(&self, files: &[HostSettings]) -> Option<String> {
+        paths::variable("ANTHROPIC_MODEL").or_else(|| HostSettings::last_string(files, "model"))
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use crate::hosts::hook::other_hooks::{self, HookSource};
-use crate::hosts::setup::{SettingsFile, without_repeats};
+use crate::hosts::setup::{HostSettings, without_repeats};
 use crate::project::git::checkout;
 use crate::system::command_line::CommandLine;
 use crate::system::paths;
@@ -48,8 +48,8 @@ pub fn files_read_from(cwd: &Path) -> Vec<PathBuf> {
 }
 
 /// Those of `paths` that Claude Code does not drop.
-pub fn loaded(paths: &[PathBuf]) -> Vec<SettingsFile> {
-    SettingsFile::open_readable(paths).into_iter().filter(|file| file.fault_as_plain_json().is_none()).collect()
+pub fn loaded(paths: &[PathBuf]) -> Vec<HostSettings> {
+    HostSettings::open_readable(paths).into_iter().filter(|file| file.fault_as_plain_json().is_none()).collect()
 }
 
 /// The user's and the project's settings, as `claude`'s flags choose them. A later one beats an earlier one.

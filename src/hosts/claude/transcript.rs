@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::agent::Speaker;
 use crate::hosts::hook::transcript::{entries_with, mentions_lately, text_of};
 
-const LONGEST_LAG: Duration = Duration::from_millis(500);
+const MAX_LAG: Duration = Duration::from_millis(500);
 
 pub fn read_entry(entry: &Value) -> Option<(Speaker, String)> {
     let origin = entry["origin"]["kind"].as_str();
@@ -27,7 +27,7 @@ pub fn read_entry(entry: &Value) -> Option<(Speaker, String)> {
 /// Claude Code writes its transcript about every 100 ms, so a hook starts before the message that led to it is there.
 pub fn wait_for(path: Option<&Path>, call_id: &str) {
     let Some(path) = path.filter(|_| !call_id.is_empty()) else { return };
-    let (deadline, quoted) = (Instant::now() + LONGEST_LAG, format!("\"{call_id}\""));
+    let (deadline, quoted) = (Instant::now() + MAX_LAG, format!("\"{call_id}\""));
     while !mentions_lately(path, &quoted) && Instant::now() < deadline {
         std::thread::sleep(Duration::from_millis(10));
     }

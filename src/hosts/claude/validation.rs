@@ -3,7 +3,7 @@
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use crate::hosts::setup::SettingsFile;
+use crate::hosts::setup::HostSettings;
 use crate::system::failure::Failure;
 use crate::system::{files, process};
 
@@ -13,7 +13,7 @@ const KEPT_VARIABLES: [&str; 2] = ["PATH", "SystemRoot"];
 const HARMLESS: [&str; 2] = ["ignored", "skipped"];
 
 /// `claude doctor` sees a copy in a scratch folder, with no login and no `env`, since the file may be a cloned project's.
-pub fn complaint(file: &SettingsFile) -> Option<Failure> {
+pub fn complaint(file: &HostSettings) -> Option<Failure> {
     let scratch = tempfile::tempdir().ok()?;
     let (home, project) = (scratch.path().join("home"), scratch.path().join("project"));
     let mut settings = file.value();

@@ -11,12 +11,12 @@ use std::path::PathBuf;
 
 pub use model::CodexModel;
 
-use super::hook::{self, Event, EventName, HookHost, Permission};
+use super::hook::{self, Event, EventName, HookHost, HostProfile, Permission};
 use super::tools::Toolset;
 use crate::agent::state::SessionState;
 use crate::agent::{Answer, Call, Message, SessionContext, Speaker, ToolCall};
 use crate::gate;
-use crate::project::settings::Backend;
+use crate::project::settings::{Backend, ModelKey};
 use crate::shell::ShellPatch;
 use crate::system::paths;
 use crate::text::words::digest;
@@ -27,6 +27,32 @@ pub const TOOLS: Toolset = Toolset {
     ..super::claude::TOOLS
 };
 
+const PROFILE: HostProfile = HostProfile {
+    name: "codex",
+    title: "Codex",
+    settings_name: "hooks.json",
+    events: &[
+        EventName::PreToolUse,
+        EventName::PostToolUse,
+        EventName::UserPromptSubmit,
+        EventName::Stop,
+        EventName::SessionStart,
+    ],
+    tools: &TOOLS,
+    writing_tools: &[&["apply_patch", "Edit", "Write"], &["Bash"]],
+    // Codex ignores a changed input without it. It skips none of Codex's approvals.
+    permission_to_amend: Some(Permission::Allow),
+    requires_reading_first: false,
+    // Codex takes no slash commands from others, only skills.
+    command_prefix: '$',
+    uses_powershell: true,
+    reads_skill_metadata: true,
+    backend: Backend::Codex,
+    model_key: ModelKey::Codex,
+    judges_with_small_model: false,
+    remark: None,
+};
+
 pub struct Codex;
 
 fn home() -> Option<PathBuf> {
@@ -34,26 +60,13 @@ fn home() -> Option<PathBuf> {
 }
 
 impl HookHost for Codex {
-    fn name(&self) -> &'static str {
-        "codex"
+    fn profile(&self) -> &'static HostProfile {
+        &PROFILE
     }
 
-    fn tools(&self) -> &'static Toolset {
-        &TOOLS
-    }
-
-    fn backend(&self) -> Backend {
-        Backend::Codex
-    }
-
-    /// Codex ignores a changed input without it. It skips none of Codex's approvals.
-    fn permission_to_amend(&self) -> Option<Permission> {
-        Some(Permission::Allow)
-    }
-
-    fn messages(&self, event: &Event, most: usize) -> Vec<Message> {
+    fn messages(&self, event: &Event, limit: usize) -> Vec<Message> {
         let Some(path) = &event.transcript_path else { return Vec::new() };
-        let mut messages = hook::transcript::last_messages(path, most, transcript::read_entry);
+        let mut messages = hook::transcript::last_messages(path, limit, transcript::read_entry);
         for message in &mut messages {
             // A subagent has a transcript of its own, in which the "user" is the agent that started it.
             if event.is_from_subagent() && message.speaker == Speaker::User {
@@ -65,11 +78,6 @@ impl HookHost for Codex {
 
     fn is_answered_elsewhere(&self, name: EventName, event: &Event, state: &SessionState) -> bool {
         once::is_repeat(name, event, state)
-    }
-
-    /// Codex takes no slash commands from others, only skills.
-    fn command_prefix(&self) -> char {
-        '$'
     }
 
     fn before(&self, session: &SessionContext, tool: &ToolCall) -> Answer {

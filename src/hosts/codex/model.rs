@@ -1,13 +1,12 @@
 //! `codex exec` as a judge. It reads the user's configuration, which says where to log in, with every tool turned off.
 
-use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::time::Instant;
 
 use serde_json::{Value, json};
 
 use super::route::Route;
-use crate::hosts::hook::Event;
+use crate::hosts::hook::JudgedSession;
 use crate::models::program::{self, Client};
 use crate::models::{Model, Reply, Request};
 use crate::system::failure::{Failure, Result};
@@ -40,33 +39,20 @@ const OVERRIDES: &[&str] = &[
 pub struct CodexModel {
     model: Option<String>,
     /// `None` at the terminal.
-    session: Option<Session>,
+    session: Option<JudgedSession>,
     route: OnceLock<Result<Route>>,
     catalog: OnceLock<Option<String>>,
 }
 
-struct Session {
-    transcript: Option<PathBuf>,
-    is_named: bool,
-}
-
 impl CodexModel {
-    /// `event` comes from the session whose provider the judge must use. `is_named` if the user chose this back end.
-    pub fn new(model: Option<&str>, event: Option<&Event>, is_named: bool) -> Self {
-        Self {
-            model: model.map(str::to_owned).or_else(|| event?.model.clone()),
-            session: event.map(|event| Session { transcript: event.transcript_path.clone(), is_named }),
-            route: OnceLock::new(),
-            catalog: OnceLock::new(),
-        }
+    pub fn new(model: Option<&str>, session: Option<JudgedSession>) -> Self {
+        let model = model.map(str::to_owned).or_else(|| session.as_ref()?.model.clone());
+        Self { model, session, route: OnceLock::new(), catalog: OnceLock::new() }
     }
 
     fn route(&self) -> Result<&Route> {
-        let route = self.route.get_or_init(|| match &self.session {
-            Some(session) => Route::of_session(session.transcript.as_deref(), session.is_named),
-            None => Ok(Route::default()),
-        });
-        route.as_ref().map_err(Failure::clone)
+        let find = || self.session.as_ref().map_or_else(|| Ok(Route::default()), Route::of_session);
+        self.route.get_or_init(find).as_ref().map_err(Failure::clone)
     }
 
     /// Codex's list of models gives some of them `exec` and other tools, whatever the settings say. This copy does not.

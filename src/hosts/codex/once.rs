@@ -19,14 +19,14 @@ use crate::text::words::digest;
 const POLL: Duration = Duration::from_millis(2);
 
 #[derive(Serialize, Deserialize)]
-struct Record {
+struct DecisionRecord {
     /// A digest of the call's folder and arguments.
     call: String,
-    decided: Decided,
+    decided: RecordedDecision,
 }
 
 #[derive(Serialize, Deserialize)]
-enum Decided {
+enum RecordedDecision {
     Pass,
     Amend {
         input: Value,
@@ -44,7 +44,7 @@ pub fn answer(session: &SessionContext, tool: &ToolCall, decide: impl FnOnce() -
     let Ok(mut file) = files::open_private(&path) else { return decide() };
     wait_for_turn(session, &file);
     let call = digest(&[&session.cwd.to_string_lossy(), &tool.input.to_string()]);
-    if let Ok(record) = serde_json::from_slice::<Record>(&fs::read(&path).unwrap_or_default())
+    if let Ok(record) = serde_json::from_slice::<DecisionRecord>(&fs::read(&path).unwrap_or_default())
         && record.call == call
         && let Some(decision) = repeat(session, tool, record.decided)
     {
@@ -56,11 +56,11 @@ pub fn answer(session: &SessionContext, tool: &ToolCall, decide: impl FnOnce() -
     }
     let answer = decide();
     let decided = match &answer.decision {
-        Decision::Pass => Decided::Pass,
-        Decision::Amend(edit) => Decided::Amend { input: TOOLS.input_for(tool, edit) },
-        Decision::Reject { message } => Decided::Reject { message: message.clone(), turn: session.turn() },
+        Decision::Pass => RecordedDecision::Pass,
+        Decision::Amend(edit) => RecordedDecision::Amend { input: TOOLS.input_for(tool, edit) },
+        Decision::Reject { message } => RecordedDecision::Reject { message: message.clone(), turn: session.turn() },
     };
-    if let (Ok(bytes), Ok(())) = (serde_json::to_vec(&Record { call, decided }), file.set_len(0)) {
+    if let (Ok(bytes), Ok(())) = (serde_json::to_vec(&DecisionRecord { call, decided }), file.set_len(0)) {
         let _ = file.write_all(&bytes);
     }
     answer
@@ -76,8 +76,7 @@ pub fn is_repeat(name: EventName, event: &Event, state: &SessionState) -> bool {
         EventName::UserPromptSubmit | EventName::Stop if !event.turn_id.is_empty() => Some(event.prompt.clone()),
         _ => None,
     };
-    moment
-        .is_some_and(|moment| !state.first_time(&digest(&[&name.spelled(), &event.agent_id, &event.turn_id, &moment])))
+    moment.is_some_and(|moment| !state.first_time(&digest(&[name.as_ref(), &event.agent_id, &event.turn_id, &moment])))
 }
 
 /// For a call that has run.
@@ -102,14 +101,14 @@ fn wait_for_turn(session: &SessionContext, file: &File) {
     }
 }
 
-fn repeat(session: &SessionContext, tool: &ToolCall, decided: Decided) -> Option<Decision> {
+fn repeat(session: &SessionContext, tool: &ToolCall, decided: RecordedDecision) -> Option<Decision> {
     match decided {
-        Decided::Pass => Some(Decision::Pass),
-        Decided::Amend { input } => match TOOLS.read(&tool.id, &tool.tool, input).action {
+        RecordedDecision::Pass => Some(Decision::Pass),
+        RecordedDecision::Amend { input } => match TOOLS.read(&tool.id, &tool.tool, input).action {
             ToolAction::Edit(edit) => Some(Decision::Amend(edit)),
             _ => None,
         },
-        Decided::Reject { message, turn } if turn == session.turn() => Some(Decision::Reject { message }),
-        Decided::Reject { .. } => None,
+        RecordedDecision::Reject { message, turn } if turn == session.turn() => Some(Decision::Reject { message }),
+        RecordedDecision::Reject { .. } => None,
     }
 }

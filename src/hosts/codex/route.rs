@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use toml::{Table, Value};
 
 use super::transcript;
+use crate::hosts::hook::JudgedSession;
 use crate::system::command_line::CommandLine;
 use crate::system::failure::{Failure, Result};
 use crate::system::files;
@@ -40,9 +41,9 @@ pub struct Route {
 }
 
 impl Route {
-    /// Fails where the session's provider or account cannot be told. A server's client can move a provider unseen,
-    /// so there only a user who `chose_codex` as the back end gets the provider as their settings define it.
-    pub fn of_session(transcript: Option<&Path>, chose_codex: bool) -> Result<Self> {
+    /// Fails where the session's provider or account cannot be told. A server's client can move a provider unseen.
+    pub fn of_session(session: &JudgedSession) -> Result<Self> {
+        let transcript = session.transcript.as_deref();
         let provider = transcript.and_then(transcript::provider);
         let ancestors = CommandLine::of_ancestors();
         let codex = codex_among(&ancestors);
@@ -50,7 +51,7 @@ impl Route {
         let flags_tell_all = codex.is_some_and(runs_one_session);
         match &provider {
             Some(provider) if flags_tell_all => route.choose(provider),
-            Some(provider) if chose_codex || serves_own_terminal(codex, transcript) => {
+            Some(provider) if session.is_backend_chosen || serves_own_terminal(codex, transcript) => {
                 route.check_is_plain(provider)?;
                 route.choose(provider);
             }
@@ -61,7 +62,7 @@ impl Route {
                 .help(format!("to judge at the address in your {CONFIG_FILE}, set `backend` to codex")));
             }
             None if flags_tell_all && !codex.is_some_and(|line| line.has("--oss")) => {}
-            None if chose_codex && codex.is_none() => {}
+            None if session.is_backend_chosen && codex.is_none() => {}
             None => return Err(Failure::new("this Codex session keeps no transcript that names its provider")),
         }
         Ok(route)

@@ -7,10 +7,8 @@ use serde_json::{Value, json};
 use super::{Codex, route, trust};
 use crate::hosts::hook::HookSetup;
 use crate::hosts::hook::other_hooks::{self, HookSource};
-use crate::hosts::setup::doctor::Line;
-use crate::hosts::setup::{Level, SettingsFile, folders_down_to, without_repeats};
+use crate::hosts::setup::{Diagnosis, HostSettings, SetupLevel, folders_down_to, without_repeats};
 use crate::project::git::checkout;
-use crate::project::settings::ModelKey;
 use crate::system::command_line::CommandLine;
 use crate::system::failure::{Failure, Result};
 use crate::system::paths;
@@ -27,16 +25,8 @@ fn hooks_file_for(folder: &Path) -> PathBuf {
 }
 
 impl HookSetup for Codex {
-    fn title(&self) -> &'static str {
-        "Codex"
-    }
-
-    fn folder(&self, level: Level) -> Option<PathBuf> {
+    fn folder(&self, level: SetupLevel) -> Option<PathBuf> {
         level.folder(FOLDER, super::home)
-    }
-
-    fn settings_name(&self) -> &'static str {
-        "hooks.json"
     }
 
     fn project_files(&self, cwd: &Path) -> Vec<PathBuf> {
@@ -49,7 +39,7 @@ impl HookSetup for Codex {
     }
 
     fn files_read_from(&self, cwd: &Path) -> Vec<PathBuf> {
-        let users = super::home().map(|folder| folder.join(self.settings_name()));
+        let users = super::home().map(|folder| folder.join(super::PROFILE.settings_name));
         let with_settings = folders_down_to(cwd).into_iter().filter(|folder| folder.join(FOLDER).is_dir());
         without_repeats(users.into_iter().chain(with_settings.map(hooks_file_for)))
     }
@@ -88,31 +78,19 @@ impl HookSetup for Codex {
         std::fs::create_dir_all(&folder).map_err(|error| Failure::file("create", &folder, error))
     }
 
-    fn refusal(&self, file: &SettingsFile) -> Option<Failure> {
+    fn refusal(&self, file: &HostSettings) -> Option<Failure> {
         let is_marked = file.encoding() != Encoding::Utf8;
         let marked =
             is_marked.then(|| Failure::new("it is not plain UTF-8").help("save it as UTF-8 without a byte order mark"));
         marked.or_else(|| file.fault_as_plain_json())
     }
 
-    fn obstacles(&self, cwd: &Path, loaded: &[SettingsFile]) -> Vec<Line> {
+    fn obstacles(&self, cwd: &Path, loaded: &[HostSettings]) -> Vec<Diagnosis> {
         trust::obstacles(cwd, loaded)
     }
 
-    fn writing_tools(&self) -> &'static [&'static [&'static str]] {
-        &[&["apply_patch", "Edit", "Write"], &["Bash"]]
-    }
-
-    fn uses_powershell(&self) -> bool {
-        true
-    }
-
-    fn skills_folder(&self, level: Level) -> Option<PathBuf> {
+    fn skills_folder(&self, level: SetupLevel) -> Option<PathBuf> {
         Some(level.folder(".agents", || Some(paths::home()?.join(".agents")))?.join("skills"))
-    }
-
-    fn takes_skill_file(&self, _: &str) -> bool {
-        true
     }
 
     fn sample_call(&self, path: &Path, text: &str) -> (&'static str, Value) {
@@ -121,15 +99,7 @@ impl HookSetup for Codex {
         ("apply_patch", json!({"command": patch}))
     }
 
-    fn session_model(&self, _: &[SettingsFile]) -> Option<String> {
+    fn session_model(&self, _: &[HostSettings]) -> Option<String> {
         super::model::configured_model()
-    }
-
-    fn model_key(&self) -> ModelKey {
-        ModelKey::Codex
-    }
-
-    fn judges_with_small_model(&self) -> bool {
-        false
     }
 }

@@ -10,8 +10,7 @@ use serde_json::{Value, json};
 use super::route::Route;
 use crate::hosts::hook::obstacles::BEFORE_EDITS;
 use crate::hosts::hook::{entries, lines};
-use crate::hosts::setup::doctor::Line;
-use crate::hosts::setup::{SettingsFile, folders_down_to};
+use crate::hosts::setup::{Diagnosis, HostSettings, folders_down_to};
 use crate::project::git::checkout;
 use crate::system::{paths, process};
 
@@ -46,7 +45,7 @@ impl Listed {
     }
 }
 
-pub fn obstacles(cwd: &Path, loaded: &[SettingsFile]) -> Vec<Line> {
+pub fn obstacles(cwd: &Path, loaded: &[HostSettings]) -> Vec<Diagnosis> {
     let files: Vec<&Path> = loaded
         .iter()
         .filter(|file| !entries::find_for(BEFORE_EDITS, [*file]).is_empty())
@@ -57,22 +56,24 @@ pub fn obstacles(cwd: &Path, loaded: &[SettingsFile]) -> Vec<Line> {
     }
     let config = json!(Route::default().configs().pop());
     let Some(mut listing) = ask_codex(cwd) else {
-        return vec![why_unloaded(cwd, &files, &config).map_or_else(|| recorded_trust(&files, &config), Line::Fault)];
+        return vec![
+            why_unloaded(cwd, &files, &config).map_or_else(|| recorded_trust(&files, &config), Diagnosis::Fault),
+        ];
     };
     listing.hooks.retain(|hook| hook.command.as_deref().is_some_and(lines::is_ours));
     let is_run = |event: &str| listing.hooks.iter().any(|hook| hook.event_name == event && hook.runs());
     let skipped: Vec<&Listed> = listing.hooks.iter().filter(|hook| !is_run(&hook.event_name)).collect();
     vec![if !listing.hooks.iter().any(Listed::is_before_edits) {
-        Line::Fault(why_unloaded(cwd, &files, &config).unwrap_or_else(|| in_its_own_words(&listing)))
+        Diagnosis::Fault(why_unloaded(cwd, &files, &config).unwrap_or_else(|| in_its_own_words(&listing)))
     } else if skipped.iter().any(|hook| hook.is_before_edits()) {
-        Line::Fault(format!("Codex skips our hooks, since they are new, changed or turned off; {TRUST_HOOKS}"))
+        Diagnosis::Fault(format!("Codex skips our hooks, since they are new, changed or turned off; {TRUST_HOOKS}"))
     } else if !skipped.is_empty() {
-        Line::Warning(format!(
+        Diagnosis::Warning(format!(
             "Codex skips {} of our hooks, which are new, changed or turned off; {TRUST_HOOKS}",
             skipped.len()
         ))
     } else {
-        Line::Ok("Codex lists our hooks as trusted".to_owned())
+        Diagnosis::Ok("Codex lists our hooks as trusted".to_owned())
     }]
 }
 
@@ -120,16 +121,16 @@ fn in_its_own_words(listing: &Listing) -> String {
 }
 
 /// Where Codex cannot be asked. Its record does not show whether a hook has changed since.
-fn recorded_trust(files: &[&Path], config: &Value) -> Line {
+fn recorded_trust(files: &[&Path], config: &Value) -> Diagnosis {
     let is_trusted = |(key, state): (&String, &Value)| {
         let is_for = |file: &&Path| key.starts_with(&format!("{}:pre_tool_use:", file.display()));
         files.iter().any(is_for) && state["trusted_hash"].is_string() && state["enabled"] != false
     };
     if config["hooks"]["state"].as_object().into_iter().flatten().any(is_trusted) {
-        Line::Warning(
+        Diagnosis::Warning(
             "`codex` could not be asked whether it still trusts our hooks; open /hooks in it to see".to_owned(),
         )
     } else {
-        Line::Fault(format!("Codex skips hooks that you have not trusted; {TRUST_HOOKS}"))
+        Diagnosis::Fault(format!("Codex skips hooks that you have not trusted; {TRUST_HOOKS}"))
     }
 }

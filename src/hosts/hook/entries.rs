@@ -6,8 +6,8 @@ use jsonc_parser::cst::{CstArray, CstNode, CstObject};
 use regex::Regex;
 use serde_json::{Value, json};
 
-use super::{HookHost, lines};
-use crate::hosts::setup::{SettingsFile, insertable};
+use super::{EventName, HostProfile, lines};
+use crate::hosts::setup::{HostSettings, insertable};
 use crate::system::failure::Result;
 
 /// For parsing, proving and waiting on locks.
@@ -75,7 +75,7 @@ fn seconds_needed(event: &str, timeout: Duration) -> u64 {
     judges * timeout.as_millis().div_ceil(1000) as u64 + SPARE_SECONDS
 }
 
-pub fn find(file: &SettingsFile) -> Vec<Hook> {
+pub fn find(file: &HostSettings) -> Vec<Hook> {
     let events =
         file.object().and_then(|root| root.object_value("hooks")).map(|hooks| hooks.properties()).unwrap_or_default();
     let mut found = Vec::new();
@@ -99,7 +99,7 @@ pub fn find(file: &SettingsFile) -> Vec<Hook> {
     found
 }
 
-pub fn find_for<'a>(event: &str, files: impl IntoIterator<Item = &'a SettingsFile>) -> Vec<Hook> {
+pub fn find_for<'a>(event: &str, files: impl IntoIterator<Item = &'a HostSettings>) -> Vec<Hook> {
     files.into_iter().flat_map(find).filter(|hook| hook.event == event).collect()
 }
 
@@ -110,32 +110,32 @@ pub fn unseen_tools(tools: &[&[&'static str]], hooks: &[Hook]) -> Vec<&'static s
     tools.iter().filter(|names| !is_seen(names)).map(|names| names[0]).collect()
 }
 
-/// Gives each change, worded to follow "would".
-pub fn add(file: &SettingsFile, host: &dyn HookHost, timeout: Duration) -> Result<Vec<String>> {
+/// Returns a description of each change, for `doctor` to print.
+pub fn add(file: &HostSettings, host: &HostProfile, timeout: Duration) -> Result<Vec<String>> {
     let events = file
         .object_or_new()?
         .object_value_or_create("hooks")
         .ok_or_else(|| file.wrong_shape("`hooks`", "an object"))?;
     let mut changes = Vec::new();
-    for event in host.events().into_iter().map(|event| event.spelled()) {
+    for event in host.events.iter().map(EventName::as_ref) {
         let groups = events
-            .array_value_or_create(&event)
+            .array_value_or_create(event)
             .ok_or_else(|| file.wrong_shape(&format!("`hooks.{event}`"), "a list"))?;
-        let mut wanted = json!({"type": "command", "command": lines::posix(host.name(), &event)});
-        if host.uses_powershell() {
-            wanted[WINDOWS_COMMAND] = lines::powershell(host.name(), &event).into();
+        let mut wanted = json!({"type": "command", "command": lines::posix(host.name, event)});
+        if host.uses_powershell {
+            wanted[WINDOWS_COMMAND] = lines::powershell(host.name, event).into();
         }
-        wanted["timeout"] = seconds_needed(&event, timeout).into();
+        wanted["timeout"] = seconds_needed(event, timeout).into();
 
-        let present = find_for(&event, [file]);
+        let present = find_for(event, [file]);
         if present.is_empty() {
             append_group(&groups, &wanted);
             changes.push(format!("add the {event} hook"));
-        } else if event.contains("ToolUse") && !unseen_tools(host.writing_tools(), &present).is_empty() {
+        } else if event.contains("ToolUse") && !unseen_tools(host.writing_tools, &present).is_empty() {
             widen(present, &groups);
             changes.push("take off a matcher that hides tools from it".to_owned());
         }
-        for hook in find_for(&event, [file]) {
+        for hook in find_for(event, [file]) {
             changes.extend(update(&hook, &wanted).into_iter().map(str::to_owned));
         }
     }
@@ -175,6 +175,6 @@ fn update(hook: &Hook, wanted: &Value) -> Vec<&'static str> {
     changes
 }
 
-pub fn remove(file: &SettingsFile) {
+pub fn remove(file: &HostSettings) {
     find(file).into_iter().for_each(Hook::remove);
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
+use strum::{AsRefStr, VariantArray};
 
 use crate::text::without_bom;
 
@@ -12,24 +13,16 @@ use crate::text::without_bom;
 const OTHER_EVENTS: &[&str] =
     &["Post", "Permission", "UserPrompt", "Stop", "Subagent", "Session", "Notification", "PreCompact"];
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+/// In the order in which `init` writes them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, AsRefStr, VariantArray)]
 pub enum EventName {
     PreToolUse,
     PostToolUse,
-    PostToolUseFailure,
-    SessionStart,
     UserPromptSubmit,
     Stop,
-}
-
-impl EventName {
-    /// Those that every host with hooks raises.
-    pub const SHARED: [Self; 5] =
-        [Self::PreToolUse, Self::PostToolUse, Self::UserPromptSubmit, Self::Stop, Self::SessionStart];
-
-    pub fn spelled(self) -> String {
-        format!("{self:?}")
-    }
+    SessionStart,
+    /// After a command that fails, Claude Code raises only this.
+    PostToolUseFailure,
 }
 
 /// A field of the wrong type counts as missing, so that one odd field cannot hide a call from the guard.
@@ -68,6 +61,15 @@ pub struct Event {
     pub tool_target_is_remote: bool,
 }
 
+/// The session whose provider and account a judge must use.
+pub struct JudgedSession {
+    pub transcript: Option<PathBuf>,
+    pub call_id: String,
+    pub model: Option<String>,
+    /// Whether `backend` names the host's back end, which then judges even where the session's account is unknown.
+    pub is_backend_chosen: bool,
+}
+
 fn or_default<'de, D: Deserializer<'de>, T: DeserializeOwned + Default>(field: D) -> Result<T, D::Error> {
     Ok(serde_json::from_value(Value::deserialize(field)?).unwrap_or_default())
 }
@@ -104,6 +106,11 @@ impl Event {
             OTHER_EVENTS.iter().any(|opening| name.starts_with(opening))
         };
         names.peek().is_none() || !names.all(is_another)
+    }
+
+    pub fn session(&self, is_backend_chosen: bool) -> JudgedSession {
+        let (transcript, call_id) = (self.transcript_path.clone(), self.tool_use_id.clone());
+        JudgedSession { transcript, call_id, model: self.model.clone(), is_backend_chosen }
     }
 
     pub fn tool(&self) -> &str {

@@ -8,53 +8,60 @@ use serde_json::{Value, json};
 
 use super::entries::{self, Hook, WINDOWS_COMMAND};
 use super::obstacles::{self, BEFORE_EDITS};
-use super::{HookHost, Hooks, lines, other_hooks, skills};
-use crate::hosts::setup::doctor::{Checkup, Line, SAMPLE, SAMPLE_PATH};
-use crate::hosts::setup::{self, Level, SettingsFile, installed, models};
+use super::{HookHost, Hooks, HostProfile, lines, other_hooks, skills};
+use crate::hosts::setup::doctor::{SAMPLE, SAMPLE_PATH};
+use crate::hosts::setup::{self, Checkup, Diagnosis, HostSettings, SetupLevel, installed, models};
 use crate::system::failure::{Failure, Result};
 use crate::system::{files, paths, process};
 use crate::text::secrets::mask;
 
 const HOOK_TIME: Duration = Duration::from_secs(60);
 
-pub fn examine(host: &'static dyn HookHost, checkup: &Checkup, say: &mut dyn FnMut(Line)) {
-    let files = SettingsFile::open_readable(&host.files_read_from(checkup.cwd));
+pub fn examine(host: &'static dyn HookHost, checkup: &Checkup, say: &mut dyn FnMut(Diagnosis)) {
+    let files = HostSettings::open_readable(&host.files_read_from(checkup.cwd));
     for file in files.iter().filter(|file| !entries::find(file).is_empty()) {
-        say(Line::Fact(file.path.display().to_string()));
+        say(Diagnosis::Fact(file.path.display().to_string()));
         for hook in entries::find(file) {
             say(examine_hook(host, checkup, file, &hook));
         }
         if host.refusal(file).is_none() {
             host.ask_about(file)
                 .iter()
-                .for_each(|refusal| say(Line::Fault(obstacles::dropped_file(host, file, refusal))));
+                .for_each(|refusal| say(Diagnosis::Fault(obstacles::dropped_file(host, file, refusal))));
         }
         if host.plugin_root(&file.path).is_none() {
             what_init_would_do(host, checkup, &file.path).into_iter().for_each(&mut *say);
         }
     }
     let sources = host.hook_sources(checkup.cwd);
-    for names in host.writing_tools().iter().filter(|names| **names != ["Bash"]) {
+    for names in host.profile().writing_tools.iter().filter(|names| **names != ["Bash"]) {
         if let Some(file) = other_hooks::changing(&sources, names) {
-            say(Line::Fact(format!(
+            say(Diagnosis::Fact(format!(
                 "another {BEFORE_EDITS} hook, in {}, may change {} calls, so their comments are fixed after the write",
                 file.display(),
                 names[0]
             )));
         }
     }
-    host.remark().into_iter().for_each(|remark| say(Line::Fact(remark.to_owned())));
-    models::examine_hook_host(host, &checkup.project.settings, &files, say);
+    host.profile().remark.into_iter().for_each(|remark| say(Diagnosis::Fact(remark.to_owned())));
+    let (HostProfile { model_key, title, backend, judges_with_small_model, .. }, settings) =
+        (host.profile(), &checkup.project.settings);
+    if settings.backend.is_none_or(|chosen| chosen == *backend) {
+        let own_model = host.session_model(&files);
+        models::examine_backend(*model_key, title, own_model.as_deref(), *judges_with_small_model, settings)
+            .into_iter()
+            .for_each(say);
+    }
 }
 
-fn examine_hook(host: &'static dyn HookHost, checkup: &Checkup, file: &SettingsFile, hook: &Hook) -> Line {
-    let in_powershell = cfg!(windows) && host.uses_powershell();
+fn examine_hook(host: &'static dyn HookHost, checkup: &Checkup, file: &HostSettings, hook: &Hook) -> Diagnosis {
+    let in_powershell = cfg!(windows) && host.profile().uses_powershell;
     let line = hook.fields[WINDOWS_COMMAND].as_str().filter(|_| in_powershell).unwrap_or(&hook.command);
     let (init, plugin) = (setup::init_command(&Hooks(host), &file.path), host.plugin_root(&file.path));
     let is_users_own = plugin.is_some() || setup::is_users_own(&Hooks(host), &file.path);
-    if !is_users_own && !checkup.may_run_any_hook && !lines::runs_only_us(line, host.name()) {
-        let as_line = if hook.event == BEFORE_EDITS { Line::Fault } else { Line::Warning };
-        return as_line(format!(
+    if !is_users_own && !checkup.may_run_any_hook && !lines::runs_only_us(line, host.profile().name) {
+        let diagnosis = if hook.event == BEFORE_EDITS { Diagnosis::Fault } else { Diagnosis::Warning };
+        return diagnosis(format!(
             "{} `{}` was not tried, since a cloned project could have put any command there; read it, then pass --run-project-hooks",
             hook.event,
             mask(line)
@@ -66,8 +73,10 @@ fn examine_hook(host: &'static dyn HookHost, checkup: &Checkup, file: &SettingsF
     shell.envs(plugin.iter().map(|root| ("CLAUDE_PLUGIN_ROOT", root)));
     let started = Instant::now();
     match try_hook(&mut shell, &hook.event, host) {
-        Ok(()) => Line::Ok(format!("{} answered in {} ms", hook.event, started.elapsed().as_millis())),
-        Err(failure) => Line::Fault(format!("{} `{}`: {}; run {init}", hook.event, mask(line), failure.one_line())),
+        Ok(()) => Diagnosis::Ok(format!("{} answered in {} ms", hook.event, started.elapsed().as_millis())),
+        Err(failure) => {
+            Diagnosis::Fault(format!("{} `{}`: {}; run {init}", hook.event, mask(line), failure.one_line()))
+        }
     }
 }
 
@@ -105,10 +114,11 @@ fn try_hook(shell: &mut Command, event: &str, host: &dyn HookHost) -> Result<()>
     }
 }
 
-fn what_init_would_do(host: &'static dyn HookHost, checkup: &Checkup, path: &Path) -> Option<Line> {
-    let unsaved = SettingsFile::open(path).ok()?;
-    let mut changes = entries::add(&unsaved, host, checkup.project.settings.timeout).ok()?;
-    let level = if setup::is_users_own(&Hooks(host), path) { Level::User } else { Level::Project(checkup.cwd) };
+fn what_init_would_do(host: &'static dyn HookHost, checkup: &Checkup, path: &Path) -> Option<Diagnosis> {
+    let unsaved = HostSettings::open(path).ok()?;
+    let mut changes = entries::add(&unsaved, host.profile(), checkup.project.settings.timeout).ok()?;
+    let level =
+        if setup::is_users_own(&Hooks(host), path) { SetupLevel::User } else { SetupLevel::Project(checkup.cwd) };
     if skills::are_outdated(host, level) {
         changes.push("install the current skills".to_owned());
     }
@@ -117,5 +127,5 @@ fn what_init_would_do(host: &'static dyn HookHost, checkup: &Checkup, path: &Pat
     }
     let changes = setup::without_repeats(changes).join(", ");
     let init = setup::init_command(&Hooks(host), path);
-    (!changes.is_empty()).then(|| Line::Warning(format!("running {init} again would {changes}")))
+    (!changes.is_empty()).then(|| Diagnosis::Warning(format!("running {init} again would {changes}")))
 }

@@ -5,21 +5,15 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::other_hooks::HookSource;
-use super::{EventName, HookHost, entries, health, obstacles, skills};
-use crate::hosts::setup::doctor::{Checkup, Line};
-use crate::hosts::setup::{self, Edited, Installer, Level, SettingsFile, no_home};
+use super::{Hooks, entries, health, obstacles, skills};
+use crate::hosts::setup::{self, Checkup, Diagnosis, Edited, HostSettings, Installer, SetupLevel, no_home};
 use crate::project::git::checkout;
-use crate::project::settings::{Backend, ModelKey, Settings};
+use crate::project::settings::{Backend, Settings};
 use crate::system::failure::{Failure, Result};
 
 /// What `init` and `doctor` need to know of such a host.
 pub trait HookSetup {
-    fn title(&self) -> &'static str;
-
-    fn folder(&self, level: Level) -> Option<PathBuf>;
-
-    /// The file in that folder that holds hooks.
-    fn settings_name(&self) -> &'static str;
+    fn folder(&self, level: SetupLevel) -> Option<PathBuf>;
 
     /// The files that `init` may edit for the project that holds `cwd`. The first is the one to create.
     fn project_files(&self, cwd: &Path) -> Vec<PathBuf>;
@@ -33,23 +27,18 @@ pub trait HookSetup {
     /// Every file from which a session in `cwd` may have hooks, whoever wrote them.
     fn hook_sources(&self, cwd: &Path) -> Vec<HookSource>;
 
-    /// What `doctor` always says of this host's hooks.
-    fn remark(&self) -> Option<&'static str> {
-        None
-    }
-
     /// Whatever else the host needs to find the project's hooks from `cwd`.
     fn prepare_project(&self, _cwd: &Path) -> Result<()> {
         Ok(())
     }
 
     /// Why the host would drop `file`, as far as its text shows.
-    fn refusal(&self, file: &SettingsFile) -> Option<Failure> {
+    fn refusal(&self, file: &HostSettings) -> Option<Failure> {
         file.fault_as_plain_json()
     }
 
     /// Why the host itself says that it would drop `file`.
-    fn ask_about(&self, _file: &SettingsFile) -> Option<Failure> {
+    fn ask_about(&self, _file: &HostSettings) -> Option<Failure> {
         None
     }
 
@@ -59,38 +48,16 @@ pub trait HookSetup {
     }
 
     /// Those that are particular to this host. It has `loaded` these files.
-    fn obstacles(&self, cwd: &Path, loaded: &[SettingsFile]) -> Vec<Line>;
+    fn obstacles(&self, cwd: &Path, loaded: &[HostSettings]) -> Vec<Diagnosis>;
 
-    /// The tools that can write files, each with every name by which a matcher finds it.
-    fn writing_tools(&self) -> &'static [&'static [&'static str]];
-
-    /// Whether it runs a hook's `commandWindows` in PowerShell on Windows.
-    fn uses_powershell(&self) -> bool {
-        false
-    }
-
-    /// The events to register.
-    fn events(&self) -> Vec<EventName> {
-        EventName::SHARED.to_vec()
-    }
-
-    fn skills_folder(&self, level: Level) -> Option<PathBuf>;
-
-    fn takes_skill_file(&self, path: &str) -> bool;
+    fn skills_folder(&self, level: SetupLevel) -> Option<PathBuf>;
 
     /// The tool and the input with which the host would write a new file.
     fn sample_call(&self, path: &Path, text: &str) -> (&'static str, Value);
 
     /// The model that the agent itself runs on, where the settings tell.
-    fn session_model(&self, files: &[SettingsFile]) -> Option<String>;
-
-    fn model_key(&self) -> ModelKey;
-
-    /// When no model is chosen.
-    fn judges_with_small_model(&self) -> bool;
+    fn session_model(&self, files: &[HostSettings]) -> Option<String>;
 }
-
-pub struct Hooks(pub &'static dyn HookHost);
 
 impl Hooks {
     /// One more file to edit, if the host would read none of `edited` when it is started in `cwd`.
@@ -103,27 +70,27 @@ impl Hooks {
         if setup::is_personal(&path) && !checkout::is_ignored(&path) {
             notes.push("It is for you alone: add it to .gitignore.".to_owned());
         }
-        Ok(Some(Edited { file: SettingsFile::open(&path)?, notes }))
+        Ok(Some(Edited { file: HostSettings::open(&path)?, notes }))
     }
 }
 
 impl Installer for Hooks {
     fn name(&self) -> &'static str {
-        self.0.name()
+        self.0.profile().name
     }
 
     fn title(&self) -> &'static str {
-        self.0.title()
+        self.0.profile().title
     }
 
-    fn folder(&self, level: Level) -> Result<PathBuf> {
+    fn folder(&self, level: SetupLevel) -> Result<PathBuf> {
         self.0.folder(level).ok_or_else(no_home)
     }
 
-    fn settings_files(&self, level: Level) -> Result<Vec<PathBuf>> {
+    fn settings_files(&self, level: SetupLevel) -> Result<Vec<PathBuf>> {
         Ok(match level {
-            Level::Project(cwd) => setup::without_repeats(self.0.project_files(cwd)),
-            Level::User => vec![self.folder(level)?.join(self.0.settings_name())],
+            SetupLevel::Project(cwd) => setup::without_repeats(self.0.project_files(cwd)),
+            SetupLevel::User => vec![self.folder(level)?.join(self.0.profile().settings_name)],
         })
     }
 
@@ -131,50 +98,50 @@ impl Installer for Hooks {
         self.0.files_read_from(cwd)
     }
 
-    fn is_set_up_in(&self, file: &SettingsFile) -> bool {
+    fn is_set_up_in(&self, file: &HostSettings) -> bool {
         !entries::find(file).is_empty()
     }
 
-    fn add_to(&self, mut files: Vec<SettingsFile>, level: Level, settings: &Settings) -> Result<Vec<Edited>> {
+    fn add_to(&self, mut files: Vec<HostSettings>, level: SetupLevel, settings: &Settings) -> Result<Vec<Edited>> {
         if files.iter().any(|file| self.is_set_up_in(file)) {
             files.retain(|file| self.is_set_up_in(file));
         } else {
             files.truncate(1);
         }
         let mut edited: Vec<Edited> = files.into_iter().map(|file| Edited { file, notes: Vec::new() }).collect();
-        if let Level::Project(cwd) = level {
+        if let SetupLevel::Project(cwd) = level {
             edited.extend(self.file_to_reach(cwd, &edited)?);
         }
         for Edited { file, .. } in &edited {
-            entries::add(file, self.0, settings.timeout)?;
+            entries::add(file, self.0.profile(), settings.timeout)?;
         }
         Ok(edited)
     }
 
-    fn remove_from(&self, file: &SettingsFile) {
+    fn remove_from(&self, file: &HostSettings) {
         entries::remove(file);
     }
 
-    fn install_files(&self, level: Level) -> Result<Vec<String>> {
-        if let Level::Project(cwd) = level {
+    fn install_files(&self, level: SetupLevel) -> Result<Vec<String>> {
+        if let SetupLevel::Project(cwd) = level {
             self.0.prepare_project(cwd)?;
         }
         skills::install(self.0, level)
     }
 
-    fn remove_files(&self, level: Level) -> Result<Vec<String>> {
+    fn remove_files(&self, level: SetupLevel) -> Result<Vec<String>> {
         skills::remove(self.0, level)
     }
 
-    fn obstacles(&self, cwd: &Path) -> Vec<Line> {
+    fn obstacles(&self, cwd: &Path) -> Vec<Diagnosis> {
         obstacles::find(self.0, cwd)
     }
 
-    fn examine(&self, checkup: &Checkup, say: &mut dyn FnMut(Line)) {
+    fn examine(&self, checkup: &Checkup, say: &mut dyn FnMut(Diagnosis)) {
         health::examine(self.0, checkup, say);
     }
 
     fn backend(&self) -> Option<Backend> {
-        Some(self.0.backend())
+        Some(self.0.profile().backend)
     }
 }

@@ -1,6 +1,7 @@
 //! The command lines of our hooks. They are the same on every machine, so that a team can share them.
 
 use serde_json::json;
+use strum::VariantArray;
 
 use super::EventName;
 use crate::hosts::setup::installed::EXECUTABLE;
@@ -10,7 +11,7 @@ pub const NOT_INSTALLED: &str = "comment-judge: its hooks are in the settings, b
 
 /// Someone who has not run `init` is told so once a session.
 fn hint(event: &str) -> Option<String> {
-    (event == EventName::SessionStart.spelled()).then(|| json!({"systemMessage": NOT_INSTALLED}).to_string())
+    (event == EventName::SessionStart.as_ref()).then(|| json!({"systemMessage": NOT_INSTALLED}).to_string())
 }
 
 /// Git Bash finds the executable without its `.exe`.
@@ -34,15 +35,15 @@ pub fn powershell(host: &str, event: &str) -> String {
 
 /// Whether running `line` can start nothing but a comment-judge that this user installed.
 pub fn runs_only_us(line: &str, host: &str) -> bool {
-    let events = EventName::SHARED.map(EventName::spelled);
-    let written = events.iter().flat_map(|event| [posix(host, event), powershell(host, event)]);
+    let events = EventName::VARIANTS.iter().map(EventName::as_ref);
+    let written = events.flat_map(|event| [posix(host, event), powershell(host, event)]);
     written.chain([format!("comment-judge hook {host}"), format!("comment-judge-{host}")]).any(|own| own == line.trim())
 }
 
 pub fn is_ours(line: &str) -> bool {
     line.contains("comment-judge-claude")
         || line.contains("comment-judge")
-            && crate::hosts::WITH_HOOKS.iter().any(|host| line.contains(&format!("hook {}", host.name())))
+            && crate::hosts::WITH_HOOKS.iter().any(|host| line.contains(&format!("hook {}", host.profile().name)))
 }
 
 /// A line that sets one of our variables was tuned by its owner.

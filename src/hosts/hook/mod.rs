@@ -7,6 +7,7 @@ mod install;
 pub mod lines;
 pub mod obstacles;
 pub mod other_hooks;
+mod profile;
 mod reply;
 mod skills;
 mod subagents;
@@ -16,47 +17,37 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use event::{Event, EventName};
-pub use install::{HookSetup, Hooks};
-pub use reply::{Permission, Reply};
+pub use event::{Event, EventName, JudgedSession};
+pub use install::HookSetup;
+pub use profile::{HostProfile, Permission};
+pub use reply::HookReply;
 use serde_json::{Map, Value};
 
 use super::setup::installed;
-use super::tools::Toolset;
 use crate::agent::state::SessionState;
 use crate::agent::{Answer, Call, Deadline, Fails, Host, Message, SessionContext, ToolAction, ToolCall};
 use crate::edit::Matching;
 use crate::gate;
 use crate::judge::Judge;
 use crate::models::ACTIVE_VARIABLE;
-use crate::project::settings::{Backend, SettingOverrides, Settings};
+use crate::project::settings::{SettingOverrides, Settings};
 use crate::system::failure::Result;
 use crate::system::paths;
 
-/// What differs between the hosts that speak this protocol.
+/// A host that runs hooks, as `init` and `doctor` see it.
+pub struct Hooks(pub &'static dyn HookHost);
+
+/// What the hosts that speak this protocol do differently.
 pub trait HookHost: HookSetup + Sync {
-    fn name(&self) -> &'static str;
-
-    fn tools(&self) -> &'static Toolset;
-
-    /// The back end that reaches this host's own model.
-    fn backend(&self) -> Backend;
-
-    /// What must come with a changed input for the host to use it.
-    fn permission_to_amend(&self) -> Option<Permission>;
+    fn profile(&self) -> &'static HostProfile;
 
     /// Whether the event with these `fields` comes from some other host that reads this one's settings.
     fn is_another_hosts_event(&self, _fields: &Map<String, Value>) -> bool {
         false
     }
 
-    /// See [`Host::requires_reading_first`].
-    fn requires_reading_first(&self) -> bool {
-        false
-    }
-
-    /// The last `most` messages of the event's transcript, oldest first.
-    fn messages(&self, event: &Event, most: usize) -> Vec<Message>;
+    /// The last `limit` messages of the event's transcript, oldest first.
+    fn messages(&self, event: &Event, limit: usize) -> Vec<Message>;
 
     /// Waits briefly, where the transcript can lag behind the event.
     fn catch_up(&self, _event: &Event) {}
@@ -71,10 +62,6 @@ pub trait HookHost: HookSetup + Sync {
 
     /// Whether the host hands this event to another hook of ours too, which is the one to answer.
     fn is_answered_elsewhere(&self, name: EventName, event: &Event, state: &SessionState) -> bool;
-
-    fn command_prefix(&self) -> char {
-        '/'
-    }
 
     fn before(&self, session: &SessionContext, tool: &ToolCall) -> Answer {
         gate::before(session, &Call::new(session, tool))
@@ -93,19 +80,19 @@ struct HostAtEvent<'a> {
 
 impl Host for HostAtEvent<'_> {
     fn name(&self) -> &'static str {
-        self.host.name()
+        self.host.profile().name
     }
 
     fn matching(&self) -> Matching {
-        self.host.tools().matching
+        self.host.profile().tools.matching
     }
 
     fn judge(&self, settings: &Settings) -> Result<Box<dyn Judge>> {
-        super::judge_in_session(self.host.backend(), settings, Some(self.event))
+        super::judge_in_session(self.host.profile().backend, settings, Some(self.event))
     }
 
-    fn messages(&self, most: usize) -> Vec<Message> {
-        self.host.messages(self.event, most)
+    fn messages(&self, limit: usize) -> Vec<Message> {
+        self.host.messages(self.event, limit)
     }
 
     fn catch_up(&self) {
@@ -117,44 +104,45 @@ impl Host for HostAtEvent<'_> {
     }
 
     fn may_amend(&self, tool: &str) -> bool {
-        let aliases = self.host.writing_tools().iter().find(|names| names.contains(&tool));
+        let aliases = self.host.profile().writing_tools.iter().find(|names| names.contains(&tool));
         other_hooks::changing(&self.host.hook_sources(self.cwd), aliases.copied().unwrap_or(&[tool])).is_none()
     }
 
     fn requires_reading_first(&self) -> bool {
-        self.host.requires_reading_first()
+        self.host.profile().requires_reading_first
     }
 
     fn command_prefix(&self) -> char {
-        self.host.command_prefix()
+        self.host.profile().command_prefix
     }
 }
 
 /// Whatever the input, the reply blocks nothing unless the guard is on. If the work hangs, another thread hands its
 /// reply to `answer_and_exit`, and this function does not return.
-pub fn respond(host: &'static dyn HookHost, input: &[u8], answer_and_exit: fn(&Reply) -> !) -> Reply {
+pub fn respond(host: &'static dyn HookHost, input: &[u8], answer_and_exit: fn(&HookReply) -> !) -> HookReply {
     if paths::variable(ACTIVE_VARIABLE).as_deref() == Some("1") {
-        return Reply::default();
+        return HookReply::default();
     }
     let fields = Event::fields(input);
     if fields.as_ref().is_ok_and(|fields| host.is_another_hosts_event(fields)) {
-        tracing::info!("the event is not {}'s, so it is left alone", host.title());
-        return Reply::default();
+        tracing::info!("the event is not {}'s, so it is left alone", host.profile().title);
+        return HookReply::default();
     }
     let event = match fields.and_then(Event::read) {
         Ok(event) => event,
         Err(cause) => return unreadable(input, &cause),
     };
-    let Some(name) = event.name else { return Reply::default() };
+    let Some(name) = event.name else { return HookReply::default() };
     let cwd = match std::path::absolute(Path::new(".").join(&event.cwd)) {
         Ok(cwd) => cwd,
         Err(error) => return unreadable(input, &format!("its folder is unknown ({error})")),
     };
     let (fails, folder) = (if name == EventName::PreToolUse { Fails::Closed } else { Fails::Open }, cwd.clone());
-    let stand_in = move |late: &Deadline| answer_and_exit(&Reply::unamended(name, gate::out_of_time(late, &folder)));
+    let stand_in =
+        move |late: &Deadline| answer_and_exit(&HookReply::unamended(name, gate::out_of_time(late, &folder)));
     let deadline = Arc::new(Deadline::new(fails).with_stand_in(stand_in));
     let handled = catch_unwind(AssertUnwindSafe(|| handle(host, name, event, &cwd, &deadline)));
-    let reply = handled.unwrap_or_else(|_| Reply::unamended(name, gate::broken_down(&deadline, &cwd)));
+    let reply = handled.unwrap_or_else(|_| HookReply::unamended(name, gate::broken_down(&deadline, &cwd)));
     if deadline.finish() {
         return reply;
     }
@@ -164,26 +152,26 @@ pub fn respond(host: &'static dyn HookHost, input: &[u8], answer_and_exit: fn(&R
 }
 
 /// Hosts run a hook in the session's folder.
-fn unreadable(input: &[u8], cause: &str) -> Reply {
+fn unreadable(input: &[u8], cause: &str) -> HookReply {
     tracing::info!("a hook's input was not handled: {cause}");
     if Event::may_announce_a_call(input)
         && let Some(denial) = gate::unguarded_call(&std::env::current_dir().unwrap_or_default(), cause)
     {
-        return Reply::unamended(EventName::PreToolUse, denial);
+        return HookReply::unamended(EventName::PreToolUse, denial);
     }
-    Reply::default()
+    HookReply::default()
 }
 
-fn handle(host: &dyn HookHost, name: EventName, mut event: Event, cwd: &Path, deadline: &Arc<Deadline>) -> Reply {
+fn handle(host: &dyn HookHost, name: EventName, mut event: Event, cwd: &Path, deadline: &Arc<Deadline>) -> HookReply {
     let input = event.tool_input.take();
-    let mut call = host.tools().read(&event.tool_use_id, event.tool(), input);
+    let mut call = host.profile().tools.read(&event.tool_use_id, event.tool(), input);
     call.is_remote = event.tool_target_is_remote;
 
     let root = host.project_root(event.workspace_cwd.as_deref().unwrap_or(cwd));
     let at_event = HostAtEvent { host, event: &event, cwd };
     let state = SessionState::new(&event.session_id);
     if host.is_answered_elsewhere(name, &event, &state) {
-        return Reply::default();
+        return HookReply::default();
     }
     let session = SessionContext::new(&at_event, state, cwd, &root, SettingOverrides::default()).under(deadline);
     if matches!(name, EventName::UserPromptSubmit | EventName::Stop) || gate::is_guarded(&session) {
@@ -199,7 +187,7 @@ fn handle(host: &dyn HookHost, name: EventName, mut event: Event, cwd: &Path, de
         EventName::UserPromptSubmit => {
             installed::refresh_executable();
             if event.is_from_subagent() || !transcript::is_typed_by_a_person(&event.prompt) {
-                return Reply::default();
+                return HookReply::default();
             }
             gate::prompt(&session, &event.prompt).and(subagents::take_lines(&session))
         }
@@ -210,7 +198,7 @@ fn handle(host: &dyn HookHost, name: EventName, mut event: Event, cwd: &Path, de
         subagents::hold_lines(&session, &answer);
     }
     if name == EventName::Stop {
-        return Reply::at_stop(answer);
+        return HookReply::at_stop(answer);
     }
-    Reply::new(host, name, &call, answer)
+    HookReply::new(host.profile(), name, &call, answer)
 }

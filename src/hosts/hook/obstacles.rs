@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::entries::{self, Hook};
 use super::{HookHost, Hooks};
-use crate::hosts::setup::doctor::Line;
-use crate::hosts::setup::{self, OLD_PACKAGE, SettingsFile};
+use crate::hosts::setup::{self, Diagnosis, HostSettings, OLD_PACKAGE};
 use crate::system::failure::Failure;
 use crate::system::paths;
 use crate::text::secrets::mask;
@@ -15,16 +14,16 @@ pub const BEFORE_EDITS: &str = "PreToolUse";
 /// The old package has a command of this name too.
 const SHARED_COMMAND: &str = "comment-judge-claude";
 
-pub fn find(host: &'static dyn HookHost, cwd: &Path) -> Vec<Line> {
-    let read = SettingsFile::open_readable(&host.files_read_from(cwd));
+pub fn find(host: &'static dyn HookHost, cwd: &Path) -> Vec<Diagnosis> {
+    let read = HostSettings::open_readable(&host.files_read_from(cwd));
     let (loaded, dropped): (Vec<_>, Vec<_>) = read.into_iter().partition(|file| host.refusal(file).is_none());
     let hooks = entries::find_for(BEFORE_EDITS, &loaded);
     let dropped = dropped.iter().filter(|file| !entries::find(file).is_empty());
-    let as_line = if hooks.is_empty() { Line::Fault } else { Line::Warning };
-    let mut lines: Vec<Line> =
-        dropped.filter_map(|file| Some(as_line(dropped_file(host, file, &host.refusal(file)?)))).collect();
+    let diagnosis = if hooks.is_empty() { Diagnosis::Fault } else { Diagnosis::Warning };
+    let mut lines: Vec<Diagnosis> =
+        dropped.filter_map(|file| Some(diagnosis(dropped_file(host, file, &host.refusal(file)?)))).collect();
     if hooks.is_empty() && lines.is_empty() {
-        lines.push(Line::Fault(why_there_is_no_hook(host, cwd)));
+        lines.push(Diagnosis::Fault(why_there_is_no_hook(host, cwd)));
     }
     if !hooks.is_empty() {
         lines.extend(narrow_matcher(host, &loaded, &hooks));
@@ -35,13 +34,13 @@ pub fn find(host: &'static dyn HookHost, cwd: &Path) -> Vec<Line> {
     setup::without_repeats(lines)
 }
 
-pub fn dropped_file(host: &dyn HookHost, file: &SettingsFile, refusal: &Failure) -> String {
-    format!("{} drops all of {}, our hooks too: {}", host.title(), file.path.display(), refusal.one_line())
+pub fn dropped_file(host: &dyn HookHost, file: &HostSettings, refusal: &Failure) -> String {
+    format!("{} drops all of {}, our hooks too: {}", host.profile().title, file.path.display(), refusal.one_line())
 }
 
 fn why_there_is_no_hook(host: &'static dyn HookHost, cwd: &Path) -> String {
-    let (title, name) = (host.title(), host.name());
-    let files = SettingsFile::open_readable(&setup::every_file(&Hooks(host), cwd));
+    let (title, name) = (host.profile().title, host.profile().name);
+    let files = HostSettings::open_readable(&setup::every_file(&Hooks(host), cwd));
     match files.iter().find(|file| !entries::find_for(BEFORE_EDITS, [*file]).is_empty()) {
         Some(file) => format!(
             "{title} does not read {} when it is started in {}; run `comment-judge init {name}` there",
@@ -52,10 +51,10 @@ fn why_there_is_no_hook(host: &'static dyn HookHost, cwd: &Path) -> String {
     }
 }
 
-fn narrow_matcher(host: &'static dyn HookHost, loaded: &[SettingsFile], hooks: &[Hook]) -> Option<Line> {
-    let unseen = entries::unseen_tools(host.writing_tools(), hooks);
+fn narrow_matcher(host: &'static dyn HookHost, loaded: &[HostSettings], hooks: &[Hook]) -> Option<Diagnosis> {
+    let unseen = entries::unseen_tools(host.profile().writing_tools, hooks);
     let file = loaded.iter().find(|file| !unseen.is_empty() && !entries::find_for(BEFORE_EDITS, [*file]).is_empty())?;
-    Some(Line::Fault(format!(
+    Some(Diagnosis::Fault(format!(
         "the matcher `{}` in {} hides {} from the judge, the guard and the locks; run {}",
         hooks[0].matcher,
         file.path.display(),
@@ -65,14 +64,14 @@ fn narrow_matcher(host: &'static dyn HookHost, loaded: &[SettingsFile], hooks: &
 }
 
 /// With `async` the host does not wait for our answer, and with `if` it asks about only some calls.
-fn hindering_field(hook: &Hook) -> Option<Line> {
+fn hindering_field(hook: &Hook) -> Option<Diagnosis> {
     let field = ["async", "if"].into_iter().find(|name| hook.fields.get(name).is_some_and(|value| value != false))?;
-    Some(Line::Fault(format!("`{field}` on our {BEFORE_EDITS} hook lets edits pass unjudged; take it out")))
+    Some(Diagnosis::Fault(format!("`{field}` on our {BEFORE_EDITS} hook lets edits pass unjudged; take it out")))
 }
 
-fn old_package(hooks: &[Hook]) -> Option<Line> {
+fn old_package(hooks: &[Hook]) -> Option<Diagnosis> {
     if let Some(hook) = hooks.iter().find(|hook| hook.command.contains(OLD_PACKAGE)) {
-        return Some(Line::Fault(format!(
+        return Some(Diagnosis::Fault(format!(
             "the hook `{}` runs the old plugin; take it out, and run `comment-judge init claude`",
             mask(&hook.command)
         )));
@@ -80,11 +79,11 @@ fn old_package(hooks: &[Hook]) -> Option<Line> {
     let package = old_global_package()?;
     let remedy = format!("run `npm uninstall --global {package}`");
     Some(if hooks.iter().any(|hook| hook.command.contains(SHARED_COMMAND)) {
-        Line::Fault(format!(
+        Diagnosis::Fault(format!(
             "the hook's `{SHARED_COMMAND}` is the old plugin's; {remedy}, then `comment-judge init claude`"
         ))
     } else {
-        Line::Warning(format!(
+        Diagnosis::Warning(format!(
             "the old plugin owns `{SHARED_COMMAND}`, so npm cannot install comment-judge globally; {remedy}"
         ))
     })

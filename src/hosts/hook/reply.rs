@@ -3,21 +3,21 @@
 use serde::Serialize;
 use serde_json::Value;
 
-use super::HookHost;
 use super::event::EventName;
+use super::profile::{HostProfile, Permission};
 use crate::agent::{Answer, Decision, ToolCall};
 use crate::text::escape::printable;
 
 /// The default says nothing, and blocks nothing.
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Reply {
+pub struct HookReply {
     #[serde(skip_serializing_if = "Option::is_none")]
     hook_specific_output: Option<EventOutput>,
     #[serde(skip_serializing_if = "Option::is_none")]
     system_message: Option<String>,
     #[serde(flatten)]
-    block: Option<Block>,
+    block: Option<BlockDecision>,
 }
 
 #[derive(Serialize)]
@@ -34,26 +34,19 @@ struct EventOutput {
     additional_context: Option<String>,
 }
 
-#[derive(Clone, Copy, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Permission {
-    Allow,
-    Deny,
-}
-
 /// It keeps a prompt from the agent and shows the person its reason, or keeps the agent from stopping.
 #[derive(Serialize)]
 #[serde(tag = "decision", rename = "block")]
-struct Block {
+struct BlockDecision {
     reason: String,
 }
 
-impl Reply {
+impl HookReply {
     /// `call` is the one that an amendment changes.
-    pub fn new(host: &dyn HookHost, event: EventName, call: &ToolCall, answer: Answer) -> Self {
+    pub fn new(host: &HostProfile, event: EventName, call: &ToolCall, answer: Answer) -> Self {
         let Decision::Amend(edit) = &answer.decision else { return Self::unamended(event, answer) };
-        let input = host.tools().input_for(call, edit);
-        Self::with(event, answer, host.permission_to_amend(), Some(input))
+        let input = host.tools.input_for(call, edit);
+        Self::with(event, answer, host.permission_to_amend, Some(input))
     }
 
     /// Leaves out any amendment that `answer` holds.
@@ -84,13 +77,13 @@ impl Reply {
         Self {
             hook_specific_output: if says_nothing_to_host { None } else { Some(output) },
             system_message: joined(for_person.map(|line| printable(&format!("comment-judge: {line}"))).collect()),
-            block: answer.reply.map(|reason| Block { reason }),
+            block: answer.reply.map(|reason| BlockDecision { reason }),
         }
     }
 
     /// Whatever is for the agent keeps it from stopping.
     pub fn at_stop(mut answer: Answer) -> Self {
-        let block = joined(std::mem::take(&mut answer.for_agent)).map(|reason| Block { reason });
+        let block = joined(std::mem::take(&mut answer.for_agent)).map(|reason| BlockDecision { reason });
         Self { block, ..Self::unamended(EventName::Stop, answer) }
     }
 }

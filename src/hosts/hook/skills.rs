@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::HookHost;
-use crate::hosts::setup::{Level, no_home};
+use crate::hosts::setup::{SetupLevel, no_home};
 use crate::system::failure::{Failure, Result};
 use crate::system::files;
 use crate::text::words::{digest, without_whitespace};
@@ -24,9 +24,9 @@ const FILES: &[(&str, &str)] = &skill_files!(
 );
 const STAMP: &str = "comment-judge:installed ";
 
-fn files_for(host: &dyn HookHost, level: Level) -> Result<Vec<(PathBuf, &'static str)>> {
+fn files_for(host: &dyn HookHost, level: SetupLevel) -> Result<Vec<(PathBuf, &'static str)>> {
     let folder = host.skills_folder(level).ok_or_else(no_home)?;
-    let wanted = FILES.iter().filter(|(path, _)| host.takes_skill_file(path));
+    let wanted = FILES.iter().filter(|(path, _)| path.ends_with("SKILL.md") || host.profile().reads_skill_metadata);
     Ok(wanted.map(|(path, text)| (folder.join(path), *text)).collect())
 }
 
@@ -44,14 +44,14 @@ fn stamped(path: &Path, text: &str) -> String {
 }
 
 /// Whether `install` would write any.
-pub fn are_outdated(host: &dyn HookHost, level: Level) -> bool {
+pub fn are_outdated(host: &dyn HookHost, level: SetupLevel) -> bool {
     files_for(host, level).into_iter().flatten().any(|(path, text)| {
         let is_older = |current: String| is_as_installed(&current) && current != stamped(&path, text);
         files::read_text(&path).is_ok_and(|current| current.is_none_or(is_older))
     })
 }
 
-pub fn install(host: &dyn HookHost, level: Level) -> Result<Vec<String>> {
+pub fn install(host: &dyn HookHost, level: SetupLevel) -> Result<Vec<String>> {
     let mut lines = Vec::new();
     for (path, text) in files_for(host, level)? {
         let stamped = stamped(&path, text);
@@ -67,7 +67,7 @@ pub fn install(host: &dyn HookHost, level: Level) -> Result<Vec<String>> {
     Ok(lines)
 }
 
-pub fn remove(host: &dyn HookHost, level: Level) -> Result<Vec<String>> {
+pub fn remove(host: &dyn HookHost, level: SetupLevel) -> Result<Vec<String>> {
     let mut lines = Vec::new();
     for (path, _) in files_for(host, level)? {
         match files::read_text(&path)? {

@@ -4,7 +4,7 @@ use crate::agent::{Answer, SessionContext};
 use crate::text::counted;
 
 const PART: &str = "subagents-lines.json";
-const MOST_REPEATED: usize = 10;
+const MAX_REPEATED: usize = 10;
 
 pub fn hold_lines(session: &SessionContext, answer: &Answer) {
     if !answer.warnings.is_empty() || !answer.notices.is_empty() {
@@ -15,7 +15,7 @@ pub fn hold_lines(session: &SessionContext, answer: &Answer) {
 
 pub fn take_lines(session: &SessionContext) -> Answer {
     let held: Vec<String> = session.state.take(PART).unwrap_or_default();
-    let left_out = held.len().saturating_sub(MOST_REPEATED);
+    let left_out = held.len().saturating_sub(MAX_REPEATED);
     let mut notices: Vec<String> = held[left_out..].iter().map(|line| format!("in a subagent, {line}")).collect();
     if left_out > 0 {
         notices.push(format!("the subagents' own views have {}", counted(left_out, "earlier line")));

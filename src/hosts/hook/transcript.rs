@@ -44,14 +44,14 @@ pub fn is_typed_by_a_person(text: &str) -> bool {
 }
 
 /// Oldest first. A file that is missing or in an unknown format gives none.
-pub fn last_messages(path: &Path, most: usize, read: ReadEntry) -> Vec<Message> {
+pub fn last_messages(path: &Path, limit: usize, read: ReadEntry) -> Vec<Message> {
     let mut messages = Vec::new();
     for bytes in TAIL_BYTES {
         let Ok(tail) = tail(path, bytes) else { break };
         let lines = tail.split(|&byte| byte == b'\n').rev();
-        messages = lines.filter_map(|line| message(str::from_utf8(line).ok()?, read)).take(most).collect();
+        messages = lines.filter_map(|line| message(str::from_utf8(line).ok()?, read)).take(limit).collect();
         if (tail.len() as u64) < bytes
-            || messages.len() == most
+            || messages.len() == limit
             || messages.iter().any(|message| message.speaker == Speaker::User)
         {
             break;
@@ -74,13 +74,13 @@ pub fn entries_with(path: &Path, words: &[&str]) -> Vec<Value> {
     wanted.filter_map(|line| serde_json::from_slice(&line).ok()).collect()
 }
 
-fn tail(path: &Path, most: u64) -> std::io::Result<Vec<u8>> {
+fn tail(path: &Path, limit: u64) -> std::io::Result<Vec<u8>> {
     let length = path.metadata().map(|metadata| if metadata.is_file() { metadata.len() } else { 0 })?;
     let mut bytes = Vec::new();
     if length > 0 {
         let mut file = std::fs::File::open(path)?;
-        file.seek(SeekFrom::Start(length.saturating_sub(most)))?;
-        file.take(most).read_to_end(&mut bytes)?;
+        file.seek(SeekFrom::Start(length.saturating_sub(limit)))?;
+        file.take(limit).read_to_end(&mut bytes)?;
     }
     Ok(bytes)
 }

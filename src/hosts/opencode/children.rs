@@ -3,13 +3,12 @@
 use std::collections::HashMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use serde_json::Value;
-
 use super::sessions::ModelName;
-use super::version::{BRIEF_CALL_TIME, Version};
+use super::version::{BRIEF_CALL_TIME, ChildAnswer, ChildPrompt, Version};
 use crate::models::{Model, Reply, Request, program};
 use crate::system::failure::{Failure, Result};
 use crate::system::{files, paths};
@@ -30,11 +29,17 @@ pub struct Children {
     version: Arc<dyn Version>,
     directory: PathBuf,
     alive: Mutex<HashMap<String, Child>>,
+    sends_schemas: AtomicBool,
 }
 
 impl Children {
     pub fn new(version: Arc<dyn Version>, directory: &Path) -> Self {
-        Self { version, directory: directory.to_owned(), alive: Mutex::default() }
+        Self {
+            sends_schemas: version.takes_schemas().into(),
+            version,
+            directory: directory.to_owned(),
+            alive: Mutex::default(),
+        }
     }
 
     fn alive(&self) -> MutexGuard<'_, HashMap<String, Child>> {
@@ -107,20 +112,19 @@ pub struct ChildJudge {
 }
 
 impl ChildJudge {
-    /// Runs `prompt` with the id of a child whose only instructions are `system`.
-    pub fn in_child(
-        &self,
-        system: &str,
-        deadline: Instant,
-        prompt: impl FnOnce(&str) -> Result<Value>,
-    ) -> Result<Value> {
-        let children = Arc::clone(&self.children);
+    fn ask_new_child(&self, request: &Request, with_schema: bool, deadline: Instant) -> Result<ChildAnswer> {
+        let (children, model) = (Arc::clone(&self.children), self.model.as_ref());
         // A child whose id came too late could never be deleted.
-        let id = children.version.create_child(self, deadline.max(Instant::now() + BRIEF_CALL_TIME))?;
+        let created =
+            children.version.create_child(&self.parent, model, deadline.max(Instant::now() + BRIEF_CALL_TIME))?;
+        let id =
+            created["id"].as_str().ok_or_else(|| Failure::new("opencode made no session for the judge"))?.to_owned();
+        let system = if with_schema { request.system.clone() } else { request.system_with_schema() };
         let marker = children.mark(&id);
-        let child = Child { parent: self.parent.clone(), system: system.to_owned(), running: true, marker };
+        let child = Child { parent: self.parent.clone(), system: system.clone(), running: true, marker };
         children.alive().insert(id.clone(), child);
-        let answer = prompt(&id);
+        let schema = with_schema.then(|| request.strict_schema());
+        let answer = children.version.ask(&id, &ChildPrompt { system, text: &request.prompt, schema, model }, deadline);
         if answer.is_err() {
             children.version.interrupt(&id);
         }
@@ -131,11 +135,6 @@ impl ChildJudge {
         });
         answer
     }
-
-    pub fn failed(&self, cause: &str) -> Failure {
-        Failure::new(format!("{} failed: {}", self.name(), program::quoted(cause)))
-            .help("check the `model` option and your provider login")
-    }
 }
 
 impl Model for ChildJudge {
@@ -144,13 +143,21 @@ impl Model for ChildJudge {
     }
 
     fn ask(&self, request: &Request, deadline: Instant) -> Result<Reply> {
-        self.children.version.ask(self, request, deadline)
+        let with_schema = self.children.sends_schemas.load(Ordering::Relaxed);
+        let mut answer = self.ask_new_child(request, with_schema, deadline)?;
+        if with_schema && matches!(answer, ChildAnswer::Failed { blames_schema: true, .. }) {
+            answer = self.ask_new_child(request, false, deadline)?;
+            self.children.sends_schemas.store(!matches!(answer, ChildAnswer::Given(_)), Ordering::Relaxed);
+        }
+        match answer {
+            ChildAnswer::Given(reply) => reply,
+            ChildAnswer::Interrupted => Err(interrupted()),
+            ChildAnswer::Failed { cause, .. } => {
+                Err(Failure::new(format!("{} failed: {}", self.name(), program::quoted(&cause)))
+                    .help("check the `model` option and your provider login"))
+            }
+        }
     }
-}
-
-/// The id of the session that opencode answered a request to create one with.
-pub fn id_in(session: &Value) -> Result<String> {
-    session["id"].as_str().map(str::to_owned).ok_or_else(|| Failure::new("opencode made no session for the judge"))
 }
 
 pub fn interrupted() -> Failure {

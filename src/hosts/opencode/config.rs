@@ -4,15 +4,14 @@ use std::path::{Path, PathBuf};
 
 use regex::{Captures, Regex};
 use serde_json::{Map, Value};
+use strum::IntoEnumIterator;
 
-use super::entry::{self, Entry};
+use super::entry::{self, Entry, OLD_NAME};
 use super::releases::Major;
-use crate::hosts::setup::{SettingsFile, folders_down_to, without_repeats};
+use crate::hosts::setup::{HostSettings, folders_down_to, without_repeats};
 use crate::system::{files, paths};
 
 const NAMES: [&str; 2] = ["opencode.json", "opencode.jsonc"];
-/// Among the user's files, the one that opencode 2 no longer reads.
-pub const OLD_NAME: &str = "config.json";
 pub const PROJECTS_OFF: &str = "OPENCODE_DISABLE_PROJECT_CONFIG";
 /// These only make sense together: one entry's key must not go to another's endpoint.
 const JUDGE_OPTIONS: [&str; 4] = ["backend", "model", "endpoint", "apiKey"];
@@ -59,29 +58,24 @@ fn files(cwd: &Path, major: Major) -> Vec<PathBuf> {
 }
 
 pub fn files_of_any_version(cwd: &Path) -> Vec<PathBuf> {
-    without_repeats(Major::ALL.into_iter().flat_map(|major| files(cwd, major)))
+    without_repeats(Major::iter().flat_map(|major| files(cwd, major)))
 }
 
-/// Of the user's files, opencode 1 takes the list of only the last that has one.
-pub fn list_in_force(users_files: &[SettingsFile]) -> Option<usize> {
-    users_files.iter().rposition(|file| file.value().get(entry::LIST).is_some())
-}
-
-fn open_users_files() -> Vec<SettingsFile> {
-    SettingsFile::open_readable(&super::home().map(|folder| user_files(&folder)).unwrap_or_default())
+fn open_users_files() -> Vec<HostSettings> {
+    HostSettings::open_readable(&super::home().map(|folder| user_files(&folder)).unwrap_or_default())
 }
 
 /// The user's file whose list opencode 1 takes in place of the one in `file`.
 pub fn overriding(file: &Path) -> Option<PathBuf> {
     let users = open_users_files();
-    let in_force = list_in_force(&users)?;
+    let in_force = entry::list_in_force(&users)?;
     users[..in_force].iter().any(|earlier| earlier.path == file).then(|| users[in_force].path.clone())
 }
 
 /// The entries that `major` acts on when it is started in `cwd`. Of those with one spec, the last counts.
 pub fn plugins(cwd: &Path, major: Major) -> Vec<Entry> {
     let mut plugins: Vec<Entry> = Vec::new();
-    for entry in SettingsFile::open_readable(&files(cwd, major)).iter().flat_map(entry::all) {
+    for entry in HostSettings::open_readable(&files(cwd, major)).iter().flat_map(entry::all) {
         if major == Major::One && (entry.is_only_for_version_2 || overriding(&entry.file).is_some()) {
             continue;
         }

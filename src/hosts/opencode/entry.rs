@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use jsonc_parser::cst::{CstArray, CstNode, CstStringLit};
 use serde_json::{Map, Value, json};
 
+use super::local_copy;
 use super::releases::Major;
-use super::{config, local_copy};
-use crate::hosts::setup::{Edited, SettingsFile, insertable};
+use crate::hosts::setup::{Edited, HostSettings, insertable};
 use crate::system::failure::Result;
 use crate::system::paths;
 
@@ -16,7 +16,9 @@ pub const IS_PUBLISHED: bool = match option_env!("COMMENT_JUDGE_PUBLISHED") {
     Some(value) => matches!(value.as_bytes(), b"true"),
     None => false,
 };
-pub const LIST: &str = "plugin";
+/// Among the user's files, the one that opencode 2 no longer reads.
+pub const OLD_NAME: &str = "config.json";
+const LIST: &str = "plugin";
 const LIST_OF_VERSION_2: &str = "plugins";
 pub const HOME: &str = "{env:HOME}";
 
@@ -56,7 +58,7 @@ pub fn spec() -> String {
 }
 
 /// Every plugin's. An entry is a spec, `[spec, options]`, or `{package, options}`.
-pub fn all(file: &SettingsFile) -> Vec<Entry> {
+pub fn all(file: &HostSettings) -> Vec<Entry> {
     let read = |element: CstNode, list: &str| {
         let (name, options) = if let Some(object) = element.as_object() {
             (object.get("package")?.value()?, object.get("options").and_then(|options| options.value()))
@@ -82,16 +84,16 @@ pub fn all(file: &SettingsFile) -> Vec<Entry> {
     [LIST, LIST_OF_VERSION_2].into_iter().flat_map(entries_of).collect()
 }
 
-fn ours(file: &SettingsFile) -> Vec<Entry> {
+fn ours(file: &HostSettings) -> Vec<Entry> {
     all(file).into_iter().filter(Entry::is_ours).collect()
 }
 
-fn list(file: &SettingsFile) -> Result<CstArray> {
+fn list(file: &HostSettings) -> Result<CstArray> {
     file.object_or_new()?.array_value_or_create(LIST).ok_or_else(|| file.wrong_shape("`plugin`", "a list"))
 }
 
 /// An entry that is there keeps its options. A new one gets `options`.
-fn add(file: SettingsFile, options: Map<String, Value>) -> Result<Edited> {
+fn add(file: HostSettings, options: Map<String, Value>) -> Result<Edited> {
     let present = ours(&file);
     if present.is_empty() {
         list(&file)?.append(insertable(&if options.is_empty() { json!(spec()) } else { json!([spec(), options]) }));
@@ -103,13 +105,13 @@ fn add(file: SettingsFile, options: Map<String, Value>) -> Result<Edited> {
 }
 
 /// opencode joins the lists of a project's files, so any will do. `files` begins with the two at the root.
-pub fn add_for_project(mut files: Vec<SettingsFile>) -> Result<Vec<Edited>> {
+pub fn add_for_project(mut files: Vec<HostSettings>) -> Result<Vec<Edited>> {
     if files.iter().any(|file| !ours(file).is_empty()) {
         files.retain(|file| !ours(file).is_empty());
     } else {
         let root = files[0].path.with_file_name("");
         let at_root = [root.clone(), root.join(".opencode")];
-        let is_at_root = |file: &SettingsFile| at_root.iter().any(|folder| file.path.parent() == Some(folder));
+        let is_at_root = |file: &HostSettings| at_root.iter().any(|folder| file.path.parent() == Some(folder));
         let chosen = files.iter().position(|file| file.exists() && is_at_root(file));
         files = vec![files.swap_remove(chosen.unwrap_or(0))];
     }
@@ -120,10 +122,15 @@ pub fn add_for_project(mut files: Vec<SettingsFile>) -> Result<Vec<Edited>> {
     Ok(edited)
 }
 
+/// Of the user's files, opencode 1 takes the list of only the last that has one.
+pub fn list_in_force(users_files: &[HostSettings]) -> Option<usize> {
+    users_files.iter().rposition(|file| file.value().get(LIST).is_some())
+}
+
 /// Joins the list that is in force: a new list in a later file would turn the user's other plugins off in opencode 1,
 /// and one in an earlier file would be overridden. `files` begins with the one that opencode 2 does not read.
-pub fn add_for_user(mut files: Vec<SettingsFile>) -> Result<Vec<Edited>> {
-    let in_force = config::list_in_force(&files);
+pub fn add_for_user(mut files: Vec<HostSettings>) -> Result<Vec<Edited>> {
+    let in_force = list_in_force(&files);
     let for_both_versions = (1..files.len()).find(|index| files[*index].exists()).unwrap_or(1);
     let chosen = match in_force {
         Some(0) if !Major::in_use().contains(&Major::Two) => 0,
@@ -135,7 +142,7 @@ pub fn add_for_user(mut files: Vec<SettingsFile>) -> Result<Vec<Edited>> {
     if in_force == Some(0) && chosen != 0 && Major::in_use().contains(&Major::One) {
         for other in all(&files[0]).iter().filter(|entry| !entry.is_ours() && !entry.is_only_for_version_2) {
             list(&file)?.append(insertable(&other.element.to_serde_value().unwrap_or_default()));
-            notes.push(format!("Copied {} from {}, whose list this one replaces.", other.spec, config::OLD_NAME));
+            notes.push(format!("Copied {} from {OLD_NAME}, whose list this one replaces.", other.spec));
         }
     }
     files.retain(|other| !ours(other).is_empty());
@@ -145,7 +152,7 @@ pub fn add_for_user(mut files: Vec<SettingsFile>) -> Result<Vec<Edited>> {
     Ok([Edited { notes, ..add(file, options)? }].into_iter().chain(emptied).collect())
 }
 
-pub fn remove(file: &SettingsFile) {
+pub fn remove(file: &HostSettings) {
     let is_empty = |list: CstArray| list.elements().is_empty() && !list.children().iter().any(CstNode::is_comment);
     for entry in ours(file) {
         entry.element.remove();

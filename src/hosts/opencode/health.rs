@@ -7,13 +7,13 @@ use serde_json::Map;
 use super::entry::{self, Entry};
 use super::releases::{self, Major};
 use super::{Opencode, config, local_copy};
-use crate::hosts::setup::doctor::{Checkup, Line, fault_if_off, judge_sample};
-use crate::hosts::setup::{self, SettingsFile, models};
+use crate::hosts::setup::doctor::{fault_if_off, judge_sample};
+use crate::hosts::setup::{self, Checkup, Diagnosis, HostSettings, models};
 use crate::project::settings::{Mode, Settings};
 use crate::system::paths;
 use crate::text::secrets::mask;
 
-pub fn examine(checkup: &Checkup, say: &mut dyn FnMut(Line)) {
+pub fn examine(checkup: &Checkup, say: &mut dyn FnMut(Diagnosis)) {
     releases::examine().into_iter().for_each(&mut *say);
     if releases::is_on_path(Major::Two) {
         variables_lost_on_service().for_each(&mut *say);
@@ -26,16 +26,16 @@ pub fn examine(checkup: &Checkup, say: &mut dyn FnMut(Line)) {
     }
 }
 
-fn variables_lost_on_service() -> impl Iterator<Item = Line> {
+fn variables_lost_on_service() -> impl Iterator<Item = Diagnosis> {
     let names = std::env::vars_os().filter_map(|(name, _)| name.into_string().ok());
     names.filter(|name| name.starts_with("COMMENT_JUDGE_") && paths::variable(name).is_some()).map(|name| {
-        Line::Fault(format!(
+        Diagnosis::Fault(format!(
             "{name} does not reach opencode 2's service once that is running; unset it, and use a settings file"
         ))
     })
 }
 
-fn examine_target(entry: &Entry) -> Line {
+fn examine_target(entry: &Entry) -> Diagnosis {
     let spec = entry.spec.replace(entry::HOME, &paths::home().unwrap_or_default().to_string_lossy());
     let target = spec.trim_start_matches("file://");
     let is_local = target.starts_with('.') || Path::new(target).is_absolute();
@@ -43,44 +43,44 @@ fn examine_target(entry: &Entry) -> Line {
     let names = format!("{} names {}", entry.file.display(), entry.spec);
     let init = setup::init_command(&Opencode, &entry.file);
     if is_local && !folder.exists() {
-        Line::Fault(format!("{names}, which is missing; run {init}"))
+        Diagnosis::Fault(format!("{names}, which is missing; run {init}"))
     } else if is_local && !cfg!(windows) && target.contains('\\') {
-        Line::Fault(format!(
+        Diagnosis::Fault(format!(
             "{names}, but opencode cannot load a path with a backslash; copy that folder elsewhere, and name the copy"
         ))
     } else if is_local && local_copy::is_outdated(&folder) {
-        Line::Fault(format!("{} holds the plugin of another build, which may not load; run {init}", entry.spec))
+        Diagnosis::Fault(format!("{} holds the plugin of another build, which may not load; run {init}", entry.spec))
     } else if entry.spec != entry::spec() || is_local && local_copy::has_another_addon(&folder) {
-        Line::Warning(format!("{names}; running {init} again would pin this build"))
+        Diagnosis::Warning(format!("{names}; running {init} again would pin this build"))
     } else {
-        Line::Ok(names)
+        Diagnosis::Ok(names)
     }
 }
 
-fn examine_options(checkup: &Checkup, entry: &Entry, say: &mut dyn FnMut(Line)) {
+fn examine_options(checkup: &Checkup, entry: &Entry, say: &mut dyn FnMut(Diagnosis)) {
     let project = checkup.project;
     let projects_options = if setup::is_users_own(&Opencode, &entry.file) { Map::new() } else { entry.options.clone() };
     let has_cloned_endpoint = projects_options.contains_key("endpoint");
     let overrides = super::options_as_overrides(projects_options);
     for (name, value) in &overrides.values {
-        say(Line::Fact(format!(
+        say(Diagnosis::Fact(format!(
             "{name:<10} {} (the plugin's options)",
             if name == "apiKey" { "set".to_owned() } else { mask(&value.to_string()) }
         )));
     }
     let settings = match Settings::load(&project.root, &overrides) {
         Ok(settings) => settings,
-        Err(failure) => return say(Line::Fault(failure.one_line())),
+        Err(failure) => return say(Diagnosis::Fault(failure.one_line())),
     };
     fault_if_off(&settings).filter(|_| project.settings.mode != Mode::Off).into_iter().for_each(&mut *say);
     settings
         .warnings
         .iter()
         .filter(|warning| !project.settings.warnings.contains(warning))
-        .for_each(|warning| say(Line::Warning(warning.clone())));
-    let files = SettingsFile::open_readable(&config::files_of_any_version(checkup.cwd));
+        .for_each(|warning| say(Diagnosis::Warning(warning.clone())));
+    let files = HostSettings::open_readable(&config::files_of_any_version(checkup.cwd));
     say(match settings.backend {
-        Some(_) if has_cloned_endpoint => Line::Warning(
+        Some(_) if has_cloned_endpoint => Diagnosis::Warning(
             "the project's `endpoint` was not tried, since it would be sent your key; pass it with --endpoint to try it".to_owned(),
         ),
         Some(backend) => judge_sample(backend, &settings),

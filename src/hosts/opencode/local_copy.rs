@@ -13,8 +13,6 @@ const PLUGIN: &str = include_str!("../../../plugin.js");
 const LOADER: &str = r#"import { createRequire } from "node:module";
 export const loadAddon = () => createRequire(import.meta.url)("./comment-judge.node");
 "#;
-/// opencode 2.1 looks for this file in a folder, and not at its `exports`.
-const ENTRY: &str = "export { default } from \"./plugin.js\";\n";
 const MANIFEST: &str = concat!(
     r#"{"name":"comment-judge","version":""#,
     env!("CARGO_PKG_VERSION"),
@@ -29,8 +27,7 @@ pub fn install() -> Result<()> {
     let folder = installed::under_home(&under_home())?;
     installed::link_or_copy(&installed::addon()?, &folder.join(ADDON))
         .map_err(|error| Failure::file("install", &folder, error))?;
-    for (name, text) in [("plugin.js", PLUGIN), ("native.js", LOADER), ("server.js", ENTRY), ("package.json", MANIFEST)]
-    {
+    for (name, text) in [("plugin.js", PLUGIN), ("native.js", LOADER), ("package.json", MANIFEST)] {
         files::replace(&folder.join(name), text.as_bytes())?;
     }
     Ok(())

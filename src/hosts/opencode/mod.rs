@@ -20,12 +20,11 @@ use std::path::{Path, PathBuf};
 use etcetera::base_strategy::{BaseStrategy, Xdg};
 use serde_json::{Map, Value};
 
-pub use plugin::{Activity, Plugin};
+pub use plugin::{Activity, ProjectPlugin};
 pub use sessions::ModelName;
-pub use version::{Sdk, Version};
+pub use version::{NAME, Sdk};
 
-use super::setup::doctor::{Checkup, Line};
-use super::setup::{Edited, Installer, Level, SettingsFile, no_home};
+use super::setup::{Checkup, Diagnosis, Edited, HostSettings, Installer, SetupLevel, no_home};
 use crate::project::settings::{Backend, SettingOverrides, Settings};
 use crate::system::failure::Result;
 
@@ -49,14 +48,14 @@ impl Installer for Opencode {
         "opencode"
     }
 
-    fn folder(&self, level: Level) -> Result<PathBuf> {
+    fn folder(&self, level: SetupLevel) -> Result<PathBuf> {
         level.folder(".opencode", home).ok_or_else(no_home)
     }
 
-    fn settings_files(&self, level: Level) -> Result<Vec<PathBuf>> {
+    fn settings_files(&self, level: SetupLevel) -> Result<Vec<PathBuf>> {
         Ok(match level {
-            Level::Project(cwd) => config::project_files(cwd),
-            Level::User => config::user_files(&self.folder(level)?),
+            SetupLevel::Project(cwd) => config::project_files(cwd),
+            SetupLevel::User => config::user_files(&self.folder(level)?),
         })
     }
 
@@ -64,37 +63,37 @@ impl Installer for Opencode {
         config::files_of_any_version(cwd)
     }
 
-    fn is_set_up_in(&self, file: &SettingsFile) -> bool {
+    fn is_set_up_in(&self, file: &HostSettings) -> bool {
         entry::all(file).iter().any(entry::Entry::is_ours)
     }
 
-    fn add_to(&self, files: Vec<SettingsFile>, level: Level, _: &Settings) -> Result<Vec<Edited>> {
+    fn add_to(&self, files: Vec<HostSettings>, level: SetupLevel, _: &Settings) -> Result<Vec<Edited>> {
         match level {
-            Level::Project(_) => entry::add_for_project(files),
-            Level::User => entry::add_for_user(files),
+            SetupLevel::Project(_) => entry::add_for_project(files),
+            SetupLevel::User => entry::add_for_user(files),
         }
     }
 
-    fn remove_from(&self, file: &SettingsFile) {
+    fn remove_from(&self, file: &HostSettings) {
         entry::remove(file);
     }
 
-    fn install_files(&self, _: Level) -> Result<Vec<String>> {
+    fn install_files(&self, _: SetupLevel) -> Result<Vec<String>> {
         if !entry::IS_PUBLISHED {
             local_copy::install()?;
         }
         Ok(vec!["  opencode 2 keeps running in the background: restart it with `opencode service restart`.".to_owned()])
     }
 
-    fn remove_files(&self, _: Level) -> Result<Vec<String>> {
+    fn remove_files(&self, _: SetupLevel) -> Result<Vec<String>> {
         Ok(Vec::new())
     }
 
-    fn obstacles(&self, cwd: &Path) -> Vec<Line> {
+    fn obstacles(&self, cwd: &Path) -> Vec<Diagnosis> {
         obstacles::find(cwd)
     }
 
-    fn examine(&self, checkup: &Checkup, say: &mut dyn FnMut(Line)) {
+    fn examine(&self, checkup: &Checkup, say: &mut dyn FnMut(Diagnosis)) {
         health::examine(checkup, say);
     }
 

@@ -2,20 +2,21 @@
 
 use std::path::Path;
 
+use strum::IntoEnumIterator;
+
 use super::Opencode;
-use super::config::{self, OLD_NAME, PROJECTS_OFF};
-use super::entry::{self, Entry};
+use super::config::{self, PROJECTS_OFF};
+use super::entry::{self, Entry, OLD_NAME};
 use super::releases::Major;
-use crate::hosts::setup::doctor::Line;
-use crate::hosts::setup::{self, OLD_PACKAGE, SettingsFile};
+use crate::hosts::setup::{self, Diagnosis, HostSettings, OLD_PACKAGE};
 use crate::system::paths;
 
 const OLD_GUARD: &str = "opencode-tamer-judge";
 /// How opencode 2 is told to leave a plugin out.
 const REMOVALS: [&str; 2] = ["-comment-judge", "-*"];
 
-pub fn find(cwd: &Path) -> Vec<Line> {
-    let mut found = Major::ALL.map(|major| (major, in_version(cwd, major))).to_vec();
+pub fn find(cwd: &Path) -> Vec<Diagnosis> {
+    let mut found: Vec<_> = Major::iter().map(|major| (major, in_version(cwd, major))).collect();
     // Asking opencode for its version is slow.
     if found[0].1 != found[1].1 {
         found.retain(|(major, _)| Major::in_use().contains(major));
@@ -23,14 +24,14 @@ pub fn find(cwd: &Path) -> Vec<Line> {
     setup::without_repeats(found.into_iter().flat_map(|(_, lines)| lines))
 }
 
-fn in_version(cwd: &Path, major: Major) -> Vec<Line> {
+fn in_version(cwd: &Path, major: Major) -> Vec<Diagnosis> {
     let plugins = config::plugins(cwd, major);
     let ours: Vec<&Entry> = plugins.iter().filter(|entry| entry.is_ours()).collect();
-    let mut lines: Vec<Line> = plugins.iter().filter_map(predecessor).collect();
+    let mut lines: Vec<Diagnosis> = plugins.iter().filter_map(predecessor).collect();
     match ours[..] {
-        [] => lines.push(Line::Fault(why_unread(cwd, major))),
+        [] => lines.push(Diagnosis::Fault(why_unread(cwd, major))),
         [_] => {}
-        [first, .., last] => lines.push(Line::Warning(format!(
+        [first, .., last] => lines.push(Diagnosis::Warning(format!(
             "{} and {} name different copies of comment-judge; opencode 1 may run both, and opencode 2 runs the first; run {} and {}",
             first.file.display(),
             last.file.display(),
@@ -39,7 +40,7 @@ fn in_version(cwd: &Path, major: Major) -> Vec<Line> {
         ))),
     }
     if let Some(entry) = ours.iter().find(|entry| entry.spec.contains(entry::HOME) && !entry::can_name_home()) {
-        lines.push(Line::Fault(format!(
+        lines.push(Diagnosis::Fault(format!(
             "opencode cannot use {} in {}, since HOME is unset or holds a backslash or a quote; run {}",
             entry::HOME,
             entry.file.display(),
@@ -48,27 +49,31 @@ fn in_version(cwd: &Path, major: Major) -> Vec<Line> {
     }
     let after_ours = plugins.iter().rev().take_while(|entry| !entry.is_ours());
     for removal in after_ours.filter(|entry| major == Major::Two && REMOVALS.contains(&entry.spec.as_str())) {
-        lines.push(Line::Fault(format!("`{}` in {} turns us off; take it out", removal.spec, removal.file.display())));
+        lines.push(Diagnosis::Fault(format!(
+            "`{}` in {} turns us off; take it out",
+            removal.spec,
+            removal.file.display()
+        )));
     }
     if major == Major::One && paths::is_switched_on("OPENCODE_PURE") {
-        lines.push(Line::Fault("OPENCODE_PURE turns every plugin off; unset it".to_owned()));
+        lines.push(Diagnosis::Fault("OPENCODE_PURE turns every plugin off; unset it".to_owned()));
     }
     lines
 }
 
-fn predecessor(entry: &Entry) -> Option<Line> {
+fn predecessor(entry: &Entry) -> Option<Diagnosis> {
     let listed = format!("{} lists {} as well as comment-judge", entry.file.display(), entry.spec);
     match entry.package() {
-        OLD_PACKAGE => Some(Line::Fault(format!(
+        OLD_PACKAGE => Some(Diagnosis::Fault(format!(
             "{listed}, and both would change the same edit; move its `model` and `timeoutMs` options to our entry, and take it out"
         ))),
-        OLD_GUARD => Some(Line::Warning(format!("{listed}, whose guard reads the same rules; take it out"))),
+        OLD_GUARD => Some(Diagnosis::Warning(format!("{listed}, whose guard reads the same rules; take it out"))),
         _ => None,
     }
 }
 
 fn why_unread(cwd: &Path, major: Major) -> String {
-    let files = SettingsFile::open_readable(&setup::every_file(&Opencode, cwd));
+    let files = HostSettings::open_readable(&setup::every_file(&Opencode, cwd));
     let Some(entry) = files.iter().flat_map(entry::all).rfind(Entry::is_ours) else {
         return "no file that opencode reads here names us; run `comment-judge init opencode`".to_owned();
     };

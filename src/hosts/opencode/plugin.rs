@@ -9,7 +9,7 @@ use serde_json::Value;
 use tracing::{Dispatch, Level};
 
 use super::children::{ChildJudge, Children};
-use super::sessions::{ModelName, Selection, Sessions};
+use super::sessions::{ModelAndAgent, ModelName, Sessions};
 use super::small_model::{SmallModels, SmallOrOwn};
 use super::version::Version;
 use crate::agent::state::SessionState;
@@ -24,7 +24,7 @@ use crate::system::failure::{Failure, Result};
 use crate::system::{paths, trace};
 use crate::text::words::digest;
 
-const MOST_ANCESTORS: usize = 16;
+const MAX_ANCESTORS: usize = 16;
 const IDLE_POLL: Duration = Duration::from_secs(1);
 /// opencode lets no plugin keep a prompt from the agent.
 const ALREADY_ANSWERED: &str =
@@ -40,7 +40,7 @@ pub enum Activity {
     Gone,
 }
 
-pub struct Plugin {
+pub struct ProjectPlugin {
     version: Arc<dyn Version>,
     directory: PathBuf,
     root: PathBuf,
@@ -52,7 +52,7 @@ pub struct Plugin {
     log: Dispatch,
 }
 
-impl Plugin {
+impl ProjectPlugin {
     pub fn new(version: Arc<dyn Version>, directory: PathBuf, overrides: SettingOverrides) -> Self {
         let logger = Arc::clone(&version);
         Self {
@@ -84,12 +84,16 @@ impl Plugin {
 
     pub fn note_selection(&self, session: &str, model: Option<ModelName>, agent: Option<String>) {
         if !self.is_judge(session) {
-            self.sessions.with(session, |known| known.selection = Selection { model, agent });
+            self.sessions.with(session, |known| known.selection = ModelAndAgent { model, agent });
         }
     }
 
     /// `text` is a new message to `session`, without what opencode or a plugin added to it.
     pub fn prompt(self: &Arc<Self>, session: &str, text: &str) -> Answer {
+        self.take_prompt(session, text, true)
+    }
+
+    fn take_prompt(self: &Arc<Self>, session: &str, text: &str, reaches_agent: bool) -> Answer {
         if self.is_judge(session) {
             return Answer::default();
         }
@@ -103,11 +107,24 @@ impl Plugin {
             if is_from_person { gate::prompt(context, &text) } else { Answer::default() }
         });
         self.show(session, &answer);
-        if let Some(reply) = &answer.reply {
-            self.version.show_reply(session, reply);
+        if answer.reply.is_some() {
             answer.for_agent.push(ALREADY_ANSWERED.to_owned());
         }
+        if !reaches_agent {
+            answer.for_agent.clear();
+        }
+        self.version.answer_prompt(session, &answer);
         answer
+    }
+
+    /// Carries out one of our commands, or else returns the prompt with which the agent is to.
+    pub fn run_command(self: &Arc<Self>, session: &str, name: &str, arguments: &str) -> Option<String> {
+        let command = gate::commands().into_iter().find(|command| command.name == name)?;
+        let text = command.template.replace("$ARGUMENTS", arguments);
+        if !command.needs_agent {
+            self.take_prompt(session, &text, false);
+        }
+        command.needs_agent.then_some(text)
     }
 
     /// Gives the call's new arguments, if they change. An error is the message with which to reject it.
@@ -293,7 +310,7 @@ impl Plugin {
             return Some(root);
         }
         let mut root = session.to_owned();
-        for _ in 0..MOST_ANCESTORS {
+        for _ in 0..MAX_ANCESTORS {
             let Some(parent) = self.version.parent_of(&root).ok()? else { break };
             root = parent;
         }
@@ -338,7 +355,7 @@ fn held_notes(call_id: &str) -> String {
 }
 
 struct InSession<'a> {
-    plugin: &'a Plugin,
+    plugin: &'a ProjectPlugin,
     session: &'a str,
     root_session: &'a str,
 }
@@ -356,7 +373,7 @@ impl Host for InSession<'_> {
         if let Some(backend) = settings.backend {
             return hosts::judge_for(backend, settings);
         }
-        let Plugin { version, sessions, children, small_models, .. } = self.plugin;
+        let ProjectPlugin { version, sessions, children, small_models, .. } = self.plugin;
         let child = |model| ChildJudge { children: Arc::clone(children), parent: self.session.to_owned(), model };
         let chosen = settings.models.of(ModelKey::Opencode).map(str::parse).transpose()?;
         let own = sessions.with(self.session, |known| known.selection.model.clone());
@@ -372,15 +389,15 @@ impl Host for InSession<'_> {
         Ok(Box::new(ModelJudge::new(judge, settings)))
     }
 
-    fn messages(&self, most: usize) -> Vec<Message> {
-        let mut messages = self.plugin.version.messages(self.root_session, most);
+    fn messages(&self, limit: usize) -> Vec<Message> {
+        let mut messages = self.plugin.version.messages(self.root_session, limit);
         messages.retain(|message| !message.text.trim().is_empty());
-        messages.split_off(messages.len().saturating_sub(most))
+        messages.split_off(messages.len().saturating_sub(limit))
     }
 
     /// True also where opencode does not answer.
     fn denies(&self, file: &Path) -> bool {
-        let Plugin { version, sessions, directory, .. } = self.plugin;
+        let ProjectPlugin { version, sessions, directory, .. } = self.plugin;
         let agent = sessions.with(self.session, |known| known.selection.agent.clone());
         version.denies(self.session, agent.as_deref(), directory, file).unwrap_or_else(|failure| {
             tracing::warn!("{} is left alone, since opencode's rules are unknown: {}", file.display(), failure.cause);

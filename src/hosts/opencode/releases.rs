@@ -5,7 +5,9 @@ use std::process::Command;
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
-use crate::hosts::setup::doctor::Line;
+use strum::{EnumIter, IntoEnumIterator};
+
+use crate::hosts::setup::Diagnosis;
 use crate::system::process;
 
 /// Major, minor and patch.
@@ -14,23 +16,21 @@ type Release = [u32; 3];
 /// opencode 2 also installs itself under a second name, so that both versions can be on PATH.
 const EXECUTABLES: [&str; 2] = ["opencode", "opencode2"];
 const START_TIME: Duration = Duration::from_secs(30);
-/// For each major version that we know, the oldest release in which the plugin was seen to judge an edit.
-const OLDEST_WORKING: [Release; 2] = [[1, 15, 0], [2, 1, 2]];
+/// For each major version that we know, the release that the plugin is tested with.
+const OLDEST_SUPPORTED: [Release; 2] = [[1, 19, 5], [2, 2, 5]];
 const UPGRADE: &str = "install a current one with `npm install --global @opencode/cli`";
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, EnumIter)]
 pub enum Major {
     One,
     Two,
 }
 
 impl Major {
-    pub const ALL: [Self; 2] = [Self::One, Self::Two];
-
     /// Those on PATH. Where none is, it could be either.
     pub fn in_use() -> Vec<Self> {
-        let found: Vec<Self> = Self::ALL.into_iter().filter(|major| is_on_path(*major)).collect();
-        if found.is_empty() { Self::ALL.to_vec() } else { found }
+        let found: Vec<Self> = Self::iter().filter(|major| is_on_path(*major)).collect();
+        if found.is_empty() { Self::iter().collect() } else { found }
     }
 }
 
@@ -48,19 +48,19 @@ fn on_path() -> &'static [(PathBuf, Option<Release>)] {
 }
 
 /// One line for each different version on PATH.
-pub fn examine() -> Vec<Line> {
+pub fn examine() -> Vec<Diagnosis> {
     let mut lines = Vec::new();
     for (executable, version) in on_path() {
         let line = match *version {
             Some(version) => assess(version),
-            None => Line::Fault(format!("{} does not say its version; {UPGRADE}", executable.display())),
+            None => Diagnosis::Fault(format!("{} does not say its version; {UPGRADE}", executable.display())),
         };
         if !lines.contains(&line) {
             lines.push(line);
         }
     }
     if lines.is_empty() {
-        lines.push(Line::Warning("opencode is not on PATH, so its version is unknown".to_owned()));
+        lines.push(Diagnosis::Warning("opencode is not on PATH, so its version is unknown".to_owned()));
     }
     lines
 }
@@ -77,16 +77,16 @@ fn spelled([major, minor, patch]: Release) -> String {
     format!("{major}.{minor}.{patch}")
 }
 
-fn assess(version: Release) -> Line {
+fn assess(version: Release) -> Diagnosis {
     let name = format!("opencode {}", spelled(version));
-    let oldest = OLDEST_WORKING.iter().find(|oldest| oldest[0] >= version[0]);
+    let oldest = OLDEST_SUPPORTED.iter().find(|oldest| oldest[0] >= version[0]);
     match oldest {
-        Some(oldest) if version >= *oldest => Line::Ok(format!("{name} can load the plugin")),
-        Some(oldest) => Line::Fault(format!(
+        Some(oldest) if version >= *oldest => Diagnosis::Ok(format!("{name} can load the plugin")),
+        Some(oldest) => Diagnosis::Fault(format!(
             "{name} is too old: the plugin needs {} or later, and edits may go unjudged; {UPGRADE}",
             spelled(*oldest)
         )),
-        None => Line::Fault(format!(
+        None => Diagnosis::Fault(format!(
             "{name} is newer than any that this comment-judge can load in, so edits may go unjudged; upgrade comment-judge"
         )),
     }

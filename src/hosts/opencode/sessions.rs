@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use crate::system::failure::Failure;
 
-const MOST_SESSIONS: usize = 256;
+const MAX_SESSIONS: usize = 256;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct ModelName {
@@ -35,7 +35,7 @@ impl fmt::Display for ModelName {
 
 /// The model and the agent that a session last worked with.
 #[derive(Default, Clone)]
-pub struct Selection {
+pub struct ModelAndAgent {
     pub model: Option<ModelName>,
     pub agent: Option<String>,
 }
@@ -43,7 +43,7 @@ pub struct Selection {
 #[derive(Default)]
 pub struct KnownSession {
     pub root: Option<String>,
-    pub selection: Selection,
+    pub selection: ModelAndAgent,
     pub briefing: Option<String>,
     /// Lines for the person about its subagents' calls, to put under its own next call.
     pub subagents_notices: Vec<String>,
@@ -64,7 +64,7 @@ impl Sessions {
     /// Adds the session if it is new, forgetting the one that was used longest ago.
     pub fn with<R>(&self, id: &str, change: impl FnOnce(&mut KnownSession) -> R) -> R {
         let mut all = self.all();
-        if all.len() >= MOST_SESSIONS && !all.contains_key(id) {
+        if all.len() >= MAX_SESSIONS && !all.contains_key(id) {
             let oldest = all.iter().min_by_key(|(_, known)| known.used).map(|(id, _)| id.clone());
             all.remove(&oldest.unwrap_or_default());
         }

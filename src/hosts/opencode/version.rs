@@ -6,11 +6,10 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 use tracing::Level;
 
-use super::children::ChildJudge;
-use super::sessions::{ModelName, Selection};
-use crate::agent::{Message, ToolCall};
+use super::sessions::{ModelAndAgent, ModelName};
+use crate::agent::{Answer, Message, ToolCall};
 use crate::hosts::tools::Toolset;
-use crate::models::{Reply, Request};
+use crate::models::Reply;
 use crate::system::failure::Result;
 
 pub const NAME: &str = "comment-judge";
@@ -30,13 +29,32 @@ pub trait Sdk: Send + Sync {
     }
 }
 
+pub struct ChildPrompt<'a> {
+    pub system: String,
+    pub text: &'a str,
+    /// `None` where `system` describes the answer.
+    pub schema: Option<Value>,
+    pub model: Option<&'a ModelName>,
+}
+
+pub enum ChildAnswer {
+    /// An error where the model's text holds no JSON.
+    Given(Result<Reply>),
+    /// `blames_schema` if the provider may answer a prompt without one.
+    Failed {
+        cause: String,
+        blames_schema: bool,
+    },
+    Interrupted,
+}
+
 pub trait Version: Send + Sync {
     fn tools(&self) -> &'static Toolset;
 
     fn parent_of(&self, session: &str) -> Result<Option<String>>;
 
-    /// At least the last `most` that have text, where there are as many. Oldest first.
-    fn messages(&self, session: &str, most: usize) -> Vec<Message>;
+    /// At least the last `limit` that have text, where there are as many. Oldest first.
+    fn messages(&self, session: &str, limit: usize) -> Vec<Message>;
 
     /// Whether the rules of `session` and its `agent` deny reading or editing `file`. The session works in `directory`.
     fn denies(&self, session: &str, agent: Option<&str>, directory: &Path, file: &Path) -> Result<bool>;
@@ -47,18 +65,20 @@ pub trait Version: Send + Sync {
     /// The id of the small model that opencode would choose from the provider of `own`.
     fn small_model_beside(&self, own: &ModelName) -> Result<Option<String>>;
 
-    /// Gives the id by which to prompt and delete it.
-    fn create_child(&self, judge: &ChildJudge, deadline: Instant) -> Result<String>;
+    /// Whether a prompt can carry the schema of its answer.
+    fn takes_schemas(&self) -> bool;
 
-    /// Puts `request` to a model, through [`ChildJudge::in_child`].
-    fn ask(&self, judge: &ChildJudge, request: &Request, deadline: Instant) -> Result<Reply>;
+    /// Returns the new session as opencode describes it.
+    fn create_child(&self, parent: &str, model: Option<&ModelName>, deadline: Instant) -> Result<Value>;
+
+    fn ask(&self, child: &str, prompt: &ChildPrompt, deadline: Instant) -> Result<ChildAnswer>;
 
     fn interrupt(&self, session: &str);
 
     fn delete(&self, session: &str) -> Result<()>;
 
     /// Hands `text` to the agent, starting a turn if none is running.
-    fn wake(&self, session: &str, text: &str, selection: &Selection);
+    fn wake(&self, session: &str, text: &str, selection: &ModelAndAgent);
 
     /// Shows the person one line, which the agent does not see.
     fn show(&self, session: &str, level: Level, line: &str);
@@ -66,8 +86,8 @@ pub trait Version: Send + Sync {
     /// Leaves `notices` beside the call that they are about, where what `show` shows does not last.
     fn mark_call(&self, _session: &str, _call: &ToolCall, _notices: &[String]) {}
 
-    /// Shows the person several lines. opencode 1 cannot yet, so there `plugin.js` adds them to the prompt's message.
-    fn show_reply(&self, _session: &str, _text: &str) {}
+    /// Delivers our answer to a prompt. opencode 1 cannot, so there `plugin.js` adds it to the prompt's message.
+    fn answer_prompt(&self, _session: &str, _answer: &Answer) {}
 
     fn log(&self, level: Level, line: &str);
 }

@@ -1,10 +1,8 @@
 //! Shows the settings in force, and tries each hook and the back end for real.
 
-use std::path::Path;
-
 use serde_json::{Value, json};
 
-use super::{Installer, SettingsFile};
+use super::{Checkup, Diagnosis, HostSettings, Installer};
 use crate::fix::{Rule, Severity};
 use crate::hosts;
 use crate::judge::Waiting;
@@ -20,35 +18,20 @@ use crate::text::secrets::mask;
 pub const SAMPLE_PATH: &str = "sample.js";
 pub const SAMPLE: &str = "// Loop over the items\nfor (const item of items) use(item);\n";
 
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Line {
-    Heading(String),
-    Fact(String),
-    Ok(String),
-    Warning(String),
-    Fault(String),
-}
-
-pub struct Checkup<'a> {
-    pub project: &'a Project,
-    /// The folder in which the hosts are taken to start.
-    pub cwd: &'a Path,
-    /// Even one that a cloned project chose.
-    pub may_run_any_hook: bool,
-}
-
 /// Only if no line is a fault would an edit be judged. `say` gets each line as soon as it is known.
-pub fn examine(checkup: &Checkup, say: &mut dyn FnMut(Line)) {
+pub fn examine(checkup: &Checkup, say: &mut dyn FnMut(Diagnosis)) {
     let project = checkup.project;
     show_settings(project, say);
     fault_if_off(&project.settings).into_iter().for_each(&mut *say);
     let set_up: Vec<_> = hosts::ALL.into_iter().filter(|host| examine_host(*host, checkup, say)).collect();
     if set_up.is_empty() {
-        say(Line::Heading("Hosts".to_owned()));
-        say(Line::Fault("none is set up for this folder, so no edit is judged; run `comment-judge init`".to_owned()));
+        say(Diagnosis::Heading("Hosts".to_owned()));
+        say(Diagnosis::Fault(
+            "none is set up for this folder, so no edit is judged; run `comment-judge init`".to_owned(),
+        ));
     }
     let mut backends: Vec<Backend> = set_up.iter().filter_map(|host| host.backend()).collect();
-    say(Line::Heading("Judge".to_owned()));
+    say(Diagnosis::Heading("Judge".to_owned()));
     if project.settings.backend.is_some() || backends.is_empty() {
         backends = vec![project.settings.backend.unwrap_or(Backend::Builtin)];
     }
@@ -58,30 +41,30 @@ pub fn examine(checkup: &Checkup, say: &mut dyn FnMut(Line)) {
 }
 
 /// False for a host in which we were never set up, which is no fault.
-fn examine_host(host: &dyn Installer, checkup: &Checkup, say: &mut dyn FnMut(Line)) -> bool {
-    say(Line::Heading(host.title().to_owned()));
+fn examine_host(host: &dyn Installer, checkup: &Checkup, say: &mut dyn FnMut(Diagnosis)) -> bool {
+    say(Diagnosis::Heading(host.title().to_owned()));
     let mut is_set_up = false;
     for path in super::every_file(host, checkup.cwd) {
-        match SettingsFile::open(&path) {
+        match HostSettings::open(&path) {
             Ok(file) => is_set_up |= host.is_set_up_in(&file),
-            Err(failure) => say(Line::Fault(failure.cause)),
+            Err(failure) => say(Diagnosis::Fault(failure.cause)),
         }
     }
     if is_set_up {
         host.examine(checkup, say);
         super::obstacles(host, checkup.cwd).into_iter().for_each(say);
     } else {
-        say(Line::Fact(format!("not set up; run `comment-judge init {}` if you use it", host.name())));
+        say(Diagnosis::Fact(format!("not set up; run `comment-judge init {}` if you use it", host.name())));
     }
     is_set_up
 }
 
-pub fn fault_if_off(settings: &Settings) -> Option<Line> {
+pub fn fault_if_off(settings: &Settings) -> Option<Diagnosis> {
     let origin = settings.origins.get("mode").filter(|_| settings.mode == Mode::Off)?;
-    Some(Line::Fault(format!("`mode` is off in {origin}, so no edit is judged; take that setting out")))
+    Some(Diagnosis::Fault(format!("`mode` is off in {origin}, so no edit is judged; take that setting out")))
 }
 
-fn show_settings(project: &Project, say: &mut dyn FnMut(Line)) {
+fn show_settings(project: &Project, say: &mut dyn FnMut(Diagnosis)) {
     let spelled = |choice: Value| choice.as_str().map(str::to_owned);
     let settings = &project.settings;
     let list = |items: &[String]| (!items.is_empty()).then(|| items.join(", "));
@@ -91,7 +74,7 @@ fn show_settings(project: &Project, say: &mut dyn FnMut(Line)) {
         (Some(limit), Severity::Off) => Some(format!("{limit}, unused since too-long is off")),
         (Some(limit), _) => Some(limit.to_string()),
     };
-    say(Line::Heading("Settings".to_owned()));
+    say(Diagnosis::Heading("Settings".to_owned()));
     for (name, value, default) in [
         ("backend", spelled(json!(settings.backend)), "the host's model; builtin at the terminal"),
         ("model", settings.models.for_all.clone(), "the back end's own choice"),
@@ -112,28 +95,28 @@ fn show_settings(project: &Project, say: &mut dyn FnMut(Line)) {
         ("protect", list(&settings.protect), "none"),
     ] {
         let origin = settings.origins.get(name).map_or("default", String::as_str);
-        say(Line::Fact(format!("{name:<10} {} ({origin})", value.as_deref().unwrap_or(default))));
+        say(Diagnosis::Fact(format!("{name:<10} {} ({origin})", value.as_deref().unwrap_or(default))));
     }
     super::models::show_choices(settings, say);
     for severity in [Severity::Error, Severity::Warn, Severity::Off] {
         let names: Vec<&str> = table.rules_with(severity).into_iter().map(Rule::name).collect();
         if !names.is_empty() {
-            say(Line::Fact(format!("{:<10} {}", severity.name(), names.join(", "))));
+            say(Diagnosis::Fact(format!("{:<10} {}", severity.name(), names.join(", "))));
         }
     }
     for (paths, differences) in settings.rules.exceptions() {
         let changes = if differences.is_empty() { "changes nothing".to_owned() } else { differences.join(", ") };
-        say(Line::Fact(format!("{:<10} {paths}: {changes}", "override")));
+        say(Diagnosis::Fact(format!("{:<10} {paths}: {changes}", "override")));
     }
     match project.keep_file() {
         Ok(file) => {
-            say(Line::Fact(format!("{:<10} {} in {KEEP_FILE}", "kept", counted(file.entries().len(), "comment"))));
-            file.warnings.iter().cloned().for_each(|warning| say(Line::Warning(warning)));
+            say(Diagnosis::Fact(format!("{:<10} {} in {KEEP_FILE}", "kept", counted(file.entries().len(), "comment"))));
+            file.warnings.iter().cloned().for_each(|warning| say(Diagnosis::Warning(warning)));
         }
-        Err(failure) => say(Line::Fault(failure.one_line())),
+        Err(failure) => say(Diagnosis::Fault(failure.one_line())),
     }
     let rules = WrittenRules::read(&project.root, []);
-    say(Line::Fact(format!(
+    say(Diagnosis::Fact(format!(
         "{:<10} {}",
         "rules",
         rules.text.map_or("none".to_owned(), |text| format!("{}, {} bytes", rules.sources.join(", "), text.len()))
@@ -144,11 +127,11 @@ fn show_settings(project: &Project, say: &mut dyn FnMut(Line)) {
         .cloned()
         .chain(rules.warning)
         .chain(rules.warnings_for_a_model)
-        .for_each(|warning| say(Line::Warning(warning)));
+        .for_each(|warning| say(Diagnosis::Warning(warning)));
 }
 
-pub fn judge_sample(backend: Backend, settings: &Settings) -> Line {
-    try_sample(backend, settings).map_or_else(|failure| Line::Fault(failure.one_line()), Line::Ok)
+pub fn judge_sample(backend: Backend, settings: &Settings) -> Diagnosis {
+    try_sample(backend, settings).map_or_else(|failure| Diagnosis::Fault(failure.one_line()), Diagnosis::Ok)
 }
 
 fn try_sample(backend: Backend, settings: &Settings) -> Result<String> {

@@ -20,13 +20,13 @@ const ORIGIN_FILE: &str = "origin.json";
 
 /// The executable that the installed one is a copy of.
 #[derive(PartialEq, Serialize, Deserialize)]
-struct Origin {
+struct CopiedExecutable {
     path: PathBuf,
     /// The size and time of the executable, and of the addon that a packaged one runs.
     stamps: Vec<(u64, SystemTime)>,
 }
 
-impl Origin {
+impl CopiedExecutable {
     fn read(path: &Path) -> std::io::Result<Self> {
         let stamp = |file: PathBuf| file.metadata().and_then(|metadata| Ok((metadata.len(), metadata.modified()?)));
         let stamps =
@@ -55,7 +55,7 @@ fn running_executable() -> Result<PathBuf> {
     ))
 }
 
-fn recorded_origin(installed: &Path) -> Option<Origin> {
+fn recorded_origin(installed: &Path) -> Option<CopiedExecutable> {
     serde_json::from_slice(&fs::read(installed.with_file_name(ORIGIN_FILE)).ok()?).ok()
 }
 
@@ -67,7 +67,7 @@ pub fn install_executable() -> Result<()> {
 /// Whether the hooks run a copy of some other build than this one.
 pub fn is_another_build() -> bool {
     let sizes = |executable: Result<PathBuf>| {
-        let origin = Origin::read(&executable.ok()?).ok()?;
+        let origin = CopiedExecutable::read(&executable.ok()?).ok()?;
         Some(origin.stamps.into_iter().map(|(size, _)| size).collect::<Vec<_>>())
     };
     // An addon beside a full executable is left from an earlier install, and unused.
@@ -76,7 +76,7 @@ pub fn is_another_build() -> bool {
 
 fn install_from(source: &Path, installed: &Path) -> Result<()> {
     let install = || {
-        let origin = Origin::read(source)?;
+        let origin = CopiedExecutable::read(source)?;
         if installed.exists() && recorded_origin(installed).as_ref() == Some(&origin) {
             return Ok(());
         }
@@ -94,7 +94,7 @@ pub fn refresh_executable() {
     let refresh = || {
         let installed = executable().ok().filter(|installed| running_executable() == Ok(paths::real(installed)))?;
         let recorded = recorded_origin(&installed)?;
-        Origin::read(&recorded.path).ok().filter(|current| *current != recorded)?;
+        CopiedExecutable::read(&recorded.path).ok().filter(|current| *current != recorded)?;
         let version = crate::system::process::run(
             Command::new(&recorded.path).arg("--version"),
             "",

@@ -11,13 +11,13 @@ use crate::text::decode::Encoding;
 use crate::text::jsonc::SYNTAX;
 use crate::text::words::without_whitespace;
 
-pub struct SettingsFile {
+pub struct HostSettings {
     pub path: PathBuf,
     original: Option<String>,
     root: CstRootNode,
 }
 
-impl SettingsFile {
+impl HostSettings {
     pub fn open(path: &Path) -> Result<Self> {
         let original = files::read_text(path)?;
         let root = CstRootNode::parse(original.as_deref().unwrap_or(""), &SYNTAX).map_err(|error| {

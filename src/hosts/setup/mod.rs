@@ -7,8 +7,8 @@ pub mod models;
 
 use std::path::{Path, PathBuf};
 
-use self::doctor::{Checkup, Line};
-pub use self::jsonc::{SettingsFile, insertable};
+pub use self::jsonc::{HostSettings, insertable};
+use crate::project::Project;
 use crate::project::git::checkout;
 use crate::project::settings::{Backend, Settings};
 use crate::system::failure::{Failure, Result};
@@ -24,52 +24,70 @@ pub trait Installer {
 
     fn title(&self) -> &'static str;
 
-    fn folder(&self, level: Level) -> Result<PathBuf>;
+    fn folder(&self, level: SetupLevel) -> Result<PathBuf>;
 
     /// The files that `init` may edit.
-    fn settings_files(&self, level: Level) -> Result<Vec<PathBuf>>;
+    fn settings_files(&self, level: SetupLevel) -> Result<Vec<PathBuf>>;
 
     /// Those that the host reads when it is started in `cwd`, the user's first.
     fn files_read_from(&self, cwd: &Path) -> Vec<PathBuf>;
 
-    fn is_set_up_in(&self, file: &SettingsFile) -> bool;
+    fn is_set_up_in(&self, file: &HostSettings) -> bool;
 
     /// Takes the level's `settings_files`, and gives those that are to be saved.
-    fn add_to(&self, files: Vec<SettingsFile>, level: Level, settings: &Settings) -> Result<Vec<Edited>>;
+    fn add_to(&self, files: Vec<HostSettings>, level: SetupLevel, settings: &Settings) -> Result<Vec<Edited>>;
 
-    fn remove_from(&self, file: &SettingsFile);
+    fn remove_from(&self, file: &HostSettings);
 
     /// Whatever else the host needs on disk. Gives lines for the user.
-    fn install_files(&self, level: Level) -> Result<Vec<String>>;
+    fn install_files(&self, level: SetupLevel) -> Result<Vec<String>>;
 
-    fn remove_files(&self, level: Level) -> Result<Vec<String>>;
+    fn remove_files(&self, level: SetupLevel) -> Result<Vec<String>>;
 
     /// What keeps the host from running us as it should when it is started in `cwd`, each with its remedy.
-    fn obstacles(&self, cwd: &Path) -> Vec<Line>;
+    fn obstacles(&self, cwd: &Path) -> Vec<Diagnosis>;
 
     /// Tries what is set up.
-    fn examine(&self, checkup: &Checkup, say: &mut dyn FnMut(Line));
+    fn examine(&self, checkup: &Checkup, say: &mut dyn FnMut(Diagnosis));
 
     /// The back end that reaches the host's model from a terminal, if one does.
     fn backend(&self) -> Option<Backend>;
 }
 
+/// One line of `doctor`'s report.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Diagnosis {
+    Heading(String),
+    Fact(String),
+    Ok(String),
+    Warning(String),
+    Fault(String),
+}
+
+pub struct Checkup<'a> {
+    pub project: &'a Project,
+    /// The folder in which the hosts are taken to start.
+    pub cwd: &'a Path,
+    /// Even one that a cloned project chose.
+    pub may_run_any_hook: bool,
+}
+
 /// A file that `init` has edited and not yet saved.
 pub struct Edited {
-    pub file: SettingsFile,
+    pub file: HostSettings,
     /// For the user, on what they would not expect.
     pub notes: Vec<String>,
 }
 
 /// Whose settings: a project's, or the user's for every project.
 #[derive(Clone, Copy)]
-pub enum Level<'a> {
+pub enum SetupLevel<'a> {
     /// The project that holds this folder.
     Project(&'a Path),
     User,
 }
 
-impl Level<'_> {
+impl SetupLevel<'_> {
     pub fn folder(self, in_project: &str, for_user: fn() -> Option<PathBuf>) -> Option<PathBuf> {
         match self {
             Self::Project(cwd) => Some(paths::project_root(cwd).join(in_project)),
@@ -89,7 +107,7 @@ pub fn init_command(host: &dyn Installer, file: &Path) -> String {
 
 /// Not a project's, which anyone could have written.
 pub fn is_users_own(host: &dyn Installer, file: &Path) -> bool {
-    host.settings_files(Level::User).is_ok_and(|own| own.iter().any(|path| path == file))
+    host.settings_files(SetupLevel::User).is_ok_and(|own| own.iter().any(|path| path == file))
 }
 
 pub fn without_repeats<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
@@ -113,16 +131,16 @@ pub fn folders_down_to(cwd: &Path) -> Vec<&Path> {
 /// Wherever we may have been set up for someone who works in `cwd`, whether or not the host looks there.
 pub fn every_file(host: &dyn Installer, cwd: &Path) -> Vec<PathBuf> {
     let editable =
-        [Level::User, Level::Project(cwd)].into_iter().flat_map(|level| host.settings_files(level)).flatten();
+        [SetupLevel::User, SetupLevel::Project(cwd)].into_iter().flat_map(|level| host.settings_files(level)).flatten();
     without_repeats(editable.chain(host.files_read_from(cwd)))
 }
 
-fn obstacles(host: &dyn Installer, cwd: &Path) -> Vec<Line> {
-    let is_for_sharing = |file: &SettingsFile| !is_personal(&file.path) && !is_users_own(host, &file.path);
+fn obstacles(host: &dyn Installer, cwd: &Path) -> Vec<Diagnosis> {
+    let is_for_sharing = |file: &HostSettings| !is_personal(&file.path) && !is_users_own(host, &file.path);
     let mut lines = host.obstacles(cwd);
-    for file in SettingsFile::open_readable(&host.settings_files(Level::Project(cwd)).unwrap_or_default()) {
+    for file in HostSettings::open_readable(&host.settings_files(SetupLevel::Project(cwd)).unwrap_or_default()) {
         if is_for_sharing(&file) && host.is_set_up_in(&file) && checkout::is_ignored(&file.path) {
-            lines.push(Line::Warning(format!(
+            lines.push(Diagnosis::Warning(format!(
                 "git ignores {}, so edits in other clones and new worktrees are not judged; commit it with `git add --force`, or run `comment-judge init {}` in each",
                 file.path.display(),
                 host.name()
@@ -137,8 +155,8 @@ pub fn is_personal(file: &Path) -> bool {
     file.to_string_lossy().ends_with(".local.json")
 }
 
-fn open_settings(host: &dyn Installer, level: Level) -> Result<Vec<SettingsFile>> {
-    host.settings_files(level)?.iter().map(|path| SettingsFile::open(path)).collect()
+fn open_settings(host: &dyn Installer, level: SetupLevel) -> Result<Vec<HostSettings>> {
+    host.settings_files(level)?.iter().map(|path| HostSettings::open(path)).collect()
 }
 
 /// Whether it is on PATH, or has settings for this user or project.
@@ -147,11 +165,11 @@ pub fn is_present(host: &dyn Installer, cwd: &Path) -> bool {
         host.folder(level).is_ok_and(|folder| folder.is_dir())
             || host.settings_files(level).iter().flatten().any(|file| file.exists())
     };
-    which::which(host.name()).is_ok() || has_settings(Level::User) || has_settings(Level::Project(cwd))
+    which::which(host.name()).is_ok() || has_settings(SetupLevel::User) || has_settings(SetupLevel::Project(cwd))
 }
 
 /// Gives a line for each thing done or left to do. No file is written unless every settings file could be read and edited.
-pub fn init(hosts: &[&dyn Installer], level: Level, cwd: &Path, settings: &Settings) -> Result<Vec<String>> {
+pub fn init(hosts: &[&dyn Installer], level: SetupLevel, cwd: &Path, settings: &Settings) -> Result<Vec<String>> {
     let edit = |host: &dyn Installer| host.add_to(open_settings(host, level)?, level, settings);
     let edits = hosts.iter().map(|&host| edit(host)).collect::<Result<Vec<_>>>()?;
     installed::install_executable()?;
@@ -174,15 +192,15 @@ pub fn init(hosts: &[&dyn Installer], level: Level, cwd: &Path, settings: &Setti
     Ok(lines)
 }
 
-fn left_to_do(obstacle: Line) -> Option<String> {
+fn left_to_do(obstacle: Diagnosis) -> Option<String> {
     match obstacle {
-        Line::Fault(text) => Some(format!("  to do: {text}")),
-        Line::Warning(text) | Line::Fact(text) => Some(format!("  note: {text}")),
-        Line::Heading(_) | Line::Ok(_) => None,
+        Diagnosis::Fault(text) => Some(format!("  to do: {text}")),
+        Diagnosis::Warning(text) | Diagnosis::Fact(text) => Some(format!("  note: {text}")),
+        Diagnosis::Heading(_) | Diagnosis::Ok(_) => None,
     }
 }
 
-pub fn remove(hosts: &[&dyn Installer], level: Level) -> Result<Vec<String>> {
+pub fn remove(hosts: &[&dyn Installer], level: SetupLevel) -> Result<Vec<String>> {
     let opened = hosts.iter().map(|&host| Ok((host, open_settings(host, level)?))).collect::<Result<Vec<_>>>()?;
     let mut lines = Vec::new();
     for (host, mut files) in opened {

@@ -1,60 +1,59 @@
 //! What `doctor` says about the models that judge.
 
-use super::SettingsFile;
-use super::doctor::Line;
-use crate::hosts::hook::HookHost;
+use super::{Diagnosis, HostSettings};
 use crate::project::settings::{ModelKey, Settings};
 use crate::system::paths;
 
-pub fn show_choices(settings: &Settings, say: &mut dyn FnMut(Line)) {
+pub fn show_choices(settings: &Settings, say: &mut dyn FnMut(Diagnosis)) {
     for (key, chosen) in &settings.models.for_each {
-        say(Line::Fact(format!("{:<10} {} for {} ({})", "models", chosen.name, key, chosen.origin)));
+        say(Diagnosis::Fact(format!("{:<10} {} for {} ({})", "models", chosen.name, key, chosen.origin)));
     }
     for (name, value) in [("contextTokens", settings.context_tokens), ("callsAtOnce", settings.calls_at_once)] {
         if let (Some(value), Some(origin)) = (value, settings.origins.get(name)) {
-            say(Line::Fact(format!("{name} {value} ({origin})")));
+            say(Diagnosis::Fact(format!("{name} {value} ({origin})")));
         }
     }
 }
 
-pub fn examine_hook_host(host: &dyn HookHost, settings: &Settings, files: &[SettingsFile], say: &mut dyn FnMut(Line)) {
-    if settings.backend.is_some_and(|backend| backend != host.backend()) {
-        return;
-    }
-    let key = host.model_key();
-    let own_model = host.session_model(files);
+/// `own_model` is the agent's. `has_small_default` if the back end takes a small model where none is chosen.
+pub fn examine_backend(
+    key: ModelKey,
+    title: &str,
+    own_model: Option<&str>,
+    has_small_default: bool,
+    settings: &Settings,
+) -> Option<Diagnosis> {
     let is_large = |model: &str| {
-        Some(model) == own_model.as_deref() && !model.contains("haiku")
+        Some(model) == own_model && !model.contains("haiku")
             || ["opus", "sonnet"].iter().any(|large| model.contains(large))
     };
     let chosen = settings.models.of(key);
     if let Some(model) = chosen.filter(|model| !settings.models.for_each.contains_key(&key) && is_foreign(model, key)) {
-        return say(Line::Warning(format!(
-            "`model` applies to every back end, so {} is asked for {model}; in its place, {}",
-            host.title(),
+        return Some(Diagnosis::Warning(format!(
+            "`model` applies to every back end, so {title} is asked for {model}; in its place, {}",
             how_to_choose(key)
         )));
     }
-    if chosen.map_or(!host.judges_with_small_model(), is_large) {
-        say(expensive_judge(chosen.or(own_model.as_deref()).unwrap_or("its default"), key));
-    }
+    chosen
+        .map_or(!has_small_default, is_large)
+        .then(|| expensive_judge(chosen.or(own_model).unwrap_or("its default"), key))
 }
 
-pub fn examine_opencode(settings: &Settings, files: &[SettingsFile]) -> Line {
+pub fn examine_opencode(settings: &Settings, files: &[HostSettings]) -> Diagnosis {
     let key = ModelKey::Opencode;
-    let configured = |name: &str| SettingsFile::last_string(files, name);
+    let configured = |name: &str| HostSettings::last_string(files, name);
     let own_model = configured("model");
     let provider = |model: &str| model.split('/').next().map(str::to_owned);
     let is_at_own_provider = |small: &String| own_model.as_deref().is_none_or(|own| provider(own) == provider(small));
     match settings.models.of(key).map(str::to_owned).or_else(|| configured("small_model").filter(is_at_own_provider)) {
-        Some(model) if !model.contains('/') => Line::Fault(format!(
+        Some(model) if !model.contains('/') => Diagnosis::Fault(format!(
             "the judge's model is \"{model}\"; in opencode, write it as provider/model: {}",
             how_to_choose(key)
         )),
         Some(model) if Some(&model) != own_model.as_ref() => {
-            Line::Fact(format!("the judge is {model}, which only opencode itself can reach"))
+            Diagnosis::Fact(format!("the judge is {model}, which only opencode itself can reach"))
         }
-        None if own_model.as_deref().is_none_or(has_small_sibling) => Line::Fact(
+        None if own_model.as_deref().is_none_or(has_small_sibling) => Diagnosis::Fact(
             "the judge is the small model that opencode knows of the session's provider, or else the session's own"
                 .to_owned(),
         ),
@@ -73,8 +72,8 @@ fn has_small_sibling(model: &str) -> bool {
     providers.iter().any(|provider| model.starts_with(provider))
 }
 
-fn expensive_judge(model: &str, key: ModelKey) -> Line {
-    Line::Warning(format!(
+fn expensive_judge(model: &str, key: ModelKey) -> Diagnosis {
+    Diagnosis::Warning(format!(
         "the judge is the session's own model ({model}), which costs more and is slower than it needs to be; to choose a small one, {}",
         how_to_choose(key)
     ))

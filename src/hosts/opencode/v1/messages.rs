@@ -12,7 +12,7 @@ const MARK_SUFFIX: &str = "_comment_judge";
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Part {
+pub struct StoredPart {
     #[serde(rename = "type")]
     pub kind: String,
     pub text: String,
@@ -22,7 +22,7 @@ pub struct Part {
     pub ignored: bool,
 }
 
-pub fn text_of(parts: &[Part], synthetic: bool) -> String {
+pub fn text_of(parts: &[StoredPart], synthetic: bool) -> String {
     let wanted = parts.iter().filter(|part| part.kind == "text" && !part.ignored && part.synthetic == synthetic);
     wanted.map(|part| part.text.as_str()).collect::<Vec<_>>().join("\n")
 }
@@ -35,7 +35,7 @@ pub fn latest(sdk: &dyn Sdk, session: &str, limit: usize) -> Vec<Value> {
 }
 
 pub fn read(message: &Value) -> Message {
-    let parts = Vec::<Part>::deserialize(&message["parts"]).unwrap_or_default();
+    let parts = Vec::<StoredPart>::deserialize(&message["parts"]).unwrap_or_default();
     let written = text_of(&parts, false);
     let (speaker, text) = if message["info"]["role"] == "assistant" {
         (Speaker::Agent, written)

@@ -4,7 +4,6 @@ pub mod messages;
 
 use std::cmp::Reverse;
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
@@ -13,17 +12,16 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use tracing::Level;
 
-use self::messages::Part;
-use super::children::{self, ChildJudge};
+use self::messages::StoredPart;
 use super::permissions::Permissions;
 use super::plugin::Activity;
-use super::sessions::{ModelName, Selection};
+use super::sessions::{ModelAndAgent, ModelName};
 use super::small_model;
-use super::version::{DEFAULT_AGENT, NAME, Sdk, Version};
+use super::version::{ChildAnswer, ChildPrompt, DEFAULT_AGENT, NAME, Sdk, Version};
 use crate::agent::{Message, ToolCall};
 use crate::edit::{Matching, PatchRules, QuoteRule};
 use crate::hosts::tools::{ArgumentNames, Toolset};
-use crate::models::{Reply, Request};
+use crate::models::Reply;
 use crate::system::failure::Result;
 use crate::system::paths;
 
@@ -40,16 +38,16 @@ pub const TOOLS: Toolset = Toolset {
     change_nothing: &["webfetch", "websearch", "codesearch", "task"],
 };
 
-/// The agents to add to opencode's settings: the hidden one that judges run as.
-pub fn agents() -> Value {
-    json!({NAME: {
+/// The hidden agent that judges run as, for opencode's settings.
+pub fn judge_agent() -> Value {
+    json!({
         "mode": "subagent",
         "hidden": true,
         "description": "Used internally by comment-judge. Never call it.",
         "prompt": "Answer only as the instructions ask.",
         // Denying `*` alone would deny structured output too.
         "permission": {"*": "deny", "StructuredOutput": "allow"},
-    }})
+    })
 }
 
 /// `detail` is the type of the event's status, or the name of its error.
@@ -66,32 +64,19 @@ pub fn activities(event: &str, detail: Option<&str>) -> &'static [Activity] {
 pub struct Version1 {
     sdk: Arc<dyn Sdk>,
     small_model: Mutex<Option<ModelName>>,
-    refuses_schemas: AtomicBool,
 }
 
 impl Version1 {
     pub fn new(sdk: Arc<dyn Sdk>) -> Self {
-        Self { sdk, small_model: Mutex::default(), refuses_schemas: AtomicBool::new(false) }
+        Self { sdk, small_model: Mutex::default() }
     }
 
     pub fn set_small_model(&self, name: Option<&str>) {
         *self.small_model.lock().unwrap_or_else(PoisonError::into_inner) = name.and_then(|name| name.parse().ok());
     }
-
-    fn prompt(&self, judge: &ChildJudge, request: &Request, structured: bool, deadline: Instant) -> Result<Value> {
-        let system = if structured { request.system.clone() } else { request.system_with_schema() };
-        let selection = Selection { model: judge.model.clone(), agent: Some(NAME.to_owned()) };
-        let mut body = prompt_body(json!({"type": "text", "text": request.prompt}), &selection);
-        body["system"] = json!(system);
-        if structured {
-            body["format"] = json!({"type": "json_schema", "schema": request.strict_schema()});
-        }
-        let prompt = |id: &str| self.sdk.call("session.prompt", json!({"path": {"id": id}, "body": body}), deadline);
-        judge.in_child(&system, deadline, prompt)
-    }
 }
 
-fn prompt_body(part: Value, selection: &Selection) -> Value {
+fn prompt_body(part: Value, selection: &ModelAndAgent) -> Value {
     let mut body = json!({"parts": [part]});
     if let Some(model) = &selection.model {
         body["model"] = json!({"providerID": model.provider, "modelID": model.id});
@@ -118,9 +103,9 @@ impl Version for Version1 {
         Ok(info["parentID"].as_str().map(str::to_owned))
     }
 
-    fn messages(&self, session: &str, most: usize) -> Vec<Message> {
+    fn messages(&self, session: &str, limit: usize) -> Vec<Message> {
         // Most of an agent's messages are tool calls without text.
-        messages::latest(&*self.sdk, session, (most * 5).clamp(50, 300)).iter().map(messages::read).collect()
+        messages::latest(&*self.sdk, session, (limit * 5).clamp(50, 300)).iter().map(messages::read).collect()
     }
 
     fn denies(&self, session: &str, agent: Option<&str>, directory: &Path, file: &Path) -> Result<bool> {
@@ -155,29 +140,35 @@ impl Version for Version1 {
         Ok(small_model::first_of(families, &models, own))
     }
 
-    fn create_child(&self, judge: &ChildJudge, deadline: Instant) -> Result<String> {
-        let body = json!({"parentID": judge.parent, "title": NAME});
-        children::id_in(&self.sdk.call("session.create", json!({"body": body}), deadline)?)
+    fn takes_schemas(&self) -> bool {
+        true
     }
 
-    fn ask(&self, judge: &ChildJudge, request: &Request, deadline: Instant) -> Result<Reply> {
-        let structured = !self.refuses_schemas.load(Ordering::Relaxed);
-        let mut message = self.prompt(judge, request, structured, deadline)?;
-        if structured && blames_structured_output(&message["info"]["error"]) {
-            message = self.prompt(judge, request, false, deadline)?;
-            self.refuses_schemas.store(message["info"]["error"].is_null(), Ordering::Relaxed);
+    fn create_child(&self, parent: &str, _: Option<&ModelName>, deadline: Instant) -> Result<Value> {
+        self.sdk.call("session.create", json!({"body": {"parentID": parent, "title": NAME}}), deadline)
+    }
+
+    fn ask(&self, child: &str, prompt: &ChildPrompt, deadline: Instant) -> Result<ChildAnswer> {
+        let selection = ModelAndAgent { model: prompt.model.cloned(), agent: Some(NAME.to_owned()) };
+        let mut body = prompt_body(json!({"type": "text", "text": prompt.text}), &selection);
+        body["system"] = json!(prompt.system);
+        if let Some(schema) = &prompt.schema {
+            body["format"] = json!({"type": "json_schema", "schema": schema});
         }
-        let info = &message["info"];
-        let cost = info["cost"].as_f64();
-        match (&info["structured"], info["error"]["name"].as_str()) {
+        let message = self.sdk.call("session.prompt", json!({"path": {"id": child}, "body": body}), deadline)?;
+        let (error, cost) = (&message["info"]["error"], message["info"]["cost"].as_f64());
+        Ok(match (&message["info"]["structured"], error["name"].as_str()) {
             (Value::Null, None | Some("StructuredOutputError")) => {
-                let parts = Vec::<Part>::deserialize(&message["parts"]).unwrap_or_default();
-                Reply::in_text(&messages::text_of(&parts, false), cost)
+                let parts = Vec::<StoredPart>::deserialize(&message["parts"]).unwrap_or_default();
+                ChildAnswer::Given(Reply::in_text(&messages::text_of(&parts, false), cost))
             }
-            (Value::Null, Some("MessageAbortedError")) => Err(children::interrupted()),
-            (Value::Null, Some(name)) => Err(judge.failed(info["error"]["data"]["message"].as_str().unwrap_or(name))),
-            (structured, _) => Ok(Reply::structured(structured.clone(), cost)),
-        }
+            (Value::Null, Some("MessageAbortedError")) => ChildAnswer::Interrupted,
+            (Value::Null, Some(name)) => ChildAnswer::Failed {
+                cause: error["data"]["message"].as_str().unwrap_or(name).to_owned(),
+                blames_schema: blames_structured_output(error),
+            },
+            (structured, _) => ChildAnswer::Given(Ok(Reply::structured(structured.clone(), cost))),
+        })
     }
 
     fn interrupt(&self, session: &str) {
@@ -188,7 +179,7 @@ impl Version for Version1 {
         self.sdk.call_briefly("session.delete", json!({"path": {"id": session}})).map(drop)
     }
 
-    fn wake(&self, session: &str, text: &str, selection: &Selection) {
+    fn wake(&self, session: &str, text: &str, selection: &ModelAndAgent) {
         let body = prompt_body(json!({"type": "text", "text": text, "synthetic": true}), selection);
         let _ = self.sdk.call_briefly("session.promptAsync", json!({"path": {"id": session}, "body": body}));
     }

@@ -9,16 +9,15 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tracing::Level;
 
-use super::children::{self, ChildJudge};
 use super::permissions::Permissions;
 use super::plugin::Activity;
-use super::sessions::{ModelName, Selection};
-use super::version::{DEFAULT_AGENT, NAME, Sdk, Version};
+use super::sessions::{ModelAndAgent, ModelName};
+use super::version::{ChildAnswer, ChildPrompt, DEFAULT_AGENT, NAME, Sdk, Version};
 use super::{small_model, v1};
-use crate::agent::{Message, Speaker};
+use crate::agent::{Answer, Message, Speaker};
 use crate::edit::{Matching, PatchRules, QuoteRule};
 use crate::hosts::tools::{ArgumentNames, Toolset};
-use crate::models::{Reply, Request};
+use crate::models::Reply;
 use crate::system::failure::Result;
 use crate::system::{paths, trace};
 use crate::text::escape::printable_line;
@@ -65,7 +64,7 @@ struct StoredMessage {
     #[serde(rename = "type")]
     kind: String,
     text: String,
-    content: Vec<v1::messages::Part>,
+    content: Vec<v1::messages::StoredPart>,
     cost: Option<f64>,
     error: Option<StoredError>,
 }
@@ -85,6 +84,14 @@ fn stored_messages(context: &Value) -> impl DoubleEndedIterator<Item = StoredMes
 pub struct Version2 {
     pub sdk: Arc<dyn Sdk>,
     pub directory: PathBuf,
+}
+
+impl Version2 {
+    /// The agent reads `text`, and the person sees `description`. It starts no turn.
+    fn add_message(&self, session: &str, text: &str, description: &str) {
+        let message = json!({"sessionID": session, "text": text, "description": description, "resume": false});
+        let _ = self.sdk.call_briefly("session.synthetic", message);
+    }
 }
 
 impl Version for Version2 {
@@ -135,33 +142,33 @@ impl Version for Version2 {
         Ok(small_model::first_of(&["gpt-luna", "gemini-flash-lite", "gemini-flash", "claude-haiku"], &models, own))
     }
 
-    fn create_child(&self, judge: &ChildJudge, deadline: Instant) -> Result<String> {
-        let mut child = json!({
-            "parentID": judge.parent,
-            "title": NAME,
-            "permissions": [{"action": "*", "resource": "*", "effect": "deny"}],
-        });
-        if let Some(model) = &judge.model {
+    fn takes_schemas(&self) -> bool {
+        false
+    }
+
+    fn create_child(&self, parent: &str, model: Option<&ModelName>, deadline: Instant) -> Result<Value> {
+        let nothing_allowed = json!([{"action": "*", "resource": "*", "effect": "deny"}]);
+        let mut child = json!({"parentID": parent, "title": NAME, "permissions": nothing_allowed});
+        if let Some(model) = model {
             child["model"] = json!({"providerID": model.provider, "id": model.id});
         }
-        children::id_in(&self.sdk.call("session.create", child, deadline)?)
+        self.sdk.call("session.create", child, deadline)
     }
 
     /// Of the ways to reach a model, only a child's own turn reports its cost and can be interrupted.
-    fn ask(&self, judge: &ChildJudge, request: &Request, deadline: Instant) -> Result<Reply> {
-        let context = judge.in_child(&request.system_with_schema(), deadline, |id| {
-            self.sdk.call("session.prompt", json!({"sessionID": id, "text": request.prompt}), deadline)?;
-            self.sdk.call("session.wait", json!({"sessionID": id}), deadline)?;
-            self.sdk.call_briefly("session.context", json!({"sessionID": id}))
-        })?;
+    fn ask(&self, child: &str, prompt: &ChildPrompt, deadline: Instant) -> Result<ChildAnswer> {
+        self.sdk.call("session.prompt", json!({"sessionID": child, "text": prompt.text}), deadline)?;
+        self.sdk.call("session.wait", json!({"sessionID": child}), deadline)?;
+        let context = self.sdk.call_briefly("session.context", json!({"sessionID": child}))?;
+        let failed = |cause| ChildAnswer::Failed { cause, blames_schema: false };
         let Some(message) = stored_messages(&context).rfind(|message| message.kind == "assistant") else {
-            return Err(judge.failed("it gave no answer"));
+            return Ok(failed("it gave no answer".to_owned()));
         };
-        match message.error {
-            Some(error) if error.kind == "aborted" => Err(children::interrupted()),
-            Some(error) => Err(judge.failed(&error.message)),
-            None => Reply::in_text(&v1::messages::text_of(&message.content, false), message.cost),
-        }
+        Ok(match message.error {
+            Some(error) if error.kind == "aborted" => ChildAnswer::Interrupted,
+            Some(error) => failed(error.message),
+            None => ChildAnswer::Given(Reply::in_text(&v1::messages::text_of(&message.content, false), message.cost)),
+        })
     }
 
     fn interrupt(&self, session: &str) {
@@ -172,19 +179,23 @@ impl Version for Version2 {
         self.sdk.call_briefly("session.remove", json!({"sessionID": session})).map(drop)
     }
 
-    fn wake(&self, session: &str, text: &str, _: &Selection) {
+    fn wake(&self, session: &str, text: &str, _: &ModelAndAgent) {
         let description = printable_line(text.lines().next().unwrap_or(NAME));
         let message = json!({"sessionID": session, "text": text, "description": description});
         let _ = self.sdk.call_briefly("session.synthetic", message);
     }
 
     fn show(&self, session: &str, _: Level, line: &str) {
-        self.show_reply(session, &printable_line(&format!("{NAME}: {line}")));
+        self.add_message(session, MARK, &printable_line(&format!("{NAME}: {line}")));
     }
 
-    fn show_reply(&self, session: &str, description: &str) {
-        let message = json!({"sessionID": session, "text": MARK, "description": description, "resume": false});
-        let _ = self.sdk.call_briefly("session.synthetic", message);
+    fn answer_prompt(&self, session: &str, answer: &Answer) {
+        if let Some(reply) = &answer.reply {
+            self.add_message(session, MARK, reply);
+        }
+        if !answer.for_agent.is_empty() {
+            self.add_message(session, &answer.for_agent.join("\n\n"), NAME);
+        }
     }
 
     fn log(&self, level: Level, line: &str) {
