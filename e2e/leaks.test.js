@@ -116,6 +116,41 @@ test("Claude Code shows us no edit of a file that the agent may not read unasked
   assertNoCanary(host);
 });
 
+test("Claude Code has nothing read from a denied file to which a command adds a comment", async (t) => {
+  const files = ["by-settings/a.js", "by-flag/a.js"];
+  const host = await startWithUs(Claude, t, {
+    ...Object.fromEntries(files.map((file) => [file, WITH_CANARY])),
+    ".claude/settings.json": JSON.stringify({ permissions: { deny: ["Read(./by-settings/**)"] } }),
+  });
+  const append = (file) => call("Bash", { command: `cat >> ${file} <<'END'\n${NOISY}END` });
+  const flags = ["--allowedTools", "Bash", "--disallowedTools", "WebFetch", "WebSearch,Read(by-flag/**)"];
+  await host.ask("Go", [...files, "open.js"].map(append), flags);
+
+  assertNoCanary(host);
+  assert.deepEqual(
+    [...files, "open.js"].map((file) => host.read(file)),
+    [WITH_CANARY + NOISY, WITH_CANARY + NOISY, CODE],
+  );
+});
+
+test("Codex has nothing read from a file that its permissions deny", async (t) => {
+  const files = ["private/a.js", "deep/a.secret.js"];
+  const host = await startWithUs(Codex, t, {
+    ...Object.fromEntries(files.map((file) => [file, WITH_CANARY])),
+    "private/open/a.js": "  end();\n",
+  });
+  const config = `${host.home}/.codex/config.toml`;
+  const inProject = '{ "." = "write", private = "deny", "private/open" = "write", "**/*.secret.js" = "deny" }';
+  const profile = `[permissions.mine.filesystem]\n":root" = "read"\n":workspace_roots" = ${inProject}`;
+  host.write({ [config]: ['default_permissions = "mine"', host.read(config), profile].join("\n") });
+  const update = (file) => call("apply_patch", patch(`*** Update File: ${file}`, "@@", "-  end();", ...added(NOISY)));
+  host.model.steps = [...files, "private/open/a.js"].map(update);
+  await host.start(host.executable, ["exec", "--dangerously-bypass-hook-trust", "Go"]);
+
+  assertNoCanary(host);
+  assert.equal(host.read("private/open/a.js"), CODE);
+});
+
 describe("another hook that redacts a call still has the last word", () => {
   /** It answers at once, and the judge later, so that a change of ours would be the one to count. */
   function redactor(host) {

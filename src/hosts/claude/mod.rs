@@ -3,6 +3,7 @@
 mod login;
 mod model;
 mod other_hosts;
+mod permissions;
 mod plugin;
 mod setup;
 mod sources;
@@ -87,6 +88,10 @@ impl HookHost for Claude {
 
     fn is_another_hosts_event(&self, fields: &Map<String, Value>) -> bool {
         other_hosts::sent(fields)
+    }
+
+    fn denies(&self, event: &Event, file: &Path) -> bool {
+        permissions::deny(&sources::started_in(&event.cwd), file)
     }
 
     fn messages(&self, event: &Event, limit: usize) -> Vec<Message> {

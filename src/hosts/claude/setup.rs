@@ -74,7 +74,7 @@ impl HookSetup for Claude {
     }
 
     fn hook_sources(&self, cwd: &Path) -> Vec<HookSource> {
-        sources::hook_sources(&paths::variable("CLAUDE_PROJECT_DIR").map_or(cwd.to_owned(), PathBuf::from))
+        sources::hook_sources(&sources::started_in(cwd))
     }
 
     fn ask_about(&self, file: &HostSettings) -> Option<Failure> {

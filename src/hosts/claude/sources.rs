@@ -30,6 +30,11 @@ pub fn running_claude() -> Option<CommandLine> {
     CommandLine::of_ancestors().into_iter().find(|line| line.process_id == process_id)
 }
 
+/// The folder in which the session was started, which it may since have left for `cwd`.
+pub fn started_in(cwd: &Path) -> PathBuf {
+    paths::variable("CLAUDE_PROJECT_DIR").map_or(cwd.to_owned(), PathBuf::from)
+}
+
 /// Claude Code reads this file in every folder and worktree of the project.
 pub fn personal_file(cwd: &Path) -> PathBuf {
     checkout::main_checkout(&paths::project_root(cwd)).join(PERSONAL)
@@ -64,15 +69,18 @@ pub fn in_force(project: Option<&Path>, claude: Option<&CommandLine>) -> Vec<Hoo
     files.filter_map(|(_, path)| other_hooks::read(path)).chain(given).collect()
 }
 
-/// Every settings file and plugin from which a session that was started in `cwd` may have hooks.
-pub fn hook_sources(cwd: &Path) -> Vec<HookSource> {
-    let claude = running_claude();
+/// The settings in force, and after them an organisation's.
+pub fn with_managed(cwd: &Path, claude: Option<&CommandLine>) -> Vec<HookSource> {
     let drop_ins = Path::new(MANAGED).with_extension("d").read_dir().into_iter().flatten().flatten();
     let fetched = home().map(|home| home.join("remote-settings.json"));
     let managed = [MANAGED.into()].into_iter().chain(drop_ins.map(|entry| entry.path())).chain(fetched);
-    let mut sources = in_force(Some(cwd), claude.as_ref());
-    sources.extend(managed.filter_map(other_hooks::read));
+    in_force(Some(cwd), claude).into_iter().chain(managed.filter_map(other_hooks::read)).collect()
+}
 
+/// Every settings file and plugin from which a session that was started in `cwd` may have hooks.
+pub fn hook_sources(cwd: &Path) -> Vec<HookSource> {
+    let claude = running_claude();
+    let mut sources = with_managed(cwd, claude.as_ref());
     let settings: Vec<Value> = sources.iter().map(|(_, settings)| settings.clone()).collect();
     let plugins = enabled_plugins(cwd, &settings);
     sources.extend(plugins.iter().filter_map(|(id, _)| marketplace_entry(id)));

@@ -7,7 +7,7 @@ mod setup;
 mod transcript;
 mod trust;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub use model::CodexModel;
 
@@ -62,6 +62,10 @@ fn home() -> Option<PathBuf> {
 impl HookHost for Codex {
     fn profile(&self) -> &'static HostProfile {
         &PROFILE
+    }
+
+    fn denies(&self, event: &Event, file: &Path) -> bool {
+        event.transcript_path.as_deref().is_some_and(|path| transcript::denies(path, file))
     }
 
     fn messages(&self, event: &Event, limit: usize) -> Vec<Message> {

@@ -2,10 +2,12 @@
 
 use std::path::Path;
 
+use globset::GlobBuilder;
 use serde_json::Value;
 
 use crate::agent::Speaker;
 use crate::hosts::hook::transcript::{entries_with, text_of};
+use crate::system::paths;
 
 pub fn read_entry(entry: &Value) -> Option<(Speaker, String)> {
     if entry["type"] != "event_msg" {
@@ -37,4 +39,24 @@ pub fn provider(path: &Path) -> Option<String> {
 pub fn client(path: &Path) -> Option<String> {
     let entries = entries_with(path, &["\"session_meta\""]);
     Some(entries.iter().rfind(|entry| entry["type"] == "session_meta")?["payload"]["originator"].as_str()?.to_owned())
+}
+
+/// Whether the permissions of the latest turn deny `file`: by a pattern, or by the nearest path above it.
+pub fn denies(path: &Path, file: &Path) -> bool {
+    let turns = entries_with(path, &["\"turn_context\""]);
+    let Some(turn) = turns.iter().rfind(|entry| entry["type"] == "turn_context") else { return false };
+    let rules =
+        turn["payload"]["permission_profile"]["file_system"]["entries"].as_array().map_or(&[][..], Vec::as_slice);
+    let is_denial = |rule: &Value| rule["access"] == "deny";
+    let rule_for = |path: &Path| {
+        let is_for_path = |rule: &&Value| rule["path"]["path"].as_str().is_some_and(|named| Path::new(named) == path);
+        rules.iter().filter(is_for_path).map(is_denial).max()
+    };
+    let patterns = rules.iter().filter(|rule| is_denial(rule)).filter_map(|rule| rule["path"]["pattern"].as_str());
+    let globs = patterns.flat_map(|pattern| GlobBuilder::new(pattern).literal_separator(true).build());
+    let globs: Vec<_> = globs.map(|glob| glob.compile_matcher()).collect();
+    [file, &paths::real(file)].iter().any(|file| {
+        file.ancestors().find_map(rule_for) == Some(true)
+            || file.ancestors().any(|path| globs.iter().any(|glob| glob.is_match(path)))
+    })
 }

@@ -46,6 +46,9 @@ pub trait HookHost: HookSetup + Sync {
         false
     }
 
+    /// Whether the session's own rules deny reading or editing `file`.
+    fn denies(&self, event: &Event, file: &Path) -> bool;
+
     /// The last `limit` messages of the event's transcript, oldest first.
     fn messages(&self, event: &Event, limit: usize) -> Vec<Message>;
 
@@ -106,6 +109,10 @@ impl Host for HostAtEvent<'_> {
     fn may_amend(&self, tool: &str) -> bool {
         let aliases = self.host.profile().writing_tools.iter().find(|names| names.contains(&tool));
         other_hooks::changing(&self.host.hook_sources(self.cwd), aliases.copied().unwrap_or(&[tool])).is_none()
+    }
+
+    fn denies(&self, file: &Path) -> bool {
+        self.host.denies(self.event, file)
     }
 
     fn requires_reading_first(&self) -> bool {
