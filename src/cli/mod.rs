@@ -79,10 +79,8 @@ impl Exit {
     }
 }
 
-/// Gives the exit status. It must be the first thing that the process does with this crate.
+/// Gives the exit status.
 pub fn main(args: Vec<OsString>) -> u8 {
-    // SAFETY: both executables call this function first, and nothing else calls it.
-    unsafe { crate::syntax::use_fast_allocator() };
     let exit = match hook::invoked_for(&args) {
         Some(host) => {
             trace::start(args.iter().any(|arg| arg == "--verbose" || arg == "-v"));

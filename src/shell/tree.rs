@@ -23,7 +23,7 @@ pub fn parse(grammar: &Grammar, text: &str) -> Option<Tree> {
         reports += 1;
         state.has_error() || reports > MAX_PROGRESS_REPORTS
     };
-    let tree = grammar.parse(text, None, None, should_stop).ok()?;
+    let tree = grammar.parse(text, should_stop).ok()?;
     if tree.root_node().has_error() { None } else { Some(tree) }
 }
 

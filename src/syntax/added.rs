@@ -18,7 +18,7 @@ use crate::text::splice::Splice;
 use crate::text::words::{without_whitespace, word_set};
 
 /// Each new comment is compared with at most this many old ones of its stretch.
-const MOST_CANDIDATES: usize = 100;
+const MAX_CANDIDATES: usize = 100;
 /// A line this long that two comments share makes them one comment, however far apart they stand.
 const TELLING_LINE_BYTES: usize = 12;
 
@@ -124,7 +124,7 @@ fn claim_extended(
         for old in group.clone() {
             let line = words(before, old);
             let same_words = candidates.get(&line).into_iter().flatten().copied().filter(|new| ages[*new] == Age::New);
-            let mut free = same_words.take(MOST_CANDIDATES).filter(|new| !kept.contains(new));
+            let mut free = same_words.take(MAX_CANDIDATES).filter(|new| !kept.contains(new));
             let now_at = diff.same_line(before.tokens[old].line);
             let unmoved = free.clone().find(|&new| Some(after.tokens[new].line) == now_at);
             let has_words = line.contains(char::is_alphanumeric);
@@ -189,7 +189,7 @@ impl GoneComments {
         let first = self.all.partition_point(|old| old.place.end < comment.line);
         let in_place = self.all[first..].iter().take_while(|old| old.place.start < comment.end_line);
         let sharing = lines.iter().filter_map(|line| self.by_telling_line.get(line)).map(|&index| &self.all[index]);
-        in_place.take(MOST_CANDIDATES).chain(sharing.take(MOST_CANDIDATES)).collect()
+        in_place.take(MAX_CANDIDATES).chain(sharing.take(MAX_CANDIDATES)).collect()
     }
 }
 

@@ -9,8 +9,8 @@ use crate::text::{clip, first_chars};
 
 const LINES_BEFORE: usize = 3;
 const LINES_AFTER: usize = 8;
-const MOST_SUBJECT_LINES: usize = 30;
-const MOST_LINE_CHARS: usize = 160;
+const MAX_SUBJECT_LINES: usize = 30;
+const MAX_LINE_CHARS: usize = 160;
 
 #[derive(Debug, Clone, Default)]
 pub struct Context {
@@ -37,10 +37,10 @@ impl Context {
         let mut excerpt = String::new();
         for line in shown.clone() {
             let text = source.line(line);
-            if text.len() <= MOST_LINE_CHARS {
+            if text.len() <= MAX_LINE_CHARS {
                 excerpt.push_str(text)
             } else {
-                excerpt.push_str(&clip(text, MOST_LINE_CHARS))
+                excerpt.push_str(&clip(text, MAX_LINE_CHARS))
             }
             excerpt.push('\n');
         }
@@ -52,7 +52,7 @@ impl Context {
             first_line: shown.start + 1,
             enclosing: first.enclosing_name.clone().map(|name| source.text[name].to_owned()),
             subject: subject(source, tokens),
-            code_above: first_chars(code_above, MOST_LINE_CHARS).to_owned(),
+            code_above: first_chars(code_above, MAX_LINE_CHARS).to_owned(),
             heads_file: first.between_code.start == 0,
             blank_line_below: is_blank(source.line(last.end_line + 1)),
         }
@@ -65,14 +65,14 @@ fn subject(source: &Source, tokens: &Range<usize>) -> String {
     let node = last.subject.clone();
     let span = match (first.place, &node) {
         (_, Some(owner)) if first.shape == Shape::Docstring && owner.start < first.span.start => {
-            owner.start..owner.end.min(lines.start(last.end_line + MOST_SUBJECT_LINES))
+            owner.start..owner.end.min(lines.start(last.end_line + MAX_SUBJECT_LINES))
         }
         (Place::Alone, _) => {
             let start = lines.line_at(last.between_code.end);
-            let limit = lines.count().min(start + MOST_SUBJECT_LINES);
+            let limit = lines.count().min(start + MAX_SUBJECT_LINES);
             let next_comment = source.tokens[tokens.end..]
                 .iter()
-                .take(MOST_SUBJECT_LINES)
+                .take(MAX_SUBJECT_LINES)
                 .find(|token| token.line > start && token.place == Place::Alone);
             let depth = indent(source.line(start)).len();
             let ends_paragraph = |line: &usize| {
@@ -86,6 +86,6 @@ fn subject(source: &Source, tokens: &Range<usize>) -> String {
     };
     let end = source
         .text
-        .floor_char_boundary(span.end.min(span.start + first.span.len() + MOST_SUBJECT_LINES * MOST_LINE_CHARS));
+        .floor_char_boundary(span.end.min(span.start + first.span.len() + MAX_SUBJECT_LINES * MAX_LINE_CHARS));
     source.code_in(span.start.min(end)..end).trim().to_owned()
 }

@@ -3,7 +3,7 @@
 use super::feature::Feature;
 use super::grammar::{Grammar, as_ascii};
 use super::language::{Form, Language, Parsing, Spacing};
-use super::protect::working::Obligation;
+use super::obligation::Obligation;
 use super::tool::{self, Tool};
 use super::{cython, literals};
 
@@ -33,7 +33,7 @@ macro_rules! grammar {
 pub const BASH: Grammar = Grammar { view: as_ascii, ..Grammar::new(|| tree_sitter_bash::LANGUAGE.into()) };
 pub const POWERSHELL: Grammar = Grammar { view: as_ascii, ..Grammar::new(|| tree_sitter_powershell::LANGUAGE.into()) };
 /// Its scanner keeps the length of a heredoc's name in one byte.
-const RUBY: Grammar = Grammar { most_scanner_bytes: 255, ..Grammar::new(|| tree_sitter_ruby::LANGUAGE.into()) };
+const RUBY: Grammar = Grammar { max_scanner_bytes: 255, ..Grammar::new(|| tree_sitter_ruby::LANGUAGE.into()) };
 /// Its scanner calls itself for each comment inside a comment.
 const OCAML: Grammar = Grammar { recurses_on: Some("(*"), ..Grammar::new(|| tree_sitter_ocaml::LANGUAGE_OCAML.into()) };
 

@@ -1,14 +1,14 @@
 //! Which lines of a changed text are its old lines, whatever their indent and line ends.
 
 use std::ops::Range;
-use std::time::{Duration, Instant};
 
 use similar::{Algorithm, DiffTag};
 
 use super::source::Source;
 
-/// Past this the diff turns coarse, which only makes more comments count as changed.
-const DIFF_TIME: Duration = Duration::from_millis(500);
+/// Lines from the first change to the last, in both texts together. Past this they are one hunk, which only makes
+/// more comments count as changed.
+const MAX_COMPARED_LINES: usize = 500_000;
 
 pub struct LineDiff {
     /// Ordered; each pairs old lines with the new lines in their place, and says whether they are equal.
@@ -24,8 +24,14 @@ impl LineDiff {
     }
 
     pub fn between_lines(old: &[&str], new: &[&str]) -> Self {
-        let deadline = Some(Instant::now() + DIFF_TIME);
-        let ops = similar::capture_diff_slices_deadline(Algorithm::Myers, old, new, deadline);
+        let head = old.iter().zip(new).take_while(|(a, b)| a == b).count();
+        let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(|(a, b)| a == b).count();
+        let (olds, news) = (head..old.len() - tail, head..new.len() - tail);
+        if olds.len() + news.len() > MAX_COMPARED_LINES {
+            let last = (olds.end..old.len(), news.end..new.len(), true);
+            return Self { hunks: vec![(0..head, 0..head, true), (olds, news, false), last] };
+        }
+        let ops = similar::capture_diff_slices(Algorithm::Myers, old, new);
         Self { hunks: ops.iter().map(|op| (op.old_range(), op.new_range(), op.tag() == DiffTag::Equal)).collect() }
     }
 

@@ -6,7 +6,7 @@ use super::languages::SCRIPT;
 use super::lexer::Literal::{
     self, Escape, Expression, InWordUnlessAfter, Inert, Interpolation, Measured, Preamble, Quoted, RestOfLine, Walked,
 };
-use super::lexer::{Quote, Until, fenced, heredoc, jsx, line_based, markup, patterns, quote_like, words};
+use super::lexer::{Delimiters, Until, fenced, heredoc, jsx, line_based, markup, patterns, quote_like, words};
 
 /// Closed by what opens it, on any line.
 const fn long(quote: &'static str, inner: &'static [Literal]) -> Literal {
@@ -19,21 +19,21 @@ const fn short(quote: &'static str, inner: &'static [Literal]) -> Literal {
 }
 
 const fn between(open: &'static str, close: &'static str, inner: &'static [Literal]) -> Literal {
-    Quoted(Quote::new(open, close, inner))
+    Quoted(Delimiters::new(open, close, inner))
 }
 
 const fn short_between(open: &'static str, close: &'static str, inner: &'static [Literal]) -> Literal {
-    Quoted(Quote { spans_lines: false, ..Quote::new(open, close, inner) })
+    Quoted(Delimiters { spans_lines: false, ..Delimiters::new(open, close, inner) })
 }
 
 const fn nesting(open: &'static str, nested: &'static str, close: &'static str) -> Literal {
-    Quoted(Quote { nested_opener: Some(nested), ..Quote::new(open, close, RAW) })
+    Quoted(Delimiters { nested_opener: Some(nested), ..Delimiters::new(open, close, RAW) })
 }
 
 /// `quoted`, when the word that touches its opener passes the test.
 const fn after(prefix: fn(&str) -> bool, quoted: Literal) -> Literal {
     let Quoted(quote) = quoted else { panic!("only a quote has a prefix") };
-    Quoted(Quote { prefix: Some(prefix), ..quote })
+    Quoted(Delimiters { prefix: Some(prefix), ..quote })
 }
 
 const DOUBLE: &str = "\"";
@@ -60,7 +60,7 @@ const QUOTED_NAME: Literal = short("`", RAW);
 
 pub const STRINGS: &[Literal] = &[STRING, SINGLE_QUOTED];
 
-const TEMPLATE: Literal = Quoted(Quote { holds_comments: true, ..Quote::new("`", "`", WITH_DOLLAR_BRACE) });
+const TEMPLATE: Literal = Quoted(Delimiters { holds_comments: true, ..Delimiters::new("`", "`", WITH_DOLLAR_BRACE) });
 pub const TYPESCRIPT: &[Literal] = &[STRING, SINGLE_QUOTED, TEMPLATE, Walked("/", patterns::regex)];
 pub const JAVASCRIPT: &[Literal] =
     &[STRING, SINGLE_QUOTED, TEMPLATE, Walked("/", patterns::regex), Walked("<", jsx::element)];

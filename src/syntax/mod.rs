@@ -1,9 +1,12 @@
 //! Finds a file's comments, which of them are protected, and which a change added.
 
 mod added;
+mod allocator;
+mod budget;
 mod comment;
 mod context;
 mod cython;
+mod detect;
 mod embedded;
 mod feature;
 mod grammar;
@@ -14,6 +17,7 @@ mod line_diff;
 mod literals;
 mod live_code;
 pub mod markdown;
+pub mod obligation;
 pub mod origin;
 mod parse;
 mod placeholder;
@@ -32,14 +36,13 @@ pub use added::{added_comments, all_comments, may_touch_comments};
 pub use comment::{Comment, number};
 pub use context::Context;
 pub use feature::Feature;
-pub use grammar::{Grammar, use_fast_allocator};
+pub use grammar::Grammar;
 pub use language::Language;
 pub use lexer::Lexed;
 pub use line_diff::LineDiff;
-pub use parse::Layer;
+pub use parse::{Layer, is_comment_node};
 pub use placeholder::may_hold_placeholder;
 pub use protect::{Policy, Protection, has_keep_marker};
-pub use scan::is_comment_node;
 pub use skip::Skip;
 pub use source::Source;
 pub use token::{Kind, Place, Shape, Token};

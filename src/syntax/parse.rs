@@ -1,18 +1,16 @@
-//! Running a grammar over a text, or over part of one, in bounded time.
+//! Running a grammar over a text, or over part of one, within the budget.
 
 use std::ops::Range;
-use std::time::{Duration, Instant};
 
-use tree_sitter::{InputEdit, Point, Tree};
+use tree_sitter::{InputEdit, Node, Point, Tree};
 
 use super::language::{Language, Parsing};
 use super::skip::Skip;
 use crate::text::lines::Lines;
 use crate::text::splice::Splice;
 
-const PARSE_TIME: Duration = Duration::from_secs(1);
 /// Past this, telling the old tree of each splice costs more than parsing afresh.
-const MOST_REPLAYED_SPLICES: usize = 2000;
+const MAX_REPLAYED_SPLICES: usize = 2000;
 
 /// A stretch of a file in one language: the whole file, or a `<script>` or `<style>` in it.
 pub struct Layer {
@@ -21,31 +19,31 @@ pub struct Layer {
     pub tree: Tree,
 }
 
-pub fn deadline() -> Instant {
-    Instant::now() + PARSE_TIME
-}
-
-/// A file whose layers share one deadline.
-pub struct TimedText<'a> {
-    pub text: &'a str,
-    pub lines: &'a Lines,
-    pub deadline: Option<Instant>,
-}
-
-impl TimedText<'_> {
-    pub fn parse(&self, language: &'static Language, span: Range<usize>, old: Option<&Tree>) -> Result<Layer, Skip> {
+impl Layer {
+    pub(super) fn parse(
+        language: &'static Language,
+        text: &str,
+        lines: &Lines,
+        span: Range<usize>,
+        old: Option<&Tree>,
+    ) -> Result<Self, Skip> {
         let Parsing::Grammar(grammar) = language.parsing else { return Err(Skip::UnknownLanguage) };
-        let part = tree_sitter::Range {
+        let part = (span.len() < text.len()).then(|| tree_sitter::Range {
             start_byte: span.start,
             end_byte: span.end,
-            start_point: point(self.lines, span.start),
-            end_point: point(self.lines, span.end),
-        };
-        let part = if span.len() == self.text.len() { None } else { Some(part) };
-        let tree = grammar
-            .parse(self.text, part, old, |_| self.deadline.is_some_and(|deadline| Instant::now() >= deadline))?;
-        Ok(Layer { language, span, tree })
+            start_point: point(lines, span.start),
+            end_point: point(lines, span.end),
+        });
+        let tree = grammar.parse_part(text, part, old, |_| false)?;
+        Ok(Self { language, span, tree })
     }
+}
+
+pub fn is_comment_node(node: Node) -> bool {
+    let kind = node.kind();
+    node.is_named()
+        && (kind.ends_with("comment")
+            || matches!(kind, "Comment" | "haddock" | "marginalia" | "shebang" | "hash_bang_line" | "shebang_line"))
 }
 
 fn point(lines: &Lines, offset: usize) -> Point {
@@ -62,7 +60,7 @@ fn advanced(from: Point, text: &str) -> Point {
 
 /// The tree made ready for reuse on the spliced text. One with errors is not reused: recovery depends on the path taken.
 pub fn edited(tree: &Tree, text: &str, lines: &Lines, splices: &[Splice]) -> Option<Tree> {
-    if tree.root_node().has_error() || splices.len() > MOST_REPLAYED_SPLICES {
+    if tree.root_node().has_error() || splices.len() > MAX_REPLAYED_SPLICES {
         return None;
     }
     let mut tree = tree.clone();

@@ -10,14 +10,14 @@ use super::source::Source;
 use super::token::{Kind, Place};
 use crate::text::words::{Wording, word_set};
 
-const MOST_WORDS: usize = 16;
+const MAX_WORDS: usize = 16;
 /// Inside a longer comment, such a line belongs to an example.
-const MOST_LINES: usize = 4;
+const MAX_LINES: usize = 4;
 /// How many names a sentence may hold besides our vocabulary and still say nothing.
-const MOST_OTHER_WORDS: usize = 2;
-const MOST_LINES_COMPARED: usize = 200;
+const MAX_OTHER_WORDS: usize = 2;
+const MAX_LINES_COMPARED: usize = 200;
 /// A new line whose words differ from an old one's by no more than this is that line, edited.
-const MOST_PERCENT_EDITED: usize = 34;
+const MAX_PERCENT_EDITED: usize = 34;
 
 const REST: &str = "rest remaining remainder existing previous original other others more above below earlier prior";
 const SAME: &str = "unchanged unmodified untouched same identical before changes is previously preserved intact";
@@ -97,7 +97,7 @@ fn likeness(comment: &Comment) -> Likeness {
     let lines: Vec<&str> = comment.body.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
     let mut best = Likeness::None;
     for (index, line) in lines.iter().enumerate() {
-        let is_inside = lines.len() > MOST_LINES && index > 0 && index + 1 < lines.len();
+        let is_inside = lines.len() > MAX_LINES && index > 0 && index + 1 < lines.len();
         let runs_on =
             |above: &str, below: &str| !above.ends_with(['.', '…', ')']) && below.starts_with(char::is_lowercase);
         let is_wrapped = index > 0 && runs_on(lines[index - 1], line)
@@ -145,7 +145,7 @@ fn likeness_of_line(line: &str) -> Likeness {
     }
     let says = |list: &str| words.iter().any(|word| is_in(list, word));
     let is_set_off = line.starts_with(['.', '…', '[', '<']) || line.starts_with("(...");
-    if words.len() > MOST_WORDS || says(REASONS) {
+    if words.len() > MAX_WORDS || says(REASONS) {
         return likeness_if(is_set_off && is_dotted);
     }
     let says_pair = |a: &str, b: &str| words.windows(2).any(|pair| is_in(a, pair[0]) && is_in(b, pair[1]));
@@ -169,18 +169,18 @@ fn likeness_of_line(line: &str) -> Likeness {
         is_absent || is_rest && names_part || others == 0 && (is_rest || names_part)
     } else if is_dotted {
         // "Remaining handlers..."
-        others <= MOST_OTHER_WORDS && names_part && (is_absent || is_rest)
+        others <= MAX_OTHER_WORDS && names_part && (is_absent || is_rest)
     } else if is_absent {
         // "Imports unchanged", "Other helper methods omitted", "Rest of the file as before"
-        others == 0 && names_code || others <= MOST_OTHER_WORDS && (names_code && is_rest || names_part && is_rest_of)
+        others == 0 && names_code || others <= MAX_OTHER_WORDS && (names_code && is_rest || names_part && is_rest_of)
     } else {
         // "Existing code", "Other methods go here", "Rest of the class"
         others == 0 && (names_code && says("code here") || is_rest_of && says("implementation class component"))
     };
-    if is_certain || says("brevity") && others <= MOST_OTHER_WORDS {
+    if is_certain || says("brevity") && others <= MAX_OTHER_WORDS {
         return Likeness::Certain;
     }
-    let says_little = is_absent && others <= 2 * MOST_OTHER_WORDS || is_rest && names_part && others == 0;
+    let says_little = is_absent && others <= 2 * MAX_OTHER_WORDS || is_rest && names_part && others == 0;
     likeness_if(is_set_off && is_dotted || says_little)
 }
 
@@ -221,7 +221,7 @@ fn code_lost_at(
     if likeness(comment) == Likeness::Possible && lost.len() <= added.len() {
         return Vec::new();
     }
-    for code in added.iter().take(MOST_LINES_COMPARED) {
+    for code in added.iter().take(MAX_LINES_COMPARED) {
         let words = word_set(code);
         let percent_differing = |old: &String| {
             let old = word_set(old);
@@ -230,8 +230,8 @@ fn code_lost_at(
             }
             100 * old.symmetric_difference(&words).count() / old.union(&words).count()
         };
-        let distances = lost.iter().take(MOST_LINES_COMPARED).map(percent_differing).enumerate();
-        if let Some((edited, ..=MOST_PERCENT_EDITED)) = distances.min_by_key(|(_, percent)| *percent) {
+        let distances = lost.iter().take(MAX_LINES_COMPARED).map(percent_differing).enumerate();
+        if let Some((edited, ..=MAX_PERCENT_EDITED)) = distances.min_by_key(|(_, percent)| *percent) {
             lost.remove(edited);
         }
     }

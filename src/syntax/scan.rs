@@ -8,7 +8,7 @@ use tree_sitter::Node;
 use super::embedded;
 use super::feature::Feature;
 use super::language::Language;
-use super::parse::Layer;
+use super::parse::{Layer, is_comment_node};
 use super::protect::{Protection, working};
 use super::token::{Shape, Token};
 use super::trust;
@@ -19,14 +19,7 @@ pub struct Scanned {
     pub embedded: Vec<(&'static Language, Range<usize>)>,
 }
 
-pub fn is_comment_node(node: Node) -> bool {
-    let kind = node.kind();
-    node.is_named()
-        && (kind.ends_with("comment")
-            || matches!(kind, "Comment" | "haddock" | "marginalia" | "shebang" | "hash_bang_line" | "shebang_line"))
-}
-
-struct Frame<'tree> {
+struct OpenNode<'tree> {
     /// Where this node's children stand in the shared stack of siblings.
     children: Range<usize>,
     next: usize,
@@ -37,7 +30,7 @@ struct Frame<'tree> {
     open_brackets: usize,
 }
 
-impl<'tree> Frame<'tree> {
+impl<'tree> OpenNode<'tree> {
     fn new(node: Node<'tree>, children: Range<usize>, name: Option<Range<usize>>) -> Self {
         Self { next: children.start, next_code: children.start, children, name, node, open_brackets: 0 }
     }
@@ -61,7 +54,7 @@ pub fn scan(layer: &Layer, text: &str) -> Scanned {
     let mut cursor = root.walk();
     let mut siblings: Vec<Node> = root.children(&mut cursor).collect();
     let mut ancestors = vec![root];
-    let mut frames = vec![Frame::new(root, 0..siblings.len(), None)];
+    let mut frames = vec![OpenNode::new(root, 0..siblings.len(), None)];
     while let Some(frame) = frames.last_mut() {
         let index = frame.next;
         if index == frame.children.end {
@@ -92,7 +85,7 @@ pub fn scan(layer: &Layer, text: &str) -> Scanned {
             let name = declared_name(node).or_else(|| frame.name.clone());
             let start = siblings.len();
             siblings.extend(node.children(&mut cursor));
-            frames.push(Frame::new(node, start..siblings.len(), name));
+            frames.push(OpenNode::new(node, start..siblings.len(), name));
             ancestors.push(node);
             continue;
         }

@@ -15,8 +15,8 @@ use tree_sitter::Language;
 /// What tree-sitter gives a scanner to write its state in.
 const BUFFER_BYTES: usize = 1024;
 
-type Scan = unsafe extern "C" fn(scanner: *mut c_void, lexer: *mut c_void, wanted: *const bool) -> bool;
-type Serialize = unsafe extern "C" fn(scanner: *mut c_void, buffer: *mut c_char) -> c_uint;
+type ScanFn = unsafe extern "C" fn(scanner: *mut c_void, lexer: *mut c_void, wanted: *const bool) -> bool;
+type SerializeFn = unsafe extern "C" fn(scanner: *mut c_void, buffer: *mut c_char) -> c_uint;
 
 /// `TSLanguage` of `tree_sitter/parser.h`, with the fields that we only copy run together.
 #[repr(C)]
@@ -27,8 +27,8 @@ struct RawLanguage {
     tables_and_lexers: [*const c_void; 15],
     keyword_capture_token: u16,
     scanner_tables_and_lifetime: [*const c_void; 4],
-    scan: Option<Scan>,
-    serialize: Option<Serialize>,
+    scan: Option<ScanFn>,
+    serialize: Option<SerializeFn>,
     deserialize: *const c_void,
     since_abi_14: *const c_void,
     since_abi_15: SinceAbi15,
@@ -49,14 +49,14 @@ const _: () = assert!(
 );
 
 #[derive(Clone, Copy)]
-struct Scanner {
-    scan: Scan,
-    serialize: Serialize,
-    most_bytes: usize,
+struct GuardedScanner {
+    scan: ScanFn,
+    serialize: SerializeFn,
+    max_bytes: usize,
 }
 
 thread_local! {
-    static RUNNING: Cell<Option<Scanner>> = const { Cell::new(None) };
+    static RUNNING: Cell<Option<GuardedScanner>> = const { Cell::new(None) };
     static TRIPPED: Cell<bool> = const { Cell::new(false) };
 }
 
@@ -64,11 +64,11 @@ thread_local! {
 static COPIES: LazyLock<Mutex<HashMap<Language, Language>>> = LazyLock::new(Mutex::default);
 
 /// The grammar to give the parser for this thread's next parse.
-pub fn arm(grammar: Language, most_bytes: usize) -> Language {
+pub fn arm(grammar: Language, max_bytes: usize) -> Language {
     TRIPPED.set(false);
     let mut raw = copy(&grammar);
     let (Some(scan), Some(serialize)) = (raw.scan, raw.serialize) else { return grammar };
-    RUNNING.set(Some(Scanner { scan, serialize, most_bytes: most_bytes.min(BUFFER_BYTES) }));
+    RUNNING.set(Some(GuardedScanner { scan, serialize, max_bytes: max_bytes.min(BUFFER_BYTES) }));
     raw.scan = Some(guarded_scan);
     raw.serialize = Some(guarded_serialize);
     let mut copies = COPIES.lock().unwrap_or_else(PoisonError::into_inner);
@@ -108,7 +108,7 @@ unsafe extern "C" fn guarded_serialize(scanner: *mut c_void, buffer: *mut c_char
     let mut state = MaybeUninit::<[u64; 2 * BUFFER_BYTES / 8]>::uninit();
     // SAFETY: as in `guarded_scan`, with more room than the scanner expects.
     let length = unsafe { (running.serialize)(scanner, state.as_mut_ptr().cast()) };
-    if length as usize > running.most_bytes {
+    if length as usize > running.max_bytes {
         TRIPPED.set(true);
         return 0;
     }

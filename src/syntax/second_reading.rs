@@ -3,8 +3,8 @@
 
 use std::ops::Range;
 
+use super::budget;
 use super::lexer::{self, Lexed};
-use super::parse;
 use super::protect::Protection;
 use super::skip::Skip;
 use super::source::Source;
@@ -12,14 +12,15 @@ use super::token::{Shape, Token};
 
 /// The whole file, with each `<script>` and `<style>` whose bounds the two readings agree on.
 pub(super) fn read(source: &Source) -> Result<Lexed, Skip> {
-    let (text, deadline) = (source.text.as_str(), parse::deadline());
-    let mut whole = lexer::lex(source.language, text, deadline)?;
+    let text = source.text.as_str();
+    budget::start();
+    let mut whole = lexer::lex(source.language, text)?;
     for layer in source.layers().iter().skip(1) {
         let raw_text = whole.raw_texts.get(whole.raw_texts.partition_point(|raw| raw.end < layer.span.end));
         if raw_text.is_none_or(|raw| trimmed(text, raw) != trimmed(text, &layer.span)) {
             continue;
         }
-        let part = lexer::lex(layer.language, &text[layer.span.clone()], deadline)?;
+        let part = lexer::lex(layer.language, &text[layer.span.clone()])?;
         let in_file = |span: Range<usize>| span.start + layer.span.start..span.end + layer.span.start;
         whole.comments.extend(part.comments.into_iter().map(in_file));
         whole.literals.extend(part.literals.into_iter().map(in_file));

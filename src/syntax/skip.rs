@@ -2,11 +2,11 @@
 
 use super::language::file_name;
 
-pub const MOST_BYTES: usize = 4 << 20;
-pub const MOST_COMMENTS: usize = 60_000;
-const MOST_INDENT_LEVELS: usize = 100;
-const MOST_NESTING: usize = 1000;
-const LONGEST_LINE: usize = 100_000;
+pub const MAX_BYTES: usize = 4 << 20;
+pub const MAX_COMMENTS: usize = 60_000;
+const MAX_INDENT_LEVELS: usize = 100;
+const MAX_NESTING: usize = 1000;
+const MAX_LINE_BYTES: usize = 100_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
 pub enum Skip {
@@ -173,7 +173,7 @@ pub fn text_of(bytes: Vec<u8>) -> Result<String, Skip> {
 
 /// Checked before parsing: on deep nesting a grammar's C scanner can abort the process, which nothing catches.
 pub fn by_content(text: &str) -> Option<Skip> {
-    if text.len() > MOST_BYTES {
+    if text.len() > MAX_BYTES {
         return Some(Skip::TooLarge);
     }
     if memchr::memchr(0, text.as_bytes()).is_some() {
@@ -184,7 +184,7 @@ pub fn by_content(text: &str) -> Option<Skip> {
     }
     let mut indents: Vec<usize> = Vec::new();
     for line in text.split('\n') {
-        if line.len() > LONGEST_LINE {
+        if line.len() > MAX_LINE_BYTES {
             return Some(Skip::Minified);
         }
         let bytes = line.as_bytes();
@@ -200,7 +200,7 @@ pub fn by_content(text: &str) -> Option<Skip> {
             .zip(marks.skip(1))
             .filter(|(mark, next)| !mark.is_ascii_whitespace() && next.is_ascii_whitespace())
             .count();
-        if indents.len() + nested_on_line > MOST_INDENT_LEVELS {
+        if indents.len() + nested_on_line > MAX_INDENT_LEVELS {
             return Some(Skip::TooDeep);
         }
     }
@@ -212,5 +212,5 @@ pub fn by_content(text: &str) -> Option<Skip> {
         *depth = (*depth + usize::from(count(*b"([{"))).saturating_sub(count(*b")]}").into());
         Some(*depth)
     });
-    depths.max().is_some_and(|depth| depth > MOST_NESTING).then_some(Skip::TooDeep)
+    depths.max().is_some_and(|depth| depth > MAX_NESTING).then_some(Skip::TooDeep)
 }

@@ -7,11 +7,11 @@ use tree_sitter::Tree;
 
 use super::language::{Language, Parsing, Spacing};
 use super::lexer::Lexed;
-use super::parse::{self, Layer, TimedText};
+use super::parse::{self, Layer};
 use super::protect::{self, Policy, Protection};
 use super::skip::{self, Skip};
 use super::token::{Place, Shape, Token};
-use super::{markdown, scan, second_reading};
+use super::{budget, markdown, scan, second_reading};
 use crate::text::lines::{Lines, is_blank};
 use crate::text::splice::{self, Splice};
 
@@ -64,16 +64,17 @@ impl Source {
         let mut layers = Vec::new();
         let mut tokens = Vec::new();
         if let Parsing::Grammar(_) = language.parsing {
-            let input = TimedText { text: &text, lines: &lines, deadline: Some(parse::deadline()) };
-            let mut whole = input.parse(language, 0..text.len(), old)?;
+            budget::start();
+            let parse = |language, span, old| Layer::parse(language, &text, &lines, span, old);
+            let mut whole = parse(language, 0..text.len(), old)?;
             if old.is_some() && whole.tree.root_node().has_error() {
-                whole = input.parse(language, 0..text.len(), None)?;
+                whole = parse(language, 0..text.len(), None)?;
             }
             let found = scan::scan(&whole, &text);
             tokens = found.tokens;
             layers.push(whole);
             for (language, span) in found.embedded {
-                let layer = input.parse(language, span, None)?;
+                let layer = parse(language, span, None)?;
                 tokens.extend(scan::scan(&layer, &text).tokens);
                 layers.push(layer);
             }
@@ -81,7 +82,7 @@ impl Source {
         } else {
             tokens.extend(markdown::scan(&text, language));
         }
-        if tokens.len() > skip::MOST_COMMENTS {
+        if tokens.len() > skip::MAX_COMMENTS {
             return Err(Skip::TooManyComments);
         }
         let mut source = Self {
@@ -128,8 +129,10 @@ impl Source {
 
     pub fn layers(&self) -> &[Layer] {
         self.layers.get_or_init(|| {
-            let input = TimedText { text: &self.text, lines: &self.lines, deadline: None };
-            let again = self.stretches.iter().map(|(language, span)| input.parse(language, span.clone(), None));
+            let again = self.stretches.iter().map(|(language, span)| {
+                budget::start();
+                Layer::parse(language, &self.text, &self.lines, span.clone(), None)
+            });
             again.collect::<Result<_, _>>().expect("the same text has been parsed before")
         })
     }

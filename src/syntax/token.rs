@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use super::feature::Feature;
 use super::language::Language;
-use super::protect::Protection;
 use crate::text::lines::{is_gap, without_line_end};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -29,6 +28,39 @@ pub enum Place {
     Trailing,
     Leading,
     Inline,
+}
+
+/// Why no fix may change a comment.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub enum Protection {
+    #[error("a tool reads it")]
+    Directive,
+    #[error("it has the form of a marker that a tool looks for")]
+    Marker,
+    #[error("it is a licence")]
+    Licence,
+    #[error("it is an anchor")]
+    Anchor,
+    #[error("it is part of comment chat")]
+    Chat,
+    #[error("the program or its tools depend on it")]
+    Working,
+    #[error("it is code that the change commented out")]
+    LiveCode,
+    #[error("it stands in for code that is missing")]
+    Placeholder,
+    #[error("it matches a `protect` pattern")]
+    Pattern,
+    #[error("it is marked to be kept")]
+    MarkedKeep,
+    #[error("the keep file lists it")]
+    Kept,
+    #[error("the file is generated")]
+    Generated,
+    #[error("the code around it does not parse")]
+    Unparsed,
+    #[error("a second reading does not take it for a comment")]
+    Disputed,
 }
 
 #[derive(Debug, Clone)]

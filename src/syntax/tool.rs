@@ -1,4 +1,4 @@
-//! The tools that could check a language's files. `system/checks` reads each one's settings.
+//! The tools that could check a language's files. `project/checks` reads each one's settings.
 
 /// A formatter or linter, with its near kin. A language's row names those that could check its files.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

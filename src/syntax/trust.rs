@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
-use super::parse::Layer;
+use super::parse::{Layer, is_comment_node};
 
 const OPENERS: &[&str] =
     &["\"", "'", "`", "/*", "<!--", "<#", "{-", "[[", "$/", "=begin", "@\"", "@'", "r\"", "r#", "R\"", "f\"", "f'"];
@@ -30,7 +30,7 @@ pub fn unparsed_spans(layer: &Layer, text: &str) -> Vec<Range<usize>> {
                 }
                 spans.push(start..line_end(item.end_byte().saturating_sub(1)));
             }
-            if !super::scan::is_comment_node(item) {
+            if !is_comment_node(item) {
                 previous_end = item.end_byte();
             }
         }
@@ -50,7 +50,7 @@ fn swallowed_items(broken: Node) -> Vec<Range<usize>> {
         } else if node.start_position().column == 0
             && node.child_count() > 1
             && node.start_byte() > broken.start_byte()
-            && !super::scan::is_comment_node(node)
+            && !is_comment_node(node)
         {
             spans.push(node.byte_range());
         }

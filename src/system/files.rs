@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 pub use super::private_folder::create as create_private_folder;
 use crate::edit::{Edit, Files, Matching};
 use crate::syntax::Skip;
-use crate::syntax::skip::{self, MOST_BYTES};
+use crate::syntax::skip::{self, MAX_BYTES};
 use crate::system::failure::{Failure, Result};
 use crate::text::decode::{decode, text_in_any_encoding};
 
@@ -40,14 +40,14 @@ pub fn read_source(path: &Path) -> Result<Option<String>, Skip> {
         Err(error) if is_missing(&error) => Ok(None),
         // Reading a pipe or a device could block for ever.
         Ok(metadata) if !metadata.is_file() => Err(Skip::Unreadable),
-        Ok(metadata) if metadata.len() > MOST_BYTES as u64 => Err(Skip::TooLarge),
+        Ok(metadata) if metadata.len() > MAX_BYTES as u64 => Err(Skip::TooLarge),
         _ => skip::text_of(fs::read(path).map_err(|_| Skip::Unreadable)?).map(Some),
     }
 }
 
 /// A source file to compare with, never to write back. `None` when it is not a text of a source file's size.
 pub fn read_in_any_encoding(path: &Path) -> Option<String> {
-    fs::metadata(path).ok().filter(|metadata| metadata.is_file() && metadata.len() <= MOST_BYTES as u64)?;
+    fs::metadata(path).ok().filter(|metadata| metadata.is_file() && metadata.len() <= MAX_BYTES as u64)?;
     text_in_any_encoding(&fs::read(path).ok()?)
 }
 

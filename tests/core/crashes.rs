@@ -110,3 +110,32 @@ fn the_shell_grammar_takes_any_character() {
         assert_eq!(added("a.sh", "", &text).1[0].body, "Words");
     }
 }
+
+#[test]
+fn a_text_that_takes_too_much_work_is_skipped() {
+    for (what, path, text) in [
+        ("error recovery", "a.php", format!("<?php\n{}", "a ) b ] @ , = \n".repeat(20_000))),
+        ("the grammar reads ahead", "a.c", "a /* b\n".repeat(200_000)),
+        ("the scanner reads ahead", "a.lua", "a ) b ] @ , = \n".repeat(200_000)),
+        ("the lexer reads ahead", "a.md", "- a\n\n".to_owned() + &"    b\n\n".repeat(50_000)),
+    ] {
+        assert_eq!(Source::parse(path, text, &Policy::default()).err(), Some(Skip::TooSlow), "{what}");
+        assert_eq!(added("a.py", "", "# Words\nb()\n").1.len(), 1);
+    }
+}
+
+#[test]
+fn an_ordinary_text_of_the_largest_size_is_within_the_budget() {
+    let function =
+        "def total(items, rate):\n    amount = sum(item.price for item in items)\n    return round(amount * rate)\n\n";
+    let text = function.repeat(syntax::skip::MAX_BYTES / function.len());
+    assert_eq!(Source::parse("a.py", text, &Policy::default()).err(), None);
+}
+
+#[test]
+fn a_change_too_large_to_compare_is_one_hunk() {
+    let between = |middle: &[&'static str]| [&["first"], &middle.repeat(150_000)[..], &["last"]].concat();
+    let diff = syntax::LineDiff::between_lines(&between(&["a", "b"]), &between(&["b", "c"]));
+    assert_eq!(diff.changes().collect::<Vec<_>>(), [(1..300_001, 1..300_001)]);
+    assert_eq!((diff.same_line(0), diff.same_line(300_001)), (Some(0), Some(300_001)));
+}

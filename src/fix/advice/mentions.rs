@@ -6,8 +6,8 @@ use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
 use crate::fix::Caution;
 use crate::syntax::language::file_name;
+use crate::syntax::obligation::Obligation;
 use crate::syntax::protect::python;
-use crate::syntax::protect::working::Obligation;
 use crate::syntax::{Comment, Kind, Language, Place, Source};
 use crate::text::lines::whole_lines;
 use crate::text::{contains, find_word, first_chars, is_word_char};

@@ -1,6 +1,6 @@
 //! Raw strings, whose opener says what will close them. Each function gives the length of the one that `rest` opens.
 
-use super::{first_word, last_word, length_through, opens_line, run_length};
+use super::{first_word, last_word, length_through, opens_line, run_length, search};
 use crate::text::is_word_char;
 use crate::text::lines::is_gap;
 
@@ -37,7 +37,7 @@ pub fn tagged_parentheses(before: &str, rest: &str) -> Option<usize> {
     if !matches!(last_word(before), "R" | "LR" | "uR" | "UR" | "u8R") {
         return None;
     }
-    let (tag, _) = rest[1..].split_once('(')?;
+    let tag = &rest[1..1 + search(&rest[1..], "(")?];
     Some(length_through(rest, tag.len() + 2, &format!("){tag}\"")))
 }
 
@@ -110,7 +110,7 @@ pub fn dollar_quoted(before: &str, rest: &str) -> Option<usize> {
 pub fn quasi_quote(_before: &str, rest: &str) -> Option<usize> {
     let after_name = rest[1..].trim_start_matches(|c: char| c.is_alphanumeric() || "_.'".contains(c));
     let body = after_name.strip_prefix('|')?;
-    Some(rest.len() - body.len() + body.find("|]")? + 2)
+    Some(rest.len() - body.len() + search(body, "|]")? + 2)
 }
 
 /// A SQL string. Dialects differ on whether `\'` closes one, and after that no comment is certain.

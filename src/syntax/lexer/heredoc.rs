@@ -1,6 +1,6 @@
 //! Literals that one line announces and the lines below it hold: heredocs and YAML's block scalars.
 
-use super::{Lexer, ends_in_backslash, first_word, last_line, line_length, run_length, words};
+use super::{Lexer, ends_in_backslash, first_word, last_line, line_length, run_length, spend_on, words};
 use crate::text::is_word_char;
 use crate::text::lines::{is_blank, is_gap, without_line_end};
 
@@ -49,7 +49,7 @@ impl Terminator {
     fn end_in(&self, text: &str) -> Option<usize> {
         let (mut end, mut is_joined) = (0, false);
         for line in text.split_inclusive('\n') {
-            end += line.len();
+            end += spend_on(line.len());
             match line.trim_start_matches(self.indent).strip_prefix(&self.name) {
                 Some(after) if self.shares_line && !after.starts_with(is_word_char) => return Some(end - after.len()),
                 Some(after) if !is_joined && without_line_end(after).is_empty() => return Some(end),

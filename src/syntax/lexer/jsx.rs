@@ -1,6 +1,6 @@
 //! Elements written as values, as in JSX and Scala. Their text and attributes hold no comments; their braces do.
 
-use super::{Lexer, Quote, Until, first_word, length_through};
+use super::{Delimiters, Lexer, Until, first_word, length_through, search};
 
 pub fn element(lexer: &mut Lexer) -> bool {
     if !opens_element(lexer) {
@@ -48,7 +48,7 @@ fn opens_element(lexer: &Lexer) -> bool {
     }
     let after_name = after[name.len()..].trim_start();
     let lists_types = name == "const" || after_name.starts_with([',', '=']) || first_word(after_name) == "extends";
-    let types_a_call = after_name.starts_with(">(") && !after_name.contains(&format!("</{name}>"));
+    let types_a_call = after_name.starts_with(">(") && search(after_name, &format!("</{name}>")).is_none();
     !lists_types && !types_a_call
 }
 
@@ -58,8 +58,8 @@ fn read_opening_tag(lexer: &mut Lexer) -> usize {
     let mut type_depth = 0;
     while let Some(c) = lexer.rest().chars().next() {
         match c {
-            '"' => lexer.read_quoted(&Quote::new("\"", "\"", &[])),
-            '\'' => lexer.read_quoted(&Quote::new("'", "'", &[])),
+            '"' => lexer.read_quoted(&Delimiters::new("\"", "\"", &[])),
+            '\'' => lexer.read_quoted(&Delimiters::new("'", "'", &[])),
             '{' => read_braces(lexer),
             '/' if lexer.starts_with("/>") => {
                 lexer.advance(2);

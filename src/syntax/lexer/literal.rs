@@ -1,12 +1,13 @@
 //! The kinds of literal that a language's row can list, and how each is read.
 
 use super::{Lexer, Until, last_word, line_length};
+use crate::syntax::budget;
 use crate::syntax::language::Language;
 
 /// Each starts with the text that opens it. The first in a list that fits is read.
 #[derive(Clone, Copy)]
 pub enum Literal {
-    Quoted(Quote<'static>),
+    Quoted(Delimiters<'static>),
     /// Code inside a quote.
     Interpolation(&'static str, Until),
     /// Takes the next character with it.
@@ -27,7 +28,7 @@ pub enum Literal {
 }
 
 #[derive(Clone, Copy)]
-pub struct Quote<'a> {
+pub struct Delimiters<'a> {
     pub open: &'a str,
     pub close: &'a str,
     /// Escapes, interpolations and nested quotes.
@@ -42,7 +43,7 @@ pub struct Quote<'a> {
     pub holds_comments: bool,
 }
 
-impl<'a> Quote<'a> {
+impl<'a> Delimiters<'a> {
     pub const fn new(open: &'a str, close: &'a str, inner: &'static [Literal]) -> Self {
         Self { open, close, inner, spans_lines: true, prefix: None, nested_opener: None, holds_comments: false }
     }
@@ -73,7 +74,7 @@ impl Lexer<'_> {
             if opener.as_bytes().first() != first || !self.starts_with(opener) {
                 continue;
             }
-            if self.is_out_of_time() {
+            if budget::is_exhausted() {
                 self.give_up();
                 return true;
             }
@@ -132,7 +133,7 @@ impl Lexer<'_> {
         }
     }
 
-    pub(super) fn read_quoted(&mut self, quote: &Quote) {
+    pub(super) fn read_quoted(&mut self, quote: &Delimiters) {
         let start = self.at;
         self.advance(quote.open.len());
         self.enter();

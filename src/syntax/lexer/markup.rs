@@ -1,6 +1,6 @@
 //! What hides a comment marker in HTML, XML, Markdown and the page around PHP.
 
-use super::{Lexer, Literal, is_at_margin, last_line, length_through, line_length, run_length};
+use super::{Lexer, Literal, is_at_margin, last_line, length_through, line_length, run_length, search, spend_on};
 
 use crate::text::lines::{indent, is_blank};
 
@@ -32,7 +32,9 @@ fn closing_tag_in(text: &str, name: &str) -> Option<usize> {
         let Some((written, after)) = text[at + 2..].split_at_checked(name.len()) else { return false };
         written.eq_ignore_ascii_case(name) && after.starts_with(|c: char| c.is_whitespace() || c == '>' || c == '/')
     };
-    text.match_indices("</").map(|(at, _)| at).find(closes)
+    let found = text.match_indices("</").map(|(at, _)| at).find(closes);
+    spend_on(found.unwrap_or(text.len()));
+    found
 }
 
 fn read_raw_text(lexer: &mut Lexer, length: usize) {
@@ -101,7 +103,7 @@ pub fn template_tag(_before: &str, rest: &str) -> Option<usize> {
         "<%" => "%>",
         _ => "?>",
     };
-    let length = inside.find(closer)?;
+    let length = search(inside, closer)?;
     if inside[..length].contains(opener) { None } else { Some(length + 4) }
 }
 
@@ -160,7 +162,7 @@ pub fn markdown_code(before: &str, rest: &str) -> Option<usize> {
 fn code_span_length(text: &str, ticks: usize) -> usize {
     let mut at = 0;
     while let Some(found) = text[at..].find(['`', '\n']) {
-        at += found;
+        at += spend_on(found);
         let run = run_length(&text[at..], '`');
         if run == ticks {
             return at + run;
@@ -179,11 +181,13 @@ pub fn indented_code(before: &str, rest: &str) -> Option<usize> {
     if !is_at_margin(before) || !is_deep(rest) {
         return None;
     }
-    let mut above = before.lines().rev();
-    let follows_blank_line = above.next().is_none_or(is_blank);
+    let mut above = before.lines().rev().inspect(|line| _ = spend_on(line.len() + 1));
+    if !above.next().is_none_or(is_blank) {
+        return None;
+    }
     let outer = above.find(|line| !is_blank(line) && !is_deep(line)).unwrap_or_default();
     let is_nested = outer.starts_with(|c: char| c.is_ascii_digit() || " -*+<".contains(c));
-    if !follows_blank_line || is_nested {
+    if is_nested {
         return None;
     }
     let length = rest.split_inclusive('\n').take_while(|line| is_deep(line) || is_blank(line)).map(str::len).sum();

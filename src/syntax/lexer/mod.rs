@@ -2,6 +2,8 @@
 //!
 //! It is the second witness: a comment may change only if the grammar and this lexer agree on it. So where a text
 //! could be read two ways, the lexer takes it for a literal, which at worst leaves a comment as it is.
+//!
+//! Text that is looked at and not passed can be looked at again and again, so that work is taken from the budget.
 
 mod comments;
 pub mod fenced;
@@ -15,18 +17,17 @@ pub mod quote_like;
 pub mod words;
 
 use std::ops::Range;
-use std::time::Instant;
 
 use self::heredoc::Body;
-pub use self::literal::{Literal, Quote};
+pub use self::literal::{Delimiters, Literal};
+use super::budget;
 use super::language::Language;
 use super::skip::Skip;
 use crate::text::lines::is_gap;
 use crate::text::{is_word_char, without_bom};
 
 /// Literals inside literals. Past this, the rest of the text is taken for one.
-const MOST_NESTING: usize = 64;
-const STEPS_BETWEEN_CLOCK_READS: usize = 256;
+const MAX_NESTING: usize = 64;
 /// A value follows these words, in any of the languages that have them.
 const KEYWORDS: &str = "and await case default delete do else elsif if in instanceof new not of or return then throw \
                         typeof unless until void when while yield";
@@ -53,8 +54,6 @@ pub struct Lexer<'a> {
     /// Where the last escaped character ends.
     escaped_until: usize,
     nesting: usize,
-    steps: usize,
-    deadline: Instant,
 }
 
 /// What ends a stretch of code.
@@ -69,7 +68,7 @@ pub enum Until {
 }
 
 /// Offsets count from the start of `text`.
-pub fn lex(language: &'static Language, text: &str, deadline: Instant) -> Result<Lexed, Skip> {
+pub fn lex(language: &'static Language, text: &str) -> Result<Lexed, Skip> {
     let mut lexer = Lexer {
         text,
         at: text.len() - without_bom(text).len(),
@@ -79,12 +78,10 @@ pub fn lex(language: &'static Language, text: &str, deadline: Instant) -> Result
         waiting: Vec::new(),
         escaped_until: 0,
         nesting: 0,
-        steps: 0,
-        deadline,
     };
     lexer.read_preamble();
     lexer.read_code(Until::EndOfText);
-    if Instant::now() > deadline { Err(Skip::TooSlow) } else { Ok(lexer.found) }
+    budget::check().map(|()| lexer.found)
 }
 
 fn openers(language: &Language) -> [bool; 256] {
@@ -155,7 +152,7 @@ impl<'a> Lexer<'a> {
 
     fn enter(&mut self) {
         self.nesting += 1;
-        if self.nesting > MOST_NESTING {
+        if self.nesting > MAX_NESTING {
             self.give_up();
         }
     }
@@ -163,11 +160,6 @@ impl<'a> Lexer<'a> {
     /// From here on, nothing is taken for a comment.
     fn give_up(&mut self) {
         self.at = self.text.len();
-    }
-
-    fn is_out_of_time(&mut self) -> bool {
-        self.steps += 1;
-        self.steps.is_multiple_of(STEPS_BETWEEN_CLOCK_READS) && Instant::now() > self.deadline
     }
 
     fn advance(&mut self, length: usize) {
@@ -208,6 +200,7 @@ impl<'a> Lexer<'a> {
             }
             code = self.text[..comment.start].trim_end();
         }
+        spend_on(self.at - code.len());
         code
     }
 
@@ -223,21 +216,40 @@ impl<'a> Lexer<'a> {
     }
 }
 
+/// Pays for looking at so many bytes, one character at a time.
+fn spend_on(bytes: usize) -> usize {
+    budget::spend(4 * bytes);
+    bytes
+}
+
+/// As `str::find`, paid for.
+fn search(text: &str, sought: &str) -> Option<usize> {
+    let found = text.find(sought);
+    budget::spend(found.unwrap_or(text.len()));
+    found
+}
+
 fn last_word(text: &str) -> &str {
-    &text[text.trim_end_matches(is_word_char).len()..]
+    let start = text.trim_end_matches(is_word_char).len();
+    spend_on(text.len() - start);
+    &text[start..]
 }
 
 fn first_word(text: &str) -> &str {
-    &text[..text.len() - text.trim_start_matches(is_word_char).len()]
+    &text[..spend_on(text.len() - text.trim_start_matches(is_word_char).len())]
 }
 
 fn last_line(text: &str) -> &str {
-    text.rsplit('\n').next().unwrap_or(text)
+    let line = text.rsplit('\n').next().unwrap_or(text);
+    budget::spend(line.len());
+    line
 }
 
 /// Without the line feed.
 fn line_length(text: &str) -> usize {
-    text.find('\n').unwrap_or(text.len())
+    let length = text.find('\n').unwrap_or(text.len());
+    budget::spend(length);
+    length
 }
 
 /// Unlike `line_length`, it runs on past a backslash at a line's end.
@@ -259,7 +271,7 @@ fn opens_line(before: &str) -> bool {
 
 /// How many bytes of `repeated` the text starts with.
 fn run_length(text: &str, repeated: char) -> usize {
-    text.len() - text.trim_start_matches(repeated).len()
+    spend_on(text.len() - text.trim_start_matches(repeated).len())
 }
 
 /// The length of `text` through the first `closer` from `from` on, or all of it.

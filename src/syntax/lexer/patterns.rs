@@ -1,7 +1,7 @@
 //! Literals that open with an operator's sign: regular expressions, `%w[…]`, `~s(…)` and `?x`.
 
 use super::fenced::closing_bracket;
-use super::{Lexer, Literal, Quote, Until, first_word, last_line, last_word, line_length};
+use super::{Delimiters, Lexer, Literal, Until, first_word, last_line, last_word, line_length};
 use crate::text::is_word_char;
 use crate::text::lines::{is_blank, is_gap};
 
@@ -11,8 +11,8 @@ const INTERPOLATES: &[Literal] = &[Literal::Escape("\\"), Literal::Interpolation
 /// `/…/` on one line, where a `/` between square brackets does not close it.
 pub fn regex(lexer: &mut Lexer) -> bool {
     let rest = lexer.rest();
-    let follows_block = lexer.code_before().ends_with('}') && is_blank(last_line(lexer.before()));
-    if opens_comment(rest) || !(follows_block || opens_value(lexer)) {
+    let follows_block = || lexer.code_before().ends_with('}') && is_blank(last_line(lexer.before()));
+    if opens_comment(rest) || !(follows_block() || opens_value(lexer)) {
         return false;
     }
     let (mut in_class, mut is_escaped) = (false, false);
@@ -43,7 +43,7 @@ pub fn slashy_string(lexer: &mut Lexer) -> bool {
     if opens_comment(lexer.rest()) || !opens_value(lexer) {
         return false;
     }
-    lexer.read_quoted(&Quote::new("/", "/", INNER));
+    lexer.read_quoted(&Delimiters::new("/", "/", INNER));
     true
 }
 
@@ -52,7 +52,7 @@ pub fn interpolated_regex(lexer: &mut Lexer) -> bool {
     if names_method(lexer.before()) || !opens_argument(lexer) {
         return false;
     }
-    lexer.read_quoted(&Quote::new("/", "/", INTERPOLATES));
+    lexer.read_quoted(&Delimiters::new("/", "/", INTERPOLATES));
     true
 }
 
@@ -61,7 +61,7 @@ pub fn command(lexer: &mut Lexer) -> bool {
     if names_method(lexer.before()) {
         return false;
     }
-    lexer.read_quoted(&Quote::new("`", "`", INTERPOLATES));
+    lexer.read_quoted(&Delimiters::new("`", "`", INTERPOLATES));
     true
 }
 
@@ -81,10 +81,10 @@ pub fn percent_literal(lexer: &mut Lexer) -> bool {
 }
 
 /// `open` ends in the delimiter. A bracket nests, and any other sign closes the quote itself.
-pub(super) fn delimited<'a>(open: &'a str, delimiter: &'a str, inner: &'static [Literal]) -> Quote<'a> {
+pub(super) fn delimited<'a>(open: &'a str, delimiter: &'a str, inner: &'static [Literal]) -> Delimiters<'a> {
     match closing_bracket(delimiter) {
-        Some(bracket) => Quote { nested_opener: Some(delimiter), ..Quote::new(open, bracket, inner) },
-        None => Quote::new(open, delimiter, inner),
+        Some(bracket) => Delimiters { nested_opener: Some(delimiter), ..Delimiters::new(open, bracket, inner) },
+        None => Delimiters::new(open, delimiter, inner),
     }
 }
 
@@ -97,7 +97,7 @@ pub fn sigil(lexer: &mut Lexer) -> bool {
     let Some(delimiter) = delimiter.filter(|_| !name.is_empty()) else { return false };
     let inner = if name.starts_with(char::is_uppercase) { ESCAPES } else { INTERPOLATES };
     let close = closing_bracket(delimiter).unwrap_or(delimiter);
-    lexer.read_quoted(&Quote::new(&rest[..1 + name.len() + delimiter.len()], close, inner));
+    lexer.read_quoted(&Delimiters::new(&rest[..1 + name.len() + delimiter.len()], close, inner));
     true
 }
 
@@ -111,7 +111,11 @@ pub fn plain_sigil(lexer: &mut Lexer) -> bool {
     }
     let inner = if name.starts_with(char::is_uppercase) { &[] } else { ESCAPES };
     let delimiter = &quoted[..1];
-    lexer.read_quoted(&Quote::new(&rest[..name.len() + 2], closing_bracket(delimiter).unwrap_or(delimiter), inner));
+    lexer.read_quoted(&Delimiters::new(
+        &rest[..name.len() + 2],
+        closing_bracket(delimiter).unwrap_or(delimiter),
+        inner,
+    ));
     true
 }
 

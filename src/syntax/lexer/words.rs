@@ -1,6 +1,6 @@
 //! Short literals that only their surroundings tell from other code. Each function gives the length of one.
 
-use super::{Lexer, Literal, Quote, last_line, last_word, line_length};
+use super::{Delimiters, Lexer, Literal, last_line, last_word, line_length, spend_on};
 use crate::text::lines::is_gap;
 
 /// `'x'` or `'\''`, where a lone `'` may also mark a lifetime, a label or a primed name.
@@ -27,19 +27,19 @@ pub fn dashed_operator(before: &str, rest: &str) -> Option<usize> {
 
 /// `url(…)` without quotes, from the bracket.
 pub fn bare_url(lexer: &mut Lexer) -> bool {
-    const INNER: &[Literal] = &[Literal::Escape("\\"), Literal::Quoted(Quote::new("#{", "}", &[]))];
+    const INNER: &[Literal] = &[Literal::Escape("\\"), Literal::Quoted(Delimiters::new("#{", "}", &[]))];
     let is_url = ["url", "prefix", "domain"].iter().any(|name| last_word(lexer.before()).eq_ignore_ascii_case(name));
     if !is_url || lexer.rest()[1..].trim_start().starts_with(['"', '\'']) {
         return false;
     }
-    lexer.read_quoted(&Quote::new("(", ")", INNER));
+    lexer.read_quoted(&Delimiters::new("(", ")", INNER));
     true
 }
 
 /// `scheme:rest` without quotes, from the colon.
 pub fn bare_uri(before: &str, rest: &str) -> Option<usize> {
     let after = rest.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || "%/?:@&=+$,-_.!~*'".contains(c));
-    let length = rest.len() - after.len();
+    let length = spend_on(rest.len() - after.len());
     if length > 1 && !last_word(before).is_empty() { Some(length) } else { None }
 }
 
@@ -62,8 +62,8 @@ pub fn test_pattern(before: &str, rest: &str) -> Option<usize> {
 
 /// A quote opens a YAML scalar only where a value starts.
 pub fn yaml_quoted(lexer: &mut Lexer) -> bool {
-    const DOUBLE: Quote = Quote::new("\"", "\"", &[Literal::Escape("\\")]);
-    const SINGLE: Quote = Quote::new("'", "'", &[Literal::Inert("''")]);
+    const DOUBLE: Delimiters = Delimiters::new("\"", "\"", &[Literal::Escape("\\")]);
+    const SINGLE: Delimiters = Delimiters::new("'", "'", &[Literal::Inert("''")]);
     if !starts_yaml_value(lexer.before()) {
         return false;
     }
@@ -99,13 +99,16 @@ pub fn string_gap(_before: &str, rest: &str) -> Option<usize> {
 
 /// As `character`, where a name may end in a prime.
 pub fn character_outside_name(before: &str, rest: &str) -> Option<usize> {
-    if before.trim_end_matches('\'').ends_with(char::is_alphanumeric) { None } else { character(before, rest) }
+    let unprimed = before.trim_end_matches('\'');
+    spend_on(before.len() - unprimed.len());
+    if unprimed.ends_with(char::is_alphanumeric) { None } else { character(before, rest) }
 }
 
 /// `((…))`, in which `<<` shifts and `#` gives a base. Two subshells that open together do not close together.
 pub fn arithmetic(_before: &str, rest: &str) -> Option<usize> {
     let mut depth = 0;
     for (at, byte) in rest.bytes().enumerate().skip(1) {
+        spend_on(1);
         depth = depth + usize::from(byte == b'(') - usize::from(byte == b')');
         if depth == 0 {
             return if rest[at..].starts_with("))") { Some(at + 2) } else { None };

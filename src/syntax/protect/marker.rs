@@ -7,7 +7,7 @@ use crate::syntax::source::Source;
 use crate::syntax::token::{Kind, Place, Shape, Token};
 use crate::text::is_word_char;
 
-const MOST_LABEL_BYTES: usize = 120;
+const MAX_LABEL_BYTES: usize = 120;
 const OPENING_WORDS: &[&str] = &["start", "begin", "starts", "begins"];
 const CLOSING_WORDS: &[&str] = &["end", "ends", "stop"];
 const CONDITIONALS: &[&str] = &["if", "ifdef", "ifndef", "elif", "elseif", "else", "endif"];
@@ -89,7 +89,7 @@ fn is_shouted_boundary(line: &str) -> bool {
 }
 
 /// A short comment, as one half of a pair.
-struct Label {
+struct MarkerLabel {
     token: usize,
     /// Lowercase, without the word that says which half it is.
     name: Vec<String>,
@@ -113,7 +113,7 @@ pub fn paired(source: &Source) -> HashSet<usize> {
     let mut by_first_word: HashMap<String, Vec<usize>> = HashMap::new();
     let mut last_opening = None;
     let mut pairs = HashSet::new();
-    for label in (0..=last).filter_map(|index| Label::read(source, index)) {
+    for label in (0..=last).filter_map(|index| MarkerLabel::read(source, index)) {
         let opening = match label.half {
             Half::Closing if label.name.is_empty() => last_opening.take(),
             Half::Closing => by_name.get(&label.name).copied(),
@@ -142,7 +142,7 @@ pub fn paired(source: &Source) -> HashSet<usize> {
 
 fn label_text<'a>(token: &Token, source: &'a Source) -> Option<&'a str> {
     let text = source.text[token.inner.clone()].trim();
-    let is_short = text.len() <= MOST_LABEL_BYTES && !text.contains('\n');
+    let is_short = text.len() <= MAX_LABEL_BYTES && !text.contains('\n');
     if is_short && token.kind != Kind::Doc { Some(text) } else { None }
 }
 
@@ -161,7 +161,7 @@ fn has_closing_mark(text: &str) -> bool {
     text.starts_with("</") || text.starts_with("<<<") || text.starts_with("[/") || text.starts_with('/')
 }
 
-impl Label {
+impl MarkerLabel {
     fn read(source: &Source, index: usize) -> Option<Self> {
         let token = &source.tokens[index];
         let text = label_text(token, source)?;

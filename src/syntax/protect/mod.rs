@@ -15,40 +15,9 @@ use regex::Regex;
 pub use self::passage::has_keep_marker;
 use super::language::Spacing;
 use super::source::Source;
+pub use super::token::Protection;
 use super::token::{Kind, Place, Shape, Token};
 use crate::text::words::Wording;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-pub enum Protection {
-    #[error("a tool reads it")]
-    Directive,
-    #[error("it has the form of a marker that a tool looks for")]
-    Marker,
-    #[error("it is a licence")]
-    Licence,
-    #[error("it is an anchor")]
-    Anchor,
-    #[error("it is part of comment chat")]
-    Chat,
-    #[error("the program or its tools depend on it")]
-    Working,
-    #[error("it is code that the change commented out")]
-    LiveCode,
-    #[error("it stands in for code that is missing")]
-    Placeholder,
-    #[error("it matches a `protect` pattern")]
-    Pattern,
-    #[error("it is marked to be kept")]
-    MarkedKeep,
-    #[error("the keep file lists it")]
-    Kept,
-    #[error("the file is generated")]
-    Generated,
-    #[error("the code around it does not parse")]
-    Unparsed,
-    #[error("a second reading does not take it for a comment")]
-    Disputed,
-}
 
 /// What the project adds to the built-in protections.
 #[derive(Debug, Clone, Default)]

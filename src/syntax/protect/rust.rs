@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::syntax::parse::Layer;
-use crate::syntax::scan::is_comment_node;
+use crate::syntax::parse::is_comment_node;
 use crate::text::{contains, is_word_char};
 
 /// Derives and attributes that turn doc comments into help text, schemas, messages or bindings.

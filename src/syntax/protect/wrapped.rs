@@ -8,7 +8,7 @@ const DANGLING_WORDS: &[&str] = &[
     "and", "or", "but", "that", "which", "is", "are", "may", "must", "can", "only", "like", "than", "when", "because",
 ];
 /// A shorter line was not wrapped for want of room.
-const LEAST_WRAPPED_WORDS: usize = 5;
+const MIN_WRAPPED_WORDS: usize = 5;
 
 /// Whether the line at `position` carries on a sentence from the line above.
 pub fn continues_a_sentence(lines: &[(usize, &str)], position: usize) -> bool {
@@ -27,7 +27,7 @@ pub fn continues_a_sentence(lines: &[(usize, &str)], position: usize) -> bool {
         return false;
     }
     let ends_a_sentence = line.ends_with('.') || line.contains(". ");
-    goes_on_below(lines, position) || ends_a_sentence && above.split_whitespace().count() >= LEAST_WRAPPED_WORDS
+    goes_on_below(lines, position) || ends_a_sentence && above.split_whitespace().count() >= MIN_WRAPPED_WORDS
 }
 
 /// Whether the line's "describe" is a word of a sentence, and opens no test outline.
