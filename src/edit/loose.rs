@@ -2,7 +2,7 @@
 
 use crate::text::words::on_one_line;
 
-const LEAST_LIKENESS: f64 = 0.65;
+const MIN_LIKENESS: f64 = 0.65;
 
 struct File<'a> {
     text: &'a str,
@@ -92,7 +92,7 @@ fn by_anchors<'a>(file: &File<'a>, quote: &str) -> Vec<&'a str> {
     let near_in_size =
         file.anchored(&quote).into_iter().filter(|block| block.len().abs_diff(quote.len()) <= (quote.len() / 4).max(1));
     let best = near_in_size.map(|block| (likeness(block), block)).rev().max_by(|a, b| a.0.total_cmp(&b.0));
-    best.filter(|(likeness, _)| *likeness >= LEAST_LIKENESS).map(|(_, block)| file.joined(block)).into_iter().collect()
+    best.filter(|(likeness, _)| *likeness >= MIN_LIKENESS).map(|(_, block)| file.joined(block)).into_iter().collect()
 }
 
 fn by_words<'a>(file: &File<'a>, quote: &str) -> Vec<&'a str> {

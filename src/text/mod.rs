@@ -9,6 +9,7 @@ pub mod passages;
 pub mod phrases;
 pub mod prompt;
 pub mod secrets;
+pub mod sentences;
 pub mod splice;
 pub mod stem;
 pub mod telling;

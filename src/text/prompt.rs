@@ -1,5 +1,6 @@
 //! What the user said in a prompt. Text that they only pasted or quoted gives no order.
 
+use super::sentences::{last_word, split};
 use super::words::NEGATIONS;
 
 const FENCES: &[&str] = &["```", "~~~"];
@@ -22,7 +23,7 @@ impl Word<'_> {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Sentence<'a> {
     pub words: Vec<Word<'a>>,
     pub is_question: bool,
@@ -70,28 +71,33 @@ fn own_lines(text: &str) -> Vec<&str> {
     lines
 }
 
+/// People type loosely, so any stop ends a sentence, and so does a semicolon.
 fn sentences_in_line(line: &str, is_whole_prompt: bool) -> Vec<Sentence<'_>> {
-    let (mut sentences, mut sentence) = (Vec::new(), Sentence::default());
+    let mut sentences = Vec::new();
     let mut in_quotes = false;
-    for written in line.split_whitespace() {
-        let opened = written.trim_start_matches(OPENERS);
-        let unquoted = opened.trim_end_matches(['`', '"', '\'']);
-        let text = if matches!(unquoted, "." | "..") { unquoted } else { opened.trim_end_matches(CLOSERS) };
-        let (opening, punctuation) = (&written[..written.len() - opened.len()], &opened[text.len()..]);
-        // A prompt that is all in quotation marks is meant: `opencode run` adds them itself.
-        let is_whole_line = is_whole_prompt
-            && line.starts_with(written)
-            && line.trim_end_matches(['.', '!']).ends_with(['"', '”', '»', '\'', '’']);
-        in_quotes |= opening.contains(['"', '“', '«', '\'', '‘']) && !is_whole_line;
-        if !text.is_empty() {
-            sentence.words.push(Word { text, ends_clause: punctuation.contains([',', ':']), is_quoted: in_quotes });
+    for part in split(line, |part, _| around_word(last_word(part)).2.contains(['.', '!', '?', ';'])) {
+        let mut words = Vec::new();
+        for written in part.split_whitespace() {
+            let (opening, text, punctuation) = around_word(written);
+            // A prompt that is all in quotation marks is meant: `opencode run` adds them itself.
+            let is_whole_line = is_whole_prompt
+                && line.starts_with(written)
+                && line.trim_end_matches(['.', '!']).ends_with(['"', '”', '»', '\'', '’']);
+            in_quotes |= opening.contains(['"', '“', '«', '\'', '‘']) && !is_whole_line;
+            if !text.is_empty() {
+                words.push(Word { text, ends_clause: punctuation.contains([',', ':']), is_quoted: in_quotes });
+            }
+            in_quotes &= !punctuation.contains(['"', '”', '»', '\'', '’']);
         }
-        in_quotes &= !punctuation.contains(['"', '”', '»', '\'', '’']);
-        if punctuation.contains(['.', '!', '?', ';']) {
-            sentence.is_question = punctuation.contains('?');
-            sentences.push(std::mem::take(&mut sentence));
-        }
+        sentences.push(Sentence { words, is_question: around_word(last_word(part)).2.contains('?') });
     }
-    sentences.push(sentence);
     sentences
+}
+
+/// The marks before the word, the word, and the marks after it. `.` and `..` are paths.
+fn around_word(written: &str) -> (&str, &str, &str) {
+    let opened = written.trim_start_matches(OPENERS);
+    let unquoted = opened.trim_end_matches(['`', '"', '\'']);
+    let text = if matches!(unquoted, "." | "..") { unquoted } else { opened.trim_end_matches(CLOSERS) };
+    (&written[..written.len() - opened.len()], text, &opened[text.len()..])
 }

@@ -159,7 +159,7 @@ pub fn requoted<'a>(text: &str, rules: PatchRules, revisions_of: &dyn Fn(&str) -
         {
             let sent: Vec<&str> = revision.sent.lines().map(str::trim).collect();
             let quoted: Vec<_> = hunk.lines.iter().filter(|line| line.sign != '+').collect();
-            let is_sent = |run: &&[&parse::Line]| run.iter().map(|line| line.text.trim()).eq(sent.iter().copied());
+            let is_sent = |run: &&[&parse::HunkLine]| run.iter().map(|line| line.text.trim()).eq(sent.iter().copied());
             for run in quoted.windows(sent.len().max(1)).filter(is_sent) {
                 run.iter().for_each(|line| draft.0[line.index].clear());
                 draft.0[run[0].index] = patch_lines(run[0].sign, &revision.written, rules);

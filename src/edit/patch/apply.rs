@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::parse::{self, Hunk, Line, Operation, Section};
+use super::parse::{self, Hunk, HunkLine, Operation, Section};
 use crate::edit::matching::plain_punctuation;
 use crate::edit::{FileChange, Files, PatchRules, WouldFail};
 use crate::text::lines::without_line_end;
@@ -65,7 +65,7 @@ fn added(hunk: &Hunk, rules: PatchRules) -> (String, Vec<Option<usize>>) {
 }
 
 /// A hunk's lines, and the old line at which they apply.
-type Placed<'a, 'b> = (usize, &'a [Line<'b>]);
+type Placed<'a, 'b> = (usize, &'a [HunkLine<'b>]);
 
 fn updated(section: &Section, before: &str, rules: PatchRules) -> Result<(String, Vec<Option<usize>>), WouldFail> {
     let rewrites_lines = !rules.keeps_quoted_lines;
@@ -114,7 +114,7 @@ fn place<'a, 'b>(section: &'a Section<'b>, old: &[&str], rules: PatchRules) -> R
         if let Some(anchor) = hunk.anchor {
             from = seek(old, &[anchor], from, false, rules).ok_or_else(not_found)? + 1;
         }
-        let find = |lines: &'a [Line<'b>]| {
+        let find = |lines: &'a [HunkLine<'b>]| {
             let quoted: Vec<&str> = lines.iter().filter(|line| line.sign != '+').map(|line| line.text).collect();
             Some((seek(old, &quoted, from, hunk.at_end_of_file, rules)?, quoted.len(), lines))
         };

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::edit::{PatchRules, WouldFail};
 
-pub struct Patch<'a> {
+pub struct ParsedPatch<'a> {
     /// The patch's text, cut at each `\n`.
     pub lines: Vec<&'a str>,
     pub sections: Vec<Section<'a>>,
@@ -31,13 +31,13 @@ pub struct Section<'a> {
 #[derive(Default)]
 pub struct Hunk<'a> {
     pub anchor: Option<&'a str>,
-    pub lines: Vec<Line<'a>>,
+    pub lines: Vec<HunkLine<'a>>,
     pub at_end_of_file: bool,
     pub span: Range<usize>,
 }
 
 #[derive(Clone, Copy)]
-pub struct Line<'a> {
+pub struct HunkLine<'a> {
     /// A space, `-` or `+`.
     pub sign: char,
     pub text: &'a str,
@@ -51,7 +51,7 @@ const HEADERS: [(&str, Operation); 3] = [
     ("*** Update File:", Operation::Update),
 ];
 
-pub fn parse(text: &str, rules: PatchRules) -> Result<Patch<'_>, WouldFail> {
+pub fn parse(text: &str, rules: PatchRules) -> Result<ParsedPatch<'_>, WouldFail> {
     let strict = rules.strict_grammar;
     let lines: Vec<&str> = text.split('\n').collect();
     let is_marker = |line: &&str, marker: &str| line.trim() == marker;
@@ -74,7 +74,7 @@ pub fn parse(text: &str, rules: PatchRules) -> Result<Patch<'_>, WouldFail> {
     if reader.sections.is_empty() || strict && reader.sections.iter().any(is_hollow) {
         return Err(WouldFail("the patch, or one of its hunks, is empty".to_owned()));
     }
-    Ok(Patch { lines, sections: reader.sections })
+    Ok(ParsedPatch { lines, sections: reader.sections })
 }
 
 struct SectionParser<'a> {
@@ -116,7 +116,7 @@ impl<'a> SectionParser<'a> {
             Operation::Delete => false,
             Operation::Add => line
                 .strip_prefix('+')
-                .map(|text| section.hunks[0].lines.push(Line { sign: '+', text, index }))
+                .map(|text| section.hunks[0].lines.push(HunkLine { sign: '+', text, index }))
                 .is_some(),
             Operation::Update => read_update(&mut section.hunks, line, index, self.strict),
         }
@@ -141,8 +141,8 @@ fn read_update<'a>(hunks: &mut Vec<Hunk<'a>>, line: &'a str, index: usize, stric
     match line.chars().next() {
         _ if hunk.at_end_of_file => return line.trim().is_empty(),
         Some('*') if line.trim_end() == "*** End of File" => hunk.at_end_of_file = true,
-        Some(sign @ (' ' | '-' | '+')) => hunk.lines.push(Line { sign, text: &line[1..], index }),
-        None if strict => hunk.lines.push(Line { sign: ' ', text: "", index }),
+        Some(sign @ (' ' | '-' | '+')) => hunk.lines.push(HunkLine { sign, text: &line[1..], index }),
+        None if strict => hunk.lines.push(HunkLine { sign: ' ', text: "", index }),
         _ => return false,
     }
     true

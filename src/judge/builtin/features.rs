@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::code::{Code, Echo};
-use super::tokens::{Shape, Token, tokens};
+use super::tokens::{ProseToken, WordShape, tokens};
 use super::{convention, decoration, lexicon};
 use crate::syntax::{Comment, Kind, Place};
 use crate::text::names::name_parts;
@@ -33,7 +33,7 @@ pub struct Feature {
 /// A token at each level of detail at which the model reads it.
 struct Term {
     span: Range<usize>,
-    shape: Shape,
+    shape: WordShape,
     echo: Echo,
     class: Option<&'static str>,
     word: u64,
@@ -43,25 +43,25 @@ struct Term {
 }
 
 impl Term {
-    fn new(token: Token, text: &str, lowercase: &str, code: &Code) -> Self {
-        let Token { span, shape } = token;
+    fn new(token: ProseToken, text: &str, lowercase: &str, code: &Code) -> Self {
+        let ProseToken { span, shape } = token;
         let (written, lower) = (&text[span.clone()], &lowercase[span.clone()]);
-        let class = if shape == Shape::Word { lexicon::class(lower) } else { None };
-        let is_plain = shape == Shape::Mark || class == Some(lexicon::FILLER);
+        let class = if shape == WordShape::Word { lexicon::class(lower) } else { None };
+        let is_plain = shape == WordShape::Mark || class == Some(lexicon::FILLER);
         let echo = match shape {
             _ if is_plain => Echo::None,
-            Shape::Name => name_parts(written).map(|part| code.echo(&lower[part])).min().unwrap_or(Echo::None),
+            WordShape::Name => name_parts(written).map(|part| code.echo(&lower[part])).min().unwrap_or(Echo::None),
             _ => code.echo(lower),
         };
         let word = match shape {
-            Shape::Word => lower,
-            Shape::Name => "<name>",
-            Shape::Number => "<number>",
-            Shape::Mark => &lower[..lower.ceil_char_boundary(lower.len().min(2))],
+            WordShape::Word => lower,
+            WordShape::Name => "<name>",
+            WordShape::Number => "<number>",
+            WordShape::Mark => &lower[..lower.ceil_char_boundary(lower.len().min(2))],
         };
         let is_echo = echo == Echo::Subject;
         let role = match class {
-            _ if is_plain || shape != Shape::Word => word,
+            _ if is_plain || shape != WordShape::Word => word,
             Some(class) => class,
             None => "<word>",
         };
@@ -80,12 +80,12 @@ impl Term {
     /// Stands before the first token and after the last.
     fn edge(at: usize) -> Self {
         let key = hash("<edge>");
-        let (span, shape, echo) = (at..at, Shape::Mark, Echo::None);
+        let (span, shape, echo) = (at..at, WordShape::Mark, Echo::None);
         Self { span, shape, echo, class: None, word: key, stem: key, role: key }
     }
 
     fn is_content(&self) -> bool {
-        self.shape != Shape::Mark && self.class != Some(lexicon::FILLER)
+        self.shape != WordShape::Mark && self.class != Some(lexicon::FILLER)
     }
 }
 
@@ -185,8 +185,8 @@ impl FeatureList {
         self.add_count("echoed percent", echoed_percent, &[15, 30, 45, 60, 75, 90]);
         self.add_count("lines", text.lines().count(), &[2, 3, 5]);
         let is_new = |term: &Term, shape| term.shape == shape && term.echo == Echo::None;
-        self.add_count("new names", count(&|term| is_new(term, Shape::Name)), &[1, 2, 4]);
-        self.add_count("new numbers", count(&|term| is_new(term, Shape::Number)), &[1, 2, 4]);
+        self.add_count("new names", count(&|term| is_new(term, WordShape::Name)), &[1, 2, 4]);
+        self.add_count("new numbers", count(&|term| is_new(term, WordShape::Number)), &[1, 2, 4]);
         let is_shouted = |term: &Term| text[term.span.clone()].bytes().all(|byte| byte.is_ascii_uppercase());
         self.add_count("shouted", count(&|term| term.class.is_some() && term.span.len() > 1 && is_shouted(term)), &[1]);
 
@@ -203,7 +203,7 @@ impl FeatureList {
         let (first, last) = (&terms[1], &terms[terms.len() - 2]);
         self.add("first", &[first.word], 1.0, first.span.clone());
         self.add("first", &[first.role, self.form], 1.0, first.span.clone());
-        self.add_fact("last", if last.shape == Shape::Mark { last.word } else { 0 }, FACT);
+        self.add_fact("last", if last.shape == WordShape::Mark { last.word } else { 0 }, FACT);
         self.add_fact("capital", text.starts_with(char::is_uppercase).into(), FACT);
         self.add_fact("ruled", decoration::banner_title(text).is_some().into(), FACT);
         self.add_fact("step", decoration::after_step_number(text).is_some().into(), FACT);

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::text::is_word_char;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Shape {
+pub enum WordShape {
     Word,
     /// Written as code: in backticks, joined by dots, or in camel or snake case.
     Name,
@@ -15,13 +15,13 @@ pub enum Shape {
 }
 
 #[derive(Debug, Clone)]
-pub struct Token {
+pub struct ProseToken {
     pub span: Range<usize>,
-    pub shape: Shape,
+    pub shape: WordShape,
 }
 
 /// Without the tags that only wrap the prose of a doc comment.
-pub fn tokens(text: &str) -> impl Iterator<Item = Token> {
+pub fn tokens(text: &str) -> impl Iterator<Item = ProseToken> {
     let mut end = 0;
     std::iter::from_fn(move || {
         loop {
@@ -33,7 +33,7 @@ pub fn tokens(text: &str) -> impl Iterator<Item = Token> {
             }
             let (length, shape) = first_token(rest)?;
             end = start + length;
-            return Some(Token { span: start..end, shape });
+            return Some(ProseToken { span: start..end, shape });
         }
     })
 }
@@ -44,7 +44,7 @@ fn wrapping_tag(text: &str) -> Option<usize> {
     Some(text.len() - after.len())
 }
 
-fn first_token(text: &str) -> Option<(usize, Shape)> {
+fn first_token(text: &str) -> Option<(usize, WordShape)> {
     let first = text.chars().next()?;
     if is_word_char(first) {
         let word = &text[..word_length(text)];
@@ -55,9 +55,9 @@ fn first_token(text: &str) -> Option<(usize, Shape)> {
         && let Some(inner) = text[marks..].find(['`', '\n'])
         && text[marks + inner..].starts_with(&text[..marks])
     {
-        return Some((inner + 2 * marks, Shape::Name));
+        return Some((inner + 2 * marks, WordShape::Name));
     }
-    Some((marks, Shape::Mark))
+    Some((marks, WordShape::Mark))
 }
 
 fn word_length(text: &str) -> usize {
@@ -70,13 +70,13 @@ fn word_length(text: &str) -> usize {
     text.len()
 }
 
-fn shape_of_word(word: &str) -> Shape {
+fn shape_of_word(word: &str) -> WordShape {
     if word.starts_with(|c: char| c.is_ascii_digit()) {
-        return Shape::Number;
+        return WordShape::Number;
     }
     let is_camel = word.as_bytes().windows(2).any(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
     let is_joined = word.bytes().any(|byte| byte == b'_' || byte == b'.' || byte.is_ascii_digit());
-    if is_camel || is_joined && !matches!(word, "e.g" | "i.e") { Shape::Name } else { Shape::Word }
+    if is_camel || is_joined && !matches!(word, "e.g" | "i.e") { WordShape::Name } else { WordShape::Word }
 }
 
 #[cfg(test)]

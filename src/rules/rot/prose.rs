@@ -7,6 +7,7 @@ use regex::Regex;
 use crate::syntax::{Comment, Feature, Place};
 use crate::text::is_word_char;
 use crate::text::lines::indent;
+use crate::text::sentences::in_prose;
 
 pub type Pattern = LazyLock<Regex>;
 
@@ -16,7 +17,7 @@ pub fn compile(pattern: &str) -> Regex {
 }
 
 /// Anything longer is data, and each name in it would cost a pass over the whole.
-const MOST_SENTENCE_BYTES: usize = 2000;
+const MAX_SENTENCE_BYTES: usize = 2000;
 const CHANGE_NOTES: &[&str] = &[".. versionchanged", ".. versionadded", ".. deprecated"];
 
 static CODE_LINE: Pattern = LazyLock::new(|| {
@@ -55,16 +56,8 @@ pub fn sentences(body: &str) -> Vec<String> {
 }
 
 pub fn split_sentences(paragraph: &str) -> Vec<&str> {
-    let (mut sentences, mut start) = (Vec::new(), 0);
-    for (at, _) in paragraph.match_indices(". ") {
-        if !["e.g", "i.e", "E.g", " eg", " cf", " vs", "etc"].iter().any(|short| paragraph[..at].ends_with(short)) {
-            sentences.push(paragraph[start..at].trim());
-            start = at + 1;
-        }
-    }
-    sentences.push(paragraph[start..].trim());
-    sentences.retain(|sentence| (1..=MOST_SENTENCE_BYTES).contains(&sentence.len()));
-    sentences
+    let sentences = in_prose(paragraph, |_, _| false).into_iter().map(str::trim);
+    sentences.filter(|sentence| (1..=MAX_SENTENCE_BYTES).contains(&sentence.len())).collect()
 }
 
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
