@@ -11,7 +11,7 @@ import { added } from "./support/samples.js";
 const CANARY = "yellow-canary";
 const CODE = "for (const item of items) use(item);\n";
 const NOISY = `// Loop over the items\n${CODE}`;
-const WITH_CANARY = `export function open() {\n  return connect("${CANARY}");\n}\n\nexport function close() {\n  end();\n}\n`;
+const WITH_CANARY = `export function open() {\n  connect("${CANARY}");\n  end();\n}\n\nexport function close() {\n  stop();\n}\n`;
 
 function writing(host, file, text) {
   if (host instanceof Claude) return call("Write", { file_path: host.path(file), content: text });
@@ -148,7 +148,7 @@ test("Codex has nothing read from a file that its permissions deny", async (t) =
   await host.start(host.executable, ["exec", "--dangerously-bypass-hook-trust", "Go"]);
 
   assertNoCanary(host);
-  assert.equal(host.read("private/open/a.js"), CODE);
+  assert.deepEqual([host.read("private/open/a.js"), host.model.judgeRequests.length], [CODE, 1]);
 });
 
 describe("another hook that redacts a call still has the last word", () => {
