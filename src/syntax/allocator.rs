@@ -10,7 +10,9 @@ use libmimalloc_sys::{mi_calloc, mi_free, mi_malloc, mi_realloc};
 
 use super::budget;
 
-const WORK_FOR_AN_ALLOCATION: usize = 300;
+const WORK_FOR_AN_ALLOCATION: usize = 200;
+/// Ordinary steps rarely grow a block, and recovery does so all the time.
+const WORK_FOR_A_GROWN_BYTE: usize = 12;
 
 /// Call this before making a parser.
 pub fn install() {
@@ -33,7 +35,7 @@ unsafe extern "C" fn calloc(count: usize, bytes: usize) -> *mut c_void {
 }
 
 unsafe extern "C" fn realloc(block: *mut c_void, bytes: usize) -> *mut c_void {
-    budget::spend(WORK_FOR_AN_ALLOCATION + bytes);
+    budget::spend(WORK_FOR_AN_ALLOCATION + WORK_FOR_A_GROWN_BYTE * bytes);
     // SAFETY: tree-sitter got `block` from this allocator.
     unsafe { mi_realloc(block, bytes) }
 }

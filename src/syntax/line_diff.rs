@@ -8,7 +8,7 @@ use super::source::Source;
 
 /// Lines from the first change to the last, in both texts together. Past this they are one hunk, which only makes
 /// more comments count as changed.
-const MAX_COMPARED_LINES: usize = 500_000;
+const MAX_COMPARED_LINES: usize = 300_000;
 
 pub struct LineDiff {
     /// Ordered; each pairs old lines with the new lines in their place, and says whether they are equal.
