@@ -205,7 +205,7 @@ test("text, SARIF and GitHub formats place the finding", async (t) => {
   const output = async (format) => (await repo.run("audit", "--all", "--format", format)).stdout;
   assert.match(await output("text"), /investigate: it says 3 times[\s\S]*a\.js:1/);
   assert.match(await output("github"), /^::warning file=a\.js,line=1,/);
-  assert.equal(JSON.parse(await output("sarif")).runs[0].results[0].ruleId, "investigate");
+  assert.equal(JSON.parse(await output("sarif")).runs[0].results[0].ruleId, "number");
 });
 
 test("a model gets the nearest guidance, but no secret, protected comment or file outside the project", async (t) => {

@@ -148,13 +148,12 @@ test("a file that changes during the verdict is read again", async (t) => {
 
 test("a changed old comment is shown with its earlier words and never removed", async (t) => {
   const [scratch, model] = await withModel(t, { "a.js": "/*\n * Set the limit to five\n */\nlet a = 5;\n" });
-  const answer = await scratch.tool("PreToolUse", "Edit", {
-    file_path: "a.js",
-    old_string: "five",
-    new_string: "three",
-  });
+  const edit = { file_path: "a.js", old_string: "five", new_string: "three" };
+  assert.deepEqual(await scratch.tool("PreToolUse", "Edit", edit), {});
   assert.equal(model.judgeRequests[0].prompt.comments[0].earlier, "Set the limit to five");
-  assert.equal(answer.hookSpecificOutput.permissionDecision, "deny");
+  scratch.write({ "a.js": scratch.read("a.js").replace("five", "three") });
+  const { hookSpecificOutput } = await scratch.tool("PostToolUse", "Edit", edit);
+  assert.match(hookSpecificOutput.additionalContext, /restore its earlier wording, or reword it/);
 });
 
 test("the task is the latest typed prompt, cut to 2,000 characters, and a comment it dictates stays", async (t) => {

@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
 import { test } from "node:test";
-import { command, Scratch } from "./support/scratch.js";
+import { checkout, command, Scratch } from "./support/scratch.js";
 
 const NOISE = "// Loop over the items\nfor (const item of items) use(item);\n";
 const WARNED = "// SHOP-142\nstart();\n";
@@ -65,14 +67,15 @@ test("SARIF holds what GitHub keeps, errors first, and says that it was cut", ()
 test("each rule's example is found under it, its better form passes, and its setting turns it off", () => {
   const project = new Scratch();
   const rules = project.run(["explain"]).stdout.match(/^[a-z-]+(?= {2})/gm);
-  assert.equal(rules.length, 12);
+  assert.equal(rules.length, 18);
   for (const rule of rules) {
     const text = project.run(["explain", rule]).stdout;
     const [diff, better, setting] = Array.from(text.matchAll(/```\w+\n(.*?)```/gs), ([, block]) => block);
     const without = (sign) => diff.replace(new RegExp(`^[${sign}].*\n`, "gm"), "").replace(/^./gm, "");
     project.commit({ "a.js": without("+"), ".comment-judge.toml": "" });
     const found = (files) => {
-      const { stdout, status } = project.write(files).run(["check", "HEAD", "--style", "strict", "--format", "short"]);
+      const command = text.includes("Only `audit` looks") ? ["audit", "a.js"] : ["check", "HEAD"];
+      const { stdout, status } = project.write(files).run([...command, "--style", "strict", "--format", "short"]);
       assert.notEqual(status, 2);
       return [...new Set(stdout.match(/(?<=\[)[a-z-]+(?=\]$)/gm))];
     };
@@ -80,6 +83,12 @@ test("each rule's example is found under it, its better form passes, and its set
     assert.deepEqual(found({ "a.js": without("-") }), [rule]);
     assert.deepEqual(found({ ".comment-judge.toml": setting }), [], rule);
   }
+});
+
+test("docs/rules.md is what the rules give", () => {
+  const page = fs.readFileSync(path.join(checkout, "docs/rules.md"), "utf8");
+  const help = "run: comment-judge explain --markdown > docs/rules.md";
+  assert.equal(page, new Scratch().run(["explain", "--markdown"]).stdout, help);
 });
 
 test("explain names the nearest rule for a typo", () => {

@@ -8,7 +8,9 @@ const fn = (name, body) => `export function ${name}(order) {\n  return ${body};\
 const [charge, refund] = [fn("charge", "post(order)"), fn("refund", "undo(order)")];
 const PAY = `${charge}\n${refund}`;
 
-test("every form of edit is rejected once, with the code that it would lose", async () => {
+const READ_PAY = { hook_event_name: "PostToolUse", tool_name: "Bash", tool_input: { command: "cat pay.js" } };
+
+test("every form of edit is rejected every time, with the code that it would lose", async () => {
   const gap = "// ... existing code ...\n";
   const lost = refund.replace(/^(?=.)/gm, "-");
   const cell = "def charge(o):\n    return post(o)\n";
@@ -30,10 +32,11 @@ test("every form of edit is rejected once, with the code that it would lose", as
     ],
   ]) {
     const scratch = new AgentScratch({ "pay.js": PAY, "a.ipynb": notebook(`${cell}\ndef refund(o):\n    undo(o)`) });
-    assert.match((await scratch.ask(tool, input, host)).denial ?? "", /in place of code[\s\S]*refund/, tool);
-    const again = await scratch.ask(tool, input, host);
-    assert.deepEqual([again.denial, again.input], [undefined, input]);
-    assert.match(again.warning, /replacing 2 lines of code with a placeholder/);
+    await scratch.hook(host ?? "claude", READ_PAY);
+    for (const attempt of [1, 2, 3]) {
+      const { denial = "" } = await scratch.ask(tool, input, host);
+      assert.match(denial, /in place of code[\s\S]*refund/, `${tool}, attempt ${attempt}`);
+    }
   }
 });
 
@@ -107,4 +110,18 @@ test("no model sees a placeholder, and no command removes it", async (t) => {
   await run("audit", "--all", "--fix");
   assert.equal(await scratch.written("new.js", text), text);
   assert.deepEqual([scratch.read("pay.js"), model.judgeRequests.length], [text, 0]);
+});
+
+test("a rejection quotes only a file that the agent has read, and masks it", async () => {
+  const text = 'export const password = "plumCanary9";\nexport function quinceCanary() {\n  return 1;\n}\n';
+  const command =
+    "*** Begin Patch\n*** Delete File: pay.js\n*** Add File: pay.js\n+// ... existing code ...\n*** End Patch";
+  const scratch = new AgentScratch({ "pay.js": text });
+  const unread = await scratch.ask("apply_patch", { command }, "codex");
+  assert.match(unread.denial, /replaces 4 lines; read the file first/);
+  assert.doesNotMatch(unread.denial, /Canary/);
+  await scratch.hook("codex", READ_PAY);
+  const read = await scratch.ask("apply_patch", { command }, "codex");
+  assert.match(read.denial, /quinceCanary/);
+  assert.doesNotMatch(read.denial, /plumCanary/);
 });

@@ -3,6 +3,7 @@
 pub mod agent;
 pub mod cli;
 pub mod edit;
+pub mod engine;
 pub mod features;
 pub mod fix;
 pub mod gate;
@@ -11,7 +12,6 @@ pub mod judge;
 pub mod models;
 pub mod project;
 pub mod report;
-pub mod review;
 pub mod rules;
 pub mod shell;
 pub mod syntax;

@@ -5,9 +5,9 @@ import { shuffled } from "./random.js";
 
 const RECENT_FROM = "2026-04-01";
 const PER_PERIOD = 3800;
-const MOST_PER_REPOSITORY_AND_PERIOD = 150;
-const MOST_PER_COMMIT = 8;
-const MOST_FILES_PER_COMMIT = 6;
+const MAX_PER_REPOSITORY_AND_PERIOD = 150;
+const MAX_PER_COMMIT = 8;
+const MAX_FILES_PER_COMMIT = 6;
 const NOT_CODE = /\.(md|mdx|txt|json|lock|snap|svg|png|jpg|gif|xlf|resx)$/;
 const NO_BLOB = /^0+$/;
 
@@ -38,7 +38,7 @@ function addedComments(clones, repo, commit) {
   const read = (blob) => (NO_BLOB.test(blob) ? "" : git(clones, repo, ["cat-file", "blob", blob]));
   const files = shuffled(changedFiles(clones, repo, commit.revision), (file) => commit.revision + file.path);
   const comments = [];
-  for (const { path, before, after } of files.slice(0, MOST_FILES_PER_COMMIT)) {
+  for (const { path, before, after } of files.slice(0, MAX_FILES_PER_COMMIT)) {
     for (const comment of findAddedComments({ path, before: read(before), after: read(after) })) {
       if (comment.protected || comment.earlier !== undefined) continue;
       comments.push({ repo, ...commit, path, line: comment.line, endLine: comment.endLine, body: comment.body });
@@ -52,10 +52,10 @@ function drawFromCommits(clones, repo, commits) {
   /** @type {Map<string, Drawn>} */
   const byBody = new Map();
   for (const commit of shuffled(commits, ({ revision }) => revision)) {
-    if (byBody.size >= MOST_PER_REPOSITORY_AND_PERIOD) break;
+    if (byBody.size >= MAX_PER_REPOSITORY_AND_PERIOD) break;
     try {
       const comments = shuffled(addedComments(clones, repo, commit), nameOf);
-      for (const comment of comments.slice(0, MOST_PER_COMMIT)) byBody.set(comment.body, comment);
+      for (const comment of comments.slice(0, MAX_PER_COMMIT)) byBody.set(comment.body, comment);
     } catch (error) {
       console.error(`skipped ${repo} ${commit.revision}: ${error}`);
     }
@@ -66,7 +66,7 @@ function drawFromCommits(clones, repo, commits) {
 /** Takes one from each repository in turn, so that none outweighs the others. @param {Drawn[][]} byRepository */
 function takeEvenly(byRepository) {
   const taken = [];
-  for (let turn = 0; turn < MOST_PER_REPOSITORY_AND_PERIOD; turn++) {
+  for (let turn = 0; turn < MAX_PER_REPOSITORY_AND_PERIOD; turn++) {
     for (const comments of byRepository) {
       if (turn < comments.length) taken.push(comments[turn]);
     }

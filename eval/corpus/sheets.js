@@ -4,11 +4,11 @@ import path from "node:path";
 import { git, readJsonLines } from "./clones.js";
 
 const LABELLERS = 4;
-const MOST_SHEET_CHARS = 75_000;
+const MAX_SHEET_CHARS = 75_000;
 const LINES_BEFORE = 2;
 const LINES_AFTER = 6;
-const MOST_CODE_CHARS = 110;
-const MOST_COMMENT_LINES = 40;
+const MAX_CODE_CHARS = 110;
+const MAX_COMMENT_LINES = 40;
 
 /** @param {string} text the whole file @param {{ path: string, line: number, endLine: number }} comment */
 function excerpt(text, comment) {
@@ -21,9 +21,9 @@ function excerpt(text, comment) {
   const indents = [...above, ...own, ...below].filter(Boolean).map((line) => line.search(/\S/));
   const margin = Math.min(...indents);
   /** @param {string} line */
-  const asCode = (line) => ` ${line.slice(margin, margin + MOST_CODE_CHARS)}`.trimEnd();
-  const marked = own.slice(0, MOST_COMMENT_LINES).map((line) => `>${line.slice(margin)}`);
-  if (own.length > MOST_COMMENT_LINES) marked.push(`>[${own.length - MOST_COMMENT_LINES} more lines]`);
+  const asCode = (line) => ` ${line.slice(margin, margin + MAX_CODE_CHARS)}`.trimEnd();
+  const marked = own.slice(0, MAX_COMMENT_LINES).map((line) => `>${line.slice(margin)}`);
+  if (own.length > MAX_COMMENT_LINES) marked.push(`>[${own.length - MAX_COMMENT_LINES} more lines]`);
   return [...above.filter(Boolean).map(asCode), ...marked, ...below.filter(Boolean).map(asCode)].join("\n");
 }
 
@@ -31,7 +31,7 @@ function excerpt(text, comment) {
 function writeSheets(folder, prefix, entries) {
   const sheets = [""];
   for (const entry of entries) {
-    if (sheets[sheets.length - 1].length + entry.length > MOST_SHEET_CHARS) sheets.push("");
+    if (sheets[sheets.length - 1].length + entry.length > MAX_SHEET_CHARS) sheets.push("");
     sheets[sheets.length - 1] += entry;
   }
   fs.mkdirSync(folder, { recursive: true });

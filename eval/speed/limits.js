@@ -4,8 +4,8 @@ import { checkout } from "../../scripts/run.js";
 import { measure, printTable } from "./measure.js";
 import { env, ours, repository, scratch } from "./workplace.js";
 
-const MOST_SECONDS = 5;
-const MOST_GROWTH = 12;
+const MAX_SECONDS = 5;
+const MAX_GROWTH = 12;
 const ONE_LINE_COMMENT = /^\s*(\/\/|#|-- |\/\*.*\*\/$|<!--.*-->$|\{\/\*.*\}$)/;
 const FILE_LIMIT = 4 << 20;
 
@@ -81,7 +81,7 @@ export function limits(wanted) {
     const skips = [...new Set(results.flatMap(({ skip }) => skip ?? []))].map(
       (reason) => `${results.filter(({ skip }) => skip === reason).length} ${reason}`,
     );
-    const time = `${(slowest.ms / 1000).toFixed(2)} s (${slowest.name})${slowest.ms > MOST_SECONDS * 1000 ? ", missed" : ""}`;
+    const time = `${(slowest.ms / 1000).toFixed(2)} s (${slowest.name})${slowest.ms > MAX_SECONDS * 1000 ? ", missed" : ""}`;
     return [
       shape,
       results.length,
@@ -108,9 +108,9 @@ export function limits(wanted) {
   const worst = (/** @type {"time" | "memory"} */ what) => {
     const sorted = growths.toSorted((a, b) => b[what] - a[what]);
     const over = sorted
-      .filter((growth) => growth[what] > MOST_GROWTH)
+      .filter((growth) => growth[what] > MAX_GROWTH)
       .map((growth) => `${growth.name} ${growth[what].toFixed(1)}×`);
     return [what, `${sorted[0][what].toFixed(1)}× (${sorted[0].name})`, over.join(", ") || "none"];
   };
-  printTable([["From 30 kB to 300 kB", "Largest growth", `Over ${MOST_GROWTH}×`], worst("time"), worst("memory")]);
+  printTable([["From 30 kB to 300 kB", "Largest growth", `Over ${MAX_GROWTH}×`], worst("time"), worst("memory")]);
 }

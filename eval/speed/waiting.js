@@ -8,7 +8,7 @@ import { env, hookEvent, ours, repository, write } from "./workplace.js";
 
 const MODEL_MS = 3000;
 const COMMITS = 30;
-const MOST_FILES_OF_COMMIT = 8;
+const MAX_FILES_OF_COMMIT = 8;
 
 /** @typedef {{ path: string, before: string | undefined, after: string }[]} Turn */
 
@@ -31,7 +31,7 @@ function turnsFrom(clones) {
       `${revision}^`,
       revision,
     ]);
-    const files = [...listing.matchAll(/([AM])\0([^\0]+)\0/g)].slice(0, MOST_FILES_OF_COMMIT);
+    const files = [...listing.matchAll(/([AM])\0([^\0]+)\0/g)].slice(0, MAX_FILES_OF_COMMIT);
     return files.map(([, status, file]) => ({
       path: file,
       before: status === "M" ? git(clones, repo, ["show", `${revision}^:${file}`]) : undefined,

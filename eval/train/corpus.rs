@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use comment_judge::features::eval::cases;
-use comment_judge::fix::{Action, Rule};
+use comment_judge::fix::Action;
+use comment_judge::rules::Rule;
 use comment_judge::syntax::{Comment, Policy, Source, all_comments};
 use serde::Deserialize;
 

@@ -2,16 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use comment_judge::fix::{Action, Rule};
+use comment_judge::fix::Action;
 use comment_judge::judge::builtin::features::features;
 use comment_judge::judge::builtin::weights::{QUESTIONS, Question, Row, Weights, logistic};
+use comment_judge::rules::Rule;
 
 use crate::corpus::Example;
 
 const EPOCHS: usize = 60;
 const LEARNING_RATE: f32 = 0.06;
 /// A feature from fewer sources tells of one project's habits, and not of comments.
-const FEWEST_SOURCES: usize = 3;
+const MIN_SOURCES: usize = 3;
 
 /// The answer that `example` should get: between 0 and 1 where maintainers differ, `None` where the question does not apply.
 fn target(example: &Example, question: Question) -> Option<f32> {
@@ -62,7 +63,7 @@ pub fn fit(examples: &[&Example]) -> Vec<u8> {
             sources.entry(feature.key).or_default().insert(example.repo.as_deref().unwrap_or(&example.comment.body));
         }
     }
-    sources.retain(|_, sources| sources.len() >= FEWEST_SOURCES);
+    sources.retain(|_, sources| sources.len() >= MIN_SOURCES);
     let places: HashMap<u64, usize> = sources.keys().copied().zip(0..).collect();
 
     let mut samples = Vec::new();

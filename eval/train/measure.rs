@@ -4,7 +4,8 @@ use std::fmt;
 
 use comment_judge::fix::Action;
 use comment_judge::judge::builtin::weights::Weights;
-use comment_judge::judge::builtin::{Standard, judge_with};
+use comment_judge::rules::RuleTable;
+use comment_judge::rules::wording::judge_with;
 
 use crate::corpus::Example;
 
@@ -39,7 +40,7 @@ pub struct Tally {
 
 impl Tally {
     pub fn add(&mut self, weights: Weights, example: &Example) {
-        let standard = Standard::default();
+        let standard = RuleTable::default();
         let verdict = judge_with(weights, &example.comment, &standard);
         let is_enforced = verdict.rule.is_none_or(|rule| standard.enforces(rule));
         let action = if is_enforced { verdict.action } else { Action::Keep };

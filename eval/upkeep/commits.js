@@ -2,7 +2,7 @@
 import { agentCommits, git, readJsonLines, writeJsonLines } from "../corpus/clones.js";
 import { shuffled } from "../corpus/random.js";
 
-const MOST_FILES = 40;
+const MAX_FILES = 40;
 
 /** @param {string} clones @param {string} repo @param {string} revision */
 function read(clones, repo, revision) {
@@ -27,7 +27,7 @@ for (const repository of readJsonLines(repositories)) {
   for (const { revision } of shuffled(agentCommits(clones, repository), ({ revision }) => revision)) {
     if (drawn.length === wanted) break;
     const commit = read(clones, repository.repo, revision);
-    if (commit.files.length > 0 && commit.files.length <= MOST_FILES) drawn.push(commit);
+    if (commit.files.length > 0 && commit.files.length <= MAX_FILES) drawn.push(commit);
   }
 }
 writeJsonLines(output, drawn);

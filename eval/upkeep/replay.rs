@@ -2,12 +2,11 @@
 
 use std::path::Path;
 
-use comment_judge::judge::asked::wants_comments_gone;
-use comment_judge::project::settings::RuleScopes;
-use comment_judge::review::Change;
-use comment_judge::review::skipping::NoProject;
-use comment_judge::review::upkeep::Survey;
-use comment_judge::syntax::{Language, skip};
+use comment_judge::engine::asked::wants_comments_gone;
+use comment_judge::engine::{self, Job, Judging, Upkeep};
+use comment_judge::report::json::BranchJson;
+use comment_judge::rules::RuleTable;
+use comment_judge::syntax::{Document, Documents, Language, Scope, skip};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -30,7 +29,7 @@ struct File {
     text: Option<String>,
 }
 
-fn read_change(repository: &git2::Repository, file: File) -> Option<Change> {
+fn read_change(repository: &git2::Repository, file: File) -> Option<Document> {
     Language::from_path(&file.path)?;
     let read = |id: &str| match git2::Oid::from_str(id).ok()? {
         id if id.is_zero() => Some(String::new()),
@@ -38,7 +37,9 @@ fn read_change(repository: &git2::Repository, file: File) -> Option<Change> {
     };
     let (before, after) = (read(&file.before)?, file.text.or_else(|| read(&file.after))?);
     let skip = skip::by_name(&file.path).or(skip::by_folder(&file.path, !before.is_empty(), false));
-    Some(Change { skip, ..Change::new(&file.path, before, after) })
+    let mut document = Document::new(&file.path, before, after, Scope::OldComments);
+    document.skip = skip;
+    Some(document)
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -46,12 +47,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     for line in std::io::stdin().lines() {
         let Commit { repo, revision, prompt, files } = serde_json::from_str(&line?)?;
         let repository = git2::Repository::open(Path::new(&clones).join(repo.replace('/', "+")).join("repo"))?;
-        let changes: Vec<Change> = files.into_iter().filter_map(|file| read_change(&repository, file)).collect();
-        let mut upkeep = Survey::new(&changes).upkeep(&NoProject, &RuleScopes::default(), Vec::new());
-        if wants_comments_gone(&[prompt]) {
-            upkeep.lost.clear();
-        }
-        for warning in upkeep.lost.iter().map(|lost| json!(lost)).chain(upkeep.stale.iter().map(|stale| json!(stale))) {
+        let documents = Documents::held(files.into_iter().filter_map(|file| read_change(&repository, file)).collect());
+        let table = RuleTable::default();
+        let review = engine::review(&Job { upkeep: Upkeep::AsGiven, ..Job::new(&documents, &table) }, Judging::Builtin);
+        let report = json!(BranchJson::new(&review));
+        let kinds = if wants_comments_gone(&[prompt]) { &["stale"][..] } else { &["lost", "stale"] };
+        for warning in kinds.iter().filter_map(|kind| report[kind].as_array()).flatten() {
             println!("{}", json!({"repo": repo, "revision": revision, "warning": warning}));
         }
     }

@@ -9,7 +9,7 @@ use napi_derive::napi;
 use serde_json::{Value, json};
 
 use crate::hosts::opencode::Sdk;
-use crate::judge::prompt;
+use crate::models::prompt;
 use crate::models::{self, Model, Reply, Request};
 use crate::syntax::Comment;
 use crate::system::failure::{Failure, Result};
@@ -44,7 +44,7 @@ impl Model for CallersJudge {
 
     fn ask_about(&self, comments: &[&Comment], request: &Request, deadline: Instant) -> Result<Reply> {
         let mut argument = request.to_json();
-        argument["comments"] = json!(prompt::as_sent(comments));
+        argument["comments"] = json!(crate::report::json::comments(&prompt::as_sent(comments)));
         Ok(Reply::structured(self.0.call(argument, deadline)?, None))
     }
 }

@@ -8,12 +8,11 @@ use serde_json::{Map, Value};
 
 use super::callback::{Callback, CallersJudge, Function};
 use super::{argument, off_loop};
-use crate::fix::Verdict;
-use crate::judge::{BuiltinJudge, Judge, Waiting};
-use crate::models::ModelJudge;
+use crate::engine::Fixing;
+use crate::features::api::{CallersVerdict, PatchText, TextChange};
+use crate::features::check::{Branch, BranchRequest, Purpose};
+use crate::models::{Judge, ModelJudge, Silent};
 use crate::project::settings::SettingOverrides;
-use crate::review::api::{Patch, TextChange};
-use crate::review::branch::{Branch, BranchRequest};
 use crate::system::failure::Failure;
 use crate::system::trace;
 
@@ -43,31 +42,31 @@ fn change(value: Value) -> napi::Result<TextChange> {
     argument(value, "change", "{ path, before, after }")
 }
 
-fn patch(value: Value) -> napi::Result<Patch> {
+fn patch(value: Value) -> napi::Result<PatchText> {
     let PatchInput { patch, cwd, host } = argument(value, "patch", "{ patch, cwd }")?;
-    Ok(Patch { patch, cwd, matchings: crate::hosts::patch_readings(host.as_deref())? })
+    Ok(PatchText { patch, cwd, matchings: crate::hosts::patch_readings(host.as_deref())? })
 }
 
-fn verdicts(value: Value) -> napi::Result<Vec<Verdict>> {
+fn verdicts(value: Value) -> napi::Result<Vec<CallersVerdict>> {
     argument(value, "verdicts", "a list of { id, action, reason?, rewrite? }")
 }
 
 #[napi(catch_unwind)]
 pub fn find_added_comments(input: Value) -> napi::Result<Value> {
     trace::start(false);
-    let review = match input.get("patch") {
-        Some(_) => patch(input)?.review().map(|(_, review)| review).unwrap_or_default(),
-        None => change(input)?.review(),
-    };
-    to_json(&review.comments().map(|reviewed| &reviewed.comment).collect::<Vec<_>>())
+    to_json(&if input.get("patch").is_some() {
+        patch(input)?.added_comments()
+    } else {
+        change(input)?.added_comments()
+    })
 }
 
 #[napi(catch_unwind)]
 pub fn skip_reason(input: Value) -> napi::Result<Option<String>> {
     if input.get("patch").is_some() {
-        return Ok(patch(input)?.review().err().map(|failure| failure.cause));
+        return Ok(patch(input)?.replay().err().map(|failure| failure.cause));
     }
-    Ok(change(input)?.review().skipped.first().map(|skipped| skipped.reason.to_string()))
+    Ok(change(input)?.skip().map(|skip| skip.to_string()))
 }
 
 #[napi(catch_unwind)]
@@ -94,15 +93,15 @@ pub async fn judge_branch(options: Value, judge: Option<Function>) -> napi::Resu
     let names_backend = options.settings.contains_key("backend");
     let overrides = SettingOverrides::new("the options", options.settings);
     off_loop(move || {
-        let mut branch = Branch::find(&request, &overrides)?;
+        let branch = Branch::find(&request, &overrides)?;
         let settings = &branch.project.settings;
-        let judge: Box<dyn Judge> = match judge {
-            Some(function) => Box::new(ModelJudge::uncached(CallersJudge(Callback(function)), settings)),
+        let judge = match judge {
+            Some(function) => Judge::Model(ModelJudge::uncached(CallersJudge(Callback(function)), settings)),
             None if names_backend => crate::hosts::judge_at_terminal(settings)?,
-            None => Box::new(BuiltinJudge),
+            None => Judge::Builtin,
         };
-        branch.judge(&*judge, "check", Waiting::WITHOUT_PROGRESS);
-        to_json(&branch)
+        let purpose = Purpose { by: "check", fixing: Fixing::Plan, lists_comments: true, progress: &Silent };
+        to_json(&branch.check(&judge, purpose).to_json())
     })
     .await?
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::SessionContext;
-use crate::judge::asked::task_in_force;
+use crate::engine::asked::task_in_force;
 use crate::system::failure::Result;
 use crate::text::first_chars;
 use crate::text::secrets::mask;
@@ -11,8 +11,8 @@ use crate::text::words::on_one_line;
 
 const PART: &str = "prompts.json";
 const MESSAGES_PART: &str = "chat-messages.json";
-const MOST_PROMPTS: usize = 20;
-const MOST_PROMPT_CHARS: usize = 8000;
+const MAX_PROMPTS: usize = 20;
+const MAX_PROMPT_CHARS: usize = 8000;
 const MESSAGES_SEARCHED: usize = 200;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -47,7 +47,7 @@ struct ShownMessages {
 
 /// Masked before it is cut, so that no half of a key is left.
 fn as_stored(text: &str) -> String {
-    first_chars(&mask(first_chars(text, 2 * MOST_PROMPT_CHARS)), MOST_PROMPT_CHARS).to_owned()
+    first_chars(&mask(first_chars(text, 2 * MAX_PROMPT_CHARS)), MAX_PROMPT_CHARS).to_owned()
 }
 
 impl SessionContext<'_> {
@@ -62,7 +62,7 @@ impl SessionContext<'_> {
         // Without the record, the comments that they ask for are judged like any others.
         let _ = self.state.update(MESSAGES_PART, |shown: &mut Vec<ShownMessages>| {
             shown.push(ShownMessages { after, text });
-            shown.drain(..shown.len().saturating_sub(MOST_PROMPTS));
+            shown.drain(..shown.len().saturating_sub(MAX_PROMPTS));
         });
     }
 
@@ -84,7 +84,7 @@ impl SessionContext<'_> {
         self.state.update(PART, |prompts: &mut Vec<Prompt>| {
             let number = prompts.last().and_then(|last| last.id.parse::<u64>().ok()).map_or(1, |last| last + 1);
             prompts.push(Prompt { id: number.to_string(), text: as_stored(text) });
-            prompts.drain(..prompts.len().saturating_sub(MOST_PROMPTS));
+            prompts.drain(..prompts.len().saturating_sub(MAX_PROMPTS));
         })
     }
 

@@ -11,7 +11,7 @@ const OWN_TIME: Duration = Duration::from_secs(15);
 /// For the work that follows a model's answer.
 const TIME_AFTER_MODEL: Duration = Duration::from_secs(10);
 /// `init` sets the host's limit to twice `timeoutMs` and 30 s. The rest is for starting up and for answering.
-const MOST_BESIDE_MODELS: Duration = Duration::from_secs(25);
+const MAX_BESIDE_MODELS: Duration = Duration::from_secs(25);
 
 /// How far an event has come.
 #[derive(Clone)]
@@ -82,7 +82,7 @@ impl Deadline {
     /// For a model that is asked from now on, and may take `timeout`.
     pub fn allow_for_model(&self, timeout: Duration) {
         let wanted = Instant::now() + timeout + TIME_AFTER_MODEL;
-        let latest = self.started + timeout * 2 + MOST_BESIDE_MODELS;
+        let latest = self.started + timeout * 2 + MAX_BESIDE_MODELS;
         let mut state = self.state();
         state.due = state.due.max(wanted.min(latest));
     }

@@ -1,10 +1,15 @@
 //! What the features know of the agent's session, and what they can answer. Nothing here depends on which host it is.
 
+pub mod after_write;
 mod answer;
+mod before_edit;
+pub mod briefing;
 mod call;
+pub mod comment_stage;
 mod confirmation;
 mod conversation;
 mod deadline;
+pub mod judging;
 mod offer;
 mod other_tools;
 mod stage;
@@ -12,8 +17,9 @@ pub mod state;
 mod tool_call;
 pub mod tracker;
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 pub use answer::{Answer, Decision};
@@ -27,12 +33,14 @@ pub use tool_call::{Capability, ToolAction, ToolCall};
 
 use crate::agent::state::SessionState;
 use crate::edit::{Matching, PatchRules, QuoteRule};
-use crate::judge::{BuiltinJudge, Judge};
+use crate::models::Judge;
 use crate::project::Project;
 use crate::project::journal::Author;
-use crate::project::settings::{SettingOverrides, Settings};
+use crate::project::settings::{Mode, SettingOverrides, Settings};
 use crate::system::failure::{Failure, Result};
 use crate::system::paths;
+
+pub const CHANGES_COMMAND: &str = "comment-changes";
 
 /// A running host, as far as one session needs it.
 pub trait Host: Sync {
@@ -42,7 +50,7 @@ pub trait Host: Sync {
     fn matching(&self) -> Matching;
 
     /// The judge that `settings` choose, else the host's own.
-    fn judge(&self, settings: &Settings) -> Result<Box<dyn Judge>>;
+    fn judge(&self, settings: &Settings) -> Result<Judge>;
 
     /// The root session's last `most` messages with text in them, oldest first. Empty when the host cannot say.
     fn messages(&self, most: usize) -> Vec<Message>;
@@ -93,8 +101,8 @@ impl Host for NoHost {
         Matching { quotes: QuoteRule::Exact, patches: PatchRules::STRICT }
     }
 
-    fn judge(&self, _: &Settings) -> Result<Box<dyn Judge>> {
-        Ok(Box::new(BuiltinJudge))
+    fn judge(&self, _: &Settings) -> Result<Judge> {
+        Ok(Judge::Builtin)
     }
 
     fn messages(&self, _: usize) -> Vec<Message> {
@@ -113,24 +121,81 @@ pub struct SessionContext<'a> {
     pub overrides: SettingOverrides,
     /// It has no effect unless the host watches it.
     pub deadline: Arc<Deadline>,
-    project: OnceLock<Result<Project>>,
+    project: OnceLock<Result<Arc<Project>>>,
+    /// By their roots, the other repositories whose files this event concerns.
+    other_projects: Mutex<HashMap<PathBuf, Result<Arc<Project>>>>,
 }
 
 impl<'a> SessionContext<'a> {
     pub fn new(host: &'a dyn Host, state: SessionState, cwd: &Path, root: &Path, overrides: SettingOverrides) -> Self {
         let deadline = Arc::new(Deadline::new(Fails::Open));
-        Self { host, state, cwd: cwd.to_owned(), root: root.to_owned(), overrides, deadline, project: OnceLock::new() }
+        Self {
+            host,
+            state,
+            cwd: cwd.to_owned(),
+            root: root.to_owned(),
+            overrides,
+            deadline,
+            project: OnceLock::new(),
+            other_projects: Mutex::default(),
+        }
     }
 
     pub fn project(&self) -> Result<&Project> {
-        self.deadline.watch();
-        self.project.get_or_init(|| Project::open(&self.root, &self.overrides)).as_ref().map_err(Failure::clone)
+        self.own_project().map(Arc::as_ref)
     }
 
-    /// The judge that the settings choose, else the host's.
-    pub fn judge(&self) -> Result<Box<dyn Judge>> {
-        self.allow_for_model();
-        self.host.judge(&self.project()?.settings)
+    fn own_project(&self) -> Result<&Arc<Project>> {
+        self.deadline.watch();
+        let open = || Project::open(&self.root, &self.overrides).map(Arc::new);
+        self.project.get_or_init(open).as_ref().map_err(Failure::clone)
+    }
+
+    /// The repository that holds `file`, whose settings govern it. `None` where the user has turned judging off.
+    pub fn project_of(&self, file: &Path) -> Result<Option<Arc<Project>>> {
+        let (real, own_root) = (paths::real(file), paths::real(&self.root));
+        let is_own = |top: &&Path| own_root.starts_with(top) && real.starts_with(&own_root);
+        let project = match paths::repository_top(&real).filter(|top| !is_own(top)) {
+            None => Arc::clone(self.own_project()?),
+            Some(top) => {
+                // What keeps a folder from the judge covers a repository inside it too.
+                let path = paths::relative(&self.root, file);
+                if Path::new(&path).is_relative()
+                    && self.project().map(|own| own.settings.mode == Mode::Off || own.ignores(&path))?
+                {
+                    return Ok(None);
+                }
+                self.deadline.watch();
+                let mut others = self.other_projects.lock().unwrap_or_else(PoisonError::into_inner);
+                others
+                    .entry(top.to_owned())
+                    .or_insert_with(|| Project::open(top, &self.overrides).map(Arc::new))
+                    .clone()?
+            }
+        };
+        Ok(Some(project).filter(|project| project.settings.mode != Mode::Off))
+    }
+
+    /// The judge that the settings of `project` choose, else the host's.
+    pub fn judge(&self, project: &Project) -> Result<Judge> {
+        self.deadline.allow_for_model(project.settings.timeout);
+        self.host.judge(&project.settings)
+    }
+
+    /// Leaves out the warnings that the person has already heard, so that a lasting fault does not nag at every edit.
+    pub fn warn_once(&self, warnings: impl IntoIterator<Item = String>) -> Answer {
+        let warnings = warnings.into_iter().filter(|warning| self.state.first_time(warning)).collect();
+        Answer { warnings, ..Answer::default() }
+    }
+
+    /// As the person types it in this host.
+    pub fn changes_command(&self) -> String {
+        format!("{}{CHANGES_COMMAND}", self.host.command_prefix())
+    }
+
+    /// A path from the root of a project, as this session's agent and person know it.
+    pub fn shown(&self, root: &Path, path: &str) -> String {
+        if root == self.root { path.to_owned() } else { paths::relative(&self.root, &root.join(path)) }
     }
 
     /// Moves the deadline for a model that is asked from now on, and gives the time that it may take.

@@ -15,11 +15,11 @@ use crate::text::words::digest;
 const KNOWN: &str = "files-known.json";
 const COPIES: &str = "files-copied.json";
 const TURN: &str = "files-of-turn.json";
-const MOST_KNOWN: usize = 20_000;
-const MOST_MATCHES_OF_PATTERN: usize = 5000;
-const MOST_COPIES: usize = 64;
-const MOST_COPY_BYTES: usize = 512 << 10;
-const MOST_RUNNING: usize = 50;
+const MAX_KNOWN: usize = 20_000;
+const MAX_MATCHES_OF_PATTERN: usize = 5000;
+const MAX_COPIES: usize = 64;
+const MAX_COPY_BYTES: usize = 512 << 10;
+const MAX_RUNNING: usize = 50;
 
 pub struct FileTracker<'a>(pub &'a SessionState);
 
@@ -46,7 +46,7 @@ pub fn existing_files(effect: &FileEffect) -> Vec<PathBuf> {
     let mut files = vec![effect.path.clone()];
     if effect.glob {
         let entries = effect.path.parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
-        files = entries.take(MOST_MATCHES_OF_PATTERN).map(|entry| entry.path()).collect();
+        files = entries.take(MAX_MATCHES_OF_PATTERN).map(|entry| entry.path()).collect();
         files.retain(|path| effect.covers(path));
     }
     files.retain(|file| file.is_file());
@@ -77,7 +77,7 @@ impl FileTracker<'_> {
         self.0.update(KNOWN, |known: &mut Vec<String>| {
             known.retain(|file| !files.contains(file));
             known.extend(files);
-            keep_latest(known, MOST_KNOWN);
+            keep_latest(known, MAX_KNOWN);
         })
     }
 
@@ -88,7 +88,7 @@ impl FileTracker<'_> {
 
     /// Keeps a text that its file may be about to lose.
     pub fn keep_copy(&self, path: &Path, text: &str) -> Result<()> {
-        if text.len() > MOST_COPY_BYTES {
+        if text.len() > MAX_COPY_BYTES {
             return Ok(());
         }
         let (folder, name) = (self.0.folder()?, format!("{COPY_PREFIX}{}", digest(&[text])));
@@ -98,7 +98,7 @@ impl FileTracker<'_> {
             if is_new && files::write_private(&folder.join(&name), text.as_bytes()).is_ok() {
                 copies.push((key(path), name));
             }
-            for (_, oldest) in keep_latest(copies, MOST_COPIES) {
+            for (_, oldest) in keep_latest(copies, MAX_COPIES) {
                 let _ = std::fs::remove_file(folder.join(oldest));
             }
         })
@@ -144,7 +144,7 @@ impl FileTracker<'_> {
             // A call that is sent again has not run yet. Without an id, it cannot be told from another.
             running.retain(|(call, _)| call != id || id.is_empty());
             running.push((id.to_owned(), snapshot));
-            keep_latest(running, MOST_RUNNING);
+            keep_latest(running, MAX_RUNNING);
         })
     }
 

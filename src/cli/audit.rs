@@ -1,11 +1,9 @@
 use std::io::IsTerminal;
 
-use super::output::{Format, print_findings, print_json, progress_bar};
+use super::output::{Format, TerminalProgress, print_findings, print_json};
 use super::{Exit, JudgeFlags, cwd, print_error, warn};
-use crate::features::audit::{Audit, AuditRequest, MOST_CALLS_UNASKED};
+use crate::features::audit::{Audit, AuditOptions, AuditRequest, MAX_CALLS_UNASKED};
 use crate::hosts;
-use crate::judge::Waiting;
-use crate::review::finding::Finding;
 use crate::system::failure::{Failure, Result};
 
 /// Review every comment in some files, old ones too
@@ -37,27 +35,24 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let mut audit =
-        Audit::find(&AuditRequest { cwd: cwd()?, paths: args.paths, all: args.all }, &args.judge.overrides())?;
+    let request = AuditRequest { cwd: cwd()?, paths: args.paths, all: args.all };
+    let audit = Audit::find(&request, &args.judge.overrides())?;
     let judge = hosts::judge_at_terminal(&audit.project.settings)?;
-    let questions = audit.questions(&*judge);
-    if questions.calls() > MOST_CALLS_UNASKED && !args.yes {
-        confirm(&questions.cost())?;
-    }
-    let bar = (questions.calls() > 0).then(|| progress_bar("Auditing", questions.comments()));
-    bar.iter().for_each(indicatif::ProgressBar::tick);
-    questions.ask(Waiting::Person { progress: &|done| bar.iter().for_each(|bar| bar.set_position(done as u64)) });
-    drop(bar);
-    if args.fix {
-        audit.fix();
-    }
-    warn(&audit.warnings);
+    let progress = TerminalProgress::new();
+    let consent = |cost: &str| if args.yes { Ok(()) } else { progress.suspend(|| confirm(cost)) };
+    let lists_comments = args.format == Format::Json;
+    let audited =
+        audit.run(&judge, &AuditOptions { fix: args.fix, lists_comments, progress: &progress, consent: &consent });
+    drop(progress);
+    let audited = audited?;
+
+    warn(&audited.warnings);
     if args.format == Format::Json {
-        print_json(&audit.to_json())?;
+        print_json(&audited.to_json())?;
     }
-    let findings = audit.findings();
-    print_findings(args.format, &findings, &audit.project.root, &audit.summary(), &audit.problems)?;
-    Ok(Exit::from_results(findings.iter().any(Finding::is_error), &audit.problems))
+    let report = audited.report();
+    print_findings(args.format, &report, &audit.project.root, &audited.summary(), &audited.problems)?;
+    Ok(Exit::from_results(report.has_errors(), &audited.problems))
 }
 
 fn confirm(cost: &str) -> Result<()> {
@@ -71,6 +66,6 @@ fn confirm(cost: &str) -> Result<()> {
     if matches!(answer.trim().to_lowercase().as_str(), "y" | "yes") {
         return Ok(());
     }
-    Err(Failure::new(format!("more than {MOST_CALLS_UNASKED} model calls need your consent; nothing was sent"))
+    Err(Failure::new(format!("more than {MAX_CALLS_UNASKED} model calls need your consent; nothing was sent"))
         .help("add --yes, name fewer paths, or use --backend builtin"))
 }

@@ -7,8 +7,8 @@ use clap::{Subcommand, ValueEnum, value_parser};
 use indicatif::ProgressBar;
 
 use super::{Exit, JudgeFlags, print, print_error};
+use crate::features::api;
 use crate::features::bench::{self, Agent, Catalog, Judge, Progress, Scorer, Sweep};
-use crate::review;
 use crate::system::failure::{Failure, Result};
 
 const TEST_SECONDS: &str = "15";
@@ -220,7 +220,7 @@ fn judge(args: &RunArgs) -> Result<Option<Judge>> {
     if args.judged {
         let judge = args.judge.judge()?;
         let name = judge.name();
-        Ok(Some(Judge { name, judge_text: Box::new(move |path, text| review::judge_text(path, text, &*judge)) }))
+        Ok(Some(Judge { name, judge_text: Box::new(move |path, text| api::judge_text(path, text, &judge)) }))
     } else if args.judge.overrides().values.values().any(|value| !value.is_null()) {
         Err(Failure::new("--model, --backend and the judge's other flags do nothing without --judged")
             .help("add --judged; the agent's own model belongs in --agent"))

@@ -1,12 +1,12 @@
 use std::ffi::OsString;
 
-use super::output::{Format, path_from_here, print_diff, print_findings, print_json, progress_bar};
+use super::output::{Format, TerminalProgress, path_from_here, print_diff, print_findings, print_json};
 use super::{Exit, JudgeFlags, cwd, print_error, warn};
-use crate::judge::Waiting;
+use crate::engine::Fixing;
+use crate::features::check::{Branch, BranchRequest, Purpose};
+use crate::project::fixing;
 use crate::project::journal::Author;
-use crate::report;
-use crate::review::branch::{Branch, BranchRequest};
-use crate::review::finding::Finding;
+use crate::report::{self, Report};
 use crate::system::failure::Result;
 use crate::text::counted;
 
@@ -46,46 +46,43 @@ pub fn run(args: Args, typed: &[OsString]) -> Result<Exit> {
     let mut request = BranchRequest::from_words(&cwd()?, &args.words)?;
     request.paths.extend(args.paths);
     request.staged = args.staged;
-    let mut branch = Branch::find(&request, &args.judge.overrides())?;
+    let branch = Branch::find(&request, &args.judge.overrides())?;
     let judge = crate::hosts::judge_at_terminal(&branch.project.settings)?;
-    let bar = judge.as_model().map(|_| progress_bar("Judging", branch.review.comments().count()));
-    bar.iter().for_each(indicatif::ProgressBar::tick);
-    let progress = |done: usize| bar.iter().for_each(|bar| bar.set_position(done as u64));
-    branch.judge(&*judge, "check", Waiting::Person { progress: &progress });
-    drop(bar);
-    warn(&branch.warnings);
+    let fixing = if args.fix || args.diff { Fixing::Prove } else { Fixing::Plan };
+    let lists_comments = args.format == Format::Json;
+    let checked =
+        branch.check(&judge, Purpose { by: "check", fixing, lists_comments, progress: &TerminalProgress::new() });
+    warn(&checked.warnings);
 
-    let (mut summary, mut problems) = (branch.summary(), branch.problems());
+    let (root, mut summary, mut problems) = (&branch.project.root, checked.summary(), checked.problems());
     // The JSON gives the lines as they were judged, so it comes before any fix.
     if args.format == Format::Json {
-        print_json(&branch)?;
+        print_json(&checked.to_json())?;
     }
-    if args.fix {
-        let fixed = branch.review.write_fixes(&branch.project, Author::command("check"));
-        for failure in fixed.failures {
+    let fixed = args.fix.then(|| fixing::write(root, Author::command("check"), &checked.documents, &checked.review));
+    if let Some(fixed) = &fixed {
+        for failure in fixed.failures.iter().cloned() {
             let failure = if args.staged { failure.help("stage or stash its other changes first") } else { failure };
             problems.push(failure.one_line());
         }
-        if fixed.count > 0 {
+        if let count @ 1.. = fixed.count() {
             let next = if args.staged { "stage them with `git add`" } else { "`comment-judge last` lists the changes" };
-            summary += &format!("Fixed {}; {next}.\n", counted(fixed.count, "comment"));
+            summary += &format!("Fixed {}; {next}.\n", counted(count, "comment"));
         }
     }
     if args.diff {
-        let mut diff = String::new();
-        for fix in branch.review.prove(&branch.project) {
-            let file = &branch.review.files[fix.file];
-            diff += &report::diff::render(&file.path, &file.text, &fix.rewritten.splices);
-        }
-        print_diff(&diff);
+        print_diff(&checked.diff());
         print_error(&summary);
     }
-    let (format, findings) = (if args.diff { Format::Json } else { args.format }, branch.findings());
-    let fixing = (!args.fix && branch.has_fixable_error()).then(|| with_fix(typed));
-    summary += &report::next::render(&findings, fixing.as_deref(), &path_from_here(&branch.project.root)?);
-    print_findings(format, &findings, &branch.project.root, &summary, &problems)?;
-    print_error(&branch.how_to_share(&request.cwd).unwrap_or_default());
-    Ok(Exit::from_results(findings.iter().any(Finding::is_error), &problems))
+    let report = match &fixed {
+        Some(fixed) => Report { findings: fixed.left.iter().collect(), is_after_fixing: true },
+        None => checked.report(),
+    };
+    let with_fix = (!args.fix && checked.has_fixable_error()).then(|| with_fix(typed));
+    summary += &report::next::render(&report, with_fix.as_deref(), &path_from_here(root)?);
+    print_findings(if args.diff { Format::Json } else { args.format }, &report, root, &summary, &problems)?;
+    print_error(&checked.how_to_share(&request.cwd).unwrap_or_default());
+    Ok(Exit::from_results(report.has_errors(), &problems))
 }
 
 /// Drops `--format`, since a person will run it. Every other flag may decide what is found.

@@ -1,15 +1,15 @@
 use std::path::PathBuf;
 
-use super::output::{print_json, progress_bar};
+use super::output::{TerminalProgress, print_json};
 use super::{Exit, JudgeFlags, print, print_error};
+use crate::features::changes::undo;
 use crate::features::eval::cases::{self, Case};
 use crate::features::eval::offline;
 use crate::features::eval::score::Score;
 use crate::fix::Action;
-use crate::judge::Judge;
+use crate::models::Judge;
 use crate::models::ModelJudge;
 use crate::project::settings::Settings;
-use crate::review::undo;
 use crate::system::failure::{Failure, Result};
 use crate::text::counted;
 use crate::text::escape::{printable, printable_line};
@@ -130,15 +130,15 @@ impl Args {
     }
 
     fn score(&self, cases: &[Case], settings: &Settings) -> Result<Score> {
-        let judge: Box<dyn Judge> = match &self.replies {
-            Some(path) => {
-                Box::new(ModelJudge::uncached(offline::read_replies(&cases::groups(cases, settings), path)?, settings))
-            }
+        let judge = match &self.replies {
+            Some(path) => Judge::Model(ModelJudge::uncached(
+                offline::read_replies(&cases::groups(cases, settings), path)?,
+                settings,
+            )),
             None => crate::hosts::judge_at_terminal(settings)?,
         };
         let trials = usize::from(self.trials);
-        let bar = progress_bar("Judging", cases.iter().filter(|case| case.reaches_a_judge()).count() * trials);
-        let mut score = Score::measure(cases, settings, &*judge, trials, &|done| bar.set_position(done as u64));
+        let mut score = Score::measure(cases, settings, &judge, trials, &TerminalProgress::new());
         if let Some(path) = &self.replies {
             score.judge = format!("the replies in {}", path.display());
             score.latency_ms.clear();

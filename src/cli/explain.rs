@@ -1,8 +1,7 @@
 use clap::builder::PossibleValuesParser;
 
 use super::{Exit, print};
-use crate::fix::Rule;
-use crate::report::explanation;
+use crate::rules::{Rule, manual};
 
 /// Say what a rule finds, with an example, and how to turn it off
 #[derive(clap::Args)]
@@ -12,15 +11,19 @@ Examples:
   comment-judge explain history")]
 pub struct Args {
     /// As a finding names it
-    #[arg(value_parser = PossibleValuesParser::new(Rule::ALL.map(Rule::name)))]
+    #[arg(value_parser = PossibleValuesParser::new(Rule::all().map(Rule::name)))]
     rule: Option<String>,
+    /// Print every rule, as a page of Markdown
+    #[arg(long, conflicts_with = "rule")]
+    markdown: bool,
 }
 
 pub fn run(args: Args) -> Exit {
     match args.rule.as_deref().and_then(Rule::named) {
-        Some(rule) => print(&explanation::markdown(rule)),
+        Some(rule) => print(&manual::explanation(rule)),
+        None if args.markdown => print(&manual::page()),
         None => {
-            for rule in Rule::ALL {
+            for rule in Rule::all() {
                 print(&format!("{:<17}{}\n", rule.name(), rule.summary()));
             }
             print("\n`comment-judge explain <rule>` gives an example, and how to turn it off.\n");

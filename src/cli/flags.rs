@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::json;
 use strum::VariantNames;
 
-use crate::judge::Judge;
+use crate::models::Judge;
 use crate::project::settings::{self, Backend, Setting, SettingOverrides, Settings};
 use crate::system::failure::Result;
 use crate::system::paths;
@@ -71,7 +71,7 @@ impl JudgeFlags {
         Ok(settings)
     }
 
-    pub fn judge(&self) -> Result<Box<dyn Judge>> {
+    pub fn judge(&self) -> Result<Judge> {
         crate::hosts::judge_at_terminal(&self.settings()?)
     }
 }

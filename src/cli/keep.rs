@@ -1,8 +1,8 @@
 use super::{Exit, cwd, print, warn};
+use crate::features::changes::keep;
 use crate::project::Project;
 use crate::project::keep_file::KeepFile;
 use crate::project::settings::SettingOverrides;
-use crate::review::keep;
 use crate::system::failure::Result;
 use crate::system::paths;
 

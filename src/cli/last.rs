@@ -2,8 +2,8 @@ use std::path::PathBuf;
 
 use super::output::print_json;
 use super::{Exit, cwd, print};
+use crate::features::changes::history::{self, Filter};
 use crate::project::journal::{self, JournalEntry};
-use crate::review::history::{self, Filter};
 use crate::system::failure::Result;
 use crate::system::paths;
 

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::report;
-use crate::review::finding::Finding;
+use crate::models::Progress;
+use crate::report::{self, Report};
 use crate::system::failure::{Failure, Result};
 use crate::system::paths;
 use crate::text::escape::{printable, printable_line};
@@ -48,29 +48,23 @@ pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
 }
 
 /// Prints findings in any format but JSON, whose shape is each command's own. `problems` kept the run from being whole.
-pub fn print_findings(
-    format: Format,
-    findings: &[Finding],
-    root: &Path,
-    summary: &str,
-    problems: &[String],
-) -> Result<()> {
+pub fn print_findings(format: Format, report: &Report, root: &Path, summary: &str, problems: &[String]) -> Result<()> {
     match format {
         Format::Text => {
             let colour = std::io::stdout().is_terminal()
                 && paths::variable("NO_COLOR").is_none()
                 && paths::variable("TERM").as_deref() != Some("dumb");
-            let text = report::text::render(findings, colour, &path_from_here(root)?) + summary;
+            let text = report::text::render(report, colour, &path_from_here(root)?) + summary;
             let _ = anstream::AutoStream::always(std::io::stdout().lock()).write_all(text.as_bytes());
         }
         Format::Short => {
-            print(&report::short::render(findings, &path_from_here(root)?));
+            print(&report::short::render(report, &path_from_here(root)?));
             print_error(summary);
         }
-        Format::Github => print(&(report::github::render(findings) + summary)),
+        Format::Github => print(&(report::github::render(report) + summary)),
         Format::Sarif => {
-            print(&report::sarif::render(findings, problems));
-            warn(report::sarif::cut_warning(findings).as_slice());
+            print(&report::sarif::render(report, problems));
+            warn(report::sarif::cut_warning(report).as_slice());
         }
         Format::Json => {}
     }
@@ -99,10 +93,32 @@ pub fn print_diff(diff: &str) {
 }
 
 /// Drawn on standard error, only on a terminal, and gone when dropped.
-pub fn progress_bar(what: &str, length: usize) -> ProgressBar {
-    let style =
-        ProgressStyle::with_template("{msg} {bar:30} {pos}/{len}").unwrap_or_else(|_| ProgressStyle::default_bar());
-    ProgressBar::new(length as u64).with_style(style).with_message(what.to_owned())
+pub struct TerminalProgress(ProgressBar);
+
+impl TerminalProgress {
+    pub fn new() -> Self {
+        let style = ProgressStyle::with_template("{msg} {bar:30} {pos}/{len}");
+        Self(ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())))
+    }
+
+    /// Runs `talk` with the bar out of its way.
+    pub fn suspend<R>(&self, talk: impl FnOnce() -> R) -> R {
+        self.0.suspend(talk)
+    }
+}
+
+impl Progress for TerminalProgress {
+    fn start(&self, stage: &'static str, length: usize) {
+        self.0.update(|state| {
+            state.set_len(length as u64);
+            state.set_pos(0);
+        });
+        self.0.set_message(stage);
+    }
+
+    fn advance(&self, done: usize) {
+        self.0.inc(done as u64);
+    }
 }
 
 /// Puts a question to the person at the terminal. Anything but a yes is a no.

@@ -1,7 +1,7 @@
 use super::output::print_json;
 use super::{Exit, JudgeFlags, print, warn};
 use crate::project::settings;
-use crate::review::written_policy;
+use crate::project::written_policy;
 use crate::system::failure::Result;
 
 /// Print a comment policy to import from AGENTS.md or CLAUDE.md

@@ -1,5 +1,5 @@
 use super::{Exit, cwd, print, print_error};
-use crate::review::undo::{Undone, undo};
+use crate::features::changes::undo::{Undone, undo};
 use crate::system::failure::Result;
 
 /// Put back comments that were removed or rewritten

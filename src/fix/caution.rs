@@ -1,4 +1,4 @@
-//! Why a verdict is only advice in a project.
+//! Why a fix is unsafe in a project.
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum Caution {
@@ -26,8 +26,8 @@ pub enum Caution {
     HandedOn(String),
     #[error("{0} has a generator take names from such comments")]
     NamesConstant(String),
-    #[error("there was no time to show that the change is safe")]
-    OutOfTime,
+    #[error("this file has too many findings to show that each change is safe")]
+    TooMany,
 }
 
 impl Caution {
@@ -35,7 +35,7 @@ impl Caution {
     fn way_out(&self) -> &'static str {
         match self {
             Self::Required(_) | Self::QuietsLint(_) | Self::OnlyContent => "make it say what the code does not",
-            Self::Wording(_) | Self::Layout(_) | Self::Excused | Self::OutOfTime => {
+            Self::Wording(_) | Self::Layout(_) | Self::Excused | Self::TooMany => {
                 "if you change it, run the project's checks"
             }
             Self::UsesImport => "if you drop it, drop that import too",

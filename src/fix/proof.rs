@@ -1,22 +1,62 @@
 //! The proof: after the splices, the code and every other comment read as before.
 
-use super::{Refusal, Step, same_tree};
+use super::refusal::Refusal;
+use super::same_tree;
+use super::step::{Step, splices_for};
 use crate::syntax::protect::directive;
 use crate::syntax::{Protection, Source, Token, second_reading};
 use crate::text::splice::{self, Splice};
 
-pub(super) fn prove(source: &Source, steps: &[Step], splices: &[Splice]) -> Result<(), Refusal> {
+/// When steps keep failing, the search for those that pass stops after parsing this much.
+const MAX_BYTES_PARSED: usize = 6 << 20;
+
+#[derive(Default)]
+pub struct Proved {
+    /// What carries out all the steps that passed, in order.
+    pub splices: Vec<Splice>,
+    /// The text after them. `None` when none passed.
+    pub result: Option<Source>,
+    /// For each step, why it failed.
+    pub refusals: Vec<Option<Refusal>>,
+}
+
+/// Tries all the steps at once, then halves of what fails, always on top of what has passed. They must be in order.
+pub fn prove(source: &Source, steps: &[&Step]) -> Proved {
+    let mut proved = Proved { refusals: vec![None; steps.len()], ..Proved::default() };
+    let (mut passed, mut bytes_parsed) = (Vec::new(), 0);
+    let mut pending = Vec::from_iter((!steps.is_empty()).then_some(0..steps.len()));
+    while let Some(batch) = pending.pop() {
+        if bytes_parsed > MAX_BYTES_PARSED {
+            proved.refusals[batch].fill(Some(Refusal::TooMuchWork));
+            continue;
+        }
+        bytes_parsed += source.text.len();
+        let tried = [&passed, &steps[batch.clone()]].concat();
+        let splices = splices_for(source, &tried);
+        match prove_together(source, &tried, &splices) {
+            Ok(result) => (passed, proved.splices, proved.result) = (tried, splices, Some(result)),
+            Err(refusal) if batch.len() == 1 => proved.refusals[batch.start] = Some(refusal),
+            Err(_) => {
+                let middle = batch.start + batch.len() / 2;
+                pending.extend([middle..batch.end, batch.start..middle]);
+            }
+        }
+    }
+    proved
+}
+
+fn prove_together(source: &Source, steps: &[&Step], splices: &[Splice]) -> Result<Source, Refusal> {
     if !splice::in_order_and_apart(splices) {
         return Err(Refusal::MeaningfulSpace);
     }
-    let result = source.spliced(splices).map_err(|_| Refusal::OutOfTime)?;
+    let result = source.spliced(splices).map_err(|_| Refusal::TooMuchWork)?;
     same_comments(source, &result, steps)?;
     let same_literals = second_reading::outside_tokens(source).eq(second_reading::outside_tokens(&result));
-    if same_literals && same_tree::same_code(source, &result) { Ok(()) } else { Err(Refusal::ChangesCode) }
+    if same_literals && same_tree::same_code(source, &result) { Ok(result) } else { Err(Refusal::ChangesCode) }
 }
 
 /// Walks the old and the new tokens side by side.
-fn same_comments(source: &Source, result: &Source, steps: &[Step]) -> Result<(), Refusal> {
+fn same_comments(source: &Source, result: &Source, steps: &[&Step]) -> Result<(), Refusal> {
     let mut new_tokens = result.tokens.iter().peekable();
     let mut steps = steps.iter().peekable();
     let mut index = 0;

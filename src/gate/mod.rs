@@ -7,25 +7,22 @@ mod unchecked;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 pub use self::unchecked::{broken_down, out_of_time, unguarded_call};
+use crate::agent::after_write;
+pub use crate::agent::briefing::briefing;
+use crate::agent::comment_stage::CommentJudging;
 use crate::agent::tracker::FileTracker;
 use crate::agent::{Answer, Call, Decision, Fails, Progress, SessionContext, SlashCommand, Stage, Tool, ToolAction};
 pub use crate::features::chat::Idle;
-use crate::features::{audit, chat, guard};
-use crate::review;
-pub use crate::review::edit::briefing;
+use crate::features::{audit, changes, chat, check, guard};
 use crate::shell::FileEffect;
 use crate::text::clip;
 use crate::text::secrets::mask;
 use crate::text::words::on_one_line;
 
-const MOST_SHOWN_CHARS: usize = 200;
+const MAX_SHOWN_CHARS: usize = 200;
 
 fn stages() -> [Box<dyn Stage>; 3] {
-    [
-        Box::new(guard::Guard::default()),
-        Box::new(chat::Chat::default()),
-        Box::new(review::edit::CommentJudging::default()),
-    ]
+    [Box::new(guard::Guard::default()), Box::new(chat::Chat::default()), Box::new(CommentJudging::default())]
 }
 
 /// Before a tool runs.
@@ -50,7 +47,7 @@ pub fn after(session: &SessionContext, call: &Call) -> Answer {
 
 /// When a person has typed `text` in the root session.
 pub fn prompt(session: &SessionContext, text: &str) -> Answer {
-    if let Some(reply) = review::changes::reply(session, text) {
+    if let Some(reply) = changes::reply(session, text) {
         return Answer { reply: Some(reply), ..Answer::default() };
     }
     let recorded = Answer::warning_unless_ok(session.record_prompt(text));
@@ -59,7 +56,7 @@ pub fn prompt(session: &SessionContext, text: &str) -> Answer {
 
 /// When the agent ends its turn. Anything `for_agent` is work for it, with which the turn should go on.
 pub fn stop(session: &SessionContext) -> Answer {
-    let mut answer = review::edit::at_turn_end(session);
+    let mut answer = after_write::at_turn_end(session);
     answer.for_agent.extend(chat::on_stop(session).map(|work| after_untold(session, work)));
     answer
 }
@@ -74,15 +71,18 @@ pub fn idle(session: &SessionContext) -> Idle {
 
 /// The agent must hear what we fixed on disk before it works again.
 fn after_untold(session: &SessionContext, work: String) -> String {
-    [review::edit::take_untold(session).for_agent, vec![work]].concat().join("\n\n")
+    [after_write::take_untold(session).for_agent, vec![work]].concat().join("\n\n")
 }
 
 pub fn tools() -> Vec<Tool> {
-    [review::tool::tools(), vec![audit::tool::tool()], guard::tools(), chat::tools()].into_iter().flatten().collect()
+    [vec![check::tool::tool(), audit::tool::tool()], guard::tools(), chat::tools()].into_iter().flatten().collect()
 }
 
 pub fn commands() -> Vec<SlashCommand> {
-    [review::tool::commands(), vec![audit::tool::command()], chat::commands()].into_iter().flatten().collect()
+    [vec![check::tool::command(), changes::command(), audit::tool::command()], chat::commands()]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 fn pass_through(stages: &mut [Box<dyn Stage>], session: &SessionContext, call: &Call) -> Answer {
@@ -151,7 +151,7 @@ fn offer_confirmation(answer: &mut Answer, session: &SessionContext, call: &Call
 
 /// The person must see what they are asked to confirm in our words, not only in the agent's.
 fn described(session: &SessionContext, call: &Call) -> String {
-    let shown = |text: &str| clip(&on_one_line(&mask(text)), MOST_SHOWN_CHARS);
+    let shown = |text: &str| clip(&on_one_line(&mask(text)), MAX_SHOWN_CHARS);
     if let ToolAction::Shell { command, .. } = &call.tool.action {
         return format!("`{}`", shown(command));
     }

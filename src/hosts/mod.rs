@@ -10,7 +10,7 @@ mod tools;
 use self::hook::{Event, HookHost};
 use self::setup::Installer;
 use crate::edit::Matching;
-use crate::judge::{BuiltinJudge, Judge};
+use crate::models::Judge;
 use crate::models::ModelJudge;
 use crate::models::openai::OpenAi;
 use crate::project::settings::{Backend, ModelKey, Settings};
@@ -23,27 +23,29 @@ pub const ALL: [&dyn Installer; 3] = [&opencode::Opencode, &hook::Hooks(&claude:
 pub const WITH_HOOKS: [&dyn HookHost; 2] = [&claude::Claude, &codex::Codex];
 
 /// The judge behind the `backend` setting, or behind `default` where that is not set.
-pub fn judge_for(default: Backend, settings: &Settings) -> Result<Box<dyn Judge>> {
+pub fn judge_for(default: Backend, settings: &Settings) -> Result<Judge> {
     judge_in_session(default, settings, None)
 }
 
 /// `event` comes from the host whose own back end is `own`. That back end must use the account of the event's session.
-fn judge_in_session(own: Backend, settings: &Settings, event: Option<&Event>) -> Result<Box<dyn Judge>> {
+fn judge_in_session(own: Backend, settings: &Settings, event: Option<&Event>) -> Result<Judge> {
     let backend = settings.backend.unwrap_or(own);
     let session = event.filter(|_| backend == own).map(|event| event.session(settings.backend.is_some()));
     let model = |key| settings.models.of(key);
     Ok(match backend {
-        Backend::Builtin => Box::new(BuiltinJudge),
+        Backend::Builtin => Judge::Builtin,
         Backend::Claude => {
-            Box::new(ModelJudge::new(claude::ClaudeModel::new(model(ModelKey::Claude), session), settings))
+            Judge::Model(ModelJudge::new(claude::ClaudeModel::new(model(ModelKey::Claude), session), settings))
         }
-        Backend::Codex => Box::new(ModelJudge::new(codex::CodexModel::new(model(ModelKey::Codex), session), settings)),
-        Backend::OpenAi => Box::new(ModelJudge::new(OpenAi::from_settings(settings)?, settings)),
+        Backend::Codex => {
+            Judge::Model(ModelJudge::new(codex::CodexModel::new(model(ModelKey::Codex), session), settings))
+        }
+        Backend::OpenAi => Judge::Model(ModelJudge::new(OpenAi::from_settings(settings)?, settings)),
     })
 }
 
 /// Outside any host, the built-in judge unless `backend` names another.
-pub fn judge_at_terminal(settings: &Settings) -> Result<Box<dyn Judge>> {
+pub fn judge_at_terminal(settings: &Settings) -> Result<Judge> {
     judge_for(Backend::Builtin, settings)
 }
 

@@ -1,25 +1,11 @@
-//! Checks on a rewrite before it is used. One that fails leaves the comment as it is.
+//! Checks on a rewrite before it is used.
 
 use std::collections::HashSet;
 
 use super::constraints::{self, numbers, spelled_numbers};
-use super::{Brief, policy};
-use crate::fix::{Action, Rule, Verdict};
 use crate::syntax::Comment;
 use crate::text::words::on_one_line;
 use crate::text::{clip, is_word_char, secrets};
-
-pub fn vet(verdict: Verdict, comment: &Comment, brief: Brief) -> Verdict {
-    let Some(rewrite) = verdict.text() else { return verdict };
-    let Some(fault) = rewrite_fault(rewrite, comment, brief.rules.is_some()) else {
-        return verdict;
-    };
-    // The wording is unsound, but the comment is still over its limit.
-    if verdict.rule == Some(Rule::TooLong) && policy::is_too_long(comment, &brief.table_for(comment)) {
-        return Verdict { reason: Some(format!("{} ({fault})", verdict.reason())), rewrite: None, ..verdict };
-    }
-    Verdict::new(&verdict.id, Action::Keep, fault)
-}
 
 /// The constraint in `comment` that `rewrite` leaves out, if there is one.
 fn loss(rewrite: &str, comment: &Comment, has_rules: bool) -> Option<String> {
@@ -42,9 +28,6 @@ fn is_latin(text: &str) -> bool {
 pub fn rewrite_fault(rewrite: &str, comment: &Comment, has_rules: bool) -> Option<String> {
     let length =
         |text: &str| on_one_line(text.trim_matches(|c: char| c.is_whitespace() || "/*#".contains(c))).chars().count();
-    if rewrite.contains(secrets::MASK) {
-        return Some("the rewrite was dropped: the comment holds a value that the judge was not shown".to_owned());
-    }
     if !has_rules && length(rewrite) > length(&comment.body) {
         return Some("the rewrite was dropped: it is longer than the comment".to_owned());
     }

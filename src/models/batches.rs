@@ -8,7 +8,7 @@ pub const BATCH_SIZE: usize = 20;
 /// Code inside JSON is dense. Counting low leaves room to spare, which a server's own template needs.
 const BYTES_PER_TOKEN: usize = 3;
 /// No usual text has more, so a prompt that overflows by this count is sure to.
-const MOST_BYTES_PER_TOKEN: usize = 4;
+const MAX_BYTES_PER_TOKEN: usize = 4;
 /// For a verdict with its reason and a short rewrite.
 const ANSWER_TOKENS: usize = 120;
 
@@ -45,7 +45,7 @@ impl Capacity {
     }
 
     pub fn is_overflowed_by(self, request: &Request) -> bool {
-        self.context_tokens.is_some_and(|context| bytes(request) / MOST_BYTES_PER_TOKEN > context)
+        self.context_tokens.is_some_and(|context| bytes(request) / MAX_BYTES_PER_TOKEN > context)
     }
 
     /// One result for each batch, in order.

@@ -10,14 +10,14 @@ use crate::system::capped_log::CappedLog;
 use crate::system::{files, paths};
 
 /// With 256 shards of two files each, the cache stays near 32 MiB.
-const MOST_SHARD_BYTES: u64 = 64 << 10;
+const MAX_SHARD_BYTES: u64 = 64 << 10;
 
 pub struct Cache {
     folder: PathBuf,
 }
 
 fn log_at(path: PathBuf) -> CappedLog {
-    CappedLog { path, max_bytes: MOST_SHARD_BYTES }
+    CappedLog { path, max_bytes: MAX_SHARD_BYTES }
 }
 
 impl Cache {

@@ -2,19 +2,26 @@
 
 pub mod batches;
 pub mod cache;
+mod effort;
 mod json;
+mod judge;
 mod model_judge;
 pub mod openai;
 pub mod program;
+pub mod prompt;
+pub mod reply;
 mod response;
 
 use std::time::Instant;
 
 use serde_json::{Value, json};
 
+pub use effort::{Effort, Progress, Ruling, Silent, Waiting};
 pub use json::{after_reasoning, json_in};
+pub use judge::{BUILTIN, Judge};
 pub use model_judge::{ModelJudge, Question};
 pub use program::ACTIVE_VARIABLE;
+pub use prompt::JudgeContext;
 
 use self::batches::Capacity;
 use crate::syntax::Comment;

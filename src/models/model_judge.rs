@@ -7,16 +7,17 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::effort::{Effort, Ruling, Waiting};
+use super::prompt::{self, JudgeContext};
+use super::reply::{self, Opinion};
 use super::{Model, Request, timed_out};
-use crate::fix::{Action, Rule, Verdict};
-use crate::judge::reply::{self, Opinion};
-use crate::judge::{Brief, Effort, Judge, Ruling, Waiting, policy, prompt};
+use crate::fix::Action;
 use crate::models::cache::Cache;
 use crate::project::settings::Settings;
 use crate::syntax::Comment;
 use crate::system::failure::{Failure, Result};
 
-const MOST_FAILURES_IN_A_ROW: usize = 3;
+const MAX_FAILURES_IN_A_ROW: usize = 3;
 
 /// What a model is asked about each comment.
 pub trait Question: Sync {
@@ -30,7 +31,7 @@ pub trait Question: Sync {
     fn cache_key(&self, comment: &Comment, model: &str) -> String;
 }
 
-impl Question for Brief<'_> {
+impl Question for JudgeContext<'_> {
     type Action = Action;
 
     fn request(&self, comments: &[&Comment]) -> Request {
@@ -46,32 +47,7 @@ pub struct ModelJudge {
     pub model: Arc<dyn Model>,
     cache: Option<Cache>,
     timeout: Duration,
-}
-
-impl Judge for ModelJudge {
-    fn name(&self) -> String {
-        self.model.name()
-    }
-
-    fn decide(&self, comments: &[&Comment], brief: Brief, waiting: Waiting) -> Ruling {
-        let Ruling { verdicts: opinions, effort } = self.ask(&brief, comments, waiting);
-        let mut verdicts = Vec::new();
-        for (comment, opinion) in comments.iter().zip(opinions) {
-            verdicts.push(opinion.map(|Opinion { action, reason, rewrite, rule }| {
-                if !prompt::is_sent_whole(comment) && policy::is_too_long(comment, &brief.table_for(comment)) {
-                    let verdict = Verdict::new(&comment.id, Action::Rewrite, "it is far over the limit");
-                    return Verdict { rule: Some(Rule::TooLong), ..verdict };
-                }
-                let rewrite = rewrite.filter(|_| action == Action::Rewrite);
-                Verdict { reason, rewrite, rule, ..Verdict::new(&comment.id, action, "") }
-            }));
-        }
-        Ruling { verdicts, effort }
-    }
-
-    fn as_model(&self) -> Option<&ModelJudge> {
-        Some(self)
-    }
+    has_unknown_setting: bool,
 }
 
 impl ModelJudge {
@@ -81,7 +57,21 @@ impl ModelJudge {
     }
 
     pub fn uncached(model: impl Model + 'static, settings: &Settings) -> Self {
-        Self { model: Arc::new(model), cache: None, timeout: settings.timeout }
+        Self {
+            model: Arc::new(model),
+            cache: None,
+            timeout: settings.timeout,
+            has_unknown_setting: settings.has_unknown_key,
+        }
+    }
+
+    /// Fails while the settings hold an unknown key, which may be a misspelt `ignore`. `ask` then sends nothing.
+    pub fn check_settings(&self) -> Result<()> {
+        if self.has_unknown_setting {
+            return Err(Failure::new("no model is asked while the settings hold an unknown key")
+                .help("correct or delete it, since it may be meant to keep files from the model"));
+        }
+        Ok(())
     }
 
     /// For each comment, the answer that costs no call.
@@ -104,21 +94,27 @@ impl ModelJudge {
         comments: &[&Comment],
         waiting: Waiting,
     ) -> Ruling<Opinion<Q::Action>> {
+        if let Err(failure) = self.check_settings() {
+            let effort = Effort { failures: vec![failure], ..Effort::default() };
+            return Ruling { answers: vec![None; comments.len()], effort };
+        }
         let started = Instant::now();
         let mut opinions = self.cached(question, comments);
         let open: Vec<usize> = (0..comments.len()).filter(|&index| opinions[index].is_none()).collect();
-        let done = AtomicUsize::new(comments.len() - open.len());
+        if let Waiting::Person(progress) = waiting {
+            progress.start("Judging", open.len());
+        }
         let (calls, failures_in_a_row) = (AtomicUsize::new(0), AtomicUsize::new(0));
         let members = |batch: &[usize]| -> Vec<&Comment> { batch.iter().map(|&index| comments[index]).collect() };
         let capacity = self.model.capacity();
         let batches = capacity.split(&open, |batch| question.request(&members(batch)));
         let answers = capacity.run(&batches, |batch| {
-            if failures_in_a_row.load(Ordering::Relaxed) >= MOST_FAILURES_IN_A_ROW {
+            if failures_in_a_row.load(Ordering::Relaxed) >= MAX_FAILURES_IN_A_ROW {
                 return Err(Failure::new("stopped asking after three failures in a row"));
             }
             let deadline = match waiting {
                 Waiting::Agent => started + self.timeout,
-                Waiting::Person { .. } => Instant::now() + self.timeout,
+                Waiting::Person(_) => Instant::now() + self.timeout,
             };
             calls.fetch_add(1, Ordering::Relaxed);
             let answer = self.ask_batch(question, &members(batch), deadline);
@@ -127,8 +123,8 @@ impl ModelJudge {
             } else {
                 failures_in_a_row.fetch_add(1, Ordering::Relaxed);
             }
-            if let Waiting::Person { progress } = waiting {
-                progress(done.fetch_add(batch.len(), Ordering::Relaxed) + batch.len());
+            if let Waiting::Person(progress) = waiting {
+                progress.advance(batch.len());
             }
             answer
         });
@@ -137,14 +133,14 @@ impl ModelJudge {
             match answer {
                 Ok(answer) => {
                     effort.add_cost(answer.effort.cost);
-                    for (&index, opinion) in batch.iter().zip(answer.verdicts) {
+                    for (&index, opinion) in batch.iter().zip(answer.answers) {
                         opinions[index] = opinion;
                     }
                 }
                 Err(failure) => effort.failures.push(failure),
             }
         }
-        Ruling { verdicts: opinions, effort }
+        Ruling { answers: opinions, effort }
     }
 
     fn ask_batch<Q: Question>(
@@ -168,7 +164,7 @@ impl ModelJudge {
             let keys = self.cache_keys(question, comments);
             cache.put(keys.iter().zip(&opinions).filter_map(|(key, opinion)| Some((key.as_str(), opinion.as_ref()?))));
         }
-        Ok(Ruling { verdicts: opinions, effort: Effort { cost: reply.cost, ..Effort::default() } })
+        Ok(Ruling { answers: opinions, effort: Effort { cost: reply.cost, ..Effort::default() } })
     }
 
     fn cache_keys(&self, question: &impl Question, comments: &[&Comment]) -> Vec<String> {

@@ -3,26 +3,20 @@
 //! Only hashes are stored. Any failure loses a decision and nothing else, so none is reported.
 
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::settings::{RuleTable, Strictness};
-use crate::fix::{Revision, Rule};
+use super::Project;
+use crate::engine::{Decider, Outcome, Review};
+use crate::fix::Revision;
+use crate::rules::{Rule, RuleTable, RuleTables, Strictness};
 use crate::system::capped_log::CappedLog;
 use crate::system::paths;
 use crate::text::words::{Wording, digest};
 
-const MOST_BYTES: u64 = 1 << 20;
-
-/// Each has a log of its own, so that a judge's many decisions never push out a person's few.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Decider {
-    /// Kept the comment, or worded it, in an agent's session.
-    Judge,
-    /// Put the comment back with `undo`.
-    Person,
-}
+const MAX_BYTES: u64 = 1 << 20;
 
 /// On some comments of one file. A line of the log is the file's key, a space, and this.
 #[derive(Serialize, Deserialize)]
@@ -33,40 +27,52 @@ struct Decision {
     under: Option<Strictness>,
 }
 
-/// One decider's decisions on some files, by their paths.
-#[derive(Default)]
-pub struct Decisions(HashMap<String, Vec<Decision>>);
+/// One decider's decisions, by the keys of their files. Each file's are parsed when it is first asked about.
+pub struct Decisions {
+    root: PathBuf,
+    by_file: HashMap<String, (Vec<String>, OnceLock<Vec<Decision>>)>,
+}
 
-impl Decider {
-    fn log(self) -> Option<CappedLog> {
-        let name = match self {
-            Self::Judge => "approved.log",
-            Self::Person => "restored.log",
-        };
-        let path = paths::state_folder().ok()?.join(name);
-        Some(CappedLog { path, max_bytes: MOST_BYTES })
+/// Each decider has its own, so that a judge's many decisions never push out a person's few.
+fn log_of(decider: Decider) -> Option<CappedLog> {
+    let name = match decider {
+        Decider::Judge => "approved.log",
+        Decider::Person => "restored.log",
+    };
+    Some(CappedLog { path: paths::state_folder().ok()?.join(name), max_bytes: MAX_BYTES })
+}
+
+fn note(decider: Decider, root: &Path, path: &str, texts: &[&str], under: Option<Strictness>) {
+    let mut wordings = HashSet::new();
+    for text in texts {
+        wordings.insert(Wording::of_letters(text));
+        wordings.extend(line_wordings(text));
     }
-
-    fn note(self, root: &Path, path: &str, texts: &[&str], under: Option<Strictness>) {
-        let mut wordings = HashSet::new();
-        for text in texts {
-            wordings.insert(Wording::of_letters(text));
-            wordings.extend(line_wordings(text));
-        }
-        if let (Some(log), Ok(json)) = (self.log(), serde_json::to_string(&Decision { wordings, under })) {
-            let _ = log.append(&format!("{} {json}\n", file_key(root, path)));
-        }
+    if let (Some(log), Ok(json)) = (log_of(decider), serde_json::to_string(&Decision { wordings, under })) {
+        let _ = log.append(&format!("{} {json}\n", file_key(root, path)));
     }
 }
 
-/// `texts` are comments of the file at `path`, which a judge let stand under `table`.
-pub fn note_approved(root: &Path, path: &str, texts: &[&str], table: &RuleTable) {
-    Decider::Judge.note(root, path, texts, Some(table.strictness()));
+/// Records the comments that were kept or found to be old, and the wordings that were proposed in place of others.
+pub fn note_approved(project: &Project, review: &Review) {
+    for file in &review.files {
+        let approved = file.comments.iter().filter_map(|judged| match judged.outcome {
+            Outcome::Kept(_) => Some(judged.comment.text.as_str()),
+            // A check cannot know all that the agent has read, and would take a copied comment for a new one.
+            Outcome::Old if judged.comment.protection.is_none() => Some(judged.comment.text.as_str()),
+            _ => file.finding_on(judged)?.wording(),
+        });
+        let texts: Vec<&str> = approved.collect();
+        if !texts.is_empty() {
+            let table = project.settings.rules.for_path(&file.path);
+            note(Decider::Judge, &project.root, &file.path, &texts, Some(table.strictness()));
+        }
+    }
 }
 
 pub fn note_restored(root: &Path, revision: &Revision) {
     let texts: Vec<&str> = revision.comments.iter().map(|comment| comment.text.as_str()).collect();
-    Decider::Person.note(root, &revision.path, &texts, None);
+    note(Decider::Person, root, &revision.path, &texts, None);
 }
 
 /// The same in every worktree of a repository, since an agent's branch is often checked in another.
@@ -81,19 +87,18 @@ fn line_wordings(text: &str) -> Vec<Wording> {
 }
 
 impl Decisions {
-    pub fn read(decider: Decider, root: &Path, paths: &[&str]) -> Self {
-        let log = decider.log().filter(|_| !paths.is_empty()).and_then(|log| log.read().ok()).unwrap_or_default();
-        let mut decisions = Self::default();
-        if log.is_empty() {
-            return decisions;
-        }
-        let wanted: HashMap<String, &str> = paths.iter().map(|path| (file_key(root, path), *path)).collect();
+    pub fn read(decider: Decider, root: &Path) -> Self {
+        let log = log_of(decider).and_then(|log| log.read().ok()).unwrap_or_default();
+        let mut decisions = Self { root: root.to_owned(), by_file: HashMap::new() };
         for (key, json) in String::from_utf8_lossy(&log).lines().filter_map(|line| line.split_once(' ')) {
-            if let Some(path) = wanted.get(key) {
-                decisions.0.entry((*path).to_owned()).or_default().extend(serde_json::from_str(json).ok());
-            }
+            decisions.by_file.entry(key.to_owned()).or_default().0.push(json.to_owned());
         }
         decisions
+    }
+
+    fn of_file(&self, path: &str) -> Option<&[Decision]> {
+        let (lines, parsed) = (!self.by_file.is_empty()).then(|| self.by_file.get(&file_key(&self.root, path)))??;
+        Some(parsed.get_or_init(|| lines.iter().filter_map(|json| serde_json::from_str(json).ok()).collect()))
     }
 
     /// Whether the comment `text` was let stand, whatever the rules were.
@@ -108,7 +113,7 @@ impl Decisions {
 
     /// Several edits may have written one comment, so it is enough that each of its lines was let stand.
     fn hold_where(&self, path: &str, text: &str, still_applies: impl Fn(&Strictness) -> bool) -> bool {
-        let Some(all) = self.0.get(path) else { return false };
+        let Some(all) = self.of_file(path) else { return false };
         let valid: Vec<&Decision> = all.iter().filter(|one| one.under.as_ref().is_none_or(&still_applies)).collect();
         let is_decided = |wording: &Wording| valid.iter().any(|decision| decision.wordings.contains(wording));
         let lines = line_wordings(text);

@@ -4,10 +4,11 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::fix::{Rule, Severity, Verdict};
-use crate::syntax::Comment;
+use crate::engine::{Finding, Review};
+use crate::rules::{Rule, Severity};
 use crate::system::failure::{Failure, Result};
 use crate::system::files;
+use crate::text::secrets::mask;
 
 pub const VERSION: u32 = 1;
 
@@ -79,21 +80,30 @@ pub struct LoggedComment {
     pub refused: Option<String>,
 }
 
-impl LoggedComment {
-    pub fn new(comment: &Comment, verdict: Option<&Verdict>) -> Self {
-        Self {
-            path: comment.path.clone(),
-            line: comment.line,
-            text: crate::text::secrets::mask(&comment.text),
-            action: verdict.map_or("unjudged", |verdict| verdict.action.name()).to_owned(),
-            reason: verdict.and_then(|verdict| verdict.reason.clone()),
-            rewrite: verdict.and_then(Verdict::text).map(str::to_owned),
-            rule: verdict.and_then(|verdict| verdict.rule),
-            severity: verdict.and_then(|verdict| verdict.severity),
-            applied: false,
-            refused: None,
+/// The comments that were for a judge or a rule to decide on. `is_applied` says whether a file's safe fixes were written.
+pub fn comments_of(review: &Review, is_applied: impl Fn(usize) -> bool) -> Vec<LoggedComment> {
+    let mut logged = Vec::new();
+    for (index, file) in review.files.iter().enumerate() {
+        for judged in file.comments.iter().filter(|judged| judged.outcome.was_open()) {
+            let finding = file.finding_on(judged);
+            logged.push(LoggedComment {
+                path: judged.comment.path.clone(),
+                line: judged.comment.line,
+                text: mask(&judged.comment.text),
+                action: judged.action(finding),
+                reason: judged.reason(finding),
+                rewrite: finding.and_then(Finding::wording).map(str::to_owned),
+                rule: finding.map(|finding| finding.rule),
+                severity: finding.map(|finding| finding.severity),
+                applied: finding.is_some_and(Finding::has_safe_fix) && is_applied(index),
+                refused: finding
+                    .and_then(|finding| finding.refusal)
+                    .filter(|_| review.is_proved)
+                    .map(|why| why.to_string()),
+            });
         }
     }
+    logged
 }
 
 impl Record {

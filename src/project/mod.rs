@@ -3,6 +3,7 @@
 mod agent_files;
 pub mod checks;
 pub mod decisions;
+pub mod fixing;
 pub mod git;
 pub mod journal;
 pub mod keep_file;
@@ -10,6 +11,8 @@ pub mod log;
 pub mod path_patterns;
 pub mod reach;
 pub mod settings;
+pub mod skipping;
+pub mod written_policy;
 pub mod written_rules;
 
 use std::path::{Path, PathBuf};
@@ -20,8 +23,9 @@ use regex::{Regex, RegexBuilder};
 use self::keep_file::KeepFile;
 use self::path_patterns::{PathPatterns, bad_pattern};
 use self::settings::{SettingOverrides, Settings};
-use crate::syntax::{Language, Policy, Skip, Source};
+use crate::syntax::{Comment, Document, Policy, Scope, Skip, all_comments, skip};
 use crate::system::failure::{Failure, Result};
+use crate::system::{files, paths};
 
 pub struct Project {
     pub root: PathBuf,
@@ -62,12 +66,44 @@ impl Project {
         self.ignored.covers(path)
     }
 
-    /// Without a `language`, the path and the text tell it.
-    pub fn parse_as(&self, language: Option<&'static Language>, path: &str, text: String) -> Result<Source, Skip> {
-        let language = language.or_else(|| Language::detect(path, &text)).ok_or(Skip::UnknownLanguage)?;
-        // Without the keep file, any comment may be one that it holds.
-        let kept = self.keep_file().map_err(|_| Skip::Unreadable)?.wordings_in(path).to_vec();
-        let source = Source::parse_as(language, path, text, &Policy { patterns: self.protected.clone(), kept })?;
-        if source.is_generated() { Err(Skip::Generated) } else { Ok(source) }
+    /// What `path` alone decides. `is_named` is true when the user typed this path, or its skipped folder.
+    pub fn skip(&self, path: &str, existed: bool, is_named: bool) -> Option<Skip> {
+        let ignored = || self.ignores(path).then_some(Skip::Ignored);
+        skip::by_name(path).or_else(ignored).or_else(|| skip::by_folder(path, existed, is_named))
+    }
+
+    /// What the target of `path` decides, since a link can give a file of credentials a harmless name.
+    pub fn skip_target(&self, path: &str) -> Option<Skip> {
+        self.skip(&paths::relative(&self.root, &paths::real(&self.root.join(path))), true, true)
+    }
+
+    /// Whether git ignores the file, or the one that it links to. No model may then see it.
+    pub fn is_git_ignored(&self, path: &str) -> bool {
+        let (file, target) = (self.root.join(path), paths::real(&self.root.join(path)));
+        git::checkout::is_ignored(&target) || file.is_symlink() && git::checkout::is_ignored(&file)
+    }
+
+    /// With this project's protections.
+    pub fn document(&self, path: &str, before: String, after: String, scope: Scope) -> Document {
+        let mut document = Document::new(path, before, after, scope);
+        match self.keep_file() {
+            Ok(file) => {
+                let kept = file.wordings_in(path).to_vec();
+                document.policy = Policy { patterns: self.protected.clone(), kept, skips_generated: true };
+            }
+            // Without the keep file, any comment may be one that it holds.
+            Err(_) => document.skip = Some(Skip::Unreadable),
+        }
+        document
+    }
+
+    /// Every comment that the file holds on disk.
+    pub fn comments_in(&self, path: &str) -> Result<Vec<Comment>, Skip> {
+        // Words from a file of credentials must not be copied into one that is committed.
+        if let Some(reason) = skip::by_name(path) {
+            return Err(reason);
+        }
+        let text = files::read_source(&self.root.join(path))?.ok_or(Skip::Unreadable)?;
+        Ok(all_comments(self.document(path, String::new(), text, Scope::AllComments).new_source()?))
     }
 }

@@ -1,27 +1,30 @@
 //! Findings as GitHub Actions annotations.
 
-use crate::review::finding::Finding;
+use super::Report;
+use crate::engine::Finding;
 use crate::text::escape::{printable, printable_line};
 
 /// GitHub marks no more warnings than this for one step of a job.
-const MOST_MARKED: usize = 10;
+const MAX_MARKED: usize = 10;
 
-pub fn render(findings: &[Finding]) -> String {
+pub fn render(report: &Report) -> String {
     let annotation = |finding: &Finding| {
-        let (path, title) = (property(&finding.path), property(&format!("comment-judge {}", finding.action)));
+        let (path, title) = (property(&finding.at.path), property(&format!("comment-judge {}", finding.remedy)));
         // The log shows only the message.
-        let message = format!("{}:{}: {}", printable_line(&finding.path), finding.line, finding.message());
+        let message = format!("{}:{}: {}", printable_line(&finding.at.path), finding.at.line, report.message(finding));
         format!(
             "::warning file={path},line={},endLine={},title={title}::{}\n",
-            finding.line,
-            finding.end_line,
+            finding.at.line,
+            finding.at.end_line,
             data(&message)
         )
     };
-    let mut text: String = super::errors_first(findings).into_iter().map(annotation).collect();
-    if findings.len() > MOST_MARKED {
-        text +=
-            &format!("GitHub marks only {MOST_MARKED} findings in the code; this log has all {}.\n", findings.len());
+    let mut text: String = report.errors_first().into_iter().map(annotation).collect();
+    if report.findings.len() > MAX_MARKED {
+        text += &format!(
+            "GitHub marks only {MAX_MARKED} findings in the code; this log has all {}.\n",
+            report.findings.len()
+        );
     }
     text
 }

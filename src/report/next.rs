@@ -1,23 +1,22 @@
 //! The commands with which a failing check ends.
 
-use crate::fix::Rule;
-use crate::review::finding::Finding;
+use super::Report;
 use crate::text::escape::{printable_line, shell_command};
 use crate::text::secrets::mask;
 
 /// Empty without an error. `fixing` are the arguments that would fix some of the errors, if any would.
-pub fn render(findings: &[Finding], fixing: Option<&[String]>, shown_path: &dyn Fn(&str) -> String) -> String {
-    let errors = || findings.iter().filter(|finding| finding.is_error());
+pub fn render(report: &Report, fixing: Option<&[String]>, shown_path: &dyn Fn(&str) -> String) -> String {
+    let errors = || report.findings.iter().filter(|finding| finding.is_error());
     let mut steps = Vec::new();
     if let Some(arguments) = fixing {
         steps.push((mask(&shell_command(arguments.iter().map(String::as_str))).to_string(), "apply the safe fixes"));
     }
-    if let Some(finding) = errors().find(|finding| finding.rule.is_none_or(Rule::is_about_wording)) {
-        let place = format!("{}:{}", shown_path(&finding.path), finding.line);
+    if let Some(finding) = errors().find(|finding| finding.rule.yields_to_keep()) {
+        let place = format!("{}:{}", shown_path(&finding.at.path), finding.at.line);
         let end_of_flags = if place.starts_with('-') { "-- " } else { "" };
         steps.push((format!("keep {end_of_flags}{}", shell_command([place.as_str()])), "keep a comment as it is"));
     }
-    if let Some(rule) = errors().find_map(|finding| finding.rule) {
+    if let Some(rule) = errors().next().map(|finding| finding.rule) {
         steps.push((format!("explain {}", rule.name()), "see an example, or turn the rule off"));
     }
     let Some(width) = steps.iter().map(|(command, _)| command.chars().count()).max() else { return String::new() };

@@ -1,4 +1,94 @@
-//! The rules.
+//! The rules. Each is one file with its check, severities, explanation and example, and one line below.
 
+mod definition;
+mod fault;
+pub mod manual;
 pub mod rot;
+mod table;
 pub mod upkeep;
+mod verdict;
+pub mod wording;
+
+use serde::{Deserialize, Serialize};
+use strum::VariantArray;
+
+pub use self::definition::{Briefing, Check, Definition, Severity};
+pub use self::fault::{Detail, Fault, Location, Remedy};
+pub use self::table::{RuleTable, RuleTables, Strictness, Style};
+pub use self::verdict::{JudgeKind, Verdict};
+
+macro_rules! rules {
+    ($($rule:ident: $file:ident,)*) => {
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+        #[derive(strum::VariantArray, strum::IntoStaticStr, strum::EnumString)]
+        #[serde(rename_all = "kebab-case")]
+        #[strum(serialize_all = "kebab-case")]
+        pub enum Rule { $($rule,)* }
+
+        $(pub mod $file;)*
+
+        const DEFINITIONS: &[&Definition] = &[$(&$file::RULE,)*];
+    };
+}
+
+rules! {
+    Restatement: restatement,
+    DocRestatement: doc_restatement,
+    Banner: banner,
+    TestLabel: test_label,
+    DeadCode: dead_code,
+    History: history,
+    Chatter: chatter,
+    Reference: reference,
+    TooLong: too_long,
+    Placeholder: placeholder,
+    LostReason: lost_reason,
+    Stale: stale,
+    Number: number,
+    Meaning: meaning,
+    Parameter: parameter,
+    Symbol: symbol,
+    Path: path,
+    Vague: vague,
+}
+
+impl Rule {
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
+        Self::VARIANTS.iter().copied()
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        name.parse().ok()
+    }
+
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+
+    pub fn definition(self) -> &'static Definition {
+        DEFINITIONS[self as usize]
+    }
+
+    pub fn summary(self) -> &'static str {
+        self.definition().summary
+    }
+
+    /// Whether judges find it.
+    pub fn is_about_wording(self) -> bool {
+        matches!(self.definition().check, Check::Wording { .. })
+    }
+
+    /// Whether it is found in a whole change, not in one comment.
+    pub fn is_about_the_change(self) -> bool {
+        matches!(self.definition().check, Check::Change(_))
+    }
+
+    pub fn is_only_audited(self) -> bool {
+        matches!(self.definition().check, Check::AnyComment(_) | Check::Citation(_) | Check::Meaning)
+    }
+
+    /// False where code or a comment is missing or was made untrue. Keeping the comment as it is would mend nothing.
+    pub fn yields_to_keep(self) -> bool {
+        self.is_about_wording() || self.is_only_audited()
+    }
+}

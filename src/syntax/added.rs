@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::comment::Comment;
+use super::document::Document;
 use super::language::Language;
 use super::line_diff::LineDiff;
 use super::live_code::LiveCode;
@@ -33,28 +34,26 @@ pub fn all_comments(source: &Source) -> Vec<Comment> {
     source.groups().into_iter().map(|group| Comment::new(source, group)).collect()
 }
 
-pub fn added_comments(before: &str, after: &Source) -> Result<Vec<Comment>, Skip> {
-    if before.trim().is_empty() {
-        return Ok(all_comments(after));
-    }
-    let before = after.with_text(before)?;
-    let diff = LineDiff::between(&before, after);
+pub fn added_comments(document: &Document) -> Result<Vec<Comment>, Skip> {
+    let after = document.new_source()?;
+    let Some(before) = document.baseline()? else { return Ok(all_comments(after)) };
+    let diff = LineDiff::between(before, after);
     let mut ages = vec![Age::New; after.tokens.len()];
-    let gone = claim_unmoved(&before, after, &diff, &mut ages);
-    let gone = claim_moved(&before, after, gone, &mut ages);
-    let gone = claim_extended(&before, after, &diff, gone, &mut ages);
+    let gone = claim_unmoved(before, after, &diff, &mut ages);
+    let gone = claim_moved(before, after, gone, &mut ages);
+    let gone = claim_extended(before, after, &diff, gone, &mut ages);
 
     let runs = unclaimed(after, &ages);
     if !runs.is_empty() {
-        let live = LiveCode::new(&before, &diff);
+        let live = LiveCode::new(before, &diff);
         for run in runs.into_iter().flat_map(|run| live.runs_in(after, run)) {
             ages[run].fill(Age::LiveCode);
         }
     }
-    let gone = GoneComments::new(gone.iter().map(|group| Gone::new(&before, group, &diff)).collect());
+    let gone = GoneComments::new(gone.iter().map(|group| Gone::new(before, group, &diff)).collect());
     let mut comments: Vec<Comment> =
         unclaimed(after, &ages).into_iter().filter_map(|run| describe(after, run, &ages, &gone)).collect();
-    placeholder::mark_by_loss(&mut comments, &before, after, &diff);
+    placeholder::mark_by_loss(&mut comments, before, after, &diff);
     Ok(comments)
 }
 

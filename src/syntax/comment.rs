@@ -2,22 +2,23 @@
 
 use std::ops::Range;
 
-use serde::ser::{Serialize, SerializeStruct, Serializer};
-
 use super::context::Context;
 use super::language::Language;
 use super::protect::Protection;
 use super::source::Source;
 use super::token::{Kind, Place};
-use crate::text::words::Wording;
+use crate::text::words::{Wording, letters};
 
 #[derive(Debug, Clone)]
 pub struct Comment {
-    pub id: String,
     pub path: String,
+    /// In bytes.
+    pub span: Range<usize>,
     /// Counting from 1.
     pub line: usize,
     pub end_line: usize,
+    /// The bytes before it on its first line.
+    pub column: usize,
     pub kind: Kind,
     /// As written, with markers.
     pub text: String,
@@ -35,14 +36,14 @@ pub struct Comment {
 }
 
 impl Comment {
-    /// Has no id until [`number`] gives it one.
     pub fn new(source: &Source, tokens: Range<usize>) -> Self {
         let (first, last) = (&source.tokens[tokens.start], &source.tokens[tokens.end - 1]);
         let mut comment = Self {
-            id: String::new(),
+            span: source.span_of(&tokens),
             path: source.path.clone(),
             line: first.line + 1,
             end_line: last.end_line + 1,
+            column: source.lead(first).len(),
             kind: first.kind,
             text: source.text[source.span_of(&tokens)].to_owned(),
             body: source.body_of(&tokens),
@@ -61,45 +62,12 @@ impl Comment {
     pub fn wording(&self) -> Wording {
         Wording::new(&self.body)
     }
-
-    pub fn first_line(&self) -> &str {
-        let mut lines = self.text.lines().map(str::trim);
-        lines.clone().find(|line| line.contains(char::is_alphanumeric)).or_else(|| lines.next()).unwrap_or("")
-    }
 }
 
-/// Gives ids `c1`, `c2`, … in order.
-pub fn number<'a>(comments: impl IntoIterator<Item = &'a mut Comment>) {
-    for (index, comment) in comments.into_iter().enumerate() {
-        comment.id = format!("c{}", index + 1);
-    }
-}
-
-impl Serialize for Comment {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut fields = serializer.serialize_struct("Comment", 11)?;
-        self.serialize_without_context(&mut fields)?;
-        fields.serialize_field("context", &self.context.excerpt)?;
-        fields.end()
-    }
-}
-
-impl Comment {
-    pub fn serialize_without_context<S: SerializeStruct>(&self, fields: &mut S) -> Result<(), S::Error> {
-        fields.serialize_field("id", &self.id)?;
-        fields.serialize_field("path", &self.path)?;
-        fields.serialize_field("line", &self.line)?;
-        fields.serialize_field("endLine", &self.end_line)?;
-        fields.serialize_field("kind", &self.kind)?;
-        fields.serialize_field("text", &self.text)?;
-        fields.serialize_field("body", &self.body)?;
-        fields.serialize_field("protected", &self.protection.is_some())?;
-        if let Some(protection) = self.protection {
-            fields.serialize_field("protectedBecause", &protection.to_string())?;
-        }
-        if let Some(earlier) = &self.earlier {
-            fields.serialize_field("earlier", earlier)?;
-        }
-        Ok(())
-    }
+/// The one of `comments` that is `text`, or else has it among its lines. Of several, the nearest to `line`.
+pub fn comment_holding<'a>(comments: &'a [Comment], text: &str, line: usize) -> Option<&'a Comment> {
+    let (wording, part) = (Wording::of_letters(text), letters(text));
+    let is_same = |comment: &Comment| Wording::of_letters(&comment.text) == wording;
+    let holds = |comment: &&Comment| is_same(comment) || !part.is_empty() && letters(&comment.text).contains(&part);
+    comments.iter().filter(holds).min_by_key(|comment| (!is_same(comment), comment.line.abs_diff(line)))
 }

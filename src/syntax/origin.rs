@@ -2,10 +2,13 @@
 //! so a comment is found again in another language, under other markers, or in a file that we cannot parse.
 
 use std::cell::LazyCell;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::hash::BuildHasher;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::comment::Comment;
 use super::protect::Protection;
@@ -25,6 +28,7 @@ pub const KEYWORDS: &str = "export default pub crate super public private protec
     mut auto function def fn func fun async await self this for of in range new";
 
 /// A text that comments may have been taken from.
+#[derive(Clone)]
 pub struct Origin {
     pub text: String,
     /// Whether code is known to have come from it. If not, a short comment must also stand beside the same code.
@@ -97,48 +101,101 @@ struct Sought {
     words: usize,
 }
 
-/// One for each of `comments`.
-pub fn find_in(origins: &[Origin], comments: &[&Comment]) -> Vec<Found> {
-    let mut found = vec![Found::default(); comments.len()];
-    let origins: Vec<&Origin> = origins.iter().filter(|origin| !origin.text.is_empty()).collect();
-    if origins.is_empty() {
-        return found;
-    }
-    let (patterns, sought): (Vec<String>, Vec<Sought>) = sought_in(comments, &origins).into_iter().unzip();
-    let Some(search) = searcher(&patterns) else { return found };
-    let wordless: Vec<usize> =
-        (0..comments.len()).filter(|&index| !comments[index].body.contains(char::is_alphanumeric)).collect();
-    for origin in origins {
-        let applies_to = |index: &&usize| origin.except.as_ref() != Some(&comments[**index].path);
-        let page = Page::new(&origin.text);
-        let mut by_chance = Vec::new();
-        for hit in search.find_overlapping_iter(&page.letters) {
-            let (pattern, sought) = (&patterns[hit.pattern()], &sought[hit.pattern()]);
-            let is_telling = origin.is_source && sought.words >= TELLING_WORDS;
-            if !is_telling && !page.is_whole_lines(hit.range()) {
-                continue;
+/// Texts with an index of their words, so that a file's comments are sought only where they may stand.
+#[derive(Default)]
+pub struct Origins {
+    texts: Vec<Indexed>,
+    /// By a word's hash, the texts that hold it, in order.
+    by_word: FxHashMap<u64, Vec<usize>>,
+}
+
+struct Indexed {
+    origin: Origin,
+    page: OnceLock<LetterText>,
+    /// It was in an encoding that we could only partly read.
+    is_garbled: bool,
+}
+
+impl Origins {
+    pub fn new(origins: impl IntoIterator<Item = Origin>) -> Self {
+        let mut all = Self::default();
+        for (index, origin) in origins.into_iter().filter(|origin| !origin.text.is_empty()).enumerate() {
+            for word in ascii_words(&origin.text) {
+                let holders = all.by_word.entry(FxBuildHasher.hash_one(word)).or_default();
+                if holders.last() != Some(&index) {
+                    holders.push(index);
+                }
             }
-            for &index in sought.whole_of.iter().filter(applies_to) {
-                if origin.is_source || sought.words >= UNIQUE_WORDS || page.has_code_of(comments[index], hit.end()) {
+            let is_garbled = origin.text.contains(char::REPLACEMENT_CHARACTER);
+            all.texts.push(Indexed { origin, page: OnceLock::new(), is_garbled });
+        }
+        all
+    }
+
+    /// The texts that hold every word of `text`.
+    fn holding(&self, text: &str) -> Vec<usize> {
+        let holders_of = |word| self.by_word.get(&FxBuildHasher.hash_one(word));
+        let Some(by_word) = ascii_words(text).map(holders_of).collect::<Option<Vec<_>>>() else { return Vec::new() };
+        let Some(fewest) = by_word.iter().min_by_key(|holders| holders.len()) else {
+            return (0..self.texts.len()).collect();
+        };
+        let holds_all = |index: &usize| by_word.iter().all(|holders| holders.binary_search(index).is_ok());
+        fewest.iter().copied().filter(holds_all).collect()
+    }
+
+    /// Adds what these texts hold to `found`, which has one entry for each of `comments`.
+    fn search(&self, comments: &[Comment], found: &mut [Found]) {
+        if self.texts.is_empty() {
+            return;
+        }
+        let wordless: Vec<usize> =
+            (0..comments.len()).filter(|&index| !comments[index].body.contains(char::is_alphanumeric)).collect();
+        for text in self.texts.iter().filter(|text| text.origin.is_source) {
+            find_without_letters(text, comments, &wordless, found);
+        }
+        let (sought, candidates) = sought_in(comments, self);
+        let (patterns, sought): (Vec<String>, Vec<Sought>) = sought.into_iter().unzip();
+        let Some(search) = (!patterns.is_empty()).then(|| searcher(&patterns)).flatten() else { return };
+        for Indexed { origin, page, .. } in candidates.into_iter().map(|index| &self.texts[index]) {
+            let applies_to = |index: &&usize| origin.except.as_ref() != Some(&comments[**index].path);
+            let page = page.get_or_init(|| LetterText::new(&origin.text));
+            let mut by_chance = Vec::new();
+            for hit in search.find_overlapping_iter(&page.letters) {
+                let (pattern, sought) = (&patterns[hit.pattern()], &sought[hit.pattern()]);
+                let is_telling = origin.is_source && sought.words >= TELLING_WORDS;
+                if !is_telling && !page.is_whole_lines(hit.range()) {
+                    continue;
+                }
+                for &index in sought.whole_of.iter().filter(applies_to) {
+                    if origin.is_source
+                        || sought.words >= UNIQUE_WORDS
+                        || page.has_code_of(&origin.text, &comments[index], hit.end())
+                    {
+                        found[index].is_whole = true;
+                    }
+                    by_chance.push((hit.pattern(), index));
+                }
+                if origin.is_source || sought.words >= UNIQUE_WORDS {
+                    for &index in sought.line_of.iter().filter(applies_to) {
+                        found[index].lines.insert(pattern.clone());
+                    }
+                }
+            }
+            // Two different comments of one text are no coincidence.
+            if by_chance.windows(2).any(|pair| pair[0].0 != pair[1].0) {
+                for (_, index) in by_chance {
                     found[index].is_whole = true;
                 }
-                by_chance.push((hit.pattern(), index));
-            }
-            if origin.is_source || sought.words >= UNIQUE_WORDS {
-                for &index in sought.line_of.iter().filter(applies_to) {
-                    found[index].lines.insert(pattern.clone());
-                }
             }
         }
-        // Two different comments of one text are no coincidence.
-        if by_chance.windows(2).any(|pair| pair[0].0 != pair[1].0) {
-            for (_, index) in by_chance {
-                found[index].is_whole = true;
-            }
-        }
-        if origin.is_source {
-            find_without_letters(origin, comments, &wordless, &mut found);
-        }
+    }
+}
+
+/// One for each of `comments`.
+pub fn find_in(origins: &[&Origins], comments: &[Comment]) -> Vec<Found> {
+    let mut found = vec![Found::default(); comments.len()];
+    for texts in origins {
+        texts.search(comments, &mut found);
     }
     for (found, comment) in found.iter_mut().zip(comments) {
         let mut lines = comment.body.lines().map(letters).filter(|line| !line.is_empty());
@@ -152,14 +209,15 @@ pub fn find_in(origins: &[Origin], comments: &[&Comment]) -> Vec<Found> {
 }
 
 /// Ruled lines, and words that a text in an unknown encoding may hold although we cannot read them there.
-fn find_without_letters(origin: &Origin, comments: &[&Comment], wordless: &[usize], found: &mut [Found]) {
+fn find_without_letters(text: &Indexed, comments: &[Comment], wordless: &[usize], found: &mut [Found]) {
+    let origin = &text.origin;
     for &index in wordless {
         let rule = comments[index].body.lines().next().unwrap_or_default();
         if !rule.is_empty() && origin.except.as_ref() != Some(&comments[index].path) && origin.text.contains(rule) {
             found[index].is_whole = true;
         }
     }
-    if origin.text.contains(char::REPLACEMENT_CHARACTER) {
+    if text.is_garbled {
         for (found, comment) in found.iter_mut().zip(comments) {
             found.is_whole |= !comment.body.is_ascii();
         }
@@ -186,23 +244,23 @@ fn searcher(patterns: &[impl AsRef<[u8]>]) -> Option<AhoCorasick> {
     AhoCorasick::builder().kind(Some(AhoCorasickKind::NoncontiguousNFA)).build(patterns).ok()
 }
 
-/// Leaves out what has a word that no origin has, since a searcher for every comment of a large branch is slow to build.
-fn sought_in(comments: &[&Comment], origins: &[&Origin]) -> HashMap<String, Sought> {
-    let vocabulary: HashSet<&str> = origins.iter().flat_map(|origin| ascii_words(&origin.text)).collect();
-    let mut all: HashMap<String, Sought> = HashMap::new();
+/// What some text may hold of `comments`, by its letters, and the texts that may hold any of it.
+fn sought_in(comments: &[Comment], origins: &Origins) -> (HashMap<String, Sought>, BTreeSet<usize>) {
+    let (mut all, mut candidates) = (HashMap::<String, Sought>::new(), BTreeSet::new());
     for (index, comment) in comments.iter().enumerate() {
         let lines = comment.body.lines().filter(|line| line.len() < comment.body.len());
         for (position, text) in std::iter::once(comment.body.as_str()).chain(lines).enumerate() {
-            if !ascii_words(text).all(|word| vocabulary.contains(word)) {
+            let holders = if text.contains(char::is_alphanumeric) { origins.holding(text) } else { Vec::new() };
+            if holders.is_empty() {
                 continue;
             }
+            candidates.extend(holders);
             let sought = all.entry(letters(text)).or_default();
             sought.words = text.split_whitespace().filter(|word| word.contains(char::is_alphanumeric)).count();
             if position == 0 { sought.whole_of.push(index) } else { sought.line_of.push(index) }
         }
     }
-    all.remove("");
-    all
+    (all, candidates)
 }
 
 /// Other scripts may wrap in the middle of a word.
@@ -211,22 +269,28 @@ fn ascii_words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// A text as its letters and digits, with the offsets in them at which a comment could start and end.
-struct Page<'a> {
+struct LetterText {
     letters: String,
     starts: Vec<usize>,
-    /// With each line as it is written.
-    line_ends: Vec<(usize, &'a str)>,
+    /// With where each line starts in the text.
+    line_ends: Vec<(usize, usize)>,
 }
 
-impl<'a> Page<'a> {
-    fn new(text: &'a str) -> Self {
+impl LetterText {
+    fn new(text: &str) -> Self {
         let mut page = Self { letters: String::new(), starts: Vec::new(), line_ends: Vec::new() };
-        for line in text.lines().filter(|line| line.contains(char::is_alphanumeric)) {
+        let mut next_start = 0;
+        for line in text.split_inclusive('\n') {
+            let start = next_start;
+            next_start += line.len();
+            if !line.contains(char::is_alphanumeric) {
+                continue;
+            }
             for part in line.split(|c| MARKERS.contains(c)) {
                 page.starts.push(page.letters.len());
                 page.letters.extend(part.chars().filter(|c| c.is_alphanumeric()));
             }
-            page.line_ends.push((page.letters.len(), line));
+            page.line_ends.push((page.letters.len(), start));
         }
         page
     }
@@ -237,7 +301,7 @@ impl<'a> Page<'a> {
     }
 
     /// Whether the comment that ends at `end` stands beside the same code as `comment`, types and keywords aside.
-    fn has_code_of(&self, comment: &Comment, end: usize) -> bool {
+    fn has_code_of(&self, text: &str, comment: &Comment, end: usize) -> bool {
         let own = self.line_ends.partition_point(|(line_end, _)| *line_end < end);
         let comment_lines = comment.body.lines().filter(|line| line.contains(char::is_alphanumeric)).count();
         let beside = match comment.place {
@@ -246,8 +310,8 @@ impl<'a> Page<'a> {
             _ => vec![own],
         };
         let code = names_in(comment.context.subject.lines().next().unwrap_or_default());
-        beside.into_iter().filter_map(|line| self.line_ends.get(line)).any(|(_, line)| {
-            let other = names_in(line);
+        beside.into_iter().filter_map(|line| self.line_ends.get(line)).any(|(_, start)| {
+            let other = names_in(text[*start..].lines().next().unwrap_or_default());
             code.is_subset(&other) || !other.is_empty() && other.is_subset(&code)
         })
     }

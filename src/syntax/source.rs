@@ -1,7 +1,6 @@
 //! A parsed file with its comments.
 
 use std::ops::Range;
-use std::sync::OnceLock;
 
 use tree_sitter::Tree;
 
@@ -24,10 +23,7 @@ pub struct Source {
     /// What the second reading finds.
     pub lexed: Lexed,
     policy: Policy,
-    /// Unset while it is [without trees](Self::without_trees).
-    layers: OnceLock<Vec<Layer>>,
-    /// The language and span of each layer.
-    stretches: Vec<(&'static Language, Range<usize>)>,
+    layers: Vec<Layer>,
 }
 
 impl Source {
@@ -60,6 +56,7 @@ impl Source {
         if let Some(skip) = skip::by_content(&text) {
             return Err(skip);
         }
+        tracing::debug!("parsing {path}, {} bytes", text.len());
         let lines = Lines::new(&text);
         let mut layers = Vec::new();
         let mut tokens = Vec::new();
@@ -90,8 +87,7 @@ impl Source {
             text,
             language,
             lines,
-            stretches: layers.iter().map(|layer| (layer.language, layer.span.clone())).collect(),
-            layers: layers.into(),
+            layers,
             tokens,
             lexed: Lexed::default(),
             policy: policy.clone(),
@@ -103,38 +99,13 @@ impl Source {
         Ok(source)
     }
 
-    /// A tree takes some thirty times the memory of its text. This copy parses again if it is asked for one.
-    pub fn without_trees(&self) -> Self {
-        Self {
-            path: self.path.clone(),
-            text: self.text.clone(),
-            language: self.language,
-            lines: self.lines.clone(),
-            tokens: self.tokens.clone(),
-            lexed: self.lexed.clone(),
-            policy: self.policy.clone(),
-            layers: OnceLock::new(),
-            stretches: self.stretches.clone(),
-        }
-    }
-
-    pub fn has_trees(&self) -> bool {
-        self.layers.get().is_some()
-    }
-
     /// Markdown has none.
     pub fn has_grammar(&self) -> bool {
-        !self.stretches.is_empty()
+        !self.layers.is_empty()
     }
 
     pub fn layers(&self) -> &[Layer] {
-        self.layers.get_or_init(|| {
-            let again = self.stretches.iter().map(|(language, span)| {
-                budget::start();
-                Layer::parse(language, &self.text, &self.lines, span.clone(), None)
-            });
-            again.collect::<Result<_, _>>().expect("the same text has been parsed before")
-        })
+        &self.layers
     }
 
     fn locate_tokens(&mut self) {

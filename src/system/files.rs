@@ -69,10 +69,13 @@ pub fn read_files(edit: &Edit, matching: Matching, absolute: &dyn Fn(&str) -> Pa
 pub fn replace_unchanged(path: &Path, expected: &str, text: &str) -> Result<()> {
     let current = fs::read(path).map_err(|error| Failure::file("read", path, error))?;
     if current != expected.as_bytes() {
-        return Err(Failure::new(format!("{} changed meanwhile and was left alone", path.display()))
-            .help("run the command again"));
+        return Err(changed_meanwhile(path));
     }
     replace(path, text.as_bytes())
+}
+
+pub fn changed_meanwhile(path: &Path) -> Failure {
+    Failure::new(format!("{} changed meanwhile and was left alone", path.display())).help("run the command again")
 }
 
 /// Creates or replaces a user's file atomically, keeping its mode, owner and links.

@@ -12,7 +12,7 @@ use crate::text::escape::printable_line;
 
 /// `1` for standard error, or the path of a file.
 const VARIABLE: &str = "COMMENT_JUDGE_TRACE";
-const MOST_FILE_BYTES: u64 = 4 << 20;
+const MAX_FILE_BYTES: u64 = 4 << 20;
 
 fn requested() -> Option<String> {
     paths::variable(VARIABLE).filter(|value| !["0", "false", "off"].contains(&value.as_str()))
@@ -41,7 +41,7 @@ pub fn dispatch(verbose: bool, log: impl Fn(Level, &str) + Send + Sync + 'static
 
 /// For a log of our own, which drops its oldest lines as it grows.
 pub fn append_to(file: &Path, level: Level, line: &str) {
-    let _ = CappedLog { path: file.to_owned(), max_bytes: MOST_FILE_BYTES }.append(&stamped(level, line));
+    let _ = CappedLog { path: file.to_owned(), max_bytes: MAX_FILE_BYTES }.append(&stamped(level, line));
 }
 
 fn stamped(level: Level, line: &str) -> String {

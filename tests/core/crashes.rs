@@ -61,7 +61,6 @@ fn parse_awkward_texts(name: &str, last_input: &str) {
         if let Ok(source) = Source::parse_as(language, "a", text, &Policy::default()) {
             let mut comments = syntax::all_comments(&source);
             comments.truncate(2);
-            syntax::number(&mut comments);
             give_all(&source, &comments, Action::Remove, None);
         }
     });

@@ -1,10 +1,9 @@
 //! An amended call must write what rewriting the written file would give.
 
+use comment_judge::agent::judging::Draft;
 use comment_judge::edit::{Edit, Files, Matching, Replacement};
-use comment_judge::fix::Refusal;
+use comment_judge::features::api::{CallersVerdict, TextChange, review_draft};
 use comment_judge::hosts;
-use comment_judge::review::edit::draft::Draft;
-use comment_judge::review::skipping::NoProject;
 use similar::{ChangeTag, TextDiff};
 
 use crate::*;
@@ -41,14 +40,24 @@ fn both_ways(
     before: &str,
     text: Option<&str>,
 ) -> Option<(String, String, Vec<Refusal>)> {
-    let draft = Draft::replay(edit.clone(), host, files(path, before)).ok()?;
-    let mut review = draft.review(&NoProject, &str::to_owned);
-    let action = if text.is_some() { Action::Rewrite } else { Action::Remove };
-    review.set_verdicts(|_| Some(Verdict { rewrite: text.map(str::to_owned), ..Verdict::new("", action, "") }));
-    let wanted = review.prove(&NoProject).pop()?.rewritten.text;
-    let changes = draft.amend(&NoProject, &mut review).unwrap_or(edit).replay(host, &draft.files).unwrap();
+    let draft = Draft::replay(edit, host, files(path, before)).ok()?;
+    let verdicts = for_all(text);
+    let review = review_draft(&draft, &verdicts);
+    review.findings().next()?;
+    let [change] = &draft.changes[..] else { return None };
+    let (before_text, after) = (change.before.clone(), change.after.clone());
+    let wanted = TextChange { path: path.to_owned(), before: before_text, after }.apply(&verdicts).text;
+    let changes = draft.amended(&review.splices()).unwrap().replay(host, &draft.files).unwrap();
     let written = changes.into_iter().next().map_or(before.to_owned(), |change| change.after);
-    Some((written, wanted, review.comments().filter_map(|reviewed| reviewed.refusal).collect()))
+    Some((written, wanted, review.findings().filter_map(|finding| finding.refusal).collect()))
+}
+
+/// A removal, or with `text` a rewrite, for more comments than any case has.
+fn for_all(text: Option<&str>) -> Vec<CallersVerdict> {
+    let action = if text.is_some() { Action::Rewrite } else { Action::Remove };
+    let verdict =
+        |number| CallersVerdict { id: format!("c{number}"), action, rewrite: text.map(str::to_owned), severity: None };
+    (1..100).map(verdict).collect()
 }
 
 fn wording() -> impl Strategy<Value = Option<String>> {
@@ -179,8 +188,7 @@ fn each_of_several_replacements_keeps_its_own_quote() {
     let edit = |replacements| Edit::Replace { path: "a.js".to_owned(), replacements };
     let sent = edit(vec![replacement("b();", "// Call c\n  c();"), replacement("a();", "d(); // Call d")]);
     let draft = Draft::replay(sent, CLAUDE, files("a.js", "  a();\n  b();\n")).unwrap();
-    let mut review = draft.review(&NoProject, &str::to_owned);
-    review.set_verdicts(|_| Some(Verdict::new("", Action::Remove, "")));
+    let review = review_draft(&draft, &for_all(None));
     let expected = edit(vec![replacement("b();", "c();"), replacement("a();", "d();")]);
-    assert_eq!(draft.amend(&NoProject, &mut review), Some(expected));
+    assert_eq!(draft.amended(&review.splices()), Ok(expected));
 }

@@ -5,8 +5,12 @@ use std::path::Path;
 use regex::Regex;
 
 /// From the top. A module may use its own folder, and those in later rows.
-const LAYERS: &[&str] =
-    &["addon", "cli", "hosts", "gate", "features", "review", "session", "judge", "system", "analysis"];
+const LAYERS: &[&str] = &[
+    "addon", "cli", "hosts", "gate", "features", "report", "agent", "models", "project", "system", "engine", "rules",
+    "judge", "edit", "fix", "shell", "syntax", "text",
+];
+/// This layer and those below it only turn values into values.
+const FIRST_PURE_LAYER: &str = "engine";
 
 struct SourceFile {
     /// Its path under `src/`, without the extension.
@@ -96,9 +100,9 @@ fn imports_point_down_and_features_do_not_use_each_other() {
 #[test]
 fn each_way_to_spell_an_upward_import_is_seen() {
     for (module, code) in [
-        ("system/files", "use crate::judge::Judge;"),
-        ("system/files", "use crate::{analysis, gate};"),
-        ("system/mod", "super::review::run()"),
+        ("system/files", "use crate::models::Judge;"),
+        ("system/files", "use crate::{syntax, gate};"),
+        ("system/mod", "super::agent::run()"),
         ("features/chat/lock", "use super::super::guard::Guard;"),
         ("features/chat/mod", "use crate::features::{\n    chat,\n    audit,\n};"),
     ] {
@@ -108,9 +112,9 @@ fn each_way_to_spell_an_upward_import_is_seen() {
 }
 
 #[test]
-fn analysis_does_no_input_or_output() {
-    let io = r"\b(fs|env|process|net|io)::|std::\{|\b(git2|ureq|tempfile|which|etcetera)::|\be?print(ln)?!|\.(exists|is_dir|is_file|is_symlink|canonicalize|metadata|read_dir|read_link)\(\)";
-    assert_eq!(matches_of(io, |module| module[0] == "analysis"), [""; 0]);
+fn the_engine_and_all_below_it_do_no_input_or_output_and_read_no_clock() {
+    let io = r"\b(Instant|SystemTime|jiff)::|\b(fs|env|process|net|io)::|std::\{|\b(git2|ureq|tempfile|which|etcetera)::|\be?print(ln)?!|\.(exists|is_dir|is_file|is_symlink|canonicalize|metadata|read_dir|read_link)\(\)";
+    assert_eq!(matches_of(io, |module| row_of(&module[0]) >= row_of(FIRST_PURE_LAYER)), [""; 0]);
 }
 
 #[test]

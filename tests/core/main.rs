@@ -10,22 +10,45 @@ mod properties;
 mod settings;
 mod syn_agrees;
 
-use comment_judge::fix::{self, Action, Rewritten, Verdict};
-use comment_judge::syntax::{self, Comment, Policy, Source};
+use comment_judge::fix::{self, Action, Refusal, Revision, Step};
+use comment_judge::syntax::{self, Comment, Document, Policy, Scope, Source};
+use comment_judge::text::splice;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
 fn added(path: &str, before: &str, after: &str) -> (Source, Vec<Comment>) {
-    let source = Source::parse(path, after.to_owned(), &Policy::default()).unwrap();
-    let mut comments = syntax::added_comments(before, &source).unwrap();
-    syntax::number(&mut comments);
-    (source, comments)
+    let document = Document::new(path, before.to_owned(), after.to_owned(), Scope::NewComments);
+    (Source::parse(path, after.to_owned(), &Policy::default()).unwrap(), syntax::added_comments(&document).unwrap())
 }
 
-fn give_all(source: &Source, comments: &[Comment], action: Action, text: Option<&str>) -> Rewritten {
-    let verdict =
-        |comment: &Comment| Verdict { rewrite: text.map(str::to_owned), ..Verdict::new(&comment.id, action, "") };
-    fix::apply(source, comments, &comments.iter().map(verdict).collect::<Vec<_>>())
+struct Outcome {
+    text: String,
+    revisions: Vec<Revision>,
+    applied: usize,
+    refused: Vec<Refusal>,
+}
+
+/// Rewrites each comment to its wording, or removes it where that is `None`.
+fn give<'a>(source: &Source, comments: &[Comment], wordings: impl IntoIterator<Item = Option<&'a str>>) -> Outcome {
+    let (mut steps, mut refused) = (Vec::new(), Vec::new());
+    for (comment, wording) in comments.iter().zip(wordings) {
+        match wording
+            .map_or_else(|| Step::removal(source, comment).map(Some), |_| Step::rewrite(source, comment, wording))
+        {
+            Ok(step) => steps.extend(step),
+            Err(refusal) => refused.push(refusal),
+        }
+    }
+    let proved = fix::prove(source, &Vec::from_iter(&steps));
+    let applied = proved.refusals.iter().filter(|refusal| refusal.is_none()).count();
+    refused.extend(proved.refusals.into_iter().flatten());
+    let revisions = Revision::list(&source.path, &source.text, &proved.splices, Vec::new());
+    Outcome { text: splice::apply(&source.text, &proved.splices), revisions, applied, refused }
+}
+
+fn give_all(source: &Source, comments: &[Comment], action: Action, text: Option<&str>) -> Outcome {
+    let judged = if action == Action::Keep { &[] } else { comments };
+    give(source, judged, std::iter::repeat((action == Action::Rewrite).then(|| text.unwrap_or_default())))
 }
 
 /// The seed is fixed, so a failure repeats.

@@ -1,7 +1,7 @@
 //! What must hold for any verdict, in every language.
 
-use comment_judge::judge::reply;
 use comment_judge::models::json_in;
+use comment_judge::models::reply;
 use comment_judge::syntax::languages::ALL;
 use comment_judge::text::secrets;
 
@@ -48,12 +48,7 @@ fn no_verdict_text_changes_a_code_token() {
             rounds(40),
             prop::collection::vec(prop::option::weighted(0.8, awkward_text()), comments.len()),
             |texts| {
-                let verdict = |(comment, text): (&Comment, Option<String>)| {
-                    let action = if text.is_some() { Action::Rewrite } else { Action::Remove };
-                    Verdict { rewrite: text, ..Verdict::new(&comment.id, action, "") }
-                };
-                let text =
-                    fix::apply(&source, &comments, &comments.iter().zip(texts).map(verdict).collect::<Vec<_>>()).text;
+                let text = give(&source, &comments, texts.iter().map(Option::as_deref)).text;
                 assert_eq!(code_of(&case.path, &text), code, "{}: {text:?}", case.id);
             },
         );
@@ -111,10 +106,11 @@ fn damaged_files_lose_no_code() {
             ]
             .concat();
             let Ok(source) = Source::parse(&case.path, damaged.clone(), &Policy::default()) else { return };
-            syntax::added_comments(&case.after, &source).unwrap();
+            syntax::added_comments(&Document::new(&case.path, case.after.clone(), damaged.clone(), Scope::NewComments))
+                .unwrap();
             let (source, comments) = added(&case.path, "", &damaged);
             let outcome = give_all(&source, &comments, Action::Remove, None);
-            outcome.revisions(&source, &comments, &[]);
+            assert_eq!(outcome.revisions.is_empty(), outcome.text == damaged);
             assert_eq!(
                 code_of(&case.path, &outcome.text).0,
                 code_of(&case.path, &damaged).0,

@@ -64,19 +64,14 @@ fn syn_reads_the_same_code_after_removing_and_rewriting() {
             skipped += 1;
             continue;
         };
-        let mut comments = syntax::all_comments(&source);
-        syntax::number(&mut comments);
-        let reword = |(comment, text): (&Comment, &&str)| Verdict {
-            rewrite: Some((*text).to_owned()),
-            ..Verdict::new(&comment.id, Action::Rewrite, "")
-        };
-        let rewrites: Vec<Verdict> = comments.iter().zip(AWKWARD.iter().cycle()).map(reword).collect();
-        let outcomes = [give_all(&source, &comments, Action::Remove, None), fix::apply(&source, &comments, &rewrites)];
+        let comments = syntax::all_comments(&source);
+        let rewrites = AWKWARD.iter().cycle().map(|text| Some(*text));
+        let outcomes = [give_all(&source, &comments, Action::Remove, None), give(&source, &comments, rewrites)];
         for outcome in &outcomes {
             assert!(tokens(&outcome.text).as_ref() == Some(&code), "{} changed", path.display());
         }
         (files, found) = (files + 1, found + comments.len());
-        (removed, rewritten) = (removed + outcomes[0].applied.len(), rewritten + outcomes[1].applied.len());
+        (removed, rewritten) = (removed + outcomes[0].applied, rewritten + outcomes[1].applied);
     }
     println!("Rust: {files} files, {skipped} skipped; {found} comments, {removed} removed, {rewritten} rewritten");
     assert!(removed > 200 && rewritten > 200);

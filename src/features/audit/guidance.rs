@@ -1,16 +1,13 @@
 //! The policy and instruction files that govern a source file.
 
-use std::path::Path;
-
 use crate::project::settings::RuleScopes;
 use crate::project::written_rules::{self, POLICY_FILE, RuleFiles, is_agent_file};
-use crate::review::written_policy;
+use crate::project::{Project, written_policy};
 use crate::text::passages::passages_on_comments;
 
 /// Weakest first.
 const NAMES: &[&str] = &[POLICY_FILE, written_rules::FILE];
 
-#[derive(Default)]
 pub struct Guidance {
     pub files: RuleFiles,
     pub rules: RuleScopes,
@@ -18,11 +15,11 @@ pub struct Guidance {
 
 impl Guidance {
     /// An agents' file that fits is sent whole, since its facts can show that a comment is false.
-    pub fn for_files<'a>(root: &Path, paths: impl Iterator<Item = &'a str>) -> Self {
+    pub fn for_files<'a>(project: &Project, paths: impl Iterator<Item = &'a str>) -> Self {
         let wanted_part = |path: &str, whole: String| {
             if is_agent_file(path) && written_rules::is_too_long(&whole) { passages_on_comments(&whole) } else { whole }
         };
-        Self { files: RuleFiles::read(root, NAMES, paths, wanted_part), ..Self::default() }
+        Self { files: RuleFiles::read(&project.root, NAMES, paths, wanted_part), rules: project.settings.rules.clone() }
     }
 
     /// The files whose rules on comments may differ from the built-in judge's.

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 
-use ignore::gitignore::Gitignore;
 use ignore::{DirEntry, WalkBuilder, WalkState};
 
+use crate::project::git::checkout;
 use crate::syntax::language::file_name;
-use crate::system::paths::{self, folders_above};
+use crate::system::paths;
 use crate::text::clean_path;
 
 pub struct Inventory {
@@ -58,11 +58,7 @@ impl Inventory {
 
     /// Whether a `.gitignore` covers `path`, which need not exist.
     pub fn ignores(&self, path: &str) -> bool {
-        folders_above(path).any(|folder| {
-            let (rules, _) = Gitignore::new(self.root.join(folder).join(".gitignore"));
-            let below = path[folder.len()..].trim_start_matches('/');
-            rules.matched_path_or_any_parents(below, true).is_ignore()
-        })
+        checkout::is_covered_by_gitignore(&self.root, path)
     }
 }
 

@@ -4,12 +4,11 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::inventory::Inventory;
-use super::references::document;
 use crate::project::Project;
 use crate::project::git::{Repository, Side};
-use crate::review::finding::Skipped;
-use crate::review::skipping::{self, FilePolicy};
-use crate::syntax::Skip;
+use crate::project::skipping;
+use crate::rules::rot::instructions;
+use crate::syntax::{Scope, Skip};
 use crate::system::failure::Result;
 use crate::system::paths;
 
@@ -21,16 +20,15 @@ pub struct AuditRequest {
     pub all: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Reach {
-    Whole,
-    /// For a README or instruction file that the change did not touch, but may have outdated.
-    WhatTheChangeRemoved,
+pub struct AuditedFile {
+    pub path: String,
+    /// `Citations` for a README or instruction file that the change did not touch, but may have outdated.
+    pub scope: Scope,
+    pub skip: Option<Skip>,
 }
 
 pub struct Selection {
-    pub wanted: Vec<(String, Reach)>,
-    pub skipped: Vec<Skipped>,
+    pub files: Vec<AuditedFile>,
     /// The commit from which changes count.
     pub base: Option<String>,
     pub is_of_changes: bool,
@@ -39,10 +37,10 @@ pub struct Selection {
 struct Candidate {
     existed: bool,
     named: bool,
-    reach: Reach,
+    scope: Scope,
 }
 
-const OLD_FILE: Candidate = Candidate { existed: true, named: false, reach: Reach::Whole };
+const OLD_FILE: Candidate = Candidate { existed: true, named: false, scope: Scope::AllComments };
 
 impl AuditRequest {
     pub(super) fn root(&self) -> Result<PathBuf> {
@@ -70,9 +68,8 @@ impl AuditRequest {
             if base != repository.commit("HEAD")? {
                 changed.splice(..0, repository.uncommitted()?);
             }
-            let documents = inventory.files.iter().filter(|path| !changed.is_empty() && document::is_checked(path));
-            let untouched =
-                |path: &String| (path.clone(), Candidate { reach: Reach::WhatTheChangeRemoved, ..OLD_FILE });
+            let documents = inventory.files.iter().filter(|path| !changed.is_empty() && instructions::is_checked(path));
+            let untouched = |path: &String| (path.clone(), Candidate { scope: Scope::Citations, ..OLD_FILE });
             candidates.extend(documents.map(untouched));
             let present = changed.into_iter().filter(|file| !file.deleted);
             candidates
@@ -83,17 +80,15 @@ impl AuditRequest {
         for path in &self.paths {
             candidates.extend(self.under(path, inventory)?);
         }
-        let (mut wanted, mut skipped) = (Vec::new(), Vec::new());
-        for (path, candidate) in candidates {
-            let is_unknown = skipping::is_of_unknown_language(&path) && !document::is_checked(&path);
-            let skip = project.skip(&path, candidate.existed, candidate.named);
-            match skip.or(is_unknown.then_some(Skip::UnknownLanguage)) {
-                None => wanted.push((path, candidate.reach)),
-                Some(reason) if candidate.reach == Reach::Whole => skipped.push(skipping::skipped_file(path, reason)),
-                Some(_) => {}
+        let mut files = Vec::new();
+        for (path, Candidate { existed, named, scope }) in candidates {
+            let is_unknown = skipping::is_of_unknown_language(&path) && !instructions::is_checked(&path);
+            let skip = project.skip(&path, existed, named).or(is_unknown.then_some(Skip::UnknownLanguage));
+            if skip.is_none() || scope == Scope::AllComments {
+                files.push(AuditedFile { path, scope, skip });
             }
         }
-        Ok(Selection { wanted, skipped, base, is_of_changes: self.is_of_changes() })
+        Ok(Selection { files, base, is_of_changes: self.is_of_changes() })
     }
 
     fn under(&self, typed: &str, inventory: &Inventory) -> Result<Vec<(String, Candidate)>> {

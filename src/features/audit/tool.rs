@@ -1,9 +1,13 @@
 //! `/comment-audit` and the tool behind it.
 
+use std::cell::OnceCell;
+
 use serde_json::{Value, json};
 
+use super::{Audit, AuditOptions, AuditRequest};
 use crate::agent::{SessionContext, SlashCommand, Tool, strings_in};
-use crate::system::failure::Result;
+use crate::models::Silent;
+use crate::system::failure::{Failure, Result};
 
 pub fn command() -> SlashCommand {
     SlashCommand {
@@ -28,6 +32,21 @@ pub fn tool() -> Tool {
 }
 
 fn run(session: &SessionContext, args: &Value) -> Result<String> {
-    let (all, confirmed) = (args["all"] == true, args["confirmed"] == true);
-    super::for_agent(&session.cwd, &strings_in(&args["paths"]), all, confirmed, &session.overrides, &*session.judge()?)
+    let request =
+        AuditRequest { cwd: session.cwd.clone(), paths: strings_in(&args["paths"]), all: args["all"] == true };
+    let audit = Audit::find(&request, &session.overrides)?;
+    let cost_to_confirm = OnceCell::new();
+    let consent = |cost: &str| match args["confirmed"] == true {
+        true => Ok(()),
+        false => Err(Failure::new(cost_to_confirm.get_or_init(|| cost.to_owned()))),
+    };
+    let options = AuditOptions { fix: false, lists_comments: false, progress: &Silent, consent: &consent };
+    let audited = audit.run(&session.judge(&audit.project)?, &options);
+    match cost_to_confirm.get() {
+        Some(cost) => Ok(format!(
+            "{cost} Nothing was sent. Ask the user whether to go on; if they agree, call again with `confirmed` set. \
+             Fewer `paths` need fewer calls."
+        )),
+        None => Ok(audited?.for_agent()),
+    }
 }

@@ -16,7 +16,7 @@ use super::scenario::Scenario;
 use super::score::Scorer;
 use crate::system::failure::{Failure, Result};
 
-const MOST_BREAKDOWNS_IN_A_ROW: usize = 3;
+const MAX_BREAKDOWNS_IN_A_ROW: usize = 3;
 
 pub struct Sweep<'a> {
     pub scenarios: &'a [Scenario],
@@ -152,7 +152,7 @@ fn work(state: &Mutex<State>, agent: &Agent, out: &Path, progress: &(dyn Fn(Prog
 
 impl<'a> State<'a> {
     fn next_trial(&mut self) -> Option<(&'a Subject<'a>, u32)> {
-        let stopped = self.failure.is_some() || self.breakdowns_in_a_row >= MOST_BREAKDOWNS_IN_A_ROW;
+        let stopped = self.failure.is_some() || self.breakdowns_in_a_row >= MAX_BREAKDOWNS_IN_A_ROW;
         if stopped { None } else { self.queue.next() }
     }
 }

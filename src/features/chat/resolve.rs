@@ -8,7 +8,7 @@ use super::comment_lines::{BLOCK_FORMS, is_line_opener};
 use super::marked_file;
 use super::marked_text::MarkedText;
 use super::message::ChatMessage;
-use crate::fix::{self, Action, Refusal, Verdict};
+use crate::fix::{self, Refusal, Step};
 use crate::syntax::{Comment, Shape, Source};
 use crate::system::failure::{Failure, Result};
 use crate::system::files;
@@ -70,10 +70,10 @@ fn whole_comment(page: &MarkedText, source: &Source, message: &ChatMessage) -> O
         return None;
     }
     let comment = Comment { protection: None, ..Comment::new(source, tokens.clone()) };
-    match fix::preview(source, &comment, &Verdict::new("", Action::Remove, "")) {
+    match Step::removal(source, &comment) {
         // The message is what parted the directive from the line that it governs.
         Err(Refusal::WakesDirective) => Some(Splice::new(with_its_space(page, source.span_of(&tokens)), "")),
-        removal => removal.ok().flatten(),
+        removal => removal.ok()?.edits(source).pop(),
     }
 }
 

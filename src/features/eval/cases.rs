@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::filled_lines;
 use crate::fix::{Action, Revised};
-use crate::judge::Brief;
+use crate::models::JudgeContext;
 use crate::project::journal;
 use crate::project::settings::Settings;
 use crate::syntax::{Comment, Policy, Protection, Source, all_comments};
@@ -68,7 +68,7 @@ impl Case {
 
 /// Cases that a judge is asked about together, since they have one task and one set of rules.
 pub struct Group<'a> {
-    pub brief: Brief<'a>,
+    pub context: JudgeContext<'a>,
     /// The place of each comment's case among all the cases.
     pub places: Vec<usize>,
     pub comments: Vec<&'a Comment>,
@@ -79,7 +79,8 @@ pub fn groups<'a>(cases: &'a [Case], settings: &'a Settings) -> Vec<Group<'a>> {
     let mut groups = BTreeMap::new();
     for (place, case) in cases.iter().enumerate().filter(|(_, case)| case.reaches_a_judge()) {
         let (task, rules) = (case.label.task.as_deref(), case.label.rules.as_deref());
-        let empty = || Group { brief: Brief::new(settings, task, rules), places: Vec::new(), comments: Vec::new() };
+        let empty =
+            || Group { context: JudgeContext::new(settings, task, rules), places: Vec::new(), comments: Vec::new() };
         let group = groups.entry((task, rules)).or_insert_with(empty);
         group.places.push(place);
         group.comments.push(&case.comment);

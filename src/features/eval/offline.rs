@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 
 use super::cases::Group;
 use super::filled_lines;
-use crate::judge::prompt;
 use crate::models::batches::BATCH_SIZE;
+use crate::models::prompt;
 use crate::models::{Model, Reply, Request};
 use crate::system::failure::{Failure, Result};
 use crate::system::files;
@@ -20,7 +20,7 @@ const SHAPE: &str = r#"each line answers one request, as in {"id":"<the request'
 fn requests(groups: &[Group]) -> Vec<Request> {
     let mut requests = Vec::new();
     for group in groups {
-        requests.extend(group.comments.chunks(BATCH_SIZE).map(|batch| prompt::request(batch, group.brief)));
+        requests.extend(group.comments.chunks(BATCH_SIZE).map(|batch| prompt::request(batch, group.context)));
     }
     requests
 }

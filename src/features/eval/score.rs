@@ -8,9 +8,11 @@ use serde::Serialize;
 
 use super::cases::{Case, groups};
 use super::{dollars, percent, rate};
-use crate::fix::{Action, Verdict};
-use crate::judge::{self, Judge, Ruling, Waiting};
+use crate::engine::faults_of;
+use crate::fix::Action;
+use crate::models::{Judge, Progress, Ruling, Waiting};
 use crate::project::settings::Settings;
+use crate::syntax::Scope;
 use crate::text::escape::printable_line;
 use crate::text::words::on_one_line;
 use crate::text::{clip, counted};
@@ -19,6 +21,9 @@ const KEPT_BAR_PERCENT: usize = 99;
 const CAUGHT_BAR_PERCENT: usize = 75;
 const ACTIONS: [Action; 3] = [Action::Keep, Action::Remove, Action::Rewrite];
 const UNJUDGED: &str = "unjudged";
+
+/// What became of a case in one trial, and why.
+type Given = (Action, String);
 
 /// Counts are of verdicts, so each case counts once a trial. An unjudged one counts towards neither rate.
 #[derive(Debug, Default, Serialize)]
@@ -61,32 +66,29 @@ pub struct Miss {
 }
 
 impl Score {
-    /// `progress` hears how many comments have been dealt with, over all trials.
-    pub fn measure(
-        cases: &[Case],
-        settings: &Settings,
-        judge: &dyn Judge,
-        trials: usize,
-        progress: &(dyn Fn(usize) + Sync),
-    ) -> Self {
+    pub fn measure(cases: &[Case], settings: &Settings, judge: &Judge, trials: usize, progress: &dyn Progress) -> Self {
         let mut score = Self { judge: judge.name(), cases: cases.len(), trials, ..Self::default() };
-        let protected = Some(Verdict::new("", Action::Keep, "it is protected"));
+        let protected = Some((Action::Keep, "it is protected".to_owned()));
         let before_judging = |case: &Case| vec![protected.clone(); if case.reaches_a_judge() { 0 } else { trials }];
-        let mut given: Vec<Vec<Option<Verdict>>> = cases.iter().map(before_judging).collect();
+        let mut given: Vec<Vec<Option<Given>>> = cases.iter().map(before_judging).collect();
         let groups = groups(cases, settings);
-        let mut dealt_with = 0;
         for _ in 0..trials {
             let mut latency = Duration::ZERO;
             for group in &groups {
-                let waiting = Waiting::Person { progress: &|done| progress(dealt_with + done) };
-                let Ruling { verdicts, effort } = judge::rule_on(judge, &group.comments, group.brief, waiting);
-                dealt_with += group.comments.len();
+                let Ruling { answers, effort } =
+                    judge.verdicts(&group.comments, group.context, Waiting::Person(progress));
                 latency += effort.latency;
                 score.model_calls += effort.model_calls;
                 score.cost = score.cost.into_iter().chain(effort.cost).reduce(|a, b| a + b);
                 score.failures.extend(effort.failures.iter().map(|failure| failure.one_line()));
-                for (&place, verdict) in group.places.iter().zip(verdicts) {
-                    given[place].push(verdict);
+                let judged = Vec::from_iter(group.comments.iter().copied().zip(answers.iter().map(Option::as_ref)));
+                for (&place, fault) in
+                    group.places.iter().zip(faults_of(&judged, &group.context.standard, Scope::NewComments))
+                {
+                    given[place].push(fault.map(|fault| match fault {
+                        Ok(fault) => (fault.remedy.action(), fault.message),
+                        Err(kept) => (Action::Keep, kept.to_string()),
+                    }));
                 }
             }
             score.latency_ms.push(latency.as_micros() as f64 / 1000.0);
@@ -103,19 +105,19 @@ impl Score {
         score
     }
 
-    fn count(&mut self, case: &Case, given: &[Option<Verdict>]) {
+    fn count(&mut self, case: &Case, given: &[Option<Given>]) {
         let accept: Vec<Action> = ACTIONS.into_iter().filter(|action| case.label.accept.contains(action)).collect();
         let (holds_reason, is_noise) = (!accept.contains(&Action::Remove), !accept.contains(&Action::Keep));
         let columns = || ACTIONS.map(Action::name).into_iter().chain([UNJUDGED]).map(|name| (name, 0)).collect();
         let row = self.matrix.entry(either(&accept)).or_insert_with(columns);
         for verdict in given {
-            *row.entry(verdict.as_ref().map_or(UNJUDGED, |verdict| verdict.action.name())).or_default() += 1;
+            *row.entry(verdict.as_ref().map_or(UNJUDGED, |(action, _)| action.name())).or_default() += 1;
         }
         self.unjudged += given.iter().filter(|verdict| verdict.is_none()).count();
         let mut distinct = 0;
         for action in ACTIONS {
-            let alike: Vec<&Verdict> = given.iter().flatten().filter(|verdict| verdict.action == action).collect();
-            let (Some(verdict), trials) = (alike.first(), alike.len()) else { continue };
+            let alike: Vec<&Given> = given.iter().flatten().filter(|(given, _)| *given == action).collect();
+            let (Some((_, reason)), trials) = (alike.first(), alike.len()) else { continue };
             distinct += 1;
             let loses_reason = holds_reason && action != Action::Keep && !accept.contains(&action);
             let misses_noise = is_noise && action == Action::Keep;
@@ -130,7 +132,7 @@ impl Score {
                     comment: case.comment.text.clone(),
                     accept: accept.clone(),
                     action,
-                    reason: verdict.reason().to_owned(),
+                    reason: reason.clone(),
                     loses_reason,
                     trials,
                 });
@@ -203,12 +205,12 @@ fn either(actions: &[Action]) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::judge::BuiltinJudge;
+    use crate::models::Silent;
 
     #[test]
     fn the_built_in_judge_loses_no_reason_and_meets_the_bar_on_the_tuning_cases() {
         let score =
-            Score::measure(&super::super::cases::tuning().unwrap(), &Settings::default(), &BuiltinJudge, 1, &|_| {});
+            Score::measure(&super::super::cases::tuning().unwrap(), &Settings::default(), &Judge::Builtin, 1, &Silent);
         assert!(score.meets_bar && score.reasons_lost == 0 && score.noise > 100, "{}", score.text());
     }
 }

@@ -11,8 +11,8 @@ use crate::text::lines::{indent, is_blank};
 const IMPORT_WORDS: &[&str] = &["#include", "#import", "import ", "using ", "use ", "pub use ", "gem ", "require "];
 const IMPORT_KINDS: &[&str] = &["import", "use_declaration", "extern_crate", "preproc_include", "using_directive"];
 const OTHER_IMPORT_OPENINGS: &[&str] = &["from", "export", "extern", "global", "mod", "pub", "#", "@"];
-const MOST_IMPORTED_NAMES: usize = 500;
-const MOST_ALIGNED_LINES: usize = 40;
+const MAX_IMPORTED_NAMES: usize = 500;
+const MAX_ALIGNED_LINES: usize = 40;
 
 pub fn tool_that_would_move(site: &Site) -> Option<&'static str> {
     let tests: &[HabitTest] = if site.comment.place == Place::Trailing {
@@ -44,8 +44,8 @@ pub fn tool_that_would_move(site: &Site) -> Option<&'static str> {
 fn run_of_lines(site: &Site) -> Range<usize> {
     let (source, own) = (site.source, site.first.line);
     let is_written = |line: &usize| !is_blank(source.line(*line));
-    let above = (0..own).rev().take(MOST_ALIGNED_LINES).take_while(is_written).count();
-    let below = (own + 1..source.lines.count()).take(MOST_ALIGNED_LINES).take_while(is_written).count();
+    let above = (0..own).rev().take(MAX_ALIGNED_LINES).take_while(is_written).count();
+    let below = (own + 1..source.lines.count()).take(MAX_ALIGNED_LINES).take_while(is_written).count();
     own - above..own + 1 + below
 }
 
@@ -168,7 +168,7 @@ fn parts_unsorted_imports(site: &Site) -> bool {
 /// Spares most comments a search of the tree.
 fn may_open_import(site: &Site) -> bool {
     let line = site.source.line(site.line_below()).trim_start();
-    let mut lines_above = site.before.lines().rev().take(if site.first.in_brackets { MOST_IMPORTED_NAMES } else { 1 });
+    let mut lines_above = site.before.lines().rev().take(if site.first.in_brackets { MAX_IMPORTED_NAMES } else { 1 });
     IMPORT_WORDS.iter().chain(OTHER_IMPORT_OPENINGS).any(|word| line.starts_with(word.trim_end()))
         || line.contains("_dependency")
         || lines_above.any(|line| line.contains("import"))

@@ -9,7 +9,7 @@ use crate::text::lines::indent;
 
 /// Formatters fill lines with items up to this long, rather than give each its own.
 const LONGEST_PACKED_ITEM: usize = 10;
-const MOST_INSPECTED_ITEMS: usize = 200;
+const MAX_INSPECTED_ITEMS: usize = 200;
 
 pub fn tool_that_would_join(site: &Site) -> Option<&'static str> {
     let checks = site.checks;
@@ -115,7 +115,7 @@ fn list_stays_open(site: &Site, list: Node) -> bool {
     if !is_between_items || !text.ends_with([')', ']', '}']) || site.has_blank_line() && !keeps_blank_lines {
         return false;
     }
-    let items = members(list, MOST_INSPECTED_ITEMS);
+    let items = members(list, MAX_INSPECTED_ITEMS);
     if list.kind().starts_with("parenthesized") {
         // Parentheses that were added for the comment's sake go with it, except around markup.
         return items.iter().any(|item| item.kind() == "jsx_element" && site.text_of(*item).contains('\n'));
@@ -202,7 +202,7 @@ fn splits_what_it_follows(site: &Site) -> bool {
 fn block_would_fold(site: &Site, block: Node) -> bool {
     let checks = site.checks;
     if matches!(block.kind(), "jsx_element" | "element") {
-        return !members(block, MOST_INSPECTED_ITEMS).iter().any(|child| {
+        return !members(block, MAX_INSPECTED_ITEMS).iter().any(|child| {
             matches!(
                 child.kind(),
                 "jsx_element" | "jsx_self_closing_element" | "element" | "script_element" | "style_element"
@@ -211,7 +211,7 @@ fn block_would_fold(site: &Site, block: Node) -> bool {
     }
     if checks.has(Habit::OpensVariantsAlike) && block.kind() == "enum_variant_list" {
         let has_fields = |variant: &Node| site.text_of(*variant).ends_with('}');
-        return site.comment.kind == Kind::Doc && members(block, MOST_INSPECTED_ITEMS).iter().any(has_fields);
+        return site.comment.kind == Kind::Doc && members(block, MAX_INSPECTED_ITEMS).iter().any(has_fields);
     }
     if checks.has(Habit::FoldsShortBlocks) && block.kind() == "case_statement" {
         return site.fits_on_one_line(block);

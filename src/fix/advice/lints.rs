@@ -8,8 +8,8 @@ use crate::fix::{Caution, edges};
 use crate::syntax::{Place, Protection, Shape};
 use crate::text::words::without_whitespace;
 
-const MOST_INSPECTED_ARMS: usize = 50;
-const MOST_INSPECTED_DIRECTIVES: usize = 20;
+const MAX_INSPECTED_ARMS: usize = 50;
+const MAX_INSPECTED_DIRECTIVES: usize = 20;
 const NARROWEST_LIMIT: usize = 72;
 
 /// Rules that a comment's own text can break.
@@ -42,7 +42,7 @@ pub fn against_removal(site: &Site) -> Option<Caution> {
 fn may_be_excused_for_whole_file(site: &Site) -> bool {
     let source = site.source;
     let is_long = (site.first.line..site.comment.end_line).any(|line| source.line(line).len() > NARROWEST_LIMIT);
-    let head = source.tokens.iter().take(MOST_INSPECTED_DIRECTIVES);
+    let head = source.tokens.iter().take(MAX_INSPECTED_DIRECTIVES);
     for token in head.filter(|token| token.protection == Some(Protection::Directive) && token.place == Place::Alone) {
         let directive = token.text(&source.text);
         let names = |rules: &[&str]| rules.iter().any(|rule| directive.contains(rule));
@@ -80,7 +80,7 @@ fn is_in_branch_with_shorter_form(site: &Site) -> bool {
 
 /// `matches!`, `if let`, `?` or a method of `Option` could stand for it.
 fn is_simple_match(site: &Site, arms: Node) -> bool {
-    let arms = members(arms, MOST_INSPECTED_ARMS);
+    let arms = members(arms, MAX_INSPECTED_ARMS);
     let gives_truth = |arm: &Node| arm.child_by_field_name("value").is_some_and(|it| it.kind() == "boolean_literal");
     let is_short = |arm: &Node| !site.text_of(*arm).contains('\n');
     arms.iter().all(gives_truth) || arms.len() <= 2 && arms.iter().any(is_short)

@@ -12,8 +12,8 @@ use crate::syntax::{Comment, Kind, Language, Place, Source};
 use crate::text::lines::whole_lines;
 use crate::text::{contains, find_word, first_chars, is_word_char};
 
-const MOST_LINES_SOUGHT: usize = 4;
-const MOST_CONSTANTS: usize = 1000;
+const MAX_LINES_SOUGHT: usize = 4;
+const MAX_CONSTANTS: usize = 1000;
 const SHORTEST_SOUGHT: usize = 3;
 /// How much of a line before a match says whether it is quoted. Minified files have very long lines.
 const LEAD_BYTES: usize = 80;
@@ -47,7 +47,7 @@ impl Sought {
         let lines = comment.body.lines().map(str::trim);
         let mut texts = Vec::new();
         for line in lines.filter(|line| line.len() >= SHORTEST_SOUGHT && line.contains(char::is_alphanumeric)) {
-            if texts.len() >= MOST_LINES_SOUGHT {
+            if texts.len() >= MAX_LINES_SOUGHT {
                 break;
             }
             texts.push((Role::Words, line.to_owned()));
@@ -64,11 +64,7 @@ impl Sought {
         let above = &source.text[..token.span.start];
         let opens_declaration = |line: &&str| line.starts_with(char::is_alphabetic);
         let is_among_constants = || {
-            above
-                .rsplit('\n')
-                .take(MOST_CONSTANTS)
-                .find(opens_declaration)
-                .is_some_and(|line| line.starts_with("const"))
+            above.rsplit('\n').take(MAX_CONSTANTS).find(opens_declaration).is_some_and(|line| line.starts_with("const"))
         };
         let can_name = comment.language.obligations.contains(&Obligation::NamesConstant);
         if can_name && comment.place == Place::Trailing && is_among_constants() {

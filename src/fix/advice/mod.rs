@@ -1,4 +1,4 @@
-//! Changes that pass the proof and could still fail one of the project's checks. They are given as advice, never made.
+//! Changes that pass the proof and could still fail one of the project's checks. Their fixes are unsafe.
 
 mod alignment;
 pub mod checks;
@@ -8,50 +8,49 @@ mod lints;
 pub mod mentions;
 mod site;
 
-use std::time::{Duration, Instant};
-
 use checks::{Checks, Habit};
 use site::Site;
 
-use crate::fix::{self, Action, Caution, Verdict};
+use super::caution::Caution;
+use super::revision::Action;
+use super::step::Step;
 use crate::syntax::{Comment, Place, Source};
 
-const TIME_FOR_A_FILE: Duration = Duration::from_secs(1);
+/// Looking at one comment may walk all its siblings, so the work is counted as the file's lines each time.
+const MAX_LINES_WALKED: usize = 30_000_000;
 
-/// A verdict to remove or rewrite, with its comment.
+/// A comment that is to be removed or rewritten.
 pub struct Proposal<'a> {
     pub comment: &'a Comment,
-    pub verdict: &'a mut Verdict,
+    pub action: Action,
+    pub wording: Option<&'a str>,
+    pub caution: &'a mut Option<Caution>,
 }
 
-/// Sets the caution of each verdict that has none yet and needs one. The comments must have been found in `source`.
-pub fn weigh(source: &Source, proposals: &mut [Proposal], checks: &Checks) {
-    let deadline = Instant::now() + TIME_FOR_A_FILE;
+/// Sets the caution of each proposal that has none yet and needs one. The comments must have been found in `source`.
+pub fn find_cautions(source: &Source, proposals: &mut [Proposal], checks: &Checks) {
+    let mut lines_walked = 0;
     // A comment that stays can make its neighbour's removal unsafe, so this repeats until none is added.
     loop {
         let mut going = vec![false; source.tokens.len()];
-        for Proposal { comment, verdict } in proposals.iter() {
-            if verdict.action == Action::Remove && verdict.caution.is_none() {
-                going[comment.tokens.clone()].fill(true);
+        for proposal in proposals.iter() {
+            if proposal.action == Action::Remove && proposal.caution.is_none() {
+                going[proposal.comment.tokens.clone()].fill(true);
             }
         }
         let mut changed = false;
-        for Proposal { comment, verdict } in proposals.iter_mut().filter(|proposal| proposal.verdict.caution.is_none())
-        {
-            if Instant::now() > deadline {
-                verdict.make_advice(Caution::OutOfTime);
+        for proposal in proposals.iter_mut().filter(|proposal| proposal.caution.is_none()) {
+            lines_walked += source.lines.count();
+            if lines_walked > MAX_LINES_WALKED {
+                *proposal.caution = Some(Caution::TooMany);
                 continue;
             }
-            let site = Site::new(source, comment, &going, checks);
-            let caution = match verdict.action {
+            let site = Site::new(source, proposal.comment, &going, checks);
+            *proposal.caution = match proposal.action {
                 Action::Remove => against_removal(&site),
-                Action::Rewrite => against_rewrite(&site, verdict),
-                Action::Keep => None,
+                Action::Rewrite | Action::Keep => proposal.wording.and_then(|wording| against_rewrite(&site, wording)),
             };
-            if let Some(caution) = caution {
-                verdict.make_advice(caution);
-                changed |= comment.place == Place::Trailing;
-            }
+            changed |= proposal.caution.is_some() && proposal.comment.place == Place::Trailing;
         }
         if !changed {
             return;
@@ -72,9 +71,8 @@ fn against_removal(site: &Site) -> Option<Caution> {
     joining::tool_that_would_join(site).or_else(|| alignment::tool_that_would_move(site)).map(Caution::Layout)
 }
 
-fn against_rewrite(site: &Site, verdict: &Verdict) -> Option<Caution> {
-    let wording = verdict.text()?;
-    let new_lines = fix::preview(site.source, site.comment, verdict).ok()??.text;
+fn against_rewrite(site: &Site, wording: &str) -> Option<Caution> {
+    let new_lines = Step::rewrite(site.source, site.comment, Some(wording)).ok()??.edits(site.source).pop()?.text;
     if docs::holds_only_use_of_import(site, wording) {
         return Some(Caution::UsesImport);
     }

@@ -10,7 +10,7 @@ use crate::syntax::{Comment, Place, Source, Token, is_comment_node};
 use crate::text::lines::{indent, is_blank};
 
 /// Code of more bytes than this fits on no line, however it is indented.
-const MOST_MEASURED_BYTES: usize = 8000;
+const MAX_MEASURED_BYTES: usize = 8000;
 
 /// A habit, and whether it bears on a comment.
 pub type HabitTest = (Habit, fn(&Site) -> bool);
@@ -37,7 +37,7 @@ impl<'a> Site<'a> {
         Self { source, comment, checks, first, before, after, holder: OnceCell::new(), going }
     }
 
-    /// The smallest node that holds the code on both sides. Markdown has none. Ask late: it may cost a parse.
+    /// The smallest node that holds the code on both sides. Markdown has none.
     pub fn holder(&self) -> Option<Node<'a>> {
         let gap = &self.first.between_code;
         *self.holder.get_or_init(|| self.node_around(gap.start.saturating_sub(1)..gap.end + 1))
@@ -101,7 +101,7 @@ impl<'a> Site<'a> {
 
     /// The least number of columns that the code in `span` takes on one line, with its first line's indent.
     pub fn width_on_one_line(&self, span: Range<usize>) -> usize {
-        if span.len() > MOST_MEASURED_BYTES {
+        if span.len() > MAX_MEASURED_BYTES {
             return span.len();
         }
         let margin = indent(self.source.line(self.source.lines.line_at(span.start))).len();

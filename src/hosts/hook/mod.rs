@@ -28,8 +28,8 @@ use crate::agent::state::SessionState;
 use crate::agent::{Answer, Call, Deadline, Fails, Host, Message, SessionContext, ToolAction, ToolCall};
 use crate::edit::Matching;
 use crate::gate;
-use crate::judge::Judge;
 use crate::models::ACTIVE_VARIABLE;
+use crate::models::Judge;
 use crate::project::settings::{SettingOverrides, Settings};
 use crate::system::failure::Result;
 use crate::system::paths;
@@ -90,7 +90,7 @@ impl Host for HostAtEvent<'_> {
         self.host.profile().tools.matching
     }
 
-    fn judge(&self, settings: &Settings) -> Result<Box<dyn Judge>> {
+    fn judge(&self, settings: &Settings) -> Result<Judge> {
         super::judge_in_session(self.host.profile().backend, settings, Some(self.event))
     }
 

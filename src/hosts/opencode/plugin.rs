@@ -17,7 +17,7 @@ use crate::agent::{Answer, Call, Deadline, Decision, Fails, Host, Message, Sessi
 use crate::edit::Matching;
 use crate::gate::{self, Idle};
 use crate::hosts;
-use crate::judge::Judge;
+use crate::models::Judge;
 use crate::models::ModelJudge;
 use crate::project::settings::{ModelKey, SettingOverrides, Settings};
 use crate::system::failure::{Failure, Result};
@@ -369,7 +369,7 @@ impl Host for InSession<'_> {
         self.plugin.version.tools().matching
     }
 
-    fn judge(&self, settings: &Settings) -> Result<Box<dyn Judge>> {
+    fn judge(&self, settings: &Settings) -> Result<Judge> {
         if let Some(backend) = settings.backend {
             return hosts::judge_for(backend, settings);
         }
@@ -379,14 +379,14 @@ impl Host for InSession<'_> {
         let own = sessions.with(self.session, |known| known.selection.model.clone());
         let is_at_own_provider = |small: &ModelName| own.as_ref().is_some_and(|own| own.provider == small.provider);
         if let Some(model) = chosen.or_else(|| version.small_model().filter(is_at_own_provider)) {
-            return Ok(Box::new(ModelJudge::new(child(Some(model)), settings)));
+            return Ok(Judge::Model(ModelJudge::new(child(Some(model)), settings)));
         }
         let small = own.as_ref().and_then(|own| small_models.beside(own, &**version));
         if small.is_none() || small == own {
-            return Ok(Box::new(ModelJudge::new(child(own), settings)));
+            return Ok(Judge::Model(ModelJudge::new(child(own), settings)));
         }
         let judge = SmallOrOwn { small: child(small), own: child(own), small_models: Arc::clone(small_models) };
-        Ok(Box::new(ModelJudge::new(judge, settings)))
+        Ok(Judge::Model(ModelJudge::new(judge, settings)))
     }
 
     fn messages(&self, limit: usize) -> Vec<Message> {

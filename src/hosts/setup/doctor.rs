@@ -3,14 +3,14 @@
 use serde_json::{Value, json};
 
 use super::{Checkup, Diagnosis, HostSettings, Installer};
-use crate::fix::{Rule, Severity};
+use crate::features::api::review_text;
 use crate::hosts;
-use crate::judge::Waiting;
+use crate::models::Waiting;
 use crate::project::Project;
 use crate::project::keep_file::KEEP_FILE;
 use crate::project::settings::{Backend, Mode, Settings};
 use crate::project::written_rules::WrittenRules;
-use crate::review::review_text;
+use crate::rules::{Rule, Severity};
 use crate::system::failure::{Failure, Result};
 use crate::text::counted;
 use crate::text::secrets::mask;
@@ -79,7 +79,7 @@ fn show_settings(project: &Project, say: &mut dyn FnMut(Diagnosis)) {
         ("backend", spelled(json!(settings.backend)), "the host's model; builtin at the terminal"),
         ("model", settings.models.for_all.clone(), "the back end's own choice"),
         ("mode", spelled(json!(settings.mode)), ""),
-        ("style", Some(table.style.name().to_owned()), ""),
+        ("style", Some(table.style.to_string()), ""),
         ("maxWords", limit(table.max_words), "no limit"),
         ("maxLines", limit(table.max_lines), "no limit"),
         ("when", spelled(json!(settings.when)), ""),
@@ -99,9 +99,10 @@ fn show_settings(project: &Project, say: &mut dyn FnMut(Diagnosis)) {
     }
     super::models::show_choices(settings, say);
     for severity in [Severity::Error, Severity::Warn, Severity::Off] {
-        let names: Vec<&str> = table.rules_with(severity).into_iter().map(Rule::name).collect();
+        let held_to = Rule::all().filter(|&rule| !rule.is_only_audited() && table.severity(rule) == severity);
+        let names: Vec<&str> = held_to.map(Rule::name).collect();
         if !names.is_empty() {
-            say(Diagnosis::Fact(format!("{:<10} {}", severity.name(), names.join(", "))));
+            say(Diagnosis::Fact(format!("{:<10} {}", &severity.to_string(), names.join(", "))));
         }
     }
     for (paths, differences) in settings.rules.exceptions() {
@@ -137,8 +138,8 @@ pub fn judge_sample(backend: Backend, settings: &Settings) -> Diagnosis {
 fn try_sample(backend: Backend, settings: &Settings) -> Result<String> {
     let settings = Settings { cache: false, ..settings.clone() };
     let judge = hosts::judge_for(backend, &settings)?;
-    let (review, effort) = review_text(SAMPLE_PATH, SAMPLE, &*judge, Waiting::Agent);
-    let verdict = review.comments().find_map(|reviewed| reviewed.verdict.as_ref());
+    let (review, effort) = review_text(SAMPLE_PATH, SAMPLE, &judge, Waiting::Agent);
+    let verdict = review.comments().find_map(|(judged, _)| judged.verdict.as_ref());
     match (verdict, effort.failures.into_iter().next()) {
         (Some(verdict), _) => Ok(format!(
             "{} judged a sample comment in {} ms: {} ({})",

@@ -8,7 +8,7 @@ use crate::text::stem::stem;
 use crate::text::words::Wording;
 
 /// Further down, a word of the comment turns up by chance.
-const MOST_SUBJECT_LINES: usize = 10;
+const MAX_SUBJECT_LINES: usize = 10;
 const DIGITS: &[&str] = &["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,7 +32,7 @@ impl<'a> Code<'a> {
     pub fn beside(comment: &'a Comment) -> Self {
         let context = &comment.context;
         let mut end = 0;
-        for line in context.subject.split_inclusive('\n').take(MOST_SUBJECT_LINES) {
+        for line in context.subject.split_inclusive('\n').take(MAX_SUBJECT_LINES) {
             end += line.len();
             // Callers read the signature and not the body, so a doc that repeats the body still informs them.
             if comment.kind == Kind::Doc && line.trim_end().ends_with(['{', ':', ';']) {

@@ -1,7 +1,7 @@
 //! Banners, separators, step numbers and the labels of a test's parts.
 
 const SHORTEST_RULE: usize = 3;
-const MOST_HEADING_WORDS: usize = 4;
+const MAX_HEADING_WORDS: usize = 4;
 
 fn is_ruling(c: char) -> bool {
     matches!(c, '=' | '-' | '*' | '#' | '/' | '~' | '_' | '+' | '>' | '<' | '─' | '━' | '═' | '—' | '•')
@@ -31,7 +31,7 @@ pub fn is_framed(body: &str) -> bool {
 }
 
 pub fn is_heading(body: &str) -> bool {
-    banner_title(body).is_some_and(|title| title.split_whitespace().count() <= MOST_HEADING_WORDS)
+    banner_title(body).is_some_and(|title| title.split_whitespace().count() <= MAX_HEADING_WORDS)
 }
 
 /// What follows "Step 2:", "3." or "(4)".

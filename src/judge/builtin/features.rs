@@ -10,7 +10,7 @@ use crate::text::names::name_parts;
 use crate::text::stem::stem;
 use crate::text::words::Wording;
 
-const MOST_TOKENS: usize = 400;
+const MAX_TOKENS: usize = 400;
 /// Past this many tokens each counts for less, so that faint signs do not pile up in a long comment.
 const FULL_WEIGHT_TOKENS: f32 = 5.0;
 const DILUTION: f32 = 0.4;
@@ -108,7 +108,7 @@ pub fn features(text: &str, comment: &Comment) -> Vec<Feature> {
     let code = Code::beside(comment);
     let lowercase = text.to_ascii_lowercase();
     let mut terms = vec![Term::edge(0)];
-    terms.extend(tokens(text).take(MOST_TOKENS).map(|token| Term::new(token, text, &lowercase, &code)));
+    terms.extend(tokens(text).take(MAX_TOKENS).map(|token| Term::new(token, text, &lowercase, &code)));
     terms.push(Term::edge(terms[terms.len() - 1].span.end));
 
     let form = match (comment.kind, comment.place) {

@@ -2,7 +2,7 @@
 
 use super::lexicon;
 
-const MOST_WORDS_READ: usize = 16;
+const MAX_WORDS_READ: usize = 16;
 const LAST_LATIN_LETTER: char = '\u{24f}';
 
 /// An accented or foreign word is taken for a name while more of the words are plainly English.
@@ -10,7 +10,7 @@ pub fn is_english(body: &str) -> bool {
     let (mut english, mut foreign) = (0, 0);
     // What stands in quotes is data, in whatever language.
     let words = body.split(['"', '`']).step_by(2).flat_map(str::split_whitespace);
-    for word in words.take(MOST_WORDS_READ) {
+    for word in words.take(MAX_WORDS_READ) {
         let word = word.trim_matches(|c: char| !c.is_alphabetic());
         if !word.is_ascii() {
             let other_script = word.chars().filter(|&c| c.is_alphabetic() && c > LAST_LATIN_LETTER).count();

@@ -1,7 +1,7 @@
 //! How much of a comment counts towards `maxWords` and `maxLines`.
 
+use super::convention;
 use super::sentences::sentences;
-use super::{Standard, convention};
 use crate::syntax::{Comment, Kind};
 
 /// Headings under which a doc comment gives examples or its contract.
@@ -50,8 +50,8 @@ const CONTRACT_WORDS: &[&str] = &[
 ];
 
 /// The limit that `comment` exceeds, in words for its author.
-pub fn excess(comment: &Comment, standard: &Standard) -> Option<String> {
-    if let Some(limit) = standard.max_words
+pub fn excess(comment: &Comment, max_words: Option<usize>, max_lines: Option<usize>) -> Option<String> {
+    if let Some(limit) = max_words
         && comment.body.len() > 2 * limit
     {
         let words = prose_words(comment);
@@ -59,7 +59,7 @@ pub fn excess(comment: &Comment, standard: &Standard) -> Option<String> {
             return Some(format!("it has {words} words of prose, and the limit is {limit}"));
         }
     }
-    let limit = standard.max_lines?;
+    let limit = max_lines?;
     let lines = prose(comment).lines().filter(|line| line.contains(char::is_alphanumeric)).count();
     if lines > limit { Some(format!("it has {lines} lines of prose, and the limit is {limit}")) } else { None }
 }

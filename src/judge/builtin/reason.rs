@@ -11,19 +11,19 @@ use crate::syntax::{Comment, Kind, Place, Protection};
 use crate::text::words::on_one_line;
 
 /// `AcceptsRemoval` must be below the first for a clear reason, and below the second for a likely one.
-const MOST_REMOVABLE: (f32, f32) = (0.05, 0.2);
+const MAX_REMOVABLE: (f32, f32) = (0.05, 0.2);
 /// The same, for a sentence that opens with a verb, as narration does.
-const MOST_REMOVABLE_WHEN_NARRATING: (f32, f32) = (0.02, 0.05);
+const MAX_REMOVABLE_WHEN_NARRATING: (f32, f32) = (0.02, 0.05);
 /// The same, for a sentence that holds a rule, a quantity or a word that marks a reason.
-const MOST_REMOVABLE_WHEN_MARKED: (f32, f32) = (0.14, 0.45);
+const MAX_REMOVABLE_WHEN_MARKED: (f32, f32) = (0.14, 0.45);
 /// The same, for a sentence that gives a cause or forbids something in so many words.
-const MOST_REMOVABLE_WHEN_EXPLICIT: (f32, f32) = (0.14, 0.6);
+const MAX_REMOVABLE_WHEN_EXPLICIT: (f32, f32) = (0.14, 0.6);
 /// The same, for any other sentence where the comment [`stands_in_doubt`].
-const MOST_REMOVABLE_IN_DOUBT: (f32, f32) = (0.0, 0.02);
-const MOST_STORY: f32 = 0.5;
-const FEWEST_WORDS: usize = 3;
-const FEWEST_WORDS_OF_REPLACEMENT: usize = 6;
-const MOST_REMOVABLE_REPLACEMENT: f32 = 0.6;
+const MAX_REMOVABLE_IN_DOUBT: (f32, f32) = (0.0, 0.02);
+const MAX_STORY: f32 = 0.5;
+const MIN_WORDS: usize = 3;
+const MIN_WORDS_OF_REPLACEMENT: usize = 6;
+const MAX_REMOVABLE_REPLACEMENT: f32 = 0.6;
 
 const EXPLICIT: &str = "because, since, so, otherwise, without, avoid, avoids, prevent, prevents, must, never, always, \
     cannot, can't, intentional, intentionally, deliberately, on purpose, workaround, hack, bug, would, require, \
@@ -61,8 +61,8 @@ pub fn reasons_in(comment: &Comment) -> Vec<Reason> {
 
 /// Whether `text`, written in place of `comment`, is more than narration. Its author has then weighed the old words.
 pub fn says_something(text: &str, comment: &Comment) -> bool {
-    text.split_whitespace().count() >= FEWEST_WORDS_OF_REPLACEMENT
-        && Weights::trained().answer(&features(text, comment))[Question::AcceptsRemoval] < MOST_REMOVABLE_REPLACEMENT
+    text.split_whitespace().count() >= MIN_WORDS_OF_REPLACEMENT
+        && Weights::trained().answer(&features(text, comment))[Question::AcceptsRemoval] < MAX_REMOVABLE_REPLACEMENT
 }
 
 /// A test's comments mostly say what it expects, so they seldom outlast a change to it. An anchor is meant to.
@@ -104,19 +104,19 @@ fn weigh(sentence: &str, comment: &Comment) -> Option<Reason> {
         || lexicon::marks_reason(sentence);
     let first_word = sentence.split_whitespace().next()?.to_ascii_lowercase();
     let (clear, likely) = if is_explicit {
-        MOST_REMOVABLE_WHEN_EXPLICIT
+        MAX_REMOVABLE_WHEN_EXPLICIT
     } else if stands_in_doubt(comment) {
-        MOST_REMOVABLE_IN_DOUBT
+        MAX_REMOVABLE_IN_DOUBT
     } else if is_marked {
-        MOST_REMOVABLE_WHEN_MARKED
+        MAX_REMOVABLE_WHEN_MARKED
     } else if lexicon::class(&first_word) == Some(lexicon::VERB) {
-        MOST_REMOVABLE_WHEN_NARRATING
+        MAX_REMOVABLE_WHEN_NARRATING
     } else {
-        MOST_REMOVABLE
+        MAX_REMOVABLE
     };
     let removable = answers[Question::AcceptsRemoval];
-    let is_fragment = sentence.split_whitespace().count() < FEWEST_WORDS;
-    if removable >= likely || answers[Question::Story] >= MOST_STORY || is_fragment {
+    let is_fragment = sentence.split_whitespace().count() < MIN_WORDS;
+    if removable >= likely || answers[Question::Story] >= MAX_STORY || is_fragment {
         return None;
     }
     let is_ban = constraints::is_emphatic(sentence) && constraints::forbids(sentence);

@@ -35,7 +35,7 @@ const TAG_BYTES: usize = 4;
 const SLOT_BYTES: usize = TAG_BYTES + 2 * QUESTIONS.len();
 const EMPTY: [u8; TAG_BYTES] = [0; TAG_BYTES];
 const STEPS_PER_UNIT: f32 = 2048.0;
-const MOST_SIGNS_COMPARED: usize = 12;
+const MAX_SIGNS_COMPARED: usize = 12;
 
 /// A hash table that is read where it lies, so that nothing is loaded. A slot is a tag and a [`Row`] of `i16`.
 #[derive(Clone, Copy)]
@@ -104,7 +104,7 @@ impl Weights<'_> {
             let within = signs.iter().filter(|(sign, _)| span.start <= sign.start && sign.end <= span.end);
             within.map(|(_, weight)| weight).sum()
         };
-        let strengths = signs.iter().take(MOST_SIGNS_COMPARED).map(|(span, _)| (*span, strength(span)));
+        let strengths = signs.iter().take(MAX_SIGNS_COMPARED).map(|(span, _)| (*span, strength(span)));
         strengths.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0..0, |(span, _)| span.clone())
     }
 }

@@ -9,9 +9,9 @@ use crate::project::git;
 use crate::syntax::language::file_name;
 use crate::text::without_bom;
 
-const MOST_BYTES: u64 = 1 << 20;
-const MOST_LISTED_IN_A_FOLDER: usize = 2000;
-const MOST_SHARED_SETTINGS: usize = 200;
+const MAX_BYTES: u64 = 1 << 20;
+const MAX_LISTED_IN_A_FOLDER: usize = 2000;
+const MAX_SHARED_SETTINGS: usize = 200;
 
 /// Settings that govern a project from a folder of their own. `*` stands for any text.
 const SHARED_SETTINGS: &[&str] = &[
@@ -98,7 +98,7 @@ impl ProjectFiles {
     /// Tracked or not, in order.
     pub fn names_in(&self, folder: &Path) -> Arc<[String]> {
         let list = || {
-            let entries = fs::read_dir(folder).into_iter().flatten().flatten().take(MOST_LISTED_IN_A_FOLDER);
+            let entries = fs::read_dir(folder).into_iter().flatten().flatten().take(MAX_LISTED_IN_A_FOLDER);
             let files = entries.filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_dir()));
             let mut names: Vec<String> = files.filter_map(|entry| entry.file_name().into_string().ok()).collect();
             names.sort();
@@ -122,19 +122,14 @@ impl ProjectFiles {
     fn shared_settings(&self) -> &[PathBuf] {
         self.shared_settings.get_or_init(|| {
             let is_shared = |path: &&String| is_settings_format(path) && matches_any(SHARED_SETTINGS, path);
-            self.tracked()
-                .iter()
-                .filter(is_shared)
-                .take(MOST_SHARED_SETTINGS)
-                .map(|path| self.root.join(path))
-                .collect()
+            self.tracked().iter().filter(is_shared).take(MAX_SHARED_SETTINGS).map(|path| self.root.join(path)).collect()
         })
     }
 }
 
 /// Empty for what is missing, large or no regular file: reading a pipe could block for ever.
 pub fn read(file: &Path) -> String {
-    if !fs::metadata(file).is_ok_and(|metadata| metadata.is_file() && metadata.len() <= MOST_BYTES) {
+    if !fs::metadata(file).is_ok_and(|metadata| metadata.is_file() && metadata.len() <= MAX_BYTES) {
         return String::new();
     }
     String::from_utf8(fs::read(file).unwrap_or_default())

@@ -11,34 +11,29 @@ use std::path::Path;
 
 use files::{ProjectFiles, SettingsFiles};
 
+use crate::engine::ProjectChecks;
 use crate::fix::Caution;
 use crate::fix::advice::checks::{Checks, Habit};
 use crate::fix::advice::mentions::{Search, Sought};
-use crate::fix::advice::{self, Proposal};
-use crate::syntax::{Language, Source, Tool};
+use crate::syntax::{Language, Tool};
 
-pub struct ProjectChecks {
+pub struct ChecksOnDisk {
     files: ProjectFiles,
 }
 
-impl ProjectChecks {
+impl ChecksOnDisk {
     /// Reads nothing yet.
     pub fn new(root: &Path) -> Self {
         Self { files: ProjectFiles::new(root) }
     }
+}
 
-    /// Sets the caution of each verdict that a formatter or linter of this file could object to.
-    pub fn weigh(&self, source: &Source, proposals: &mut [Proposal]) {
-        let settings = self.files.settings_for(&source.path);
-        // A page holds scripts and styles, each with tools of its own.
-        for same_language in proposals.chunk_by_mut(|a, b| a.comment.language == b.comment.language) {
-            let checks = checks_for(same_language[0].comment.language, &settings);
-            advice::weigh(source, same_language, &checks);
-        }
+impl ProjectChecks for ChecksOnDisk {
+    fn for_file(&self, path: &str, language: &Language) -> Checks {
+        checks_for(language, &self.files.settings_for(path))
     }
 
-    /// The sought comments, by index, that another file depends on. `changed` are the files that hold them.
-    pub fn dependents(&self, changed: &[&str], sought: Vec<Sought>) -> Vec<(usize, Caution)> {
+    fn dependents(&self, changed: &[&str], sought: Vec<Sought>) -> Vec<(usize, Caution)> {
         search::dependents(&self.files, changed, &Search::new(sought))
     }
 }

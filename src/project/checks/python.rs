@@ -10,7 +10,7 @@ use super::reading::{holds, listed, numbers, sections, turns_on};
 use crate::fix::advice::checks::{Checks, Habit, Item, Reach};
 use crate::system::paths;
 
-const MOST_EXTENDED: usize = 8;
+const MAX_EXTENDED: usize = 8;
 const SHARED_FILES: &[&str] = &["pyproject.toml", "setup.cfg", "tox.ini"];
 const RUFF_FILES: &[&str] = &[".ruff.toml", "ruff.toml", "pyproject.toml"];
 const DEFINITIONS: &[Item] = &[Item::Module, Item::Type, Item::Function];
@@ -133,7 +133,7 @@ fn ruff_chain(settings: &SettingsFiles) -> Vec<(SettingsFile, Table)> {
     };
     let mut chain = Vec::new();
     let mut next = settings.above(RUFF_FILES).into_iter().find_map(read);
-    while let Some((file, table)) = next.filter(|_| chain.len() < MOST_EXTENDED) {
+    while let Some((file, table)) = next.filter(|_| chain.len() < MAX_EXTENDED) {
         let extended = table.get("extend").and_then(Value::as_str);
         next = extended.and_then(|path| read(settings.open(paths::absolute(file.folder(), path))));
         chain.push((file, table));

@@ -15,9 +15,9 @@ use crate::system::paths;
 const FILES_SEARCHED: usize = 1000;
 const BYTES_SEARCHED: u64 = 4 << 20;
 /// However many are to change.
-const MOST_SHARES: usize = 20;
+const MAX_SHARES: usize = 20;
 /// Below this many files, starting threads takes longer than reading.
-const FEWEST_FOR_THREADS: usize = 200;
+const MIN_FOR_THREADS: usize = 200;
 
 const NEVER_TEXT: &[&str] = &[
     "png", "jpg", "jpeg", "gif", "ico", "webp", "svg", "pdf", "woff", "woff2", "ttf", "zip", "gz", "jar", "wasm",
@@ -30,7 +30,7 @@ const TOOL_WORDS: &[&str] =
 pub fn dependents(project: &ProjectFiles, changed: &[&str], search: &Search) -> Vec<(usize, Caution)> {
     let paths = within_budget(project, changed);
     let look = |path: &String| search.dependents_in(path, &read(&project.root.join(path)));
-    if paths.len() < FEWEST_FOR_THREADS {
+    if paths.len() < MIN_FOR_THREADS {
         paths.iter().flat_map(look).collect()
     } else {
         paths.par_iter().flat_map_iter(look).collect()
@@ -39,7 +39,7 @@ pub fn dependents(project: &ProjectFiles, changed: &[&str], search: &Search) -> 
 
 /// Those beside a changed file come first, then the project's tools, then the rest from the nearest.
 fn within_budget(project: &ProjectFiles, changed: &[&str]) -> Vec<String> {
-    let shares = changed.len().min(MOST_SHARES);
+    let shares = changed.len().min(MAX_SHARES);
     let folders: HashSet<_> = changed.iter().flat_map(|path| project.folders_above(path)).collect();
     let mut beside = Vec::new();
     for folder in folders.iter().filter(|folder| folder.starts_with(&project.root)) {

@@ -4,6 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use ignore::gitignore::Gitignore;
+
 use super::run_offline;
 use crate::system::paths;
 
@@ -20,9 +22,23 @@ pub fn main_checkout(root: &Path) -> PathBuf {
     find().unwrap_or_else(|| root.to_owned())
 }
 
-/// Whether git keeps `file` out of commits. False outside a repository.
+/// Whether git keeps `file` out of commits. Where git cannot say, whether a `.gitignore` above it covers it.
 pub fn is_ignored(file: &Path) -> bool {
     let root = paths::project_root(file.parent().unwrap_or(file));
-    let args = ["check-ignore", "--", &paths::relative(&root, file)];
-    !run_offline(&root, &args, "", Instant::now() + ANSWER_TIME).is_empty()
+    let path = paths::relative(&root, file);
+    let args = ["check-ignore", "-z", "--stdin", "--verbose", "--non-matching"];
+    let answer = run_offline(&root, &args, &format!("./{path}\0"), Instant::now() + ANSWER_TIME);
+    match answer.split('\0').nth(2) {
+        Some(pattern) => !pattern.is_empty() && !pattern.starts_with('!'),
+        None => is_covered_by_gitignore(&root, &path),
+    }
+}
+
+/// `path` is from `root`, and need not exist.
+pub fn is_covered_by_gitignore(root: &Path, path: &str) -> bool {
+    paths::folders_above(path).any(|folder| {
+        let (rules, _) = Gitignore::new(root.join(folder).join(".gitignore"));
+        let below = path[folder.len()..].trim_start_matches('/');
+        rules.matched_path_or_any_parents(below, true).is_ignore()
+    })
 }

@@ -3,7 +3,6 @@
 pub mod checkout;
 mod executable;
 mod library;
-pub mod lineage;
 pub mod versions;
 
 use std::path::{Path, PathBuf};

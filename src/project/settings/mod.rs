@@ -4,7 +4,6 @@ mod declared;
 mod models;
 mod scopes;
 mod setting;
-mod style;
 mod tables;
 
 use std::collections::BTreeMap;
@@ -21,7 +20,7 @@ use self::scopes::RuleChoices;
 pub use self::scopes::RuleScopes;
 use self::setting::Destination;
 pub use self::setting::{DefaultValue, InProject, Setting};
-pub use self::style::{RuleTable, Strictness, Style};
+use crate::rules::RuleTable;
 use crate::system::failure::{Failure, Result};
 use crate::system::{files, paths};
 
@@ -177,11 +176,6 @@ impl Settings {
     /// For the files that no override covers.
     pub fn rule_table(&self) -> RuleTable {
         self.rules.general()
-    }
-
-    /// `path` is relative to the root, or absolute when outside.
-    pub fn rule_table_for(&self, path: &str) -> RuleTable {
-        self.rules.for_path(path)
     }
 
     /// They outrank all that was taken before.

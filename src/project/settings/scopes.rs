@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 
-use super::{RuleTable, Style};
-use crate::fix::{Rule, Severity};
 use crate::project::path_patterns::PathPatterns;
+use crate::rules::{Rule, RuleTable, RuleTables, Severity, Style};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct RuleChoices {
@@ -62,9 +61,13 @@ impl RuleChoices {
     }
 }
 
-impl RuleScopes {
-    pub const NONE: Self = Self(Vec::new());
+impl RuleTables for RuleScopes {
+    fn for_path(&self, path: &str) -> RuleTable {
+        self.table(|one| one.paths.covers(path))
+    }
+}
 
+impl RuleScopes {
     /// They outrank all that was added before.
     pub fn add(&mut self, everywhere: RuleChoices, overrides: Vec<Override>) {
         if everywhere != RuleChoices::default() {
@@ -80,10 +83,6 @@ impl RuleScopes {
     /// For the files that no override covers.
     pub fn general(&self) -> RuleTable {
         self.table(|_| false)
-    }
-
-    pub fn for_path(&self, path: &str) -> RuleTable {
-        self.table(|one| one.paths.covers(path))
     }
 
     /// Each override's paths, with what holds there because of it. That may be the general value, after an earlier override.

@@ -3,10 +3,10 @@
 use serde_json::{Map, Value, json};
 
 use super::scopes::{Override, RuleChoices};
-use super::setting::{Destination, Reader, Setting, read_leniently};
+use super::setting::{Destination, InProject, Reader, Setting, read_leniently};
 use super::{Settings, named};
-use crate::fix::{Rule, Severity};
 use crate::project::path_patterns::PathPatterns;
+use crate::rules::{Rule, Severity};
 use crate::system::failure::{Failure, Result};
 use crate::text::nearest;
 
@@ -20,7 +20,7 @@ impl Reader for RulesReader {
         let severities = [Severity::Off, Severity::Warn, Severity::Error];
         let describe =
             |rule: Rule| (rule.name().to_owned(), json!({"description": rule.summary(), "enum": severities}));
-        json!({"type": "object", "properties": Map::from_iter(Rule::ALL.map(describe)), "additionalProperties": false})
+        json!({"type": "object", "properties": Map::from_iter(Rule::all().map(describe)), "additionalProperties": false})
     }
 
     fn read(&self, _: &str, value: &Value, to: &mut Destination) -> Result<()> {
@@ -42,8 +42,8 @@ impl Reader for RulesReader {
 }
 
 fn unknown_rule(name: &str, origin: &str) -> String {
-    let names = Rule::ALL.map(Rule::name);
-    let way_out = match nearest(name, names) {
+    let names: Vec<&str> = Rule::all().map(Rule::name).collect();
+    let way_out = match nearest(name, names.iter().copied()) {
         _ if named(name).is_some() => MOVE_IT_UP.to_owned(),
         Some(known) => format!("did you mean `{known}`?"),
         None => format!("the rules are {}", names.join(", ")),
@@ -85,6 +85,10 @@ impl OverridesReader {
             match self.0.iter().find(|setting| setting.name == name) {
                 Some(setting) => setting.read(value, &mut to)?,
                 None if name == "paths" => {}
+                // A project may not give it anywhere, so it cannot be a misplaced `ignore` or the like.
+                None if named(name).is_some_and(|setting| matches!(setting.in_project, InProject::Never)) => {
+                    to.settings.warnings.push(self.unknown_key(name, origin));
+                }
                 None => unknown.push(self.unknown_key(name, origin)),
             }
         }
@@ -114,8 +118,8 @@ impl OverridesReader {
 /// `known` has the names that are allowed in its place.
 pub fn unknown_setting<'a>(name: &str, origin: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let way_out = match nearest(name, known) {
-        _ if Rule::named(name).is_some() => "; it is a rule, so it belongs in `rules`".to_owned(),
         Some(known) => format!("; did you mean `{known}`?"),
+        None if Rule::named(name).is_some() => "; it is a rule, so it belongs in `rules`".to_owned(),
         None => String::new(),
     };
     format!("unknown setting `{name}` in {origin} is ignored{way_out}")

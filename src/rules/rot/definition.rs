@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::prose::{Pattern, compile};
 
-pub const MOST_LINE_BYTES: usize = 300;
+pub const MAX_LINE_BYTES: usize = 300;
 
 static KEYWORD: Pattern = LazyLock::new(|| {
     compile(concat!(
@@ -16,10 +16,10 @@ static TYPED_HEAD: Pattern = LazyLock::new(|| compile(r"^\s*(?:[A-Za-z_][\w<>\[\
 
 /// Whether the `word` at offset `at` is being defined, going by its line alone.
 pub fn defines(text: &str, at: usize, word: &str) -> bool {
-    let window = &text[text.floor_char_boundary(at.saturating_sub(MOST_LINE_BYTES))..at];
+    let window = &text[text.floor_char_boundary(at.saturating_sub(MAX_LINE_BYTES))..at];
     let before = window.rsplit('\n').next().unwrap_or(window);
     let rest = &text[at + word.len()..];
-    let after = rest[..rest.floor_char_boundary(MOST_LINE_BYTES)].lines().next().unwrap_or_default().trim_end();
+    let after = rest[..rest.floor_char_boundary(MAX_LINE_BYTES)].lines().next().unwrap_or_default().trim_end();
     let is_import = after.contains("require(") || after.contains("import(");
     let is_statement = ["return", "new ", "if ", "else", "await ", "throw ", "for ", "switch "]
         .iter()

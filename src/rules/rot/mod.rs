@@ -1,7 +1,9 @@
 //! Reads the numbers, parameters, names and paths that a comment gives, to hold them against the code.
 
+pub mod citation;
 pub mod constant;
 pub mod definition;
+pub mod instructions;
 pub mod mention;
 pub mod numbers;
 pub mod parameters;

@@ -10,9 +10,9 @@ use crate::text::stem::stem;
 
 pub const NUMBER_WORDS: &[&str] = &["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
 /// In a comment this short, a quantity can only be the constant's.
-const MOST_LABEL_WORDS: usize = 4;
+const MAX_LABEL_WORDS: usize = 4;
 const ROUNDING: f64 = 0.005;
-const MOST_SIBLINGS: usize = 8;
+const MAX_SIBLINGS: usize = 8;
 const OWN_VERBS: &str = "wait retry poll cache expire expires timeout time give keep sleep refresh check allow limit \
     cap default defaults abort max maximum";
 const TRIES: &str = "retry retries retried attempt attempts try tries times";
@@ -61,7 +61,7 @@ pub fn check(source: &Source, comment: &Comment) -> Option<String> {
     }
     let sentences = prose::sentences(&comment.body);
     let quantities: Vec<Quantity> = sentences.iter().flat_map(|sentence| quantities(sentence)).collect();
-    let siblings: Vec<Constant> = lines.take(MOST_SIBLINGS).filter_map(Constant::on).collect();
+    let siblings: Vec<Constant> = lines.take(MAX_SIBLINGS).filter_map(Constant::on).collect();
     let is_borne_out = |quantity: &Quantity| {
         quantity.agrees_with(&constant)
             || siblings.iter().any(|sibling| quantity.describes(sibling) && quantity.agrees_with(sibling))
@@ -107,7 +107,7 @@ impl Quantity<'_> {
         let Some(unit) = self.unit else {
             let is_limit = LIMIT.is_match(self.lead) && named("max maximum limit cap size");
             let is_label = words(self.lead).filter(|word| !is_among(word, "is of to at")).last().is_some_and(in_name)
-                && words(self.lead).count() <= MOST_LABEL_WORDS;
+                && words(self.lead).count() <= MAX_LABEL_WORDS;
             let rest = self.sentence.get(self.lead.len()..).unwrap_or_default();
             let counts_tries = named(TRIES) && words(rest).take(3).any(|word| is_among(word, TRIES));
             let is_batch = named("batch chunk") && (rest.contains(" at a time") || rest.contains(" at once"));
@@ -137,7 +137,7 @@ impl Quantity<'_> {
             let is_named_beside = neighbours.any(|word| in_name(word) || is_among(word, "limit cap max maximum"));
             shares_a_word &= is_named_beside || LIMIT.is_match(self.lead) || OWN_VALUE.is_match(self.lead);
         }
-        fits && (opens_with_own_verb || shares_a_word || words(self.sentence).count() <= MOST_LABEL_WORDS)
+        fits && (opens_with_own_verb || shares_a_word || words(self.sentence).count() <= MAX_LABEL_WORDS)
     }
 
     pub fn agrees_with(&self, constant: &Constant) -> bool {
@@ -207,7 +207,7 @@ mod tests {
             "// Keeps the reply within 64 KB.\nconst ROW_LIMIT = 200;\n",
             "// A lock file alone can reach 3 MB.\nconst MAX_FILE_BYTES = 10_000_000;\n",
             "// Rayon runs on 4 workers here.\nconst rayon = 1;\n",
-            "// With 256 shards, the cache holds 32 MiB.\nconst MOST_SHARD_BYTES = 64 << 10;\n",
+            "// With 256 shards, the cache holds 32 MiB.\nconst MAX_SHARD_BYTES = 64 << 10;\n",
             "// 4 attempts\nconst MAX_RETRIES = 3;\n",
             "// Retry 3 times, 200 ms apart.\nconst DELAY_MS = 200;\nconst MAX_RETRIES = 3;\n",
         ] {

@@ -9,7 +9,7 @@ use crate::text::clip;
 use crate::text::lines::indent;
 use crate::text::words::on_one_line;
 
-const MOST_SIGNATURE_CHARS: usize = 100;
+const MAX_SIGNATURE_CHARS: usize = 100;
 
 static TAG: Pattern = LazyLock::new(|| compile(r"(?:^[-'\s]*|\s)[@\\](?:param|arg|argument)(?:\[[a-z, ]+\])?\s+(.*)"));
 static OTHER_TAG: Pattern = LazyLock::new(|| {
@@ -32,7 +32,7 @@ pub fn check(source: &Source, comment: &Comment) -> Option<String> {
 }
 
 pub fn describe(names: &[&str], signature: &str) -> String {
-    let shown = clip(&on_one_line(signature), MOST_SIGNATURE_CHARS);
+    let shown = clip(&on_one_line(signature), MAX_SIGNATURE_CHARS);
     format!("it documents `{}`, which `{shown}` does not take", names.join("`, `"))
 }
 

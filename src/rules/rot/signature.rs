@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use super::prose::{Pattern, compile, is_among, words};
 use crate::syntax::{Comment, Feature, Language, Place, Shape, Source};
 
-const MOST_BYTES: usize = 6000;
+const MAX_BYTES: usize = 6000;
 const STATEMENTS: &str = "if for foreach while switch return new await describe it test catch class";
 
 static ANNOTATION: Pattern = LazyLock::new(|| compile(r"^(@[\w.:]+|#?\[|pub\()"));
@@ -26,7 +26,7 @@ pub fn documented_by(source: &Source, comment: &Comment) -> Option<String> {
         _ => token.between_code.end,
     };
     let owner_end = token.subject.as_ref().map_or(start, |owner| owner.end);
-    let end = source.text.floor_char_boundary(owner_end.max(start + MOST_BYTES));
+    let end = source.text.floor_char_boundary(owner_end.max(start + MAX_BYTES));
     let code = source.code_in(start..end);
     let mut declaration = without_annotations(&code)?;
     // A test framework, not the caller, fills a fixture's parameters.

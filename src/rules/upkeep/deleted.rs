@@ -7,7 +7,7 @@ use crate::rules::rot::prose::words;
 use crate::syntax::{Comment, Place, Shape, Source};
 use crate::text::lines::{indent, is_gap};
 
-const MOST_CODE_LINES: usize = 12;
+const MAX_CODE_LINES: usize = 12;
 const LINES_ABOVE: usize = 2;
 const LINES_BELOW: usize = 25;
 
@@ -108,7 +108,7 @@ impl Deleted {
             is_fragile: false,
             stand,
             gap: lead[lead.trim_end_matches(is_gap).len()..].to_owned(),
-            code: code.take(MOST_CODE_LINES).map(str::to_owned).collect(),
+            code: code.take(MAX_CODE_LINES).map(str::to_owned).collect(),
             code_line,
             code_indent: indent(source.line(code_line)).to_owned(),
             is_overview: context.heads_file && (context.blank_line_below || first.shape == Shape::Docstring),

@@ -9,7 +9,7 @@ use crate::rules::rot::mention::is_compound;
 use crate::rules::rot::prose::words;
 use crate::text::telling::telling_words;
 
-const MOST_TOKENS: usize = 80;
+const MAX_TOKENS: usize = 80;
 /// What a word that was renamed counts for, beside one that stays.
 const RENAMED: f32 = 0.5;
 /// The least share of the first line that must stay.
@@ -22,8 +22,8 @@ const LEAST_WHEN_RENAMED: f32 = 0.74;
 /// The same, where the first line is a statement of its own and is unchanged.
 const LEAST_AFTER_WHOLE_STATEMENT: f32 = 0.3;
 /// Code with fewer different words, none of them a long name, is written twice by chance.
-const FEWEST_WORDS_TO_MOVE: usize = 4;
-const FEWEST_TOKENS_TO_MOVE_RENAMED: usize = 16;
+const MIN_WORDS_TO_MOVE: usize = 4;
+const MIN_TOKENS_TO_MOVE_RENAMED: usize = 16;
 /// A line of which less stays has gone. Where more than one has, the comment may have spoken of those.
 const LEAST_OF_LINE: f32 = 0.6;
 /// From this share on, the code differs only in its names.
@@ -31,21 +31,16 @@ const SAME_SHAPE: f32 = 0.97;
 const LINES_ABOVE: usize = 8;
 const LINES_BELOW: usize = 45;
 const LINES_OF_A_STATEMENT: usize = 8;
-const MOST_WORDS_GONE: usize = 3;
+const MAX_WORDS_GONE: usize = 3;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Destination {
-    /// An index into the texts that were searched.
-    pub text: usize,
+    /// Higher is a closer match.
+    pub score: f32,
     /// The first line of the code, counting from 0.
     pub line: usize,
     /// Nothing left the code, though names may differ.
     pub is_intact: bool,
-}
-
-struct Match {
-    score: f32,
-    code: Destination,
 }
 
 struct Sought<'a> {
@@ -54,31 +49,22 @@ struct Sought<'a> {
     all: Vec<Token<'a>>,
 }
 
-/// `home` is the text that the comment was deleted from, if that is among `texts`. Apart from the place where it
-/// stood, only lines that a change added are searched.
-pub fn follow(deleted: &Deleted, texts: &[EditedText], home: Option<usize>) -> Option<Destination> {
-    let mut all: Vec<Token> = deleted.code.iter().flat_map(|line| tokens(line)).collect();
-    all.truncate(MOST_TOKENS);
-    let mut first_line = tokens(deleted.code.first()?);
-    first_line.truncate(MOST_TOKENS);
-    let sought = Sought { deleted, first_line, all };
-    if let Some(home) = home {
-        let place = texts[home].diff().place_of(deleted.code_line);
-        if let Some(found) = best(place.filter_map(|line| sought.match_at(texts, home, line, true))) {
-            return Some(found);
-        }
-    }
+/// Searches the place where the comment stood, in the text that it was deleted from.
+pub fn follow_in_place(deleted: &Deleted, home: &EditedText) -> Option<Destination> {
+    let sought = Sought::new(deleted)?;
+    best(home.diff().place_of(deleted.code_line).filter_map(|line| sought.match_at(home, line, true)))
+}
+
+/// Searches the lines that the change added to `text`.
+pub fn follow_elsewhere(deleted: &Deleted, text: &EditedText) -> Option<Destination> {
+    let sought = Sought::new(deleted)?;
     let words: HashSet<&Token> = sought.all.iter().filter(|token| token.is_word()).collect();
     let is_telling =
-        words.len() >= FEWEST_WORDS_TO_MOVE || words.len() > 1 && words.iter().any(|word| is_compound(word.text));
+        words.len() >= MIN_WORDS_TO_MOVE || words.len() > 1 && words.iter().any(|word| is_compound(word.text));
     if deleted.is_overview || !is_telling {
         return None;
     }
-    let mut matches = Vec::new();
-    for (index, text) in texts.iter().enumerate() {
-        matches.extend(text.added_lines().filter_map(|line| sought.match_at(texts, index, line, false)));
-    }
-    best(matches.into_iter())
+    best(text.added_lines().filter_map(|line| sought.match_at(text, line, false)))
 }
 
 /// Whether the code near a deleted comment, which now starts on `line`, changed in more than its names and place.
@@ -88,18 +74,25 @@ pub fn is_reworked(deleted: &Deleted, text: &EditedText, line: usize) -> bool {
         near.iter().take(LINES_BELOW).any(|new| share_kept(old, new.tokens(), RENAMED) >= LEAST_OF_FIRST_LINE)
     };
     let changed = deleted.deleted_code.lines().filter(|old| !text.after.contains(old)).map(tokens);
-    changed.filter(|old| old.iter().any(Token::is_word) && old.len() <= MOST_TOKENS && !stays(old)).count() > 1
+    changed.filter(|old| old.iter().any(Token::is_word) && old.len() <= MAX_TOKENS && !stays(old)).count() > 1
 }
 
 /// The first of those that score highest.
-fn best(matches: impl Iterator<Item = Match>) -> Option<Destination> {
-    Some(matches.min_by(|a, b| b.score.total_cmp(&a.score))?.code)
+fn best(matches: impl Iterator<Item = Destination>) -> Option<Destination> {
+    matches.min_by(|a, b| b.score.total_cmp(&a.score))
 }
 
-impl Sought<'_> {
+impl<'a> Sought<'a> {
+    fn new(deleted: &'a Deleted) -> Option<Self> {
+        let mut all: Vec<Token> = deleted.code.iter().flat_map(|line| tokens(line)).collect();
+        all.truncate(MAX_TOKENS);
+        let mut first_line = tokens(deleted.code.first()?);
+        first_line.truncate(MAX_TOKENS);
+        Some(Self { deleted, first_line, all })
+    }
+
     /// `None` unless the code starts on `line`.
-    fn match_at(&self, texts: &[EditedText], index: usize, line: usize, is_in_place: bool) -> Option<Match> {
-        let text = &texts[index];
+    fn match_at(&self, text: &EditedText, line: usize, is_in_place: bool) -> Option<Destination> {
         let start = text.new_lines().get(line)?;
         let is_same_line = start.code == self.deleted.code[0];
         if !is_same_line && !self.first_line.iter().any(|token| token.is_word() && start.code.contains(token.text)) {
@@ -108,7 +101,7 @@ impl Sought<'_> {
         if self.deleted.stand == Stand::Below && !ends_block(text, line) {
             return None;
         }
-        let own = &start.tokens()[..start.tokens().len().min(MOST_TOKENS)];
+        let own = &start.tokens()[..start.tokens().len().min(MAX_TOKENS)];
         // Twice the length leaves room for what the change added.
         let ahead = |length: usize| -> Vec<Token> {
             let tokens = text.new_lines()[line..].iter().flat_map(|line| line.tokens());
@@ -130,7 +123,7 @@ impl Sought<'_> {
             (false, _) => LEAST_WHEN_MOVED,
         };
         let as_many = &found[..found.len().min(self.all.len() + self.all.len() / 4 + 4)];
-        let may_be_renamed = is_in_place || self.all.len() >= FEWEST_TOKENS_TO_MOVE_RENAMED;
+        let may_be_renamed = is_in_place || self.all.len() >= MIN_TOKENS_TO_MOVE_RENAMED;
         let is_only_renamed = may_be_renamed
             && (LEAST_WHEN_RENAMED..1.0).contains(&all)
             && share_kept(&self.all, as_many, 1.0) >= SAME_SHAPE;
@@ -145,8 +138,7 @@ impl Sought<'_> {
             return None;
         }
         let is_intact = lines_gone == 0 && (all >= SAME_SHAPE || is_only_renamed || is_same_line && is_whole_statement);
-        let code = Destination { text: index, line, is_intact };
-        Some(Match { score: first_line + all + likeness(&self.first_line, own), code })
+        Some(Destination { score: first_line + all + likeness(&self.first_line, own), line, is_intact })
     }
 
     /// A comment may have explained the condition that it stood under, so the loss of that counts twice.
@@ -155,7 +147,7 @@ impl Sought<'_> {
         let (mut gone, mut read) = (0, 0);
         for old in self.deleted.code.iter().map(|code| tokens(code)).filter(has_words) {
             read += old.len();
-            if read <= MOST_TOKENS && share_kept(&old, found, 0.0) < LEAST_OF_LINE {
+            if read <= MAX_TOKENS && share_kept(&old, found, 0.0) < LEAST_OF_LINE {
                 gone += 1;
             }
         }
@@ -163,7 +155,7 @@ impl Sought<'_> {
         let above = tokens(code);
         let mut near = text.new_lines()[line.saturating_sub(LINES_BELOW)..=line].iter();
         let stays = |new: &Line| share_kept(&above, new.tokens(), RENAMED) >= LEAST_WHEN_RENAMED;
-        if !has_words(&above) || above.len() > MOST_TOKENS || near.any(stays) {
+        if !has_words(&above) || above.len() > MAX_TOKENS || near.any(stays) {
             return gone;
         }
         gone + if code.ends_with(['{', ':']) { 2 } else { 1 }
@@ -211,7 +203,7 @@ impl Sought<'_> {
         let (said, then, now) = (telling_words(said), telling_words(then), telling_words(&now));
         let gone = said.iter().filter(|word| then.contains(*word) && !now.contains(*word)).count();
         let stay = said.intersection(&now).count();
-        gone > 0 && 3 * gone >= stay || gone >= MOST_WORDS_GONE
+        gone > 0 && 3 * gone >= stay || gone >= MAX_WORDS_GONE
     }
 }
 

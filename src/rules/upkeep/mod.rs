@@ -7,11 +7,15 @@ mod restore;
 mod retold;
 pub mod stale;
 mod stale_numbers;
+mod survey;
 mod swaps;
 mod tokens;
 
 pub use deleted::{Deleted, Reason, comments_on_lines};
 pub use edited::EditedText;
-pub use follow::{Destination, follow, is_reworked};
+pub use follow::{Destination, follow_elsewhere, follow_in_place, is_reworked};
 pub use restore::restoration;
-pub use retold::{Gist, is_cut_down, is_said_again, new_comment_lines_beside, written_in_place_of};
+pub use retold::{
+    Gist, is_cut_down, is_said_again, is_said_in_new_comment, new_comment_lines_beside, written_in_place_of,
+};
+pub use survey::{Survey, Surveyed};

@@ -4,12 +4,13 @@ use std::ops::Range;
 
 use super::deleted::{Deleted, Stand};
 use super::edited::{EditedText, Line};
-use crate::fix::{Action, Revised, Revision, Rule};
+use crate::fix::{Action, Revised, Revision};
+use crate::rules::Rule;
 use crate::text::lines::indent;
 use crate::text::words::letters;
 
 const LANDMARK_LINES: usize = 3;
-const MOST_SIGNATURE_LINES: usize = 30;
+const MAX_SIGNATURE_LINES: usize = 30;
 
 /// The comment's code starts on `line` of the new text. `reason` is what `last` shows.
 pub fn restoration(deleted: &Deleted, text: &EditedText, line: usize, reason: &str) -> Revision {
@@ -31,7 +32,7 @@ pub fn restoration(deleted: &Deleted, text: &EditedText, line: usize, reason: &s
         text: deleted.text.clone(),
         action: Action::Remove,
         reason: reason.to_owned(),
-        rule: Some(Rule::LostReason),
+        rule: Some(Rule::LostReason.name().to_owned()),
         rewrite: None,
         excerpt: format!("{above}{sent}{below}").trim_end().to_owned(),
         excerpt_line: above.lines().count() + 1,
@@ -52,7 +53,7 @@ fn place_among(deleted: &Deleted, lines: &[Line], code: usize) -> Range<usize> {
         }
         Stand::Below => code + 1..code + 1,
         Stand::Docstring => {
-            let mut signature = lines[code..].iter().take(MOST_SIGNATURE_LINES);
+            let mut signature = lines[code..].iter().take(MAX_SIGNATURE_LINES);
             let start = code + 1 + signature.position(|line| line.code.ends_with(':')).unwrap_or(0);
             let mut docstring =
                 lines[start..].iter().take_while(|line| is_left_over(line) || line.text.trim().is_empty());

@@ -5,7 +5,6 @@ use std::ops::Range;
 
 use super::deleted::Deleted;
 use super::edited::EditedText;
-use super::follow::Destination;
 use crate::rules::rot::prose::sentences;
 use crate::text::telling::telling_words;
 
@@ -21,7 +20,7 @@ const FAR_PERCENT: usize = 66;
 const OLD_PERCENT: usize = 85;
 const OPENING_WORDS: usize = 4;
 const LONG_LINES: usize = 7;
-const FEWEST_WORDS_OF_LINE: usize = 3;
+const MIN_WORDS_OF_LINE: usize = 3;
 
 /// The words by which a reason is known again.
 pub struct Gist {
@@ -40,8 +39,11 @@ impl Gist {
     }
 
     fn is_in(&self, passage: &str, least_percent: usize) -> bool {
-        let said = telling_words(passage);
-        let holds = |words: &HashSet<String>, percent| 100 * words.intersection(&said).count() >= percent * words.len();
+        self.is_among(&telling_words(passage), least_percent)
+    }
+
+    fn is_among(&self, said: &HashSet<String>, least_percent: usize) -> bool {
+        let holds = |words: &HashSet<String>, percent| 100 * words.intersection(said).count() >= percent * words.len();
         !self.words.is_empty() && holds(&self.words, least_percent) && holds(&self.own_words, REWORDED_PERCENT)
     }
 
@@ -53,34 +55,33 @@ impl Gist {
     }
 }
 
-/// In a comment that the code still has, in one that the change wrote anywhere, or in a message of the code itself.
-pub fn is_said_again(reason: &Gist, texts: &[EditedText], code: Destination) -> bool {
-    let own_lines = texts[code.text].new_lines().iter().skip(code.line).take(BESIDE_LINES);
+/// Near the code that starts on `line`: in a comment that it still has, in a new one, or in a message of its own.
+pub fn is_said_again(reason: &Gist, text: &EditedText, line: usize) -> bool {
+    let own_lines = text.new_lines().iter().skip(line).take(BESIDE_LINES);
     let strings = own_lines.flat_map(|line| line.code.split(['"', '\'', '`']).skip(1).step_by(2));
     let messages: Vec<&str> = strings.filter(|string| string.contains(' ')).collect();
     if reason.is_in(&messages.join(" "), FAR_PERCENT) {
         return true;
     }
-    for (index, text) in texts.iter().enumerate() {
-        let added: HashSet<usize> = text.added_lines().collect();
-        for passage in passages(text) {
-            let is_near = index == code.text && is_within(&passage, code.line, NEAR_LINES);
-            let least = match (passage.clone().any(|line| added.contains(&line)), is_near) {
-                (true, true) => NEAR_PERCENT,
-                (true, false) => FAR_PERCENT,
-                (false, true)
-                    if is_within(&passage, code.line, OWN_LINES) || is_docstring_of(&passage, text, code.line) =>
-                {
-                    OLD_PERCENT
-                }
-                (false, _) => continue,
-            };
-            if reason.is_in(&text.comments_in(passage).collect::<Vec<_>>().join(" "), least) {
-                return true;
-            }
-        }
-    }
-    false
+    let added: HashSet<usize> = text.added_lines().collect();
+    passages(text).into_iter().filter(|passage| is_within(passage, line, NEAR_LINES)).any(|passage| {
+        let is_new = passage.clone().any(|line| added.contains(&line));
+        let is_its_own = is_within(&passage, line, OWN_LINES) || is_docstring_of(&passage, text, line);
+        (is_new || is_its_own)
+            && reason.is_in(&words_of(text, passage), if is_new { NEAR_PERCENT } else { OLD_PERCENT })
+    })
+}
+
+/// For each of `reasons`, whether a comment that the change wrote anywhere in `text` says it.
+pub fn is_said_in_new_comment(reasons: &[&Gist], text: &EditedText) -> Vec<bool> {
+    let added: HashSet<usize> = text.added_lines().collect();
+    let new = passages(text).into_iter().filter(|passage| passage.clone().any(|line| added.contains(&line)));
+    let said: Vec<HashSet<String>> = new.map(|passage| telling_words(&words_of(text, passage))).collect();
+    reasons.iter().map(|reason| said.iter().any(|words| reason.is_among(words, FAR_PERCENT))).collect()
+}
+
+fn words_of(text: &EditedText, passage: Range<usize>) -> String {
+    text.comments_in(passage).collect::<Vec<_>>().join(" ")
 }
 
 /// The comment lines that the change wrote right where it took away the old lines `lines`.
@@ -97,7 +98,7 @@ pub fn written_in_place_of(text: &EditedText, lines: Range<usize>) -> String {
 /// Whether the author cut a long comment down and left the rest of it, which is no slip.
 pub fn is_cut_down(comment: &str, text: &EditedText) -> bool {
     let kept: HashSet<&str> = text.comments_in(0..usize::MAX).collect();
-    let worded = || comment.lines().map(str::trim).filter(|line| line.split(' ').count() > FEWEST_WORDS_OF_LINE);
+    let worded = || comment.lines().map(str::trim).filter(|line| line.split(' ').count() > MIN_WORDS_OF_LINE);
     worded().count() >= LONG_LINES && worded().any(|line| kept.contains(line))
 }
 

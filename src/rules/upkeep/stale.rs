@@ -15,11 +15,11 @@ use crate::syntax::{Comment, Place, Shape, Source, all_comments};
 use crate::text::{clip, find_word};
 
 /// How far a comment's code can reach, and a docstring's signature.
-const MOST_LINES_APART: usize = 40;
+const MAX_LINES_APART: usize = 40;
 /// A comment speaks most surely of this many of its first lines of code.
 const ADJACENT_LINES: usize = 3;
-const FEWEST_NAME_BYTES: usize = 3;
-const MOST_CODE_CHARS: usize = 100;
+const MIN_NAME_BYTES: usize = 3;
+const MAX_CODE_CHARS: usize = 100;
 const DEFAULTS: [&str; 3] = ["defaults to ", "default is ", "default: "];
 
 pub struct Stale {
@@ -52,6 +52,12 @@ impl<'a> Suspects<'a> {
         } else {
             Some(Self { before: text.before, lines, parameters })
         }
+    }
+
+    /// The names that `confirm` may ask about.
+    pub fn replaced_names(&self) -> impl Iterator<Item = &str> {
+        let swaps = self.lines.iter().flat_map(|line| &line.swaps);
+        swaps.filter(|swap| swap.kind == TokenKind::Name).map(|swap| swap.old)
     }
 
     /// `source` is the new text. `is_in_code` says whether any changed file's code still holds a name.
@@ -91,14 +97,14 @@ impl<'a> Suspects<'a> {
 }
 
 fn within_reach(text: &EditedText, line: usize) -> Range<usize> {
-    let below = if text.language.docstrings { MOST_LINES_APART } else { 1 };
-    line.saturating_sub(MOST_LINES_APART)..line + below
+    let below = if text.language.docstrings { MAX_LINES_APART } else { 1 };
+    line.saturating_sub(MAX_LINES_APART)..line + below
 }
 
 fn may_be_given(text: &EditedText, line: &AlteredLine) -> bool {
     let near = || text.comments_in(within_reach(text, line.number));
     let is_given = |swap: &Swap| match swap.kind {
-        TokenKind::Name if swap.old.len() < FEWEST_NAME_BYTES => false,
+        TokenKind::Name if swap.old.len() < MIN_NAME_BYTES => false,
         TokenKind::Name if is_compound(swap.old) => text.comments_in(0..usize::MAX).any(|said| holds(said, swap.old)),
         TokenKind::Name => near().any(|said| holds(said, swap.old)),
         TokenKind::Path => near().any(|said| old_path_in(said, swap).is_some()),
@@ -115,7 +121,7 @@ fn departed_parameters<'a>(text: &'a EditedText) -> Vec<(usize, &'a str)> {
         if !near.iter().any(|said| parameters::may_be_documented_in(said)) {
             continue;
         }
-        let signature = text.old_lines()[olds].iter().take(MOST_LINES_APART);
+        let signature = text.old_lines()[olds].iter().take(MAX_LINES_APART);
         for name in signature.flat_map(|line| words(line.code)) {
             if near.iter().any(|said| holds(said, name)) {
                 departed.push((news.start, name));
@@ -158,7 +164,7 @@ fn outdated_by(
     if is_beside && stale_numbers::changes_an_amount(line) && stale_numbers::may_give_a_number(&comment.body) {
         let sentences = sentences(&comment.body);
         if let Some(value) = stale_numbers::outdated(&sentences, line, subject, line.number == reach.start) {
-            let code = clip(line.new, MOST_CODE_CHARS);
+            let code = clip(line.new, MAX_CODE_CHARS);
             return Some((value.to_owned(), format!("it says {value}, but the code is now `{code}`")));
         }
     }
@@ -188,7 +194,7 @@ fn outdated_by(
 /// A plain word counts only where it is written as code, or given as the default.
 fn gives_old_name(comment: &Comment, swap: &Swap) -> bool {
     let (body, name) = (&comment.body, swap.old);
-    if name.len() < FEWEST_NAME_BYTES || !holds(body, name) {
+    if name.len() < MIN_NAME_BYTES || !holds(body, name) {
         return false;
     }
     let is_written_as_code = |text: &str| {
@@ -197,7 +203,7 @@ fn gives_old_name(comment: &Comment, swap: &Swap) -> bool {
             let is_quoted = before.ends_with('`') || before.ends_with(['"', '\'']) && after.starts_with(['"', '\'']);
             is_quoted || after.starts_with("()") || DEFAULTS.iter().any(|lead| before.ends_with(lead))
         };
-        let is_unlike_prose = is_compound(text) || text.len() > FEWEST_NAME_BYTES && !text.contains(char::is_lowercase);
+        let is_unlike_prose = is_compound(text) || text.len() > MIN_NAME_BYTES && !text.contains(char::is_lowercase);
         find_word(body, text).any(|at| is_unlike_prose || is_marked(at))
     };
     let opens_go_doc = words(body).next() == Some(name) && documented_go_name(comment) == Some(swap.new);

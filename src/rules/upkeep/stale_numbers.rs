@@ -13,7 +13,7 @@ const LABELS: &str = "step phase stage part case test scenario example section i
 /// With one of these a comment gives someone else's limit, which a lower value still keeps to.
 const OTHERS_LIMITS: &str = "rejects refuses allows accepts permits supports throttles bans drops closes kills";
 /// Code and prose are both full of numbers up to this one.
-const MOST_COMMONPLACE: f64 = 2.0;
+const MAX_COMMONPLACE: f64 = 2.0;
 
 /// Compiles no regular expression.
 pub fn changes_an_amount(line: &AlteredLine) -> bool {
@@ -52,7 +52,7 @@ pub fn outdated<'a>(sentences: &'a [String], line: &AlteredLine, subject: &str, 
             continue;
         }
         let is_own = Constant::on(old).is_some_and(|constant| quantity.describes(&constant));
-        let is_telling = quantity.unit.is_some() || quantity.value > MOST_COMMONPLACE || is_adjacent;
+        let is_telling = quantity.unit.is_some() || quantity.value > MAX_COMMONPLACE || is_adjacent;
         if is_own || is_telling && !subject.lines().any(|code| bears_out(code, quantity)) {
             return Some(quantity.written);
         }

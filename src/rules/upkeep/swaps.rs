@@ -9,9 +9,9 @@ use super::tokens::{Token, TokenKind, likeness};
 const LEAST_LIKENESS: f32 = 0.5;
 /// The same, where one line took the place of one.
 const LEAST_LIKENESS_IN_PLACE: f32 = 0.2;
-const MOST_LINES_SEARCHED: usize = 20;
-const MOST_LINES_PAIRED: usize = 2000;
-const MOST_TOKENS: usize = 80;
+const MAX_LINES_SEARCHED: usize = 20;
+const MAX_LINES_PAIRED: usize = 2000;
+const MAX_TOKENS: usize = 80;
 
 pub struct AlteredLine<'a> {
     /// In the new text, counting from 0.
@@ -28,7 +28,7 @@ pub struct Swap<'a> {
 }
 
 pub fn altered_lines<'a>(text: &'a EditedText) -> Vec<AlteredLine<'a>> {
-    let is_code = |line: &Line| (1..=MOST_TOKENS).contains(&line.tokens().len());
+    let is_code = |line: &Line| (1..=MAX_TOKENS).contains(&line.tokens().len());
     let mut altered = Vec::new();
     let mut tried = 0;
     for (olds, news) in text.diff().changes().filter(|(olds, news)| !olds.is_empty() && !news.is_empty()) {
@@ -36,7 +36,7 @@ pub fn altered_lines<'a>(text: &'a EditedText) -> Vec<AlteredLine<'a>> {
         let news: Vec<usize> = news.filter(|&number| is_code(&text.new_lines()[number])).collect();
         let least = if olds.len() == 1 && news.len() == 1 { LEAST_LIKENESS_IN_PLACE } else { LEAST_LIKENESS };
         let mut unpaired = &news[..];
-        for old in olds.into_iter().take(MOST_LINES_PAIRED.saturating_sub(tried)) {
+        for old in olds.into_iter().take(MAX_LINES_PAIRED.saturating_sub(tried)) {
             tried += 1;
             let Some(at) = most_alike(old, unpaired, text, least) else { continue };
             let (number, new) = (unpaired[at], &text.new_lines()[unpaired[at]]);
@@ -53,7 +53,7 @@ pub fn altered_lines<'a>(text: &'a EditedText) -> Vec<AlteredLine<'a>> {
 /// An index into `candidates`.
 fn most_alike(old: &Line, candidates: &[usize], text: &EditedText, least: f32) -> Option<usize> {
     let mut best = (least, None);
-    for (at, &number) in candidates.iter().take(MOST_LINES_SEARCHED).enumerate() {
+    for (at, &number) in candidates.iter().take(MAX_LINES_SEARCHED).enumerate() {
         let new = text.new_lines()[number].tokens();
         if old.tokens().iter().any(|token| token.is_word() && new.contains(token)) || candidates.len() == 1 {
             let score = likeness(old.tokens(), new);

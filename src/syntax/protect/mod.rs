@@ -25,6 +25,8 @@ pub struct Policy {
     pub patterns: Vec<Regex>,
     /// The comments of this file that the keep file lists, by their letters.
     pub kept: Vec<Wording>,
+    /// Otherwise a generated file is read, and all its comments are protected.
+    pub skips_generated: bool,
 }
 
 pub(super) fn mark(source: &mut Source, policy: &Policy) {

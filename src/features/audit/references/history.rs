@@ -5,32 +5,26 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
-use super::citation::Citation;
-use super::names::{is_documentation, runs};
+use super::names::runs;
 use super::paths;
 use crate::features::audit::inventory::{Inventory, ends_with_path};
-use crate::features::audit::scope::Reach;
+use crate::features::audit::scope::Selection;
 use crate::project::git;
-use crate::rules::rot::definition::{MOST_LINE_BYTES, defines};
+use crate::rules::rot::citation::{Citation, Removal, is_documentation};
+use crate::rules::rot::definition::{MAX_LINE_BYTES, defines};
 use crate::rules::rot::mention::{Claim, Mention, Target, is_compound};
+use crate::syntax::Scope;
 use crate::syntax::{Language, skip};
 use crate::system::paths::folders_above;
 
-const MOST_COMMITS: usize = 3000;
+const MAX_COMMITS: usize = 3000;
 /// An audit of changed files runs often, and those files' comments are mostly recent.
-const MOST_COMMITS_FOR_CHANGES: usize = 300;
-const MOST_COMMITS_OF_YOUNG_PROJECT: usize = 30;
+const MAX_COMMITS_FOR_CHANGES: usize = 300;
+const MAX_COMMITS_OF_YOUNG_PROJECT: usize = 30;
 const COMMITS_AT_ONCE: usize = 100;
 const TIME: Duration = Duration::from_secs(10);
 const ID_DIGITS: usize = 8;
 const PATCH: &[&str] = &["-p", "-U0", "--no-renames", "--diff-filter=MD", "--no-ext-diff", "--no-textconv"];
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Removal {
-    /// Since the audit's base, committed or not.
-    Change,
-    Commit(String),
-}
 
 #[derive(Default)]
 pub struct History {
@@ -45,11 +39,11 @@ impl History {
     /// Without git or a commit there is no evidence, which only means fewer findings.
     pub fn read(
         inventory: &Inventory,
-        base: Option<&str>,
+        selection: &Selection,
         citations: &[(usize, Citation)],
         warnings: &mut Vec<String>,
     ) -> Self {
-        let mut history = Self::default();
+        let (mut history, base) = (Self::default(), selection.base.as_deref());
         if citations.is_empty() {
             return history;
         }
@@ -65,13 +59,13 @@ impl History {
             Self::parse(&(deleted + &patch), &names)
         };
         history.extend(look(&["diff-index", base.unwrap_or("HEAD")], "", !names.is_empty()));
-        let whole = || citations.iter().filter(|(_, citation)| citation.reach == Reach::Whole);
+        let whole = || citations.iter().filter(|(file, _)| selection.files[*file].scope == Scope::AllComments);
         let wants_names = whole().any(|(_, citation)| citation.mention.name().is_some());
-        let depth = if base.is_some() { MOST_COMMITS_FOR_CHANGES } else { MOST_COMMITS };
+        let depth = if base.is_some() { MAX_COMMITS_FOR_CHANGES } else { MAX_COMMITS };
         if whole().next().is_some() {
             let commits = git(&["rev-list", "--no-merges", &format!("--max-count={depth}"), "HEAD", "--"], "");
             let commits: Vec<&str> = commits.split_inclusive('\n').collect();
-            history.is_young = (1..=MOST_COMMITS_OF_YOUNG_PROJECT).contains(&commits.len())
+            history.is_young = (1..=MAX_COMMITS_OF_YOUNG_PROJECT).contains(&commits.len())
                 && git(&["rev-parse", "--is-shallow-repository"], "").trim() == "false";
             let read = |ids: &[&str]| look(&["diff-tree", "--stdin", "-r"], &ids.concat(), wants_names);
             let parts: Vec<Self> = commits.par_chunks(COMMITS_AT_ONCE).map(read).collect();
@@ -86,7 +80,7 @@ impl History {
     fn parse(output: &str, names: &HashSet<&str>) -> Self {
         let (mut history, mut removal, mut file) = (Self::default(), Removal::Change, None);
         let is_own = |path: &&str| skip::by_name(path).or(skip::by_folder(path, false, false)).is_none();
-        for line in output.lines().filter(|line| line.len() <= MOST_LINE_BYTES) {
+        for line in output.lines().filter(|line| line.len() <= MAX_LINE_BYTES) {
             if let Some(path) = line.strip_prefix("--- a/") {
                 file = Some(path.trim_end()).filter(is_own);
             } else if let (Some(code), Some(file)) = (line.strip_prefix('-'), file) {

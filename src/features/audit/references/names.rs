@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use rayon::prelude::*;
 
-use super::citation::Citation;
 use crate::features::audit::inventory::Inventory;
+use crate::rules::rot::citation::{Citation, is_documentation};
 use crate::rules::rot::definition::defines;
 use crate::rules::rot::mention::{Claim, Target, is_compound};
 use crate::rules::rot::prose::is_among;
@@ -21,14 +21,6 @@ struct Sighting {
     in_code: AtomicBool,
     /// Set from the start for a name whose definition does not matter.
     defined: AtomicBool,
-}
-
-pub fn is_documentation(path: &str) -> bool {
-    let name = file_name(path);
-    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
-    is_among(extension, "md mdx mdc markdown rst adoc rdoc patch diff cursorrules")
-        || is_among(extension, "txt") && !is_among(stem, "CMakeLists requirements")
-        || extension.is_empty() && is_among(stem, "readme changelog changes news history")
 }
 
 /// Also weakens the claim of `Owner.name` where the project does not define `Owner`.

@@ -1,6 +1,7 @@
 //! Whether a cited path is in the project.
 
 use crate::features::audit::inventory::{Inventory, joined};
+use crate::rules::rot::instructions;
 use crate::rules::rot::mention::{Claim, Mention, Target};
 use crate::rules::rot::prose::is_among;
 use crate::syntax::skip;
@@ -37,7 +38,7 @@ pub fn is_missing(inventory: &Inventory, citing: &str, mention: &mut Mention) ->
     if *is_link || !path.contains('/') {
         return true;
     }
-    let is_own_file = mention.key().contains('.') && !super::document::is_readme(citing);
+    let is_own_file = mention.key().contains('.') && !instructions::is_readme(citing);
     if !has(first) {
         let is_plausible =
             is_among(first, USUAL_FOLDERS) || is_own_file && (path.starts_with('.') || !first.contains('.'));

@@ -1,0 +1,176 @@
+//! What a session remembers of its verdicts, so that no comment is judged or rejected twice.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::agent::SessionContext;
+use crate::agent::state::SessionState;
+use crate::engine::{Finding, Review};
+use crate::fix::Revision;
+use crate::project::{Project, decisions};
+use crate::rules::{RuleTables, Verdict};
+use crate::syntax::Comment;
+use crate::system::failure::Result;
+use crate::text::words::Wording;
+
+const PART: &str = "review.json";
+const MAX_SETTLED: usize = 5000;
+const MAX_WAITING: usize = 500;
+const MAX_REVISIONS: usize = 200;
+const FAILURES_BEFORE_PAUSE: u32 = 3;
+const PAUSE: Duration = Duration::from_secs(60);
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Memory {
+    /// Comments that went through as they are, by their place, and wordings that we proposed ourselves.
+    settled: Vec<Wording>,
+    /// Where rules vary by path: the agent's own comments that stayed, each with its file.
+    written: Vec<(Wording, String)>,
+    /// Verdicts on the comments of rejected calls, by their place.
+    waiting: Vec<(Wording, Verdict)>,
+    /// The comments and losses for which a call was rejected.
+    rejected: Vec<Wording>,
+    /// What we changed, by the paths that the session knows, without the context that only the journal needs.
+    pub revisions: Vec<Revision>,
+    pub model_calls: usize,
+    failures_in_a_row: u32,
+    /// In seconds since 1970.
+    paused_until: i64,
+}
+
+fn in_its_file(comment: &Comment) -> Wording {
+    comment.wording().then(&comment.path)
+}
+
+/// The same words may be noise above one line and a reason above another.
+fn in_its_place(comment: &Comment) -> Wording {
+    in_its_file(comment).then(comment.context.subject.lines().next().unwrap_or_default())
+}
+
+fn push_bounded<T>(items: &mut Vec<T>, item: T, most: usize) {
+    if items.len() >= most {
+        items.drain(..most / 10);
+    }
+    items.push(item);
+}
+
+impl Memory {
+    pub fn read(session: &SessionState) -> Self {
+        session.read(PART)
+    }
+
+    pub fn update<R>(session: &SessionState, change: impl FnOnce(&mut Self) -> R) -> Result<R> {
+        session.update(PART, change)
+    }
+
+    pub fn is_settled(&self, comment: &Comment) -> bool {
+        self.settled.contains(&in_its_place(comment)) || self.settled.contains(&comment.wording())
+    }
+
+    /// Remembers the comments of `review` that were kept or `may_stay` with their finding, and the wordings that it
+    /// proposes. `is_written` says whether a file's safe fixes were carried out.
+    pub fn settle(
+        session: &SessionContext,
+        project: &Project,
+        review: &Review,
+        is_written: impl Fn(usize) -> bool,
+        may_stay: fn(&Finding) -> bool,
+    ) {
+        decisions::note_approved(project, review);
+        let (mut settled, mut written) = (Vec::new(), Vec::new());
+        for (index, file) in review.files.iter().enumerate() {
+            for judged in file.comments.iter().filter(|judged| judged.verdict.is_some()) {
+                let (comment, finding) = (&judged.comment, file.finding_on(judged));
+                settled.extend(finding.and_then(Finding::wording).map(Wording::new));
+                if finding.is_some_and(Finding::has_safe_fix) && is_written(index) {
+                    continue;
+                }
+                if finding.is_none_or(may_stay) {
+                    settled.push(in_its_place(comment));
+                }
+                if project.settings.rules.vary_by_path() {
+                    written.push((comment.wording(), comment.path.clone()));
+                }
+            }
+        }
+        if !settled.is_empty() || !written.is_empty() {
+            let _ = Self::update(&session.state, |memory| {
+                memory.add_settled(settled);
+                for comment in written {
+                    push_bounded(&mut memory.written, comment, MAX_WAITING);
+                }
+            });
+        }
+    }
+
+    /// Whether the agent wrote this comment in a folder with other rules, so that it must be judged again here.
+    pub fn wrote_under_other_rules(&self, comment: &Comment, project: &Project) -> bool {
+        let (wording, table_for) = (comment.wording(), |path| project.settings.rules.for_path(path));
+        self.written.iter().any(|(known, path)| *known == wording && table_for(path) != table_for(&comment.path))
+    }
+
+    fn add_settled(&mut self, wordings: impl IntoIterator<Item = Wording>) {
+        for wording in wordings {
+            if !self.settled.contains(&wording) {
+                push_bounded(&mut self.settled, wording, MAX_SETTLED);
+            }
+        }
+    }
+
+    /// Keeps the verdicts on a rejected call, so that its repeat needs no judge.
+    pub fn hold(&mut self, review: &Review) {
+        for (judged, finding) in review.comments() {
+            let Some(verdict) = &judged.verdict else { continue };
+            push_bounded(&mut self.waiting, (in_its_place(&judged.comment), verdict.clone()), MAX_WAITING);
+            push_bounded(&mut self.rejected, in_its_file(&judged.comment), MAX_SETTLED);
+            self.add_settled(finding.and_then(Finding::wording).map(Wording::new));
+        }
+    }
+
+    pub fn held_verdict(&self, comment: &Comment) -> Option<&Verdict> {
+        let place = in_its_place(comment);
+        self.waiting.iter().rfind(|(known, _)| *known == place).map(|(_, verdict)| verdict)
+    }
+
+    pub fn has_rejected(&self, comment: &Comment) -> bool {
+        self.rejected.contains(&in_its_file(comment))
+    }
+
+    /// True when no call has been rejected yet for one of `faults`.
+    pub fn note_rejection(&mut self, faults: impl IntoIterator<Item = Wording>) -> bool {
+        let mut is_news = false;
+        for fault in faults {
+            if !self.rejected.contains(&fault) {
+                push_bounded(&mut self.rejected, fault, MAX_SETTLED);
+                is_news = true;
+            }
+        }
+        is_news
+    }
+
+    pub fn note_revisions(&mut self, revisions: Vec<Revision>) {
+        for mut revision in revisions {
+            (revision.above, revision.below) = Default::default();
+            for comment in &mut revision.comments {
+                comment.excerpt.clear();
+            }
+            push_bounded(&mut self.revisions, revision, MAX_REVISIONS);
+        }
+    }
+
+    pub fn is_paused(&self) -> bool {
+        jiff::Timestamp::now().as_second() < self.paused_until
+    }
+
+    /// True when this failure starts a pause.
+    pub fn count_call(&mut self, failed: bool) -> bool {
+        self.failures_in_a_row = if failed { self.failures_in_a_row + 1 } else { 0 };
+        let pauses = self.failures_in_a_row >= FAILURES_BEFORE_PAUSE && !self.is_paused();
+        if pauses {
+            self.paused_until = jiff::Timestamp::now().as_second().saturating_add_unsigned(PAUSE.as_secs());
+        }
+        pauses
+    }
+}

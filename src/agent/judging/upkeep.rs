@@ -1,0 +1,234 @@
+//! Telling the agent of the reasons that its edit loses, and of the comments that it makes false.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::draft::Draft;
+use super::memory::Memory;
+use super::note::{code_now, listed, quoted};
+use super::origins::may_quote;
+use crate::agent::tracker::FileTracker;
+use crate::agent::{Answer, SessionContext};
+use crate::engine::{self, Finding, Job, Judging, Review, Upkeep};
+use crate::fix::Revision;
+use crate::project::git::versions;
+use crate::project::settings::Mode;
+use crate::project::{Project, journal};
+use crate::rules::Detail;
+use crate::rules::upkeep::stale::Suspects;
+use crate::rules::upkeep::{self, Deleted, EditedText};
+use crate::syntax::{Document, Documents, Scope};
+use crate::system::{files, paths};
+use crate::text::counted;
+use crate::text::escape::{fenced, printable_line};
+use crate::text::secrets::mask;
+use crate::text::words::Wording;
+
+const DEPARTED: &str = "departed-reasons.json";
+const MAX_DEPARTED: usize = 40;
+const MAX_FILES_SEARCHED: usize = 12;
+
+/// What an edit does to old comments. It waits between the call and its result.
+#[derive(Default, Serialize, Deserialize)]
+pub struct UpkeepNote {
+    /// Of the project, to which the paths are relative.
+    root: PathBuf,
+    lost: Vec<Revision>,
+    stale: Vec<String>,
+    departed: Vec<Deleted>,
+    /// The reasons that had departed earlier and whose code this edit writes.
+    arrived: Vec<Deleted>,
+    /// Each file's text before the edit, which shows whether the edit was made.
+    before: Vec<(String, Wording)>,
+}
+
+/// Reads no settings and parses nothing.
+pub fn may_concern(session: &SessionContext, draft: &Draft) -> bool {
+    let mut texts = Vec::new();
+    for change in &draft.changes {
+        if let Some(language) = change.known_language() {
+            texts.push(EditedText::new(&change.path, language, &change.before, &change.after));
+        }
+    }
+    if texts.is_empty() {
+        return false;
+    }
+    let has_arrived = |deleted: &Deleted| texts.iter().any(|text| upkeep::follow_elsewhere(deleted, text).is_some());
+    texts.iter().any(|text| Suspects::find(text).is_some()) || departed(session).iter().any(has_arrived)
+}
+
+/// The reasons that earlier edits took away with their code.
+pub fn departed(session: &SessionContext) -> Vec<Deleted> {
+    session.state.read(DEPARTED)
+}
+
+/// `review` is what `job` made of the draft. `Err` is the text of the rejection, which a rule set to `error` gives once.
+pub fn check(
+    session: &SessionContext,
+    project: &Project,
+    draft: &Draft,
+    job: &Job,
+    review: &Review,
+) -> Result<UpkeepNote, String> {
+    let (documents, root) = (job.documents.as_slice().unwrap_or_default(), &project.root);
+    let arrived = job.departed.iter().filter(|deleted| !review.departed.contains(deleted)).cloned().collect();
+    let mut departed: Vec<Deleted> =
+        review.departed.iter().filter(|one| !job.departed.contains(one)).cloned().collect();
+    let mut findings = review.on_old_comments.clone();
+    if !departed.is_empty() {
+        let others = Documents::held(written_earlier(session, project, documents, &departed));
+        let job = Job { upkeep: Upkeep::AsGiven, departed: &departed, ..Job::new(&others, job.tables) };
+        let elsewhere = engine::review(&job, Judging::Builtin);
+        findings.extend(elsewhere.on_old_comments);
+        departed = elsewhere.departed;
+    }
+    if project.settings.mode != Mode::Suggest && is_first_error(session, &findings) {
+        return Err(rejection(session, root, draft, &findings));
+    }
+    let judged = documents.iter().filter(|document| document.skip.is_none());
+    Ok(UpkeepNote {
+        root: root.clone(),
+        stale: findings.iter().filter_map(|finding| describe_stale(session, root, finding)).collect(),
+        lost: findings.iter().filter_map(restoration).cloned().collect(),
+        departed,
+        arrived,
+        before: judged.map(|document| (document.path.clone(), Wording::new(&document.before))).collect(),
+    })
+}
+
+/// What the session's latest files have gained since the last commit. An agent often copies code before it deletes it.
+fn written_earlier(
+    session: &SessionContext,
+    project: &Project,
+    edited: &[Document],
+    sought: &[Deleted],
+) -> Vec<Document> {
+    let mut others = Vec::new();
+    for file in FileTracker(&session.state).known().iter().rev().take(MAX_FILES_SEARCHED) {
+        let path = paths::relative(&project.root, file);
+        let is_other = Path::new(&path).is_relative() && edited.iter().all(|document| document.path != path);
+        if is_other
+            && project.skip(&path, true, false).is_none()
+            && let Ok(Some(text)) = files::read_source(file)
+            && sought.iter().any(|deleted| deleted.may_have_code_in(&text))
+        {
+            others.push(project.document(&path, String::new(), text, Scope::ArrivedCode));
+        }
+    }
+    if !others.is_empty() {
+        let paths: Vec<String> = others.iter().map(|document| document.path.clone()).collect();
+        for (document, versions) in others.iter_mut().zip(versions::committed_versions(&project.root, &paths)) {
+            document.before = versions.into_iter().next().unwrap_or_default();
+        }
+    }
+    others
+}
+
+fn restoration(finding: &Finding) -> Option<&Revision> {
+    let Detail::Lost { restoration, .. } = &finding.detail else { return None };
+    Some(restoration)
+}
+
+fn is_first_error(session: &SessionContext, findings: &[Finding]) -> bool {
+    let identity = |Finding { at, message, .. }: &Finding| Wording::new(&at.path).then(&at.comment).then(message);
+    let errors: Vec<Wording> = findings.iter().filter(|finding| finding.is_error()).map(identity).collect();
+    // Without memory the repeat would be rejected too, and the agent could never get through.
+    !errors.is_empty() && Memory::update(&session.state, |memory| memory.note_rejection(errors)) == Ok(true)
+}
+
+fn rejection(session: &SessionContext, root: &Path, draft: &Draft, findings: &[Finding]) -> String {
+    let is_quotable =
+        |finding: &&Finding| draft.quotes(finding.at.first_line()) || may_quote(session, &root.join(&finding.at.path));
+    let (quotable, unread): (Vec<&Finding>, Vec<&Finding>) = findings.iter().partition(is_quotable);
+    let lost: Vec<&Revision> = quotable.iter().filter_map(|finding| restoration(finding)).collect();
+    let stale: Vec<String> = quotable.iter().filter_map(|finding| describe_stale(session, root, finding)).collect();
+    let mut sections = sections(session, root, &lost, &stale);
+    let unquoted = |Finding { at, rule, .. }: &Finding| {
+        let path = printable_line(&session.shown(root, &at.path));
+        format!("- {path}:{} [{}]: {}; read the file first", at.line, rule.name(), rule.summary())
+    };
+    sections.extend(unread.into_iter().map(unquoted));
+    format!(
+        "comment-judge: this edit was not written.\n{}\nSend it again with that mended. If you send the same edit again, it goes through as it is.",
+        mask(&sections.join("\n"))
+    )
+}
+
+fn describe_stale(session: &SessionContext, root: &Path, finding: &Finding) -> Option<String> {
+    let Finding { at, message, detail: Detail::Stale { .. }, .. } = finding else { return None };
+    let (path, message) = (printable_line(&session.shown(root, &at.path)), printable_line(message));
+    Some(format!("- {path}:{} {}: {message} [stale]", at.line, quoted(&at.comment)))
+}
+
+fn sections(session: &SessionContext, root: &Path, lost: &[&Revision], stale: &[String]) -> Vec<String> {
+    let describe = |lost: &&Revision| {
+        format!(
+            "- {}:{} [lost-reason]\n{}",
+            printable_line(&session.shown(root, &lost.path)),
+            lost.line,
+            fenced(&lost.sent)
+        )
+    };
+    let mut sections = Vec::new();
+    if !lost.is_empty() {
+        let lines: Vec<String> = lost.iter().map(describe).collect();
+        sections.push(format!(
+            "The code stays, but the comment that gave its reason is gone. Restore it, unless it no longer holds:\n{}",
+            listed(&lines)
+        ));
+    }
+    if !stale.is_empty() {
+        sections.push(format!(
+            "The code changes, but a comment still gives the old value. Bring it up to date, unless it shows that the change is wrong:\n{}",
+            listed(stale)
+        ));
+    }
+    sections
+}
+
+impl UpkeepNote {
+    pub fn is_empty(&self) -> bool {
+        self.lost.is_empty() && self.stale.is_empty() && self.departed.is_empty() && self.arrived.is_empty()
+    }
+
+    /// Once the call has run.
+    pub fn deliver(self, session: &SessionContext) -> Answer {
+        let is_unchanged = |(path, before): &(String, Wording)| {
+            Wording::new(&code_now(&self.root, path).unwrap_or_default()) == *before
+        };
+        if self.is_empty() || self.before.iter().all(is_unchanged) {
+            return Answer::default();
+        }
+        if !self.departed.is_empty() || !self.arrived.is_empty() {
+            let _ = session.state.update(DEPARTED, |departed: &mut Vec<Deleted>| {
+                departed.retain(|deleted| !self.arrived.contains(deleted));
+                departed.extend(self.departed);
+                departed.drain(..departed.len().saturating_sub(MAX_DEPARTED));
+            });
+        }
+        let lost: Vec<&Revision> = self.lost.iter().collect();
+        let for_agent = sections(session, &self.root, &lost, &self.stale)
+            .iter()
+            .map(|section| format!("comment-judge: {section}"))
+            .collect();
+        let answer = Answer { for_agent, ..Answer::default() };
+        match journal::record(&self.root, session.author(), &lost) {
+            Ok(ids) => Answer { notices: notice(session, &self.root, &lost, &ids).into_iter().collect(), ..answer },
+            Err(failure) => answer.and(session.warn_once([failure.one_line()])),
+        }
+    }
+}
+
+fn notice(session: &SessionContext, root: &Path, lost: &[&Revision], ids: &[String]) -> Option<String> {
+    match (lost, ids) {
+        ([], _) => None,
+        ([only], [id]) => Some(format!(
+            "the agent deleted a reason at {}:{}, {}; `comment-judge undo {id}` restores it",
+            printable_line(&session.shown(root, &only.path)),
+            only.line,
+            quoted(&only.comments[0].text)
+        )),
+        _ => Some(format!("the agent deleted {}; `comment-judge last` lists them", counted(lost.len(), "reason"))),
+    }
+}

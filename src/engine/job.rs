@@ -1,0 +1,138 @@
+//! What a driver gives the engine, and what the engine may ask of it.
+
+use super::finding::Finding;
+use super::outcome::Decider;
+use crate::fix::advice::checks::Checks;
+use crate::fix::advice::mentions::Sought;
+use crate::fix::{Caution, Refusal};
+use crate::rules::rot::citation::{Citation, DeadCitation};
+use crate::rules::upkeep::Deleted;
+use crate::rules::{Rule, RuleTables, Verdict};
+use crate::syntax::origin::Origin;
+use crate::syntax::{Comment, Documents, Language};
+use crate::text::splice::Splice;
+
+pub struct Job<'a> {
+    pub documents: &'a Documents<'a>,
+    pub tables: &'a dyn RuleTables,
+    pub driver: &'a dyn Driver,
+    /// Without them, every fix counts as safe.
+    pub checks: Option<&'a dyn ProjectChecks>,
+    pub fixing: Fixing,
+    pub upkeep: Upkeep,
+    /// Reasons that earlier changes took away with their code.
+    pub departed: &'a [Deleted],
+    /// Whether the review lists every comment, where it could drop those that have no finding.
+    pub lists_comments: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Fixing {
+    /// Nothing will be written, so the proof's second parse is spared.
+    Plan,
+    Prove,
+}
+
+/// Whether the change is checked for lost reasons and stale comments, and on which text.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Upkeep {
+    Off,
+    AsGiven,
+    /// For an edit, whose own text never reaches the disk.
+    AfterFixes,
+}
+
+/// Gives one verdict for each comment, or `None` to leave it unjudged. It is called at most once.
+type Ask<'a> = &'a mut dyn FnMut(Questions) -> Vec<Option<Verdict>>;
+
+pub enum Judging<'a> {
+    Builtin,
+    /// About the open comments of all the files. Their texts must not change meanwhile.
+    Ask(Ask<'a>),
+    /// About protected comments too, for a caller who numbers them all.
+    AskOfAll(Ask<'a>),
+}
+
+pub struct Questions<'a> {
+    pub comments: Vec<&'a Comment>,
+    /// What the rules that need no judge have found.
+    pub findings: Vec<&'a Finding>,
+}
+
+/// What only the caller can know. Files go by their index among the documents.
+pub trait Driver: Sync {
+    /// Texts outside the change whose comments are old in every file.
+    fn shared_origins(&self) -> Vec<Origin> {
+        Vec::new()
+    }
+
+    /// Texts that these comments of one file may have been taken from.
+    fn origins(&self, _file: usize, _comments: &[Comment]) -> Vec<Origin> {
+        Vec::new()
+    }
+
+    /// True for a comment that counts as new although another text holds it.
+    fn is_known_to_be_new(&self, _comment: &Comment) -> bool {
+        false
+    }
+
+    /// Why a comment is left out before any judge sees it, if it is.
+    fn exemption(&self, _comment: &Comment) -> Option<&'static str> {
+        None
+    }
+
+    /// The user's words that the agent is acting on.
+    fn task(&self) -> Option<&str> {
+        None
+    }
+
+    /// Whether the user asked for what a rule on the whole change has found.
+    fn waives(&self, _rule: Rule) -> bool {
+        false
+    }
+
+    /// Who let the comment stand against `rule` before, if anyone did.
+    fn earlier_decision(&self, _comment: &Comment, _rule: Rule) -> Option<Decider> {
+        None
+    }
+
+    fn dead_citations(&self, _citations: Vec<(usize, Citation)>) -> Vec<(usize, DeadCitation)> {
+        Vec::new()
+    }
+
+    /// Whether these splices, a list for each file, can be delivered together.
+    fn can_write(&self, _splices: &[&[Splice]]) -> Result<(), Refusal> {
+        Ok(())
+    }
+
+    fn file_done(&self) {}
+}
+
+/// For texts that belong to no project and no session.
+pub struct NoDriver;
+
+impl Driver for NoDriver {}
+
+/// What a project's own tools and files need of its comments.
+pub trait ProjectChecks: Sync {
+    fn for_file(&self, path: &str, language: &Language) -> Checks;
+
+    /// The sought comments, by index, that another file depends on. `changed` are the files that hold them.
+    fn dependents(&self, changed: &[&str], sought: Vec<Sought>) -> Vec<(usize, Caution)>;
+}
+
+impl<'a> Job<'a> {
+    /// Proves its fixes and lists its comments, and asks nothing of anyone.
+    pub fn new(documents: &'a Documents<'a>, tables: &'a dyn RuleTables) -> Self {
+        Self {
+            documents,
+            tables,
+            driver: &NoDriver,
+            checks: None,
+            fixing: Fixing::Prove,
+            upkeep: Upkeep::Off,
+            departed: &[],
+            lists_comments: true,
+        }
+    }
+}

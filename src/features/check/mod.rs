@@ -1,0 +1,181 @@
+//! Reviewing every comment that a branch adds.
+
+mod decided;
+mod gather;
+mod summary;
+pub mod tool;
+
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::time::Instant;
+
+use self::gather::Gathered;
+use crate::engine::{self, Decider, Driver, Fixing, Job, Judging, Questions, Review, Upkeep};
+use crate::models::{Effort, Judge, JudgeContext, Progress, Waiting};
+use crate::project::checks::ChecksOnDisk;
+use crate::project::decisions::Decisions;
+use crate::project::git::{Repository, Side};
+use crate::project::log::{self, Ending, Record};
+use crate::project::settings::SettingOverrides;
+use crate::project::written_rules::WrittenRules;
+use crate::project::{Project, skipping};
+use crate::rules::{Rule, RuleTables};
+use crate::syntax::origin::Origin;
+use crate::syntax::{Comment, Documents};
+use crate::system::failure::Result;
+use crate::system::paths;
+
+/// What the user asked to have checked.
+#[derive(Debug, Clone, Default)]
+pub struct BranchRequest {
+    pub cwd: PathBuf,
+    pub base: Option<String>,
+    /// Relative to `cwd`.
+    pub paths: Vec<String>,
+    pub staged: bool,
+}
+
+/// A branch's changes, ready to be judged.
+pub struct Branch {
+    pub project: Project,
+    /// `None` before the first commit.
+    pub base: Option<String>,
+    gathered: Gathered,
+    warnings: Vec<String>,
+}
+
+/// What the caller will do with the review.
+#[derive(Clone, Copy)]
+pub struct Purpose<'a> {
+    /// The command or host, for the log.
+    pub by: &'a str,
+    pub fixing: Fixing,
+    pub lists_comments: bool,
+    pub progress: &'a dyn Progress,
+}
+
+pub struct Checked<'a> {
+    pub branch: &'a Branch,
+    pub documents: Documents<'a>,
+    pub review: Review,
+    pub judge: String,
+    pub effort: Effort,
+    pub warnings: Vec<String>,
+}
+
+impl BranchRequest {
+    /// `words` are a ref and paths, as a person types them. The first is a ref if it names a commit, or no file.
+    pub fn from_words(cwd: &Path, words: &[String]) -> Result<Self> {
+        let mut request = Self { cwd: cwd.to_owned(), paths: words.to_owned(), ..Self::default() };
+        if let Some(first) = words.first()
+            && (!cwd.join(first).exists() || Repository::open(cwd)?.commit(first).is_ok_and(|commit| commit.is_some()))
+        {
+            request.base = Some(request.paths.remove(0));
+        }
+        Ok(request)
+    }
+
+    fn paths_from(&self, root: &Path) -> Result<Vec<String>> {
+        let mut from_root = Vec::new();
+        for typed in &self.paths {
+            let absolute = paths::absolute(&self.cwd, typed);
+            from_root.push(skipping::typed_path(root, &absolute, typed, "repository")?);
+            if !self.staged && absolute.symlink_metadata().is_err() {
+                return Err(skipping::no_such_path(typed));
+            }
+        }
+        Ok(from_root)
+    }
+}
+
+impl Branch {
+    /// Reads no source file from the working tree yet.
+    pub fn find(request: &BranchRequest, overrides: &SettingOverrides) -> Result<Self> {
+        let repository = Repository::open(&request.cwd)?;
+        let project = Project::open(&repository.root, overrides)?;
+        let mut warnings = project.warnings()?;
+        let base = repository.base(request.base.as_deref())?;
+        let wanted = request.paths_from(&repository.root)?;
+        let side = if request.staged { Side::Index } else { Side::WorkingTree };
+        let gathered = Gathered::new(&repository, &project, base.as_deref(), side, &wanted)?;
+        warnings.extend(request.staged.then(|| decided::unstaged_entries(&project)).flatten());
+        Ok(Self { project, base, gathered, warnings })
+    }
+
+    pub fn check(&self, judge: &Judge, purpose: Purpose) -> Checked<'_> {
+        let (started, Project { root, settings, .. }) = (Instant::now(), &self.project);
+        let documents = self.gathered.documents(&self.project);
+        let documents = if judge.as_model().is_some() { documents.read_at_once() } else { documents };
+        let (checks, driver) = (ChecksOnDisk::new(root), BranchDriver::new(self, purpose.progress));
+        let job = Job {
+            driver: &driver,
+            checks: Some(&checks),
+            fixing: purpose.fixing,
+            upkeep: Upkeep::AsGiven,
+            lists_comments: purpose.lists_comments || settings.log.is_some(),
+            ..Job::new(&documents, &settings.rules)
+        };
+        let (mut rules, mut effort) = (None, None);
+        let mut ask = |Questions { comments, .. }: Questions| {
+            let rules = rules.insert(WrittenRules::read(root, comments.iter().map(|comment| comment.path.as_str())));
+            let context = JudgeContext::new(settings, None, rules.text.as_deref());
+            let ruling = judge.verdicts(&comments, context, Waiting::Person(purpose.progress));
+            effort = Some(ruling.effort);
+            ruling.answers
+        };
+        purpose.progress.start("Reading", documents.count());
+        let review =
+            engine::review(&job, if judge.as_model().is_some() { Judging::Ask(&mut ask) } else { Judging::Builtin });
+
+        let rules = rules.unwrap_or_else(|| WrittenRules::read(root, review.paths_with_open_comments()));
+        let effort = effort.unwrap_or_else(|| Effort { latency: started.elapsed(), ..Effort::default() });
+        let mut warnings = [self.warnings.as_slice(), rules.warning.as_slice()].concat();
+        if judge.as_model().is_some() {
+            warnings.extend(rules.warnings_for_a_model.iter().cloned());
+        }
+        warnings.extend(judge.unfollowed_rules(&rules.files()));
+        if let Some(path) = &settings.log {
+            let record = effort.record(purpose.by, &judge.name(), rules.text.as_deref());
+            let record = Record { outcome: Ending::Reviewed, comments: log::comments_of(&review, |_| false), ..record };
+            warnings.extend(record.append_to(path).err().map(|failure| failure.one_line()));
+        }
+        Checked { branch: self, documents, review, judge: judge.name(), effort, warnings }
+    }
+}
+
+struct BranchDriver<'a> {
+    branch: &'a Branch,
+    progress: &'a dyn Progress,
+    decisions: [(Decider, OnceLock<Decisions>); 2],
+}
+
+impl<'a> BranchDriver<'a> {
+    fn new(branch: &'a Branch, progress: &'a dyn Progress) -> Self {
+        Self { branch, progress, decisions: [Decider::Person, Decider::Judge].map(|by| (by, OnceLock::new())) }
+    }
+}
+
+impl Driver for BranchDriver<'_> {
+    fn shared_origins(&self) -> Vec<Origin> {
+        self.branch.gathered.shared_origins(&self.branch.project)
+    }
+
+    /// One decision lasts: what a session's judge let stand, or `undo` restored, passes a check on this machine.
+    fn earlier_decision(&self, comment: &Comment, rule: Rule) -> Option<Decider> {
+        let Project { root, settings, .. } = &self.branch.project;
+        let table = settings.rules.for_path(&comment.path);
+        let holds = |(by, decisions): &&(Decider, OnceLock<Decisions>)| {
+            decisions.get_or_init(|| Decisions::read(*by, root)).hold_against(
+                &comment.path,
+                &comment.text,
+                rule,
+                &table,
+            )
+        };
+        self.decisions.iter().find(holds).map(|(by, _)| *by)
+    }
+
+    fn file_done(&self) {
+        self.progress.advance(1);
+    }
+}

@@ -1,0 +1,130 @@
+//! A judged branch, told to a program, a person or an agent.
+
+use super::Checked;
+use crate::engine::{Finding, Outcome};
+use crate::fix::Refusal;
+use crate::report::json::BranchJson;
+use crate::report::{Report, diff, skipped};
+use crate::rules::Rule;
+use crate::syntax::{Document, Protection};
+use crate::text::counted;
+use crate::text::escape::{fenced, printable, printable_line};
+
+impl Checked<'_> {
+    /// Why the run is not whole, each cause once.
+    pub fn problems(&self) -> Vec<String> {
+        self.effort.problems(self.review.counts().unjudged)
+    }
+
+    pub fn report(&self) -> Report<'_> {
+        Report {
+            findings: self.review.findings().chain(&self.review.on_old_comments).collect(),
+            is_after_fixing: false,
+        }
+    }
+
+    /// The review must list its comments.
+    pub fn to_json(&self) -> BranchJson {
+        let mut json = BranchJson::new(&self.review);
+        (json.base, json.judge) = (self.branch.base.clone(), self.judge.clone());
+        (json.failures, json.warnings) = (self.problems(), self.warnings.clone());
+        json
+    }
+
+    /// Whether `--fix` has an error to work on. The proof may still refuse it.
+    pub fn has_fixable_error(&self) -> bool {
+        self.review.findings().any(|finding| finding.is_error() && finding.has_safe_fix())
+    }
+
+    /// The safe fixes as a patch.
+    pub fn diff(&self) -> String {
+        let diff = |index: usize, document: &Document| {
+            let file = &self.review.files[index];
+            file.is_of(&document.after).then(|| diff::render(&file.path, &document.after, &file.splices))
+        };
+        self.documents.map_some(&self.review.files_to_fix(), diff).into_iter().flatten().collect()
+    }
+
+    /// The counts, then what was not judged.
+    pub fn summary(&self) -> String {
+        let counts = self.review.counts();
+        let mut lines = vec![match counts.open() {
+            0 => "No added comments to judge.".to_owned(),
+            all => format!(
+                "{}: {} kept, {} to remove, {} to rewrite.",
+                counted(all, "added comment"),
+                counts.keep,
+                counts.remove,
+                counts.rewrite
+            ),
+        }];
+        if let warnings @ 1.. = self.review.findings().filter(|finding| !finding.is_error()).count() {
+            lines.push(format!("Advice only, which fails no check: {warnings}."));
+        }
+        if !self.review.on_old_comments.is_empty() {
+            let count = |rule| self.review.on_old_comments.iter().filter(|finding| finding.rule == rule).count();
+            lines.push(format!(
+                "Old comments: {} lost, {} stale.",
+                counted(count(Rule::LostReason), "reason"),
+                count(Rule::Stale)
+            ));
+        }
+        if counts.unjudged > 0 {
+            lines.push(format!("Not judged ({}):", counts.unjudged));
+            for (judged, _) in self.review.comments().filter(|(judged, _)| judged.outcome == Outcome::Unjudged) {
+                lines.push(printable_line(&format!("  {}:{}", judged.comment.path, judged.comment.line)));
+            }
+        }
+        if counts.protected > 0 {
+            lines.push(format!("Left {} alone.", counted(counts.protected, "protected comment")));
+        }
+        if counts.unparsed > 0 {
+            lines.push(format!("Kept {} in code that does not parse.", counted(counts.unparsed, "comment")));
+        }
+        lines.extend(skipped::summary(&self.review));
+        lines.join("\n") + "\n"
+    }
+
+    /// The answer of the `judge_comments` tool.
+    pub fn for_agent(&self) -> String {
+        let mut parts = vec![self.summary().trim_end().to_owned()];
+        parts.extend(self.problems().iter().chain(&self.warnings).map(|problem| format!("Warning: {problem}")));
+        if self.review.findings().next().is_some() {
+            parts.push("Make these changes with edits that touch only these comments. Line numbers are from before any of them.".to_owned());
+        }
+        for (index, file) in self.review.files.iter().enumerate().filter(|(_, file)| !file.findings.is_empty()) {
+            let text = &self.documents.get(index).after;
+            if file.is_of(text) {
+                parts.push(format!("## {}", printable_line(&file.path)));
+                parts.extend(file.findings.iter().map(|finding| instruction(finding, text)));
+            }
+        }
+        let report = self.report();
+        for finding in &self.review.on_old_comments {
+            parts.push(printable(&format!("{}:{} {}", finding.at.path, finding.at.line, report.message(finding))));
+        }
+        parts.join("\n\n")
+    }
+}
+
+fn instruction(finding: &Finding, text: &str) -> String {
+    let Finding { at, remedy, message, rule, .. } = finding;
+    let change = match (&finding.caution, finding.refusal, finding.fix.as_ref().and_then(|fix| fix.edits.first())) {
+        (Some(caution), ..) => format!("This is only advice: {}.", printable_line(&caution.advice())),
+        (_, Some(Refusal::NoText), _) => {
+            "Reword it yourself, keeping only what will still be true and useful in a year.".to_owned()
+        }
+        (_, Some(Refusal::Protected(Protection::Placeholder)), _) => "Write the code that it stands for.".to_owned(),
+        (_, Some(Refusal::OnlyWarned), _) => "Delete it if you agree; this is only advice.".to_owned(),
+        (_, Some(refusal), _) => format!("Leave it as it is, because {refusal}."),
+        (_, None, Some(edit)) if edit.text.is_empty() => {
+            format!("Delete these lines:\n{}", fenced(&text[edit.span.clone()]))
+        }
+        (_, None, Some(edit)) => {
+            format!("Replace these lines:\n{}\nwith:\n{}", fenced(&text[edit.span.clone()]), fenced(&edit.text))
+        }
+        (_, None, None) => "It already reads that way.".to_owned(),
+    };
+    let heading = printable_line(&format!("{}:{} {remedy}: {}", at.path, at.line, at.first_line()));
+    format!("{heading}\nReason: {message} [{}]\n{change}", rule.name())
+}

@@ -1,0 +1,67 @@
+//! Who gives the verdicts: the built-in judge, or a model.
+
+use std::time::Instant;
+
+use super::effort::{Effort, Ruling, Waiting};
+use super::model_judge::ModelJudge;
+use super::prompt::JudgeContext;
+use crate::fix::Action;
+use crate::rules::{JudgeKind, Rule, Verdict, too_long};
+use crate::syntax::Comment;
+
+pub const BUILTIN: &str = "builtin";
+
+pub enum Judge {
+    Builtin,
+    Model(ModelJudge),
+}
+
+impl Judge {
+    pub fn name(&self) -> String {
+        self.as_model().map_or(BUILTIN.to_owned(), |judge| judge.model.name())
+    }
+
+    pub fn as_model(&self) -> Option<&ModelJudge> {
+        match self {
+            Self::Builtin => None,
+            Self::Model(judge) => Some(judge),
+        }
+    }
+
+    /// Its own opinions, which the engine then checks.
+    pub fn verdicts(&self, comments: &[&Comment], context: JudgeContext, waiting: Waiting) -> Ruling<Verdict> {
+        let Self::Model(judge) = self else {
+            let started = Instant::now();
+            let answers = comments.iter().map(|comment| Some(context.standard.builtin_verdict(comment))).collect();
+            return Ruling { answers, effort: Effort { latency: started.elapsed(), ..Effort::default() } };
+        };
+        let Ruling { answers: opinions, effort } = judge.ask(&context, comments, waiting);
+        let by = JudgeKind::Model { had_written_rules: context.written_rules.is_some() };
+        let mut answers = Vec::new();
+        for (comment, opinion) in comments.iter().zip(opinions) {
+            answers.push(opinion.map(|opinion| {
+                if !super::prompt::is_sent_whole(comment)
+                    && too_long::is_over_limit(comment, &context.standard.table_for(comment))
+                {
+                    let reason = Some("it is far over the limit".to_owned());
+                    return Verdict { rule: Some(Rule::TooLong), ..Verdict::new(by, Action::Rewrite, reason) };
+                }
+                Verdict {
+                    rewrite: opinion.rewrite,
+                    rule: opinion.rule,
+                    ..Verdict::new(by, opinion.action, opinion.reason)
+                }
+            }));
+        }
+        Ruling { answers, effort }
+    }
+
+    /// The warning for a judge that cannot follow the written rules in `files`.
+    pub fn unfollowed_rules(&self, files: &[&str]) -> Option<String> {
+        if self.as_model().is_some() || files.is_empty() {
+            return None;
+        }
+        let files = files.join(", ");
+        Some(format!("the built-in judge cannot follow the free text of {files}; set `backend` to a model that can"))
+    }
+}

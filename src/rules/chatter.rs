@@ -1,0 +1,23 @@
+use super::Severity::{Error};
+use super::wording::{HELP, Reading, Sign};
+use super::{Briefing, Check, Definition};
+
+pub const RULE: Definition = Definition {
+    summary: "Talk to the reader, or thinking aloud",
+    severities: [Error, Error, Error],
+    check: Check::Wording {
+        for_model: "talk to the reader, thinking aloud, a side remark, filler",
+        builtin: &[(Sign::Needless, |reading| reading.remove_story(wrong)), (Sign::Story, |reading| reading.reword_story(wrong)), (Sign::FaintStory, |reading| reading.doubt_story(wrong))],
+    },
+    help: HELP,
+    briefing: Briefing::LeaveOut("talk to the reader"),
+    why: "It belongs to the conversation in which the code was written, and means nothing once that has ended.",
+    found: "\
++// Hmm, wait, let me try this instead
++const rows = await fetchAll(query);",
+    better: "const rows = await fetchAll(query);",
+};
+
+fn wrong(reading: &Reading) -> Option<String> {
+    reading.is_chatter().then(|| format!("talks to the reader ({})", reading.sign_of_story()))
+}

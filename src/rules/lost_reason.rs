@@ -1,0 +1,192 @@
+use std::collections::{HashMap, HashSet};
+
+use super::Severity::{Error, Warn};
+use super::upkeep::{self, Deleted, Destination, EditedText, Gist, Reason, Survey, Surveyed};
+use super::{Briefing, Check, Definition, Detail, Fault, Location, Remedy, Rule};
+use crate::judge::builtin::reason::{reasons_in, says_something, walks_through_test};
+use crate::judge::constraints;
+use crate::syntax::{Document, Scope};
+use crate::text::clip;
+use crate::text::words::on_one_line;
+
+pub const RULE: Definition = Definition {
+    summary: "A reason deleted while its code stays",
+    severities: [Warn, Warn, Error],
+    check: Check::Change(check),
+    help: "put it back, unless it no longer holds",
+    briefing: Briefing::Sentence("Keep old reasons."),
+    why: "Without its reason the code looks safe to change. Put the comment back, unless it no longer holds.",
+    found: "\
+-// Never retry a 402: the bank locks the card.
+ if (reply.status === 402) decline(reply);",
+    better: "\
+// Never retry a 402: the bank locks the card.
+if (reply.status === 402) decline(reply);",
+};
+
+/// Each costs a search of all the added lines.
+const MAX_FOLLOWED: usize = 500;
+const MAX_QUOTED_CHARS: usize = 600;
+const JOURNAL_REASON: &str = "the agent deleted this reason, and its code stays";
+
+/// A deleted reason, with the file and place that its code is in now.
+type Followed = (Deleted, Option<(usize, Destination)>);
+
+fn check(survey: &Survey) -> Surveyed {
+    let mut followed = deleted_reasons(survey);
+    followed.truncate(MAX_FOLLOWED);
+    followed.extend(survey.departed.iter().map(|deleted| (deleted.clone(), None)));
+    follow_to_other_places(survey, &mut followed);
+
+    let (mut arrived, mut departed) = (Vec::new(), Vec::new());
+    for (deleted, destination) in followed {
+        match destination {
+            Some((file, code)) => arrived.push((deleted, file, code)),
+            None => departed.push(deleted),
+        }
+    }
+    let mut reported = HashSet::new();
+    arrived.retain(|(deleted, file, code)| reported.insert((*file, code.line, deleted.text.clone())));
+    Surveyed { faults: unexplained(survey, &arrived), departed }
+}
+
+fn deleted_reasons(survey: &Survey) -> Vec<Followed> {
+    let losing = survey.map_some(survey.documents.with_old_text(), |index, document, text| {
+        // A renamed file is among the changes twice, as deleted and as changed.
+        let is_checked = document.scope != Scope::ArrivedCode
+            && !(document.is_deleted() && survey.documents.was_renamed(index))
+            && survey.enforces(Rule::LostReason, text.path);
+        let lines = if is_checked { text.lines_losing_comments(&HashSet::new()) } else { Vec::new() };
+        let comments = Vec::from_iter(lines.into_iter().map(|line| text.old_lines()[line].comment.to_owned()));
+        (!comments.is_empty()).then_some((index, comments))
+    });
+    if losing.is_empty() {
+        return Vec::new();
+    }
+    let lost: HashSet<&str> = losing.iter().flat_map(|(_, comments)| comments).map(String::as_str).collect();
+    let added_again = survey.map(|_, _, text| {
+        Some(Vec::from_iter(text.added_lines().filter_map(|line| lost.get(text.new_lines()[line].comment).copied())))
+    });
+    let moved: HashSet<&str> = added_again.into_iter().flatten().collect();
+    let files: Vec<usize> = losing.iter().map(|(index, _)| *index).collect();
+    let by_file = survey.map_some(&files, |index, document, text| {
+        let in_place = |deleted: Deleted| {
+            let code = upkeep::follow_in_place(&deleted, text);
+            (deleted, code.map(|code| (index, code)))
+        };
+        Some(Vec::from_iter(deleted_from(document, text, &moved).into_iter().take(MAX_FOLLOWED).map(in_place)))
+    });
+    by_file.into_iter().flatten().collect()
+}
+
+fn deleted_from(document: &Document, text: &EditedText, moved: &HashSet<&str>) -> Vec<Deleted> {
+    let lines = text.lines_losing_comments(moved);
+    let Some(Ok(source)) = (!lines.is_empty()).then(|| document.old_source()) else { return Vec::new() };
+    let mut deleted = Vec::new();
+    for comment in upkeep::comments_on_lines(source, &lines) {
+        let mut reasons = reasons_in(&comment);
+        let replacement = upkeep::written_in_place_of(text, comment.line - 1..comment.end_line);
+        if says_something(&replacement, &comment) {
+            reasons.retain(|reason| constraints::is_emphatic(&reason.sentence));
+        }
+        if !reasons.is_empty() {
+            let mut one = Deleted::new(text, source, &comment, reasons);
+            one.is_fragile = walks_through_test(&comment);
+            deleted.push(one);
+        }
+    }
+    deleted
+}
+
+/// Gives each reason whose code has left its place the closest match in any file, the first of equals.
+fn follow_to_other_places(survey: &Survey, followed: &mut [Followed]) {
+    let open: Vec<usize> = (0..followed.len()).filter(|&index| followed[index].1.is_none()).collect();
+    if open.is_empty() {
+        return;
+    }
+    let by_file = survey.map(|file, _, text| {
+        let find = |&index: &usize| Some((index, file, upkeep::follow_elsewhere(&followed[index].0, text)?));
+        Some(Vec::from_iter(open.iter().filter_map(find)))
+    });
+    for (index, file, code) in by_file.into_iter().flatten() {
+        let best = &mut followed[index].1;
+        if best.is_none_or(|(_, known)| code.score > known.score) {
+            *best = Some((file, code));
+        }
+    }
+}
+
+/// The faults among `arrived`, in its order: the reasons that nothing says again.
+fn unexplained(survey: &Survey, arrived: &[(Deleted, usize, Destination)]) -> Vec<Fault> {
+    if arrived.is_empty() {
+        return Vec::new();
+    }
+    let gists: Vec<Vec<Gist>> = (arrived.iter())
+        .map(|(deleted, ..)| deleted.reasons.iter().map(|reason| Gist::new(&reason.sentence, deleted)).collect())
+        .collect();
+    let all_gists: Vec<&Gist> = gists.iter().flatten().collect();
+    let said_by_file = survey.map(|_, _, text| Some(upkeep::is_said_in_new_comment(&all_gists, text)));
+    let mut is_said_anywhere = (0..all_gists.len()).map(|gist| said_by_file.iter().any(|said| said[gist]));
+
+    let mut by_file: HashMap<usize, Vec<(usize, Vec<&Reason>)>> = HashMap::new();
+    for (index, (deleted, file, code)) in arrived.iter().enumerate() {
+        let reasons = deleted.reasons.iter().zip(&mut is_said_anywhere);
+        let unsaid = reasons.filter(|(reason, is_said)| !is_said && (reason.is_clear || code.is_intact));
+        by_file.entry(*file).or_default().push((index, unsaid.map(|(reason, _)| reason).collect()));
+    }
+    let found = survey.map_some(&Vec::from_iter(by_file.keys().copied()), |file, document, text| {
+        let fault = |(index, unsaid): &(usize, Vec<&Reason>)| {
+            let (deleted, _, code) = &arrived[*index];
+            (!is_retold(deleted, unsaid, document, text, code.line)).then(|| (*index, describe(deleted, text, code.line)))
+        };
+        let is_wanted = document.scope != Scope::Unwanted && survey.enforces(Rule::LostReason, text.path);
+        is_wanted.then(|| Vec::from_iter(by_file[&file].iter().filter_map(fault)))
+    });
+    let mut found: Vec<(usize, Fault)> = found.into_iter().flatten().collect();
+    found.sort_by_key(|(index, _)| *index);
+    found.into_iter().map(|(_, fault)| fault).collect()
+}
+
+/// An author who writes another reason in its place, or reworks the code and comments on it anew, has weighed it.
+fn is_retold(deleted: &Deleted, reasons: &[&Reason], document: &Document, text: &EditedText, line: usize) -> bool {
+    let mut unsaid: Vec<&String> = reasons.iter().map(|reason| &reason.sentence).collect();
+    unsaid.retain(|reason| !upkeep::is_said_again(&Gist::new(reason, deleted), text, line));
+    if deleted.is_fragile
+        && (upkeep::is_reworked(deleted, text, line) || !upkeep::new_comment_lines_beside(text, line, false).is_empty())
+    {
+        return true;
+    }
+    if upkeep::is_cut_down(&deleted.text, text) {
+        unsaid.retain(|reason| constraints::forbids(reason));
+    }
+    let is_emphatic = unsaid.iter().any(|reason| constraints::is_emphatic(reason));
+    let lines = upkeep::new_comment_lines_beside(text, line, is_emphatic);
+    if unsaid.is_empty() || lines.is_empty() {
+        return unsaid.is_empty();
+    }
+    if deleted.left_with_other_code() {
+        return true;
+    }
+    let Ok(source) = document.new_source() else { return true };
+    let is_new_reason = |new: &Reason| new.is_clear && deleted.reasons.iter().all(|old| old.sentence != new.sentence);
+    for replacement in upkeep::comments_on_lines(source, &lines) {
+        unsaid.retain(|reason| !Gist::new(reason, deleted).is_reworded_in(&replacement.body));
+        if reasons_in(&replacement).iter().any(is_new_reason) {
+            return true;
+        }
+    }
+    unsaid.is_empty()
+}
+
+/// It points at the code that stays, which starts on `line`.
+fn describe(deleted: &Deleted, text: &EditedText, line: usize) -> Fault {
+    let moved = if deleted.path == text.path { String::new() } else { format!(" when it left {}", deleted.path) };
+    let restoration = Box::new(upkeep::restoration(deleted, text, line, JOURNAL_REASON));
+    Fault {
+        rule: Rule::LostReason,
+        remedy: Remedy::Restore,
+        message: format!("this code lost its comment{moved}: {}", clip(&on_one_line(&deleted.text), MAX_QUOTED_CHARS)),
+        at: Location { comment: deleted.text.clone(), ..Location::of_line(text.path, text.after, line + 1) },
+        detail: Detail::Lost { from: deleted.path.clone(), restoration },
+    }
+}
