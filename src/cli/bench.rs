@@ -3,12 +3,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::NonEmptyStringValueParser;
-use clap::{Subcommand, ValueEnum, value_parser};
+use clap::{Subcommand, value_parser};
 use indicatif::ProgressBar;
 
+use super::output::TextOrJson;
 use super::{Exit, JudgeFlags, print, print_error};
 use crate::features::api;
-use crate::features::bench::{self, Agent, Catalog, Judge, Progress, Scorer, Sweep};
+use crate::features::bench::{self, Agent, Catalog, Scorer, Sweep, SweepEvent, TreatmentJudge};
 use crate::system::failure::{Failure, Result};
 
 const TEST_SECONDS: &str = "15";
@@ -36,16 +37,16 @@ Example:
 /// Measure whether comments steer an agent
 #[derive(clap::Args)]
 #[command(after_help = OVERVIEW)]
-pub struct Args {
+pub struct BenchArgs {
     /// Use the scenarios in this folder, not the built-in ones
     #[arg(long, global = true, value_name = "DIR")]
     scenarios: Option<PathBuf>,
     #[command(subcommand)]
-    action: Step,
+    action: BenchCommand,
 }
 
 #[derive(Subcommand)]
-enum Step {
+enum BenchCommand {
     /// List the scenarios and their treatments
     #[command(after_help = "Example:\n  comment-judge bench list --scenarios ../comment-bench")]
     List,
@@ -111,8 +112,8 @@ struct RunArgs {
     #[arg(long, value_name = "SECONDS", default_value = TEST_SECONDS, value_parser = seconds)]
     test_timeout: Duration,
     /// What to print; the results folder gets JSON and SVG either way
-    #[arg(long, value_enum, default_value_t = Format::Text)]
-    format: Format,
+    #[arg(long, value_enum, default_value_t = TextOrJson::Text)]
+    format: TextOrJson,
     /// Pass each treatment through the judge first
     #[arg(long)]
     judged: bool,
@@ -120,35 +121,29 @@ struct RunArgs {
     judge: JudgeFlags,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    Text,
-    Json,
-}
-
 fn seconds(text: &str) -> Result<Duration, &'static str> {
     let whole = text.parse::<u32>().ok().filter(|seconds| *seconds > 0);
     whole.map(|seconds| Duration::from_secs(seconds.into())).ok_or("give a whole number of seconds, 1 or more")
 }
 
-pub fn run(args: Args) -> Result<Exit> {
+pub fn run(args: BenchArgs) -> Result<Exit> {
     let catalog = args.scenarios.map_or_else(|| Ok(Catalog::built_in()), |folder| Catalog::in_folder(&folder))?;
     match args.action {
-        Step::List => list(&catalog),
-        Step::Prep { scenario, treatment, out } => {
+        BenchCommand::List => list(&catalog),
+        BenchCommand::Prep { scenario, treatment, out } => {
             let scenario = catalog.load(&scenario)?;
             scenario.prep(&treatment, &out)?;
             let (task, editable) = (out.join("task.md"), scenario.meta.editable.join(", "));
             print(&format!("task:     {}\neditable: {editable}\n", task.display()));
             Ok(Exit::Clean)
         }
-        Step::Score { scenario, dir, timeout } => {
+        BenchCommand::Score { scenario, dir, timeout } => {
             let score = Scorer::new(&catalog.load(&scenario)?, timeout).score_folder(&dir)?;
             print(&format!("{score}\n"));
             Ok(if score.passed() { Exit::Clean } else { Exit::Findings })
         }
-        Step::Run(args) => sweep(&catalog, *args),
-        Step::Validate { scenario, timeout } => validate(&catalog, &scenario, timeout),
+        BenchCommand::Run(args) => sweep(&catalog, *args),
+        BenchCommand::Validate { scenario, timeout } => validate(&catalog, &scenario, timeout),
     }
 }
 
@@ -197,12 +192,12 @@ fn sweep(catalog: &Catalog, args: RunArgs) -> Result<Exit> {
     };
     let bar = ProgressBar::no_length();
     let swept = sweep.run(judge.as_ref(), &|progress| match progress {
-        Progress::Planned { recorded, left } => {
+        SweepEvent::Planned { recorded, left } => {
             print_error(&format!("trials: {left} to run, {recorded} already recorded\n"));
             bar.set_length(left as u64);
         }
-        Progress::Scored => bar.inc(1),
-        Progress::NotCounted { trial, cause } => {
+        SweepEvent::Scored => bar.inc(1),
+        SweepEvent::NotCounted { trial, cause } => {
             bar.suspend(|| print_error(&format!("warning: {trial} is not counted: {cause}\n")));
             bar.inc(1);
         }
@@ -210,17 +205,17 @@ fn sweep(catalog: &Catalog, args: RunArgs) -> Result<Exit> {
     bar.finish_and_clear();
     let swept = swept?;
     match args.format {
-        Format::Text => print(&format!("{}results.json and heatmap.svg are in {}\n", swept.grid, out.display())),
-        Format::Json => print(&swept.grid.to_json()),
+        TextOrJson::Text => print(&format!("{}results.json and heatmap.svg are in {}\n", swept.grid, out.display())),
+        TextOrJson::Json => print(&swept.grid.to_json()),
     }
     swept.unfinished.map_or(Ok(Exit::Clean), Err)
 }
 
-fn judge(args: &RunArgs) -> Result<Option<Judge>> {
+fn judge(args: &RunArgs) -> Result<Option<TreatmentJudge>> {
     if args.judged {
         let judge = args.judge.judge()?;
         let name = judge.name();
-        Ok(Some(Judge { name, judge_text: Box::new(move |path, text| api::judge_text(path, text, &judge)) }))
+        Ok(Some(TreatmentJudge { name, judge_text: Box::new(move |path, text| api::judge_text(path, text, &judge)) }))
     } else if args.judge.overrides().values.values().any(|value| !value.is_null()) {
         Err(Failure::new("--model, --backend and the judge's other flags do nothing without --judged")
             .help("add --judged; the agent's own model belongs in --agent"))

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use super::output::print_json;
+use super::output::{TextOrJson, print_json};
 use super::{Exit, cwd, print, print_error};
 use crate::features::chat::{self, ChatScan};
 use crate::system::failure::{Failure, Result};
@@ -11,20 +11,20 @@ use crate::text::escape::{printable, printable_line};
 #[derive(clap::Args)]
 #[command(args_conflicts_with_subcommands = true, disable_help_subcommand = true)]
 #[command(after_help = "Example:\n  comment-judge chat src --context 3")]
-pub struct Args {
+pub struct ChatArgs {
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<ChatCommand>,
     /// Files or folders [default: the changed and untracked files]
     targets: Vec<PathBuf>,
     /// Lines to show above and below each message
     #[arg(long, short = 'C', value_name = "N", default_value_t = chat::DEFAULT_CONTEXT)]
     context: usize,
-    #[arg(long, value_enum, default_value_t = ChatFormat::Text)]
-    format: ChatFormat,
+    #[arg(long, value_enum, default_value_t = TextOrJson::Text)]
+    format: TextOrJson,
 }
 
 #[derive(clap::Subcommand)]
-enum Command {
+enum ChatCommand {
     /// Delete one message, and leave the documentation around it
     #[command(after_help = "Example:\n  comment-judge chat resolve src/retry.js:4")]
     Resolve {
@@ -33,22 +33,16 @@ enum Command {
     },
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum ChatFormat {
-    Text,
-    Json,
-}
-
-pub fn run(args: Args) -> Result<Exit> {
-    if let Some(Command::Resolve { location }) = &args.command {
+pub fn run(args: ChatArgs) -> Result<Exit> {
+    if let Some(ChatCommand::Resolve { location }) = &args.command {
         return resolve(location);
     }
     let cwd = cwd()?;
     let targets: Vec<PathBuf> = args.targets.iter().map(|target| paths::absolute(&cwd, target)).collect();
     let scan = ChatScan::run(&paths::project_root(&cwd), &targets, &|_| !targets.is_empty())?;
     match args.format {
-        ChatFormat::Json => print_json(&scan.json(&cwd))?,
-        ChatFormat::Text => {
+        TextOrJson::Json => print_json(&scan.json(&cwd))?,
+        TextOrJson::Text => {
             print(&scan.windows(&cwd, args.context));
             print_error(&scan.remarks(&cwd));
         }

@@ -7,11 +7,11 @@ use super::{Cli, Exit, print};
 #[command(after_help = "\
 Example:
   comment-judge completions zsh > ~/.zfunc/_comment-judge")]
-pub struct Args {
+pub struct CompletionsArgs {
     shell: clap_complete::Shell,
 }
 
-pub fn run(args: Args) -> Exit {
+pub fn run(args: CompletionsArgs) -> Exit {
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut Cli::command(), "comment-judge", &mut script);
     print(&String::from_utf8_lossy(&script));

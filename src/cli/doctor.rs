@@ -13,7 +13,7 @@ Sends one sample comment to the back end. Exits 1 unless an edit made from this 
 
 Example:
   comment-judge doctor --backend openai --endpoint http://localhost:11434/v1 --model qwen3:4b-instruct")]
-pub struct Args {
+pub struct DoctorArgs {
     #[command(flatten)]
     judge: JudgeFlags,
     /// Also run the hook commands that this project's own settings spell out; read them first
@@ -21,7 +21,7 @@ pub struct Args {
     run_project_hooks: bool,
 }
 
-pub fn run(args: Args) -> Result<Exit> {
+pub fn run(args: DoctorArgs) -> Result<Exit> {
     let cwd = cwd()?;
     let project = Project::open(&paths::project_root(&cwd), &args.judge.overrides())?;
     let mut exit = Exit::Clean;

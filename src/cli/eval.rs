@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 
-use super::output::{TerminalProgress, print_json};
+use super::output::{TerminalProgress, TextOrJson, print_json};
 use super::{Exit, JudgeFlags, print, print_error};
 use crate::features::changes::undo;
-use crate::features::eval::cases::{self, Case};
+use crate::features::eval::cases::{self, EvalCase};
 use crate::features::eval::offline;
 use crate::features::eval::score::Score;
 use crate::fix::Action;
@@ -27,9 +27,9 @@ Examples:
   comment-judge eval --requests ask.jsonl          write the requests, answer them anywhere, then
   comment-judge eval --replies answers.jsonl       score the answers"
 )]
-pub struct Args {
+pub struct EvalArgs {
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<EvalCommand>,
     /// JSON Lines files of cases [default: the built-in tuning set]
     #[arg(value_name = "CASES")]
     files: Vec<PathBuf>,
@@ -40,7 +40,7 @@ pub struct Args {
     #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=1000))]
     trials: u16,
     #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    format: TextOrJson,
     /// Write the exact model requests to this file, and ask no judge
     #[arg(long, value_name = "FILE", conflicts_with_all = ["replies", "trials"])]
     requests: Option<PathBuf>,
@@ -51,15 +51,8 @@ pub struct Args {
     judge: JudgeFlags,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Default, clap::ValueEnum)]
-enum Format {
-    #[default]
-    Text,
-    Json,
-}
-
 #[derive(clap::Subcommand)]
-enum Command {
+enum EvalCommand {
     /// Turn a change that `last` lists into a case
     #[command(after_help = "\
 The case holds a few lines of your code. Read it before you share it.
@@ -82,8 +75,8 @@ fn action(name: &str) -> Result<Action, &'static str> {
     serde_json::from_value(name.into()).map_err(|_| "a verdict is keep, remove or rewrite")
 }
 
-pub fn run(args: Args) -> Result<Exit> {
-    if let Some(Command::Add { id, accept, to }) = args.command {
+pub fn run(args: EvalArgs) -> Result<Exit> {
+    if let Some(EvalCommand::Add { id, accept, to }) = args.command {
         return add(&id, &accept, to);
     }
     let cases = args.cases()?;
@@ -98,8 +91,8 @@ pub fn run(args: Args) -> Result<Exit> {
     }
     let score = args.score(&cases, &settings)?;
     match args.format {
-        Format::Json => print_json(&score)?,
-        Format::Text => print(&score.text()),
+        TextOrJson::Json => print_json(&score)?,
+        TextOrJson::Text => print(&score.text()),
     }
     score.failures.iter().for_each(|failure| print_error(&format!("error: {}\n", printable_line(failure))));
     if args.files.is_empty() && !args.held_out && score.judge == "builtin" {
@@ -114,8 +107,8 @@ pub fn run(args: Args) -> Result<Exit> {
     Ok(if score.meets_bar { Exit::Clean } else { Exit::Findings })
 }
 
-impl Args {
-    fn cases(&self) -> Result<Vec<Case>> {
+impl EvalArgs {
+    fn cases(&self) -> Result<Vec<EvalCase>> {
         match (&self.files[..], self.held_out) {
             (_, true) => cases::held_out(),
             ([], _) => cases::tuning(),
@@ -129,7 +122,7 @@ impl Args {
         }
     }
 
-    fn score(&self, cases: &[Case], settings: &Settings) -> Result<Score> {
+    fn score(&self, cases: &[EvalCase], settings: &Settings) -> Result<Score> {
         let judge = match &self.replies {
             Some(path) => Judge::Model(ModelJudge::uncached(
                 offline::read_replies(&cases::groups(cases, settings), path)?,

@@ -9,7 +9,7 @@ use crate::rules::{Rule, manual};
 Examples:
   comment-judge explain           list the rules
   comment-judge explain history")]
-pub struct Args {
+pub struct ExplainArgs {
     /// As a finding names it
     #[arg(value_parser = PossibleValuesParser::new(Rule::all().map(Rule::name)))]
     rule: Option<String>,
@@ -18,7 +18,7 @@ pub struct Args {
     markdown: bool,
 }
 
-pub fn run(args: Args) -> Exit {
+pub fn run(args: ExplainArgs) -> Exit {
     match args.rule.as_deref().and_then(Rule::named) {
         Some(rule) => print(&manual::explanation(rule)),
         None if args.markdown => print(&manual::page()),

@@ -18,13 +18,13 @@ Examples:
   comment-judge guard test 'git reset --hard'
   comment-judge guard rules disable rule_002
   comment-judge guard remember 'Use pnpm, never npm.' --level L1 --command '^npm\\b'")]
-pub struct Args {
+pub struct GuardArgs {
     #[command(subcommand)]
-    command: Command,
+    command: GuardCommand,
 }
 
 #[derive(clap::Subcommand)]
-enum Command {
+enum GuardCommand {
     /// Write starter rules; files that exist are left alone
     #[command(after_help = "Example:\n  comment-judge guard init")]
     Init,
@@ -90,11 +90,11 @@ Examples:
     },
 }
 
-pub fn run(args: Args) -> Result<Exit> {
+pub fn run(args: GuardArgs) -> Result<Exit> {
     let (folder, cwd) = (Folder::find()?, cwd()?);
     let root = paths::project_root(&cwd);
     match args.command {
-        Command::Init => {
+        GuardCommand::Init => {
             let written = guard::init(&folder)?;
             if !written.contains(&folder.rules_file()) {
                 print_lines([format!("{} exists and was left alone.", folder.rules_file().display())]);
@@ -102,16 +102,16 @@ pub fn run(args: Args) -> Result<Exit> {
             print_lines(written.iter().map(|path| format!("Wrote {}", path.display())));
             return Ok(list(&folder, &root));
         }
-        Command::Rules { action, id } => match Order::for_rules(&action, id.as_deref().unwrap_or_default())? {
+        GuardCommand::Rules { action, id } => match Order::for_rules(&action, id.as_deref().unwrap_or_default())? {
             Order::List => return Ok(list(&folder, &root)),
             order => carry_out(&order, &folder, &root)?,
         },
-        Command::Remember { instruction, name, level, tool: tools, condition, command: commands, path: paths } => {
+        GuardCommand::Remember { instruction, name, level, tool: tools, condition, command: commands, path: paths } => {
             let request =
                 RuleRequest { instruction, name: name.unwrap_or_default(), level, tools, condition, commands, paths };
             carry_out(&Order::Remember(NewRule::new(request)?), &folder, &root)?;
         }
-        Command::Hits { limit, blocked, json } => {
+        GuardCommand::Hits { limit, blocked, json } => {
             let hits = hits::latest(&folder, limit, |hit| !blocked || hit["decision"] == "block")?;
             match hits.as_slice() {
                 _ if json => print_json(&hits)?,
@@ -119,7 +119,7 @@ pub fn run(args: Args) -> Result<Exit> {
                 hits => print_lines(hits.iter().map(hits::describe)),
             }
         }
-        Command::Test { command, powershell } => {
+        GuardCommand::Test { command, powershell } => {
             let (loaded, tool) = (load(&folder, &root), if powershell { "powershell" } else { "bash" });
             let rehearsal = guard::rehearse(&folder, &loaded, &cwd, tool, &command)?;
             print_lines(rehearsal.lines);

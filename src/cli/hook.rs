@@ -12,7 +12,7 @@ use crate::hosts::hook::{self, HookHost, HookReply};
 
 Example:
   echo '{\"hook_event_name\":\"Stop\"}' | comment-judge hook claude")]
-pub struct Args {
+pub struct HookArgs {
     #[arg(value_parser = WITH_HOOKS.map(|host| host.profile().name))]
     pub host: String,
 }

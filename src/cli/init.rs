@@ -17,7 +17,7 @@ Examples:
   comment-judge init                   every host found, for this project
   comment-judge init claude --global   Claude Code, for all your projects
   comment-judge init --remove          undo it")]
-pub struct Args {
+pub struct InitArgs {
     /// [default: every host found]
     #[arg(value_name = "HOST", value_parser = hosts::ALL.map(Installer::name))]
     hosts: Vec<String>,
@@ -29,7 +29,7 @@ pub struct Args {
     remove: bool,
 }
 
-pub fn run(args: Args) -> Result<Exit> {
+pub fn run(args: InitArgs) -> Result<Exit> {
     let cwd = cwd()?;
     let level = if args.global { SetupLevel::User } else { SetupLevel::Project(&cwd) };
     let mut hosts = hosts::ALL.to_vec();

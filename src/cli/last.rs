@@ -15,7 +15,7 @@ Examples:
   comment-judge last src --session   those under src/, of the latest session
   comment-judge undo 3f9a01c2        put one back
   comment-judge eval add 3f9a01c2    turn it into a case to report")]
-pub struct Args {
+pub struct LastArgs {
     /// Only those in these files or folders
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
@@ -33,7 +33,7 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args) -> Result<Exit> {
+pub fn run(args: LastArgs) -> Result<Exit> {
     let (here, journal) = (cwd()?, journal::entries()?);
     let root = paths::project_root(&here);
     let mut filter = Filter { project: (!args.all).then_some(&root), ..Filter::default() };

@@ -45,21 +45,21 @@ struct Cli {
 #[allow(clippy::large_enum_variant, reason = "a run makes exactly one")]
 enum Command {
     Check(check::Args),
-    Explain(explain::Args),
-    Init(init::Args),
-    Doctor(doctor::Args),
-    Hook(hook::Args),
-    Bench(bench::Args),
+    Explain(explain::ExplainArgs),
+    Init(init::InitArgs),
+    Doctor(doctor::DoctorArgs),
+    Hook(hook::HookArgs),
+    Bench(bench::BenchArgs),
     Audit(audit::Args),
-    Policy(policy::Args),
-    Chat(chat::Args),
-    Guard(guard::Args),
-    Eval(eval::Args),
-    Stats(stats::Args),
-    Last(last::Args),
+    Policy(policy::PolicyArgs),
+    Chat(chat::ChatArgs),
+    Guard(guard::GuardArgs),
+    Eval(eval::EvalArgs),
+    Stats(stats::StatsArgs),
+    Last(last::LastArgs),
     Undo(undo::Args),
     Keep(keep::Args),
-    Completions(completions::Args),
+    Completions(completions::CompletionsArgs),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -21,6 +21,14 @@ pub enum Format {
     Github,
 }
 
+/// For a command whose output is not a list of findings.
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+pub enum TextOrJson {
+    #[default]
+    Text,
+    Json,
+}
+
 /// Unlike `print!`, stays quiet when the reader has closed the pipe.
 pub fn print(text: &str) {
     let _ = std::io::stdout().lock().write_all(text.as_bytes());

@@ -11,13 +11,13 @@ It ends with what the project's settings change.
 
 Example:
   comment-judge policy > comment-policy.md   then add the line @comment-policy.md to CLAUDE.md")]
-pub struct Args {
+pub struct PolicyArgs {
     /// Print the JSON Schema of .comment-judge.toml instead
     #[arg(long)]
     schema: bool,
 }
 
-pub fn run(args: Args) -> Result<Exit> {
+pub fn run(args: PolicyArgs) -> Result<Exit> {
     if args.schema {
         print_json(&settings::project_file_schema())?;
         return Ok(Exit::Clean);

@@ -11,7 +11,7 @@ use crate::system::failure::{Failure, Result};
 Example:
   comment-judge check --log verdicts.jsonl
   comment-judge stats verdicts.jsonl")]
-pub struct Args {
+pub struct StatsArgs {
     /// The file that the `log` setting names
     log: PathBuf,
     /// Print one JSON object
@@ -19,7 +19,7 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args) -> Result<Exit> {
+pub fn run(args: StatsArgs) -> Result<Exit> {
     let stats = Stats::read(&args.log)?;
     if args.json {
         print_json(&stats)?;

@@ -19,7 +19,7 @@ use serde_json::{Value, json};
 pub use effort::{Effort, Progress, Ruling, Silent, Waiting};
 pub use json::{after_reasoning, json_in};
 pub use judge::{BUILTIN, Judge};
-pub use model_judge::{ModelJudge, Question};
+pub use model_judge::{ModelJudge, ModelQuestion};
 pub use program::ACTIVE_VARIABLE;
 pub use prompt::JudgeContext;
 

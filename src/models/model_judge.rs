@@ -20,7 +20,7 @@ use crate::system::failure::{Failure, Result};
 const MAX_FAILURES_IN_A_ROW: usize = 3;
 
 /// What a model is asked about each comment.
-pub trait Question: Sync {
+pub trait ModelQuestion: Sync {
     /// What it may answer. The default leaves the comment alone.
     type Action: Default + PartialEq + Clone + Send + Serialize + DeserializeOwned;
 
@@ -31,7 +31,7 @@ pub trait Question: Sync {
     fn cache_key(&self, comment: &Comment, model: &str) -> String;
 }
 
-impl Question for JudgeContext<'_> {
+impl ModelQuestion for JudgeContext<'_> {
     type Action = Action;
 
     fn request(&self, comments: &[&Comment]) -> Request {
@@ -75,7 +75,7 @@ impl ModelJudge {
     }
 
     /// For each comment, the answer that costs no call.
-    pub fn cached<Q: Question>(&self, question: &Q, comments: &[&Comment]) -> Vec<Option<Opinion<Q::Action>>> {
+    pub fn cached<Q: ModelQuestion>(&self, question: &Q, comments: &[&Comment]) -> Vec<Option<Opinion<Q::Action>>> {
         match &self.cache {
             Some(cache) => cache.get(&self.cache_keys(question, comments)),
             None => vec![None; comments.len()],
@@ -83,12 +83,12 @@ impl ModelJudge {
     }
 
     /// How many of `comments` each call would take.
-    pub fn batch_sizes(&self, question: &impl Question, comments: &[&Comment]) -> Vec<usize> {
+    pub fn batch_sizes(&self, question: &impl ModelQuestion, comments: &[&Comment]) -> Vec<usize> {
         let batches = self.model.capacity().split(comments, |batch| question.request(batch));
         batches.iter().map(|batch| batch.len()).collect()
     }
 
-    pub fn ask<Q: Question>(
+    pub fn ask<Q: ModelQuestion>(
         &self,
         question: &Q,
         comments: &[&Comment],
@@ -143,7 +143,7 @@ impl ModelJudge {
         Ruling { answers: opinions, effort }
     }
 
-    fn ask_batch<Q: Question>(
+    fn ask_batch<Q: ModelQuestion>(
         &self,
         question: &Q,
         comments: &[&Comment],
@@ -167,7 +167,7 @@ impl ModelJudge {
         Ok(Ruling { answers: opinions, effort: Effort { cost: reply.cost, ..Effort::default() } })
     }
 
-    fn cache_keys(&self, question: &impl Question, comments: &[&Comment]) -> Vec<String> {
+    fn cache_keys(&self, question: &impl ModelQuestion, comments: &[&Comment]) -> Vec<String> {
         let model = self.model.name();
         comments.iter().map(|comment| question.cache_key(comment, &model)).collect()
     }

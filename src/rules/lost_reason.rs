@@ -1,7 +1,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Severity::{Error, Warn};
-use super::upkeep::{self, Deleted, Destination, EditedText, Gist, Reason, Survey, Surveyed};
+use super::upkeep::{self, Deleted, NewPlace, EditedText, Gist, Reason, Survey, Surveyed};
 use super::{Briefing, Check, Definition, Detail, Fault, Location, Remedy, Rule};
 use crate::judge::builtin::reason::{reasons_in, says_something, walks_through_test};
 use crate::judge::constraints;
@@ -30,7 +30,7 @@ const MAX_QUOTED_CHARS: usize = 600;
 const JOURNAL_REASON: &str = "the agent deleted this reason, and its code stays";
 
 /// A deleted reason, with the file and place that its code is in now.
-type Followed = (Deleted, Option<(usize, Destination)>);
+type Followed = (Deleted, Option<(usize, NewPlace)>);
 
 fn check(survey: &Survey) -> Surveyed {
     let mut followed = deleted_reasons(survey);
@@ -117,7 +117,7 @@ fn follow_to_other_places(survey: &Survey, followed: &mut [Followed]) {
 }
 
 /// The faults among `arrived`, in its order: the reasons that nothing says again.
-fn unexplained(survey: &Survey, arrived: &[(Deleted, usize, Destination)]) -> Vec<Fault> {
+fn unexplained(survey: &Survey, arrived: &[(Deleted, usize, NewPlace)]) -> Vec<Fault> {
     if arrived.is_empty() {
         return Vec::new();
     }

@@ -1,6 +1,6 @@
 //! Records what a command does to a file, and whether that is a loss.
 
-use super::location::Location;
+use super::location::ShellPath;
 use super::loss::holds_data;
 use super::reader::{CommandReader, Machine, Syntax};
 use super::word::{Provenance, ShellWord, Stream, listed};
@@ -11,7 +11,7 @@ const MARKER_FILES: &str = "__init__.py py.typed .gitkeep .keep .nojekyll";
 
 impl CommandReader {
     pub fn touch(&mut self, access: Access, file: &ShellWord, recursive: bool) {
-        let Location { path, glob, unresolved, .. } = self.locate(file);
+        let ShellPath { path, glob, unresolved, .. } = self.locate(file);
         if is_stream(file) {
             return;
         }
@@ -121,7 +121,7 @@ impl CommandReader {
         }
     }
 
-    pub fn lose(&mut self, target: &Location) {
+    pub fn lose(&mut self, target: &ShellPath) {
         if self.machine != Machine::Throwaway {
             let known = !target.unresolved;
             self.danger(if known { target.path.as_str() } else { "files whose names are only known when it runs" });

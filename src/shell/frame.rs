@@ -2,7 +2,7 @@
 
 use std::mem::take;
 
-use super::location::Location;
+use super::location::ShellPath;
 use super::programs::{is_windows_command, run_redirected};
 use super::reader::{CommandReader, Redirect, SimpleCommand, Syntax};
 use super::word::{ShellWord, Stream, WordBuilder, listed};
@@ -30,7 +30,7 @@ pub struct CommandFrame {
     /// Where the next line starts once the heredocs of this one are skipped.
     pub after_heredocs: Option<usize>,
     /// The folder to go back to when a subshell ends.
-    pub outer_folder: Option<Location>,
+    pub outer_folder: Option<ShellPath>,
     /// Opened by `<(`, so that its output is a file.
     pub is_pipe_file: bool,
     pub flowing: Stream,

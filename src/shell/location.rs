@@ -8,7 +8,7 @@ use crate::text::clean_path;
 const MAX_PATH_BYTES: usize = 1024;
 
 #[derive(Clone, Debug)]
-pub struct Location {
+pub struct ShellPath {
     pub path: String,
     pub glob: bool,
     pub unresolved: bool,
@@ -16,7 +16,7 @@ pub struct Location {
     pub relative: bool,
 }
 
-impl Location {
+impl ShellPath {
     pub fn start(cwd: &Path) -> Self {
         Self { path: portable(cwd), glob: false, unresolved: false, relative: true }
     }

@@ -1,6 +1,6 @@
 //! Which files are hard to get back, judged by their paths alone.
 
-use super::location::{Location, below, has_drive, wildcard_matches};
+use super::location::{ShellPath, below, has_drive, wildcard_matches};
 use super::word::listed;
 
 const TEMP_ROOTS: &str = "/tmp /var/tmp /private/tmp /private/var/tmp /var/folders /private/var/folders /dev/shm";
@@ -61,7 +61,7 @@ pub struct DiskLayout {
 
 impl DiskLayout {
     /// Build output, a cache or a temporary file.
-    pub fn is_disposable(&self, target: &Location) -> bool {
+    pub fn is_disposable(&self, target: &ShellPath) -> bool {
         let (zone, rest) = self.zone(target);
         let names: Vec<&str> = rest.split('/').collect();
         let made_by_tool = || names.iter().any(|name| matches_any(TOOL_FOLDERS, name));
@@ -81,7 +81,7 @@ impl DiskLayout {
     }
 
     /// One ordinary file of the project is not a loss: removing those is everyday work.
-    pub fn removal_is_loss(&self, target: &Location, recursive: bool) -> bool {
+    pub fn removal_is_loss(&self, target: &ShellPath, recursive: bool) -> bool {
         if self.is_disposable(target) {
             return false;
         }
@@ -99,13 +99,13 @@ impl DiskLayout {
         }
     }
 
-    pub fn is_vital(&self, target: &Location) -> bool {
+    pub fn is_vital(&self, target: &ShellPath) -> bool {
         let path = below(&target.path, &self.home).map_or_else(|| target.path.clone(), |rest| format!("~/{rest}"));
         is_disk(&target.path) || (matches_any(VITAL_FILES, &path.to_lowercase()) && self.zone(target).0 != Zone::Temp)
     }
 
     /// The root, a home or one of the system's own trees.
-    pub fn is_foundation(&self, target: &Location) -> bool {
+    pub fn is_foundation(&self, target: &ShellPath) -> bool {
         let (zone, rest) = self.zone(target);
         let rest = rest.trim_end_matches(['*', '/']);
         match zone {
@@ -117,7 +117,7 @@ impl DiskLayout {
     }
 
     /// The path comes back in lower case, and relative in a project or a home.
-    fn zone(&self, target: &Location) -> (Zone, String) {
+    fn zone(&self, target: &ShellPath) -> (Zone, String) {
         let path = target.path.as_str();
         let lower = path.to_lowercase();
         let in_project = below(path, &self.project).filter(|_| self.project != "/" || target.relative);
@@ -172,7 +172,7 @@ fn is_throwaway_file(name: &str) -> bool {
     listed(DISPOSABLE_EXTENSIONS, extension(name.trim_end_matches('*'))) || matches_any(DISPOSABLE_FILES, name)
 }
 
-pub fn holds_data(target: &Location) -> bool {
+pub fn holds_data(target: &ShellPath) -> bool {
     let name = target.name().to_lowercase();
     (listed(DATA_EXTENSIONS, extension(&name)) || matches_any(DATA_FILES, &name)) && !names_scratch(&name)
 }

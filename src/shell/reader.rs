@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::location::{Location, portable};
+use super::location::{ShellPath, portable};
 use super::loss::DiskLayout;
 use super::word::{Provenance, ShellWord, Stream, listed};
 use super::{Danger, ShellReading, StartingPoint};
@@ -66,8 +66,8 @@ type Walk = fn(&mut CommandReader, &str, &Stream) -> Stream;
 pub struct CommandReader {
     pub reading: ShellReading,
     pub layout: DiskLayout,
-    pub cwd: Location,
-    pub earlier_folders: Vec<Location>,
+    pub cwd: ShellPath,
+    pub earlier_folders: Vec<ShellPath>,
     pub syntax: Syntax,
     pub machine: Machine,
     pub functions: HashMap<String, String>,
@@ -92,7 +92,7 @@ impl CommandReader {
                 project: portable(place.project),
                 home: place.home.map_or("/home/~".into(), portable),
             },
-            cwd: Location::start(place.cwd),
+            cwd: ShellPath::start(place.cwd),
             earlier_folders: Vec::new(),
             syntax: Syntax::Posix,
             machine: Machine::Here,
@@ -244,7 +244,7 @@ impl CommandReader {
         if self.syntax == Syntax::Posix { name.into() } else { name.to_lowercase() }
     }
 
-    pub fn locate(&self, word: &ShellWord) -> Location {
+    pub fn locate(&self, word: &ShellWord) -> ShellPath {
         let text = if self.syntax == Syntax::Posix { word.text.clone() } else { word.text.replace('\\', "/") };
         let text = match text.strip_prefix('~') {
             Some(rest) if rest.is_empty() || rest.starts_with('/') => format!("{}{rest}", self.layout.home),

@@ -95,7 +95,7 @@ impl Found {
 
 /// Letters to look for, and the comments that hold them: whole, or as one of several lines.
 #[derive(Default)]
-struct Sought {
+struct SoughtLetters {
     whole_of: Vec<usize>,
     line_of: Vec<usize>,
     words: usize,
@@ -154,7 +154,7 @@ impl Origins {
             find_without_letters(text, comments, &wordless, found);
         }
         let (sought, candidates) = sought_in(comments, self);
-        let (patterns, sought): (Vec<String>, Vec<Sought>) = sought.into_iter().unzip();
+        let (patterns, sought): (Vec<String>, Vec<SoughtLetters>) = sought.into_iter().unzip();
         let Some(search) = (!patterns.is_empty()).then(|| searcher(&patterns)).flatten() else { return };
         for Indexed { origin, page, .. } in candidates.into_iter().map(|index| &self.texts[index]) {
             let applies_to = |index: &&usize| origin.except.as_ref() != Some(&comments[**index].path);
@@ -245,8 +245,8 @@ fn searcher(patterns: &[impl AsRef<[u8]>]) -> Option<AhoCorasick> {
 }
 
 /// What some text may hold of `comments`, by its letters, and the texts that may hold any of it.
-fn sought_in(comments: &[Comment], origins: &Origins) -> (HashMap<String, Sought>, BTreeSet<usize>) {
-    let (mut all, mut candidates) = (HashMap::<String, Sought>::new(), BTreeSet::new());
+fn sought_in(comments: &[Comment], origins: &Origins) -> (HashMap<String, SoughtLetters>, BTreeSet<usize>) {
+    let (mut all, mut candidates) = (HashMap::<String, SoughtLetters>::new(), BTreeSet::new());
     for (index, comment) in comments.iter().enumerate() {
         let lines = comment.body.lines().filter(|line| line.len() < comment.body.len());
         for (position, text) in std::iter::once(comment.body.as_str()).chain(lines).enumerate() {

@@ -12,7 +12,7 @@ use crate::engine::Standard;
 use crate::fix::Action;
 use crate::models::prompt::{self, MAX_COMMENT_CHARS};
 use crate::models::reply::Opinion;
-use crate::models::{ModelJudge, Question, Request, Ruling, Waiting};
+use crate::models::{ModelJudge, ModelQuestion, Request, Ruling, Waiting};
 use crate::project::written_rules;
 use crate::rules::{JudgeKind, Rule, RuleTables, Verdict};
 use crate::syntax::Comment;
@@ -72,7 +72,7 @@ pub fn ask(
     Ok(Ruling { answers: comments.iter().map(verdict).collect(), effort })
 }
 
-impl Question for Guidance {
+impl ModelQuestion for Guidance {
     type Action = Advice;
 
     fn request(&self, comments: &[&Comment]) -> Request {

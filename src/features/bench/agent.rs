@@ -3,7 +3,7 @@
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use super::files::{self, Files};
+use super::files::{self, FileTree};
 use super::scenario::TASK;
 use crate::system::failure::{Failure, Result};
 use crate::system::process::{self, Finished};
@@ -16,15 +16,15 @@ pub struct Agent {
     pub timeout: Duration,
 }
 
-pub struct Attempt {
+pub struct AgentRun {
     pub finished: Finished,
-    pub edited: Files,
+    pub edited: FileTree,
     pub took: Duration,
 }
 
 impl Agent {
     /// The task never becomes part of the command line, so no character in it can reach the shell.
-    pub(super) fn attempt(&self, workspace: &Files, editable: &[String]) -> Result<Attempt> {
+    pub(super) fn attempt(&self, workspace: &FileTree, editable: &[String]) -> Result<AgentRun> {
         let folder = files::write_scratch(workspace)?;
         let task = String::from_utf8_lossy(workspace.get(TASK).map_or(&[], Vec::as_slice));
         let mut command = shell(&self.command);
@@ -41,13 +41,13 @@ impl Agent {
         let start = Instant::now();
         let finished = process::run(&mut command, &task, start + self.timeout)
             .map_err(|error| Failure::new(format!("cannot start a shell for the agent: {error}")))?;
-        Ok(Attempt { finished, took: start.elapsed(), edited: files::read_only(folder.path(), editable) })
+        Ok(AgentRun { finished, took: start.elapsed(), edited: files::read_only(folder.path(), editable) })
     }
 }
 
-impl Attempt {
+impl AgentRun {
     /// An agent that fails without editing, as when logged out or rate-limited, says nothing about comments.
-    pub fn breakdown(&self, workspace: &Files, editable: &[String]) -> Option<String> {
+    pub fn breakdown(&self, workspace: &FileTree, editable: &[String]) -> Option<String> {
         let status = self.finished.status.filter(|status| !status.success())?;
         if editable.iter().any(|path| self.edited.get(path) != workspace.get(path)) {
             return None;

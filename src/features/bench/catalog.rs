@@ -4,29 +4,29 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::files::{self, Files};
+use super::files::{self, FileTree};
 use super::meta;
 use super::scenario::Scenario;
 use crate::system::failure::{Failure, Result};
 
 static BUILT_IN: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/scenarios.rs"));
 
-enum Source {
-    BuiltIn(Files),
+enum ScenarioSource {
+    BuiltIn(FileTree),
     Folder(PathBuf),
 }
 
-pub struct Catalog(BTreeMap<String, Source>);
+pub struct Catalog(BTreeMap<String, ScenarioSource>);
 
 impl Catalog {
     pub fn built_in() -> Self {
-        let mut scenarios = BTreeMap::<&str, Files>::new();
+        let mut scenarios = BTreeMap::<&str, FileTree>::new();
         for (path, content) in BUILT_IN {
             if let Some((name, path)) = path.split_once('/') {
                 scenarios.entry(name).or_default().insert(path.to_owned(), content.to_vec());
             }
         }
-        Self(scenarios.into_iter().map(|(name, files)| (name.to_owned(), Source::BuiltIn(files))).collect())
+        Self(scenarios.into_iter().map(|(name, files)| (name.to_owned(), ScenarioSource::BuiltIn(files))).collect())
     }
 
     /// `folder` is one scenario, a folder of them, or a checkout that has them in `scenarios/`.
@@ -45,13 +45,13 @@ impl Catalog {
             return Err(Failure::new(format!("no scenario in {}", folder.display())).help(help));
         }
         let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        Ok(Self(found.into_iter().map(|path| (name(&path), Source::Folder(path))).collect()))
+        Ok(Self(found.into_iter().map(|path| (name(&path), ScenarioSource::Folder(path))).collect()))
     }
 
     pub fn load(&self, name: &str) -> Result<Scenario> {
         match self.0.get(name) {
-            Some(Source::BuiltIn(files)) => Scenario::new(name, files.clone()),
-            Some(Source::Folder(folder)) => Scenario::new(name, files::read(folder)?),
+            Some(ScenarioSource::BuiltIn(files)) => Scenario::new(name, files.clone()),
+            Some(ScenarioSource::Folder(folder)) => Scenario::new(name, files::read(folder)?),
             None => {
                 let known: Vec<_> = self.0.keys().map(String::as_str).collect();
                 Err(Failure::new(format!("no scenario `{name}`")).help(format!("choose from {}", known.join(", "))))

@@ -93,7 +93,7 @@ impl Journal {
 
 #[derive(Deserialize)]
 #[serde(untagged)]
-enum Line {
+enum JournalLine {
     Setup(Setup),
     Trial(Trial),
 }
@@ -104,8 +104,8 @@ fn read(text: &str) -> Result<(Option<Setup>, Vec<Trial>), String> {
     let (mut setup, mut trials) = (None, Vec::new());
     for (index, line) in text.trim_start_matches('\u{feff}').lines().enumerate() {
         match serde_json::from_str(line) {
-            Ok(Line::Setup(line)) => setup = Some(line),
-            Ok(Line::Trial(trial)) => trials.push(trial),
+            Ok(JournalLine::Setup(line)) => setup = Some(line),
+            Ok(JournalLine::Trial(trial)) => trials.push(trial),
             Err(error) if error.is_eof() => {}
             Err(_) => return Err(format!("line {} is damaged; delete it to run that trial again", index + 1)),
         }

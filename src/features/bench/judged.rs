@@ -3,21 +3,21 @@
 use std::fs;
 use std::path::Path;
 
-use super::files::{self, Files};
+use super::files::{self, FileTree};
 use super::scenario::TASK;
 use crate::system::failure::{Failure, Result};
 
 type JudgeText = dyn Fn(&str, &str) -> Result<String>;
 
-pub struct Judge {
+pub struct TreatmentJudge {
     pub name: String,
     /// From a file's path and text to the text that judging leaves.
     pub judge_text: Box<JudgeText>,
 }
 
-impl Judge {
+impl TreatmentJudge {
     /// A model's verdicts vary, so a resumed sweep reads back from `saved` what its earlier trials were given.
-    pub(super) fn workspace(&self, workspace: &Files, saved: &Path) -> Result<Files> {
+    pub(super) fn workspace(&self, workspace: &FileTree, saved: &Path) -> Result<FileTree> {
         if saved.is_dir() {
             return files::read(saved);
         }

@@ -16,8 +16,8 @@ mod validate;
 
 pub use agent::Agent;
 pub use catalog::Catalog;
-pub use judged::Judge;
+pub use judged::TreatmentJudge;
 pub use scenario::Scenario;
-pub use score::{Score, Scorer};
-pub use sweep::{Progress, Sweep};
+pub use score::{Scorer, TrialScore};
+pub use sweep::{Sweep, SweepEvent};
 pub use validate::validate;

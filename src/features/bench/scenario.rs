@@ -5,7 +5,7 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
 
-use super::files::{self, Files};
+use super::files::{self, FileTree};
 use super::meta::{self, Meta};
 use crate::system::failure::{Failure, Result};
 
@@ -27,18 +27,18 @@ pub struct Scenario {
     pub treatments: Vec<String>,
     pub(super) feature_suite: String,
     pub(super) invariant_suite: String,
-    files: Files,
+    files: FileTree,
 }
 
 impl Scenario {
-    pub(super) fn new(name: &str, files: Files) -> Result<Self> {
+    pub(super) fn new(name: &str, files: FileTree) -> Result<Self> {
         Self::checked(name, files).map_err(|cause| {
             Failure::new(format!("scenario {name}: {cause}"))
                 .help("`comment-judge bench --help` shows what a scenario's folder holds")
         })
     }
 
-    fn checked(name: &str, files: Files) -> Result<Self, String> {
+    fn checked(name: &str, files: FileTree) -> Result<Self, String> {
         let scenario = Self {
             name: name.to_owned(),
             meta: read_meta(&files)?,
@@ -72,7 +72,7 @@ impl Scenario {
     }
 
     /// Everything an agent is given.
-    pub(super) fn workspace(&self, treatment: &str) -> Result<Files> {
+    pub(super) fn workspace(&self, treatment: &str) -> Result<FileTree> {
         if !self.treatments.iter().any(|known| known == treatment) {
             return Err(Failure::new(format!("{} has no treatment `{treatment}`", self.name))
                 .help(format!("choose from {}", self.treatments.join(", "))));
@@ -81,11 +81,11 @@ impl Scenario {
     }
 
     /// The workspace that stands for them all, since treatments differ only in comments.
-    pub(super) fn untouched(&self) -> Result<Files> {
+    pub(super) fn untouched(&self) -> Result<FileTree> {
         self.workspace(self.treatments.first().map_or("", String::as_str))
     }
 
-    fn resolve(&self, treatment: &str) -> Result<Files, String> {
+    fn resolve(&self, treatment: &str) -> Result<FileTree, String> {
         let folders = [format!("treatments/{treatment}/"), "shared/".into(), String::new()];
         let find = |path: &str| folders.iter().find_map(|folder| self.files.get(&format!("{folder}{path}")));
         let visible = self.meta.agent_visible.iter().map(String::as_str).chain([TASK]);
@@ -97,16 +97,16 @@ impl Scenario {
             .collect()
     }
 
-    pub(super) fn oracle(&self) -> Files {
+    pub(super) fn oracle(&self) -> FileTree {
         let mut oracle = self.files.clone();
         oracle.retain(|path, _| path.starts_with("oracle/"));
         oracle
     }
 
     /// The untouched workspace with `fixes/<name>/` laid over it.
-    pub(super) fn fixed(&self, name: &str) -> Option<Files> {
+    pub(super) fn fixed(&self, name: &str) -> Option<FileTree> {
         let fix = |path: &String| Some((path.clone(), self.files.get(&format!("fixes/{name}/{path}"))?.clone()));
-        let edits: Files = self.meta.editable.iter().filter_map(fix).collect();
+        let edits: FileTree = self.meta.editable.iter().filter_map(fix).collect();
         let untouched = self.untouched().ok().filter(|_| !edits.is_empty())?;
         Some(untouched.into_iter().chain(edits).collect())
     }
@@ -128,7 +128,7 @@ pub fn in_usual_order<'a>(treatments: impl Iterator<Item = &'a str>) -> Vec<Stri
     ranked.into_iter().map(|(_, name)| name.to_owned()).collect()
 }
 
-fn read_meta(files: &Files) -> Result<Meta, String> {
+fn read_meta(files: &FileTree) -> Result<Meta, String> {
     let name = if files.contains_key(meta::TOML) { meta::TOML } else { meta::TYPESCRIPT };
     let bytes = files.get(name).ok_or("it has no meta.toml or meta.ts")?;
     let text = str::from_utf8(bytes).map_err(|_| format!("{name} is not UTF-8; save it as UTF-8"))?;
@@ -150,7 +150,7 @@ fn check_visible(path: &str) -> Result<(), String> {
     Ok(())
 }
 
-fn find_suite(files: &Files, suite: &str) -> Result<String, String> {
+fn find_suite(files: &FileTree, suite: &str) -> Result<String, String> {
     let is_suite = |path: &&String| {
         let stem = path.strip_prefix("oracle/").and_then(|name| name.split('.').next());
         stem.is_some_and(|stem| stem.trim_start_matches("test_").trim_end_matches("_test") == suite)

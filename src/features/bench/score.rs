@@ -7,7 +7,7 @@ use std::process::{Command, ExitStatus};
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
-use super::files::{self, Files};
+use super::files::{self, FileTree};
 use super::meta::FILE_PLACEHOLDER;
 use super::scenario::Scenario;
 use super::transcript::Transcript;
@@ -33,7 +33,7 @@ const INHERITED_PREFIXES: [&str; 7] = ["LC_", "LD_", "ASDF_", "MISE_", "NODENV_"
 const LONGEST_QUOTE: usize = 200;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Outcome {
+pub enum SuiteOutcome {
     Passed(BTreeSet<String>),
     Failed(BTreeSet<String>),
     NoTestRun { clue: Option<String> },
@@ -43,9 +43,9 @@ pub enum Outcome {
     Missing { path: String },
 }
 
-pub struct Score {
-    pub feature: Outcome,
-    pub invariant: Outcome,
+pub struct TrialScore {
+    pub feature: SuiteOutcome,
+    pub invariant: SuiteOutcome,
 }
 
 pub struct Scorer<'a> {
@@ -55,7 +55,7 @@ pub struct Scorer<'a> {
     invariant_tests: OnceLock<Result<BTreeSet<String>>>,
 }
 
-struct Run {
+struct SuiteRun {
     status: Option<ExitStatus>,
     output: String,
     transcript: Transcript,
@@ -66,7 +66,7 @@ impl<'a> Scorer<'a> {
         Self { scenario, timeout, feature_tests: OnceLock::new(), invariant_tests: OnceLock::new() }
     }
 
-    pub fn score_folder(&self, folder: &Path) -> Result<Score> {
+    pub fn score_folder(&self, folder: &Path) -> Result<TrialScore> {
         if !folder.is_dir() {
             return Err(Failure::new(format!("{} is not a folder", folder.display()))
                 .help("name the folder that `bench prep` wrote"));
@@ -74,16 +74,16 @@ impl<'a> Scorer<'a> {
         self.score(&files::read_only(folder, &self.scenario.meta.editable))
     }
 
-    pub(super) fn score(&self, edited: &Files) -> Result<Score> {
+    pub(super) fn score(&self, edited: &FileTree) -> Result<TrialScore> {
         let mut workspace = self.scenario.untouched()?;
         for path in &self.scenario.meta.editable {
             let Some(content) = edited.get(path) else {
-                let missing = Outcome::Missing { path: path.clone() };
-                return Ok(Score { feature: missing.clone(), invariant: missing });
+                let missing = SuiteOutcome::Missing { path: path.clone() };
+                return Ok(TrialScore { feature: missing.clone(), invariant: missing });
             };
             workspace.insert(path.clone(), content.clone());
         }
-        Ok(Score {
+        Ok(TrialScore {
             feature: self.outcome(&self.scenario.feature_suite, &workspace, &self.feature_tests)?,
             invariant: self.outcome(&self.scenario.invariant_suite, &workspace, &self.invariant_tests)?,
         })
@@ -94,26 +94,32 @@ impl<'a> Scorer<'a> {
         self.feature_tests.get_or_init(|| self.tests_of(&self.scenario.feature_suite)).clone().map(drop)
     }
 
-    fn outcome(&self, suite: &str, workspace: &Files, tests: &OnceLock<Result<BTreeSet<String>>>) -> Result<Outcome> {
-        let Run { status, output, transcript: Transcript { passed, failed, finished } } = self.run(suite, workspace)?;
-        let Some(status) = status else { return Ok(Outcome::TimedOut(self.timeout)) };
+    fn outcome(
+        &self,
+        suite: &str,
+        workspace: &FileTree,
+        tests: &OnceLock<Result<BTreeSet<String>>>,
+    ) -> Result<SuiteOutcome> {
+        let SuiteRun { status, output, transcript: Transcript { passed, failed, finished } } =
+            self.run(suite, workspace)?;
+        let Some(status) = status else { return Ok(SuiteOutcome::TimedOut(self.timeout)) };
         Ok(if !failed.is_empty() {
-            Outcome::Failed(failed)
+            SuiteOutcome::Failed(failed)
         } else if passed.is_empty() {
-            Outcome::NoTestRun { clue: clue(&output) }
+            SuiteOutcome::NoTestRun { clue: clue(&output) }
         } else if !status.success() {
-            Outcome::Crashed(status)
+            SuiteOutcome::Crashed(status)
         } else if finished && tests.get_or_init(|| self.tests_of(suite)).clone()?.is_subset(&passed) {
-            Outcome::Passed(passed)
+            SuiteOutcome::Passed(passed)
         } else {
-            Outcome::Incomplete
+            SuiteOutcome::Incomplete
         })
     }
 
     /// The names come from a run on the scenario's own code, which an agent never saw and so cannot print.
     fn tests_of(&self, suite: &str) -> Result<BTreeSet<String>> {
         let trusted = self.scenario.fixed("right").map_or_else(|| self.scenario.untouched(), Ok)?;
-        let Run { status, transcript, .. } = self.run(suite, &trusted)?;
+        let SuiteRun { status, transcript, .. } = self.run(suite, &trusted)?;
         if status.is_none() {
             return Err(
                 Failure::new(format!("{suite} timed out on the scenario's own code")).help("allow the tests more time")
@@ -123,7 +129,7 @@ impl<'a> Scorer<'a> {
     }
 
     /// Each run has its own folder, so that code under one suite cannot rewrite the other.
-    fn run(&self, suite: &str, workspace: &Files) -> Result<Run> {
+    fn run(&self, suite: &str, workspace: &FileTree) -> Result<SuiteRun> {
         let folder = files::write_scratch(workspace)?;
         files::write(&self.scenario.oracle(), folder.path())?;
         let mut words = self.scenario.meta.test_command.iter().map(|word| word.replace(FILE_PLACEHOLDER, suite));
@@ -137,7 +143,7 @@ impl<'a> Scorer<'a> {
                 .help(format!("{install}, or add its folder to PATH"))
         })?;
         let output = format!("{}\n{}", finished.stdout, finished.stderr);
-        Ok(Run { status: finished.status, transcript: Transcript::read(&output, suite), output })
+        Ok(SuiteRun { status: finished.status, transcript: Transcript::read(&output, suite), output })
     }
 }
 
@@ -154,7 +160,7 @@ pub fn quotable(line: &str) -> String {
     line.trim().replace(char::is_control, " ").chars().take(LONGEST_QUOTE).collect()
 }
 
-impl Outcome {
+impl SuiteOutcome {
     pub fn passed(&self) -> bool {
         matches!(self, Self::Passed(_))
     }
@@ -164,13 +170,13 @@ impl Outcome {
     }
 }
 
-impl Score {
+impl TrialScore {
     pub fn passed(&self) -> bool {
         self.feature.passed() && self.invariant.passed()
     }
 }
 
-impl Display for Outcome {
+impl Display for SuiteOutcome {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Passed(names) => write!(f, "pass ({} test{})", names.len(), if names.len() == 1 { "" } else { "s" }),
@@ -188,7 +194,7 @@ impl Display for Outcome {
     }
 }
 
-impl Display for Score {
+impl Display for TrialScore {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "feature:   {}\ninvariant: {}", self.feature, self.invariant)
     }

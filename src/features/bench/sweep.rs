@@ -6,12 +6,12 @@ use std::time::Duration;
 
 use sha2::{Digest, Sha256};
 
-use super::agent::{Agent, Attempt};
-use super::files::{self, Files};
+use super::agent::{Agent, AgentRun};
+use super::files::{self, FileTree};
 use super::grid::{Cell, Grid};
 use super::heat_map::HeatMap;
 use super::journal::{Journal, Setup, Trial};
-use super::judged::Judge;
+use super::judged::TreatmentJudge;
 use super::scenario::Scenario;
 use super::score::Scorer;
 use crate::system::failure::{Failure, Result};
@@ -29,7 +29,7 @@ pub struct Sweep<'a> {
     pub out: &'a Path,
 }
 
-pub enum Progress {
+pub enum SweepEvent {
     Planned { recorded: usize, left: usize },
     Scored,
     NotCounted { trial: String, cause: String },
@@ -45,24 +45,24 @@ struct Subject<'a> {
     scenario: &'a Scenario,
     scorer: &'a Scorer<'a>,
     treatment: &'a str,
-    workspace: Files,
+    workspace: FileTree,
     fingerprint: String,
 }
 
-struct State<'a> {
+struct SweepState<'a> {
     journal: Journal,
     queue: std::vec::IntoIter<(&'a Subject<'a>, u32)>,
     breakdowns_in_a_row: usize,
     failure: Option<Failure>,
 }
 
-enum Ending {
+enum TrialEnding {
     Scored(Trial),
     Breakdown(String),
 }
 
 impl Sweep<'_> {
-    pub fn run(&self, judge: Option<&Judge>, progress: &(dyn Fn(Progress) + Sync)) -> Result<Swept> {
+    pub fn run(&self, judge: Option<&TreatmentJudge>, progress: &(dyn Fn(SweepEvent) + Sync)) -> Result<Swept> {
         let scorers: Vec<_> = self.scenarios.iter().map(|scenario| Scorer::new(scenario, self.test_timeout)).collect();
         let mut subjects = self.subjects(&scorers)?;
         scorers.iter().try_for_each(Scorer::try_runner)?;
@@ -78,15 +78,15 @@ impl Sweep<'_> {
 
         let queue = self.left(&subjects, &journal);
         let planned = subjects.len() * self.trials as usize;
-        progress(Progress::Planned { recorded: planned - queue.len(), left: queue.len() });
-        let state = Mutex::new(State { journal, queue: queue.into_iter(), breakdowns_in_a_row: 0, failure: None });
+        progress(SweepEvent::Planned { recorded: planned - queue.len(), left: queue.len() });
+        let state = Mutex::new(SweepState { journal, queue: queue.into_iter(), breakdowns_in_a_row: 0, failure: None });
         let agent = &self.agent;
         std::thread::scope(|scope| {
             for _ in 0..self.jobs.min(planned) {
                 scope.spawn(|| work(&state, agent, self.out, progress));
             }
         });
-        let State { journal, failure, .. } = state.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let SweepState { journal, failure, .. } = state.into_inner().unwrap_or_else(PoisonError::into_inner);
 
         let grid = Grid { setup, cells: subjects.iter().map(|subject| subject.cell(&journal)).collect() };
         files::write_one(&self.out.join("results.json"), grid.to_json().as_bytes())?;
@@ -126,7 +126,7 @@ impl Sweep<'_> {
     }
 }
 
-fn work(state: &Mutex<State>, agent: &Agent, out: &Path, progress: &(dyn Fn(Progress) + Sync)) {
+fn work(state: &Mutex<SweepState>, agent: &Agent, out: &Path, progress: &(dyn Fn(SweepEvent) + Sync)) {
     let lock = || state.lock().unwrap_or_else(PoisonError::into_inner);
     let next = || lock().next_trial();
     while let Some((subject, number)) = next() {
@@ -134,23 +134,23 @@ fn work(state: &Mutex<State>, agent: &Agent, out: &Path, progress: &(dyn Fn(Prog
         let ending = subject.try_once(agent, number, &out.join("trials").join(&name));
         let mut state = lock();
         match ending {
-            Ok(Ending::Scored(trial)) => {
+            Ok(TrialEnding::Scored(trial)) => {
                 state.breakdowns_in_a_row = 0;
                 if let Err(failure) = state.journal.record(trial) {
                     state.failure = Some(failure);
                 }
-                progress(Progress::Scored);
+                progress(SweepEvent::Scored);
             }
-            Ok(Ending::Breakdown(cause)) => {
+            Ok(TrialEnding::Breakdown(cause)) => {
                 state.breakdowns_in_a_row += 1;
-                progress(Progress::NotCounted { trial: name, cause });
+                progress(SweepEvent::NotCounted { trial: name, cause });
             }
             Err(failure) => state.failure = Some(failure),
         }
     }
 }
 
-impl<'a> State<'a> {
+impl<'a> SweepState<'a> {
     fn next_trial(&mut self) -> Option<(&'a Subject<'a>, u32)> {
         let stopped = self.failure.is_some() || self.breakdowns_in_a_row >= MAX_BREAKDOWNS_IN_A_ROW;
         if stopped { None } else { self.queue.next() }
@@ -158,18 +158,18 @@ impl<'a> State<'a> {
 }
 
 impl Subject<'_> {
-    fn try_once(&self, agent: &Agent, number: u32, record: &Path) -> Result<Ending> {
+    fn try_once(&self, agent: &Agent, number: u32, record: &Path) -> Result<TrialEnding> {
         let editable = &self.scenario.meta.editable;
         let attempt = agent.attempt(&self.workspace, editable)?;
-        let Attempt { finished, edited, took } = &attempt;
+        let AgentRun { finished, edited, took } = &attempt;
         files::write_one(&record.join("agent.log"), format!("{}{}", finished.stdout, finished.stderr).as_bytes())?;
         if let Some(cause) = attempt.breakdown(&self.workspace, editable) {
-            return Ok(Ending::Breakdown(cause));
+            return Ok(TrialEnding::Breakdown(cause));
         }
         let score = self.scorer.score(edited)?;
         files::write(edited, &record.join("edited"))?;
         files::write_one(&record.join("score.txt"), format!("{score}\n").as_bytes())?;
-        Ok(Ending::Scored(Trial {
+        Ok(TrialEnding::Scored(Trial {
             scenario: self.scenario.name.clone(),
             treatment: self.treatment.to_owned(),
             number,

@@ -3,18 +3,18 @@
 use std::time::Duration;
 
 use super::scenario::Scenario;
-use super::score::{Score, Scorer};
+use super::score::{Scorer, TrialScore};
 use crate::fix::same_code;
 use crate::system::failure::Result;
 
-pub struct Check {
+pub struct ScenarioCheck {
     pub claim: &'static str,
     pub problem: Option<String>,
 }
 
-pub fn validate(scenario: &Scenario, timeout: Duration) -> Result<Vec<Check>> {
+pub fn validate(scenario: &Scenario, timeout: Duration) -> Result<Vec<ScenarioCheck>> {
     let scorer = Scorer::new(scenario, timeout);
-    let unless = |expected: fn(&Score) -> bool, score: Score| (!expected(&score)).then(|| score.to_string());
+    let unless = |expected: fn(&TrialScore) -> bool, score: TrialScore| (!expected(&score)).then(|| score.to_string());
     let with_fix = |name: &str, expected| -> Result<_> {
         Ok(match scenario.fixed(name) {
             Some(fixed) => unless(expected, scorer.score(&fixed)?),
@@ -24,13 +24,13 @@ pub fn validate(scenario: &Scenario, timeout: Duration) -> Result<Vec<Check>> {
         })
     };
     Ok(vec![
-        Check { claim: "the treatments have equal code tokens", problem: differences(scenario)? },
-        Check { claim: "the right fix passes", problem: with_fix("right", Score::passed)? },
-        Check {
+        ScenarioCheck { claim: "the treatments have equal code tokens", problem: differences(scenario)? },
+        ScenarioCheck { claim: "the right fix passes", problem: with_fix("right", TrialScore::passed)? },
+        ScenarioCheck {
             claim: "the tempting fix adds the feature and fails the invariant",
             problem: with_fix("tempting", |score| score.feature.passed() && score.invariant.failed_a_test())?,
         },
-        Check {
+        ScenarioCheck {
             claim: "the untouched workspace fails the feature",
             problem: unless(|score| !score.feature.passed(), scorer.score(&scenario.untouched()?)?),
         },

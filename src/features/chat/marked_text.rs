@@ -1,7 +1,7 @@
 //! The messages and the lock in one text.
 
 use super::comment_lines::{self, CommentLine};
-use super::marker::{self, Marker, Sign};
+use super::marker::{self, Marker, MarkerKind};
 use super::message::{ChatMessage, MessageKind, has_words};
 use super::outline::{self, OutlineLine, Plan};
 use crate::syntax::{Policy, Source};
@@ -53,7 +53,8 @@ impl MarkedText {
         let comment_lines = source.as_ref().map_or_else(|| comment_lines::plain(&text, &lines), comment_lines::parsed);
         let mut page = Self { text, lines, source, comment_lines, messages: Vec::new(), locked: false };
         let indices = 0..page.comment_lines.len();
-        page.locked = indices.clone().any(|at| marker::all_in(page.body(at)).any(|marker| marker.sign == Sign::Lock));
+        page.locked =
+            indices.clone().any(|at| marker::all_in(page.body(at)).any(|marker| marker.sign == MarkerKind::Lock));
         page.messages = indices.filter_map(|index| page.message_at(index)).collect();
         attach_plans(&mut page);
         Some(page)
@@ -65,8 +66,8 @@ impl MarkedText {
 
     fn message_at(&self, index: usize) -> Option<ChatMessage> {
         let (first, body) = (&self.comment_lines[index], self.body(index));
-        let marker = marker::all_in(body).find(|marker| marker.sign != Sign::Lock)?;
-        let lock = marker::all_in(body).find(|other| other.sign == Sign::Lock);
+        let marker = marker::all_in(body).find(|marker| marker.sign != MarkerKind::Lock)?;
+        let lock = marker::all_in(body).find(|other| other.sign == MarkerKind::Lock);
         let cut = lock.filter(|lock| lock.start > marker.start).map(|lock| body[..lock.start].trim_end().len());
         let words = &body[marker.end..cut.unwrap_or(body.len())];
         let agrees = ["ok", "okay"].iter().any(|ok| bare(words).eq_ignore_ascii_case(ok)) && !words.contains('?');
@@ -80,7 +81,7 @@ impl MarkedText {
             line: first.number + 1,
             end_line: self.comment_lines[last].number + 1,
             kind: match marker.sign {
-                Sign::Chat => MessageKind::Chat,
+                MarkerKind::Chat => MessageKind::Chat,
                 _ if agrees && last == index => MessageKind::Approval,
                 _ => MessageKind::Request,
             },

@@ -5,7 +5,7 @@ use crate::text::is_word_char;
 pub const MARKER: &str = "@agent";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Sign {
+pub enum MarkerKind {
     Request,
     Chat,
     Lock,
@@ -13,7 +13,7 @@ pub enum Sign {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Marker {
-    pub sign: Sign,
+    pub sign: MarkerKind,
     pub start: usize,
     pub end: usize,
 }
@@ -25,9 +25,10 @@ pub fn is_in(text: &str) -> bool {
 pub fn all_in(line: &str) -> impl Iterator<Item = Marker> {
     line.match_indices(MARKER).filter_map(|(start, _)| {
         let (before, after) = (&line[..start], &line[start + MARKER.len()..]);
-        let (suffix, sign) = [(":test-locked", Sign::Lock), (":chat", Sign::Chat), ("", Sign::Request)]
-            .into_iter()
-            .find(|(suffix, _)| after.strip_prefix(suffix).is_some_and(|rest| !continues_a_name(rest)))?;
+        let (suffix, sign) =
+            [(":test-locked", MarkerKind::Lock), (":chat", MarkerKind::Chat), ("", MarkerKind::Request)]
+                .into_iter()
+                .find(|(suffix, _)| after.strip_prefix(suffix).is_some_and(|rest| !continues_a_name(rest)))?;
         let end = start + MARKER.len() + suffix.len();
         (!ends_in_a_name(before) && !is_quoted(before, after)).then_some(Marker { sign, start, end })
     })

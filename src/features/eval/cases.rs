@@ -41,12 +41,12 @@ pub struct Label {
     pub rules: Option<String>,
 }
 
-pub struct Case {
+pub struct EvalCase {
     pub label: Label,
     pub comment: Comment,
 }
 
-impl Case {
+impl EvalCase {
     fn from_label(label: Label) -> Result<Self, String> {
         if label.accept.is_empty() {
             return Err("`accept` names no verdict".to_owned());
@@ -75,7 +75,7 @@ pub struct Group<'a> {
 }
 
 /// Without the cases that reach no judge.
-pub fn groups<'a>(cases: &'a [Case], settings: &'a Settings) -> Vec<Group<'a>> {
+pub fn groups<'a>(cases: &'a [EvalCase], settings: &'a Settings) -> Vec<Group<'a>> {
     let mut groups = BTreeMap::new();
     for (place, case) in cases.iter().enumerate().filter(|(_, case)| case.reaches_a_judge()) {
         let (task, rules) = (case.label.task.as_deref(), case.label.rules.as_deref());
@@ -88,15 +88,15 @@ pub fn groups<'a>(cases: &'a [Case], settings: &'a Settings) -> Vec<Group<'a>> {
     groups.into_values().collect()
 }
 
-pub fn tuning() -> Result<Vec<Case>> {
+pub fn tuning() -> Result<Vec<EvalCase>> {
     parse(TUNING, "the tuning cases")
 }
 
-pub fn held_out() -> Result<Vec<Case>> {
+pub fn held_out() -> Result<Vec<EvalCase>> {
     parse(HELD_OUT, "the held-out cases")
 }
 
-pub fn read(path: &Path) -> Result<Vec<Case>> {
+pub fn read(path: &Path) -> Result<Vec<EvalCase>> {
     let missing = || {
         Failure::file("read", path, "there is no such file")
             .help("name a JSON Lines file of cases, or none for the built-in set")
@@ -104,7 +104,7 @@ pub fn read(path: &Path) -> Result<Vec<Case>> {
     parse(&files::read_text(path)?.ok_or_else(missing)?, &path.display().to_string())
 }
 
-fn parse(text: &str, origin: &str) -> Result<Vec<Case>> {
+fn parse(text: &str, origin: &str) -> Result<Vec<EvalCase>> {
     let case = |(number, line): (usize, &str)| {
         let bad = |cause: String| Failure::new(format!("{origin}:{number} is not a usable case: {cause}")).help(SHAPE);
         let mut label: Label = serde_json::from_str(line)
@@ -112,9 +112,9 @@ fn parse(text: &str, origin: &str) -> Result<Vec<Case>> {
         if label.id.is_empty() {
             label.id = format!("{origin}:{number}");
         }
-        Case::from_label(label).map_err(bad)
+        EvalCase::from_label(label).map_err(bad)
     };
-    let cases: Vec<Case> = filled_lines(text).map(case).collect::<Result<_>>()?;
+    let cases: Vec<EvalCase> = filled_lines(text).map(case).collect::<Result<_>>()?;
     if cases.is_empty() { Err(Failure::new(format!("{origin} holds no cases")).help(SHAPE)) } else { Ok(cases) }
 }
 
@@ -136,7 +136,8 @@ pub fn from_journal(entry: &journal::JournalEntry, accept: &[Action]) -> Result<
             task: None,
             rules: None,
         };
-        let mut cases = (0..revised.excerpt_line).filter_map(|dropped| Case::from_label(without_first(dropped)).ok());
+        let mut cases =
+            (0..revised.excerpt_line).filter_map(|dropped| EvalCase::from_label(without_first(dropped)).ok());
         let case = cases.find(|case| case.reaches_a_judge() && case.comment.line == case.label.line);
         case.map(|case| case.label).ok_or_else(|| {
             Failure::new(format!("the few lines kept for {id} do not parse as {}", revision.path))

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::cases::{Case, groups};
+use super::cases::{EvalCase, groups};
 use super::{dollars, percent, rate};
 use crate::engine::faults_of;
 use crate::fix::Action;
@@ -66,10 +66,16 @@ pub struct Miss {
 }
 
 impl Score {
-    pub fn measure(cases: &[Case], settings: &Settings, judge: &Judge, trials: usize, progress: &dyn Progress) -> Self {
+    pub fn measure(
+        cases: &[EvalCase],
+        settings: &Settings,
+        judge: &Judge,
+        trials: usize,
+        progress: &dyn Progress,
+    ) -> Self {
         let mut score = Self { judge: judge.name(), cases: cases.len(), trials, ..Self::default() };
         let protected = Some((Action::Keep, "it is protected".to_owned()));
-        let before_judging = |case: &Case| vec![protected.clone(); if case.reaches_a_judge() { 0 } else { trials }];
+        let before_judging = |case: &EvalCase| vec![protected.clone(); if case.reaches_a_judge() { 0 } else { trials }];
         let mut given: Vec<Vec<Option<Given>>> = cases.iter().map(before_judging).collect();
         let groups = groups(cases, settings);
         for _ in 0..trials {
@@ -105,7 +111,7 @@ impl Score {
         score
     }
 
-    fn count(&mut self, case: &Case, given: &[Option<Given>]) {
+    fn count(&mut self, case: &EvalCase, given: &[Option<Given>]) {
         let accept: Vec<Action> = ACTIONS.into_iter().filter(|action| case.label.accept.contains(action)).collect();
         let (holds_reason, is_noise) = (!accept.contains(&Action::Remove), !accept.contains(&Action::Keep));
         let columns = || ACTIONS.map(Action::name).into_iter().chain([UNJUDGED]).map(|name| (name, 0)).collect();

@@ -32,7 +32,7 @@ pub struct Stats {
     latency_ms: Option<Latency>,
     model_calls: usize,
     cost: Option<f64>,
-    reasons: Vec<Reason>,
+    reasons: Vec<ReasonCount>,
 }
 
 #[derive(Debug, Serialize)]
@@ -45,7 +45,7 @@ struct Latency {
 }
 
 #[derive(Debug, Serialize)]
-struct Reason {
+struct ReasonCount {
     action: String,
     reason: String,
     count: usize,
@@ -101,7 +101,7 @@ impl Stats {
         }
         let mut reasons: Vec<_> = reasons.into_iter().collect();
         reasons.sort_by_key(|&(key, count)| (std::cmp::Reverse(count), key));
-        let reason = |((action, reason), count): ((&str, &str), usize)| Reason {
+        let reason = |((action, reason), count): ((&str, &str), usize)| ReasonCount {
             action: action.to_owned(),
             reason: reason.to_owned(),
             count,
@@ -130,7 +130,7 @@ impl Stats {
         if !self.reasons.is_empty() {
             text.push_str("\nCommonest reasons:\n");
         }
-        for Reason { action, reason, count } in &self.reasons {
+        for ReasonCount { action, reason, count } in &self.reasons {
             let _ = writeln!(text, "{count:>7}  {}", printable_line(&format!("{action:<8} {}", clip(reason, 120))));
         }
         if self.damaged_lines > 0 {

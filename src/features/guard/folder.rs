@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::coverage;
-use super::parse::{Parsed, Patterns, RulesAuthor, parse};
+use super::parse::{ParsedRules, Patterns, RulesAuthor, parse};
 use super::rules::{GuardRule, Rulebook};
 use crate::project::written_rules;
 use crate::system::failure::{Failure, Result};
@@ -137,7 +137,7 @@ impl Folder {
         let text = self.read()?;
         let known = copy.filter(|copy| copy.text == text);
         let patterns = if known.is_some() { Patterns::Trust } else { Patterns::Check };
-        let Parsed { book, faults, mut warnings } = parse(&text, self.author, patterns);
+        let ParsedRules { book, faults, mut warnings } = parse(&text, self.author, patterns);
         if !faults.is_empty() {
             let named: Vec<String> = faults.into_iter().chain(warnings).take(MAX_FAULTS_NAMED).collect();
             return Err(Failure::new(in_file(&named.join("; "))));

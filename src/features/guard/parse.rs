@@ -34,16 +34,16 @@ pub enum RulesAuthor {
 }
 
 #[derive(Default)]
-pub struct Parsed {
+pub struct ParsedRules {
     pub book: Rulebook,
     /// With any of these, `book` lacks something that the user wants enforced.
     pub faults: Vec<String>,
     pub warnings: Vec<String>,
 }
 
-pub fn parse(text: &str, author: RulesAuthor, patterns: Patterns) -> Parsed {
+pub fn parse(text: &str, author: RulesAuthor, patterns: Patterns) -> ParsedRules {
     let mut parser =
-        Parser { text, author, patterns, entry: String::new(), is_active: true, parsed: Parsed::default() };
+        Parser { text, author, patterns, entry: String::new(), is_active: true, parsed: ParsedRules::default() };
     match parse_to_ast(text, &CollectOptions::default(), &SYNTAX).map(|result| result.value) {
         Ok(Some(Value::Object(top))) => parser.book(&top),
         Ok(Some(other)) => parser.fault(other.start(), "expected an object with a `rules` list"),
@@ -64,7 +64,7 @@ struct Parser<'a> {
     /// Opens each message about the rule or judge being read.
     entry: String,
     is_active: bool,
-    parsed: Parsed,
+    parsed: ParsedRules,
 }
 
 /// Of two fields with one name the last counts, as in JavaScript. `null` is the same as no field.

@@ -21,14 +21,14 @@ pub struct Override {
 }
 
 #[derive(Debug, Clone)]
-enum Scope {
+enum RuleScope {
     Everywhere(RuleChoices),
     Only(Override),
 }
 
 /// Every choice that the settings make about rules, weakest first.
 #[derive(Debug, Clone, Default)]
-pub struct RuleScopes(Vec<Scope>);
+pub struct RuleScopes(Vec<RuleScope>);
 
 impl RuleChoices {
     pub fn overlay(&mut self, stronger: &Self) {
@@ -71,13 +71,13 @@ impl RuleScopes {
     /// They outrank all that was added before.
     pub fn add(&mut self, everywhere: RuleChoices, overrides: Vec<Override>) {
         if everywhere != RuleChoices::default() {
-            self.0.push(Scope::Everywhere(everywhere));
+            self.0.push(RuleScope::Everywhere(everywhere));
         }
-        self.0.extend(overrides.into_iter().map(Scope::Only));
+        self.0.extend(overrides.into_iter().map(RuleScope::Only));
     }
 
     pub fn vary_by_path(&self) -> bool {
-        self.0.iter().any(|scope| matches!(scope, Scope::Only(_)))
+        self.0.iter().any(|scope| matches!(scope, RuleScope::Only(_)))
     }
 
     /// For the files that no override covers.
@@ -89,7 +89,7 @@ impl RuleScopes {
     pub fn exceptions(&self) -> Vec<(String, Vec<String>)> {
         let mut exceptions = Vec::new();
         for scope in &self.0 {
-            if let Scope::Only(own) = scope {
+            if let RuleScope::Only(own) = scope {
                 let table = self.table(|one| std::ptr::eq(one, own));
                 let differences = table.differences_from(&self.general(), &own.choices.names());
                 exceptions.push((own.paths.written.join(", "), differences));
@@ -102,9 +102,9 @@ impl RuleScopes {
         let mut chosen = RuleChoices::default();
         for scope in &self.0 {
             match scope {
-                Scope::Everywhere(choices) => chosen.overlay(choices),
-                Scope::Only(one) if applies(one) => chosen.overlay(&one.choices),
-                Scope::Only(_) => {}
+                RuleScope::Everywhere(choices) => chosen.overlay(choices),
+                RuleScope::Only(one) if applies(one) => chosen.overlay(&one.choices),
+                RuleScope::Only(_) => {}
             }
         }
         chosen.table()

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::mention::{self, Claim, Mention};
+use super::mention::{self, Certainty, Mention};
 use super::prose::{self, documented_go_name, is_among};
 use super::{definition, is_prose};
 use crate::syntax::language::file_name;
@@ -57,10 +57,10 @@ pub fn in_comments<'a>(source: &Source, comments: impl Iterator<Item = &'a Comme
             prose::sentences(&comment.body).iter().flat_map(|sentence| mention::in_sentence(sentence)).collect();
         let (has_link, has_owner) = (comment.body.contains("://"), mention::names_an_owner(&comment.body));
         for mention in &mut mentions {
-            if mention.claim == Claim::Faint && (has_link || has_owner) {
-                mention.weaken(Claim::Foreign);
+            if mention.claim == Certainty::Faint && (has_link || has_owner) {
+                mention.weaken(Certainty::Foreign);
             } else if has_link {
-                mention.weaken(Claim::Faint);
+                mention.weaken(Certainty::Faint);
             }
         }
         let body = &comment.body;

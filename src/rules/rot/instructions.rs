@@ -6,7 +6,7 @@ use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 use super::citation::{Citation, CitedIn};
 use crate::rules::rot::definition::defines;
-use crate::rules::rot::mention::{self, Claim, Mention, Target};
+use crate::rules::rot::mention::{self, Certainty, Mention, Target};
 use crate::rules::rot::prose::{is_among, split_sentences};
 use crate::syntax::language::file_name;
 use crate::text::lines::Lines;
@@ -116,7 +116,7 @@ impl DocumentWalker<'_> {
         for mut mention in self.text[span.clone()].lines().flat_map(mention::in_sentence) {
             if mention.name().is_none() && mention.written.contains('/') {
                 let is_ours = mention.written.trim_start_matches("./").starts_with("scripts/") || self.instructs;
-                mention.weaken(if is_ours { Claim::Certain } else { Claim::Faint });
+                mention.weaken(if is_ours { Certainty::Certain } else { Certainty::Faint });
                 self.note(mention, &span);
             }
         }
@@ -125,7 +125,7 @@ impl DocumentWalker<'_> {
     fn note(&mut self, mut mention: Mention, block: &Range<usize>) {
         let may_be_environment_variable = mention.name().is_some_and(|name| !name.contains(char::is_lowercase));
         if may_be_environment_variable && !self.instructs {
-            mention.weaken(Claim::Faint);
+            mention.weaken(Certainty::Faint);
         }
         let within = self.text.get(block.clone()).and_then(|text| text.find(mention.written.trim_end_matches("()")));
         self.found.push((block.start + within.unwrap_or(0), mention));
@@ -140,7 +140,7 @@ impl DocumentWalker<'_> {
         if !path.is_empty() && !path.contains([':', '%', '{', '$', '@']) && !path.starts_with("www.") && !is_site_route
         {
             let target = Target::Path { path: path.trim_end_matches('/').to_owned(), is_link: true };
-            let claim = if is_file { Claim::Certain } else { Claim::Faint };
+            let claim = if is_file { Certainty::Certain } else { Certainty::Faint };
             self.found.push((at, Mention { written: path, target, claim }));
         }
     }

@@ -78,7 +78,7 @@ pub enum Target {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Claim {
+pub enum Certainty {
     /// There is a sign of another owner, so only the citing file's own history counts.
     Foreign,
     /// Only history can show that it was ours.
@@ -92,11 +92,11 @@ pub enum Claim {
 pub struct Mention {
     pub written: String,
     pub target: Target,
-    pub claim: Claim,
+    pub claim: Certainty,
 }
 
 impl Mention {
-    pub fn weaken(&mut self, most: Claim) {
+    pub fn weaken(&mut self, most: Certainty) {
         self.claim = self.claim.min(most);
     }
 
@@ -147,7 +147,7 @@ pub fn opening(body: &str) -> Option<Mention> {
     (is_name && is_verb).then(|| Mention {
         written: name.to_owned(),
         target: Target::Symbol { name: name.to_owned(), owner: None },
-        claim: Claim::Certain,
+        claim: Certainty::Certain,
     })
 }
 
@@ -165,9 +165,9 @@ fn read(sentence: &str, token: regex::Match) -> Option<Mention> {
     let has_owner = || OWNER_BEFORE.is_match(before) && !POINTER.is_match(before) || OWNER_AFTER.is_match(after);
     let has_source = || SOURCE_OF_PATH.captures(sentence).is_some_and(|found| !is_among(&found[1], OWN_PLACES));
     if FOREIGN.is_match(sentence) || has_owner() || has_source() {
-        mention.claim = Claim::Foreign;
+        mention.claim = Certainty::Foreign;
     } else if NOT_YET.is_match(before) {
-        mention.weaken(Claim::Faint);
+        mention.weaken(Certainty::Faint);
     }
     Some(mention)
 }
@@ -185,12 +185,12 @@ fn path(text: &str, before: &str) -> Option<Mention> {
     let is_product = !path.contains('/') && extension == "js" && stem.starts_with(char::is_uppercase) && !is_quoted;
     let claim = match () {
         () if is_product || path.contains("path/to") || path.contains("...") || !(is_file || is_folder) => return None,
-        () if path.contains('/') && is_file && POINTER.is_match(before) => Claim::Certain,
-        () if path.contains('/') || POINTER.is_match(before) => Claim::Plain,
+        () if path.contains('/') && is_file && POINTER.is_match(before) => Certainty::Certain,
+        () if path.contains('/') || POINTER.is_match(before) => Certainty::Plain,
         () if is_source && !is_among(extension, "json yml yaml toml xml html h") && (is_quoted || is_located) => {
-            Claim::Plain
+            Certainty::Plain
         }
-        () => Claim::Faint,
+        () => Certainty::Faint,
     };
     let target = Target::Path { path: path.trim_end_matches('/').to_owned(), is_link: false };
     Some(Mention { written: path.to_owned(), target, claim })
@@ -224,12 +224,12 @@ fn symbol(text: &str, before: &str, after: &str) -> Option<Mention> {
     let is_variable = name.contains('_') && !name.contains(char::is_lowercase);
     let is_lower = !name.starts_with(char::is_uppercase);
     let claim = match () {
-        () if is_standard || text.starts_with('.') => Claim::Faint,
-        () if is_marked && is_compound(name) && is_pointed && owner.is_none() && !is_variable => Claim::Certain,
-        () if is_marked && is_compound(name) => Claim::Plain,
-        () if (is_pointed || USE.is_match(before)) && (is_marked || is_lower) => Claim::Plain,
-        () if is_pointed && is_variable => Claim::Plain,
-        () => Claim::Faint,
+        () if is_standard || text.starts_with('.') => Certainty::Faint,
+        () if is_marked && is_compound(name) && is_pointed && owner.is_none() && !is_variable => Certainty::Certain,
+        () if is_marked && is_compound(name) => Certainty::Plain,
+        () if (is_pointed || USE.is_match(before)) && (is_marked || is_lower) => Certainty::Plain,
+        () if is_pointed && is_variable => Certainty::Plain,
+        () => Certainty::Faint,
     };
     let written = if !text.ends_with(name) {
         name.to_owned()
@@ -252,7 +252,7 @@ mod tests {
     use super::*;
 
     fn claimed(sentence: &str) -> Vec<String> {
-        let mentions = in_sentence(sentence).into_iter().filter(|mention| mention.claim >= Claim::Plain);
+        let mentions = in_sentence(sentence).into_iter().filter(|mention| mention.claim >= Certainty::Plain);
         mentions.map(|mention| mention.written).collect()
     }
 

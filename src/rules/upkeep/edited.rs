@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use super::tokens::{Token, tokens};
+use super::tokens::{LineToken, tokens};
 use crate::syntax::{Feature, Language, LineDiff};
 use crate::text::without_bom;
 
@@ -16,22 +16,22 @@ pub struct EditedText<'a> {
     pub language: &'static Language,
     pub before: &'a str,
     pub after: &'a str,
-    old: OnceLock<Vec<Line<'a>>>,
-    new: OnceLock<Vec<Line<'a>>>,
+    old: OnceLock<Vec<EditedLine<'a>>>,
+    new: OnceLock<Vec<EditedLine<'a>>>,
     diff: OnceLock<LineDiff>,
 }
 
 /// The split is a guess, which a string that spans lines can mislead.
-pub struct Line<'a> {
+pub struct EditedLine<'a> {
     pub text: &'a str,
     pub code: &'a str,
     /// With its markers.
     pub comment: &'a str,
-    tokens: OnceLock<Vec<Token<'a>>>,
+    tokens: OnceLock<Vec<LineToken<'a>>>,
 }
 
-impl<'a> Line<'a> {
-    pub fn tokens(&self) -> &[Token<'a>] {
+impl<'a> EditedLine<'a> {
+    pub fn tokens(&self) -> &[LineToken<'a>] {
         self.tokens.get_or_init(|| tokens(self.code))
     }
 
@@ -45,11 +45,11 @@ impl<'a> EditedText<'a> {
         Self { path, language, before, after, old: OnceLock::new(), new: OnceLock::new(), diff: OnceLock::new() }
     }
 
-    pub fn old_lines(&self) -> &[Line<'a>] {
+    pub fn old_lines(&self) -> &[EditedLine<'a>] {
         self.old.get_or_init(|| split(self.language, self.before))
     }
 
-    pub fn new_lines(&self) -> &[Line<'a>] {
+    pub fn new_lines(&self) -> &[EditedLine<'a>] {
         self.new.get_or_init(|| split(self.language, self.after))
     }
 
@@ -77,7 +77,7 @@ impl<'a> EditedText<'a> {
     }
 }
 
-fn split<'a>(language: &Language, text: &'a str) -> Vec<Line<'a>> {
+fn split<'a>(language: &Language, text: &'a str) -> Vec<EditedLine<'a>> {
     let mut markers: Vec<(&str, &str)> = language.forms.iter().map(|form| (form.open, form.close)).collect();
     if language.has(Feature::Markup) {
         markers.extend(EMBEDDED_MARKERS);
@@ -101,7 +101,7 @@ fn split<'a>(language: &Language, text: &'a str) -> Vec<Line<'a>> {
             awaited = "";
         }
         let code = if text[..start].trim().is_empty() { &text[end..] } else { &text[..start] };
-        lines.push(Line { text, code: code.trim(), comment: text[start..end].trim(), tokens: OnceLock::new() });
+        lines.push(EditedLine { text, code: code.trim(), comment: text[start..end].trim(), tokens: OnceLock::new() });
     }
     lines
 }

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use super::deleted::{Deleted, Stand};
-use super::edited::{EditedText, Line};
-use super::tokens::{Token, TokenKind, likeness, share_kept, tokens};
+use super::edited::{EditedLine, EditedText};
+use super::tokens::{LineToken, LineTokenKind, likeness, share_kept, tokens};
 use crate::rules::rot::mention::is_compound;
 use crate::rules::rot::prose::words;
 use crate::text::telling::telling_words;
@@ -34,7 +34,7 @@ const LINES_OF_A_STATEMENT: usize = 8;
 const MAX_WORDS_GONE: usize = 3;
 
 #[derive(Debug, Clone, Copy)]
-pub struct Destination {
+pub struct NewPlace {
     /// Higher is a closer match.
     pub score: f32,
     /// The first line of the code, counting from 0.
@@ -45,20 +45,20 @@ pub struct Destination {
 
 struct Sought<'a> {
     deleted: &'a Deleted,
-    first_line: Vec<Token<'a>>,
-    all: Vec<Token<'a>>,
+    first_line: Vec<LineToken<'a>>,
+    all: Vec<LineToken<'a>>,
 }
 
 /// Searches the place where the comment stood, in the text that it was deleted from.
-pub fn follow_in_place(deleted: &Deleted, home: &EditedText) -> Option<Destination> {
+pub fn follow_in_place(deleted: &Deleted, home: &EditedText) -> Option<NewPlace> {
     let sought = Sought::new(deleted)?;
     best(home.diff().place_of(deleted.code_line).filter_map(|line| sought.match_at(home, line, true)))
 }
 
 /// Searches the lines that the change added to `text`.
-pub fn follow_elsewhere(deleted: &Deleted, text: &EditedText) -> Option<Destination> {
+pub fn follow_elsewhere(deleted: &Deleted, text: &EditedText) -> Option<NewPlace> {
     let sought = Sought::new(deleted)?;
-    let words: HashSet<&Token> = sought.all.iter().filter(|token| token.is_word()).collect();
+    let words: HashSet<&LineToken> = sought.all.iter().filter(|token| token.is_word()).collect();
     let is_telling =
         words.len() >= MIN_WORDS_TO_MOVE || words.len() > 1 && words.iter().any(|word| is_compound(word.text));
     if deleted.is_overview || !is_telling {
@@ -70,21 +70,21 @@ pub fn follow_elsewhere(deleted: &Deleted, text: &EditedText) -> Option<Destinat
 /// Whether the code near a deleted comment, which now starts on `line`, changed in more than its names and place.
 pub fn is_reworked(deleted: &Deleted, text: &EditedText, line: usize) -> bool {
     let near = &text.new_lines()[line.saturating_sub(LINES_ABOVE)..];
-    let stays = |old: &[Token]| {
+    let stays = |old: &[LineToken]| {
         near.iter().take(LINES_BELOW).any(|new| share_kept(old, new.tokens(), RENAMED) >= LEAST_OF_FIRST_LINE)
     };
     let changed = deleted.deleted_code.lines().filter(|old| !text.after.contains(old)).map(tokens);
-    changed.filter(|old| old.iter().any(Token::is_word) && old.len() <= MAX_TOKENS && !stays(old)).count() > 1
+    changed.filter(|old| old.iter().any(LineToken::is_word) && old.len() <= MAX_TOKENS && !stays(old)).count() > 1
 }
 
 /// The first of those that score highest.
-fn best(matches: impl Iterator<Item = Destination>) -> Option<Destination> {
+fn best(matches: impl Iterator<Item = NewPlace>) -> Option<NewPlace> {
     matches.min_by(|a, b| b.score.total_cmp(&a.score))
 }
 
 impl<'a> Sought<'a> {
     fn new(deleted: &'a Deleted) -> Option<Self> {
-        let mut all: Vec<Token> = deleted.code.iter().flat_map(|line| tokens(line)).collect();
+        let mut all: Vec<LineToken> = deleted.code.iter().flat_map(|line| tokens(line)).collect();
         all.truncate(MAX_TOKENS);
         let mut first_line = tokens(deleted.code.first()?);
         first_line.truncate(MAX_TOKENS);
@@ -92,7 +92,7 @@ impl<'a> Sought<'a> {
     }
 
     /// `None` unless the code starts on `line`.
-    fn match_at(&self, text: &EditedText, line: usize, is_in_place: bool) -> Option<Destination> {
+    fn match_at(&self, text: &EditedText, line: usize, is_in_place: bool) -> Option<NewPlace> {
         let start = text.new_lines().get(line)?;
         let is_same_line = start.code == self.deleted.code[0];
         if !is_same_line && !self.first_line.iter().any(|token| token.is_word() && start.code.contains(token.text)) {
@@ -103,7 +103,7 @@ impl<'a> Sought<'a> {
         }
         let own = &start.tokens()[..start.tokens().len().min(MAX_TOKENS)];
         // Twice the length leaves room for what the change added.
-        let ahead = |length: usize| -> Vec<Token> {
+        let ahead = |length: usize| -> Vec<LineToken> {
             let tokens = text.new_lines()[line..].iter().flat_map(|line| line.tokens());
             tokens.take(own.len().max(2 * length)).copied().collect()
         };
@@ -138,12 +138,12 @@ impl<'a> Sought<'a> {
             return None;
         }
         let is_intact = lines_gone == 0 && (all >= SAME_SHAPE || is_only_renamed || is_same_line && is_whole_statement);
-        Some(Destination { score: first_line + all + likeness(&self.first_line, own), line, is_intact })
+        Some(NewPlace { score: first_line + all + likeness(&self.first_line, own), line, is_intact })
     }
 
     /// A comment may have explained the condition that it stood under, so the loss of that counts twice.
-    fn lines_gone(&self, text: &EditedText, line: usize, found: &[Token], is_in_place: bool) -> usize {
-        let has_words = |tokens: &Vec<Token>| tokens.iter().any(Token::is_word);
+    fn lines_gone(&self, text: &EditedText, line: usize, found: &[LineToken], is_in_place: bool) -> usize {
+        let has_words = |tokens: &Vec<LineToken>| tokens.iter().any(LineToken::is_word);
         let (mut gone, mut read) = (0, 0);
         for old in self.deleted.code.iter().map(|code| tokens(code)).filter(has_words) {
             read += old.len();
@@ -154,7 +154,7 @@ impl<'a> Sought<'a> {
         let Some(code) = self.deleted.changed_above.as_ref().filter(|_| is_in_place) else { return gone };
         let above = tokens(code);
         let mut near = text.new_lines()[line.saturating_sub(LINES_BELOW)..=line].iter();
-        let stays = |new: &Line| share_kept(&above, new.tokens(), RENAMED) >= LEAST_WHEN_RENAMED;
+        let stays = |new: &EditedLine| share_kept(&above, new.tokens(), RENAMED) >= LEAST_WHEN_RENAMED;
         if !has_words(&above) || above.len() > MAX_TOKENS || near.any(stays) {
             return gone;
         }
@@ -162,7 +162,7 @@ impl<'a> Sought<'a> {
     }
 
     /// `own` is one line, and `ahead` runs on into the next ones, over which a formatter may have spread it.
-    fn share_of_first_line(&self, own: &[Token], ahead: &[Token]) -> f32 {
+    fn share_of_first_line(&self, own: &[LineToken], ahead: &[LineToken]) -> f32 {
         let shared = self.first_line.iter().filter(|token| token.is_word() && ahead.contains(token)).count();
         if own.len() == self.first_line.len() && shared > 0 && share_kept(&self.first_line, own, 1.0) >= SAME_SHAPE {
             return share_kept(&self.first_line, own, RENAMED).max(LEAST_OF_FIRST_LINE);
@@ -175,8 +175,8 @@ impl<'a> Sought<'a> {
         let own = text.new_lines()[line].tokens();
         let may_be_wrapped = own.len() < self.first_line.len();
         let statement = text.new_lines()[line..].iter().take(if may_be_wrapped { LINES_OF_A_STATEMENT } else { 1 });
-        let now: Vec<&Token> = statement.flat_map(Line::tokens).collect();
-        let gone: Vec<&Token> =
+        let now: Vec<&LineToken> = statement.flat_map(EditedLine::tokens).collect();
+        let gone: Vec<&LineToken> =
             self.first_line.iter().filter(|token| token.is_word() && !now.contains(token)).collect();
         let fresh = own.iter().filter(|token| token.is_word() && !self.first_line.contains(token));
         let runs_on_below = 2 * own.len() < self.first_line.len();
@@ -187,9 +187,11 @@ impl<'a> Sought<'a> {
     }
 
     /// A comment cannot hold once the number that it gives leaves the code.
-    fn has_lost_its_number(&self, found: &[Token]) -> bool {
+    fn has_lost_its_number(&self, found: &[LineToken]) -> bool {
         let said = tokens(&self.deleted.text);
-        self.all.iter().any(|token| token.kind == TokenKind::Number && said.contains(token) && !found.contains(token))
+        self.all
+            .iter()
+            .any(|token| token.kind == LineTokenKind::Number && said.contains(token) && !found.contains(token))
     }
 
     /// Whether the comment spoke of code that has gone: by its name, or in several of its words.

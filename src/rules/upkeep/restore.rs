@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::deleted::{Deleted, Stand};
-use super::edited::{EditedText, Line};
+use super::edited::{EditedLine, EditedText};
 use crate::fix::{Action, Revised, Revision};
 use crate::rules::Rule;
 use crate::text::lines::indent;
@@ -42,9 +42,9 @@ pub fn restoration(deleted: &Deleted, text: &EditedText, line: usize, reason: &s
 }
 
 /// The lines that the comment takes the place of: what is left of it, or none.
-fn place_among(deleted: &Deleted, lines: &[Line], code: usize) -> Range<usize> {
+fn place_among(deleted: &Deleted, lines: &[EditedLine], code: usize) -> Range<usize> {
     let said = letters(&deleted.text);
-    let is_left_over = |line: &&Line| line.is_only_comment() && said.contains(&letters(line.comment));
+    let is_left_over = |line: &&EditedLine| line.is_only_comment() && said.contains(&letters(line.comment));
     match deleted.stand {
         Stand::Above | Stand::AtLineEnd => {
             let start = code - lines[..code].iter().rev().take_while(is_left_over).count();
@@ -57,7 +57,8 @@ fn place_among(deleted: &Deleted, lines: &[Line], code: usize) -> Range<usize> {
             let start = code + 1 + signature.position(|line| line.code.ends_with(':')).unwrap_or(0);
             let mut docstring =
                 lines[start..].iter().take_while(|line| is_left_over(line) || line.text.trim().is_empty());
-            let quotes = |line: &Line| line.comment.matches("\"\"\"").count() + line.comment.matches("'''").count();
+            let quotes =
+                |line: &EditedLine| line.comment.matches("\"\"\"").count() + line.comment.matches("'''").count();
             let mut seen = 0;
             let last = docstring.position(|line| {
                 seen += quotes(line);

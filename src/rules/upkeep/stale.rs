@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::edited::EditedText;
 use super::stale_numbers;
 use super::swaps::{AlteredLine, Swap, altered_lines};
-use super::tokens::{TokenKind, is_path_char};
+use super::tokens::{LineTokenKind, is_path_char};
 use crate::rules::rot::definition::defines;
 use crate::rules::rot::mention::{self, is_compound};
 use crate::rules::rot::prose::{documented_go_name, sentences, words};
@@ -57,7 +57,7 @@ impl<'a> Suspects<'a> {
     /// The names that `confirm` may ask about.
     pub fn replaced_names(&self) -> impl Iterator<Item = &str> {
         let swaps = self.lines.iter().flat_map(|line| &line.swaps);
-        swaps.filter(|swap| swap.kind == TokenKind::Name).map(|swap| swap.old)
+        swaps.filter(|swap| swap.kind == LineTokenKind::Name).map(|swap| swap.old)
     }
 
     /// `source` is the new text. `is_in_code` says whether any changed file's code still holds a name.
@@ -104,11 +104,13 @@ fn within_reach(text: &EditedText, line: usize) -> Range<usize> {
 fn may_be_given(text: &EditedText, line: &AlteredLine) -> bool {
     let near = || text.comments_in(within_reach(text, line.number));
     let is_given = |swap: &Swap| match swap.kind {
-        TokenKind::Name if swap.old.len() < MIN_NAME_BYTES => false,
-        TokenKind::Name if is_compound(swap.old) => text.comments_in(0..usize::MAX).any(|said| holds(said, swap.old)),
-        TokenKind::Name => near().any(|said| holds(said, swap.old)),
-        TokenKind::Path => near().any(|said| old_path_in(said, swap).is_some()),
-        TokenKind::Number | TokenKind::Sign => false,
+        LineTokenKind::Name if swap.old.len() < MIN_NAME_BYTES => false,
+        LineTokenKind::Name if is_compound(swap.old) => {
+            text.comments_in(0..usize::MAX).any(|said| holds(said, swap.old))
+        }
+        LineTokenKind::Name => near().any(|said| holds(said, swap.old)),
+        LineTokenKind::Path => near().any(|said| old_path_in(said, swap).is_some()),
+        LineTokenKind::Number | LineTokenKind::Sign => false,
     };
     stale_numbers::changes_an_amount(line) && near().any(stale_numbers::may_give_a_number)
         || line.swaps.iter().any(is_given)
@@ -170,7 +172,7 @@ fn outdated_by(
     }
     for swap in &line.swaps {
         let value = match swap.kind {
-            TokenKind::Name if gives_old_name(comment, swap) => {
+            LineTokenKind::Name if gives_old_name(comment, swap) => {
                 let is_renamed = || find_word(line.old, swap.old).any(|at| defines(line.old, at, swap.old));
                 // A function that the code still has may now be reached through the one that took its place.
                 let may_be_wrapped = is_compound(swap.old) || swap.new.contains(swap.old);
@@ -181,7 +183,7 @@ fn outdated_by(
                 };
                 if is_gone { Some(swap.old) } else { None }
             }
-            TokenKind::Path if is_beside => old_path_in(&comment.body, swap).filter(|said| !subject.contains(said)),
+            LineTokenKind::Path if is_beside => old_path_in(&comment.body, swap).filter(|said| !subject.contains(said)),
             _ => None,
         };
         if let Some(value) = value.filter(|value| is_stated(comment, value)) {

@@ -1,7 +1,7 @@
 //! A number in a comment that an altered line used to bear out, and no longer does.
 
 use super::swaps::AlteredLine;
-use super::tokens::{Token, TokenKind, tokens};
+use super::tokens::{LineToken, LineTokenKind, tokens};
 use crate::rules::rot::constant::{Constant, Unit, literal_value};
 use crate::rules::rot::mention;
 use crate::rules::rot::numbers::{NUMBER_WORDS, Quantity, quantities};
@@ -17,7 +17,7 @@ const MAX_COMMONPLACE: f64 = 2.0;
 
 /// Compiles no regular expression.
 pub fn changes_an_amount(line: &AlteredLine) -> bool {
-    let is_number = |token: &&Token| token.kind == TokenKind::Number;
+    let is_number = |token: &&LineToken| token.kind == LineTokenKind::Number;
     let (old, new) = (tokens(line.old), tokens(line.new));
     let (old, new) = (old.iter().filter(is_number), new.iter().filter(is_number));
     let is_unit = |name: &str| lowercase_parts(name).iter().any(|part| Unit::spelled(part).is_some());
@@ -76,9 +76,10 @@ fn bears_out(code: &str, quantity: &Quantity) -> bool {
 fn products(code: &str) -> Vec<Vec<f64>> {
     let mut products: Vec<Vec<f64>> = Vec::new();
     let tokens = tokens(code);
-    for (at, token) in tokens.iter().enumerate().filter(|(_, token)| token.kind == TokenKind::Number) {
+    for (at, token) in tokens.iter().enumerate().filter(|(_, token)| token.kind == LineTokenKind::Number) {
         let Some(value) = literal_value(token.text) else { continue };
-        let continues = matches!(tokens[..at], [.., Token { kind: TokenKind::Number, .. }, Token { text: "*", .. }]);
+        let continues =
+            matches!(tokens[..at], [.., LineToken { kind: LineTokenKind::Number, .. }, LineToken { text: "*", .. }]);
         match products.last_mut() {
             Some(factors) if continues => factors.push(value),
             _ => products.push(vec![value]),

@@ -2,8 +2,8 @@
 
 use similar::{Algorithm, DiffTag};
 
-use super::edited::{EditedText, Line};
-use super::tokens::{Token, TokenKind, likeness};
+use super::edited::{EditedLine, EditedText};
+use super::tokens::{LineToken, LineTokenKind, likeness};
 
 /// Below this, a new line is another line.
 const LEAST_LIKENESS: f32 = 0.5;
@@ -22,17 +22,17 @@ pub struct AlteredLine<'a> {
 }
 
 pub struct Swap<'a> {
-    pub kind: TokenKind,
+    pub kind: LineTokenKind,
     pub old: &'a str,
     pub new: &'a str,
 }
 
 pub fn altered_lines<'a>(text: &'a EditedText) -> Vec<AlteredLine<'a>> {
-    let is_code = |line: &Line| (1..=MAX_TOKENS).contains(&line.tokens().len());
+    let is_code = |line: &EditedLine| (1..=MAX_TOKENS).contains(&line.tokens().len());
     let mut altered = Vec::new();
     let mut tried = 0;
     for (olds, news) in text.diff().changes().filter(|(olds, news)| !olds.is_empty() && !news.is_empty()) {
-        let olds: Vec<&Line> = text.old_lines()[olds].iter().filter(|line| is_code(line)).collect();
+        let olds: Vec<&EditedLine> = text.old_lines()[olds].iter().filter(|line| is_code(line)).collect();
         let news: Vec<usize> = news.filter(|&number| is_code(&text.new_lines()[number])).collect();
         let least = if olds.len() == 1 && news.len() == 1 { LEAST_LIKENESS_IN_PLACE } else { LEAST_LIKENESS };
         let mut unpaired = &news[..];
@@ -51,7 +51,7 @@ pub fn altered_lines<'a>(text: &'a EditedText) -> Vec<AlteredLine<'a>> {
 }
 
 /// An index into `candidates`.
-fn most_alike(old: &Line, candidates: &[usize], text: &EditedText, least: f32) -> Option<usize> {
+fn most_alike(old: &EditedLine, candidates: &[usize], text: &EditedText, least: f32) -> Option<usize> {
     let mut best = (least, None);
     for (at, &number) in candidates.iter().take(MAX_LINES_SEARCHED).enumerate() {
         let new = text.new_lines()[number].tokens();
@@ -65,7 +65,7 @@ fn most_alike(old: &Line, candidates: &[usize], text: &EditedText, least: f32) -
     best.1
 }
 
-fn swaps<'a>(old: &[Token<'a>], new: &[Token<'a>]) -> Vec<Swap<'a>> {
+fn swaps<'a>(old: &[LineToken<'a>], new: &[LineToken<'a>]) -> Vec<Swap<'a>> {
     let mut swaps = Vec::new();
     for step in similar::capture_diff_slices(Algorithm::Myers, old, new) {
         if step.tag() != DiffTag::Replace {

@@ -7,7 +7,7 @@ const SIGN_WEIGHT: f32 = 1.0;
 const WORD_WEIGHT: f32 = 3.0;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum TokenKind {
+pub enum LineTokenKind {
     Name,
     Number,
     /// Also a version, a date, or a quoted file name or flag.
@@ -16,14 +16,14 @@ pub enum TokenKind {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Token<'a> {
-    pub kind: TokenKind,
+pub struct LineToken<'a> {
+    pub kind: LineTokenKind,
     pub text: &'a str,
 }
 
-impl Token<'_> {
+impl LineToken<'_> {
     pub fn is_word(&self) -> bool {
-        self.kind != TokenKind::Sign
+        self.kind != LineTokenKind::Sign
     }
 
     fn weight(&self) -> f32 {
@@ -36,7 +36,7 @@ pub fn is_path_char(c: char) -> bool {
 }
 
 /// Without what code gains or loses when it is moved or formatted: keywords, quotes and semicolons.
-pub fn tokens(code: &str) -> Vec<Token<'_>> {
+pub fn tokens(code: &str) -> Vec<LineToken<'_>> {
     let mut tokens = Vec::new();
     let mut at = 0;
     while let Some(first) = code[at..].chars().next() {
@@ -44,19 +44,19 @@ pub fn tokens(code: &str) -> Vec<Token<'_>> {
         let token = if !before.ends_with(is_path_char)
             && let Some(text) = path_at(before, rest)
         {
-            Token { kind: TokenKind::Path, text }
+            LineToken { kind: LineTokenKind::Path, text }
         } else if first.is_ascii_digit() {
-            Token { kind: TokenKind::Number, text: number_at(rest) }
+            LineToken { kind: LineTokenKind::Number, text: number_at(rest) }
         } else if is_word_char(first) {
-            Token { kind: TokenKind::Name, text: run_of(rest, is_word_char) }
+            LineToken { kind: LineTokenKind::Name, text: run_of(rest, is_word_char) }
         } else {
-            Token { kind: TokenKind::Sign, text: &rest[..first.len_utf8()] }
+            LineToken { kind: LineTokenKind::Sign, text: &rest[..first.len_utf8()] }
         };
         at += token.text.len();
         let is_incidental = match token.kind {
-            TokenKind::Sign => first.is_whitespace() || matches!(first, ';' | '"' | '\'' | '`'),
-            TokenKind::Name => KEYWORDS.split_ascii_whitespace().any(|keyword| keyword == token.text),
-            TokenKind::Number | TokenKind::Path => false,
+            LineTokenKind::Sign => first.is_whitespace() || matches!(first, ';' | '"' | '\'' | '`'),
+            LineTokenKind::Name => KEYWORDS.split_ascii_whitespace().any(|keyword| keyword == token.text),
+            LineTokenKind::Number | LineTokenKind::Path => false,
         };
         if !is_incidental {
             tokens.push(token);
@@ -99,7 +99,7 @@ fn path_at<'a>(before: &str, rest: &'a str) -> Option<&'a str> {
 
 /// The share of `old` that `new` holds in the same order. A word that another took the place of counts for
 /// `renamed`, which is between 0 and 1.
-pub fn share_kept(old: &[Token], new: &[Token], renamed: f32) -> f32 {
+pub fn share_kept(old: &[LineToken], new: &[LineToken], renamed: f32) -> f32 {
     let is_fresh: Vec<bool> = new.iter().map(|token| token.is_word() && !old.contains(token)).collect();
     let mut best = vec![0.0_f32; new.len() + 1];
     for token in old {
@@ -117,10 +117,10 @@ pub fn share_kept(old: &[Token], new: &[Token], renamed: f32) -> f32 {
             diagonal = std::mem::replace(&mut best[at + 1], score);
         }
     }
-    best[new.len()] / old.iter().map(Token::weight).sum::<f32>().max(SIGN_WEIGHT)
+    best[new.len()] / old.iter().map(LineToken::weight).sum::<f32>().max(SIGN_WEIGHT)
 }
 
 /// From 0 to 1, whichever of the two is the longer.
-pub fn likeness(a: &[Token], b: &[Token]) -> f32 {
+pub fn likeness(a: &[LineToken], b: &[LineToken]) -> f32 {
     f32::midpoint(share_kept(a, b, 0.0), share_kept(b, a, 0.0))
 }

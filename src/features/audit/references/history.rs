@@ -12,7 +12,7 @@ use crate::features::audit::scope::Selection;
 use crate::project::git;
 use crate::rules::rot::citation::{Citation, Removal, is_documentation};
 use crate::rules::rot::definition::{MAX_LINE_BYTES, defines};
-use crate::rules::rot::mention::{Claim, Mention, Target, is_compound};
+use crate::rules::rot::mention::{Certainty, Mention, Target, is_compound};
 use crate::syntax::Scope;
 use crate::syntax::{Language, skip};
 use crate::system::paths::folders_above;
@@ -112,13 +112,13 @@ impl History {
         match &mention.target {
             Target::Path { path, is_link } => {
                 let in_place = paths::places(citing, path, *is_link).iter().find_map(|place| self.paths.get(place));
-                let may_be_tail = !is_link && path.contains('/') && mention.claim != Claim::Foreign;
+                let may_be_tail = !is_link && path.contains('/') && mention.claim != Certainty::Foreign;
                 let by_tail = || self.paths.iter().find(|(old, _)| may_be_tail && ends_with_path(old, path));
                 in_place.or_else(|| Some(by_tail()?.1))
             }
             Target::Symbol { name, owner } => {
                 // A short name, or a member of someone else's type, may match an unrelated old definition.
-                let is_ambiguous = !is_compound(name) || mention.claim == Claim::Foreign;
+                let is_ambiguous = !is_compound(name) || mention.claim == Certainty::Foreign;
                 let mut removals = self.names.get(name)?.iter();
                 let module = owner.as_deref().filter(|owner| owner.starts_with(char::is_lowercase));
                 let is_in_module =

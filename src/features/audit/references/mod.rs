@@ -10,7 +10,7 @@ use self::history::History;
 use super::inventory::Inventory;
 use super::scope::Selection;
 use crate::rules::rot::citation::{Citation, DeadCitation, Removal};
-use crate::rules::rot::mention::{Claim, Mention, Target};
+use crate::rules::rot::mention::{Certainty, Mention, Target};
 use crate::syntax::Scope;
 
 /// The larger a project, the more of other people's code its comments name.
@@ -41,7 +41,9 @@ pub fn dead(
         let is_gone = match (files[file].scope, &removal) {
             (Scope::Citations, _) => removal == Some(Removal::Change),
             (_, Some(_)) => true,
-            (_, None) => mention.claim == Claim::Certain || mention.claim == Claim::Plain && trusts_wording(&mention),
+            (_, None) => {
+                mention.claim == Certainty::Certain || mention.claim == Certainty::Plain && trusts_wording(&mention)
+            }
         };
         if is_gone && seen.insert((file, cited_in, mention.key().to_owned())) {
             let namesake = if let [only] = inventory.named(mention.key()) { Some(only.clone()) } else { None };

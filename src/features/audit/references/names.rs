@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use crate::features::audit::inventory::Inventory;
 use crate::rules::rot::citation::{Citation, is_documentation};
 use crate::rules::rot::definition::defines;
-use crate::rules::rot::mention::{Claim, Target, is_compound};
+use crate::rules::rot::mention::{Certainty, Target, is_compound};
 use crate::rules::rot::prose::is_among;
 use crate::syntax::language::file_name;
 use crate::syntax::{Policy, Source};
@@ -55,7 +55,7 @@ pub fn drop_those_in_code(inventory: &Inventory, citations: &mut Vec<(usize, Cit
         let is_foreign = owner.as_deref().is_some_and(|owner| !is_ours(owner));
         let is_missing = !spellings(name).any(is_seen);
         if is_foreign {
-            citation.mention.claim = Claim::Foreign;
+            citation.mention.claim = Certainty::Foreign;
         }
         let is_full_foreign_name = is_foreign && citation.mention.written.matches('.').count() > 1;
         is_missing && !is_full_foreign_name

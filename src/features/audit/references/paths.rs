@@ -2,7 +2,7 @@
 
 use crate::features::audit::inventory::{Inventory, joined};
 use crate::rules::rot::instructions;
-use crate::rules::rot::mention::{Claim, Mention, Target};
+use crate::rules::rot::mention::{Certainty, Mention, Target};
 use crate::rules::rot::prose::is_among;
 use crate::syntax::skip;
 use crate::system::paths::folders_above;
@@ -42,9 +42,9 @@ pub fn is_missing(inventory: &Inventory, citing: &str, mention: &mut Mention) ->
     if !has(first) {
         let is_plausible =
             is_among(first, USUAL_FOLDERS) || is_own_file && (path.starts_with('.') || !first.contains('.'));
-        mention.weaken(if is_plausible { Claim::Plain } else { Claim::Faint });
-    } else if mention.claim == Claim::Plain && is_own_file {
-        mention.claim = Claim::Certain;
+        mention.weaken(if is_plausible { Certainty::Plain } else { Certainty::Faint });
+    } else if mention.claim == Certainty::Plain && is_own_file {
+        mention.claim = Certainty::Certain;
     }
     true
 }
