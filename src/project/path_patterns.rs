@@ -34,6 +34,13 @@ impl PathPatterns {
     }
 }
 
+/// Whether `line`, in a `.gitignore` that stands in `folder`, would cover `file`.
+pub fn covers_from(folder: &Path, line: &str, file: &Path) -> bool {
+    let rule = GitignoreBuilder::new("").add_line(None, line).and_then(|builder| builder.build());
+    let (Ok(rule), Ok(inside)) = (rule, file.strip_prefix(folder)) else { return false };
+    rule.matched_path_or_any_parents(inside, false).is_ignore()
+}
+
 pub fn bad_pattern(setting: &str, origin: &str, pattern: &str, error: &dyn std::fmt::Display) -> Failure {
     let error = error.to_string();
     let cause = error.lines().last().unwrap_or("").trim_start_matches("error: ");

@@ -67,10 +67,3 @@ pub fn below<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
     let rest = path.strip_prefix(folder.trim_end_matches('/'))?;
     if rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
 }
-
-/// Matches one name against `*`, `?` and `[…]`.
-pub fn wildcard_matches(pattern: &str, name: &str) -> bool {
-    // Not `globset`, which compiles a regular expression: this runs for every command that writes a file.
-    let parsed = || glob::Pattern::new(&pattern.replace("[^", "[!").replace("**", "*"));
-    pattern == name || pattern.contains(['*', '?', '[']) && parsed().is_ok_and(|pattern| pattern.matches(name))
-}

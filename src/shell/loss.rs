@@ -1,7 +1,8 @@
 //! Which files are hard to get back, judged by their paths alone.
 
-use super::location::{ShellPath, below, has_drive, wildcard_matches};
+use super::location::{ShellPath, below, has_drive};
 use super::word::listed;
+use crate::text::wildcard_matches;
 
 const TEMP_ROOTS: &str = "/tmp /var/tmp /private/tmp /private/var/tmp /var/folders /private/var/folders /dev/shm";
 const SYSTEM_FOLDERS: &str = "bin boot dev etc lib lib32 lib64 opt proc sbin srv sys usr var mnt media data \

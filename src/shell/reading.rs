@@ -1,6 +1,7 @@
 use std::path::{Path, PathBuf};
 
-use super::location::{portable, wildcard_matches};
+use super::location::portable;
+use crate::text::wildcard_matches;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct ShellReading {

@@ -57,6 +57,17 @@ pub fn contains(text: &str, needle: &str) -> bool {
     memchr::memmem::find(text.as_bytes(), needle.as_bytes()).is_some()
 }
 
+/// Matches against `*`, `?` and `[…]`, all of which match a slash too. It compiles no regular expression.
+pub fn wildcard_matches(pattern: &str, text: &str) -> bool {
+    if pattern == text || !pattern.contains(['*', '?', '[']) {
+        return pattern == text;
+    }
+    // The crate gives `**` a meaning of its own, and knows only `[!…]`.
+    let mut plain: Vec<char> = pattern.replace("[^", "[!").chars().collect();
+    plain.dedup_by(|a, b| (*a, *b) == ('*', '*'));
+    glob::Pattern::new(&String::from_iter(plain)).is_ok_and(|pattern| pattern.matches(text))
+}
+
 pub fn is_word_char(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }

@@ -2,9 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use ignore::gitignore::GitignoreBuilder;
-
 use super::sources;
+use crate::project::path_patterns::covers_from;
 use crate::system::command_line::CommandLine;
 use crate::system::paths;
 
@@ -43,12 +42,7 @@ fn matches(pattern: &str, project: &Path, settings_folder: &Path, file: &Path) -
         _ => (project.into(), pattern),
     };
     let line = line.strip_suffix("/**").filter(|folder| !folder.is_empty()).unwrap_or(line);
-    let rule = GitignoreBuilder::new("").add_line(None, line).and_then(|builder| builder.build());
-    let is_covered = |file: &Path, folder: &Path| {
-        let found = file.strip_prefix(folder).ok().zip(rule.as_ref().ok());
-        found.is_some_and(|(inside, rule)| rule.matched_path_or_any_parents(inside, false).is_ignore())
-    };
-    is_covered(file, &folder) || is_covered(&paths::real(file), &paths::real(&folder))
+    covers_from(&folder, line, file) || covers_from(&paths::real(&folder), line, &paths::real(file))
 }
 
 #[cfg(test)]

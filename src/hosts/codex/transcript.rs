@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use globset::GlobBuilder;
 use serde_json::Value;
 
 use crate::agent::Speaker;
 use crate::hosts::hook::transcript::{entries_with, text_of};
+use crate::project::path_patterns::covers_from;
 use crate::system::paths;
 
 pub fn read_entry(entry: &Value) -> Option<(Speaker, String)> {
@@ -53,10 +53,12 @@ pub fn denies(path: &Path, file: &Path) -> bool {
         rules.iter().filter(is_for_path).map(is_denial).max()
     };
     let patterns = rules.iter().filter(|rule| is_denial(rule)).filter_map(|rule| rule["path"]["pattern"].as_str());
-    let globs = patterns.flat_map(|pattern| GlobBuilder::new(pattern).literal_separator(true).build());
-    let globs: Vec<_> = globs.map(|glob| glob.compile_matcher()).collect();
+
     [file, &paths::real(file)].iter().any(|file| {
         file.ancestors().find_map(rule_for) == Some(true)
-            || file.ancestors().any(|path| globs.iter().any(|glob| glob.is_match(path)))
+            || file
+                .ancestors()
+                .last()
+                .is_some_and(|top| patterns.clone().any(|pattern| covers_from(top, pattern, file)))
     })
 }

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use regex::Regex;
 use serde_json::Value;
+
+use crate::text::wildcard_matches;
 
 struct PermissionRule {
     permission: String,
@@ -42,10 +43,5 @@ impl Permissions {
 
 /// Only `*` and `?` are special, and both match a slash too.
 fn matches(pattern: &str, text: &str) -> bool {
-    if !pattern.contains(['*', '?', '\\']) && !text.contains('\\') {
-        return pattern == text;
-    }
-    let literal = regex::escape(&pattern.replace('\\', "/"));
-    let wildcard = format!("(?s)^{}$", literal.replace(r"\*", ".*").replace(r"\?", "."));
-    pattern == "*" || Regex::new(&wildcard).is_ok_and(|wildcard| wildcard.is_match(&text.replace('\\', "/")))
+    wildcard_matches(&pattern.replace('\\', "/").replace('[', "[[]"), &text.replace('\\', "/"))
 }

@@ -2,10 +2,10 @@
 
 use super::Invocation;
 use super::interpreters::read_code;
-use crate::shell::location::wildcard_matches;
 use crate::shell::loss::names_scratch;
 use crate::shell::reader::CommandReader;
 use crate::shell::word::{ShellWord, Stream, listed};
+use crate::text::wildcard_matches;
 
 const DISK: &str = "what is on a disk";
 const VOLUME: &str = "a storage volume or its snapshots";
