@@ -82,6 +82,16 @@ test("the guard's judge is not asked while the settings hold an unknown key", as
   }
 });
 
+test("the guard's good copy of its rules holds no key", async (t) => {
+  const api = { endpoint: "http://127.0.0.1/v1/chat/completions", apiKey: "plum-canary" };
+  const rules = JSON.stringify({ judges: [{ id: "j", status: "disabled", trigger: {}, judge: { api } }] });
+  const session = await ClaudeSession.start(t, { files: { "../home/.tamer/rules.json": rules } });
+  await session.play(bash("touch a.txt"));
+  fs.rmSync(path.join(session.home, ".tamer/rules.json"));
+  assert.match(stored(session), /apiKey/);
+  assert.doesNotMatch(stored(session), /plum-canary/);
+});
+
 test("the guard's judge gets nothing from the files that a call names", async (t) => {
   const files = { ".gitignore": "local.sh\n", "local.sh": "rm -r plum-canary\n", "../home/.tamer/rules.json": judged };
   const session = await ClaudeSession.start(t, { files, judge: { action: "keep" } });

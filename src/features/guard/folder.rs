@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::coverage;
-use super::parse::{ParsedRules, Patterns, RulesAuthor, parse};
+use super::parse::{ParsedRules, Patterns, RulesAuthor, parse, without_keys};
 use super::rules::{GuardRule, Rulebook};
 use crate::project::written_rules;
 use crate::system::failure::{Failure, Result};
@@ -66,6 +66,7 @@ impl Loaded {
 /// With its warnings, so that an unchanged file needs no second check.
 #[derive(Serialize, Deserialize)]
 struct GoodCopy {
+    /// Without the judges' keys.
     text: String,
     warnings: Vec<String>,
 }
@@ -135,7 +136,8 @@ impl Folder {
     fn load_as_it_stands(&self, copy: Option<&GoodCopy>) -> Result<Loaded> {
         let in_file = |message: &String| format!("{}, {message}", self.rules_file().display());
         let text = self.read()?;
-        let known = copy.filter(|copy| copy.text == text);
+        let without_keys = without_keys(&text);
+        let known = copy.filter(|copy| copy.text == without_keys);
         let patterns = if known.is_some() { Patterns::Trust } else { Patterns::Check };
         let ParsedRules { book, faults, mut warnings } = parse(&text, self.author, patterns);
         if !faults.is_empty() {
@@ -144,7 +146,7 @@ impl Folder {
         }
         match known {
             Some(copy) => warnings.clone_from(&copy.warnings),
-            None => self.keep_good_copy(&GoodCopy { text, warnings: warnings.clone() }),
+            None => self.keep_good_copy(&GoodCopy { text: without_keys, warnings: warnings.clone() }),
         }
         Ok(Loaded { book, warnings: warnings.iter().map(in_file).collect(), ..Loaded::default() })
     }
@@ -171,7 +173,7 @@ impl Folder {
         }
     }
 
-    /// Not beside the rules: it can hold a key, and people keep that folder in a dotfiles repository.
+    /// Not beside the rules, since people keep that folder in a dotfiles repository.
     fn copy_file(&self) -> Option<PathBuf> {
         Some(paths::state_folder().ok()?.join(format!("guard-{}.json", digest(&[&self.path.to_string_lossy()]))))
     }

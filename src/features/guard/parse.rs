@@ -5,7 +5,8 @@ use std::fmt::Display;
 use jsonc_parser::ast::{Object, Value};
 use jsonc_parser::common::Ranged;
 use jsonc_parser::errors::ParseError;
-use jsonc_parser::{CollectOptions, parse_to_ast};
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{CollectOptions, Scanner, ScannerOptions, parse_to_ast};
 use strum::VariantArray;
 
 use super::patterns::{Globs, compile};
@@ -51,6 +52,25 @@ pub fn parse(text: &str, author: RulesAuthor, patterns: Patterns) -> ParsedRules
         Err(error) => parser.parsed.faults.push(syntax_fault(&error)),
     }
     parser.parsed
+}
+
+/// `text` with spaces in place of each `apiKey`'s letters, so that every line and column stays.
+pub fn without_keys(text: &str) -> String {
+    let mut blanked = text.to_owned();
+    let mut scanner = Scanner::new(text, &ScannerOptions::default());
+    let mut follows_name = false;
+    while let Ok(Some(token)) = scanner.scan() {
+        let Token::String(value) = token else {
+            follows_name &= token != Token::Comma;
+            continue;
+        };
+        if follows_name {
+            let inside = scanner.token_start() + 1..scanner.token_end() - 1;
+            blanked.replace_range(inside.clone(), &" ".repeat(inside.len()));
+        }
+        follows_name = value == "apiKey";
+    }
+    blanked
 }
 
 pub fn syntax_fault(error: &ParseError) -> String {
