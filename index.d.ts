@@ -1,12 +1,6 @@
-export type Change = { path: string; before: string; after: string };
+import type { BareVerdict, BranchScope, Change, Outcome, Patch } from "./native/binding.cjs";
 
-export type Patch = {
-  /** `apply_patch` text. Its paths are relative to `cwd`. */
-  patch: string;
-  cwd: string;
-  /** Whose reading of the patch counts. By default Codex's, or opencode's where Codex would refuse it. */
-  host?: "opencode" | "codex";
-};
+export type { Change, Outcome, Patch };
 
 export type Comment = {
   id: string;
@@ -39,19 +33,19 @@ export type Rule =
   | "too-long"
   | "placeholder"
   | "lost-reason"
-  | "stale";
+  | "stale"
+  | "number"
+  | "meaning"
+  | "parameter"
+  | "symbol"
+  | "path"
+  | "vague";
 
-export type Verdict = {
-  id: string;
-  action: "keep" | "remove" | "rewrite";
+export type Verdict = BareVerdict & {
   reason?: string;
-  rewrite?: string;
   /** A judge may leave it out. Its verdict under a rule that is off is dropped. */
   rule?: Rule;
 };
-
-/** A `keep` verdict, or one for an unknown id, is in neither list. */
-export type Outcome = { text: string; applied: string[]; refused: { id: string; reason: string }[] };
 
 export type Report = {
   counts: { keep: number; remove: number; rewrite: number; unjudged: number };
@@ -108,19 +102,15 @@ export type RuleChoices = {
 };
 
 /** These outrank the project's `.comment-judge.toml`, which is read too. */
-export type BranchOptions = RuleChoices & {
-  cwd: string;
-  base?: string;
-  paths?: string[];
-  /** Read the index instead of the working tree. */
-  staged?: boolean;
-  /** For each batch of 20 comments. */
-  timeoutMs?: number;
-  /** Other rules for some files. `paths` are written as in `.gitignore`. */
-  override?: (RuleChoices & { paths: string[] })[];
-  ignore?: string[];
-  protect?: string[];
-};
+export type BranchOptions = BranchScope &
+  RuleChoices & {
+    /** For each batch of 20 comments. */
+    timeoutMs?: number;
+    /** Other rules for some files. `paths` are written as in `.gitignore`. */
+    override?: (RuleChoices & { paths: string[] })[];
+    ignore?: string[];
+    protect?: string[];
+  };
 
 export type JudgeRequest = { system: string; prompt: string; schema: object; comments: Comment[] };
 

@@ -7,7 +7,7 @@ export const executableName = process.platform === "win32" ? "comment-judge.exe"
 
 /**
  * Through the loader that `napi build` writes, which takes the addon beside it or else the platform's package.
- * @returns {any}
+ * @returns {typeof import("./native/binding.cjs")}
  */
 export function loadAddon() {
   try {

@@ -48,13 +48,18 @@ test("a skipped file has no comments, and a reason", () => {
   }
 });
 
+test("null stands for a field that is left out, as in a model's verdicts", () => {
+  const verdict = { id: "c1", action: "remove", reason: null, rewrite: null, rule: null, severity: null };
+  assert.equal(applyVerdicts({ path: "a.js", after: "// Go\ngo();\n" }, [verdict]).text, "go();\n");
+});
+
 test("wrong arguments throw an error that names them", async () => {
-  assert.throws(() => findAddedComments({ path: "a.js" }), /`change` must be .*missing field `after`/);
+  assert.throws(() => findAddedComments({ path: "a.js" }), /Missing field `after`/);
   assert.throws(
     () => applyVerdicts({ path: "a.js", before: "", after: "" }, [{ id: "c1", action: "burn" }]),
-    /`verdicts` must be/,
+    /`action` of verdict c1 .*`keep`/,
   );
-  await assert.rejects(judgeBranch({}), /`options` must be/);
+  await assert.rejects(judgeBranch({}), /Missing field `cwd`/);
 });
 
 test("a patch is changed only where its comments are", () => {

@@ -3,8 +3,6 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use serde::{Deserialize, Serialize};
-
 use crate::agent::judging::Draft;
 use crate::edit::{Edit, FileChange, Matching};
 use crate::engine::{self, Driver, Job, Judged, Judging, NoDriver, Outcome, Questions, Review};
@@ -18,10 +16,8 @@ use crate::system::failure::{Failure, Result};
 use crate::system::files::read_files;
 use crate::text::splice::{self, Splice};
 
-#[derive(Deserialize)]
 pub struct TextChange {
     pub path: String,
-    #[serde(default)]
     pub before: String,
     pub after: String,
 }
@@ -33,27 +29,19 @@ pub struct PatchText {
     pub matchings: Vec<Matching>,
 }
 
-#[derive(Deserialize)]
 pub struct CallersVerdict {
     pub id: String,
     pub action: Action,
     pub rewrite: Option<String>,
-    /// A report's comments may be handed back as verdicts, and a `warn` among them removes nothing.
-    pub severity: Option<serde_json::Value>,
+    pub only_warns: bool,
 }
 
 /// A text or patch after the caller's verdicts.
-#[derive(Serialize)]
 pub struct Amendment {
     pub text: String,
     pub applied: Vec<String>,
-    pub refused: Vec<Refused>,
-}
-
-#[derive(Serialize)]
-pub struct Refused {
-    pub id: String,
-    pub reason: String,
+    /// Each id with the reason.
+    pub refused: Vec<(String, String)>,
 }
 
 fn document(path: &str, before: &str, after: &str, scope: Scope) -> Document {
@@ -68,7 +56,7 @@ fn review(documents: Vec<Document>, driver: &dyn Driver, verdicts: &[CallersVerd
         verdicts.iter().rev().map(|verdict| (&verdict.id, verdict)).collect();
     let verdict = |given: &&CallersVerdict| Verdict {
         rewrite: given.rewrite.clone(),
-        only_warns: given.severity.as_ref().is_some_and(|severity| severity == "warn"),
+        only_warns: given.only_warns,
         ..Verdict::new(JudgeKind::Caller, given.action, None)
     };
     let mut ask =
@@ -166,14 +154,14 @@ impl Amendment {
             if finding.has_safe_fix() {
                 amendment.applied.push(json::id(index));
             } else if let Some(refusal) = finding.refusal {
-                amendment.refused.push(Refused { id: json::id(index), reason: refusal.to_string() });
+                amendment.refused.push((json::id(index), refusal.to_string()));
             }
         }
         amendment
     }
 
     fn refusing<'a>(text: &str, verdicts: impl Iterator<Item = &'a CallersVerdict>, reason: &str) -> Self {
-        let refused = verdicts.map(|verdict| Refused { id: verdict.id.clone(), reason: reason.to_owned() }).collect();
+        let refused = verdicts.map(|verdict| (verdict.id.clone(), reason.to_owned())).collect();
         Self { text: text.to_owned(), applied: Vec::new(), refused }
     }
 }

@@ -55,8 +55,12 @@ fn both_ways(
 /// A removal, or with `text` a rewrite, for more comments than any case has.
 fn for_all(text: Option<&str>) -> Vec<CallersVerdict> {
     let action = if text.is_some() { Action::Rewrite } else { Action::Remove };
-    let verdict =
-        |number| CallersVerdict { id: format!("c{number}"), action, rewrite: text.map(str::to_owned), severity: None };
+    let verdict = |number| CallersVerdict {
+        id: format!("c{number}"),
+        action,
+        rewrite: text.map(str::to_owned),
+        only_warns: false,
+    };
     (1..100).map(verdict).collect()
 }
 
