@@ -1,8 +1,9 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Severity::{Error, Warn};
-use super::upkeep::{self, Deleted, NewPlace, EditedText, Gist, Reason, Survey, Surveyed};
+use super::upkeep::{self, Deleted, NewPlace, EditedText, Gist, Survey, Surveyed};
 use super::{Briefing, Check, Definition, Detail, Fault, Location, Remedy, Rule};
+use crate::judge::builtin::reason::Reason;
 use crate::judge::builtin::reason::{reasons_in, says_something, walks_through_test};
 use crate::judge::constraints;
 use crate::syntax::{Document, Scope};

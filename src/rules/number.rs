@@ -1,5 +1,5 @@
 use super::Severity::{Error};
-use super::rot::{is_prose, numbers};
+use super::rot::numbers;
 use super::{Briefing, Check, Definition, Fault, Remedy, Rule};
 use crate::syntax::{Comment, Source};
 
@@ -19,6 +19,6 @@ const MAX_RETRIES = 5;",
 };
 
 fn check(source: &Source, comment: &Comment) -> Option<Fault> {
-    let message = is_prose(comment).then(|| numbers::check(source, comment))??;
+    let message = comment.is_prose().then(|| numbers::check(source, comment))??;
     Some(Fault::new(Rule::Number, Remedy::Investigate, comment, message))
 }

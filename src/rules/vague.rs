@@ -1,5 +1,5 @@
 use super::Severity::{Error};
-use super::rot::is_prose;
+
 use super::rot::prose::{self, is_among};
 use super::{Briefing, Check, Definition, Fault, Remedy, Rule};
 use crate::syntax::{Comment, Source};
@@ -29,7 +29,7 @@ const CONDITIONS: &str =
     "until till when once after before while because since unless if pending so http https issue see";
 
 fn check(_: &Source, comment: &Comment) -> Option<Fault> {
-    if !is_prose(comment) {
+    if !comment.is_prose() {
         return None;
     }
     let words: Vec<&str> = prose::words(&comment.body).take(MAX_WORDS + 1).collect();

@@ -59,6 +59,15 @@ impl Comment {
         comment
     }
 
+    /// An anchor or published documentation can rot too: protection forbids changing it, not reporting it.
+    pub fn is_prose(&self) -> bool {
+        match self.protection {
+            None | Some(Protection::Anchor | Protection::Pattern | Protection::Unparsed) => true,
+            Some(Protection::Working | Protection::Directive) => self.kind == Kind::Doc,
+            Some(_) => false,
+        }
+    }
+
     pub fn wording(&self) -> Wording {
         Wording::new(&self.body)
     }

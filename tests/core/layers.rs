@@ -1,5 +1,6 @@
 //! Holds the source to the layers of `docs/architecture.md`.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use regex::Regex;
@@ -42,6 +43,10 @@ fn row_of(folder: &str) -> Option<usize> {
 }
 
 impl SourceFile {
+    fn new(module: &str, code: &str) -> Self {
+        Self { module: module.split('/').map(str::to_owned).collect(), code: code.to_owned() }
+    }
+
     /// Each path that starts at the crate's root or climbs with `super`.
     fn used_paths(&self) -> Vec<Vec<String>> {
         let own = self.module.strip_suffix(&["mod".to_owned()]).unwrap_or(&self.module);
@@ -84,6 +89,46 @@ fn matches_of(pattern: &str, is_held: impl Fn(&[String]) -> bool) -> Vec<String>
     matches
 }
 
+/// Each two folders, with one parent, that use each other directly or by way of their siblings.
+fn circles_between_folders(files: &[SourceFile]) -> Vec<String> {
+    let mut uses: BTreeSet<(String, String)> = BTreeSet::new();
+    for file in files {
+        for used in file.used_paths() {
+            let parting = file.module.iter().zip(&used).position(|(own, other)| own != other);
+            if let Some(depth) = parting.filter(|&depth| file.module[depth] != "mod") {
+                uses.insert((file.module[..=depth].join("/"), used[..=depth].join("/")));
+            }
+        }
+    }
+    let reaches = |from: &String, to: &String| {
+        let (mut seen, mut pending) = (BTreeSet::new(), vec![from]);
+        while let Some(user) = pending.pop() {
+            pending.extend(uses.iter().filter(|(a, b)| a == user && seen.insert(b)).map(|(_, b)| b));
+        }
+        seen.contains(to)
+    };
+    let folders: BTreeSet<String> = files.iter().map(|file| file.module[..file.module.len() - 1].join("/")).collect();
+    let pairs = folders.iter().flat_map(|a| folders.iter().filter(move |b| a < *b).map(move |b| (a, b)));
+    pairs.filter(|(a, b)| reaches(a, b) && reaches(b, a)).map(|(a, b)| format!("{a} and {b}")).collect()
+}
+
+#[test]
+fn no_folders_use_each_other_in_a_circle() {
+    assert_eq!(circles_between_folders(&source_files()), [""; 0]);
+}
+
+#[test]
+fn a_circle_is_seen_also_by_way_of_a_file() {
+    let files = [
+        ("hosts/claude/mod", "use super::tools::Toolset;"),
+        ("hosts/tools", "use crate::hosts::hook::Event;"),
+        ("hosts/hook/event", "use super::super::claude::Claude;"),
+    ];
+    let files = files.map(|(module, code)| SourceFile::new(module, code));
+    assert_eq!(circles_between_folders(&files), ["hosts/claude and hosts/hook"]);
+    assert_eq!(circles_between_folders(&files[..2]), [""; 0]);
+}
+
 #[test]
 fn every_folder_has_a_layer() {
     for file in source_files().iter().filter(|file| file.module.len() > 1 && file.module[0] != "bin") {
@@ -106,8 +151,7 @@ fn each_way_to_spell_an_upward_import_is_seen() {
         ("features/chat/lock", "use super::super::guard::Guard;"),
         ("features/chat/mod", "use crate::features::{\n    chat,\n    audit,\n};"),
     ] {
-        let file = SourceFile { module: module.split('/').map(str::to_owned).collect(), code: code.to_owned() };
-        assert_eq!(file.upward_uses().len(), 1, "{code}");
+        assert_eq!(SourceFile::new(module, code).upward_uses().len(), 1, "{code}");
     }
 }
 

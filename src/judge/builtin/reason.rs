@@ -1,12 +1,13 @@
 //! Which sentences of an old comment would be missed.
 
+use serde::{Deserialize, Serialize};
+
 use super::features::features;
 use super::sentences::sentences;
 use super::weights::{Question, Weights};
 use super::{convention, dead_code, language, lexicon};
 use crate::judge::constraints;
-use crate::rules::rot::is_prose;
-use crate::rules::upkeep::Reason;
+
 use crate::syntax::{Comment, Kind, Place, Protection};
 use crate::text::words::on_one_line;
 
@@ -34,11 +35,18 @@ const PASSING: &str = "for now, not yet, for the time being, once fixed, re enab
     today, currently";
 const PASSING_LABELS: &[&str] = &["future", "skip", "placeholder", "temporary", "temp", "follow-up", "wip"];
 
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Reason {
+    pub sentence: String,
+    /// Otherwise it counts only where its code is intact: two doubts together make for silence.
+    pub is_clear: bool,
+}
+
 /// The sentences that hold a reason, rule or anchor.
 pub fn reasons_in(comment: &Comment) -> Vec<Reason> {
     // A note on work still to do goes when that is done.
     let body = comment.body.split("TODO").next().and_then(|before| before.split("FIXME").next()).unwrap_or("");
-    if !is_prose(comment) || body.trim().is_empty() {
+    if !comment.is_prose() || body.trim().is_empty() {
         return Vec::new();
     }
     if is_anchored(comment) {

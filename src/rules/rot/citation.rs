@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
+use super::definition;
 use super::mention::{self, Certainty, Mention};
 use super::prose::{self, documented_go_name, is_among};
-use super::{definition, is_prose};
 use crate::syntax::language::file_name;
 use crate::syntax::{Comment, Source};
 use crate::text::find_word;
@@ -52,7 +52,7 @@ impl DeadCitation {
 /// Without the names that the file's own code holds.
 pub fn in_comments<'a>(source: &Source, comments: impl Iterator<Item = &'a Comment>) -> Vec<Citation> {
     let mut citations = Vec::new();
-    for comment in comments.filter(|comment| is_prose(comment)) {
+    for comment in comments.filter(|comment| comment.is_prose()) {
         let mut mentions: Vec<Mention> =
             prose::sentences(&comment.body).iter().flat_map(|sentence| mention::in_sentence(sentence)).collect();
         let (has_link, has_owner) = (comment.body.contains("://"), mention::names_an_owner(&comment.body));

@@ -10,17 +10,6 @@ pub mod parameters;
 pub mod prose;
 mod signature;
 
-use crate::syntax::{Comment, Kind, Protection};
-
-/// An anchor or published documentation can rot too: protection forbids changing it, not reporting it.
-pub fn is_prose(comment: &Comment) -> bool {
-    match comment.protection {
-        None | Some(Protection::Anchor | Protection::Pattern | Protection::Unparsed) => true,
-        Some(Protection::Working | Protection::Directive) => comment.kind == Kind::Doc,
-        Some(_) => false,
-    }
-}
-
 #[cfg(test)]
 fn reasons(path: &str, text: &str) -> Vec<String> {
     use crate::syntax::{Policy, Source, all_comments};

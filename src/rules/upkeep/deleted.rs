@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::edited::EditedText;
+use crate::judge::builtin::reason::Reason;
 use crate::rules::rot::prose::words;
 use crate::syntax::{Comment, Place, Shape, Source};
 use crate::text::lines::{indent, is_gap};
@@ -19,13 +20,6 @@ pub enum Stand {
     /// It ended a block, so its code is the line before it.
     Below,
     Docstring,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Reason {
-    pub sentence: String,
-    /// Otherwise it counts only where its code is intact: two doubts together make for silence.
-    pub is_clear: bool,
 }
 
 /// A session stores it while its code is in no file.

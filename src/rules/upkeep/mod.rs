@@ -11,7 +11,7 @@ mod survey;
 mod swaps;
 mod tokens;
 
-pub use deleted::{Deleted, Reason, comments_on_lines};
+pub use deleted::{Deleted, comments_on_lines};
 pub use edited::EditedText;
 pub use follow::{NewPlace, follow_elsewhere, follow_in_place, is_reworked};
 pub use restore::restoration;

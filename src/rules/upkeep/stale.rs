@@ -8,8 +8,8 @@ use super::swaps::{AlteredLine, Swap, altered_lines};
 use super::tokens::{LineTokenKind, is_path_char};
 use crate::rules::rot::definition::defines;
 use crate::rules::rot::mention::{self, is_compound};
+use crate::rules::rot::parameters;
 use crate::rules::rot::prose::{documented_go_name, sentences, words};
-use crate::rules::rot::{is_prose, parameters};
 use crate::syntax::language::Parsing;
 use crate::syntax::{Comment, Place, Shape, Source, all_comments};
 use crate::text::{clip, find_word};
@@ -63,7 +63,7 @@ impl<'a> Suspects<'a> {
     /// `source` is the new text. `is_in_code` says whether any changed file's code still holds a name.
     pub fn confirm(&self, source: &Source, is_in_code: &dyn Fn(&str) -> bool) -> Vec<Stale> {
         let mut found = Vec::new();
-        for comment in all_comments(source).into_iter().filter(is_prose) {
+        for comment in all_comments(source).into_iter().filter(Comment::is_prose) {
             let reach = lines_described(source, &comment);
             let by_parameter = self.parameter(source, &comment, &reach);
             let by_line = || self.lines.iter().find_map(|line| outdated_by(line, &comment, &reach, is_in_code));
