@@ -9,6 +9,7 @@ use crate::models::Progress;
 use crate::report::{self, Report};
 use crate::system::failure::{Failure, Result};
 use crate::system::paths;
+use crate::text::clean_path;
 use crate::text::escape::{printable, printable_line};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, clap::ValueEnum)]
@@ -83,17 +84,12 @@ pub fn print_findings(format: Format, report: &Report, root: &Path, summary: &st
 /// Turns a path from `root` into one from the working directory.
 pub fn path_from_here(root: &Path) -> Result<impl Fn(&str) -> String + use<>> {
     let below_root = paths::relative(root, &super::cwd()?);
-    Ok(move |path: &str| seen_from(&below_root, path))
+    Ok(move |path: &str| match pathdiff::diff_paths(path, &below_root) {
+Some(from_here) if Path::new(&below_root).is_relative() => clean_path(&from_here.to_string_lossy()),
+_ => path.to_owned(),
+})
 }
 
-/// Both are relative to one root.
-fn seen_from(folder: &str, path: &str) -> String {
-    if folder.is_empty() || Path::new(folder).is_absolute() {
-        return path.to_owned();
-    }
-    let shared = folder.split('/').zip(path.split('/')).take_while(|(a, b)| a == b).count();
-    folder.split('/').skip(shared).map(|_| "..").chain(path.split('/').skip(shared)).collect::<Vec<_>>().join("/")
-}
 
 /// Patches must stay byte for byte, so only a terminal gets control characters replaced.
 pub fn print_diff(diff: &str) {

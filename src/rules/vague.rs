@@ -1,6 +1,7 @@
 use super::Severity::{Error};
 
-use super::rot::prose::{self, is_among};
+use super::rot::prose::{self};
+use crate::text::words::is_among;
 use super::{Briefing, Check, Definition, Fault, Remedy, Rule};
 use crate::syntax::{Comment, Source};
 

@@ -3,10 +3,10 @@
 use tree_sitter::Node;
 
 use super::reader::{CommandReader, Redirect, SimpleCommand, Syntax};
-use super::tree::{self, field_children, named_children, text_of};
+use super::tree::{self, field_children};
 use super::word::{ShellWord, Stream};
 use super::{programs, scanner};
-use crate::syntax::languages;
+use crate::syntax::{languages, named_children, text_of};
 
 /// `None` when the text has no sound tree.
 pub fn walk(reader: &mut CommandReader, source: &str, input: &Stream) -> Option<Stream> {

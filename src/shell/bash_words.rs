@@ -6,7 +6,7 @@ use super::bash::Bash;
 use super::encoding::unescape;
 use super::reader::CommandReader;
 use super::scanner;
-use super::tree::named_children;
+use crate::syntax::named_children;
 use super::word::{ShellWord, Stream, WordBuilder, listed};
 
 impl Bash<'_> {

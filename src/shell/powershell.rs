@@ -5,9 +5,9 @@ use tree_sitter::Node;
 
 use super::reader::CommandReader;
 use super::scanner;
-use super::tree::{self, named_children, text_of};
+use super::tree;
 use super::word::Stream;
-use crate::syntax::languages;
+use crate::syntax::{languages, named_children, text_of};
 
 /// `None` when the text has no sound tree.
 pub fn walk(reader: &mut CommandReader, source: &str, input: &Stream) -> Option<Stream> {

@@ -44,14 +44,8 @@ fn within_bounds(text: &str) -> bool {
         && depths.all(|depth| depth <= MAX_NESTING)
 }
 
-pub fn named_children(node: Node<'_>) -> Vec<Node<'_>> {
-    node.named_children(&mut node.walk()).filter(|child| child.kind() != "comment").collect()
-}
 
 pub fn field_children<'tree>(node: Node<'tree>, field: &str) -> Vec<Node<'tree>> {
     node.children_by_field_name(field, &mut node.walk()).collect()
 }
 
-pub fn text_of<'a>(node: Node, source: &'a str) -> &'a str {
-    source.get(node.byte_range()).unwrap_or_default()
-}

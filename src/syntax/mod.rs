@@ -45,7 +45,7 @@ pub use grammar::Grammar;
 pub use language::Language;
 pub use lexer::Lexed;
 pub use line_diff::LineDiff;
-pub use parse::{Layer, is_comment_node};
+pub use parse::{Layer, is_comment_node, named_children, text_of};
 pub use placeholder::may_hold_placeholder;
 pub use protect::{Policy, Protection, has_keep_marker};
 pub use skip::Skip;

@@ -46,6 +46,15 @@ pub fn is_comment_node(node: Node) -> bool {
             || matches!(kind, "Comment" | "haddock" | "marginalia" | "shebang" | "hash_bang_line" | "shebang_line"))
 }
 
+/// Without comments.
+pub fn named_children(node: Node<'_>) -> Vec<Node<'_>> {
+    node.named_children(&mut node.walk()).filter(|child| child.kind() != "comment").collect()
+}
+
+pub fn text_of<'a>(node: Node, source: &'a str) -> &'a str {
+    source.get(node.byte_range()).unwrap_or_default()
+}
+
 fn point(lines: &Lines, offset: usize) -> Point {
     let row = lines.line_at(offset);
     Point::new(row, if row == 0 { offset } else { offset - lines.start(row) })

@@ -8,7 +8,7 @@ use super::line_diff::LineDiff;
 use super::protect::Protection;
 use super::source::Source;
 use super::token::{Kind, Place};
-use crate::text::words::{Wording, word_set};
+use crate::text::words::{Wording, is_among, word_set};
 
 const MAX_WORDS: usize = 16;
 /// Inside a longer comment, such a line belongs to an example.
@@ -121,9 +121,6 @@ fn has_ellipsis(line: &str) -> bool {
     ["...", "…"].iter().any(|dots| line.starts_with(dots) || line.ends_with(dots))
 }
 
-fn is_in(list: &str, word: &str) -> bool {
-    list.split(' ').any(|known| known == word)
-}
 
 fn likeness_of_line(line: &str) -> Likeness {
     let lower = line.to_ascii_lowercase();
@@ -143,12 +140,12 @@ fn likeness_of_line(line: &str) -> Likeness {
     if is_quotation || !is_dotted && !words.iter().any(|word| CUES.contains(word)) {
         return Likeness::None;
     }
-    let says = |list: &str| words.iter().any(|word| is_in(list, word));
+    let says = |list: &str| words.iter().any(|word| is_among(word, list));
     let is_set_off = line.starts_with(['.', '…', '[', '<']) || line.starts_with("(...");
     if words.len() > MAX_WORDS || says(REASONS) {
         return likeness_if(is_set_off && is_dotted);
     }
-    let says_pair = |a: &str, b: &str| words.windows(2).any(|pair| is_in(a, pair[0]) && is_in(b, pair[1]));
+    let says_pair = |a: &str, b: &str| words.windows(2).any(|pair| is_among(pair[0], a) && is_among(pair[1], b));
     let is_same = says("unchanged unmodified untouched")
         || says_pair("as", "before is previously above was")
         || says_pair("no not", "changes change changed modified")
@@ -160,7 +157,7 @@ fn likeness_of_line(line: &str) -> Likeness {
         return Likeness::None;
     }
     let vocabulary = [REST, SAME, LEFT_OUT, CODE, PARTS, FILLERS];
-    let others = words.iter().filter(|word| !vocabulary.iter().any(|list| is_in(list, word))).count();
+    let others = words.iter().filter(|word| !vocabulary.iter().any(|list| is_among(word, list))).count();
     let (names_code, names_part) = (says(CODE), says(CODE) || says(PARTS));
     let is_absent = is_same || is_left_out;
     let is_rest_of = says_pair("rest remainder", "of");

@@ -44,6 +44,11 @@ impl Wording {
     }
 }
 
+/// `list` holds words between spaces. Letter case does not count.
+pub fn is_among(word: &str, list: &str) -> bool {
+    list.split_ascii_whitespace().any(|listed| listed.eq_ignore_ascii_case(word))
+}
+
 pub fn without_whitespace(text: &str) -> String {
     text.split_whitespace().collect()
 }

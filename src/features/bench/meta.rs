@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 use tree_sitter::Node;
 
-use crate::syntax::{Policy, Source};
+use crate::syntax::{Policy, Source, named_children, text_of};
 
 pub const TOML: &str = "meta.toml";
 pub const TYPESCRIPT: &str = "meta.ts";
@@ -43,11 +43,11 @@ pub fn from_typescript(text: &str) -> Result<Meta, String> {
 
     let mut fields = Map::new();
     fields.insert("test_command".into(), ["bun", "test", &format!("./{FILE_PLACEHOLDER}")].into());
-    for pair in children(object) {
+    for pair in named_children(object) {
         let (Some(key), Some(value)) = (pair.child_by_field_name("key"), pair.child_by_field_name("value")) else {
             continue;
         };
-        let key = source(key, text).trim_matches(['"', '\'']);
+        let key = text_of(key, text).trim_matches(['"', '\'']);
         if KEYS.contains(&key) {
             let line = value.start_position().row + 1;
             let value = literal(value, text, 0)
@@ -64,14 +64,14 @@ fn first_error(root: Node) -> Option<Node> {
 }
 
 fn default_export<'tree>(root: Node<'tree>, text: &str) -> Option<Node<'tree>> {
-    let statements = children(root);
+    let statements = named_children(root);
     let mut exports = statements.iter().filter(|statement| statement.kind() == "export_statement");
     let mut value = without_types(exports.find_map(|export| export.child_by_field_name("value"))?);
     if value.kind() == "identifier" {
-        let is_it = |name: Node| source(name, text) == source(value, text);
+        let is_it = |name: Node| text_of(name, text) == text_of(value, text);
         let declarator = statements
             .iter()
-            .flat_map(|statement| children(statement.child_by_field_name("declaration").unwrap_or(*statement)))
+            .flat_map(|statement| named_children(statement.child_by_field_name("declaration").unwrap_or(*statement)))
             .find(|declarator| declarator.child_by_field_name("name").is_some_and(is_it))?;
         value = without_types(declarator.child_by_field_name("value")?);
     }
@@ -80,7 +80,7 @@ fn default_export<'tree>(root: Node<'tree>, text: &str) -> Option<Node<'tree>> {
 
 fn without_types(mut node: Node) -> Node {
     while matches!(node.kind(), "as_expression" | "satisfies_expression" | "parenthesized_expression")
-        && let Some(&inner) = children(node).first()
+        && let Some(&inner) = named_children(node).first()
     {
         node = inner;
     }
@@ -92,7 +92,7 @@ fn literal(node: Node, text: &str, depth: usize) -> Option<Value> {
         return None;
     }
     let node = without_types(node);
-    let parts = children(node).into_iter().map(|child| literal(child, text, depth + 1));
+    let parts = named_children(node).into_iter().map(|child| literal(child, text, depth + 1));
     let joined = |parts: Vec<Value>| parts.iter().map(Value::as_str).collect::<Option<String>>().map(Value::from);
     match node.kind() {
         "array" => parts.collect(),
@@ -100,22 +100,16 @@ fn literal(node: Node, text: &str, depth: usize) -> Option<Value> {
         "binary_expression" if node.child_by_field_name("operator")?.kind() == "+" => {
             joined(parts.collect::<Option<_>>()?)
         }
-        "string_fragment" => Some(source(node, text).into()),
+        "string_fragment" => Some(text_of(node, text).into()),
         "escape_sequence" => {
-            let escape = source(node, text);
+            let escape = text_of(node, text);
             serde_json::from_str(&format!("\"{escape}\"")).ok().or_else(|| Some(escape.strip_prefix('\\')?.into()))
         }
         _ => None,
     }
 }
 
-fn children(node: Node) -> Vec<Node> {
-    node.named_children(&mut node.walk()).filter(|child| child.kind() != "comment").collect()
-}
 
-fn source<'text>(node: Node, text: &'text str) -> &'text str {
-    text.get(node.byte_range()).unwrap_or_default()
-}
 
 #[cfg(test)]
 mod tests {

@@ -26,8 +26,8 @@ use std::path::PathBuf;
 pub use resolve::resolve;
 pub use scan::ChatScan;
 pub use show::DEFAULT_CONTEXT;
-pub use switch::commands;
-pub use tool::tools;
+pub use switch::command;
+pub use tool::tool;
 
 use self::mode::{ChatMode, Next};
 use self::reach::Reached;

@@ -3,6 +3,7 @@
 use super::rules::{EVERY_TOOL, Trigger};
 use crate::agent::{Call, Capability, ToolAction};
 use crate::shell::FileEffect;
+use crate::text::words::is_among;
 
 pub const REMEMBER: &str = "tamer_remember";
 pub const RULES: &str = "tamer_rules";
@@ -20,12 +21,9 @@ const OTHERS: &str = "read notebookread glob grep ls list lsp view_image webfetc
     tamer_remember tamer_rules";
 const MIN_LIKENESS: f64 = 0.8;
 
-fn is_among(names: &str, name: &str) -> bool {
-    names.split_whitespace().any(|known| known.eq_ignore_ascii_case(name))
-}
 
 pub fn is_shell(tool: &str) -> bool {
-    is_among(SHELLS, tool)
+    is_among(tool, SHELLS)
 }
 
 pub fn includes_a_shell(tools: &[String]) -> bool {
@@ -48,7 +46,7 @@ pub fn unknown_tool(tool: &str) -> Option<String> {
 
 pub fn has_unreadable_command(call: &Call) -> bool {
     let tool = call.tool;
-    tool.action == ToolAction::Other && is_among("bash shell powershell", &tool.tool)
+    tool.action == ToolAction::Other && is_among(&tool.tool, "bash shell powershell")
 }
 
 pub fn is_covered(call: &Call, trigger: &Trigger) -> bool {
@@ -57,13 +55,13 @@ pub fn is_covered(call: &Call, trigger: &Trigger) -> bool {
 
 pub fn is_named(call: &Call, tools: &[String]) -> bool {
     let own = call.tool.tool.as_str();
-    let is_patch = || is_among(PATCHES, own) || call.shell().is_some_and(|reading| !reading.patches.is_empty());
+    let is_patch = || is_among(own, PATCHES) || call.shell().is_some_and(|reading| !reading.patches.is_empty());
     let is_other_edit = || call.tool.action == ToolAction::Other && call.effects().iter().any(FileEffect::changes);
     tools.iter().any(|tool| {
         tool.eq_ignore_ascii_case(own)
-            || [WRITES, EDITS, SHELLS].iter().any(|family| is_among(family, tool) && is_among(family, own))
-            || [WRITES, EDITS, PATCHES].iter().any(|family| is_among(family, tool)) && is_patch()
-            || [WRITES, EDITS].iter().any(|family| is_among(family, tool)) && is_other_edit()
+            || [WRITES, EDITS, SHELLS].iter().any(|family| is_among(tool, family) && is_among(own, family))
+            || [WRITES, EDITS, PATCHES].iter().any(|family| is_among(tool, family)) && is_patch()
+            || [WRITES, EDITS].iter().any(|family| is_among(tool, family)) && is_other_edit()
     })
 }
 

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use super::definition;
 use super::mention::{self, Certainty, Mention};
-use super::prose::{self, documented_go_name, is_among};
+use super::prose::{self, documented_go_name};
+use crate::text::words::is_among;
 use crate::syntax::language::file_name;
 use crate::syntax::{Comment, Source};
 use crate::text::find_word;

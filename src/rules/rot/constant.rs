@@ -2,7 +2,8 @@
 
 use std::sync::LazyLock;
 
-use super::prose::{Pattern, compile, is_among, words};
+use super::prose::{Pattern, compile, words};
+use crate::text::words::is_among;
 use crate::text::names::lowercase_parts;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -3,7 +3,8 @@
 use std::sync::LazyLock;
 
 use super::constant::{Constant, Dimension, Unit};
-use super::prose::{self, Pattern, compile, is_among, words};
+use super::prose::{self, Pattern, compile, words};
+use crate::text::words::is_among;
 use crate::syntax::{Comment, Place, Shape, Source};
 use crate::text::names::lowercase_parts;
 use crate::text::stem::stem;

@@ -64,10 +64,6 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c| !is_word_char(c)).filter(|word| !word.is_empty())
 }
 
-/// `list` holds words between spaces.
-pub fn is_among(word: &str, list: &str) -> bool {
-    list.split_ascii_whitespace().any(|listed| listed.eq_ignore_ascii_case(word))
-}
 
 /// The top-level name that a Go comment documents.
 pub fn documented_go_name(comment: &Comment) -> Option<&str> {

@@ -2,7 +2,8 @@
 
 use std::sync::LazyLock;
 
-use super::prose::{Pattern, compile, is_among, words};
+use super::prose::{Pattern, compile, words};
+use crate::text::words::is_among;
 use crate::syntax::{Comment, Feature, Language, Place, Shape, Source};
 
 const MAX_BYTES: usize = 6000;

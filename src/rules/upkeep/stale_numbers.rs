@@ -5,7 +5,8 @@ use super::tokens::{LineToken, LineTokenKind, tokens};
 use crate::rules::rot::constant::{Constant, Unit, literal_value};
 use crate::rules::rot::mention;
 use crate::rules::rot::numbers::{NUMBER_WORDS, Quantity, quantities};
-use crate::rules::rot::prose::{is_among, words};
+use crate::rules::rot::prose::{words};
+use crate::text::words::is_among;
 use crate::text::names::lowercase_parts;
 
 /// The number after one of these is a label.

@@ -9,7 +9,7 @@ use crate::features::audit::inventory::Inventory;
 use crate::rules::rot::citation::{Citation, is_documentation};
 use crate::rules::rot::definition::defines;
 use crate::rules::rot::mention::{Certainty, Target, is_compound};
-use crate::rules::rot::prose::is_among;
+use crate::text::words::is_among;
 use crate::syntax::language::file_name;
 use crate::syntax::{Policy, Source};
 use crate::system::files;

@@ -3,7 +3,7 @@
 use crate::features::audit::inventory::{Inventory, joined};
 use crate::rules::rot::instructions;
 use crate::rules::rot::mention::{Certainty, Mention, Target};
-use crate::rules::rot::prose::is_among;
+use crate::text::words::is_among;
 use crate::syntax::skip;
 use crate::system::paths::folders_above;
 
