@@ -122,14 +122,16 @@ test("Claude Code has nothing read from a denied file to which a command adds a 
     ...Object.fromEntries(files.map((file) => [file, WITH_CANARY])),
     ".claude/settings.json": JSON.stringify({ permissions: { deny: ["Read(./by-settings/**)"] } }),
   });
-  const append = (file) => call("Bash", { command: `cat >> ${file} <<'END'\n${NOISY}END` });
+  // Beside the same code, a later file's comment would count as copied from an earlier one, and stay anyway.
+  const ownTo = (file, text) => text.replace("use(", `${file.replace(/\W/g, "_")}(`);
+  const append = (file) => call("Bash", { command: `cat >> ${file} <<'END'\n${ownTo(file, NOISY)}END` });
   const flags = ["--allowedTools", "Bash", "--disallowedTools", "WebFetch", "WebSearch,Read(by-flag/**)"];
   await host.ask("Go", [...files, "open.js"].map(append), flags);
 
   assertNoCanary(host);
   assert.deepEqual(
     [...files, "open.js"].map((file) => host.read(file)),
-    [WITH_CANARY + NOISY, WITH_CANARY + NOISY, CODE],
+    [...files.map((file) => WITH_CANARY + ownTo(file, NOISY)), ownTo("open.js", CODE)],
   );
 });
 
