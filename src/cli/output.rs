@@ -85,11 +85,10 @@ pub fn print_findings(format: Format, report: &Report, root: &Path, summary: &st
 pub fn path_from_here(root: &Path) -> Result<impl Fn(&str) -> String + use<>> {
     let below_root = paths::relative(root, &super::cwd()?);
     Ok(move |path: &str| match pathdiff::diff_paths(path, &below_root) {
-Some(from_here) if Path::new(&below_root).is_relative() => clean_path(&from_here.to_string_lossy()),
-_ => path.to_owned(),
-})
+        Some(from_here) if Path::new(&below_root).is_relative() => clean_path(&from_here.to_string_lossy()),
+        _ => path.to_owned(),
+    })
 }
-
 
 /// Patches must stay byte for byte, so only a terminal gets control characters replaced.
 pub fn print_diff(diff: &str) {

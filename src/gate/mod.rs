@@ -75,11 +75,11 @@ fn after_untold(session: &SessionContext, work: String) -> String {
 }
 
 pub fn tools() -> Vec<Tool> {
-[check::tool::tool(), audit::tool::tool()].into_iter().chain(guard::tools()).chain([chat::tool()]).collect()
+    [check::tool::tool(), audit::tool::tool()].into_iter().chain(guard::tools()).chain([chat::tool()]).collect()
 }
 
 pub fn commands() -> Vec<SlashCommand> {
-vec![check::tool::command(), changes::command(), audit::tool::command(), chat::command()]
+    vec![check::tool::command(), changes::command(), audit::tool::command(), chat::command()]
 }
 
 fn pass_through(stages: &mut [Box<dyn Stage>], session: &SessionContext, call: &Call) -> Answer {

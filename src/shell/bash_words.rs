@@ -6,8 +6,8 @@ use super::bash::Bash;
 use super::encoding::unescape;
 use super::reader::CommandReader;
 use super::scanner;
-use crate::syntax::named_children;
 use super::word::{ShellWord, Stream, WordBuilder, listed};
+use crate::syntax::named_children;
 
 impl Bash<'_> {
     pub fn words(self, reader: &mut CommandReader, nodes: &[Node]) -> Vec<ShellWord> {

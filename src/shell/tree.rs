@@ -44,8 +44,6 @@ fn within_bounds(text: &str) -> bool {
         && depths.all(|depth| depth <= MAX_NESTING)
 }
 
-
 pub fn field_children<'tree>(node: Node<'tree>, field: &str) -> Vec<Node<'tree>> {
     node.children_by_field_name(field, &mut node.walk()).collect()
 }
-

@@ -121,7 +121,6 @@ fn has_ellipsis(line: &str) -> bool {
     ["...", "…"].iter().any(|dots| line.starts_with(dots) || line.ends_with(dots))
 }
 
-
 fn likeness_of_line(line: &str) -> Likeness {
     let lower = line.to_ascii_lowercase();
     let words: Vec<&str> = lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();

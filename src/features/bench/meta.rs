@@ -109,8 +109,6 @@ fn literal(node: Node, text: &str, depth: usize) -> Option<Value> {
     }
 }
 
-
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -17,7 +17,7 @@ mod validate;
 pub use agent::Agent;
 pub use catalog::Catalog;
 pub use judged::TreatmentJudge;
-pub use scenario::Scenario;
-pub use score::{Scorer, TrialScore};
+
+pub use score::Scorer;
 pub use sweep::{Sweep, SweepEvent};
 pub use validate::validate;

@@ -29,11 +29,13 @@ pub enum Switch {
     Off,
 }
 
-pub fn command() -> SlashCommand {SlashCommand {
+pub fn command() -> SlashCommand {
+    SlashCommand {
         name: "comment-chat",
         description: "Act on your @agent comments as you save them: [files or folders…] [once | off]",
         template: TEMPLATE,
-        needs_agent: true, }
+        needs_agent: true,
+    }
 }
 
 /// What the user typed after the command, if `text` is its expansion.

@@ -18,13 +18,15 @@ use crate::text::prompt::sentences;
 
 const MAX_WINDOW_CHARS: usize = 30_000;
 
-pub fn tool() -> Tool {Tool {
+pub fn tool() -> Tool {
+    Tool {
         name: "comment_chat",
         description: "Lists the `@agent` messages that the user left in code comments, each with the code around it, and the locked files. It edits nothing. Use it when the user asks for comment chat.",
         args: json!({
             "paths": {"type": "array", "items": {"type": "string"}, "description": "Files or folders to scan. Empty for those the user named, else the changed files."},
         }),
-        run: comment_chat, }
+        run: comment_chat,
+    }
 }
 
 fn comment_chat(session: &SessionContext, args: &Value) -> Result<String> {

@@ -21,7 +21,6 @@ const OTHERS: &str = "read notebookread glob grep ls list lsp view_image webfetc
     tamer_remember tamer_rules";
 const MIN_LIKENESS: f64 = 0.8;
 
-
 pub fn is_shell(tool: &str) -> bool {
     is_among(tool, SHELLS)
 }

@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Deserializer, Serialize};
-use serde_json::{Map, Value};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
 use strum::{AsRefStr, VariantArray};
 
 use crate::text::without_bom;
@@ -29,35 +28,23 @@ pub enum EventName {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Event {
-    #[serde(rename = "hook_event_name", deserialize_with = "or_default")]
+    #[serde(rename = "hook_event_name")]
     pub name: Option<EventName>,
-    #[serde(deserialize_with = "or_default")]
     pub session_id: String,
-    #[serde(deserialize_with = "or_default")]
     pub cwd: PathBuf,
-    #[serde(deserialize_with = "or_default")]
     pub workspace_cwd: Option<PathBuf>,
-    #[serde(deserialize_with = "or_default")]
     pub transcript_path: Option<PathBuf>,
     /// The agent's own.
-    #[serde(deserialize_with = "or_default")]
     pub model: Option<String>,
     /// Empty outside a subagent.
-    #[serde(deserialize_with = "or_default")]
     pub agent_id: String,
     /// Only Codex gives it.
-    #[serde(deserialize_with = "or_default")]
     pub turn_id: String,
-    #[serde(deserialize_with = "or_default")]
     pub stop_hook_active: bool,
-    #[serde(deserialize_with = "or_default")]
     pub prompt: String,
-    #[serde(deserialize_with = "or_default")]
     pub tool_name: Option<String>,
-    #[serde(deserialize_with = "or_default")]
     pub tool_use_id: String,
     pub tool_input: Value,
-    #[serde(deserialize_with = "or_default")]
     pub tool_target_is_remote: bool,
 }
 
@@ -68,10 +55,6 @@ pub struct JudgedSession {
     pub model: Option<String>,
     /// Whether `backend` names the host's back end, which then judges even where the session's account is unknown.
     pub is_backend_chosen: bool,
-}
-
-fn or_default<'de, D: Deserializer<'de>, T: DeserializeOwned + Default>(field: D) -> Result<T, D::Error> {
-    Ok(serde_json::from_value(Value::deserialize(field)?).unwrap_or_default())
 }
 
 impl Event {
@@ -85,10 +68,11 @@ impl Event {
     }
 
     /// An event that we do not handle has no `name`.
-    pub fn read(fields: Map<String, Value>) -> Result<Self, String> {
+    pub fn read(mut fields: Map<String, Value>) -> Result<Self, String> {
         let has_a_tool = fields.contains_key("tool_name") || fields.contains_key("tool_input");
         let spelled = fields.get("hook_event_name").and_then(Value::as_str).unwrap_or_default();
         let is_at_another_time = OTHER_EVENTS.iter().any(|opening| spelled.starts_with(opening));
+        fields.retain(|name, value| name == "tool_input" || Self::deserialize(json!({name: value})).is_ok());
         let event: Self = serde_json::from_value(fields.into()).map_err(|error| error.to_string())?;
         match event.name {
             None if has_a_tool && !is_at_another_time => Err("its event has no name that we know".to_owned()),

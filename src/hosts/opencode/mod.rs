@@ -20,7 +20,7 @@ use std::path::{Path, PathBuf};
 use etcetera::base_strategy::{BaseStrategy, Xdg};
 use serde_json::{Map, Value};
 
-pub use plugin::{Activity, ProjectPlugin};
+pub use plugin::ProjectPlugin;
 pub use sessions::ModelName;
 pub use version::{NAME, Sdk};
 

@@ -5,10 +5,10 @@ use std::collections::HashSet;
 use super::definition;
 use super::mention::{self, Certainty, Mention};
 use super::prose::{self, documented_go_name};
-use crate::text::words::is_among;
 use crate::syntax::language::file_name;
 use crate::syntax::{Comment, Source};
 use crate::text::find_word;
+use crate::text::words::is_among;
 
 pub struct Citation {
     pub cited_in: CitedIn,

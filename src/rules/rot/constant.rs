@@ -3,8 +3,8 @@
 use std::sync::LazyLock;
 
 use super::prose::{Pattern, compile, words};
-use crate::text::words::is_among;
 use crate::text::names::lowercase_parts;
+use crate::text::words::is_among;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Dimension {

@@ -7,10 +7,10 @@ use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 use super::citation::{Citation, CitedIn};
 use crate::rules::rot::definition::defines;
 use crate::rules::rot::mention::{self, Certainty, Mention, Target};
-use crate::rules::rot::prose::{split_sentences};
-use crate::text::words::is_among;
+use crate::rules::rot::prose::split_sentences;
 use crate::syntax::language::file_name;
 use crate::text::lines::Lines;
+use crate::text::words::is_among;
 use crate::text::{find_word, without_bom};
 
 const INSTRUCTION_FILES: &str =

@@ -3,10 +3,10 @@
 use std::sync::LazyLock;
 
 use super::prose::{Pattern, compile, words};
-use crate::text::words::is_among;
 use crate::syntax::Language;
 use crate::syntax::language::file_name;
 use crate::text::names::lowercase_parts;
+use crate::text::words::is_among;
 
 const PLATFORM_NAMES: &str = include_str!("platform-names.txt");
 const PLACEHOLDERS: &str = "foo bar baz qux xxx xyz my your some example sample";

@@ -4,10 +4,10 @@ use std::sync::LazyLock;
 
 use super::constant::{Constant, Dimension, Unit};
 use super::prose::{self, Pattern, compile, words};
-use crate::text::words::is_among;
 use crate::syntax::{Comment, Place, Shape, Source};
 use crate::text::names::lowercase_parts;
 use crate::text::stem::stem;
+use crate::text::words::is_among;
 
 pub const NUMBER_WORDS: &[&str] = &["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
 /// In a comment this short, a quantity can only be the constant's.

@@ -3,11 +3,11 @@
 use std::sync::LazyLock;
 
 use super::prose::{Pattern, compile, words};
-use crate::text::words::is_among;
 use super::signature;
 use crate::syntax::{Comment, Feature, Language, Source};
 use crate::text::clip;
 use crate::text::lines::indent;
+use crate::text::words::is_among;
 use crate::text::words::on_one_line;
 
 const MAX_SIGNATURE_CHARS: usize = 100;

@@ -64,7 +64,6 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c| !is_word_char(c)).filter(|word| !word.is_empty())
 }
 
-
 /// The top-level name that a Go comment documents.
 pub fn documented_go_name(comment: &Comment) -> Option<&str> {
     let context = &comment.context;

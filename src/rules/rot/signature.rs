@@ -3,8 +3,8 @@
 use std::sync::LazyLock;
 
 use super::prose::{Pattern, compile, words};
-use crate::text::words::is_among;
 use crate::syntax::{Comment, Feature, Language, Place, Shape, Source};
+use crate::text::words::is_among;
 
 const MAX_BYTES: usize = 6000;
 const STATEMENTS: &str = "if for foreach while switch return new await describe it test catch class";

@@ -5,9 +5,9 @@ use super::tokens::{LineToken, LineTokenKind, tokens};
 use crate::rules::rot::constant::{Constant, Unit, literal_value};
 use crate::rules::rot::mention;
 use crate::rules::rot::numbers::{NUMBER_WORDS, Quantity, quantities};
-use crate::rules::rot::prose::{words};
-use crate::text::words::is_among;
+use crate::rules::rot::prose::words;
 use crate::text::names::lowercase_parts;
+use crate::text::words::is_among;
 
 /// The number after one of these is a label.
 const LABELS: &str = "step phase stage part case test scenario example section issue line rule option pass round";

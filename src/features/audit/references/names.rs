@@ -9,10 +9,10 @@ use crate::features::audit::inventory::Inventory;
 use crate::rules::rot::citation::{Citation, is_documentation};
 use crate::rules::rot::definition::defines;
 use crate::rules::rot::mention::{Certainty, Target, is_compound};
-use crate::text::words::is_among;
 use crate::syntax::language::file_name;
 use crate::syntax::{Policy, Source};
 use crate::system::files;
+use crate::text::words::is_among;
 
 const DECLARING_TAGS: &str = "typedef callback event property prop member namespace class alias field template";
 

@@ -3,9 +3,9 @@
 use crate::features::audit::inventory::{Inventory, joined};
 use crate::rules::rot::instructions;
 use crate::rules::rot::mention::{Certainty, Mention, Target};
-use crate::text::words::is_among;
 use crate::syntax::skip;
 use crate::system::paths::folders_above;
+use crate::text::words::is_among;
 
 const USUAL_FOLDERS: &str = "src lib app docs scripts test tests internal pkg cmd packages config tools utils";
 const BUILD_FOLDERS: &str = "target build out coverage tmp";
