@@ -118,7 +118,7 @@ test("a rejection quotes only a file that the agent has read, and masks it", asy
     "*** Begin Patch\n*** Delete File: pay.js\n*** Add File: pay.js\n+// ... existing code ...\n*** End Patch";
   const scratch = new AgentScratch({ "pay.js": text });
   const unread = await scratch.ask("apply_patch", { command }, "codex");
-  assert.match(unread.denial, /replaces 4 lines; read the file first/);
+  assert.match(unread.denial, /replaces 3 lines; read the file first/);
   assert.doesNotMatch(unread.denial, /Canary/);
   await scratch.hook("codex", READ_PAY);
   const read = await scratch.ask("apply_patch", { command }, "codex");

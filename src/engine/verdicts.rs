@@ -82,7 +82,7 @@ impl<'a> Standard<'a> {
             (_, true) if verdict.rule == Some(Rule::Meaning) => Remedy::Investigate,
             (_, true) => Remedy::Update,
         };
-        if remedy == Remedy::Delete
+        if (remedy == Remedy::Delete || is_audit && rule.is_about_narration())
             && let Some(contradiction) = meaning::contradiction(comment)
         {
             return if self.table_for(comment).enforces(Rule::Meaning) {

@@ -78,6 +78,11 @@ impl Rule {
         matches!(self.definition().check, Check::Wording { .. })
     }
 
+    /// Whether it faults a comment for saying no more than the code.
+    pub fn is_about_narration(self) -> bool {
+        matches!(self, Self::Restatement | Self::Banner | Self::TestLabel)
+    }
+
     /// Whether it is found in a whole change, not in one comment.
     pub fn is_about_the_change(self) -> bool {
         matches!(self.definition().check, Check::Change(_))

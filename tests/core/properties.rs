@@ -105,7 +105,9 @@ fn damaged_files_lose_no_code() {
                 &case.after[case.after.ceil_char_boundary(start + cut)..],
             ]
             .concat();
-            let Ok(source) = Source::parse(&case.path, damaged.clone(), &Policy::default()) else { return };
+            if Source::parse(&case.path, damaged.clone(), &Policy::default()).is_err() {
+                return;
+            }
             syntax::added_comments(&Document::new(&case.path, case.after.clone(), damaged.clone(), Scope::NewComments))
                 .unwrap();
             let (source, comments) = added(&case.path, "", &damaged);

@@ -33,9 +33,11 @@ pub fn rejects(finding: &Finding) -> bool {
 /// However often the edit comes: the agent can delete the code by leaving the comment out.
 pub fn rejection(session: &SessionContext, root: &Path, draft: &Draft, review: &Review) -> Option<String> {
     review.findings().find(|finding| rejects(finding))?;
+    // A patch can move one file's lines to another's name.
+    let mut existing = draft.files.iter().filter(|(_, text)| matches!(text, Ok(Some(_))));
+    let has_read_all = existing.all(|(path, _)| may_quote(session, &session.absolute(path)));
     let describe = |(finding, replaced): (&Finding, &[String])| {
-        let is_quotable =
-            replaced.iter().all(|line| draft.quotes(line.trim())) || may_quote(session, &root.join(&finding.at.path));
+        let is_quotable = has_read_all || replaced.iter().all(|line| draft.quotes(line.trim()));
         let heading = format!("- {} replaces {}", place(session, root, finding), counted(replaced.len(), "line"));
         if is_quotable {
             format!("{heading}:\n{}", outline(replaced))
