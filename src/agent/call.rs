@@ -1,13 +1,15 @@
 //! A tool call in its session, with what it would do worked out once for all stages.
 
 use std::path::Path;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
+use super::judging::Draft;
 use super::{Capability, Confirmation, SessionContext, other_tools};
 use crate::agent::{ToolAction, ToolCall};
-use crate::edit::{Edit, Touch};
+use crate::edit::{Edit, Files, Touch};
 use crate::shell::{self, Access, FileEffect, ShellPatch, ShellReading, StartingPoint};
-use crate::system::paths;
+use crate::system::{files, paths};
+use crate::text::words::digest;
 
 pub struct Call<'a> {
     pub tool: &'a ToolCall,
@@ -15,6 +17,8 @@ pub struct Call<'a> {
     session: &'a SessionContext<'a>,
     shell: OnceLock<Option<ShellReading>>,
     effects: OnceLock<Vec<FileEffect>>,
+    files: OnceLock<Files>,
+    draft: OnceLock<Option<Arc<Draft>>>,
 }
 
 impl<'a> Call<'a> {
@@ -25,7 +29,50 @@ impl<'a> Call<'a> {
             session,
             shell: OnceLock::new(),
             effects: OnceLock::new(),
+            files: OnceLock::new(),
+            draft: OnceLock::new(),
         }
+    }
+
+    /// The same before and after the call. Without an id from the host, it is made of what amending does not change.
+    pub fn key(&self) -> String {
+        match &self.tool.action {
+            _ if !self.tool.id.is_empty() => self.tool.id.clone(),
+            ToolAction::Edit(edit) => digest(&[&format!("{:?}", edit.touches(self.session.host.matching()))]),
+            action => digest(&[&format!("{action:?}")]),
+        }
+    }
+
+    /// The files of an edit, before it has run.
+    pub fn files(&self) -> &Files {
+        self.files.get_or_init(|| match &self.tool.action {
+            ToolAction::Edit(edit) if !self.tool.is_remote => {
+                files::read_files(edit, self.session.host.matching(), &|path| self.session.absolute(path))
+            }
+            _ => Files::new(),
+        })
+    }
+
+    /// An edit with what it would write. `None` for any other call, and when the host will refuse it anyway.
+    pub fn draft(&self) -> Option<&Arc<Draft>> {
+        self.draft.get_or_init(|| self.replay().map(Arc::new)).as_ref()
+    }
+
+    /// Corrects a quote of a comment that we have changed, where the edit does not apply otherwise.
+    fn replay(&self) -> Option<Draft> {
+        let (ToolAction::Edit(sent), false) = (&self.tool.action, self.tool.is_remote) else { return None };
+        let matching = self.session.host.matching();
+        let would_fail = match Draft::replay(sent.clone(), matching, self.files().clone()) {
+            Ok(draft) => return Some(draft),
+            Err(would_fail) => would_fail,
+        };
+        tracing::debug!("the edit does not apply as sent: {would_fail}");
+        let state = self.session.state.read();
+        let revisions_of = |path: &str| {
+            let path = self.session.relative(path);
+            state.memory.revisions.iter().filter(|revision| revision.path == path).collect()
+        };
+        Draft::replay(sent.requoted(matching, &revisions_of)?, matching, self.files().clone()).ok()
     }
 
     /// `None` unless it is a shell command.

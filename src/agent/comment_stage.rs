@@ -1,19 +1,29 @@
 //! The gate's stage that judges comments, before an edit or after a write, and tells the agent afterwards.
 
+use std::sync::Arc;
+
 use super::before_edit::{self, JudgedEdit};
-use super::judging::upkeep::{self, UpkeepNote};
-use super::judging::{self, Draft, Memory, Note, origins};
-use super::{Answer, Call, Decision, Fails, SessionContext, Stage, ToolAction, ToolCall, after_write};
-use crate::edit::{Edit, FileChange};
+use super::judging::{self, Draft, Memory, origins, upkeep};
+use super::pending_note::{self, PendingNote};
+use super::{Answer, Call, Decision, Fails, SessionContext, Stage, ToolAction, after_write};
+use crate::edit::FileChange;
 use crate::project::journal;
 use crate::syntax::Skip;
-use crate::system::files::read_files;
-use crate::text::words::digest;
+use crate::text::words::Wording;
 
 #[derive(Default)]
 pub struct CommentJudging {
-    /// What to remember if the call goes ahead: the draft, the changes that wait, and each project's share.
-    pending: Option<(Draft, Vec<FileChange>, Vec<JudgedEdit>)>,
+    pending: Option<Pending>,
+}
+
+/// What to remember if the call goes ahead.
+struct Pending {
+    draft: Arc<Draft>,
+    /// The changes whose comments are judged once they are on disk.
+    deferred: Vec<FileChange>,
+    /// One for each project.
+    judged: Vec<JudgedEdit>,
+    notes: Vec<PendingNote>,
 }
 
 impl Stage for CommentJudging {
@@ -30,13 +40,9 @@ impl Stage for CommentJudging {
     }
 
     fn check(&mut self, session: &SessionContext, call: &Call) -> Answer {
-        let ToolAction::Edit(sent) = &call.tool.action else { return Answer::default() };
-        if call.tool.is_remote {
-            return Answer::default();
-        }
-        let Some(draft) = replay(session, sent) else { return Answer::default() };
+        let (ToolAction::Edit(sent), Some(draft)) = (&call.tool.action, call.draft()) else { return Answer::default() };
         let corrected_quote = draft.edit != *sent;
-        if !may_touch_comments(&draft) && !corrected_quote && !upkeep::may_concern(session, &draft) {
+        if !may_touch_comments(draft) && !corrected_quote && !upkeep::may_concern(session, draft) {
             return Answer::default();
         }
         let (shares, mut answer) = judging::shares(session, &draft.changes);
@@ -50,7 +56,7 @@ impl Stage for CommentJudging {
             let replayed =
                 (edit != draft.edit).then(|| Draft::replay(edit.clone(), draft.matchings[0], draft.files.clone()));
             let Ok(replayed) = replayed.transpose() else { break };
-            let current = replayed.as_ref().unwrap_or(&draft);
+            let current = replayed.as_ref().unwrap_or(draft);
             let mut judged = before_edit::judge(session, share, &call.tool.tool, current, may_amend);
             answer = answer.and(std::mem::take(&mut judged.answer));
             if answer.is_rejection() {
@@ -61,33 +67,45 @@ impl Stage for CommentJudging {
             edit = judged.amended.clone().unwrap_or(edit);
             all.push(judged);
         }
+        let mut notes: Vec<PendingNote> = all.iter_mut().map(|judged| pending_note(draft, judged)).collect();
+        if let Err(failure) = notes.iter_mut().try_for_each(|note| note.record(session)) {
+            for (note, judged) in notes.iter_mut().zip(&mut all) {
+                note.withdraw();
+                note.note.revisions.clear();
+                judged.amended = None;
+            }
+            edit = draft.edit.clone();
+            answer = answer.and(session.warn_once([journal::nothing_fixed(&failure).one_line()]));
+        }
         if edit != *sent {
             answer.decision = Decision::Amend(edit);
         }
-        self.pending = Some((draft, deferred, all));
+        notes.retain(|note| !note.is_empty());
+        self.pending = Some(Pending { draft: Arc::clone(draft), deferred, judged: all, notes });
         answer
     }
 
     fn commit(&mut self, session: &SessionContext, call: &Call) -> Answer {
-        let mut answer = after_write::before_call(session, call);
-        let Some((draft, deferred, all)) = self.pending.take() else { return answer };
-        after_write::expect_edit(session, call, &deferred);
+        let answer = after_write::before_call(session, call);
+        let Some(Pending { draft, deferred, judged, notes }) = self.pending.take() else { return answer };
+        let mut answer = answer.and(after_write::expect_edit(session, call, &deferred));
         origins::keep_what_leaves(session, &draft);
-        let mut notes = Vec::new();
-        for JudgedEdit { project, review, amended, note, upkeep, .. } in all {
+        for JudgedEdit { project, review, amended, .. } in judged {
             Memory::settle(session, &project, &review, |_| amended.is_some(), |finding| !finding.needs_author());
-            notes.extend((!note.is_empty() || !upkeep.is_empty()).then_some((note, upkeep)));
         }
-        if !notes.is_empty() && session.state.put(&note_part(session, call.tool), &notes).is_err() {
-            answer.for_agent.extend(notes.into_iter().map(|(note, _)| note.checked(session, &|_| None).0));
-        }
+        answer.for_agent.extend(pending_note::hold(session, call, notes));
         answer
     }
 
     fn after(&mut self, session: &SessionContext, call: &Call) -> Answer {
         let answer = after_write::after_call(session, call);
         origins::keep_what_was_read(session, call);
-        answer.and(deliver_note(session, call))
+        answer.and(pending_note::deliver(session, call))
+    }
+
+    fn between_turns(&mut self, session: &SessionContext) -> Answer {
+        pending_note::withdraw_unmade(session);
+        after_write::shelve_open_calls(session)
     }
 
     fn on_prompt(&mut self, session: &SessionContext, _: &str) -> Answer {
@@ -95,36 +113,10 @@ impl Stage for CommentJudging {
     }
 }
 
-fn deliver_note(session: &SessionContext, call: &Call) -> Answer {
-    // Older versions of opencode give this hook no arguments, so an edit comes as an unknown action.
-    if !matches!(call.tool.action, ToolAction::Edit(_) | ToolAction::Other) {
-        return Answer::default();
-    }
-    let notes: Vec<(Note, UpkeepNote)> = session.state.take(&note_part(session, call.tool)).unwrap_or_default();
-    let deliver = |(note, upkeep): (Note, UpkeepNote)| {
-        let (root, on_old_comments) = (note.root.clone(), upkeep.deliver(session));
-        let (answer, written) = note.deliver(session);
-        let recorded = journal::record(&root, session.author(), &written.iter().collect::<Vec<_>>());
-        answer.and(on_old_comments).and(session.warn_once(recorded.err().map(|failure| failure.one_line())))
-    };
-    notes.into_iter().map(deliver).fold(Answer::default(), Answer::and)
-}
-
-/// `None` when the host will refuse the call anyway.
-fn replay(session: &SessionContext, sent: &Edit) -> Option<Draft> {
-    let matching = session.host.matching();
-    let files = read_files(sent, matching, &|path| session.absolute(path));
-    let would_fail = match Draft::replay(sent.clone(), matching, files.clone()) {
-        Ok(draft) => return Some(draft),
-        Err(would_fail) => would_fail,
-    };
-    tracing::debug!("the edit does not apply as sent: {would_fail}");
-    let memory = Memory::read(&session.state);
-    let revisions_of = |path: &str| {
-        let path = session.relative(path);
-        memory.revisions.iter().filter(|revision| revision.path == path).collect()
-    };
-    Draft::replay(sent.requoted(matching, &revisions_of)?, matching, files).ok()
+fn pending_note(draft: &Draft, judged: &mut JudgedEdit) -> PendingNote {
+    let files = judged.review.files.iter().enumerate();
+    let before = files.map(|(index, file)| (file.path.clone(), Wording::new(&draft.code_on_disk(index)))).collect();
+    PendingNote::new(std::mem::take(&mut judged.note), std::mem::take(&mut judged.upkeep), before)
 }
 
 /// Most edits end here, before any settings are read or any file is parsed.
@@ -138,13 +130,4 @@ fn may_touch_comments(draft: &Draft) -> bool {
         tracing::info!("skipped {}: {}", change.path, Skip::UnknownLanguage);
     }
     draft.changes.iter().any(|change| change.may_add_comments() || change.may_lose_comments())
-}
-
-/// Without an id from the host, a call is known by its paths, which amending does not change.
-fn note_part(session: &SessionContext, tool: &ToolCall) -> String {
-    let paths = match &tool.action {
-        ToolAction::Edit(edit) if tool.id.is_empty() => format!("{:?}", edit.touches(session.host.matching())),
-        _ => String::new(),
-    };
-    format!("note-{}.json", digest(&[&tool.id, &paths]))
 }

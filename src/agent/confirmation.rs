@@ -5,12 +5,11 @@ use std::sync::OnceLock;
 use serde::{Deserialize, Serialize};
 
 use super::SessionContext;
+use super::state::Session;
 use crate::agent::{ToolAction, ToolCall};
 use crate::text::prompt::sentences;
 use crate::text::words::digest;
 
-const PART: &str = "confirmations.json";
-const MAX_WAITING: usize = 50;
 /// Without characters that are easy to misread.
 const ALPHABET: &[u8; 32] = b"abcdefghjkmnpqrstuvwxyz234567899";
 const CODE_LENGTH: usize = 5;
@@ -18,7 +17,7 @@ const CODE_LENGTH: usize = 5;
 const REPORTING: &str = "answer reply respond with type typing enter send write say saying says said";
 
 #[derive(Clone, Serialize, Deserialize)]
-struct IssuedCode {
+pub struct IssuedCode {
     call: String,
     code: String,
 }
@@ -38,11 +37,9 @@ impl<'a> Confirmation<'a> {
     pub fn is_given(&self) -> bool {
         let take = || {
             let (state, call) = (&self.session.state, self.identity());
-            let waiting = state.read::<Vec<IssuedCode>>(PART).into_iter().find(|waiting| waiting.call == call)?;
+            let waiting = state.read().confirmations.iter().find(|waiting| waiting.call == call)?.clone();
             self.session.prompts().iter().find(|prompt| confirms(&prompt.text, &waiting.code))?;
-            let remove =
-                |all: &mut Vec<IssuedCode>| Some(all.remove(all.iter().position(|other| other.code == waiting.code)?));
-            state.update(PART, remove).ok()?
+            state.update(|state| state.confirmations.extract_if(.., |other| other.code == waiting.code).next()).ok()?
         };
         self.taken.get_or_init(take).is_some()
     }
@@ -52,21 +49,20 @@ impl<'a> Confirmation<'a> {
         let (call, mut random) = (self.identity(), [0; CODE_LENGTH]);
         getrandom::fill(&mut random).ok()?;
         let code: String = random.iter().map(|byte| char::from(ALPHABET[usize::from(byte % 32)])).collect();
-        let issue = |all: &mut Vec<IssuedCode>| {
-            if let Some(waiting) = all.iter().find(|waiting| waiting.call == call) {
+        let issue = |state: &mut Session| {
+            if let Some(waiting) = state.confirmations.iter().find(|waiting| waiting.call == call) {
                 return waiting.code.clone();
             }
-            all.drain(..(all.len() + 1).saturating_sub(MAX_WAITING));
-            all.push(IssuedCode { call, code: code.clone() });
+            state.confirmations.push(IssuedCode { call, code: code.clone() });
             code
         };
-        self.session.state.update(PART, issue).ok()
+        self.session.state.update(issue).ok()
     }
 
     /// For a confirmed call that we then reject for another reason, and that the agent will send again.
     pub fn give_back(&self) {
         if let Some(Some(waiting)) = self.taken.get() {
-            let _ = self.session.state.update(PART, |all: &mut Vec<IssuedCode>| all.push(waiting.clone()));
+            let _ = self.session.state.update(|state| state.confirmations.push(waiting.clone()));
         }
     }
 

@@ -9,9 +9,6 @@ use crate::text::first_chars;
 use crate::text::secrets::mask;
 use crate::text::words::on_one_line;
 
-const PART: &str = "prompts.json";
-const MESSAGES_PART: &str = "chat-messages.json";
-const MAX_PROMPTS: usize = 20;
 const MAX_PROMPT_CHARS: usize = 8000;
 const MESSAGES_SEARCHED: usize = 200;
 
@@ -39,7 +36,7 @@ pub struct Prompt {
 
 /// What the user wrote to the agent in comments, and the agent was then shown.
 #[derive(Serialize, Deserialize)]
-struct ShownMessages {
+pub struct ShownMessages {
     /// The id of the prompt that was then the latest.
     after: Option<String>,
     text: String,
@@ -60,15 +57,12 @@ impl SessionContext<'_> {
         let text = as_stored(&lines.join("\n"));
         let after = self.prompts().pop().map(|prompt| prompt.id);
         // Without the record, the comments that they ask for are judged like any others.
-        let _ = self.state.update(MESSAGES_PART, |shown: &mut Vec<ShownMessages>| {
-            shown.push(ShownMessages { after, text });
-            shown.drain(..shown.len().saturating_sub(MAX_PROMPTS));
-        });
+        let _ = self.state.update(|state| state.shown_messages.push(ShownMessages { after, text }));
     }
 
     /// The user's words that the agent is acting on.
     pub fn task(&self) -> Option<String> {
-        let shown: Vec<ShownMessages> = self.state.read(MESSAGES_PART);
+        let shown = &self.state.read().shown_messages;
         let shown_after = |id: Option<String>| {
             shown.iter().filter(move |messages| messages.after == id).map(|messages| messages.text.clone())
         };
@@ -81,10 +75,10 @@ impl SessionContext<'_> {
     }
 
     pub fn record_prompt(&self, text: &str) -> Result<()> {
-        self.state.update(PART, |prompts: &mut Vec<Prompt>| {
-            let number = prompts.last().and_then(|last| last.id.parse::<u64>().ok()).map_or(1, |last| last + 1);
-            prompts.push(Prompt { id: number.to_string(), text: as_stored(text) });
-            prompts.drain(..prompts.len().saturating_sub(MAX_PROMPTS));
+        let text = as_stored(text);
+        self.state.update(|state| {
+            let number = state.prompts.last().and_then(|last| last.id.parse::<u64>().ok()).map_or(1, |last| last + 1);
+            state.prompts.push(Prompt { id: number.to_string(), text });
         })
     }
 
@@ -95,7 +89,7 @@ impl SessionContext<'_> {
 
     /// The latest ones, oldest first: those the host announced, else those in its record of the session.
     pub fn prompts(&self) -> Vec<Prompt> {
-        let recorded: Vec<Prompt> = self.state.read(PART);
+        let recorded = self.state.read().prompts.clone();
         if !recorded.is_empty() {
             return recorded;
         }

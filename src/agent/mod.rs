@@ -12,6 +12,7 @@ mod deadline;
 pub mod judging;
 mod offer;
 mod other_tools;
+mod pending_note;
 mod stage;
 pub mod state;
 mod tool_call;

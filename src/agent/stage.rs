@@ -41,6 +41,11 @@ pub trait Stage {
     /// After the tool has run.
     fn after(&mut self, session: &SessionContext, call: &Call) -> Answer;
 
+    /// When no call should be running, for the calls whose end the host never reported.
+    fn between_turns(&mut self, _session: &SessionContext) -> Answer {
+        Answer::default()
+    }
+
     /// When a person has typed `text` in the root session.
     fn on_prompt(&mut self, _session: &SessionContext, _text: &str) -> Answer {
         Answer::default()

@@ -61,6 +61,7 @@ pub fn run(args: Args, typed: &[OsString]) -> Result<Exit> {
     }
     let fixed = args.fix.then(|| fixing::write(root, Author::command("check"), &checked.documents, &checked.review));
     if let Some(fixed) = &fixed {
+        warn(&fixed.warnings);
         for failure in fixed.failures.iter().cloned() {
             let failure = if args.staged { failure.help("stage or stash its other changes first") } else { failure };
             problems.push(failure.one_line());

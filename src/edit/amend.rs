@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Edit, FileChange, Files, Matching, QuoteRule, Replacement, patch, replace};
+use super::{Edit, FileChange, Files, Matching, QuoteRule, Replacement, Trace, patch, replace};
 use crate::fix::Refusal;
 use crate::text::lines::whole_lines;
 use crate::text::splice::{self, Splice};
@@ -28,7 +28,7 @@ impl Edit {
             Self::Write { path, .. } => Ok(Self::Write { path: path.clone(), content: text.clone() }),
             Self::Cell(cell) => Ok(Self::Cell(cell.spliced(own))),
             Self::Patch { text } => {
-                Ok(Self::Patch { text: patch::amended(text, &[matching.patches], files, splices)? })
+                Ok(Self::Patch { text: patch::amended(text, &[matching.patches], files, changes, splices)? })
             }
             Self::Replace { path, replacements } => {
                 let before = change.existed.then_some(change.before.as_str());
@@ -53,7 +53,7 @@ fn in_place(
     replacements: &[Replacement],
     splices: &[Splice],
 ) -> Option<Vec<Replacement>> {
-    let spans = replace::replay(rule, change.existed.then_some(&change.before), replacements).ok()?.spans;
+    let Trace::Replacements(spans) = &change.trace else { return None };
     let amend = |(replacement, span): (&Replacement, Option<Range<usize>>)| {
         let inside: Vec<Splice> = span
             .iter()
@@ -72,7 +72,7 @@ fn in_place(
         }
         Some(Replacement { new, ..replacement.clone() })
     };
-    let amended: Vec<Replacement> = replacements.iter().zip(spans).map(amend).collect::<Option<_>>()?;
+    let amended: Vec<Replacement> = replacements.iter().zip(spans.clone()).map(amend).collect::<Option<_>>()?;
     Some(amended.into_iter().filter(|replacement| replacement.old != replacement.new).collect())
 }
 

@@ -10,6 +10,7 @@ mod replace;
 mod requote;
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 pub use matching::{Matching, PatchRules, QuoteRule};
 pub use replace::Replacement;
@@ -56,6 +57,28 @@ pub struct FileChange {
     pub after: String,
     /// Set where the path does not tell it, as for a notebook's cell.
     pub language: Option<&'static Language>,
+    /// Which parts of the call wrote `after`, so that amending it needs no second replay.
+    trace: Trace,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+enum Trace {
+    None,
+    /// For each replacement, where its first new text stands, unless a later one overwrote it.
+    Replacements(Vec<Option<Range<usize>>>),
+    /// The index of the patch's section, and for each line, the patch's line that added it or quoted it.
+    Patch {
+        section: usize,
+        lines: Vec<Option<usize>>,
+    },
+}
+
+impl FileChange {
+    /// `before` is `None` where there was no such file.
+    pub fn new(path: &str, before: Option<&str>, after: String) -> Self {
+        let (existed, before) = (before.is_some(), before.unwrap_or_default().to_owned());
+        Self { path: path.to_owned(), existed, before, after, language: None, trace: Trace::None }
+    }
 }
 
 /// The host would refuse this call by itself.
@@ -76,25 +99,18 @@ impl Edit {
 
     /// What the host would write. A file that we cannot read as text is left out.
     pub fn replay(&self, matching: Matching, files: &Files) -> Result<Vec<FileChange>, WouldFail> {
-        let of_file = |path: &str, after: &dyn Fn(Option<&str>) -> Result<String, WouldFail>| {
-            let Some(Ok(before)) = files.get(path) else { return Ok(Vec::new()) };
-            let (existed, after) = (before.is_some(), after(before.as_deref())?);
-            Ok(vec![FileChange {
-                path: path.to_owned(),
-                existed,
-                before: before.clone().unwrap_or_default(),
-                after,
-                language: None,
-            }])
-        };
         match self {
-            Self::Write { path, content } => of_file(path, &|_| Ok(content.clone())),
+            Self::Write { path, content } => {
+                let Some(Ok(before)) = files.get(path) else { return Ok(Vec::new()) };
+                Ok(vec![FileChange::new(path, before.as_deref(), content.clone())])
+            }
             Self::Replace { path, replacements } => {
-                of_file(path, &|before| Ok(replace::replay(matching.quotes, before, replacements)?.text))
+                let Some(Ok(before)) = files.get(path) else { return Ok(Vec::new()) };
+                let replayed = replace::replay(matching.quotes, before.as_deref(), replacements)?;
+                let change = FileChange::new(path, before.as_deref(), replayed.text);
+                Ok(vec![FileChange { trace: Trace::Replacements(replayed.spans), ..change }])
             }
-            Self::Patch { text } => {
-                Ok(patch::replay(text, matching.patches, files)?.into_iter().map(|section| section.change).collect())
-            }
+            Self::Patch { text } => patch::replay(text, matching.patches, files),
             Self::Cell(cell) => Ok(cell.replay(files)?.into_iter().collect()),
         }
     }

@@ -126,12 +126,10 @@ impl CellEdit {
         let cell_type = self.cell_type.as_deref().or(old.and_then(|cell| cell["cell_type"].as_str()));
         let after = if self.mode.as_deref() == Some("delete") { "" } else { &self.source };
         let is_code = cell_type == Some("code") && !changes_language(after);
+        let before = old.map(|cell| without_magics(&source_of(cell)));
         Ok(notebook.language().filter(|_| is_code).map(|language| FileChange {
-            path: self.path.clone(),
-            existed: old.is_some(),
-            before: without_magics(&old.map(source_of).unwrap_or_default()),
-            after: without_magics(after),
             language: Some(language),
+            ..FileChange::new(&self.path, before.as_deref(), without_magics(after))
         }))
     }
 

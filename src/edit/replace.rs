@@ -23,6 +23,7 @@ fn fails(why: &str) -> WouldFail {
 }
 
 pub fn replay(rule: QuoteRule, before: Option<&str>, replacements: &[Replacement]) -> Result<Replayed, WouldFail> {
+    tracing::trace!("replaying the call");
     let mut text = before.map(str::to_owned);
     let mut spans: Vec<Option<Range<usize>>> = Vec::new();
     for replacement in replacements {

@@ -10,7 +10,6 @@ pub use self::unchecked::{broken_down, out_of_time, unguarded_call};
 use crate::agent::after_write;
 pub use crate::agent::briefing::briefing;
 use crate::agent::comment_stage::CommentJudging;
-use crate::agent::tracker::FileTracker;
 use crate::agent::{Answer, Call, Decision, Fails, Progress, SessionContext, SlashCommand, Stage, Tool, ToolAction};
 pub use crate::features::chat::Idle;
 use crate::features::{audit, changes, chat, check, guard};
@@ -41,8 +40,19 @@ pub fn may_object_to(session: &SessionContext, call: &Call) -> bool {
 
 /// After a tool has run.
 pub fn after(session: &SessionContext, call: &Call) -> Answer {
-    let _ = catch_unwind(AssertUnwindSafe(|| FileTracker(&session.state).note(call.effects())));
-    tell_each(&mut stages(), |stage| stage.after(session, call))
+    let _ = catch_unwind(AssertUnwindSafe(|| session.state.note_effects(call.effects())));
+    let answer = tell_each(&mut stages(), |stage| stage.after(session, call));
+    if !call.tool.runs_on {
+        session.state.end_calls(Some(&call.key()));
+    }
+    answer
+}
+
+/// Hosts do not report the end of a call that failed, was interrupted or runs in the background.
+fn end_open_calls(session: &SessionContext) -> Answer {
+    let answer = tell_each(&mut stages(), |stage| stage.between_turns(session));
+    session.state.end_calls(None);
+    answer
 }
 
 /// When a person has typed `text` in the root session.
@@ -51,18 +61,21 @@ pub fn prompt(session: &SessionContext, text: &str) -> Answer {
         return Answer { reply: Some(reply), ..Answer::default() };
     }
     let recorded = Answer::warning_unless_ok(session.record_prompt(text));
-    recorded.and(tell_each(&mut stages(), |stage| stage.on_prompt(session, text)))
+    recorded.and(end_open_calls(session)).and(tell_each(&mut stages(), |stage| stage.on_prompt(session, text)))
 }
 
 /// When the agent ends its turn. Anything `for_agent` is work for it, with which the turn should go on.
 pub fn stop(session: &SessionContext) -> Answer {
-    let mut answer = after_write::at_turn_end(session);
+    let mut answer = end_open_calls(session).and(after_write::at_turn_end(session));
     answer.for_agent.extend(chat::on_stop(session).map(|work| after_untold(session, work)));
     answer
 }
 
 /// Asked again and again while a session that can be woken is idle.
 pub fn idle(session: &SessionContext) -> Idle {
+    if !session.state.read().running.is_empty() {
+        end_open_calls(session);
+    }
     match chat::while_idle(session) {
         Idle::Wake(work) => Idle::Wake(after_untold(session, work)),
         other => other,

@@ -9,6 +9,7 @@ use crate::fix::Revision;
 use crate::syntax::Documents;
 use crate::system::failure::{Failure, Result};
 use crate::system::files;
+use crate::text::escape::printable_line;
 use crate::text::lines::Lines;
 use crate::text::splice;
 
@@ -20,6 +21,8 @@ pub struct Fixed {
     pub left: Vec<Finding>,
     /// One for each file that could not be written.
     pub failures: Vec<Failure>,
+    /// One for each file that was left because something else may be using it.
+    pub warnings: Vec<String>,
 }
 
 impl Fixed {
@@ -30,14 +33,20 @@ impl Fixed {
 
 /// `review` must have been made of `documents`, with its fixes proved.
 pub fn write(root: &Path, by: Author, documents: &Documents, review: &Review) -> Fixed {
-    let to_fix = review.files_to_fix();
+    let (mut to_fix, mut warnings) = (review.files_to_fix(), Vec::new());
+    to_fix.retain(|&index| {
+        let path = &review.files[index].path;
+        let reason = files::why_in_use(&root.join(path));
+        warnings.extend(reason.map(|reason| format!("{} was not fixed, since {reason}", printable_line(path))));
+        reason.is_none()
+    });
     let revisions = documents.map_some(&to_fix, |index, document| {
         let file = &review.files[index];
         (index, if file.is_of(&document.after) { file.revisions(&document.after) } else { Vec::new() })
     });
     // The journal comes first, so that a run cut short has changed nothing that `undo` cannot put back.
     let recorded = journal::record(root, by, &Vec::from_iter(revisions.iter().flat_map(|(_, own)| own)));
-    let mut fixed = Fixed { revisions: revisions.into_iter().collect(), ..Fixed::default() };
+    let mut fixed = Fixed { revisions: revisions.into_iter().collect(), warnings, ..Fixed::default() };
     let mut moved: HashMap<usize, Vec<Finding>> = HashMap::new();
     match recorded {
         Ok(ids) => {
@@ -59,8 +68,7 @@ pub fn write(root: &Path, by: Author, documents: &Documents, review: &Review) ->
             fixed.failures.extend(journal::forget(&unwritten).err());
         }
         Err(failure) => {
-            let failure = Failure::new(format!("nothing was fixed, since it could not be undone: {}", failure.cause));
-            fixed.failures.push(failure.help("free some space, or set XDG_STATE_HOME to a folder you can write"));
+            fixed.failures.push(journal::nothing_fixed(&failure));
             fixed.revisions.clear();
         }
     }

@@ -116,6 +116,12 @@ pub fn record(root: &Path, by: Author, revisions: &[&Revision]) -> Result<Vec<St
     Ok(ids)
 }
 
+/// What to say when [`record`] has failed.
+pub fn nothing_fixed(failure: &Failure) -> Failure {
+    Failure::new(format!("nothing was fixed, since it could not be undone: {}", failure.cause))
+        .help("free some space, or set XDG_STATE_HOME to a folder you can write")
+}
+
 /// For changes that were recorded and then could not be made.
 pub fn forget(ids: &[String]) -> Result<()> {
     if ids.is_empty() {

@@ -4,7 +4,7 @@ use tree_sitter::Node;
 
 use super::reader::{CommandReader, Redirect, SimpleCommand, Syntax};
 use super::tree::{self, field_children};
-use super::word::{ShellWord, Stream};
+use super::word::{Provenance, ShellWord, Stream};
 use super::{programs, scanner};
 use crate::syntax::{languages, named_children, text_of};
 
@@ -114,16 +114,18 @@ impl<'a> Bash<'a> {
             "for_statement" => {
                 let values = field_children(node, "value");
                 let values = if values.is_empty() { reader.variable("@") } else { Some(self.words(reader, &values)) };
+                let mut printed = Vec::new();
                 if let (Some(name), Some(body)) = (field("variable"), field("body")) {
                     reader.for_each(
                         self.text(name),
                         values.unwrap_or_else(|| vec![ShellWord::unknown_list()]),
                         |reader| {
-                            self.statement(reader, body, input, &[]);
+                            printed.extend(self.statement(reader, body, input, &[]).passed_on());
                         },
                     );
                 }
-                return Stream::Unknown;
+                printed.retain(|from| matches!(from, Provenance::Text(_)));
+                return Stream::MadeFrom(printed);
             }
             "function_definition" => {
                 if let (Some(name), Some(body)) = (field("name"), field("body")) {
@@ -139,6 +141,7 @@ impl<'a> Bash<'a> {
     }
 
     pub fn sequence(self, reader: &mut CommandReader, node: Node, input: &Stream) -> Stream {
+        reader.reading.has_background_job |= node.children(&mut node.walk()).any(|child| child.kind() == "&");
         let outputs = named_children(node).into_iter().map(|child| match child.kind() {
             "file_redirect" => self.command(reader, child, input, &[child]),
             _ => self.statement(reader, child, input, &[]),

@@ -1,26 +1,67 @@
 //! Records what a command does to a file, and whether that is a loss.
 
+use std::path::Path;
+
 use super::location::ShellPath;
 use super::loss::holds_data;
 use super::reader::{CommandReader, Machine, Syntax};
 use super::word::{Provenance, ShellWord, Stream, listed};
-use super::{Access, FileEffect};
+use super::{Access, FileEffect, Recorded, WrittenText};
 
 /// Meant to be empty.
 const MARKER_FILES: &str = "__init__.py py.typed .gitkeep .keep .nojekyll";
+const MAX_RECORDS_OUTDATED: usize = 64;
 
 impl CommandReader {
     pub fn touch(&mut self, access: Access, file: &ShellWord, recursive: bool) {
-        let ShellPath { path, glob, unresolved, .. } = self.locate(file);
+        let effect = FileEffect { access, recursive, ..self.effect_on(file) };
         if is_stream(file) {
             return;
         }
         if access != Access::Read {
             self.may_change();
+            self.reading.recorded.iter_mut().rev().take(MAX_RECORDS_OUTDATED).for_each(|record| {
+                record.follows_a_write &= record.files.path != effect.path;
+            });
         }
-        if self.machine == Machine::Here && self.spend(path.len()) {
-            self.reading.files.push(FileEffect { access, path: path.into(), glob, recursive, unresolved });
+        if self.machine == Machine::Here && self.spend(effect.path.as_os_str().len()) {
+            self.reading.files.push(effect);
         }
+    }
+
+    /// With `None`, the text may go to any file.
+    pub fn note_written(&mut self, text: &str, file: Option<&ShellWord>) {
+        let target = file.map(|file| self.locate(file)).filter(|target| !target.glob && !target.unresolved);
+        if self.machine == Machine::Here && !text.is_empty() {
+            let file = target.map(|target| target.path.into());
+            self.reading.written.push(WrittenText { text: text.to_owned(), file });
+        }
+    }
+
+    /// What the command has written to `file` goes on from there to other files.
+    pub fn pass_on(&mut self, file: &ShellWord) {
+        let source = FileEffect { recursive: true, ..self.effect_on(file) };
+        if self.spend(self.reading.written.len()) {
+            for text in &mut self.reading.written {
+                text.file.take_if(|file| source.covers(file));
+            }
+        }
+    }
+
+    pub fn note_recorded(&mut self, file: &ShellWord) {
+        let files = FileEffect { recursive: true, ..self.effect_on(file) };
+        if self.machine == Machine::Here && !is_stream(file) {
+            self.reading.recorded.push(Recorded { files, follows_a_write: !self.reading.written.is_empty() });
+        }
+    }
+
+    pub fn is_in_project(&self, file: &ShellWord) -> bool {
+        Path::new(&self.locate(file).path).starts_with(&self.layout.project)
+    }
+
+    fn effect_on(&self, file: &ShellWord) -> FileEffect {
+        let ShellPath { path, glob, unresolved, .. } = self.locate(file);
+        FileEffect { access: Access::Read, path: path.into(), glob, recursive: false, unresolved }
     }
 
     pub fn read_file(&mut self, file: &ShellWord) -> Stream {
@@ -75,6 +116,14 @@ impl CommandReader {
     pub fn write_file(&mut self, file: &ShellWord, content: &Stream, append: bool) {
         if is_stream(file) {
             return;
+        }
+        for source in content.passed_on() {
+            match source {
+                Provenance::Text(text) => self.note_written(&text, Some(file)),
+                Provenance::File(path) if self.is_in_project(file) => self.note_recorded(&ShellWord::pattern(path)),
+                Provenance::UncommittedDiff { .. } => self.note_recorded(&ShellWord::literal(&self.layout.project)),
+                _ => {}
+            }
         }
         self.touch(Access::Write, file, false);
         let target = self.locate(file);

@@ -24,7 +24,7 @@ mod word;
 use std::path::Path;
 
 pub use programs::only_shows_the_guard;
-pub use reading::{Access, Danger, FileEffect, ShellPatch, ShellReading, Spelling};
+pub use reading::{Access, Danger, FileEffect, Recorded, ShellPatch, ShellReading, Spelling, WrittenText};
 
 use self::reader::{CommandReader, Syntax};
 use self::word::Stream;

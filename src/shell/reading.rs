@@ -1,5 +1,7 @@
 use std::path::{Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
+
 use super::location::portable;
 use crate::text::wildcard_matches;
 
@@ -19,6 +21,10 @@ pub struct ShellReading {
     /// The same commands as lines to hold a pattern against, some of them in more than one way.
     pub spellings: Vec<Spelling>,
     pub patches: Vec<ShellPatch>,
+    pub written: Vec<WrittenText>,
+    pub recorded: Vec<Recorded>,
+    /// It may start something with `&`.
+    pub has_background_job: bool,
     /// It was too large or too deeply nested to read whole, so the lists may lack entries. `dangers` says so too.
     pub cut_short: bool,
 }
@@ -46,7 +52,22 @@ pub struct ShellPatch {
     pub cwd: PathBuf,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Text that the command itself holds and puts into a file: not its patterns, its messages or its own comments.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct WrittenText {
+    pub text: String,
+    /// `None` where it may go to any file.
+    pub file: Option<PathBuf>,
+}
+
+/// Files whose bytes the command puts into a checksum, an archive, a copy or another file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Recorded {
+    pub files: FileEffect,
+    pub follows_a_write: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Access {
     Read,
     Write,
@@ -55,7 +76,7 @@ pub enum Access {
     MoveTo,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FileEffect {
     pub access: Access,
     /// Absolute, with `.` and `..` folded and links not followed.

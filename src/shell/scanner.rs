@@ -163,7 +163,10 @@ impl<'a> CommandScanner<'a> {
                 let piped = !self.skip("|");
                 self.end_command(piped);
             }
-            ';' | '&' => self.end_command(false),
+            ';' | '&' => {
+                self.reader.reading.has_background_job |= letter == '&';
+                self.end_command(false);
+            }
             '\n' => {
                 self.end_command(false);
                 self.at = self.frame.after_heredocs.take().unwrap_or(0).max(self.at);

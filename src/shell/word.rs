@@ -74,6 +74,8 @@ pub enum Provenance {
     File(String),
     /// From version control, so without any uncommitted change.
     StoredVersion(String),
+    /// Text that the command holds, which went through a filter or a loop.
+    Text(String),
     UncommittedDiff {
         reversed: bool,
     },
@@ -94,13 +96,20 @@ impl Stream {
         }
     }
 
+    /// What a filter that reads this stream makes its output from.
+    pub fn passed_on(&self) -> Vec<Provenance> {
+        self.text().map_or_else(|| self.provenance().to_vec(), |text| vec![Provenance::Text(text.to_owned())])
+    }
+
     pub fn stored_versions(&self) -> Vec<Provenance> {
         self.provenance().iter().filter(|from| matches!(from, Provenance::StoredVersion(_))).cloned().collect()
     }
 
     pub fn bytes(&self) -> usize {
         match self {
-            Self::MadeFrom(provenance) => provenance.len() * 64,
+            Self::MadeFrom(provenance) => {
+                provenance.iter().map(|from| if let Provenance::Text(text) = from { text.len() } else { 64 }).sum()
+            }
             Self::Unknown => 0,
             Self::Text(word) => word.text.len(),
             Self::Paths(paths) => paths.iter().map(|path| path.text.len() + 1).sum(),

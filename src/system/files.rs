@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 pub use super::private_folder::create as create_private_folder;
+pub use super::replace::{changed_meanwhile, is_open_for_writing, replace, replace_unchanged, why_in_use};
 use crate::edit::{Edit, Files, Matching};
 use crate::syntax::Skip;
 use crate::syntax::skip::{self, MAX_BYTES};
@@ -65,63 +66,6 @@ pub fn read_files(edit: &Edit, matching: Matching, absolute: &dyn Fn(&str) -> Pa
     edit.touches(matching).into_iter().map(|(path, _)| (path.clone(), read_source(&absolute(&path)))).collect()
 }
 
-/// Replaces a user's file, keeping its mode and links, unless it no longer holds `expected`.
-pub fn replace_unchanged(path: &Path, expected: &str, text: &str) -> Result<()> {
-    let current = fs::read(path).map_err(|error| Failure::file("read", path, error))?;
-    if current != expected.as_bytes() {
-        return Err(changed_meanwhile(path));
-    }
-    replace(path, text.as_bytes())
-}
-
-pub fn changed_meanwhile(path: &Path) -> Failure {
-    Failure::new(format!("{} changed meanwhile and was left alone", path.display())).help("run the command again")
-}
-
-/// Creates or replaces a user's file atomically, keeping its mode, owner and links.
-pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    let write = || {
-        let target = super::paths::real(path);
-        fs::create_dir_all(target.parent().unwrap_or(Path::new(".")))?;
-        let existing = fs::metadata(&target).ok();
-        if existing.as_ref().is_some_and(|metadata| metadata.permissions().readonly()) {
-            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
-        }
-        // A rename would part a hard link from its twins.
-        if existing.as_ref().is_some_and(platform::is_hard_linked) {
-            return overwrite(&target, bytes);
-        }
-        let mut staged = platform::temporary_file().tempfile_in(target.parent().unwrap_or(Path::new(".")))?;
-        staged.write_all(bytes)?;
-        if let Some(metadata) = existing {
-            platform::copy_owner(&metadata, staged.as_file());
-            staged.as_file().set_permissions(metadata.permissions())?;
-        }
-        staged.persist(&target).map(drop).map_err(|error| error.error)
-    };
-    write().map_err(|error| Failure::file("write", path, error))
-}
-
-/// Claims any new room before it changes a byte, and puts the old bytes back if it still fails.
-fn overwrite(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let old = fs::read(path)?;
-    let mut file = OpenOptions::new().write(true).open(path)?;
-    let mut write = |bytes: &[u8]| {
-        let (head, growth) = bytes.split_at(old.len().min(bytes.len()));
-        file.seek(io::SeekFrom::Start(head.len() as u64))?;
-        file.write_all(growth)?;
-        file.sync_data()?;
-        file.rewind()?;
-        file.write_all(head)?;
-        file.set_len(bytes.len() as u64)
-    };
-    let written = write(bytes);
-    if written.is_err() {
-        let _ = write(&old);
-    }
-    written
-}
-
 /// Creates or replaces one of our own files atomically. Only this user can read it.
 pub fn write_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let mut staged = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;
@@ -131,7 +75,10 @@ pub fn write_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 /// Opens for reading and appending. Only this user can read a file that it creates.
 pub fn open_private(path: &Path) -> io::Result<File> {
-    platform::private(OpenOptions::new().read(true).append(true).create(true)).open(path)
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.read(true).append(true).create(true).open(path)
 }
 
 /// As [`open_private`], and holds an exclusive lock until the file is dropped.
@@ -165,50 +112,6 @@ pub fn append_lines(path: &Path, lines: &str) -> io::Result<()> {
     file.write_all([separator, lines].concat().as_bytes())
 }
 
-#[cfg(unix)]
-mod platform {
-    use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt};
-
-    use super::{File, OpenOptions, fs};
-
-    pub fn private(options: &mut OpenOptions) -> &mut OpenOptions {
-        options.mode(0o600)
-    }
-
-    pub fn temporary_file() -> tempfile::Builder<'static, 'static> {
-        let mut builder = tempfile::Builder::new();
-        builder.permissions(fs::Permissions::from_mode(0o666));
-        builder
-    }
-
-    pub fn is_hard_linked(metadata: &fs::Metadata) -> bool {
-        metadata.nlink() > 1
-    }
-
-    pub fn copy_owner(metadata: &fs::Metadata, file: &File) {
-        let _ = std::os::unix::fs::fchown(file, Some(metadata.uid()), Some(metadata.gid()));
-    }
-}
-
-#[cfg(not(unix))]
-mod platform {
-    use super::{File, OpenOptions, fs};
-
-    pub fn private(options: &mut OpenOptions) -> &mut OpenOptions {
-        options
-    }
-
-    pub fn temporary_file() -> tempfile::Builder<'static, 'static> {
-        tempfile::Builder::new()
-    }
-
-    pub fn is_hard_linked(_: &fs::Metadata) -> bool {
-        false
-    }
-
-    pub fn copy_owner(_: &fs::Metadata, _: &File) {}
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -220,14 +123,5 @@ mod tests {
         fs::write(&path, "{\"cut").unwrap();
         append_lines(&path, "{}\n").unwrap();
         assert_eq!(fs::read_to_string(path).unwrap(), "{\"cut\n{}\n");
-    }
-
-    #[test]
-    fn a_file_that_changed_meanwhile_is_left_alone() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("a.js");
-        fs::write(&path, "theirs").unwrap();
-        assert!(replace_unchanged(&path, "old", "ours").unwrap_err().cause.contains("changed meanwhile"));
-        assert_eq!(fs::read_to_string(path).unwrap(), "theirs");
     }
 }

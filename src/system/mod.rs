@@ -7,6 +7,7 @@ pub mod files;
 pub mod paths;
 mod private_folder;
 pub mod process;
+mod replace;
 pub mod trace;
 
 /// The present moment in RFC 3339, to the millisecond.

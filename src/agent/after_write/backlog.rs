@@ -1,75 +1,96 @@
-//! The files whose comments wait for the turn's end. It outlasts an interrupted turn.
+//! The snapshot of a whole turn: the files whose comments wait for its end.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::Written;
-use crate::agent::SessionContext;
+use super::{Written, fixing};
+use crate::agent::state::Before;
+use crate::agent::{Answer, Call, SessionContext, tracker};
 use crate::system::files;
-use crate::text::words::{digest, letters};
+use crate::text::words::Wording;
 
-const PART: &str = "backlog.json";
-
-/// Each file with its fingerprint after the agent's latest call. Its texts are in a part of its own.
-type Backlog = BTreeMap<PathBuf, Option<String>>;
-
-fn part_of(path: &Path) -> String {
-    format!("backlog-{}.json", digest(&[&path.to_string_lossy()]))
-}
+/// Judging that is cut short is tried again, but a file that always hangs it must not slow every turn.
+const MAX_ATTEMPTS: u8 = 3;
 
 /// Of the letters alone, so that a formatter which runs after each edit does not count as someone else.
-fn fingerprint(path: &Path) -> Option<String> {
-    Some(digest(&[&letters(&files::read_source(path).ok()??)]))
+fn fingerprint(path: &Path) -> Option<Wording> {
+    Some(Wording::of_letters(&files::read_source(path).ok()??))
 }
 
-/// The entries for `paths`, or with `None` for all files, that no longer match their file, with its new fingerprint.
-fn outdated(session: &SessionContext, paths: Option<&[&Path]>) -> Backlog {
-    let mut outdated = Backlog::new();
-    for (path, known) in session.state.read::<Backlog>(PART) {
-        if paths.is_none_or(|paths| paths.contains(&path.as_path())) {
-            let now = fingerprint(&path);
-            if now != known {
-                outdated.insert(path, now);
-            }
-        }
-    }
-    outdated
+/// The files among `paths`, or with `None` among all, that changed since the agent's call, with their new fingerprints.
+fn outdated(session: &SessionContext, paths: Option<&[&Path]>) -> Vec<(PathBuf, Option<Wording>)> {
+    let state = session.state.read();
+    let is_wanted = |path: &Path| paths.is_none_or(|paths| paths.iter().any(|wanted| tracker::key(wanted) == path));
+    let wanted = state.backlog.files.iter().filter(|(path, _)| is_wanted(path));
+    wanted
+        .filter_map(|(path, file)| Some((path.clone(), fingerprint(path))).filter(|(_, now)| *now != file.after))
+        .collect()
 }
 
-pub fn add(session: &SessionContext, written: Vec<Written>) {
-    for file in written {
-        let Ok(Some(now)) = files::read_source(&file.path) else { continue };
-        if file.before.as_ref() == Some(&now) {
-            continue;
-        }
-        let (path, part) = (file.path.clone(), part_of(&file.path));
-        let _ = session.state.update(&part, |waiting: &mut Option<Written>| match waiting {
-            Some(earlier) => earlier.sent += &file.sent,
-            None => *waiting = Some(file),
-        });
-        let known = fingerprint(&path);
-        let _ = session.state.update(PART, |backlog: &mut Backlog| backlog.insert(path, known));
+pub fn add(session: &SessionContext, mut written: Written) -> Answer {
+    written.retain(|path, file| {
+        file.after = fingerprint(path);
+        file.after.is_some() && !file.written.is_empty() && !matches!(file.before, Before::Unknown)
+    });
+    if written.is_empty() {
+        return Answer::default();
     }
+    let added = session.state.update(|state| {
+        for (path, file) in written {
+            state.backlog.files.entry(path).and_modify(|earlier| earlier.extend(file.clone())).or_insert(file);
+        }
+    });
+    fixing::warn_if_unjudged(session, added)
 }
 
 /// Before the agent's next call: a file that differs now was changed by someone else.
 pub fn leave_what_others_changed(session: &SessionContext, paths: Option<&[&Path]>) {
-    for path in outdated(session, paths).keys() {
+    for (path, _) in outdated(session, paths) {
         tracing::info!("skipped {}: someone changed it since the agent did", path.display());
-        let _ = session.state.update(PART, |backlog: &mut Backlog| backlog.remove(path));
-        session.state.take::<Written>(&part_of(path));
+        let _ = session.state.update(|state| state.backlog.files.remove(&path));
     }
 }
 
 /// After a call: what differs now is the agent's own work.
 pub fn follow(session: &SessionContext, paths: Option<&[&Path]>) {
-    let mut outdated = outdated(session, paths);
+    let outdated = outdated(session, paths);
     if !outdated.is_empty() {
-        let _ = session.state.update(PART, |backlog: &mut Backlog| backlog.append(&mut outdated));
+        let _ = session.state.update(|state| {
+            for (path, now) in outdated {
+                state.backlog.files.entry(path).and_modify(|file| file.after = now);
+            }
+        });
     }
 }
 
-pub fn take(session: &SessionContext) -> Vec<Written> {
-    let backlog: Backlog = session.state.take(PART).unwrap_or_default();
-    backlog.keys().filter_map(|path| session.state.take(&part_of(path))).collect()
+/// Whether the command stages files, or records the bytes of one that waits.
+pub fn is_recorded_by(session: &SessionContext, call: &Call) -> bool {
+    let (Some(reading), state) = (call.shell(), session.state.read()) else { return false };
+    let stages = |words: &Vec<String>| {
+        words.first().is_some_and(|program| program == "git")
+            && words.iter().any(|word| ["add", "stage", "commit", "stash", "update-index"].contains(&word.as_str()))
+    };
+    let is_recorded = |path: &PathBuf| reading.recorded.iter().any(|record| fixing::covers(&record.files, path));
+    !state.backlog.files.is_empty()
+        && (reading.commands.iter().any(stages) || state.backlog.files.keys().any(is_recorded))
+}
+
+/// A file leaves the backlog only once it is judged, so that a hook that is killed loses nothing.
+pub fn judge(session: &SessionContext, tool: &str) -> Answer {
+    if session.state.read().backlog.files.is_empty() {
+        return Answer::default();
+    }
+    let started = session.state.update(|state| {
+        state.backlog.files.retain(|_, file| {
+            file.attempts += 1;
+            file.attempts <= MAX_ATTEMPTS
+        });
+        state.backlog.files.clone()
+    });
+    let written = started.unwrap_or_default();
+    let answer = fixing::judge_and_fix(session, tool, &written);
+    let _ = session.state.update(|state| {
+        // A parallel call may have written to one of them since.
+        state.backlog.files.retain(|path, now| written.get(path).is_none_or(|judged| judged.written != now.written));
+    });
+    answer
 }

@@ -107,7 +107,7 @@ impl Draft {
         let edit = match &self.edit {
             Edit::Patch { text } => {
                 let rules: Vec<_> = self.matchings.iter().map(|matching| matching.patches).collect();
-                Edit::Patch { text: patch::amended(text, &rules, &self.files, splices)? }
+                Edit::Patch { text: patch::amended(text, &rules, &self.files, &self.changes, splices)? }
             }
             edit => edit.amended(self.matchings[0], &self.files, &self.changes, splices)?,
         };

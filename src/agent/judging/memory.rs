@@ -14,10 +14,6 @@ use crate::syntax::Comment;
 use crate::system::failure::Result;
 use crate::text::words::Wording;
 
-const PART: &str = "review.json";
-const MAX_SETTLED: usize = 5000;
-const MAX_WAITING: usize = 500;
-const MAX_REVISIONS: usize = 200;
 const FAILURES_BEFORE_PAUSE: u32 = 3;
 const PAUSE: Duration = Duration::from_secs(60);
 
@@ -25,13 +21,13 @@ const PAUSE: Duration = Duration::from_secs(60);
 #[serde(default)]
 pub struct Memory {
     /// Comments that went through as they are, by their place, and wordings that we proposed ourselves.
-    settled: Vec<Wording>,
+    pub settled: Vec<Wording>,
     /// Where rules vary by path: the agent's own comments that stayed, each with its file.
-    written: Vec<(Wording, String)>,
+    pub written: Vec<(Wording, String)>,
     /// Verdicts on the comments of rejected calls, by their place.
-    waiting: Vec<(Wording, Verdict)>,
+    pub waiting: Vec<(Wording, Verdict)>,
     /// The comments and losses for which a call was rejected.
-    rejected: Vec<Wording>,
+    pub rejected: Vec<Wording>,
     /// What we changed, by the paths that the session knows, without the context that only the journal needs.
     pub revisions: Vec<Revision>,
     pub model_calls: usize,
@@ -49,20 +45,9 @@ fn in_its_place(comment: &Comment) -> Wording {
     in_its_file(comment).then(comment.context.subject.lines().next().unwrap_or_default())
 }
 
-fn push_bounded<T>(items: &mut Vec<T>, item: T, most: usize) {
-    if items.len() >= most {
-        items.drain(..most / 10);
-    }
-    items.push(item);
-}
-
 impl Memory {
-    pub fn read(session: &SessionState) -> Self {
-        session.read(PART)
-    }
-
     pub fn update<R>(session: &SessionState, change: impl FnOnce(&mut Self) -> R) -> Result<R> {
-        session.update(PART, change)
+        session.update(|state| change(&mut state.memory))
     }
 
     pub fn is_settled(&self, comment: &Comment) -> bool {
@@ -98,9 +83,7 @@ impl Memory {
         if !settled.is_empty() || !written.is_empty() {
             let _ = Self::update(&session.state, |memory| {
                 memory.add_settled(settled);
-                for comment in written {
-                    push_bounded(&mut memory.written, comment, MAX_WAITING);
-                }
+                memory.written.extend(written);
             });
         }
     }
@@ -114,7 +97,7 @@ impl Memory {
     fn add_settled(&mut self, wordings: impl IntoIterator<Item = Wording>) {
         for wording in wordings {
             if !self.settled.contains(&wording) {
-                push_bounded(&mut self.settled, wording, MAX_SETTLED);
+                self.settled.push(wording);
             }
         }
     }
@@ -123,8 +106,8 @@ impl Memory {
     pub fn hold(&mut self, review: &Review) {
         for (judged, finding) in review.comments() {
             let Some(verdict) = &judged.verdict else { continue };
-            push_bounded(&mut self.waiting, (in_its_place(&judged.comment), verdict.clone()), MAX_WAITING);
-            push_bounded(&mut self.rejected, in_its_file(&judged.comment), MAX_SETTLED);
+            self.waiting.push((in_its_place(&judged.comment), verdict.clone()));
+            self.rejected.push(in_its_file(&judged.comment));
             self.add_settled(finding.and_then(Finding::wording).map(Wording::new));
         }
     }
@@ -143,7 +126,7 @@ impl Memory {
         let mut is_news = false;
         for fault in faults {
             if !self.rejected.contains(&fault) {
-                push_bounded(&mut self.rejected, fault, MAX_SETTLED);
+                self.rejected.push(fault);
                 is_news = true;
             }
         }
@@ -156,7 +139,7 @@ impl Memory {
             for comment in &mut revision.comments {
                 comment.excerpt.clear();
             }
-            push_bounded(&mut self.revisions, revision, MAX_REVISIONS);
+            self.revisions.push(revision);
         }
     }
 

@@ -16,8 +16,9 @@ pub use self::asking::{Asked, log};
 pub use self::draft::Draft;
 pub use self::marked::notice_of_marked;
 pub use self::memory::Memory;
-pub use self::note::{Note, rejection, suggestions};
+pub use self::note::{Note, code_now, rejection, suggestions};
 use self::origins::SessionOrigins;
+use crate::agent::state::Session;
 use crate::agent::{Answer, SessionContext};
 use crate::edit::FileChange;
 use crate::engine::{Decider, Driver, asked};
@@ -93,9 +94,10 @@ pub struct SessionDriver<'a> {
     origins: SessionOrigins<'a>,
     /// For files on disk, whether a comment is the agent's own work.
     pub is_the_agents: &'a (dyn Fn(&Comment) -> bool + Sync),
-    memory: OnceLock<Memory>,
+    state: OnceLock<Arc<Session>>,
     restored: OnceLock<Decisions>,
-    task: OnceLock<Option<String>>,
+    /// The session's present task, unless it is set beforehand.
+    pub task: OnceLock<Option<String>>,
 }
 
 impl<'a> SessionDriver<'a> {
@@ -106,14 +108,14 @@ impl<'a> SessionDriver<'a> {
             draft,
             origins: SessionOrigins::new(session, project, draft, documents),
             is_the_agents: &|_| true,
-            memory: OnceLock::new(),
+            state: OnceLock::new(),
             restored: OnceLock::new(),
             task: OnceLock::new(),
         }
     }
 
     pub fn memory(&self) -> &Memory {
-        self.memory.get_or_init(|| Memory::read(&self.session.state))
+        &self.state.get_or_init(|| self.session.state.read()).memory
     }
 
     /// Gets verdicts from the session's judge, but for those that a rejected call was given before.

@@ -24,7 +24,7 @@ const MAX_QUOTED_CHARS: usize = 120;
 pub struct Note {
     /// Of the project, to which the paths are relative.
     pub root: PathBuf,
-    revisions: Vec<Revision>,
+    pub revisions: Vec<Revision>,
     /// For each revision, how often its first comment is in the file if it was written as we amended it.
     copies_left: Vec<usize>,
     pub suggestions: Vec<String>,

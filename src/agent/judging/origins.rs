@@ -5,7 +5,6 @@ use std::sync::{Mutex, OnceLock};
 use std::thread::{Builder, JoinHandle};
 
 use super::draft::Draft;
-use crate::agent::tracker::FileTracker;
 use crate::agent::{Call, SessionContext};
 use crate::edit::notebook;
 use crate::project::git::versions;
@@ -94,17 +93,17 @@ impl<'a> SessionOrigins<'a> {
         if draft.changes.len() > 1 {
             origins.extend(draft.changes.iter().map(|change| Origin::merely_seen(change.before.clone())));
         }
-        let written = draft.changes.iter().filter(|_| draft.is_written);
-        let written: Vec<PathBuf> = written.map(|change| paths::real(Path::new(&change.path))).collect();
-        let is_by_turn = self.project.settings.when == When::Turn;
-        let tracker = FileTracker(&session.state);
-        let latest = tracker.known().into_iter().rev().filter(|path| may_be_read(path)).take(MAX_SEARCHED_FILES);
-        for (path, stored) in latest.map(|path| (path.clone(), path)).chain(tracker.copies()) {
-            // What is written already would be taken for its own origin, and so would a copy made during its turn.
-            if written.contains(&path) && (stored == path || is_by_turn) {
-                continue;
-            }
-            let Some(text) = files::read_in_any_encoding(&stored) else { continue };
+        let own: Vec<PathBuf> =
+            draft.changes.iter().map(|change| paths::real(&session.absolute(&change.path))).collect();
+        let state = session.state.read();
+        // The draft's own files are read already, and once written they would be taken for their own origin.
+        let latest = state.known_files.iter().rev().filter(|path| may_be_read(path) && !own.contains(path));
+        let latest = latest.take(MAX_SEARCHED_FILES).map(|path| (path, files::read_in_any_encoding(path)));
+        // A copy that was made during the turn holds the turn's comments too.
+        let is_of_turn = |path| draft.is_written && self.project.settings.when == When::Turn && own.contains(path);
+        let copies = state.copies.iter().filter(|(path, _)| !is_of_turn(path));
+        for (path, text) in latest.chain(copies.map(|(path, saved)| (path, session.state.text(saved)))) {
+            let Some(text) = text else { continue };
             let text = notebook::code_in(&path.to_string_lossy(), text);
             // The file itself before it was deleted, or the one that is being ported.
             let is_namesake = new_files.iter().any(|new| new.file_stem() == path.file_stem());
@@ -129,14 +128,13 @@ pub fn keep_what_leaves(session: &SessionContext, draft: &Draft) {
     for change in draft.changes.iter().filter(|change| change.may_lose_comments()) {
         let path = session.absolute(&change.path);
         if may_copy(session, &path) && !session.host.denies(&path) {
-            let _ = FileTracker(&session.state).keep_copy(&path, &change.before);
+            let _ = session.state.keep_copy(&path, &change.before);
         }
     }
 }
 
 /// Copies what a call has shown the agent, since a later command may delete it.
 pub fn keep_what_was_read(session: &SessionContext, call: &Call) {
-    let tracker = FileTracker(&session.state);
     let reads = call.effects().iter().filter(|effect| effect.access == Access::Read && !effect.glob);
     for effect in reads.take(MAX_READS_COPIED) {
         let name = effect.path.to_string_lossy();
@@ -145,13 +143,13 @@ pub fn keep_what_was_read(session: &SessionContext, call: &Call) {
             && may_copy(session, &effect.path)
             && let Some(text) = files::read_in_any_encoding(&effect.path)
         {
-            let _ = tracker.keep_copy(&effect.path, &text);
+            let _ = session.state.keep_copy(&effect.path, &text);
         }
     }
     for object in objects_shown(call).into_iter().take(MAX_READS_COPIED) {
         let path = session.root.join(object.split_once(':').map_or("", |(_, path)| path));
         if may_copy(session, &path) {
-            let _ = tracker.keep_copy(&path, &versions::show(&session.cwd, &[object]));
+            let _ = session.state.keep_copy(&path, &versions::show(&session.cwd, &[object]));
         }
     }
 }
@@ -178,5 +176,5 @@ pub fn may_copy(session: &SessionContext, file: &Path) -> bool {
 
 /// Whether a message may quote what `file` holds. The agent may have been denied the file, and be after just that.
 pub fn may_quote(session: &SessionContext, file: &Path) -> bool {
-    session.host.requires_reading_first() || FileTracker(&session.state).known().contains(&paths::real(file))
+    session.host.requires_reading_first() || session.state.read().known_files.contains(&paths::real(file))
 }

@@ -6,9 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::draft::Draft;
 use super::memory::Memory;
-use super::note::{code_now, listed, quoted};
+use super::note::{listed, quoted};
 use super::origins::may_quote;
-use crate::agent::tracker::FileTracker;
 use crate::agent::{Answer, SessionContext};
 use crate::engine::{self, Finding, Job, Judging, Review, Upkeep};
 use crate::fix::Revision;
@@ -25,8 +24,6 @@ use crate::text::escape::{fenced, printable_line};
 use crate::text::secrets::mask;
 use crate::text::words::Wording;
 
-const DEPARTED: &str = "departed-reasons.json";
-const MAX_DEPARTED: usize = 40;
 const MAX_FILES_SEARCHED: usize = 12;
 
 /// What an edit does to old comments. It waits between the call and its result.
@@ -39,8 +36,6 @@ pub struct UpkeepNote {
     departed: Vec<Deleted>,
     /// The reasons that had departed earlier and whose code this edit writes.
     arrived: Vec<Deleted>,
-    /// Each file's text before the edit, which shows whether the edit was made.
-    before: Vec<(String, Wording)>,
 }
 
 /// Reads no settings and parses nothing.
@@ -60,7 +55,7 @@ pub fn may_concern(session: &SessionContext, draft: &Draft) -> bool {
 
 /// The reasons that earlier edits took away with their code.
 pub fn departed(session: &SessionContext) -> Vec<Deleted> {
-    session.state.read(DEPARTED)
+    session.state.read().departed.clone()
 }
 
 /// `review` is what `job` made of the draft. `Err` is the text of the rejection, which a rule set to `error` gives once.
@@ -86,14 +81,12 @@ pub fn check(
     if project.settings.mode != Mode::Suggest && is_first_error(session, &findings) {
         return Err(rejection(session, root, draft, &findings));
     }
-    let judged = documents.iter().filter(|document| document.skip.is_none());
     Ok(UpkeepNote {
         root: root.clone(),
         stale: findings.iter().filter_map(|finding| describe_stale(session, root, finding)).collect(),
         lost: findings.iter().filter_map(restoration).cloned().collect(),
         departed,
         arrived,
-        before: judged.map(|document| (document.path.clone(), Wording::new(&document.before))).collect(),
     })
 }
 
@@ -105,7 +98,7 @@ fn written_earlier(
     sought: &[Deleted],
 ) -> Vec<Document> {
     let mut others = Vec::new();
-    for file in FileTracker(&session.state).known().iter().rev().take(MAX_FILES_SEARCHED) {
+    for file in session.state.read().known_files.iter().rev().take(MAX_FILES_SEARCHED) {
         let path = paths::relative(&project.root, file);
         let is_other = Path::new(&path).is_relative() && edited.iter().all(|document| document.path != path);
         if is_other
@@ -192,19 +185,12 @@ impl UpkeepNote {
         self.lost.is_empty() && self.stale.is_empty() && self.departed.is_empty() && self.arrived.is_empty()
     }
 
-    /// Once the call has run.
+    /// Once the edit is made.
     pub fn deliver(self, session: &SessionContext) -> Answer {
-        let is_unchanged = |(path, before): &(String, Wording)| {
-            Wording::new(&code_now(&self.root, path).unwrap_or_default()) == *before
-        };
-        if self.is_empty() || self.before.iter().all(is_unchanged) {
-            return Answer::default();
-        }
         if !self.departed.is_empty() || !self.arrived.is_empty() {
-            let _ = session.state.update(DEPARTED, |departed: &mut Vec<Deleted>| {
-                departed.retain(|deleted| !self.arrived.contains(deleted));
-                departed.extend(self.departed);
-                departed.drain(..departed.len().saturating_sub(MAX_DEPARTED));
+            let _ = session.state.update(|state| {
+                state.departed.retain(|deleted| !self.arrived.contains(deleted));
+                state.departed.extend(self.departed);
             });
         }
         let lost: Vec<&Revision> = self.lost.iter().collect();

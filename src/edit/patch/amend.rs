@@ -2,9 +2,9 @@
 
 use similar::{Algorithm, DiffTag};
 
-use super::apply::{Applied, replay};
+use super::apply::replay;
 use super::parse::{self, Operation, Section};
-use crate::edit::{Files, PatchRules};
+use crate::edit::{FileChange, Files, PatchRules, Trace};
 use crate::fix::{Refusal, Revision};
 use crate::text::lines::{Lines, without_line_end};
 use crate::text::splice::{self, Splice};
@@ -29,17 +29,22 @@ impl PatchLines {
     }
 }
 
-/// `splices` holds, for each file that the first of `all_rules` would write, what is to change in it. The result is right in all of them.
-pub fn amended(text: &str, all_rules: &[PatchRules], files: &Files, splices: &[&[Splice]]) -> Result<String, Refusal> {
+/// `splices` holds, for each of the `changes` that the first of `all_rules` gives, what is to change in it. The result is right in all of them.
+pub fn amended(
+    text: &str,
+    all_rules: &[PatchRules],
+    files: &Files,
+    changes: &[FileChange],
+    splices: &[&[Splice]],
+) -> Result<String, Refusal> {
     let rules = *all_rules.first().ok_or(Refusal::Inexpressible)?;
-    let (Ok(patch), Ok(applied)) = (parse::parse(text, rules), replay(text, rules, files)) else {
-        return Err(Refusal::Inexpressible);
-    };
+    let patch = parse::parse(text, rules).map_err(|_| Refusal::Inexpressible)?;
     let mut draft = PatchLines::new(&patch.lines);
     let mut emptied = 0;
-    for (file, splices) in applied.iter().zip(splices).filter(|(_, splices)| !splices.is_empty()) {
-        let (section, wanted) = (&patch.sections[file.section], splice::apply(&file.change.after, splices));
-        if section.operation == Operation::Update && section.move_to.is_none() && wanted == file.change.before {
+    for (file, splices) in changes.iter().zip(splices).filter(|(_, splices)| !splices.is_empty()) {
+        let Trace::Patch { section, lines: origins } = &file.trace else { return Err(Refusal::Inexpressible) };
+        let (section, wanted) = (&patch.sections[*section], splice::apply(&file.after, splices));
+        if section.operation == Operation::Update && section.move_to.is_none() && wanted == file.before {
             draft = draft.without(section.span.clone());
             emptied += 1;
             continue;
@@ -48,16 +53,15 @@ pub fn amended(text: &str, all_rules: &[PatchRules], files: &Files, splices: &[&
             let alone =
                 ["*** Begin Patch", &draft.0[section.span.clone()].concat().join("\n"), "*** End Patch"].join("\n");
             all_rules.iter().all(|&rules| {
-                replay(&alone, rules, files)
-                    .is_ok_and(|result| result.first().is_some_and(|file| file.change.after == wanted))
+                replay(&alone, rules, files).is_ok_and(|result| result.first().is_some_and(|file| file.after == wanted))
             })
         };
-        let edited = in_place(&draft, &patch.lines, file, splices, rules).filter(is_right);
+        let edited = in_place(&draft, &patch.lines, &file.after, origins, splices, rules).filter(is_right);
         let edited = edited.map(|edited| without_idle_hunks(edited, section, is_right));
         let afresh = || {
             [3, 20, usize::MAX / 4]
                 .into_iter()
-                .map(|context| afresh(&draft, section, &file.change.before, &wanted, context, rules))
+                .map(|context| afresh(&draft, section, &file.before, &wanted, context, rules))
                 .find(is_right)
         };
         draft = edited.or_else(afresh).ok_or(Refusal::Inexpressible)?;
@@ -76,16 +80,16 @@ fn patch_lines(sign: char, text: &str, rules: PatchRules) -> Vec<String> {
 fn in_place(
     draft: &PatchLines,
     patch: &[&str],
-    file: &Applied,
+    after: &str,
+    origins: &[Option<usize>],
     splices: &[Splice],
     rules: PatchRules,
 ) -> Option<PatchLines> {
-    let (mut draft, after) = (draft.clone(), file.change.after.as_str());
-    let lines = Lines::new(after);
+    let (mut draft, lines) = (draft.clone(), Lines::new(after));
     for change in splice::by_whole_lines(after, splices) {
         let mut last = None;
         for line in lines.line_at(change.span.start)..=lines.line_at(change.span.end.saturating_sub(1)) {
-            let index = (*file.origins.get(line)?)?;
+            let index = (*origins.get(line)?)?;
             draft.0[index] = if patch[index].starts_with('+') {
                 Vec::new()
             } else {

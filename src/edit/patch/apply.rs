@@ -4,19 +4,12 @@ use std::collections::HashSet;
 
 use super::parse::{self, Hunk, HunkLine, Operation, Section};
 use crate::edit::matching::plain_punctuation;
-use crate::edit::{FileChange, Files, PatchRules, WouldFail};
+use crate::edit::{FileChange, Files, PatchRules, Trace, WouldFail};
 use crate::text::lines::without_line_end;
 
-pub struct Applied {
-    /// Its place among the patch's sections.
-    pub section: usize,
-    pub change: FileChange,
-    /// For each line of `change.after`, the patch's line that added it or quoted it.
-    pub origins: Vec<Option<usize>>,
-}
-
 /// A file named by two sections is left out: the hosts disagree on what the second one sees.
-pub fn replay(text: &str, rules: PatchRules, files: &Files) -> Result<Vec<Applied>, WouldFail> {
+pub fn replay(text: &str, rules: PatchRules, files: &Files) -> Result<Vec<FileChange>, WouldFail> {
+    tracing::trace!("replaying the call");
     let patch = parse::parse(text, rules)?;
     let (mut seen, mut repeated) = (HashSet::new(), HashSet::new());
     let sections = || patch.sections.iter().enumerate().filter(|(index, _)| !is_added_again(&patch.sections[*index..]));
@@ -38,14 +31,8 @@ pub fn replay(text: &str, rules: PatchRules, files: &Files) -> Result<Vec<Applie
             (Operation::Delete, _) => (String::new(), Vec::new()),
             (Operation::Update, Some(before)) => updated(section, before, rules)?,
         };
-        let change = FileChange {
-            path: path.clone(),
-            existed: before.is_some(),
-            before: before.clone().unwrap_or_default(),
-            after,
-            language: None,
-        };
-        applied.push(Applied { section: index, change, origins });
+        let trace = Trace::Patch { section: index, lines: origins };
+        applied.push(FileChange { trace, ..FileChange::new(path, before.as_deref(), after) });
     }
     Ok(applied)
 }

@@ -113,6 +113,7 @@ impl Audit {
         }
         let fixed = options.fix.then(|| fixing::write(root, Author::command("audit"), &documents, &review));
         problems.extend(fixed.iter().flat_map(|fixed| &fixed.failures).map(|failure| failure.one_line()));
+        warnings.extend(fixed.iter().flat_map(|fixed| fixed.warnings.clone()));
         Ok(Audited {
             warnings,
             problems,

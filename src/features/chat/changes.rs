@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use super::ledger::{Fingerprint, added, prints};
+use super::ledger::{added, prints};
 use super::marked_file::{MarkedFile, MessageOrigin, text_of};
 use super::marked_text::MarkedText;
+use crate::agent::state::Fingerprint;
 use crate::project::git::{Changed, Repository, Side};
 use crate::system::failure::Result;
 use crate::system::paths;

@@ -9,21 +9,13 @@ use serde::{Deserialize, Serialize};
 use super::marked_file::{MarkedFile, MessageOrigin};
 use super::marked_text::MarkedText;
 use super::message::MessageKind;
+use crate::agent::state::Fingerprint;
 use crate::system::failure::{Failure, Result};
 use crate::system::{files, paths};
 use crate::text::lines::is_blank;
 use crate::text::words::Wording;
 
 const FILE: &str = "agent-messages.json";
-
-/// What tells one message from the others in its file, wherever it moves.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Fingerprint {
-    pub wording: Wording,
-    /// Of the lines above and below, to tell apart messages with the same words.
-    place: Wording,
-    approves: Vec<Wording>,
-}
 
 pub fn prints(page: &MarkedText) -> Vec<Fingerprint> {
     let written = |number| Some(page.lines.text(&page.text, number)).filter(|line| !is_blank(line));

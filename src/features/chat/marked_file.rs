@@ -41,12 +41,12 @@ impl MarkedFile {
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
             read => read?,
         };
-        let page = text.and_then(|text| MarkedText::read(&paths::real(path).to_string_lossy(), text));
-        Ok(page.map(|page| Self {
-            path: path.to_owned(),
-            origins: vec![MessageOrigin::User; page.messages.len()],
-            page,
-        }))
+        Ok(text.and_then(|text| Self::holding(path, text)))
+    }
+
+    pub fn holding(path: &Path, text: String) -> Option<Self> {
+        let page = MarkedText::read(&paths::real(path).to_string_lossy(), text)?;
+        Some(Self { path: path.to_owned(), origins: vec![MessageOrigin::User; page.messages.len()], page })
     }
 
     pub fn all_messages(&self) -> impl Iterator<Item = (&ChatMessage, MessageOrigin)> {

@@ -54,8 +54,7 @@ impl Stage for Chat {
         if call.tool.was_cleared {
             return Answer::default();
         }
-        let changes = call.effects().iter().filter(|effect| effect.changes());
-        let reached = self.reached.insert(Reached::by(&session.root, changes));
+        let reached = self.reached.insert(Reached::by_call(session, call));
         lock::check(session, call, reached)
     }
 
@@ -66,7 +65,11 @@ impl Stage for Chat {
     }
 
     fn after(&mut self, session: &SessionContext, call: &Call) -> Answer {
-        watch::close(session, Some(call.tool))
+        watch::compare(session, Some(&call.key()))
+    }
+
+    fn between_turns(&mut self, session: &SessionContext) -> Answer {
+        watch::compare(session, None)
     }
 
     fn on_prompt(&mut self, session: &SessionContext, text: &str) -> Answer {
@@ -75,7 +78,7 @@ impl Stage for Chat {
 }
 
 fn follow_prompt(session: &SessionContext, text: &str) -> Answer {
-    let mut answer = watch::close(session, None);
+    let mut answer = Answer::default();
     ledger::Ledger::forget_deleted(&session.root);
     if let Some(switch) = switch::read(session, text, ChatMode::read(session).on) {
         answer = answer.and(turn(session, switch));
@@ -121,7 +124,6 @@ fn listed(session: &SessionContext, targets: &[PathBuf]) -> String {
 }
 
 pub fn on_stop(session: &SessionContext) -> Option<String> {
-    watch::close(session, None);
     // A message can wait until it is typed out only where the session can be woken later.
     match next(session, session.host.can_be_woken()) {
         Idle::Wake(text) => Some(text),
@@ -137,7 +139,6 @@ pub enum Idle {
 }
 
 pub fn while_idle(session: &SessionContext) -> Idle {
-    watch::close(session, None);
     next(session, true)
 }
 

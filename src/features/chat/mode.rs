@@ -4,39 +4,19 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use serde::{Deserialize, Serialize};
-
 use super::ledger::Ledger;
 use super::marked_file::MarkedFile;
 use super::message::{ChatMessage, MessageKind};
 use super::scan::ChatScan;
 use crate::agent::SessionContext;
+pub use crate::agent::state::ChatMode;
+use crate::agent::state::MessageSighting;
 use crate::system::failure::Result;
 use crate::system::paths;
 use crate::text::words::{digest, without_whitespace};
 
-const PART: &str = "chat.json";
 /// Longer than an editor's autosave delay and a pause between words.
 const STILL_TIME: Duration = Duration::from_secs(3);
-
-#[derive(Default, Serialize, Deserialize)]
-pub struct ChatMode {
-    pub on: bool,
-    pub single_pass: bool,
-    /// As the user named them; empty for the changed files.
-    pub targets: Vec<PathBuf>,
-    sightings: BTreeMap<String, MessageSighting>,
-}
-
-/// The messages of one file that have the same words.
-#[derive(Clone, Serialize, Deserialize)]
-struct MessageSighting {
-    path: PathBuf,
-    count: usize,
-    handed: usize,
-    is_discussion: bool,
-    still_since: SystemTime,
-}
 
 pub enum Next<'a> {
     Hand { file: &'a MarkedFile, message: &'a ChatMessage, others: usize },
@@ -46,11 +26,11 @@ pub enum Next<'a> {
 
 impl ChatMode {
     pub fn read(session: &SessionContext) -> Self {
-        session.state.read(PART)
+        session.state.read().chat.clone()
     }
 
     pub fn update<R>(session: &SessionContext, change: impl FnOnce(&mut Self) -> R) -> Result<R> {
-        session.state.update(PART, change)
+        session.state.update(|state| change(&mut state.chat))
     }
 
     pub fn names(&self, path: &Path) -> bool {

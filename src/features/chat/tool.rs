@@ -30,7 +30,7 @@ pub fn tool() -> Tool {
 }
 
 fn comment_chat(session: &SessionContext, args: &Value) -> Result<String> {
-    watch::compare_open(session);
+    watch::compare(session, None);
     let mode = ChatMode::read(session);
     let paths: Vec<PathBuf> = strings_in(&args["paths"]).iter().map(|path| session.absolute(path)).collect();
     let scan = if paths.is_empty() {

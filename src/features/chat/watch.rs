@@ -1,53 +1,25 @@
 //! Compares the messages before and after a call, to learn which of them the agent wrote.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
-
-use super::ledger::{self, Fingerprint, Ledger};
+use super::ledger::{self, Ledger};
 use super::marked_file::MarkedFile;
 use super::marked_text::MarkedText;
 use super::marker::{self, MARKER};
 use super::message::ChatMessage;
-use super::mode::ChatMode;
 use super::reach::Reached;
 use super::scan::ChatScan;
-use crate::agent::tracker::{FileTracker, Snapshot};
-use crate::agent::{Answer, Call, SessionContext, ToolAction, ToolCall};
+use crate::agent::state::{ChatMode, Elsewhere, Fingerprint, MessageScope, Snapshot};
+use crate::agent::{Answer, Call, SessionContext, ToolAction, tracker};
 use crate::edit::Edit;
-use crate::shell::{Access, FileEffect};
+use crate::shell::Access;
 use crate::system::failure::Result;
-use crate::system::{files, paths};
+use crate::system::paths;
 use crate::text::first_chars;
 use crate::text::words::{Wording, without_whitespace};
 
-/// Marked lines that the agent has written anywhere, such as in a script that it may run later.
-const QUOTES: &str = "chat-quotes.json";
 const MAX_QUOTES: usize = 100;
 const QUOTE_CHARS: usize = 300;
-
-#[derive(Clone, Serialize, Deserialize)]
-struct Watch {
-    /// Each with whether it is a pattern, and whether it reaches into folders.
-    paths: Vec<(PathBuf, bool, bool)>,
-    /// What an edit will write. The user may save a message of their own while the edit waits for its turn.
-    expected: Option<Vec<Wording>>,
-    elsewhere: Elsewhere,
-    before: BTreeMap<PathBuf, Vec<Fingerprint>>,
-}
-
-impl Snapshot for Watch {
-    const PART: &'static str = "chat-watches.json";
-}
-
-/// Which new messages are the agent's in files that the call does not name. The user keeps typing while tests run.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-enum Elsewhere {
-    None,
-    Quoted,
-    All,
-}
 
 /// `reached` is what the call's effects change.
 pub fn open(session: &SessionContext, call: &Call, reached: &Reached) -> Result<()> {
@@ -56,8 +28,8 @@ pub fn open(session: &SessionContext, call: &Call, reached: &Reached) -> Result<
     match &call.tool.action {
         ToolAction::Read { .. } => return Ok(()),
         ToolAction::Edit(_) | ToolAction::Other if input.is_empty() && reached.files.is_empty() => return Ok(()),
-        ToolAction::Edit(edit) => {
-            expected = written_by(session, edit);
+        ToolAction::Edit(_) => {
+            expected = written_by(session, call);
             quotes.retain(|quote| {
                 !reached.files.iter().flat_map(|file| &file.page.messages).any(|old| is_quote_of(quote, old))
             });
@@ -65,7 +37,7 @@ pub fn open(session: &SessionContext, call: &Call, reached: &Reached) -> Result<
         ToolAction::Other => elsewhere = Elsewhere::Quoted,
         ToolAction::Shell { .. } if call.shell().is_some_and(|reading| reading.read_only) => return Ok(()),
         ToolAction::Shell { command, .. } if marker::is_in(command) => elsewhere = Elsewhere::All,
-        ToolAction::Shell { .. } if session.state.read::<Vec<String>>(QUOTES).is_empty() => {}
+        ToolAction::Shell { .. } if session.state.read().chat_quotes.is_empty() => {}
         ToolAction::Shell { .. } => elsewhere = Elsewhere::Quoted,
     }
     let changes = || call.effects().iter().filter(|effect| effect.changes() && !effect.unresolved);
@@ -74,91 +46,67 @@ pub fn open(session: &SessionContext, call: &Call, reached: &Reached) -> Result<
         return Ok(());
     }
     Ledger::forget_deleted(&session.root);
-    let paths = changes().chain(&resolved).map(|effect| (effect.path.clone(), effect.glob, effect.recursive)).collect();
+    let changes = changes().chain(&resolved).cloned().collect();
     let (others, resolved) = (files_elsewhere(session, elsewhere), Reached::by(&session.root, &resolved));
-    let before = reached.files.iter().chain(&others).chain(&resolved.files);
-    let before = before.map(|file| (paths::real(&file.path), ledger::prints(&file.page))).collect();
-    FileTracker(&session.state).begin_call(&call.tool.id, Watch { paths, expected, elsewhere, before })?;
-    if quotes.is_empty() {
-        return Ok(());
-    }
-    session.state.update(QUOTES, |all: &mut Vec<String>| {
-        all.extend(quotes);
-        all.drain(..all.len().saturating_sub(MAX_QUOTES));
+    session.state.update(|state| {
+        state.chat_quotes.extend(quotes);
+        let snapshot = state.snapshot_mut(&call.key());
+        snapshot.message_scope = Some(MessageScope { changes, expected, elsewhere });
+        for file in reached.files.iter().chain(&others).chain(&resolved.files) {
+            snapshot.files.entry(tracker::key(&file.path)).or_default().messages = Some(ledger::prints(&file.page));
+        }
     })
 }
 
-/// After `call` has run, or with `None`, between turns.
-pub fn close(session: &SessionContext, call: Option<&ToolCall>) -> Answer {
-    if call.is_some_and(|call| matches!(call.action, ToolAction::Read { .. })) {
+/// Records the messages that the call with this key has written, or with `None`, every call that has not ended.
+pub fn compare(session: &SessionContext, key: Option<&str>) -> Answer {
+    let state = session.state.read();
+    let answers = state.snapshots(key).map(|snapshot| compare_with(session, snapshot, &state.chat_quotes));
+    answers.fold(Answer::default(), Answer::and)
+}
+
+fn compare_with(session: &SessionContext, snapshot: &Snapshot, quotes: &[String]) -> Answer {
+    let Some(scope) = &snapshot.message_scope else { return Answer::default() };
+    let (mut files, others) =
+        (Reached::by(&session.root, &scope.changes).files, files_elsewhere(session, scope.elsewhere));
+    let named: Vec<PathBuf> = files.iter().map(|file| paths::real(&file.path)).collect();
+    files.extend(others.into_iter().filter(|file| !named.contains(&paths::real(&file.path))));
+    if files.is_empty() && snapshot.files.values().all(|file| file.messages.is_none()) {
         return Answer::default();
     }
-    let (tracker, id) = (FileTracker(&session.state), call.map(|call| call.id.as_str()));
-    let watches: Vec<Watch> = tracker.snapshots(id);
-    if watches.is_empty() {
-        return Answer::default();
+    let (known, mut written) = (Ledger::read(), Vec::new());
+    for (index, file) in files.iter().enumerate() {
+        let prints = ledger::prints(&file.page);
+        let added = ledger::added(&earlier(snapshot, &file.path, &known), &prints);
+        let is_the_agents = |message: &ChatMessage| match &scope.expected {
+            Some(expected) => expected.contains(&message.wording()),
+            None if index < named.len() || scope.elsewhere == Elsewhere::All => true,
+            None => quotes.iter().any(|quote| is_quote_of(quote, message)),
+        };
+        let new = file.page.messages.iter().zip(prints).zip(added).filter(|(_, is_new)| *is_new);
+        written.extend(
+            new.filter(|((message, _), _)| is_the_agents(message))
+                .map(|((message, print), _)| (file.path.clone(), message.line, print)),
+        );
     }
-    let answer = compare_all(session, &watches);
-    let _ = tracker.end_call::<Watch>(id);
+    let answer = record(session, written);
+    Ledger::forget_deleted(&session.root);
+    if ChatMode::read(session).on {
+        let known = Ledger::read();
+        files.iter_mut().for_each(|file| known.note_authors(file));
+        let was_marked = |path: &Path| snapshot.files.get(path).is_some_and(|file| file.messages.is_some());
+        let _ = ChatMode::update(session, |mode| mode.observe(&files, was_marked));
+    }
     answer
 }
 
-/// For a scan in the middle of a turn, when calls may still be running.
-pub fn compare_open(session: &SessionContext) {
-    compare_all(session, &FileTracker(&session.state).snapshots(None));
-}
-
-fn compare_all(session: &SessionContext, watches: &[Watch]) -> Answer {
-    let quotes: Vec<String> = session.state.read(QUOTES);
-    watches.iter().map(|watch| watch.compare(session, &quotes)).fold(Answer::default(), Answer::and)
-}
-
-impl Watch {
-    fn compare(&self, session: &SessionContext, quotes: &[String]) -> Answer {
-        let effects: Vec<FileEffect> = (self.paths.iter().cloned())
-            .map(|(path, glob, recursive)| FileEffect { glob, recursive, ..FileEffect::on_file(Access::Write, path) })
-            .collect();
-        let (mut files, others) =
-            (Reached::by(&session.root, &effects).files, files_elsewhere(session, self.elsewhere));
-        let named: Vec<PathBuf> = files.iter().map(|file| paths::real(&file.path)).collect();
-        files.extend(others.into_iter().filter(|file| !named.contains(&paths::real(&file.path))));
-        if files.is_empty() && self.before.is_empty() {
-            return Answer::default();
-        }
-        let (known, mut written) = (Ledger::read(), Vec::new());
-        for (index, file) in files.iter().enumerate() {
-            let prints = ledger::prints(&file.page);
-            let added = ledger::added(&self.earlier(&file.path, &known), &prints);
-            let is_the_agents = |message: &ChatMessage| match &self.expected {
-                Some(expected) => expected.contains(&message.wording()),
-                None if index < named.len() || self.elsewhere == Elsewhere::All => true,
-                None => quotes.iter().any(|quote| is_quote_of(quote, message)),
-            };
-            let new = file.page.messages.iter().zip(prints).zip(added).filter(|(_, is_new)| *is_new);
-            written.extend(
-                new.filter(|((message, _), _)| is_the_agents(message))
-                    .map(|((message, print), _)| (file.path.clone(), message.line, print)),
-            );
-        }
-        let answer = record(session, written);
-        Ledger::forget_deleted(&session.root);
-        if ChatMode::read(session).on {
-            let known = Ledger::read();
-            files.iter_mut().for_each(|file| known.note_authors(file));
-            let _ = ChatMode::update(session, |mode| mode.observe(&files, |path| self.before.contains_key(path)));
-        }
-        answer
-    }
-
-    /// The file's messages before the call, with the user's from any file that the call moved away.
-    fn earlier(&self, path: &Path, ledger: &Ledger) -> Vec<Fingerprint> {
-        let moved = self
-            .before
-            .iter()
-            .filter(|(from, _)| !from.exists())
-            .flat_map(|(from, prints)| prints.iter().filter(|print| !ledger.holds(from, print.wording)));
-        self.before.get(&paths::real(path)).into_iter().flatten().chain(moved).cloned().collect()
-    }
+/// The file's messages before the call, with the user's from any file that the call moved away.
+fn earlier(snapshot: &Snapshot, path: &Path, ledger: &Ledger) -> Vec<Fingerprint> {
+    let own = snapshot.files.get(&tracker::key(path)).and_then(|file| file.messages.as_ref());
+    let gone = snapshot.files.iter().filter(|(from, _)| !from.exists());
+    let moved =
+        gone.flat_map(|(from, file)| file.messages.iter().flatten().filter(|print| !ledger.holds(from, print.wording)));
+    own.into_iter().flatten().chain(moved).cloned().collect()
 }
 
 fn record(session: &SessionContext, written: Vec<(PathBuf, usize, Fingerprint)>) -> Answer {
@@ -186,14 +134,13 @@ fn files_elsewhere(session: &SessionContext, elsewhere: Elsewhere) -> Vec<Marked
 }
 
 /// `None` when we cannot tell what the edit leaves on disk.
-fn written_by(session: &SessionContext, edit: &Edit) -> Option<Vec<Wording>> {
-    let matching = session.host.matching();
-    let files = files::read_files(edit, matching, &|path| session.absolute(path));
-    if matches!(edit, Edit::Cell(_)) || files.values().any(std::result::Result::is_err) {
+fn written_by(session: &SessionContext, call: &Call) -> Option<Vec<Wording>> {
+    let draft = call.draft()?;
+    if matches!(draft.edit, Edit::Cell(_)) || draft.files.values().any(std::result::Result::is_err) {
         return None;
     }
-    let pages = edit.replay(matching, &files).ok()?.into_iter().filter_map(|change| {
-        MarkedText::read(&paths::real(&session.absolute(&change.path)).to_string_lossy(), change.after)
+    let pages = draft.changes.iter().filter_map(|change| {
+        MarkedText::read(&paths::real(&session.absolute(&change.path)).to_string_lossy(), change.after.clone())
     });
     Some(pages.flat_map(|page| page.messages).map(|message| message.wording()).collect())
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::agent::tracker::{Claim, FileTracker, existing_files};
+use crate::agent::tracker::{Claim, existing_files};
 use crate::agent::{Call, SessionContext};
 use crate::shell::{Access, FileEffect};
 use crate::system::failure::Result;
@@ -24,7 +24,7 @@ pub fn changes<'a>(session: &'a SessionContext, call: &'a Call) -> impl Iterator
 pub fn first_unread(session: &SessionContext, call: &Call) -> Option<PathBuf> {
     let mut files = changes(session, call).flat_map(existing_files).peekable();
     files.peek()?;
-    let known = FileTracker(&session.state).known();
+    let known = &session.state.read().known_files;
     files.find(|file| !known.contains(&paths::real(file)))
 }
 
@@ -33,7 +33,7 @@ pub fn claim(session: &SessionContext, call: &Call) -> Result<Claim> {
     if paths.is_empty() {
         return Ok(Claim::default());
     }
-    FileTracker(&session.state).claim(&paths, session.turn())
+    session.state.claim(&paths, session.turn())
 }
 
 /// Counts the files that a command is about to make as known, since a host may not report a command that fails.
@@ -47,6 +47,5 @@ pub fn note_new_files(session: &SessionContext, call: &Call) -> Result<()> {
             && !effect.unresolved
             && !effect.path.exists()
     };
-    FileTracker(&session.state)
-        .note_files(changes(session, call).filter(makes_a_file).map(|effect| effect.path.clone()))
+    session.state.note_files(changes(session, call).filter(makes_a_file).map(|effect| effect.path.clone()))
 }

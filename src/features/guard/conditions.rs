@@ -10,6 +10,7 @@ use crate::agent::tracker::Claim;
 use crate::agent::{Call, SessionContext, Speaker};
 use crate::shell::Access;
 use crate::system::failure::Result;
+use crate::system::paths;
 use crate::text::clip;
 
 const MESSAGES_SEARCHED: usize = 6;
@@ -105,7 +106,8 @@ impl<'a> Facts<'a> {
             Ok(Claim { added, all }) => {
                 let (first, latest) = (all.first()?, added.last()?);
                 (first != latest).then(|| {
-                    let (first, latest) = (self.session.relative(first), self.session.relative(latest));
+                    let (first, latest) =
+                        (paths::relative(&self.session.root, first), paths::relative(&self.session.root, latest));
                     format!("it changes {latest} as well as {first} since the user last spoke")
                 })
             }

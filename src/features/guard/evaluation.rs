@@ -8,6 +8,7 @@ use super::{coverage, judges, protection, tools};
 use crate::agent::tracker::Claim;
 use crate::agent::{Answer, Call, SessionContext};
 use crate::system::failure::Result;
+use crate::text::words::digest;
 
 /// All that can be told without a model.
 pub struct Evaluation<'a> {
@@ -139,7 +140,7 @@ impl<'a> Evaluation<'a> {
         if let Some(what) = &self.threat
             && tools::order(&self.call.tool.tool, &self.call.tool.input).is_some()
         {
-            let _ = self.session.state.put(&tools::receipt(what), &true);
+            let _ = self.session.state.update(|state| state.guard_consents.push(digest(&[what])));
         }
     }
 

@@ -28,7 +28,6 @@ pub use tools::{Order, tools};
 use std::path::Path;
 
 use self::evaluation::{CheckedCall, Evaluation};
-use crate::agent::tracker::FileTracker;
 use crate::agent::{Answer, Call, Fails, SessionContext, Stage};
 use crate::text::counted;
 
@@ -79,7 +78,7 @@ impl Stage for Guard {
 
     fn roll_back(&mut self, session: &SessionContext) {
         if let Some(decided) = &self.decided {
-            FileTracker(&session.state).release(&decided.claim);
+            session.state.release(&decided.claim);
         }
     }
 

@@ -8,16 +8,6 @@ use crate::agent::{Call, SessionContext};
 use crate::shell::FileEffect;
 use crate::system::paths;
 
-const PART: &str = "guard-projects.json";
-
-/// The projects whose rules a session has seen. A checkout or a stash may take their files away later.
-#[derive(Default, serde::Serialize, serde::Deserialize)]
-struct Seen {
-    /// The session has stood in these, so they apply to all its calls.
-    own: BTreeSet<PathBuf>,
-    visited: BTreeSet<PathBuf>,
-}
-
 /// The projects with rules from `folder` up to the top of its repository, nearest first.
 pub fn around(user: &Folder, folder: &Path) -> Vec<PathBuf> {
     let (top, home, temp) = (paths::repository_top(folder), paths::home(), std::env::temp_dir());
@@ -35,19 +25,19 @@ pub fn around(user: &Folder, folder: &Path) -> Vec<PathBuf> {
 
 /// The session's own projects, then the repositories in which `call` changes a file or runs a command.
 pub fn in_force(user: &Folder, session: &SessionContext, call: Option<&Call>) -> Vec<PathBuf> {
-    let mut seen: Seen = session.state.read(PART);
-    let own: Vec<PathBuf> = around(user, &session.root).iter().map(|root| paths::real(root)).collect();
+    let seen = session.state.read();
+    let mut own: BTreeSet<PathBuf> = around(user, &session.root).iter().map(|root| paths::real(root)).collect();
     let mut visited = call.map(|call| repositories_of(session, call)).unwrap_or_default();
-    visited.retain(|root| seen.visited.contains(root) || user.has_project_rules(root));
-    if own.iter().any(|root| !seen.own.contains(root)) || !visited.is_subset(&seen.visited) {
-        seen.own.extend(own.iter().cloned());
+    visited.retain(|root| seen.guarded_visits.contains(root) || user.has_project_rules(root));
+    if !own.is_subset(&seen.guarded_roots) || !visited.is_subset(&seen.guarded_visits) {
         // Without the record, the rules still apply while their file is there.
-        let _ = session.state.update(PART, |stored: &mut Seen| {
-            stored.own.extend(own);
-            stored.visited.extend(visited.iter().cloned());
+        let _ = session.state.update(|state| {
+            state.guarded_roots.extend(own.iter().cloned());
+            state.guarded_visits.extend(visited.iter().cloned());
         });
     }
-    seen.own.iter().chain(visited.difference(&seen.own)).cloned().collect()
+    own.extend(seen.guarded_roots.iter().cloned());
+    own.iter().chain(visited.difference(&own)).cloned().collect()
 }
 
 /// For a call that has run. One that deletes a rules file by name had the user's consent, so those rules end.
@@ -62,9 +52,9 @@ pub fn forget_deleted(session: &SessionContext, call: &Call) {
         let folder = Folder::of_project(root);
         folder.has_rules() || !removals.iter().any(|effect| effect.covers(&folder.rules_file()))
     };
-    let _ = session.state.update(PART, |seen: &mut Seen| {
-        seen.own.retain(is_left);
-        seen.visited.retain(is_left);
+    let _ = session.state.update(|state| {
+        state.guarded_roots.retain(is_left);
+        state.guarded_visits.retain(is_left);
     });
 }
 

@@ -143,15 +143,16 @@ pub fn tools() -> Vec<Tool> {
     ]
 }
 
-/// The hook before a tool uses the confirmation up, and leaves this part as proof for the tool.
-pub fn receipt(consented: &str) -> String {
-    format!("guard-receipt-{}.json", digest(&[consented]))
+/// Uses up the proof that the hook before the tool left, if the user confirmed `what`.
+fn take_consent(session: &SessionContext, what: &str) -> bool {
+    let proof = digest(&[what]);
+    session.state.update(|state| state.guard_consents.extract_if(.., |own| *own == proof).count() > 0) == Ok(true)
 }
 
 /// Checks consent itself, since opencode runs a tool even when the hook before it broke down.
 fn run(session: &SessionContext, name: &str, args: &Value) -> Result<String> {
     let order = order(name, args).unwrap_or(Ok(Order::List))?;
-    if let Some(what) = order.needing_consent().filter(|what| session.state.take::<bool>(&receipt(what)).is_none()) {
+    if let Some(what) = order.needing_consent().filter(|what| !take_consent(session, what)) {
         let call = ToolCall::new(name, args.clone(), ToolAction::Other);
         let confirmation = Confirmation::new(session, &call);
         if !confirmation.is_given() {

@@ -11,7 +11,6 @@ use crate::system::paths;
 /// The name of a marketplace follows.
 const ID_OPENING: &str = "comment-judge@";
 const HOOKS: &str = "hooks/hooks.json";
-const SETTINGS_HOOKS_RUN: &str = "settings-hooks-run.json";
 
 /// The plugin's hooks, if `settings` enable it and it is installed for `cwd`.
 pub fn hooks_file(cwd: &Path, settings: &[HostSettings]) -> Option<PathBuf> {
@@ -30,14 +29,14 @@ pub fn root_of(file: &Path) -> Option<PathBuf> {
 pub fn leaves_to_settings(event: EventName, state: &SessionState) -> bool {
     if paths::variable("CLAUDE_PLUGIN_ROOT").is_none() {
         if matches!(event, EventName::SessionStart | EventName::UserPromptSubmit) {
-            let _ = state.put(SETTINGS_HOOKS_RUN, &true);
+            let _ = state.update(|session| session.settings_hooks_run = true);
         }
         return false;
     }
     // Claude Code may not have loaded a file that looks right, so its hooks must have been seen to run.
     let do_run = match event {
         EventName::SessionStart => installed::executable().is_ok_and(|executable| executable.exists()),
-        _ => state.read(SETTINGS_HOOKS_RUN),
+        _ => state.read().settings_hooks_run,
     };
     do_run && paths::variable("CLAUDE_PROJECT_DIR").is_some_and(|folder| settings_cover(event, Path::new(&folder)))
 }

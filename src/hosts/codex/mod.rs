@@ -108,10 +108,10 @@ fn check_with_passes(session: &SessionContext, call: &Call) -> Answer {
         return gate::before(session, &Call::new(session, &cleared));
     }
     let answer = gate::before(session, call);
-    if call.shell().is_some() && !answer.is_rejection() {
-        for pass in passes(call) {
-            let _ = session.state.put(&pass, &session.turn());
-        }
+    if call.shell().is_some() && !answer.is_rejection() && !call.patches().is_empty() {
+        let turn = session.turn();
+        let passes = passes(call).into_iter().map(|pass| (pass, turn.clone()));
+        let _ = session.state.update(|state| state.checked_patches.extend(passes));
     }
     answer
 }
@@ -119,11 +119,16 @@ fn check_with_passes(session: &SessionContext, call: &Call) -> Answer {
 /// A pass is for one patch in one folder, since its paths name other files in any other.
 fn passes(call: &Call) -> Vec<String> {
     let name = |patch: &ShellPatch| digest(&[patch.text.trim(), &paths::real(&patch.cwd).to_string_lossy()]);
-    call.patches().iter().map(|patch| format!("checked-{}.json", name(patch))).collect()
+    call.patches().iter().map(name).collect()
 }
 
 /// One that is left from an earlier turn is void: its command did not run, and the user may have locked a file since.
 fn take_passes(session: &SessionContext, call: &Call) -> bool {
-    let turns: Vec<Option<String>> = passes(call).iter().filter_map(|pass| session.state.take(pass)).collect();
-    turns.iter().any(|turn| *turn == session.turn())
+    let passes = passes(call);
+    let is_own = |(pass, _): &(String, Option<String>)| passes.contains(pass);
+    if !session.state.read().checked_patches.iter().any(is_own) {
+        return false;
+    }
+    let taken = session.state.update(|state| Vec::from_iter(state.checked_patches.extract_if(.., |one| is_own(one))));
+    taken.into_iter().flatten().any(|(_, turn)| turn == session.turn())
 }

@@ -3,18 +3,17 @@
 use crate::agent::{Answer, SessionContext};
 use crate::text::counted;
 
-const PART: &str = "subagents-lines.json";
 const MAX_REPEATED: usize = 10;
 
 pub fn hold_lines(session: &SessionContext, answer: &Answer) {
     if !answer.warnings.is_empty() || !answer.notices.is_empty() {
         let lines = answer.warnings.iter().chain(&answer.notices).cloned();
-        let _ = session.state.update(PART, |held: &mut Vec<String>| held.extend(lines));
+        let _ = session.state.update(|state| state.subagent_lines.extend(lines));
     }
 }
 
 pub fn take_lines(session: &SessionContext) -> Answer {
-    let held: Vec<String> = session.state.take(PART).unwrap_or_default();
+    let held = session.state.update(|state| std::mem::take(&mut state.subagent_lines)).unwrap_or_default();
     let left_out = held.len().saturating_sub(MAX_REPEATED);
     let mut notices: Vec<String> = held[left_out..].iter().map(|line| format!("in a subagent, {line}")).collect();
     if left_out > 0 {

@@ -22,7 +22,6 @@ use crate::models::ModelJudge;
 use crate::project::settings::{ModelKey, SettingOverrides, Settings};
 use crate::system::failure::{Failure, Result};
 use crate::system::{paths, trace};
-use crate::text::words::digest;
 
 const MAX_ANCESTORS: usize = 16;
 const IDLE_POLL: Duration = Duration::from_secs(1);
@@ -145,7 +144,8 @@ impl ProjectPlugin {
         let answer = self.answer_in_time(session, Fails::Closed, move |context| {
             let answer = gate::before(context, &Call::new(context, &checked));
             if !answer.is_rejection() && !answer.for_agent.is_empty() {
-                let _ = context.state.put(&held_notes(&checked.id), &answer.for_agent);
+                let held = (checked.id.clone(), answer.for_agent.clone());
+                let _ = context.state.update(|state| state.held_notes.push(held));
             }
             answer
         });
@@ -180,7 +180,7 @@ impl ProjectPlugin {
         let call = Arc::new(self.version.tools().read(id, tool, input));
         let ended = Arc::clone(&call);
         let answer = self.answer_in_time(session, Fails::Open, move |context| {
-            let for_agent = context.state.take(&held_notes(&ended.id)).unwrap_or_default();
+            let for_agent = take_held_notes(&context.state, &ended.id);
             let held = Answer { for_agent, ..Answer::default() };
             if has_run && !ended.runs_on { held.and(gate::after(context, &Call::new(context, &ended))) } else { held }
         });
@@ -350,8 +350,12 @@ impl ProjectPlugin {
 }
 
 /// opencode has no way to tell the agent anything until the tool has run.
-fn held_notes(call_id: &str) -> String {
-    format!("held-{}.json", digest(&[call_id]))
+fn take_held_notes(state: &SessionState, call_id: &str) -> Vec<String> {
+    if state.read().held_notes.iter().all(|(id, _)| id != call_id) {
+        return Vec::new();
+    }
+    let held = state.update(|session| session.held_notes.extract_if(.., |(id, _)| id == call_id).last());
+    held.ok().flatten().map(|(_, notes)| notes).unwrap_or_default()
 }
 
 struct InSession<'a> {

@@ -38,6 +38,12 @@ pub fn committed_versions(root: &Path, paths: &[String]) -> Vec<Vec<String>> {
     paths.iter().map(versions_of).collect()
 }
 
+/// Whether the index holds `text` at `path`, but for its line ends.
+pub fn is_staged(root: &Path, path: &str, text: &str) -> bool {
+    let shown = show(root, &[format!(":./{path}")]).replace('\r', "");
+    shown.split_once('\n').is_some_and(|(_, staged)| staged.strip_suffix('\n') == Some(&text.replace('\r', "")))
+}
+
 /// The texts of `objects`, such as `HEAD~2:src/a.js`, each after a line of git's own.
 pub fn show(folder: &Path, objects: &[String]) -> String {
     run_offline(folder, &["cat-file", "--batch"], &(objects.join("\n") + "\n"), Instant::now() + TIME)

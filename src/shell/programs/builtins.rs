@@ -1,6 +1,7 @@
 //! Commands that change the shell's own state, or whose output can be told from their text.
 
 use super::Invocation;
+use super::written::added_lines;
 use crate::shell::ShellPatch;
 use crate::shell::args::Arguments;
 use crate::shell::encoding::{decode_base64, unescape};
@@ -56,6 +57,7 @@ pub fn read(reader: &mut CommandReader, call: &Invocation) -> Option<Stream> {
         "apply_patch" | "applypatch" => {
             reader.may_change();
             let text = call.texts().next().filter(|text| *text != "-").or(call.input.text())?;
+            reader.note_written(&added_lines(text), None);
             if reader.machine == Machine::Here {
                 reader.reading.patches.push(ShellPatch { text: text.into(), cwd: reader.cwd.path.clone().into() });
             }

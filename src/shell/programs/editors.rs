@@ -1,6 +1,8 @@
 //! Programs that change a file in place.
 
 use super::Invocation;
+use super::interpreters::add_strings;
+use super::written::{ScriptTexts, added_lines};
 use crate::shell::Access;
 use crate::shell::args::Arguments;
 use crate::shell::loss::looks_like_file;
@@ -22,24 +24,46 @@ const FORMATTERS: &[(&str, &str, &str)] = &[
 ];
 
 pub fn read(reader: &mut CommandReader, call: &Invocation) -> Option<Stream> {
+    let mut texts = ScriptTexts::default();
     let (files, writes) = match call.name {
         "sed" => {
             let args = sed_args(call);
-            (args.after(usize::from(!args.has("-e --expression -f --file"))).to_vec(), args.has("-i -I --in-place"))
+            let inline = !args.has("-e --expression -f --file");
+            let script = script_of(&args, "-e --expression", inline);
+            texts.add_sed(&script);
+            // The `r` command inserts a file.
+            script
+                .split("r ")
+                .skip(1)
+                .for_each(|rest| reader.pass_on(&ShellWord::literal(rest.lines().next().unwrap_or_default().trim())));
+            (args.after(usize::from(inline)).to_vec(), args.has("-i -I --in-place"))
         }
         "awk" | "gawk" => {
             let args = call.args("-F -v -f -i");
+            add_strings(&mut texts, &script_of(&args, "", !args.has("-f")));
+            texts.written.extend(args.values("-v").map(|value| value.text.clone()));
             (args.after(usize::from(!args.has("-f"))).to_vec(), call.mentions("inplace"))
         }
         "perl" | "ruby" => {
             let args = Arguments::parse(&without_backup_suffix(call.words), "-e -E -I -M -r");
+            let other_code = texts.add_substitutions(&script_of(&args, "-e -E", false));
+            add_strings(&mut texts, &other_code);
             (args.has("-i").then(|| args.after(usize::from(!args.has("-e -E"))).to_vec())?, true)
         }
         "yq" => {
             let args = call.args("");
             (args.operands.last().into_iter().cloned().collect(), args.has("-i --inplace --in-place"))
         }
-        "sd" => (call.args("").after(2).to_vec(), !call.mentions("-p --preview")),
+        "sd" => {
+            let args = call.args("");
+            texts.sought.push(args.first().to_owned());
+            texts.written.extend(args.operands.get(1).map(|replacement| replacement.text.clone()));
+            (args.after(2).to_vec(), !call.mentions("-p --preview"))
+        }
+        "ed" | "ex" => {
+            reader.note_written(call.input.text().unwrap_or_default(), None);
+            return format(reader, call);
+        }
         "patch" => {
             let args = call.args("-p -i -d -o --input");
             apply_diff(reader, call, args.value("-i --input"));
@@ -48,7 +72,18 @@ pub fn read(reader: &mut CommandReader, call: &Invocation) -> Option<Stream> {
         _ => return format(reader, call),
     };
     files.iter().for_each(|file| reader.touch(if writes { Access::Write } else { Access::Read }, file, false));
+    let text = texts.new_text();
+    if !writes {
+        return Some(Stream::MadeFrom(vec![Provenance::Text(text)]));
+    }
+    reader.note_written(&text, files.first().filter(|_| files.len() == 1));
     Some(Stream::Unknown)
+}
+
+/// The values of `flags`, or with `is_first_operand`, that operand.
+fn script_of(args: &Arguments, flags: &str, is_first_operand: bool) -> String {
+    let parts = args.values(flags).chain(args.operands.first().filter(|_| is_first_operand));
+    Vec::from_iter(parts.map(|part| part.text.as_str())).join("\n")
 }
 
 pub fn sed_args(call: &Invocation) -> Arguments {
@@ -72,6 +107,7 @@ pub fn apply_diff(reader: &mut CommandReader, call: &Invocation, file: Option<&S
     if diff.provenance().contains(&undoing) {
         reader.danger("uncommitted changes");
     }
+    reader.note_written(&added_lines(diff.text().unwrap_or_default()), None);
     let headers = diff.text().unwrap_or_default().lines();
     for header in headers.filter_map(|line| line.strip_prefix("+++ ").or(line.strip_prefix("--- "))) {
         let path = header.split('\t').next().unwrap_or_default();

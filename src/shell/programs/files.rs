@@ -30,7 +30,9 @@ pub fn read(reader: &mut CommandReader, call: &Invocation) -> Option<Stream> {
             return Some(match contents.as_slice() {
                 [] => call.input.clone(),
                 [only] => only.clone(),
-                _ => Stream::Unknown,
+                _ => Stream::MadeFrom(
+                    contents.iter().filter_map(Stream::text).map(|text| Provenance::Text(text.into())).collect(),
+                ),
             });
         }
         "grep" | "egrep" | "fgrep" | "rg" | "ag" | "jq" => {
@@ -143,7 +145,7 @@ fn dd(reader: &mut CommandReader, call: &Invocation) {
             Stream::MadeFrom(vec![Provenance::File(reader.locate(&input).path)])
         }
         Some(_) => Stream::Unknown,
-        None => Stream::MadeFrom(call.input.provenance().to_vec()),
+        None => Stream::MadeFrom(call.input.passed_on()),
     };
     reader.write_file(&output, &content, false);
 }
@@ -164,6 +166,7 @@ pub fn copy_or_move(reader: &mut CommandReader, sources: &[ShellWord], target: &
         if !reader.spend(target.text.len()) {
             return;
         }
+        reader.pass_on(source);
         if moves {
             reader.touch(Access::MoveFrom, source, true);
             if target.text == "/dev/null" || reader.layout.is_foundation(&reader.locate(source)) {
@@ -185,6 +188,10 @@ pub fn copy_or_move(reader: &mut CommandReader, sources: &[ShellWord], target: &
         if reader.layout.is_vital(&location) {
             reader.lose(&location);
         }
+    }
+    // The two may be meant to stay alike.
+    if !moves && sources.iter().any(|source| reader.is_in_project(source)) {
+        sources.iter().chain([target]).for_each(|file| reader.note_recorded(file));
     }
 }
 

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::shells::child_shell;
+use super::written::ScriptTexts;
 use super::{Invocation, run, sql};
 use crate::shell::Access;
 use crate::shell::args::Arguments;
@@ -14,6 +15,10 @@ const REMOVE_FILE: &str = "rmSync rmdirSync rm unlink unlinkSync";
 const WRITE_FILE: &str = "writeFileSync writeFile appendFileSync writeTextFileSync file_put_contents";
 const RUN_COMMAND: &str = "system popen execSync spawnSync execFileSync shell_exec check_call check_output Popen";
 const DROP_DATA: &str = "dropDatabase drop_database drop_collection drop_all flushall flushdb";
+/// Their first argument is a text to look for.
+const SEARCH: &str = "replace replaceAll sub subn gsub index indexOf find search match includes startswith startsWith split count compile";
+const CHECKSUM: &str = "hashlib createHash Digest md5_file hash_file zipfile tarfile";
+const MAX_TOKENS_SEARCHED: usize = 5000;
 const MAX_ARGUMENT_TOKENS: usize = 32;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -53,8 +58,35 @@ pub fn read(reader: &mut CommandReader, call: &Invocation) -> Option<Stream> {
     Some(Stream::Unknown)
 }
 
-pub fn read_code(reader: &mut CommandReader, code: &str) {
+/// We do not follow a script's data, so every string that it does not search for may be written.
+pub fn add_strings(texts: &mut ScriptTexts, code: &str) {
     let tokens = tokens(code);
+    let is_sought_variable = |variable| {
+        tokens.windows(3).any(
+            |call| matches!(call, [Name(name), Mark('('), Name(first)] if *first == variable && listed(SEARCH, name)),
+        )
+    };
+    for (at, token) in tokens.iter().enumerate() {
+        let Text(text) = *token else { continue };
+        let is_sought = match (&tokens[..at], tokens.get(at + 1)) {
+            ([.., Name(name), Mark('(')] | [.., Name(name), Mark('('), Name("r")], _) => listed(SEARCH, name),
+            ([.., Name(variable), Mark('=')], _) if tokens.len() <= MAX_TOKENS_SEARCHED => {
+                is_sought_variable(*variable)
+            }
+            (_, next) => next == Some(&Name("in")),
+        };
+        if is_sought { &mut texts.sought } else { &mut texts.written }.push(text.to_owned());
+    }
+}
+
+pub fn read_code(reader: &mut CommandReader, code: &str) {
+    let mut texts = ScriptTexts::default();
+    add_strings(&mut texts, code);
+    reader.note_written(&texts.new_text(), None);
+    let tokens = tokens(code);
+    if tokens.iter().any(|token| matches!(token, Name(name) if listed(CHECKSUM, name))) {
+        reader.note_recorded(&ShellWord::unknown_list());
+    }
     let in_scratch = code.contains("mkdtemp") || code.contains("TemporaryDirectory") || code.contains(":memory:");
     let mut constants = HashMap::new();
     let listing = tokens.windows(3).find_map(|call| match call {

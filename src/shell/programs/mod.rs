@@ -9,12 +9,14 @@ mod find;
 mod git;
 mod interpreters;
 mod read_only;
+mod recorders;
 mod services;
 mod shells;
 mod spelling;
 mod sql;
 mod windows;
 mod wrappers;
+mod written;
 
 pub use read_only::only_shows_the_guard;
 pub use windows::is_windows_command;
@@ -97,6 +99,7 @@ fn run(reader: &mut CommandReader, words: &[ShellWord], input: &Stream) -> Strea
         if call.is_rehearsal() {
             return Stream::Unknown;
         }
+        recorders::read(reader, &call);
         let effects_before = reader.reading.files.len();
         match DO_THE_WORK.iter().find_map(|read| read(reader, &call)).unwrap_or_default() {
             known @ (Stream::Text(_) | Stream::Paths(_)) => known,
@@ -106,8 +109,9 @@ fn run(reader: &mut CommandReader, words: &[ShellWord], input: &Stream) -> Strea
                 if read.is_empty() {
                     read = likely_inputs(reader, &call);
                 }
-                let passed_on = if output.provenance().is_empty() { input } else { &output };
-                Stream::MadeFrom([passed_on.provenance(), &read].concat())
+                let is_filter = output.provenance().iter().all(|from| matches!(from, Provenance::Text(_)));
+                let passed_on = if is_filter { input.passed_on() } else { Vec::new() };
+                Stream::MadeFrom([output.provenance(), &passed_on, &read].concat())
             }
         }
     })

@@ -6,7 +6,7 @@ use super::find::selection;
 use super::{Invocation, run};
 use crate::shell::Access;
 use crate::shell::reader::{CommandReader, Syntax};
-use crate::shell::word::{ShellWord, Stream, listed};
+use crate::shell::word::{Provenance, ShellWord, Stream, listed};
 
 const VERBS: &str = "get set add remove clear new move copy rename start invoke out foreach where select write join";
 const ALIASES: &[(&str, &str)] = &[
@@ -145,7 +145,11 @@ pub fn read(reader: &mut CommandReader, call: &Invocation) -> Option<Stream> {
         "set-content" | "add-content" | "new-item" => {
             reader.may_change();
             let append = cmdlet != "set-content" || parameters.has("append");
-            paths.iter().take(1).for_each(|file| reader.write_file(file, &Stream::Unknown, append));
+            let values = parameters.values("value inputobject").into_iter().chain(parameters.positional.clone());
+            let given = values.map(|value| Provenance::Text(value.text));
+            let piped = call.input.text().map(|text| Provenance::Text(text.into()));
+            let content = Stream::MadeFrom(given.chain(piped).collect());
+            paths.iter().take(1).for_each(|file| reader.write_file(file, &content, append));
         }
         "clear-content" => {
             reader.may_change();

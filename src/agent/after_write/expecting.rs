@@ -1,0 +1,204 @@
+//! Taking the snapshot of the files that a call may write comments to.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::{Written, fixing};
+use crate::agent::judging::origins;
+use crate::agent::state::{Before, FileSnapshot, MAX_TEXT_BYTES, Snapshot};
+use crate::agent::tracker::{self, existing_files};
+use crate::agent::{Answer, Call, SessionContext, ToolAction};
+use crate::edit::FileChange;
+use crate::project::git::{Changed, Repository};
+use crate::project::skipping;
+use crate::shell::{Access, FileEffect, WrittenText};
+use crate::syntax::Language;
+use crate::syntax::origin::Origin;
+use crate::system::{files, paths};
+use crate::text::decode::text_in_any_encoding;
+use crate::text::is_word_char;
+
+/// Past this many, a command is a bulk change, whose comments `check` can judge.
+const MAX_FILES: usize = 200;
+/// A larger file that a command does not name is more likely data than its target.
+const MAX_UNNAMED_BYTES: u64 = 256 << 10;
+const MAX_SNAPSHOT_BYTES: u64 = MAX_TEXT_BYTES as u64 / 2;
+
+/// For the changes of an edit whose comments are judged once they are on disk.
+pub fn expect_edit(session: &SessionContext, call: &Call, changes: &[FileChange]) -> Answer {
+    let mut files = Written::new();
+    for change in changes {
+        let path = session.absolute(&change.path);
+        if origins::may_copy(session, &path) {
+            let added = Origin::lost_between(&change.after, &change.before).text;
+            let before = before(session, change.existed.then_some(&change.before));
+            files.insert(tracker::key(&path), FileSnapshot { before, ..writing(session, &added) });
+        }
+    }
+    store(session, call, files, None)
+}
+
+/// Most commands write no text that could hold a comment, and end here before any settings are read.
+pub fn expect_command(session: &SessionContext, call: &Call) -> Answer {
+    let (ToolAction::Shell { command, folder, .. }, Some(reading)) = (&call.tool.action, call.shell()) else {
+        return Answer::default();
+    };
+    let texts: Vec<&WrittenText> = reading.written.iter().filter(|one| may_hold_a_comment(&one.text)).collect();
+    if call.tool.is_remote || reading.read_only || texts.is_empty() {
+        return Answer::default();
+    }
+    let snapshot_of = |path: Option<&Path>| {
+        let goes_there = |one: &&&WrittenText| one.file.as_ref().is_none_or(|file| path == Some(&tracker::key(file)));
+        let mut records = reading.recorded.iter().filter(|record| record.follows_a_write);
+        FileSnapshot {
+            is_recorded: records.any(|record| path.is_none_or(|path| fixing::covers(&record.files, path))),
+            has_background_writer: call.tool.runs_on || reading.has_background_job,
+            ..writing(session, &Vec::from_iter(texts.iter().filter(goes_there).map(|one| one.text.as_str())).join("\n"))
+        }
+    };
+    let folder = session.absolute(folder.as_deref().unwrap_or("."));
+    let mut named = named_files(call, command, &folder);
+    named.retain(|path| is_source_in_project(session, path));
+    let may_write_unnamed = texts.iter().any(|one| one.file.is_none()) && is_vague(call, &named);
+    let unnamed = may_write_unnamed.then(|| uncommitted_near(session, &folder)).flatten();
+
+    let (mut files, mut room) = (Written::new(), MAX_SNAPSHOT_BYTES);
+    let named = named.iter().take(2 * MAX_FILES).map(|path| (path, MAX_SNAPSHOT_BYTES));
+    let others = unnamed.iter().flat_map(|(_, dirty)| dirty).map(|path| (path, MAX_UNNAMED_BYTES));
+    for (path, max_bytes) in named.chain(others) {
+        files.entry(tracker::key(path)).or_insert_with_key(|path| {
+            let bytes = path.metadata().map_or(0, |metadata| metadata.len());
+            let Some(Ok(text)) = (bytes <= max_bytes.min(room)).then(|| files::read_source(path)) else {
+                tracing::info!("skipped {}: its text before the command cannot be kept", path.display());
+                return FileSnapshot::default();
+            };
+            room -= bytes;
+            FileSnapshot { before: before(session, text.as_ref()), ..snapshot_of(Some(path)) }
+        });
+    }
+    store(session, call, files, unnamed.map(|(root, _)| (root, snapshot_of(None))))
+}
+
+/// The files that the snapshot lacks and that differ from HEAD now, each with the text that it has there.
+pub fn unnamed_changes(session: &SessionContext, snapshot: &Snapshot) -> Written {
+    let mut found = Written::new();
+    let Some((root, unnamed)) = &snapshot.unnamed_files else { return found };
+    let Some((repository, changed)) = uncommitted(root) else { return found };
+    for file in changed.into_iter().take(MAX_FILES) {
+        let path = root.join(&file.path);
+        let is_listed = |own: &FileSnapshot| own.messages.is_none() || !matches!(own.before, Before::Unknown);
+        if snapshot.files.get(&tracker::key(&path)).is_some_and(is_listed) || !is_source_in_project(session, &path) {
+            continue;
+        }
+        let committed = |id: &String| text_in_any_encoding(&repository.blobs(&[id]).ok()?.pop()?);
+        let before = match &file.old_blob {
+            Some(id) => committed(id).map_or(Before::Unknown, |text| before(session, Some(&text))),
+            None => Before::Absent,
+        };
+        found.insert(tracker::key(&path), FileSnapshot { before, ..unnamed.clone() });
+    }
+    found
+}
+
+fn before(session: &SessionContext, text: Option<&String>) -> Before {
+    text.map_or(Before::Absent, |text| Before::Text(session.state.save(text)))
+}
+
+/// Of a file to which the agent writes `text` for its present task.
+fn writing(session: &SessionContext, text: &str) -> FileSnapshot {
+    if text.is_empty() {
+        return FileSnapshot::default();
+    }
+    let tasks = session.task().iter().map(|task| session.state.save(task)).collect();
+    FileSnapshot { written: vec![session.state.save(text)], tasks, ..FileSnapshot::default() }
+}
+
+fn store(session: &SessionContext, call: &Call, files: Written, unnamed: Option<(PathBuf, FileSnapshot)>) -> Answer {
+    if files.values().all(|file| file.written.is_empty()) && unnamed.is_none() {
+        return Answer::default();
+    }
+    let stored = session.state.update(|state| {
+        let snapshot = state.snapshot_mut(&call.key());
+        snapshot.unnamed_files = unnamed;
+        for (path, file) in files {
+            let entry = snapshot.files.entry(path).or_default();
+            *entry = FileSnapshot { messages: entry.messages.take(), ..file };
+        }
+    });
+    fixing::warn_if_unjudged(session, stored)
+}
+
+/// Whether the command may write files that are not among `named`.
+fn is_vague(call: &Call, named: &BTreeSet<PathBuf>) -> bool {
+    let mut changes = call.effects().iter().filter(|effect| effect.changes()).peekable();
+    if changes.peek().is_none() {
+        return !named.iter().any(|path| path.exists());
+    }
+    changes.any(|effect| effect.unresolved || effect.glob || effect.path.is_dir())
+}
+
+/// The root of the repository at `folder`, and its source files that git cannot give back.
+fn uncommitted_near(session: &SessionContext, folder: &Path) -> Option<(PathBuf, Vec<PathBuf>)> {
+    let root = session.project_of(folder).ok()??.root.clone();
+    let (_, dirty) = uncommitted(&root).filter(|(_, files)| files.len() <= MAX_FILES)?;
+    let dirty = dirty.iter().map(|file| root.join(&file.path)).filter(|path| is_source_in_project(session, path));
+    Some((root.clone(), dirty.collect()))
+}
+
+fn uncommitted(root: &Path) -> Option<(Repository, Vec<Changed>)> {
+    let repository = Repository::open(root).ok().filter(|found| found.root == paths::real(root))?;
+    let mut changed = repository.uncommitted().ok()?;
+    changed.retain(|file| !skipping::is_of_unknown_language(&file.path));
+    Some((repository, changed))
+}
+
+fn is_source_in_project(session: &SessionContext, path: &Path) -> bool {
+    let real = paths::real(path);
+    (real.starts_with(paths::real(&session.root)) || paths::repository_top(&real).is_some())
+        && !skipping::is_of_unknown_language(&path.to_string_lossy())
+        && !path.is_dir()
+        && origins::may_copy(session, path)
+}
+
+/// With the files that the command reads or moves, since a comment that it takes from one is old.
+fn named_files(call: &Call, command: &str, folder: &Path) -> BTreeSet<PathBuf> {
+    // A script names its files in a language that we do not read, so every word that looks like a source file counts.
+    let words = command.split(|c: char| !is_word_char(c) && !"./-@".contains(c));
+    let spelled: BTreeSet<&str> =
+        words.filter(|word| word.contains('.') && Language::from_path(word).is_some()).collect();
+    let mut named: BTreeSet<PathBuf> =
+        spelled.into_iter().take(MAX_FILES).map(|name| paths::absolute(folder, name)).collect();
+    let effects: Vec<&FileEffect> = call.effects().iter().filter(|effect| !effect.unresolved).collect();
+    for effect in &effects {
+        named.extend(if effect.glob { existing_files(effect) } else { vec![effect.path.clone()] });
+    }
+    let mut source = None;
+    for effect in effects {
+        match (effect.access, source) {
+            (Access::MoveFrom, _) => source = Some(&effect.path),
+            (Access::MoveTo, Some(source)) => {
+                let in_moved_folder = named.iter().filter_map(|path| path.strip_prefix(&effect.path).ok());
+                named.extend(Vec::from_iter(
+                    in_moved_folder.map(|inside| source.components().chain(inside.components()).collect()),
+                ));
+            }
+            _ => {}
+        }
+    }
+    named
+}
+
+/// Whether some comment marker stands in it, other than in a flag, a pattern or an address.
+fn may_hold_a_comment(text: &str) -> bool {
+    let plain = text.replace('\\', "").replace("://", "");
+    let opens_words = |marker: &str| {
+        plain.match_indices(marker).any(|(at, _)| {
+            let rest = &plain[at + marker.len()..];
+            match marker {
+                "/*" => !rest.starts_with(['.', '/', '"', '\'']) && rest.contains("*/"),
+                _ => !rest.trim_start().is_empty(),
+            }
+        })
+    };
+    ["//", "#", "/*", "-- ", "<!--", "\"\"\"", "'''", "{-", ";; ", "%% ", "(* "].into_iter().any(opens_words)
+}
