@@ -232,7 +232,7 @@ test("a verdict outlasts a parallel edit of the lines below its comment", async 
 
 test("nothing is copied into state from an ignored file, or while the mode is off", async () => {
   const copies = (scratch) =>
-    fs.readdirSync(scratch.home, { recursive: true }).filter((file) => /copy-/.test(String(file))).length;
+    fs.readdirSync(scratch.home, { recursive: true }).filter((file) => /text-/.test(String(file))).length;
   for (const [settings, mode, expected] of [
     ["", "apply", 1],
     ['ignore = ["a.js"]', "apply", 0],

@@ -88,7 +88,7 @@ test("undo refuses when the place is gone, doubled or inside a string, and shows
 
 test("an unknown id and a deleted file are clear errors", () => {
   const { scratch, ids } = fixed(SUM);
-  assert.match(scratch.run(["undo", "nope"]).stderr, /no change with the id "nope"\nhelp: `comment-judge last/);
+  assert.match(scratch.run(["undo", "nope"]).stderr, /no change with the id "nope".*\nhelp: `comment-judge last/);
   fs.rmSync(scratch.path("a.py"));
   assert.match(scratch.run(["undo", ids[0]]).stderr, /the file has gone/);
   assert.equal(scratch.read("a.py"), undefined);

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::before_edit::{self, JudgedEdit};
 use super::judging::{self, Draft, Memory, origins, upkeep};
-use super::pending_note::{self, PendingNote};
-use super::{Answer, Call, Decision, Fails, SessionContext, Stage, ToolAction, after_write};
+use super::state::PendingNote;
+use super::{Answer, Call, Decision, Fails, SessionContext, Stage, ToolAction, after_write, pending_note};
 use crate::edit::FileChange;
 use crate::project::journal;
 use crate::syntax::Skip;
@@ -67,7 +67,7 @@ impl Stage for CommentJudging {
             edit = judged.amended.clone().unwrap_or(edit);
             all.push(judged);
         }
-        let mut notes: Vec<PendingNote> = all.iter_mut().map(|judged| pending_note(draft, judged)).collect();
+        let mut notes: Vec<PendingNote> = all.iter_mut().map(|judged| as_pending(draft, judged)).collect();
         if let Err(failure) = notes.iter_mut().try_for_each(|note| note.record(session)) {
             for (note, judged) in notes.iter_mut().zip(&mut all) {
                 note.withdraw();
@@ -113,7 +113,7 @@ impl Stage for CommentJudging {
     }
 }
 
-fn pending_note(draft: &Draft, judged: &mut JudgedEdit) -> PendingNote {
+fn as_pending(draft: &Draft, judged: &mut JudgedEdit) -> PendingNote {
     let files = judged.review.files.iter().enumerate();
     let before = files.map(|(index, file)| (file.path.clone(), Wording::new(&draft.code_on_disk(index)))).collect();
     PendingNote::new(std::mem::take(&mut judged.note), std::mem::take(&mut judged.upkeep), before)

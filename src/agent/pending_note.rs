@@ -1,23 +1,11 @@
 //! What waits between an edit's call and its result: our notes, and the journal's entries for its fixes.
 
-use serde::{Deserialize, Serialize};
-
-use super::judging::upkeep::UpkeepNote;
-use super::judging::{Note, code_now};
+use super::judging::code_now;
+use super::state::{Note, PendingNote, UpkeepNote};
 use super::{Answer, Call, SessionContext};
 use crate::project::journal;
 use crate::system::failure::Result;
 use crate::text::words::Wording;
-
-#[derive(Serialize, Deserialize)]
-pub struct PendingNote {
-    pub note: Note,
-    upkeep: UpkeepNote,
-    /// The journal's id for each of the note's revisions. Empty while the journal does not hold them.
-    ids: Vec<String>,
-    /// The edited files as they were, which shows whether the edit was made.
-    before: Vec<(String, Wording)>,
-}
 
 impl PendingNote {
     pub fn new(note: Note, upkeep: UpkeepNote, before: Vec<(String, Wording)>) -> Self {

@@ -9,19 +9,20 @@ It finds each place again after lines have moved, and never changes code.
 
 Examples:
   comment-judge undo 3f9a01c2 77b0e4d1   two changes that `comment-judge last` lists
+  comment-judge undo src/cart.ts         all the changes in that file
   comment-judge undo --edit 3f9a01c2     all the changes of that edit
-  comment-judge undo --edit              all those of this project's latest edit")]
+  comment-judge undo --edit              all those of this project's latest edit, or run of --fix")]
 pub struct Args {
-    /// From `comment-judge last`
-    #[arg(value_name = "ID", required_unless_present = "edit")]
-    ids: Vec<String>,
+    /// An id from `comment-judge last`, or a file or folder
+    #[arg(value_name = "ID|PATH", required_unless_present = "edit")]
+    targets: Vec<String>,
     /// Also undo what the same edit, or the same run of --fix, changed
     #[arg(long)]
     edit: bool,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let Undone { lines, restored, failures } = undo(&args.ids, args.edit, &cwd()?, None)?;
+    let Undone { lines, restored, failures } = undo(&args.targets, args.edit, &cwd()?, None)?;
     lines.iter().for_each(|line| print(&format!("{line}\n")));
     if let [only] = &restored[..] {
         print(&format!("To report the verdict: comment-judge eval add {}\n", only.id));

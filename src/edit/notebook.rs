@@ -4,8 +4,9 @@ use jsonc_parser::common::Ranged;
 use serde_json::Value;
 
 use super::{FileChange, Files, WouldFail};
-use crate::fix::{CannotUndo, Revision};
-use crate::syntax::Language;
+use crate::fix::undo::Outcome;
+use crate::fix::{CannotUndo, Revision, UndoTarget};
+use crate::syntax::{Language, Policy, Source};
 use crate::text::splice::{self, Splice};
 use crate::text::without_bom;
 
@@ -61,27 +62,39 @@ impl Notebook {
     }
 }
 
-/// The notebook `text` with `revision` undone in the cell where it fits best. `None` when that holds the comment already.
-pub fn undone(revision: &Revision, text: &str) -> Result<Option<String>, CannotUndo> {
+/// Undoes `revisions`, which one edit made, in the cell of the notebook `text` where they fit best.
+pub fn undo(text: &mut String, revisions: &[&Revision]) -> Vec<Outcome> {
+    let mut undo_in_cell = || {
+        let (index, cell, code) = cell_of(text, revisions)?;
+        let (splices, outcomes) = UndoTarget::new(&code).undo(revisions);
+        if !splices.is_empty() {
+            *text = with_source(text, index, &splice::apply(&cell, &splices)).ok_or(CannotUndo::PlaceGone)?;
+        }
+        Ok(outcomes)
+    };
+    undo_in_cell().unwrap_or_else(|cause| vec![Err(cause); revisions.len()])
+}
+
+/// Whether some cell of the notebook `text` holds the author's lines again.
+pub fn is_undone(text: &str, revision: &Revision) -> bool {
+    cell_of(text, &[revision]).is_ok_and(|(_, _, code)| UndoTarget::new(&code).is_undone(revision))
+}
+
+/// The cell in which `revisions` fit best: its index, its text and its code.
+fn cell_of(text: &str, revisions: &[&Revision]) -> Result<(usize, String, Source), CannotUndo> {
     let notebook = Notebook::parse(text).ok_or(CannotUndo::PlaceGone)?;
     let language = notebook.language().ok_or(CannotUndo::PlaceGone)?;
     let mut cells = Vec::new();
-    for (index, source) in notebook.code_cells().filter(|(_, source)| !changes_language(source)) {
-        match revision.fit_in(&without_magics(&source)) {
-            Ok(fit) => cells.push((fit, index, source)),
-            Err(CannotUndo::PlaceGone) => {}
-            Err(other) => return Err(other),
-        }
+    for (index, cell) in notebook.code_cells().filter(|(_, cell)| !changes_language(cell)) {
+        let Ok(code) = Source::parse_as(language, "", without_magics(&cell), &Policy::default()) else { continue };
+        let target = UndoTarget::new(&code);
+        let fits = revisions.iter().map(|revision| target.fit_of(revision)).filter(|fit| *fit != Err(CannotUndo::PlaceGone));
+        let fit: usize = fits.map(|fit| fit.unwrap_or(0) + 1).sum();
+        cells.push((fit, (index, cell, code)));
     }
-    cells.sort();
-    let (fit, index, source) = cells.pop().ok_or(CannotUndo::PlaceGone)?;
-    if cells.last().is_some_and(|(next, ..)| *next == fit) {
-        return Err(CannotUndo::Ambiguous);
-    }
-    let code = without_magics(&source);
-    let Some(restored) = revision.undone_as(language, &code)? else { return Ok(None) };
-    let source = splice::apply(&source, &[Splice::between(&code, &restored)]);
-    with_source(text, index, &source).map(Some).ok_or(CannotUndo::PlaceGone)
+    cells.sort_by_key(|(fit, _)| *fit);
+    let (fit, best) = cells.pop().filter(|(fit, _)| *fit > 0).ok_or(CannotUndo::PlaceGone)?;
+    if cells.last().is_some_and(|(next, _)| *next == fit) { Err(CannotUndo::Ambiguous) } else { Ok(best) }
 }
 
 /// Changes no byte outside that cell's source, and keeps its form: one string, or a list of lines.

@@ -1,7 +1,7 @@
 //! An agent's history keeps the comments it sent, so its next edit can quote lines that we never wrote.
 
 use super::{Edit, Matching, Replacement, patch};
-use crate::fix::Revision;
+use crate::fix::{Action, Revision};
 use crate::text::splice::Splice;
 
 impl Edit {
@@ -37,6 +37,15 @@ fn requote(mut replacement: Replacement, revision: &Revision) -> Replacement {
                 .then(|| (cut.to_owned(), String::new())),
         );
     }
+    for part in parts(&sent, &written, revision) {
+        if part.is_last_lines && replacement.old.trim_start().starts_with(part.sent.trim_start()) {
+            readings.push((part.sent.to_owned(), part.written.to_owned()));
+            readings.push((part.sent.trim_start().to_owned(), part.written.trim_start().to_owned()));
+        } else if !part.is_last_lines && replacement.old.trim_end().ends_with(part.sent.trim_end()) {
+            let on_its_line = |text: &str| format!("\n{text}").trim_end().to_owned();
+            readings.push((on_its_line(part.sent), on_its_line(part.written)));
+        }
+    }
     if let Some((sent, written)) =
         readings.iter().find(|(sent, _)| !sent.trim().is_empty() && replacement.old.contains(sent))
     {
@@ -56,4 +65,29 @@ fn requote(mut replacement: Replacement, revision: &Revision) -> Replacement {
         }
     }
     replacement
+}
+
+/// Some of a revision's lines as they were sent, and what stands in their place.
+pub(super) struct Part<'a> {
+    pub sent: &'a str,
+    pub written: &'a str,
+    /// A quote can hold the last lines alone only at its start, and the first lines only at its end.
+    pub is_last_lines: bool,
+}
+
+/// A revision may hold several comments, and a quote may start or end among them. The longest parts come first.
+pub(super) fn parts<'a>(sent: &'a str, written: &'a str, revision: &Revision) -> Vec<Part<'a>> {
+    let removed = || revision.comments.iter().filter(|comment| comment.action == Action::Remove);
+    let is_removed = |part: &str| part.lines().all(|line| removed().any(|comment| comment.text.contains(line.trim())));
+    let mut parts = Vec::new();
+    for (line_end, _) in sent.match_indices('\n') {
+        let (first, last) = sent.split_at(line_end + 1);
+        for (sent, rest, is_last_lines) in [(last, first, true), (first, last, false)] {
+            if !sent.trim().is_empty() && !rest.is_empty() && (is_removed(sent) || is_removed(rest)) {
+                parts.push(Part { sent, written: if is_removed(sent) { "" } else { written }, is_last_lines });
+            }
+        }
+    }
+    parts.sort_by_key(|part| std::cmp::Reverse(part.sent.len()));
+    parts
 }

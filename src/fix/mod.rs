@@ -10,14 +10,14 @@ mod render;
 mod revision;
 mod same_tree;
 mod step;
-mod undo;
+pub mod undo;
 
 pub use caution::Caution;
 pub use proof::{Proved, prove};
 pub use refusal::Refusal;
 pub use revision::{Action, Revised, Revision, growth_above};
 pub use step::Step;
-pub use undo::CannotUndo;
+pub use undo::{CannotUndo, UndoTarget};
 
 use crate::syntax::{Policy, Skip, Source};
 

@@ -10,11 +10,11 @@ use serde::{Deserialize, Serialize};
 
 use super::Project;
 use crate::engine::{Decider, Outcome, Review};
-use crate::fix::Revision;
 use crate::rules::{Rule, RuleTable, RuleTables, Strictness};
+use crate::syntax::Protection;
 use crate::system::capped_log::CappedLog;
 use crate::system::paths;
-use crate::text::words::{Wording, digest};
+use crate::text::words::{Wording, digest, runs_of_lines};
 
 const MAX_BYTES: u64 = 1 << 20;
 
@@ -23,6 +23,9 @@ const MAX_BYTES: u64 = 1 << 20;
 struct Decision {
     /// A comment is in here whole, to outlast new wrapping, and also line by line.
     wordings: HashSet<Wording>,
+    /// The comments, each only whole.
+    #[serde(default)]
+    wholes: HashSet<Wording>,
     /// What a judge held them to. A person's decision holds under any rules.
     under: Option<Strictness>,
 }
@@ -43,12 +46,9 @@ fn log_of(decider: Decider) -> Option<CappedLog> {
 }
 
 fn note(decider: Decider, root: &Path, path: &str, texts: &[&str], under: Option<Strictness>) {
-    let mut wordings = HashSet::new();
-    for text in texts {
-        wordings.insert(Wording::of_letters(text));
-        wordings.extend(line_wordings(text));
-    }
-    if let (Some(log), Ok(json)) = (log_of(decider), serde_json::to_string(&Decision { wordings, under })) {
+    let wholes: HashSet<Wording> = texts.iter().map(|text| Wording::of_letters(text)).collect();
+    let wordings = texts.iter().flat_map(|text| line_wordings(text)).chain(wholes.clone()).collect();
+    if let (Some(log), Ok(json)) = (log_of(decider), serde_json::to_string(&Decision { wordings, wholes, under })) {
         let _ = log.append(&format!("{} {json}\n", file_key(root, path)));
     }
 }
@@ -60,6 +60,8 @@ pub fn note_approved(project: &Project, review: &Review) {
             Outcome::Kept(_) => Some(judged.comment.text.as_str()),
             // A check cannot know all that the agent has read, and would take a copied comment for a new one.
             Outcome::Old if judged.comment.protection.is_none() => Some(judged.comment.text.as_str()),
+            // A check sees only what was committed, and would take this for dead code.
+            Outcome::Protected(Protection::LiveCode) => Some(judged.comment.text.as_str()),
             _ => file.finding_on(judged)?.wording(),
         });
         let texts: Vec<&str> = approved.collect();
@@ -70,9 +72,8 @@ pub fn note_approved(project: &Project, review: &Review) {
     }
 }
 
-pub fn note_restored(root: &Path, revision: &Revision) {
-    let texts: Vec<&str> = revision.comments.iter().map(|comment| comment.text.as_str()).collect();
-    note(Decider::Person, root, &revision.path, &texts, None);
+pub fn note_restored(root: &Path, path: &str, texts: &[&str]) {
+    note(Decider::Person, root, path, texts, None);
 }
 
 /// The same in every worktree of a repository, since an agent's branch is often checked in another.
@@ -112,11 +113,15 @@ impl Decisions {
     }
 
     /// Several edits may have written one comment, so it is enough that each of its lines was let stand.
+    /// One that has got a neighbour holds too, since a fix would take both.
     fn hold_where(&self, path: &str, text: &str, still_applies: impl Fn(&Strictness) -> bool) -> bool {
         let Some(all) = self.of_file(path) else { return false };
         let valid: Vec<&Decision> = all.iter().filter(|one| one.under.as_ref().is_none_or(&still_applies)).collect();
         let is_decided = |wording: &Wording| valid.iter().any(|decision| decision.wordings.contains(wording));
         let lines = line_wordings(text);
-        is_decided(&Wording::of_letters(text)) || !lines.is_empty() && lines.iter().all(is_decided)
+        let is_decided_whole = |(_, run): &(_, Wording)| valid.iter().any(|decision| decision.wholes.contains(run));
+        is_decided(&Wording::of_letters(text))
+            || !lines.is_empty() && lines.iter().all(is_decided)
+            || runs_of_lines(&Vec::from_iter(text.lines())).iter().any(is_decided_whole)
     }
 }

@@ -7,6 +7,7 @@ use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use crate::fix::Revision;
+use crate::rules::Rule;
 use crate::system::capped_log::CappedLog;
 use crate::system::failure::{Failure, Result};
 use crate::system::{files, paths};
@@ -51,6 +52,15 @@ impl Author<'static> {
 impl JournalEntry {
     pub fn file(&self) -> PathBuf {
         self.root.join(&self.revision.path)
+    }
+
+    pub fn is_of_fix_command(&self) -> bool {
+        ["check", "audit"].contains(&self.by.as_str())
+    }
+
+    /// Whether the agent deleted the comment, and not we.
+    pub fn is_a_lost_reason(&self) -> bool {
+        self.revision.comments.iter().any(|comment| comment.rule.as_deref() == Some(Rule::LostReason.name()))
     }
 
     /// Whether one edit, or one run of `--fix`, made both.

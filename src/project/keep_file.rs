@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::written_rules;
-use crate::system::failure::Result;
-use crate::system::files;
+use crate::system::failure::{Failure, Result};
+use crate::system::{files, paths};
 use crate::text::escape::printable;
 use crate::text::words::{Wording, on_one_line};
 use crate::text::{clean_path, without_bom};
@@ -68,6 +68,12 @@ impl KeepFile {
     /// Empty when the project has none.
     pub fn read(root: &Path) -> Result<Self> {
         Ok(Self::parse(&written_rules::read_whole(root, KEEP_FILE)?))
+    }
+
+    /// Hold this from reading the file to writing it, or a parallel run's entries are lost.
+    pub fn lock(root: &Path) -> Result<std::fs::File> {
+        let lock = paths::state_folder().and_then(|folder| files::open_locked(&folder.join("keep.lock")));
+        lock.map_err(|error| Failure::file("write", &root.join(KEEP_FILE), error))
     }
 
     pub fn parse(text: &str) -> Self {

@@ -49,6 +49,21 @@ pub fn is_among(word: &str, list: &str) -> bool {
     list.split_ascii_whitespace().any(|listed| listed.eq_ignore_ascii_case(word))
 }
 
+/// Each run of whole `lines`, by its letters. A comment is still one of them when it has got neighbours.
+pub fn runs_of_lines(lines: &[&str]) -> Vec<(std::ops::Range<usize>, Wording)> {
+    const MAX_LINES_ABOVE: usize = 40;
+    let lines: Vec<String> = lines.iter().map(|line| letters(line)).collect();
+    let mut runs = Vec::new();
+    for start in (0..lines.len().min(MAX_LINES_ABOVE + 1)).filter(|&start| !lines[start].is_empty()) {
+        let mut wording = Wording::default();
+        for (last, line) in lines.iter().enumerate().skip(start).filter(|(_, line)| !line.is_empty()) {
+            wording = wording.then(line);
+            runs.push((start..last + 1, wording));
+        }
+    }
+    runs
+}
+
 pub fn without_whitespace(text: &str) -> String {
     text.split_whitespace().collect()
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::time::Instant;
 
-use super::memory::Memory;
+use super::Memory;
 use crate::agent::SessionContext;
 use crate::engine::{Kept, Review};
 use crate::fix::Action;

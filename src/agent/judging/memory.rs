@@ -2,10 +2,8 @@
 
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
 use crate::agent::SessionContext;
-use crate::agent::state::SessionState;
+use crate::agent::state::{Memory, SessionState};
 use crate::engine::{Finding, Review};
 use crate::fix::Revision;
 use crate::project::{Project, decisions};
@@ -16,25 +14,6 @@ use crate::text::words::Wording;
 
 const FAILURES_BEFORE_PAUSE: u32 = 3;
 const PAUSE: Duration = Duration::from_secs(60);
-
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Memory {
-    /// Comments that went through as they are, by their place, and wordings that we proposed ourselves.
-    pub settled: Vec<Wording>,
-    /// Where rules vary by path: the agent's own comments that stayed, each with its file.
-    pub written: Vec<(Wording, String)>,
-    /// Verdicts on the comments of rejected calls, by their place.
-    pub waiting: Vec<(Wording, Verdict)>,
-    /// The comments and losses for which a call was rejected.
-    pub rejected: Vec<Wording>,
-    /// What we changed, by the paths that the session knows, without the context that only the journal needs.
-    pub revisions: Vec<Revision>,
-    pub model_calls: usize,
-    failures_in_a_row: u32,
-    /// In seconds since 1970.
-    paused_until: i64,
-}
 
 fn in_its_file(comment: &Comment) -> Wording {
     comment.wording().then(&comment.path)

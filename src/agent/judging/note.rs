@@ -1,11 +1,9 @@
 //! What the agent and the person are told about an edit.
 
-use std::path::{Path, PathBuf};
-
-use serde::{Deserialize, Serialize};
+use std::path::Path;
 
 use super::draft::Draft;
-use super::memory::Memory;
+use crate::agent::state::{Memory, Note};
 use crate::agent::{Answer, SessionContext};
 use crate::edit::notebook::{self, is_notebook};
 use crate::engine::{FileReview, Finding};
@@ -18,18 +16,6 @@ use crate::text::{clip, counted, splice};
 const MAX_LISTED: usize = 30;
 const MAX_FILES_NAMED: usize = 3;
 const MAX_QUOTED_CHARS: usize = 120;
-
-/// Waits between a call and its result.
-#[derive(Default, Serialize, Deserialize)]
-pub struct Note {
-    /// Of the project, to which the paths are relative.
-    pub root: PathBuf,
-    pub revisions: Vec<Revision>,
-    /// For each revision, how often its first comment is in the file if it was written as we amended it.
-    copies_left: Vec<usize>,
-    pub suggestions: Vec<String>,
-    pub corrected_quote: bool,
-}
 
 #[derive(PartialEq)]
 enum OnDisk {

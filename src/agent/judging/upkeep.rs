@@ -1,13 +1,12 @@
 //! Telling the agent of the reasons that its edit loses, and of the comments that it makes false.
 
-use std::path::{Path, PathBuf};
-
-use serde::{Deserialize, Serialize};
+use std::path::Path;
 
 use super::draft::Draft;
-use super::memory::Memory;
 use super::note::{listed, quoted};
 use super::origins::may_quote;
+use crate::agent::state::Memory;
+pub use crate::agent::state::UpkeepNote;
 use crate::agent::{Answer, SessionContext};
 use crate::engine::{self, Finding, Job, Judging, Review, Upkeep};
 use crate::fix::Revision;
@@ -25,18 +24,6 @@ use crate::text::secrets::mask;
 use crate::text::words::Wording;
 
 const MAX_FILES_SEARCHED: usize = 12;
-
-/// What an edit does to old comments. It waits between the call and its result.
-#[derive(Default, Serialize, Deserialize)]
-pub struct UpkeepNote {
-    /// Of the project, to which the paths are relative.
-    root: PathBuf,
-    lost: Vec<Revision>,
-    stale: Vec<String>,
-    departed: Vec<Deleted>,
-    /// The reasons that had departed earlier and whose code this edit writes.
-    arrived: Vec<Deleted>,
-}
 
 /// Reads no settings and parses nothing.
 pub fn may_concern(session: &SessionContext, draft: &Draft) -> bool {

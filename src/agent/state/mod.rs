@@ -3,6 +3,7 @@
 //! A session's hooks run in parallel and may be killed at any moment, so each file is replaced whole, under one lock.
 
 mod chat;
+mod judging;
 mod session;
 mod snapshot;
 
@@ -15,6 +16,7 @@ use std::{fs, io};
 use serde::{Deserialize, Serialize};
 
 pub use self::chat::{ChatMode, Fingerprint, MessageSighting};
+pub use self::judging::{Memory, Note, PendingNote, UpkeepNote};
 pub use self::session::Session;
 pub use self::snapshot::{Before, Elsewhere, FileSnapshot, MessageScope, Snapshot};
 use crate::project::journal;

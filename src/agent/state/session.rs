@@ -6,11 +6,9 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::{ChatMode, MAX_STATE_BYTES, MAX_TEXT_BYTES, SavedText, Snapshot};
+use super::{ChatMode, MAX_STATE_BYTES, MAX_TEXT_BYTES, Memory, PendingNote, SavedText, Snapshot};
 use crate::agent::confirmation::IssuedCode;
 use crate::agent::conversation::{Prompt, ShownMessages};
-use crate::agent::judging::Memory;
-use crate::agent::pending_note::PendingNote;
 use crate::rules::upkeep::Deleted;
 use crate::text::words::Wording;
 
@@ -35,7 +33,7 @@ pub struct Session {
     /// By their keys, the calls that have not ended.
     pub running: Vec<(String, Snapshot)>,
     /// By the keys of edits, what to say once they have run.
-    pub(in crate::agent) notes: Vec<(String, PendingNote)>,
+    pub notes: Vec<(String, PendingNote)>,
     /// The files whose comments wait for the turn's end. It outlasts an interrupted turn.
     pub backlog: Snapshot,
     pub memory: Memory,

@@ -4,7 +4,7 @@ use similar::{Algorithm, DiffTag};
 
 use super::apply::replay;
 use super::parse::{self, Operation, Section};
-use crate::edit::{FileChange, Files, PatchRules, Trace};
+use crate::edit::{FileChange, Files, PatchRules, Trace, requote};
 use crate::fix::{Refusal, Revision};
 use crate::text::lines::{Lines, without_line_end};
 use crate::text::splice::{self, Splice};
@@ -161,12 +161,22 @@ pub fn requoted<'a>(text: &str, rules: PatchRules, revisions_of: &dyn Fn(&str) -
             .into_iter()
             .flat_map(|revision| section.hunks.iter().map(move |hunk| (revision, hunk)))
         {
-            let sent: Vec<&str> = revision.sent.lines().map(str::trim).collect();
             let quoted: Vec<_> = hunk.lines.iter().filter(|line| line.sign != '+').collect();
-            let is_sent = |run: &&[&parse::HunkLine]| run.iter().map(|line| line.text.trim()).eq(sent.iter().copied());
-            for run in quoted.windows(sent.len().max(1)).filter(is_sent) {
+            let is_quote = |run: &[&parse::HunkLine], sent: &str| {
+                run.iter().map(|line| line.text.trim()).eq(sent.lines().map(str::trim))
+            };
+            let whole = quoted.windows(revision.sent.lines().count().max(1)).filter(|run| is_quote(run, &revision.sent));
+            let mut runs: Vec<_> = whole.map(|run| (run, revision.written.as_str())).collect();
+            if runs.is_empty() {
+                runs.extend(requote::parts(&revision.sent, &revision.written, revision).iter().find_map(|part| {
+                    let count = part.sent.lines().count().min(quoted.len());
+                    let run = if part.is_last_lines { &quoted[..count] } else { &quoted[quoted.len() - count..] };
+                    is_quote(run, part.sent).then_some((run, part.written))
+                }));
+            }
+            for (run, written) in runs {
                 run.iter().for_each(|line| draft.0[line.index].clear());
-                draft.0[run[0].index] = patch_lines(run[0].sign, &revision.written, rules);
+                draft.0[run[0].index] = patch_lines(run[0].sign, written, rules);
             }
         }
     }

@@ -4,9 +4,10 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use crate::edit::notebook;
-use crate::fix::{Action, Revision};
+use crate::fix::{Action, Revision, UndoTarget};
 use crate::project::journal::JournalEntry;
 use crate::rules::Rule;
+use crate::syntax::{Policy, Source};
 use crate::system::{files, paths};
 use crate::text::escape::printable_line;
 use crate::text::lines::{indent, is_blank};
@@ -43,13 +44,19 @@ impl Filter<'_> {
 
 /// For each entry: a heading, the reasons, and a diff of the comment in its code. Paths are from `here`.
 pub fn describe(entries: &[&JournalEntry], here: &Path) -> Vec<String> {
-    let mut texts: HashMap<PathBuf, String> = HashMap::new();
+    let mut texts: HashMap<PathBuf, (String, Option<Source>)> = HashMap::new();
     let mut described = Vec::new();
     for entry in entries {
-        let text = texts.entry(entry.file()).or_insert_with_key(|file| {
-            notebook::code_in(&entry.revision.path, files::read_source(file).ok().flatten().unwrap_or_default())
+        let revision = &entry.revision;
+        let (text, source) = texts.entry(entry.file()).or_insert_with_key(|file| {
+            let text = files::read_source(file).ok().flatten().unwrap_or_default();
+            (text.clone(), Source::parse(&revision.path, text, &Policy::default()).ok())
         });
-        let mut lines = vec![heading(entry, here, entry.revision.is_undone_in(text))];
+        let is_undone = match notebook::is_notebook(&revision.path) {
+            true => notebook::is_undone(text, revision),
+            false => source.as_ref().is_some_and(|source| UndoTarget::new(source).is_undone(revision)),
+        };
+        let mut lines = vec![heading(entry, here, is_undone)];
         lines.extend(reasons(&entry.revision));
         lines.extend(diff(&entry.revision));
         described.push(lines.iter().map(|line| printable_line(line.trim_end()) + "\n").collect());

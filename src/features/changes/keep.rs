@@ -1,11 +1,12 @@
 //! `comment-judge keep`: recording comments in the keep file.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
 
 use super::undo;
 use crate::edit::notebook;
 use crate::project::Project;
+use crate::project::git::{Repository, Side};
 use crate::project::journal::JournalEntry;
 use crate::project::keep_file::{KEEP_FILE, KeepFile, Kept};
 use crate::project::skipping;
@@ -21,7 +22,7 @@ const MAX_QUOTED_CHARS: usize = 80;
 /// Each of `targets` is `path:line`, `path:line,line` or an id from the journal, whose comment is first put back.
 /// Gives what to tell the person. A target that names nothing stops it before any file is written.
 pub fn keep(project: &Project, cwd: &Path, targets: &[String]) -> Result<String> {
-    let mut file = KeepFile::read(&project.root)?;
+    project.keep_file()?;
     let (mut comments, mut changes) = (Vec::new(), Vec::new());
     for target in targets {
         match target.rsplit_once(':') {
@@ -42,6 +43,8 @@ pub fn keep(project: &Project, cwd: &Path, targets: &[String]) -> Result<String>
         let restored = entry.revision.comments.iter();
         comments.extend(restored.filter_map(|one| comment_holding(&on_disk, &one.text, entry.revision.line)).cloned());
     }
+    let _turn = KeepFile::lock(&project.root)?;
+    let mut file = KeepFile::read(&project.root)?;
     let entries_before = file.entries().len();
     for comment in &comments {
         let kept = Kept::new(&comment.path, &comment.body);
@@ -65,6 +68,8 @@ pub fn tidy(project: &Project) -> Result<String> {
     if !project.root.join(KEEP_FILE).exists() {
         return Ok(format!("This project has no {KEEP_FILE}.\n"));
     }
+    let tracked = still_tracked(&project.root)?;
+    let _turn = KeepFile::lock(&project.root)?;
     let mut file = KeepFile::read(&project.root)?;
     let mut by_path: BTreeMap<String, Vec<Kept>> = BTreeMap::new();
     for kept in file.entries() {
@@ -75,6 +80,7 @@ pub fn tidy(project: &Project) -> Result<String> {
         let comments = match comments_in(project, &path) {
             Ok(comments) => comments,
             Err(_) if project.root.join(&path).exists() => continue,
+            Err(_) if Path::new(&path).ancestors().any(|part| tracked.contains(part)) => continue,
             Err(_) => Vec::new(),
         };
         let is_gone = |kept: &&Kept| {
@@ -89,6 +95,19 @@ pub fn tidy(project: &Project) -> Result<String> {
     file.write(&project.root)?;
     said.push(format!("{KEEP_FILE} keeps {}.", counted(file.entries().len(), "comment")));
     Ok(as_text(&said))
+}
+
+/// The tracked paths that nobody has deleted. One that is missing is outside a sparse checkout, or an empty submodule.
+fn still_tracked(root: &Path) -> Result<HashSet<PathBuf>> {
+    if paths::repository_top(root).is_none() {
+        return Ok(HashSet::new());
+    }
+    let git = Repository::open(root)?;
+    let mut tracked: HashSet<PathBuf> = git.tracked()?.into_iter().map(PathBuf::from).collect();
+    for deleted in git.changed(git.commit("HEAD")?.as_deref(), Side::WorkingTree)?.iter().filter(|file| file.deleted) {
+        tracked.remove(Path::new(&deleted.path));
+    }
+    Ok(tracked)
 }
 
 fn as_text(lines: &[String]) -> String {

@@ -21,7 +21,7 @@ const MAX_CHARS: usize = 6000;
 pub fn command() -> SlashCommand {
     SlashCommand {
         name: CHANGES_COMMAND,
-        description: "See what comment-judge changed: [paths… | --all | undo <id>… | undo --edit [id] | keep <id>…]",
+        description: "See what comment-judge changed: [paths… | --all | undo <id or path>… | undo --edit [id] | keep <id>…]",
         template: "/comment-changes $ARGUMENTS",
         needs_agent: false,
     }
@@ -104,10 +104,11 @@ fn show(session: &SessionContext, words: &[String]) -> Result<String> {
 
 fn put_back(session: &SessionContext, words: &[String]) -> Result<String> {
     let (whole_edits, ids) = take_flag("--edit", words);
+    let ids: Vec<String> = ids.iter().map(|word| word.trim_start_matches('@').to_owned()).collect();
     if ids.is_empty() && !whole_edits {
         let help =
             format!("{} lists the ids; `undo --edit` takes the whole of the latest edit", session.changes_command());
-        return Err(Failure::new("undo needs an id").help(help));
+        return Err(Failure::new("undo needs an id or a path").help(help));
     }
     let Undone { mut lines, restored, failures } = undo(&ids, whole_edits, &session.cwd, Some(&session.state.id))?;
     if !restored.is_empty() {

@@ -1,7 +1,7 @@
 //! A git range as documents. Only what comes out of git is held; a file on disk is read when its turn comes.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::project::git::{Changed, Repository, Side};
 use crate::project::keep_file::KEEP_FILE;
@@ -89,7 +89,7 @@ impl Gathered {
     fn new_text(&self, file: &Changed, project: &Project) -> Result<String, Skip> {
         match (&file.staged_blob, self.side) {
             _ if file.deleted => Ok(String::new()),
-            (Some(id), Side::Index) => skip::text_of(self.blobs[id].clone()),
+            (Some(id), Side::Index) => skip::text_of(self.blobs[id].clone()).map(|staged| with_line_ends_on_disk(staged, &project.root.join(&file.path))),
             (None, Side::Index) => Ok(String::new()),
             (_, Side::WorkingTree) => Ok(files::read_source(&project.root.join(&file.path))?.unwrap_or_default()),
         }
@@ -174,6 +174,12 @@ fn skip_filtered(files: &mut [ChangedFile], repository: &Repository) -> Result<(
         file.skip = Some(Skip::Filtered);
     }
     Ok(())
+}
+
+/// git may store a file with other line ends than it has on disk, where a fix is written.
+fn with_line_ends_on_disk(staged: String, file: &Path) -> String {
+    let is_same = |on_disk: &String| on_disk.len() > staged.len() && on_disk.replace("\r\n", "\n") == staged;
+    files::read_source(file).ok().flatten().filter(is_same).unwrap_or(staged)
 }
 
 fn read_blobs(repository: &Repository, ids: Vec<&String>) -> Result<Blobs> {

@@ -16,6 +16,7 @@ use crate::hosts::hook::{Event, EventName};
 use crate::system::files;
 use crate::text::words::digest;
 
+const RECORD_PREFIX: &str = "answer-";
 const POLL: Duration = Duration::from_millis(2);
 
 #[derive(Serialize, Deserialize)]
@@ -68,6 +69,9 @@ pub fn answer(session: &SessionContext, tool: &ToolCall, decide: impl FnOnce() -
 
 /// For the events that are about no call. Codex adds up the answers to those, so only the first hook gives one.
 pub fn is_repeat(name: EventName, event: &Event, state: &SessionState) -> bool {
+    if name == EventName::UserPromptSubmit {
+        forget_all(state);
+    }
     let progress = || Some(event.transcript_path.as_ref()?.metadata().ok()?.len().to_string());
     let moment = match name {
         // These can come again within a turn, but only once the transcript has grown.
@@ -86,11 +90,19 @@ pub fn forget(session: &SessionContext, tool: &ToolCall) {
     }
 }
 
+/// For the calls of earlier turns that failed or were rejected.
+fn forget_all(state: &SessionState) {
+    let files = state.folder().into_iter().flat_map(fs::read_dir).flatten().flatten();
+    for record in files.filter(|file| file.file_name().to_string_lossy().starts_with(RECORD_PREFIX)) {
+        let _ = fs::remove_file(record.path());
+    }
+}
+
 fn record_path(session: &SessionContext, tool: &ToolCall) -> Option<PathBuf> {
     if tool.id.is_empty() {
         return None;
     }
-    Some(session.state.folder().ok()?.join(format!("answer-{}.json", digest(&[&tool.id, &tool.tool]))))
+    Some(session.state.folder().ok()?.join(format!("{RECORD_PREFIX}{}.json", digest(&[&tool.id, &tool.tool]))))
 }
 
 /// The other hook may be waiting for a model. The event's deadline ends this wait.

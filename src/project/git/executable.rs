@@ -88,8 +88,14 @@ impl RepositoryAccess for Executable {
         }
     }
 
+    fn commits(&self, names: &[String]) -> Result<Vec<Option<String>>> {
+        let input: String = names.iter().map(|name| format!("{name}^{{commit}}\n")).collect();
+        let output = self.bytes(&["cat-file", "--batch-check=%(objectname)"], &input)?;
+        Ok(String::from_utf8_lossy(&output).lines().map(|id| (!id.contains(' ')).then(|| id.to_owned())).collect())
+    }
+
     fn merge_base(&self, a: &str, b: &str) -> Result<Option<String>> {
-        if a == b { Ok(Some(a.to_owned())) } else { self.id_if_any(&["merge-base", a, b]) }
+        self.id_if_any(&["merge-base", a, b])
     }
 
     fn is_shallow(&self) -> Result<bool> {

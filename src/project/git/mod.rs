@@ -1,5 +1,6 @@
 //! What changed in a git repository. Nothing here writes to one.
 
+mod base;
 pub mod checkout;
 mod executable;
 mod library;
@@ -11,7 +12,6 @@ pub use self::executable::run_offline;
 use crate::system::failure::{Failure, Result};
 use crate::system::paths;
 
-const DEFAULT_BASES: &[&str] = &["origin/HEAD", "main", "master", "origin/main", "origin/master"];
 /// About 5,000 files. From here on, git's threads outweigh the cost of starting it.
 const LARGE_INDEX_BYTES: u64 = 400_000;
 
@@ -36,6 +36,10 @@ pub enum Side {
 
 trait RepositoryAccess {
     fn commit(&self, name: &str) -> Result<Option<String>>;
+    /// One for each of `names`.
+    fn commits(&self, names: &[String]) -> Result<Vec<Option<String>>> {
+        names.iter().map(|name| self.commit(name)).collect()
+    }
     fn merge_base(&self, a: &str, b: &str) -> Result<Option<String>>;
     fn is_shallow(&self) -> Result<bool>;
     /// With no base, every file is new.
@@ -85,37 +89,6 @@ impl Repository {
         self.read(|git| git.commit(name))
     }
 
-    /// The merge base of HEAD with `name`, or with the default branch. `None` before the first commit.
-    pub fn base(&self, name: Option<&str>) -> Result<Option<String>> {
-        let head = self.commit("HEAD")?;
-        if head.is_none() && name.is_none_or(|name| name == "HEAD") {
-            return Ok(None);
-        }
-        let mut unrelated = None;
-        for candidate in name.as_ref().map_or(DEFAULT_BASES, std::slice::from_ref) {
-            let Some(other) = self.commit(candidate)? else { continue };
-            let Some(head) = &head else { return Ok(Some(other)) };
-            match self.read(|git| git.merge_base(head, &other))? {
-                Some(base) => return Ok(Some(base)),
-                None => unrelated = unrelated.or(Some(*candidate)),
-            }
-        }
-        let (cause, help) = match (unrelated, name) {
-            (Some(other), _) => {
-                (format!("no merge base between HEAD and {other}"), "name a base commit that HEAD descends from")
-            }
-            (None, Some(name)) => {
-                (format!("unknown ref `{name}`"), "name a branch, tag or commit; fetch it first if it is remote")
-            }
-            (None, None) => (
-                format!("no base branch: none of {} exists", DEFAULT_BASES.join(", ")),
-                "name a base, or HEAD for uncommitted changes only",
-            ),
-        };
-        let shallow = "this clone is shallow; run `git fetch --unshallow`, or name a base commit";
-        Err(Failure::new(cause).help(if self.read(|git| git.is_shallow())? { shallow } else { help }))
-    }
-
     /// In order of path. A file can be listed although its content is the same.
     pub fn changed(&self, base: Option<&str>, side: Side) -> Result<Vec<Changed>> {
         let mut changed = self.read(|git| git.changed(base, side))?;
@@ -138,11 +111,14 @@ impl Repository {
         Ok(changed)
     }
 
-    /// Every parent of the merge in progress, or both sides of a cherry-pick.
+    /// Every parent of the merge in progress, or both sides of a cherry-pick or a revert.
     pub fn merge_parents(&self) -> Result<Vec<String>> {
         let folder = self.read(|git| git.git_folder())?;
         let mut parents = commits_named_in(&folder.join("MERGE_HEAD"));
         parents.extend(commits_named_in(&folder.join("CHERRY_PICK_HEAD")));
+        for reverted in commits_named_in(&folder.join("REVERT_HEAD")) {
+            parents.extend(self.commit(&format!("{reverted}^"))?);
+        }
         // A merge without conflicts runs its hook before it writes that file, and names the commits like this.
         let variables = std::env::vars_os().filter_map(|(name, _)| name.into_string().ok());
         for name in variables {

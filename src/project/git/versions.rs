@@ -4,10 +4,12 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::executable::run_offline;
-use super::{DEFAULT_BASES, RepositoryAccess, commits_named_in, library};
+use super::{RepositoryAccess, commits_named_in, library};
 use crate::text::decode::text_in_any_encoding;
 
 const TIME: Duration = Duration::from_secs(2);
+const DEFAULT_BASES: &[&str] = &["origin/HEAD", "main", "master", "origin/main", "origin/master"];
+const BEFORE_REVERTED: &str = "REVERT_HEAD^";
 /// Besides HEAD, what a merge, cherry-pick or rebase in progress is bringing in.
 const INCOMING: &[&str] = &["MERGE_HEAD", "CHERRY_PICK_HEAD", "REBASE_HEAD"];
 
@@ -17,7 +19,7 @@ pub fn committed_versions(root: &Path, paths: &[String]) -> Vec<Vec<String>> {
         return vec![Vec::new(); paths.len()];
     }
     let Some(library) = library::Library::open(root) else {
-        let names = [&["HEAD"], INCOMING, DEFAULT_BASES].concat();
+        let names = [&["HEAD", BEFORE_REVERTED], INCOMING, DEFAULT_BASES].concat();
         let from_path =
             |path: &String| show(root, &names.iter().map(|name| format!("{name}:{path}")).collect::<Vec<_>>());
         return paths.iter().map(|path| vec![from_path(path)]).collect();
@@ -26,6 +28,7 @@ pub fn committed_versions(root: &Path, paths: &[String]) -> Vec<Vec<String>> {
     let mut commits: Vec<String> = commit(&"HEAD").into_iter().collect();
     if let Ok(folder) = library.git_folder() {
         commits.extend(INCOMING.iter().flat_map(|name| commits_named_in(&folder.join(name))));
+        commits.extend(folder.join("REVERT_HEAD").exists().then(|| commit(&BEFORE_REVERTED)).flatten());
     }
     commits.extend(DEFAULT_BASES.iter().find_map(commit));
     commits.dedup();

@@ -44,6 +44,8 @@ pub struct Deleted {
     pub(super) deleted_code: String,
     /// The line of code right above it, if the same change deleted or altered that.
     pub(super) changed_above: Option<String>,
+    /// The line right above it, trimmed.
+    pub(super) line_above: String,
     /// It speaks of the whole file, not of the lines that happen to follow it.
     pub(super) is_overview: bool,
 }
@@ -96,6 +98,7 @@ impl Deleted {
         Self {
             changed_above: above.map(|line| text.old_lines()[line].code.to_owned()),
             deleted_code: changed.map(|line| text.old_lines()[line].code).collect::<Vec<_>>().join("\n"),
+            line_above: first.line.checked_sub(1).map_or("", |line| source.line(line).trim()).to_owned(),
             path: comment.path.clone(),
             text: comment.text.clone(),
             reasons,

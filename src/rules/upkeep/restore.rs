@@ -47,9 +47,17 @@ fn place_among(deleted: &Deleted, lines: &[EditedLine], code: usize) -> Range<us
     let is_left_over = |line: &&EditedLine| line.is_only_comment() && said.contains(&letters(line.comment));
     match deleted.stand {
         Stand::Above | Stand::AtLineEnd => {
-            let start = code - lines[..code].iter().rev().take_while(is_left_over).count();
-            let has_words = lines[start..code].iter().any(|line| line.comment.contains(char::is_alphabetic));
-            if has_words { start..code } else { code..code }
+            // A directive must stay next to its code, so the comment goes above all that did not stand above it.
+            let is_passed = |line: &&Line| {
+                let text = line.text.trim();
+                let has_its_words = is_left_over(line) && line.comment.contains(char::is_alphabetic);
+                line.is_only_comment() && !has_its_words && text != deleted.line_above && !text.starts_with("#!")
+            };
+            let passed = code - lines[..code].iter().rev().take_while(is_passed).count();
+            let start = passed - lines[..passed].iter().rev().take_while(is_left_over).count();
+            let end = start + lines[start..code].iter().take_while(is_left_over).count();
+            let has_words = lines[start..passed].iter().any(|line| line.comment.contains(char::is_alphabetic));
+            if has_words { start..end } else { passed..passed }
         }
         Stand::Below => code + 1..code + 1,
         Stand::Docstring => {

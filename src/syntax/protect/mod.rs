@@ -17,7 +17,7 @@ use super::language::Spacing;
 use super::source::Source;
 pub use super::token::Protection;
 use super::token::{Kind, Place, Shape, Token};
-use crate::text::words::Wording;
+use crate::text::words::{Wording, runs_of_lines};
 
 /// What the project adds to the built-in protections.
 #[derive(Debug, Clone, Default)]
@@ -112,8 +112,12 @@ pub(super) fn mark(source: &mut Source, policy: &Policy) {
 
 fn mark_kept(source: &mut Source, kept: &[Wording]) {
     for group in source.groups() {
-        if kept.contains(&Wording::of_letters(&source.body_of(&group))) {
-            for token in &mut source.tokens[group] {
+        let lines_of = |index: usize| source.tokens[index].body_lines(&source.text).into_iter().map(move |line| (index, line));
+        let (tokens, lines): (Vec<usize>, Vec<&str>) = group.clone().flat_map(lines_of).unzip();
+        let runs = runs_of_lines(&lines).into_iter().map(|(run, wording)| (tokens[run.start]..tokens[run.end - 1] + 1, wording));
+        let whole = (group.clone(), Wording::of_letters(&source.body_of(&group)));
+        for (run, _) in runs.chain([whole]).filter(|(_, wording)| kept.contains(wording)) {
+            for token in &mut source.tokens[run] {
                 token.protection.get_or_insert(Protection::Kept);
             }
         }
