@@ -88,7 +88,8 @@ fn cell_of(text: &str, revisions: &[&Revision]) -> Result<(usize, String, Source
     for (index, cell) in notebook.code_cells().filter(|(_, cell)| !changes_language(cell)) {
         let Ok(code) = Source::parse_as(language, "", without_magics(&cell), &Policy::default()) else { continue };
         let target = UndoTarget::new(&code);
-        let fits = revisions.iter().map(|revision| target.fit_of(revision)).filter(|fit| *fit != Err(CannotUndo::PlaceGone));
+        let fits =
+            revisions.iter().map(|revision| target.fit_of(revision)).filter(|fit| *fit != Err(CannotUndo::PlaceGone));
         let fit: usize = fits.map(|fit| fit.unwrap_or(0) + 1).sum();
         cells.push((fit, (index, cell, code)));
     }

@@ -155,7 +155,10 @@ impl<'a> UndoTarget<'a> {
         }
         // A directive that came since must stay next to its code.
         let is_new_directive = |line: &&TargetLine| {
-            line.has_directive && line.is_only_comment() && !line.trimmed.starts_with("#!") && !revision.above.contains(line.trimmed)
+            line.has_directive
+                && line.is_only_comment()
+                && !line.trimmed.starts_with("#!")
+                && !revision.above.contains(line.trimmed)
         };
         let directives = self.lines[..line].iter().rev().take_while(is_new_directive).count();
         let above_directives = lines.start(line - directives);
@@ -170,7 +173,8 @@ impl<'a> UndoTarget<'a> {
         if let Some(slot) = at_once(true).or_else(|| at_once(false)) {
             return Ok(slot);
         }
-        let all = |holds_sent| Vec::from_iter((0..=self.lines.len()).filter_map(|at| self.slot_at(at, &marks, holds_sent)));
+        let all =
+            |holds_sent| Vec::from_iter((0..=self.lines.len()).filter_map(|at| self.slot_at(at, &marks, holds_sent)));
         let (mut slots, mut open) = (all(true), all(false));
         open.retain(|slot| {
             let before = &slots[..slots.partition_point(|restored| restored.line <= slot.line)];
@@ -248,7 +252,9 @@ fn has_words(lines: &[&str]) -> bool {
 fn fit<'a>(landmarks: &[&str], mut lines: impl Iterator<Item = &'a TargetLine<'a>>, has_own_lines: bool) -> usize {
     let stands_next = |(index, landmark): &(usize, &&str)| {
         let may_pass = has_own_lines || *index > 0;
-        lines.find(|line| line.is(landmark) || !(may_pass && line.is_only_comment())).is_some_and(|line| line.is(landmark))
+        lines
+            .find(|line| line.is(landmark) || !(may_pass && line.is_only_comment()))
+            .is_some_and(|line| line.is(landmark))
     };
     landmarks.iter().enumerate().take_while(stands_next).count()
 }

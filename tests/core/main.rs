@@ -7,8 +7,11 @@ mod language_table;
 mod layers;
 mod literals;
 mod properties;
+#[cfg(target_os = "linux")]
+mod racing;
 mod settings;
 mod syn_agrees;
+mod undoing;
 
 use comment_judge::fix::{self, Action, Refusal, Revision, Step};
 use comment_judge::syntax::{self, Comment, Document, Policy, Scope, Source};

@@ -61,4 +61,3 @@ pub struct UpkeepNote {
     /// The reasons that had departed earlier and whose code this edit writes.
     pub arrived: Vec<Deleted>,
 }
-

@@ -165,7 +165,8 @@ pub fn requoted<'a>(text: &str, rules: PatchRules, revisions_of: &dyn Fn(&str) -
             let is_quote = |run: &[&parse::HunkLine], sent: &str| {
                 run.iter().map(|line| line.text.trim()).eq(sent.lines().map(str::trim))
             };
-            let whole = quoted.windows(revision.sent.lines().count().max(1)).filter(|run| is_quote(run, &revision.sent));
+            let whole =
+                quoted.windows(revision.sent.lines().count().max(1)).filter(|run| is_quote(run, &revision.sent));
             let mut runs: Vec<_> = whole.map(|run| (run, revision.written.as_str())).collect();
             if runs.is_empty() {
                 runs.extend(requote::parts(&revision.sent, &revision.written, revision).iter().find_map(|part| {

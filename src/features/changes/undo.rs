@@ -128,7 +128,11 @@ pub fn put_back(entry: &JournalEntry) -> Result<bool> {
 fn note_decisions(entries: &[&JournalEntry]) {
     if let Some(first) = entries.first() {
         let comments = entries.iter().flat_map(|entry| &entry.revision.comments);
-        decisions::note_restored(&first.root, &first.revision.path, &Vec::from_iter(comments.map(|one| one.text.as_str())));
+        decisions::note_restored(
+            &first.root,
+            &first.revision.path,
+            &Vec::from_iter(comments.map(|one| one.text.as_str())),
+        );
     }
 }
 
@@ -139,9 +143,11 @@ fn put_back_all(file: &Path, entries: &[&JournalEntry]) -> Vec<Result<bool>> {
             .help(format!("put it back by hand; the lines were:\n{}", entry.revision.sent.trim_end()))
     };
     match rewrite(file, entries) {
-        Ok(outcomes) => {
-            entries.iter().zip(outcomes).map(|(entry, outcome)| outcome.map_err(|cause| refuse(entry, &cause))).collect()
-        }
+        Ok(outcomes) => entries
+            .iter()
+            .zip(outcomes)
+            .map(|(entry, outcome)| outcome.map_err(|cause| refuse(entry, &cause)))
+            .collect(),
         Err(failure) => entries.iter().map(|entry| Err(refuse(entry, &failure.cause))).collect(),
     }
 }

@@ -89,7 +89,8 @@ impl Gathered {
     fn new_text(&self, file: &Changed, project: &Project) -> Result<String, Skip> {
         match (&file.staged_blob, self.side) {
             _ if file.deleted => Ok(String::new()),
-            (Some(id), Side::Index) => skip::text_of(self.blobs[id].clone()).map(|staged| with_line_ends_on_disk(staged, &project.root.join(&file.path))),
+            (Some(id), Side::Index) => skip::text_of(self.blobs[id].clone())
+                .map(|staged| with_line_ends_on_disk(staged, &project.root.join(&file.path))),
             (None, Side::Index) => Ok(String::new()),
             (_, Side::WorkingTree) => Ok(files::read_source(&project.root.join(&file.path))?.unwrap_or_default()),
         }

@@ -89,6 +89,7 @@ fn made_from(root: &Path, git_folder: &Path, branch: &str) -> Option<String> {
         start = departures.find_map(|(_, rest)| rest.strip_suffix(&arrival))?.to_owned();
     }
     // A relative name such as `HEAD~3` means another commit by now.
-    let is_other_branch = !start.contains(['~', '^', '@']) && start != branch && !start.ends_with(&format!("/{branch}"));
+    let is_other_branch =
+        !start.contains(['~', '^', '@']) && start != branch && !start.ends_with(&format!("/{branch}"));
     is_other_branch.then_some(start)
 }

@@ -48,7 +48,7 @@ fn place_among(deleted: &Deleted, lines: &[EditedLine], code: usize) -> Range<us
     match deleted.stand {
         Stand::Above | Stand::AtLineEnd => {
             // A directive must stay next to its code, so the comment goes above all that did not stand above it.
-            let is_passed = |line: &&Line| {
+            let is_passed = |line: &&EditedLine| {
                 let text = line.text.trim();
                 let has_its_words = is_left_over(line) && line.comment.contains(char::is_alphabetic);
                 line.is_only_comment() && !has_its_words && text != deleted.line_above && !text.starts_with("#!")

@@ -68,12 +68,13 @@ pub fn add_strings(texts: &mut ScriptTexts, code: &str) {
     };
     for (at, token) in tokens.iter().enumerate() {
         let Text(text) = *token else { continue };
-        let is_sought = match (&tokens[..at], tokens.get(at + 1)) {
-            ([.., Name(name), Mark('(')] | [.., Name(name), Mark('('), Name("r")], _) => listed(SEARCH, name),
-            ([.., Name(variable), Mark('=')], _) if tokens.len() <= MAX_TOKENS_SEARCHED => {
+        let is_sought = match &tokens[..at] {
+            _ if tokens.get(at + 1) == Some(&Name("in")) => true,
+            [.., Name(name), Mark('(')] | [.., Name(name), Mark('('), Name("r")] => listed(SEARCH, name),
+            [.., Name(variable), Mark('=')] if tokens.len() <= MAX_TOKENS_SEARCHED => {
                 is_sought_variable(*variable)
             }
-            (_, next) => next == Some(&Name("in")),
+            _ => false,
         };
         if is_sought { &mut texts.sought } else { &mut texts.written }.push(text.to_owned());
     }

@@ -112,9 +112,12 @@ pub(super) fn mark(source: &mut Source, policy: &Policy) {
 
 fn mark_kept(source: &mut Source, kept: &[Wording]) {
     for group in source.groups() {
-        let lines_of = |index: usize| source.tokens[index].body_lines(&source.text).into_iter().map(move |line| (index, line));
+        let lines_of =
+            |index: usize| source.tokens[index].body_lines(&source.text).into_iter().map(move |line| (index, line));
         let (tokens, lines): (Vec<usize>, Vec<&str>) = group.clone().flat_map(lines_of).unzip();
-        let runs = runs_of_lines(&lines).into_iter().map(|(run, wording)| (tokens[run.start]..tokens[run.end - 1] + 1, wording));
+        let runs = runs_of_lines(&lines)
+            .into_iter()
+            .map(|(run, wording)| (tokens[run.start]..tokens[run.end - 1] + 1, wording));
         let whole = (group.clone(), Wording::of_letters(&source.body_of(&group)));
         for (run, _) in runs.chain([whole]).filter(|(_, wording)| kept.contains(wording)) {
             for token in &mut source.tokens[run] {
