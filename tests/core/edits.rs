@@ -196,3 +196,29 @@ fn each_of_several_replacements_keeps_its_own_quote() {
     let expected = edit(vec![replacement("b();", "c();"), replacement("a();", "d();")]);
     assert_eq!(draft.amended(&review.splices()), Ok(expected));
 }
+
+#[test]
+fn a_quote_is_corrected_although_it_starts_or_ends_among_comments_that_went_together() {
+    let (docstring, comment) = ("    \"\"\"Get the name.\"\"\"\n", "    # Return the name\n");
+    let sent = format!("def get_name(self):\n{docstring}{comment}    return self.name\n");
+    let write = Edit::Write { path: "a.py".to_owned(), content: sent.clone() };
+    let review = review_draft(&Draft::replay(write, OPENCODE_2, files("a.py", "")).unwrap(), &for_all(None));
+    let (revisions, on_disk) = (review.files[0].revisions(&sent), splice::apply(&sent, &review.files[0].splices));
+    assert_eq!(on_disk, "def get_name(self):\n    return self.name\n");
+    let replace = |old: &str, from: &str, to: &str| Edit::Replace {
+        path: "a.py".to_owned(),
+        replacements: vec![Replacement { old: old.to_owned(), new: old.replace(from, to), all: false }],
+    };
+    let last_lines = format!("{comment}    return self.name");
+    for (edit, from, to) in [
+        (replace(&last_lines, "self.name", "self.title"), "self.name", "self.title"),
+        (replace(last_lines.trim_start(), "self.name", "self.title"), "self.name", "self.title"),
+        (replace(&format!("def get_name(self):\n{docstring}"), "get_name", "name"), "get_name", "name"),
+        (patch_between("a.py", &sent, &sent.replace("self.name", "self.title"), 1), "self.name", "self.title"),
+        (patch_between("a.py", &sent, &sent.replace("get_name", "name"), 1), "get_name", "name"),
+    ] {
+        let requoted = edit.requoted(OPENCODE_2, &|_| revisions.iter().collect()).unwrap_or_else(|| panic!("{edit:?}"));
+        let changes = requoted.replay(OPENCODE_2, &files("a.py", &on_disk)).unwrap();
+        assert_eq!(changes[0].after, on_disk.replace(from, to), "{edit:?}");
+    }
+}

@@ -71,9 +71,7 @@ pub fn add_strings(texts: &mut ScriptTexts, code: &str) {
         let is_sought = match &tokens[..at] {
             _ if tokens.get(at + 1) == Some(&Name("in")) => true,
             [.., Name(name), Mark('(')] | [.., Name(name), Mark('('), Name("r")] => listed(SEARCH, name),
-            [.., Name(variable), Mark('=')] if tokens.len() <= MAX_TOKENS_SEARCHED => {
-                is_sought_variable(*variable)
-            }
+            [.., Name(variable), Mark('=')] if tokens.len() <= MAX_TOKENS_SEARCHED => is_sought_variable(*variable),
             _ => false,
         };
         if is_sought { &mut texts.sought } else { &mut texts.written }.push(text.to_owned());
