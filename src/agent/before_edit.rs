@@ -9,9 +9,9 @@ use crate::agent::{Answer, SessionContext};
 use crate::edit::{Edit, FileChange};
 use crate::engine::{self, Finding, Fixing, Job, Judging, Questions, Review, Upkeep};
 use crate::fix::{Action, Refusal};
-use crate::project::checks::ChecksOnDisk;
 use crate::project::log::Ending;
 use crate::project::settings::{Mode, When};
+use crate::project::surroundings::ProjectSurroundings;
 use crate::project::{Project, decisions};
 use crate::rules::Verdict;
 use crate::syntax::{Comment, Scope};
@@ -72,16 +72,15 @@ impl Attempt<'_> {
     fn run(&self, draft: &Draft, overtaken: &mut Option<Overtaken>) -> JudgedEdit {
         let (session, project) = (self.session, &*self.share.project);
         let documents = self.share.documents(session, &draft.changes, |change| self.scope_of(change));
-        let (driver, checks) =
-            (SessionDriver::new(session, project, draft, &documents), ChecksOnDisk::new(&project.root));
+        let driver = SessionDriver::new(session, project, draft, &documents);
+        let surroundings = ProjectSurroundings::new(&project.root, Some("HEAD"));
         let departed = upkeep::departed(session);
         let job = Job {
             driver: &driver,
-            checks: Some(&checks),
             fixing: if self.may_change { Fixing::Prove } else { Fixing::Plan },
             upkeep: Upkeep::AfterFixes,
             departed: &departed,
-            ..Job::new(&documents, &project.settings.rules)
+            ..project.job(&documents, &surroundings)
         };
         let may_reject = project.settings.mode != Mode::Suggest;
         let (mut earlier, mut asked) = (overtaken.take(), None);
@@ -165,9 +164,9 @@ impl Attempt<'_> {
         let (session, project) = (self.session, &*self.share.project);
         let told =
             |is_told: fn(&Finding) -> bool| judging::suggestions(session, &project.root, review.findings(), is_told);
-        let stops_the_edit: fn(&Finding) -> bool = |finding| finding.needs_author() && finding.is_error();
-        let rejects = (review.comments())
-            .any(|(judged, finding)| finding.is_some_and(stops_the_edit) && !memory.has_rejected(&judged.comment));
+        let rejects = (review.comments()).any(|(judged, finding)| {
+            finding.is_some_and(Finding::stops_an_edit) && !memory.has_rejected(&judged.comment)
+        });
         // Without memory the repeat would be rejected too, and the agent could never get through.
         if self.may_change
             && may_reject
@@ -176,7 +175,8 @@ impl Attempt<'_> {
         {
             decisions::note_approved(project, review);
             let nothing_left = review.findings().any(|finding| finding.refusal == Some(Refusal::NothingLeft));
-            judged.answer.decision = Answer::reject(judging::rejection(&told(stops_the_edit), nothing_left)).decision;
+            judged.answer.decision =
+                Answer::reject(judging::rejection(&told(Finding::stops_an_edit), nothing_left)).decision;
             return Ending::Rejected;
         }
         judged.note.suggestions.extend(told(if self.may_change { Finding::is_left_to_author } else { |_| true }));

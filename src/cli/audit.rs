@@ -25,6 +25,9 @@ pub struct Args {
     /// Write the safe deletions and updates into the working tree
     #[arg(long)]
     fix: bool,
+    /// With --fix, also write the fixes that we cannot show to be harmless
+    #[arg(long)]
+    unsafe_fixes: bool,
     /// Make more than 50 model calls without asking
     #[arg(long, short)]
     yes: bool,
@@ -36,7 +39,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     let request = AuditRequest { cwd: cwd()?, paths: args.paths, all: args.all };
-    let audit = Audit::find(&request, &args.judge.overrides())?;
+    let audit = Audit::find(&request, &args.judge.overrides().with_flag("unsafeFixes", args.unsafe_fixes))?;
     let judge = hosts::judge_at_terminal(&audit.project.settings)?;
     let progress = TerminalProgress::new();
     let consent = |cost: &str| if args.yes { Ok(()) } else { progress.suspend(|| confirm(cost)) };

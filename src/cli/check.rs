@@ -29,9 +29,12 @@ pub struct Args {
     /// Read the index instead of the working tree
     #[arg(long)]
     staged: bool,
-    /// Write the verdicts into the working tree
+    /// Write the safe fixes into the working tree
     #[arg(long, conflicts_with = "diff")]
     fix: bool,
+    /// With --fix, also write the fixes that we cannot show to be harmless
+    #[arg(long)]
+    unsafe_fixes: bool,
     /// Print what --fix would change, as a patch
     #[arg(long, conflicts_with = "format")]
     diff: bool,
@@ -46,10 +49,10 @@ pub fn run(args: Args, typed: &[OsString]) -> Result<Exit> {
     let mut request = BranchRequest::from_words(&cwd()?, &args.words)?;
     request.paths.extend(args.paths);
     request.staged = args.staged;
-    let branch = Branch::find(&request, &args.judge.overrides())?;
+    let branch = Branch::find(&request, &args.judge.overrides().with_flag("unsafeFixes", args.unsafe_fixes))?;
     let judge = crate::hosts::judge_at_terminal(&branch.project.settings)?;
-    let fixing = if args.fix || args.diff { Fixing::Prove } else { Fixing::Plan };
     let lists_comments = args.format == Format::Json;
+    let fixing = Fixing::for_report(args.fix || args.diff, lists_comments);
     let checked =
         branch.check(&judge, Purpose { by: "check", fixing, lists_comments, progress: &TerminalProgress::new() });
     warn(&checked.warnings);

@@ -1,7 +1,8 @@
 //! The one shape of what we report.
 
-use crate::fix::{Action, Caution, Refusal, Revision, Step, growth_above};
-use crate::rules::{Detail, Fault, Location, Remedy, Rule, Severity};
+use super::safety::Caution;
+use crate::fix::{Action, Refusal, Revision, Step, growth_above};
+use crate::rules::{Detail, Fault, JudgeKind, Location, Remedy, Rule, Severity};
 use crate::text::clip;
 use crate::text::lines::Lines;
 use crate::text::splice::Splice;
@@ -19,7 +20,7 @@ pub struct Finding {
     pub fix: Option<Fix>,
     /// Why we do not fix it ourselves, where a judge wanted it fixed.
     pub refusal: Option<Refusal>,
-    /// What may need the comment as it is.
+    /// Why a fix is unsafe, or would be.
     pub caution: Option<Caution>,
 }
 
@@ -28,13 +29,15 @@ pub struct Fix {
     /// What it changes by itself. Several fixes of one file are written as the file's review has them.
     pub edits: Vec<Splice>,
     pub safety: Safety,
+    /// Whether the file's review has it among its splices.
+    pub(super) is_chosen: bool,
     pub(super) step: Step,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Safety {
     Safe,
-    /// The finding's caution says why. It is never written unseen.
+    /// The finding's caution says why.
     Unsafe,
 }
 
@@ -48,8 +51,21 @@ impl Finding {
         self.severity == Severity::Error
     }
 
-    pub fn has_safe_fix(&self) -> bool {
-        self.fix.as_ref().is_some_and(|fix| fix.safety == Safety::Safe)
+    /// Whether its fix is one of those to write: it is safe, or the user asked for unsafe ones too.
+    pub fn will_be_fixed(&self) -> bool {
+        self.fix.as_ref().is_some_and(|fix| fix.is_chosen)
+    }
+
+    /// Whether it would take `--unsafe-fixes` to have it fixed.
+    pub fn needs_unsafe_fixes(&self) -> bool {
+        let is_taken = |caution: &Caution| !caution.may_lose_a_fact();
+        self.fix.is_some() && !self.will_be_fixed() && self.caution.as_ref().is_some_and(is_taken)
+    }
+
+    /// The built-in judge knows too little to stop an edit that changes anything.
+    pub fn stops_an_edit(&self) -> bool {
+        let is_heeded = self.detail.judge() != Some(JudgeKind::Builtin) || self.refusal == Some(Refusal::NothingLeft);
+        self.is_error() && self.needs_author() && is_heeded
     }
 
     /// We cannot fix it ourselves, but the comment's author could.
@@ -59,7 +75,7 @@ impl Finding {
 
     /// We leave it as it is, and its author should hear of it.
     pub fn is_left_to_author(&self) -> bool {
-        self.needs_author() || self.caution.is_some()
+        self.needs_author() || self.caution.is_some() && !self.will_be_fixed()
     }
 
     pub fn action(&self) -> Action {
@@ -73,15 +89,18 @@ impl Finding {
     /// What to do about it. `after_fixing` says that the safe fixes of its run were just written.
     pub fn help(&self, after_fixing: bool) -> String {
         let general = self.rule.definition().help;
-        match (&self.caution, self.refusal, self.wording()) {
-            (Some(caution), ..) => caution.advice(),
+        let change = match (self.refusal, self.wording()) {
             _ if matches!(self.detail, Detail::Stale { .. }) => {
-                format!("{general}: {}", clip(self.at.first_line(), MAX_QUOTED_CHARS))
+                return format!("{general}: {}", clip(self.at.first_line(), MAX_QUOTED_CHARS));
             }
-            (_, _, None) if self.action() == Action::Rewrite => general.to_owned(),
-            (_, Some(refusal), _) if after_fixing => format!("not fixed, because {refusal}"),
-            (_, _, Some(wording)) => format!("write instead: {wording}"),
-            (_, _, None) => "delete the comment".to_owned(),
+            (_, None) if self.action() == Action::Rewrite => return general.to_owned(),
+            (Some(refusal), _) if after_fixing => return format!("not fixed, because {refusal}"),
+            (_, Some(wording)) => format!("write instead: {wording}"),
+            (_, None) => "delete the comment".to_owned(),
+        };
+        match &self.caution {
+            Some(caution) => format!("unsafe, because {caution}; if that does no harm, {change}"),
+            None => change,
         }
     }
 
@@ -94,6 +113,12 @@ impl Finding {
         let excerpt = shown.map(|line| lines.text(text, line)).collect::<Vec<_>>().join("\n");
         let start = lines.start(line.saturating_sub(1)) + self.at.column;
         let span = start..start + self.at.span.len();
-        Self { at: Location { span, line, end_line, excerpt, excerpt_line: line, ..self.at.clone() }, ..self.clone() }
+        let at = Location { span, line, end_line, excerpt, excerpt_line: line, ..self.at.clone() };
+        let mut moved = Self { at, ..self.clone() };
+        for Splice { span, .. } in moved.fix.iter_mut().flat_map(|fix| &mut fix.edits) {
+            let move_along = |offset: usize| (offset + start).saturating_sub(self.at.span.start);
+            *span = move_along(span.start)..move_along(span.end);
+        }
+        moved
     }
 }

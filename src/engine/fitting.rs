@@ -18,7 +18,7 @@ pub fn refused(job: &Job, files: &[Resolved]) -> Vec<(usize, usize, Refusal)> {
     };
     let mut fixed = Vec::new();
     for (index, file) in files.iter().enumerate() {
-        fixed.extend(file.review.findings.iter().filter(|finding| finding.has_safe_fix()).map(|one| (index, &one.at)));
+        fixed.extend(file.review.findings.iter().filter(|finding| finding.will_be_fixed()).map(|one| (index, &one.at)));
     }
     // With `replaceAll`, the copies of a comment stand or fall together, so they go by their text.
     let (mut tried, mut accepted) = (HashSet::new(), HashSet::new());
@@ -36,7 +36,7 @@ pub fn refused(job: &Job, files: &[Resolved]) -> Vec<(usize, usize, Refusal)> {
 
 fn can_write_only(job: &Job, files: &[Resolved], comments: &HashSet<&str>) -> bool {
     let splices = job.documents.map(|index, document| {
-        let chosen = files[index].review.findings.iter().filter(|finding| finding.has_safe_fix());
+        let chosen = files[index].review.findings.iter().filter(|finding| finding.will_be_fixed());
         let chosen = chosen.filter(|finding| comments.contains(finding.at.comment.as_str()));
         let steps: Vec<&Step> = chosen.filter_map(|finding| Some(&finding.fix.as_ref()?.step)).collect();
         let source = (!steps.is_empty()).then(|| document.new_source().ok()).flatten();

@@ -2,23 +2,26 @@
 
 use super::finding::Finding;
 use super::outcome::Decider;
-use crate::fix::advice::checks::Checks;
-use crate::fix::advice::mentions::Sought;
-use crate::fix::{Caution, Refusal};
+use super::safety::Caution;
+use super::safety::others::Sought;
+use crate::fix::Refusal;
 use crate::rules::rot::citation::{Citation, DeadCitation};
 use crate::rules::upkeep::Deleted;
 use crate::rules::{Rule, RuleTables, Verdict};
 use crate::syntax::origin::Origin;
-use crate::syntax::{Comment, Documents, Language};
+use crate::syntax::{Comment, Declaration, Documents};
 use crate::text::splice::Splice;
 
 pub struct Job<'a> {
     pub documents: &'a Documents<'a>,
     pub tables: &'a dyn RuleTables,
     pub driver: &'a dyn Driver,
-    /// Without them, every fix counts as safe.
-    pub checks: Option<&'a dyn ProjectChecks>,
+    pub surroundings: &'a dyn Surroundings,
+    /// Other files may depend on a text that is on disk. An edit's text has had no reader yet.
+    pub is_on_disk: bool,
     pub fixing: Fixing,
+    /// Whether unsafe fixes are written too, but for those that may lose a fact.
+    pub takes_unsafe_fixes: bool,
     pub upkeep: Upkeep,
     /// Reasons that earlier changes took away with their code.
     pub departed: &'a [Deleted],
@@ -30,7 +33,20 @@ pub struct Job<'a> {
 pub enum Fixing {
     /// Nothing will be written, so the proof's second parse is spared.
     Plan,
+    /// Proves the fixes that are to be written.
     Prove,
+    /// Proves the others too, for a caller who may pick them.
+    ProveAll,
+}
+
+impl Fixing {
+    pub fn for_report(writes_fixes: bool, shows_edits: bool) -> Self {
+        match (shows_edits, writes_fixes) {
+            (true, _) => Self::ProveAll,
+            (false, true) => Self::Prove,
+            (false, false) => Self::Plan,
+        }
+    }
 }
 
 /// Whether the change is checked for lost reasons and stale comments, and on which text.
@@ -113,13 +129,29 @@ pub struct NoDriver;
 
 impl Driver for NoDriver {}
 
-/// What a project's own tools and files need of its comments.
-pub trait ProjectChecks: Sync {
-    fn for_file(&self, path: &str, language: &Language) -> Checks;
+/// What the project around a file shows. Paths are those of the documents.
+pub trait Surroundings: Sync {
+    /// What the project's instructions say of comments in this file.
+    fn written_rules(&self, _path: &str) -> Option<String> {
+        None
+    }
+
+    fn is_marked_as_not_by_hand(&self, _path: &str) -> bool {
+        false
+    }
+
+    /// Those of a few old files like this one, in its folder.
+    fn old_declarations_beside(&self, _path: &str) -> Vec<Declaration> {
+        Vec::new()
+    }
 
     /// The sought comments, by index, that another file depends on. `changed` are the files that hold them.
-    fn dependents(&self, changed: &[&str], sought: Vec<Sought>) -> Vec<(usize, Caution)>;
+    fn dependents(&self, _changed: &[&str], _sought: Vec<Sought>) -> Vec<(usize, Caution)> {
+        Vec::new()
+    }
 }
+
+impl Surroundings for NoDriver {}
 
 impl<'a> Job<'a> {
     /// Proves its fixes and lists its comments, and asks nothing of anyone.
@@ -128,8 +160,10 @@ impl<'a> Job<'a> {
             documents,
             tables,
             driver: &NoDriver,
-            checks: None,
+            surroundings: &NoDriver,
+            is_on_disk: false,
             fixing: Fixing::Prove,
+            takes_unsafe_fixes: false,
             upkeep: Upkeep::Off,
             departed: &[],
             lists_comments: true,

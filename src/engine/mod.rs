@@ -12,17 +12,18 @@ mod fitting;
 mod job;
 mod outcome;
 mod resolve;
+pub mod safety;
 mod select;
-mod steps;
 #[cfg(test)]
 mod tests;
 mod verdicts;
 
 pub use self::finding::{Finding, Fix, Safety};
-pub use self::job::{Driver, Fixing, Job, Judging, NoDriver, ProjectChecks, Questions, Upkeep};
-pub use self::outcome::{Counts, Decider, FileReview, Judged, Kept, Outcome, Review};
+pub use self::job::{Driver, Fixing, Job, Judging, NoDriver, Questions, Surroundings, Upkeep};
+pub use self::outcome::{Counts, Decider, FileReview, Judged, Kept, Outcome, PUT_BACK, Review};
 use self::resolve::{Evidence, Resolved, resolve};
-pub use self::verdicts::{Standard, faults_of};
+pub use self::safety::Caution;
+pub use self::verdicts::Standard;
 use crate::rules::Check;
 use crate::rules::Rule;
 use crate::rules::upkeep::Survey;
@@ -124,9 +125,11 @@ impl<'a> Run<'a> {
             }
             paths.push(file.review.path.as_str());
         }
-        let Some(checks) = self.job.checks.filter(|_| !sought.is_empty()) else { return };
+        if sought.is_empty() {
+            return;
+        }
         let mut concerned = Vec::new();
-        for (found, caution) in checks.dependents(&paths, sought) {
+        for (found, caution) in self.job.surroundings.dependents(&paths, sought) {
             let (index, offset) = places[found];
             self.evidence[index].dependents.insert(offset, caution);
             concerned.push(index);

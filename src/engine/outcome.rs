@@ -9,6 +9,9 @@ use crate::rules::{Location, Rule, Verdict};
 use crate::syntax::{Comment, Protection, Skip};
 use crate::text::splice::Splice;
 
+/// The exemption of a comment that we changed and its author put back. A later check lets it stand too.
+pub const PUT_BACK: &str = "its author put it back";
+
 #[derive(Default)]
 pub struct Review {
     /// One for each document.
@@ -31,7 +34,7 @@ pub struct FileReview {
     pub findings: Vec<Finding>,
     /// The comments that would be errors but for an earlier decision.
     pub errors_let_stand: Vec<Location>,
-    /// What carries out all the safe fixes together, once they are proved.
+    /// What carries out all the chosen fixes together, once they are proved.
     pub splices: Vec<Splice>,
     pub(super) fingerprint: u64,
 }
@@ -70,12 +73,8 @@ pub enum Kept {
     RuleOff(Rule),
     #[error("it stands in for code")]
     StandsForCode,
-    #[error("{0}")]
-    RewriteDropped(String),
-    #[error("another of the file's numbered steps stays")]
-    OtherStepStays,
-    #[error("the language's convention asks for documentation here")]
-    OldDoc,
+    #[error("such comments are this file's habit")]
+    Habit,
     #[error("{}", .0.reason())]
     Earlier(Decider),
 }
@@ -186,7 +185,7 @@ impl FileReview {
             excerpt: finding.at.excerpt.clone(),
             excerpt_line: finding.at.line + 1 - finding.at.excerpt_line,
         };
-        let fixed = self.findings.iter().filter(|finding| finding.has_safe_fix());
+        let fixed = self.findings.iter().filter(|finding| finding.will_be_fixed());
         let comments = fixed.map(|finding| (finding.at.span.start, revised(finding))).collect();
         Revision::list(&self.path, text, &self.splices, comments)
     }

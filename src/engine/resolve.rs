@@ -8,14 +8,14 @@ use rayon::prelude::*;
 use super::finding::{Finding, Fix, Safety};
 use super::job::{Fixing, Job, Upkeep};
 use super::outcome::{FileReview, Judged, Kept, Outcome, fingerprint};
+use super::safety::others::Sought;
+use super::safety::{Caution, Fate, Inspector, Sets};
 use super::select::left_alone;
-use super::verdicts::{Standard, faults_of};
-use crate::fix::advice::mentions::Sought;
-use crate::fix::advice::{self, Proposal};
-use crate::fix::{self, Action, Caution, Refusal, Step};
+use super::verdicts::Standard;
+use crate::fix::{self, Action, Refusal, Step};
 use crate::rules::rot::citation::{self, Citation, CitedIn, DeadCitation};
 use crate::rules::rot::instructions;
-use crate::rules::{Check, Detail, Fault, Location, Remedy, Rule, RuleTable, Severity};
+use crate::rules::{Check, Detail, Fault, JudgeKind, Location, Remedy, Rule, RuleTable, Severity};
 use crate::syntax::{Comment, Document, Scope, Skip, Source};
 
 /// Fewer comments than this are judged sooner than other threads take them up.
@@ -45,6 +45,8 @@ struct Case {
     /// An index into the file's comments.
     comment: usize,
     fault: Fault,
+    /// `Ok(None)` where there is nothing to carry out.
+    step: Result<Option<Step>, Refusal>,
     caution: Option<Caution>,
 }
 
@@ -69,10 +71,15 @@ pub fn resolve(
     let table = job.tables.for_path(&document.path);
     if let Some(Ok(source)) = (!comments.is_empty()).then(|| document.new_source()) {
         let mut cases = by_rules(source, &mut comments, document.scope, &table, evidence);
-        cases.extend(by_judge(job, &mut comments, document.scope, judges_at_once));
+        cases.extend(by_judge(job, document, &mut comments, judges_at_once));
         cases.sort_by_key(|case| case.comment);
-        file.find_cautions(job, source, &mut comments, &mut cases, evidence);
-        file.add_findings(job, source, &mut comments, cases, evidence);
+        let inspector = Inspector::new(job, document, source);
+        for case in &mut cases {
+            case.plan(source, &comments[case.comment].comment, &table, &inspector, evidence);
+        }
+        file.drop_decided(job, &table, &mut comments, &mut cases);
+        file.choose_fixes(job, source, &mut comments, &mut cases, document.scope);
+        file.add_findings(job, source, &table, &mut comments, cases);
         if document.scope == Scope::AllComments {
             file.citations = citation::in_comments(source, comments.iter().map(|judged| &judged.comment));
         }
@@ -98,15 +105,8 @@ pub fn resolve(
 }
 
 pub fn without_fix(job: &Job, fault: Fault) -> Finding {
-    let severity = severity(job, &fault, None);
+    let severity = job.tables.for_path(&fault.at.path).severity(fault.rule);
     Finding::new(fault, severity)
-}
-
-fn severity(job: &Job, fault: &Fault, caution: Option<&Caution>) -> Severity {
-    if caution.is_some() || matches!(fault.detail, Detail::Judged { only_warns: true, .. }) {
-        return Severity::Warn;
-    }
-    job.tables.for_path(&fault.at.path).severity(fault.rule)
 }
 
 /// Runs the rules that need no judge, and leaves every other comment that is not settled as protected or unjudged.
@@ -138,7 +138,7 @@ fn by_rules(
         let faults = checks.iter().filter_map(|check| check(source, comment)).chain(by_citations);
         if let Some(fault) = faults.reduce(Fault::and) {
             *outcome = Outcome::Faulted(cases.len());
-            cases.push(Case { comment: index, fault, caution: None });
+            cases.push(Case::new(index, fault));
         }
     }
     cases
@@ -164,7 +164,7 @@ fn on_lines(document: &Document, table: &RuleTable, evidence: &Evidence) -> impl
     by_line.into_values().filter_map(|faults| faults.into_iter().reduce(Fault::and))
 }
 
-fn by_judge(job: &Job, comments: &mut [Judged], scope: Scope, judges_at_once: bool) -> Vec<Case> {
+fn by_judge(job: &Job, document: &Document, comments: &mut [Judged], judges_at_once: bool) -> Vec<Case> {
     let is_for_judge = |judged: &Judged| match judged.outcome {
         Outcome::Protected(_) => judged.verdict.is_some(),
         ref outcome => *outcome == Outcome::Unjudged,
@@ -184,128 +184,213 @@ fn by_judge(job: &Job, comments: &mut [Judged], scope: Scope, judges_at_once: bo
         true => comments.iter_mut().for_each(judge),
         false => {}
     }
-    let judged = Vec::from_iter(open.iter().map(|&index| (&comments[index].comment, comments[index].verdict.as_ref())));
-    let (faults, mut cases) = (faults_of(&judged, &standard, scope), Vec::new());
-    for (index, fault) in open.into_iter().zip(faults) {
-        match fault {
-            Some(Ok(fault)) => cases.push(Case { comment: index, fault, caution: None }),
-            Some(Err(kept)) => comments[index].outcome = Outcome::Kept(kept),
-            None => {}
+    let mut under_written_rules = None;
+    let mut cases = Vec::new();
+    for index in open {
+        let Judged { comment, verdict: Some(verdict), outcome } = &mut comments[index] else { continue };
+        // Reading the written rules is left until a comment is at fault.
+        let read_rules =
+            || job.surroundings.written_rules(&document.path).map(|rules| standard.under_written_rules(&rules));
+        let standard = match verdict.action {
+            Action::Keep => standard,
+            _ => under_written_rules.get_or_insert_with(read_rules).unwrap_or(standard),
+        };
+        match standard.fault_of(verdict, comment, document.scope) {
+            Ok(fault) => cases.push(Case::new(index, fault)),
+            Err(kept) => *outcome = Outcome::Kept(kept),
         }
     }
     cases
 }
 
 impl Case {
-    fn asks_for_a_fix(&self) -> bool {
-        matches!(self.fault.detail, Detail::Judged { .. }) && self.fault.remedy != Remedy::Investigate
+    fn new(comment: usize, fault: Fault) -> Self {
+        Self { comment, fault, step: Ok(None), caution: None }
+    }
+
+    /// The judge that wants the comment removed or reworded, if one does.
+    fn judge(&self) -> Option<JudgeKind> {
+        self.fault.detail.judge().filter(|_| self.fault.remedy != Remedy::Investigate)
+    }
+
+    fn is_removal(&self) -> bool {
+        self.fault.remedy.action() == Action::Remove
+    }
+
+    fn only_warns(&self) -> bool {
+        matches!(self.fault.detail, Detail::Judged { only_warns: true, .. })
+    }
+
+    fn plan(
+        &mut self,
+        source: &Source,
+        comment: &Comment,
+        table: &RuleTable,
+        inspector: &Inspector,
+        evidence: &Evidence,
+    ) {
+        let Some(by) = self.judge() else {
+            self.step = comment.protection.map_or(Ok(None), |protection| Err(Refusal::Protected(protection)));
+            return;
+        };
+        let (rule, wording) = (self.fault.rule, self.fault.detail.wording());
+        self.step = match self.is_removal() {
+            false => Step::rewrite(source, comment, wording),
+            true => match Step::removal(source, comment) {
+                Err(refusal @ (Refusal::Protected(_) | Refusal::OldComment)) => Err(refusal),
+                _ if self.only_warns() || table.severity(rule) == Severity::Warn => Err(Refusal::OnlyWarned),
+                removal => removal.map(Some),
+            },
+        };
+        let new_text = self.step.as_ref().ok().and_then(|step| step.as_ref()?.new_text());
+        self.caution = match (&self.fault.detail, wording.zip(new_text)) {
+            _ if by == JudgeKind::Caller => None,
+            _ if self.is_removal() => inspector.against_removal(comment, rule, by),
+            (Detail::Judged { flaw: Some(flaw), .. }, Some(_)) => Some(Caution::Unsound(flaw.clone())),
+            (_, Some((wording, new_text))) => inspector.against_rewrite(comment, wording, new_text, by),
+            (_, None) => None,
+        };
+        self.caution = self.caution.take().or_else(|| evidence.dependents.get(&comment.span.start).cloned());
+        if let Some(refusal) = evidence.refusals.get(&comment.span.start) {
+            self.step = Err(*refusal);
+        }
+    }
+
+    fn planned_step(&self) -> Option<&Step> {
+        self.step.as_ref().ok()?.as_ref()
+    }
+
+    fn is_chosen(&self, job: &Job) -> bool {
+        let is_taken = |caution: &Caution| job.takes_unsafe_fixes && !caution.may_lose_a_fact();
+        self.planned_step().is_some() && self.caution.as_ref().is_none_or(is_taken)
+    }
+
+    fn severity(&self, table: &RuleTable) -> Severity {
+        let may_be_needed = self.caution.as_ref().is_some_and(Caution::may_excuse_the_comment);
+        let has_safe_fix = self.planned_step().is_some() && self.caution.is_none();
+        let is_unmended =
+            self.judge() == Some(JudgeKind::Builtin) && !has_safe_fix && self.step != Err(Refusal::NothingLeft);
+        let is_lowered = (may_be_needed || is_unmended) && !table.is_firm(self.fault.rule);
+        if is_lowered || self.only_warns() { Severity::Warn } else { table.severity(self.fault.rule) }
     }
 }
 
 impl Resolved {
-    /// Also notes what to seek in other files, and drops the cases that were decided before.
-    fn find_cautions(
-        &mut self,
-        job: &Job,
-        source: &Source,
-        comments: &mut [Judged],
-        cases: &mut Vec<Case>,
-        evidence: &Evidence,
-    ) {
-        for case in cases.iter_mut() {
-            case.caution = evidence.dependents.get(&case.fault.at.span.start).cloned();
-        }
-        ask_project(job, source, comments, cases);
-        for case in cases.iter().filter(|case| job.checks.is_some() && case.asks_for_a_fix() && case.caution.is_none())
-        {
-            self.sought.push((case.fault.at.span.start, Sought::new(source, &comments[case.comment].comment)));
-        }
-        let count_before = cases.len();
+    /// Drops the cases on which someone decided before.
+    fn drop_decided(&mut self, job: &Job, table: &RuleTable, comments: &mut [Judged], cases: &mut Vec<Case>) {
         cases.retain(|case| {
             let judged = &mut comments[case.comment];
-            let decision = case.asks_for_a_fix().then(|| job.driver.earlier_decision(&judged.comment, case.fault.rule));
-            let Some(decider) = decision.flatten() else { return true };
-            if severity(job, &case.fault, case.caution.as_ref()) == Severity::Error {
+            let decision = case.judge().and_then(|_| job.driver.earlier_decision(&judged.comment, case.fault.rule));
+            let Some(decider) = decision else { return true };
+            if case.severity(table) == Severity::Error {
                 self.review.errors_let_stand.push(case.fault.at.clone());
             }
             judged.outcome = Outcome::Kept(Kept::Earlier(decider));
             false
         });
-        // A comment that now stays may be lined up with others that were to go.
-        if cases.len() < count_before {
-            ask_project(job, source, comments, cases);
-        }
     }
 
-    fn add_findings(
+    /// Holds each set of comments together, and proves the fixes that are left to write.
+    fn choose_fixes(
         &mut self,
         job: &Job,
         source: &Source,
         comments: &mut [Judged],
-        cases: Vec<Case>,
-        evidence: &Evidence,
+        cases: &mut Vec<Case>,
+        scope: Scope,
     ) {
-        let mut findings = Vec::new();
-        for (index, case) in cases.into_iter().enumerate() {
-            let judged = &mut comments[case.comment];
-            judged.outcome = Outcome::Faulted(index);
-            findings.push(decide(job, source, &judged.comment, case, evidence));
+        let is_needless = |case: &Case| {
+            (case.is_removal() || case.fault.rule.is_about_narration())
+                && case.judge().is_some_and(|by| by != JudgeKind::Caller)
+        };
+        let sets = cases.iter().any(is_needless).then(|| Sets::in_file(source));
+        if let Some(sets) = sets.as_ref().filter(|_| scope != Scope::AllComments) {
+            let is_habit = sets.habits(&fates(job, source, comments, cases));
+            cases.retain(|case| {
+                let judged = &mut comments[case.comment];
+                let follows_habit = is_needless(case) && is_habit[judged.comment.tokens.start];
+                if follows_habit {
+                    judged.outcome = Outcome::Kept(Kept::Habit);
+                }
+                !follows_habit
+            });
         }
-        if job.fixing == Fixing::Prove {
-            let mut safe: Vec<&mut Finding> = findings.iter_mut().filter(|finding| finding.has_safe_fix()).collect();
-            let steps: Vec<&Step> = safe.iter().filter_map(|finding| Some(&finding.fix.as_ref()?.step)).collect();
-            let proved = fix::prove(source, &steps);
-            for (finding, refusal) in safe.iter_mut().zip(proved.refusals).filter(|(_, refusal)| refusal.is_some()) {
-                (finding.fix, finding.refusal) = (None, refusal);
+        let hold_together = |cases: &mut [Case]| {
+            let held = sets.as_ref().map(|sets| sets.hold_together(&mut fates(job, source, comments, cases)));
+            let mut has_changed = false;
+            for case in cases.iter_mut().filter(|case| case.caution.is_none()) {
+                let line = held.as_ref().and_then(|held| held.get(&comments[case.comment].comment.tokens.start));
+                case.caution = line.map(|line| Caution::Set(*line));
+                has_changed |= line.is_some();
             }
+            has_changed
+        };
+        hold_together(cases);
+        if job.fixing == Fixing::Plan {
+            return;
+        }
+        // A comment that fails the proof stays, and so may hold others back.
+        loop {
+            let proved = prove(source, cases, |case| case.is_chosen(job));
             self.review.splices = proved.splices;
             self.fixed = proved.result.filter(|_| job.upkeep == Upkeep::AfterFixes).map(Arc::new);
-            for judged in comments {
-                if let Outcome::Faulted(index) = judged.outcome
-                    && let Some(refusal) = findings[index].refusal
-                {
-                    left_alone(&judged.comment, refusal);
-                }
+            if proved.refusals.iter().all(Option::is_none) || !hold_together(cases) {
+                break;
             }
         }
-        self.review.findings = findings;
-    }
-}
-
-fn ask_project(job: &Job, source: &Source, comments: &[Judged], cases: &mut [Case]) {
-    let Some(checks) = job.checks else { return };
-    let mut proposals = Vec::new();
-    for Case { comment, fault, caution } in cases.iter_mut().filter(|case| case.asks_for_a_fix()) {
-        let (comment, wording) = (&comments[*comment].comment, fault.detail.wording());
-        proposals.push(Proposal { comment, action: fault.remedy.action(), wording, caution });
-    }
-    // A page holds scripts and styles, each with tools of its own.
-    for alike in proposals.chunk_by_mut(|a, b| a.comment.language == b.comment.language) {
-        let checks = checks.for_file(&source.path, alike[0].comment.language);
-        advice::find_cautions(source, alike, &checks);
-    }
-}
-
-fn decide(job: &Job, source: &Source, comment: &Comment, case: Case, evidence: &Evidence) -> Finding {
-    let severity = severity(job, &case.fault, case.caution.as_ref());
-    if !case.asks_for_a_fix() {
-        return Finding { refusal: comment.protection.map(Refusal::Protected), ..Finding::new(case.fault, severity) };
-    }
-    let is_removal = case.fault.remedy.action() == Action::Remove;
-    let planned = match evidence.refusals.get(&comment.span.start) {
-        Some(refusal) => Err(*refusal),
-        None if is_removal => Step::removal(source, comment).map(Some),
-        None => Step::rewrite(source, comment, case.fault.detail.wording()),
-    };
-    let fix = |step: Step, safety| Fix { edits: step.edits(source), safety, step };
-    let (fix, refusal) = match planned {
-        planned if case.caution.is_some() => {
-            (planned.ok().flatten().map(|step| fix(step, Safety::Unsafe)), Some(Refusal::Advice))
+        if job.fixing == Fixing::ProveAll {
+            prove(source, cases, |case| !case.is_chosen(job));
         }
-        Err(refusal @ (Refusal::Protected(_) | Refusal::OldComment)) => (None, Some(refusal)),
-        _ if is_removal && severity == Severity::Warn => (None, Some(Refusal::OnlyWarned)),
-        Err(refusal) => (None, Some(refusal)),
-        Ok(step) => (step.map(|step| fix(step, Safety::Safe)), None),
-    };
-    Finding { fix, refusal, caution: case.caution, ..Finding::new(case.fault, severity) }
+    }
+
+    /// Also notes what to seek in other files.
+    fn add_findings(
+        &mut self,
+        job: &Job,
+        source: &Source,
+        table: &RuleTable,
+        comments: &mut [Judged],
+        cases: Vec<Case>,
+    ) {
+        for (index, case) in cases.into_iter().enumerate() {
+            let Judged { comment, outcome, .. } = &mut comments[case.comment];
+            *outcome = Outcome::Faulted(index);
+            let (severity, is_chosen, refusal) = (case.severity(table), case.is_chosen(job), case.step.clone().err());
+            let safety = if case.caution.is_none() { Safety::Safe } else { Safety::Unsafe };
+            let fix = case.step.ok().flatten().map(|step| Fix { edits: step.edits(source), safety, is_chosen, step });
+            if job.is_on_disk && fix.is_some() && safety == Safety::Safe {
+                self.sought.push((comment.span.start, Sought::new(comment)));
+            }
+            if let Some(refusal) = refusal.filter(|_| job.fixing != Fixing::Plan) {
+                left_alone(comment, refusal);
+            }
+            let finding = Finding { fix, refusal, caution: case.caution, ..Finding::new(case.fault, severity) };
+            self.review.findings.push(finding);
+        }
+    }
+}
+
+/// For each token of the file.
+fn fates(job: &Job, source: &Source, comments: &[Judged], cases: &[Case]) -> Vec<Fate> {
+    let mut fates = vec![Fate::Old; source.tokens.len()];
+    for judged in comments.iter().filter(|judged| judged.outcome != Outcome::Old && judged.comment.earlier.is_none()) {
+        fates[judged.comment.tokens.clone()].fill(Fate::Stays);
+    }
+    for case in cases.iter().filter(|case| case.is_removal() && case.is_chosen(job)) {
+        fates[comments[case.comment].comment.tokens.clone()].fill(Fate::Goes);
+    }
+    fates
+}
+
+/// Proves the steps of some cases together, and takes the step from each that fails.
+fn prove(source: &Source, cases: &mut [Case], is_meant: impl Fn(&Case) -> bool) -> fix::Proved {
+    let mut meant: Vec<&mut Case> =
+        cases.iter_mut().filter(|case| case.planned_step().is_some() && is_meant(case)).collect();
+    let proved = fix::prove(source, &Vec::from_iter(meant.iter().filter_map(|case| case.planned_step())));
+    for (case, refusal) in meant.iter_mut().zip(&proved.refusals) {
+        if let Some(refusal) = refusal {
+            case.step = Err(*refusal);
+        }
+    }
+    proved
 }

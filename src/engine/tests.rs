@@ -1,11 +1,10 @@
 use std::sync::{Arc, Mutex};
 
 use super::*;
-use crate::fix::advice::checks::Checks;
-use crate::fix::advice::mentions::Sought;
-use crate::fix::{Action, Caution, Refusal};
+use crate::engine::safety::others::Sought;
+use crate::fix::{Action, Refusal};
 use crate::rules::{JudgeKind, RuleTable, Severity, Verdict};
-use crate::syntax::{Comment, Language, Scope};
+use crate::syntax::{Comment, Scope};
 use crate::system::trace;
 use crate::text::splice::{self, Splice};
 
@@ -91,18 +90,6 @@ fn streamed_documents_give_the_findings_of_held_ones() {
 }
 
 #[test]
-fn numbered_steps_go_together_or_not_at_all() {
-    let removed = |second_step: &str| {
-        let code = format!(
-            "function f() {{\n  // 1. Load the config\n  loadConfig();\n  // 2. {second_step}\n  saveFile();\n}}\n"
-        );
-        by_builtin(vec![change("a.js", "", &code)]).findings().filter(|finding| finding.has_safe_fix()).count()
-    };
-    assert_eq!(removed("Save the file"), 2);
-    assert_eq!(removed("Must come last, because the watcher restarts us."), 0);
-}
-
-#[test]
 fn removing_a_changed_old_comment_is_a_warning_without_a_fix() {
     let changed =
         change("a.js", "/* Set the limit to five */\nlet a = 5;\n", "/* Set the limit to three */\nlet a = 3;\n");
@@ -127,17 +114,14 @@ fn a_model_never_rewords_a_comment_that_it_saw_masked() {
 #[test]
 fn a_comment_that_another_file_needs_has_an_unsafe_fix() {
     struct QuotesAll;
-    impl ProjectChecks for QuotesAll {
-        fn for_file(&self, _: &str, _: &Language) -> Checks {
-            Checks::default()
-        }
-
+    impl Surroundings for QuotesAll {
         fn dependents(&self, _: &[&str], sought: Vec<Sought>) -> Vec<(usize, Caution)> {
             (0..sought.len()).map(|index| (index, Caution::Quoted("b.js".to_owned()))).collect()
         }
     }
     let documents = Documents::held(vec![change("a.js", "", NARRATED)]);
-    let review = reviewed(&documents, |job| Job { checks: Some(&QuotesAll), ..job }, Judging::Builtin);
+    let review =
+        reviewed(&documents, |job| Job { surroundings: &QuotesAll, is_on_disk: true, ..job }, Judging::Builtin);
     let finding = review.findings().next().unwrap();
     assert_eq!((finding.severity, finding.fix.as_ref().unwrap().safety), (Severity::Warn, Safety::Unsafe));
     assert_eq!(review.files[0].splices, []);

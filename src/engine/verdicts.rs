@@ -2,12 +2,10 @@
 
 use super::asked::{self, Asked};
 use super::outcome::Kept;
-use super::steps;
 use crate::fix::Action;
 use crate::judge::vetting;
-use crate::rules::rot::prose::documented_go_name;
 use crate::rules::{
-    Detail, Fault, JudgeKind, Remedy, Rule, RuleTable, RuleTables, Severity, Verdict, meaning, too_long, wording,
+    Detail, Fault, JudgeKind, Remedy, Rule, RuleTable, RuleTables, Severity, Verdict, meaning, wording,
 };
 use crate::syntax::{Comment, Kind, Scope};
 use crate::text::secrets;
@@ -19,17 +17,28 @@ pub struct Standard<'a> {
     /// The user's words that the agent is acting on.
     pub task: Option<&'a str>,
     asked: Asked,
+    /// By the project's written rules.
+    always_asked: Asked,
 }
 
 impl<'a> Standard<'a> {
     pub fn new(tables: &'a dyn RuleTables, task: Option<&'a str>) -> Self {
-        Self { tables, task, asked: task.map(Asked::read).unwrap_or_default() }
+        Self { tables, task, asked: task.map(Asked::read).unwrap_or_default(), always_asked: Asked::default() }
+    }
+
+    /// A written rule that asks for comments is a standing request.
+    #[must_use]
+    pub fn under_written_rules(self, rules: &str) -> Self {
+        Self { always_asked: Asked::in_written_rules(rules), ..self }
     }
 
     /// The rules that this comment is held to. Every judge and every check on a verdict asks here.
     pub fn table_for(&self, comment: &Comment) -> RuleTable {
         let mut table = self.tables.for_path(&comment.path);
-        for rule in self.asked.rules_waived(comment) {
+        // Asking once and for all to document a function does not ask for an essay.
+        let standing = self.always_asked.rules_waived(comment).into_iter();
+        let standing = standing.filter(|rule| !matches!(rule, Rule::Chatter | Rule::TooLong));
+        for rule in self.asked.rules_waived(comment).into_iter().chain(standing) {
             table.set(rule, Severity::Off);
         }
         table
@@ -64,7 +73,7 @@ impl<'a> Standard<'a> {
         }
     }
 
-    fn fault_of(&self, verdict: &Verdict, comment: &Comment, scope: Scope) -> Result<Fault, Kept> {
+    pub fn fault_of(&self, verdict: &Verdict, comment: &Comment, scope: Scope) -> Result<Fault, Kept> {
         let (is_callers, is_audit) = (verdict.by == JudgeKind::Caller, scope == Scope::AllComments);
         let rule = if is_callers && verdict.action != Action::Keep {
             verdict.rule.unwrap_or(Rule::Restatement)
@@ -74,10 +83,6 @@ impl<'a> Standard<'a> {
         let remedy = match (verdict.action, is_audit) {
             (Action::Remove, false) => Remedy::Remove,
             (_, false) => Remedy::Rewrite,
-            // Old documentation may be published or linted, whatever it adds to the code.
-            (Action::Remove, true) if comment.kind == Kind::Doc || documented_go_name(comment).is_some() => {
-                return Err(Kept::OldDoc);
-            }
             (Action::Remove, true) => Remedy::Delete,
             (_, true) if verdict.rule == Some(Rule::Meaning) => Remedy::Investigate,
             (_, true) => Remedy::Update,
@@ -91,48 +96,24 @@ impl<'a> Standard<'a> {
                 Err(Kept::RuleOff(Rule::Meaning))
             };
         }
-        let (mut message, mut wording) = (verdict.reason().to_owned(), verdict.text());
-        if let Some(flaw) = wording.and_then(|wording| flaw_in(wording, comment, verdict.by)) {
-            // The wording is unsound, but the comment is still over its limit, or for a person to audit.
-            let still_stands = is_audit && verdict.by != JudgeKind::Builtin
-                || rule == Rule::TooLong && too_long::is_over_limit(comment, &self.table_for(comment));
-            if !still_stands {
-                return Err(Kept::RewriteDropped(flaw));
-            }
-            (message, wording) = (format!("{message} ({flaw})"), None);
-        }
+        let is_masked = |wording: &str| wording.contains(secrets::MASK) || secrets::mask(&comment.text) != comment.text;
+        let flaw = verdict.text().and_then(|wording| flaw_in(wording, comment, verdict.by));
+        // A model's words for a comment that it saw masked would lose the value, or write the mask into the file.
+        let wording = verdict.text().filter(|wording| match verdict.by {
+            JudgeKind::Model { .. } => !is_masked(wording),
+            JudgeKind::Builtin => flaw.is_none(),
+            JudgeKind::Caller => true,
+        });
         // An old comment with changed words is never removed, so the verdict can only be advice to its author.
         let only_warns = verdict.only_warns || !is_callers && remedy == Remedy::Remove && comment.earlier.is_some();
-        let detail = Detail::Judged { wording: wording.map(str::to_owned), only_warns };
-        Ok(Fault { detail, ..Fault::new(rule, remedy, comment, message) })
+        let detail = Detail::Judged { by: verdict.by, wording: wording.map(str::to_owned), flaw, only_warns };
+        Ok(Fault { detail, ..Fault::new(rule, remedy, comment, verdict.reason()) })
     }
 }
 
-/// One for each of `judged`. `None` is unjudged.
-pub fn faults_of(
-    judged: &[(&Comment, Option<&Verdict>)],
-    standard: &Standard,
-    scope: Scope,
-) -> Vec<Option<Result<Fault, Kept>>> {
-    let fault =
-        |(comment, verdict): &(&Comment, Option<&Verdict>)| Some(standard.fault_of((*verdict)?, comment, scope));
-    let mut faults: Vec<_> = judged.iter().map(fault).collect();
-    if judged.iter().filter_map(|(_, verdict)| *verdict).all(|verdict| verdict.by != JudgeKind::Caller) {
-        steps::keep_together(&Vec::from_iter(judged.iter().map(|(comment, _)| *comment)), &mut faults);
-    }
-    faults
-}
-
-/// Why `wording` must not replace the comment, if there is a reason.
 fn flaw_in(wording: &str, comment: &Comment, by: JudgeKind) -> Option<String> {
-    match by {
-        JudgeKind::Caller => None,
-        JudgeKind::Builtin => vetting::rewrite_fault(wording, comment, false),
-        JudgeKind::Model { .. } if wording.contains(secrets::MASK) || secrets::mask(&comment.text) != comment.text => {
-            Some("the rewrite was dropped: the comment holds a value that the judge was not shown".to_owned())
-        }
-        JudgeKind::Model { had_written_rules } => vetting::rewrite_fault(wording, comment, had_written_rules),
-    }
+    let had_written_rules = by == JudgeKind::Model { had_written_rules: true };
+    (by != JudgeKind::Caller).then(|| vetting::rewrite_fault(wording, comment, had_written_rules))?
 }
 
 /// For a verdict that names no rule. It is meant to be acted on, so a rule that only warns is not chosen.

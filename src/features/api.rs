@@ -151,7 +151,7 @@ impl Amendment {
         for (index, (judged, finding)) in review.comments().filter(|(judged, _)| is_new(judged)).enumerate() {
             let was_wanted = judged.verdict.as_ref().is_some_and(|verdict| verdict.action != Action::Keep);
             let Some(finding) = finding.filter(|_| was_wanted) else { continue };
-            if finding.has_safe_fix() {
+            if finding.will_be_fixed() {
                 amendment.applied.push(json::id(index));
             } else if let Some(refusal) = finding.refusal {
                 amendment.refused.push((json::id(index), refusal.to_string()));

@@ -1,8 +1,7 @@
 //! Turns the removal or rewording of a comment into edits, and proves that nothing else changes.
 
-pub mod advice;
-mod caution;
 pub mod edges;
+pub mod paragraphs;
 mod proof;
 mod refusal;
 mod removal;
@@ -12,7 +11,6 @@ mod same_tree;
 mod step;
 pub mod undo;
 
-pub use caution::Caution;
 pub use proof::{Proved, prove};
 pub use refusal::Refusal;
 pub use revision::{Action, Revised, Revision, growth_above};

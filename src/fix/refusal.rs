@@ -30,8 +30,6 @@ pub enum Refusal {
     Inexpressible,
     #[error("its rule only warns")]
     OnlyWarned,
-    #[error("one of the project's checks or tools may depend on it")]
-    Advice,
     #[error("the proof would take too much work")]
     TooMuchWork,
 }

@@ -36,6 +36,11 @@ impl Step {
         Ok((text != comment.text).then(|| Self { tokens: comment.tokens.clone(), rewritten: Some(text) }))
     }
 
+    /// The comment as it would be written. `None` for a removal.
+    pub fn new_text(&self) -> Option<&str> {
+        self.rewritten.as_deref()
+    }
+
     /// The whole lines that this step alone changes. The blank lines around a removal stay.
     pub fn edits(&self, source: &Source) -> Vec<Splice> {
         let splice = match &self.rewritten {

@@ -16,7 +16,7 @@ fn loss(rewrite: &str, comment: &Comment, has_rules: bool) -> Option<String> {
     } else {
         constraints::dropped(&comment.body, rewrite)
     };
-    dropped.map(|lost| format!("the rewrite was dropped: it leaves out \"{}\"", clip(&secrets::mask(&lost), 80)))
+    dropped.map(|lost| format!("the new wording leaves out \"{}\"", clip(&secrets::mask(&lost), 80)))
 }
 
 fn is_latin(text: &str) -> bool {
@@ -29,14 +29,14 @@ pub fn rewrite_fault(rewrite: &str, comment: &Comment, has_rules: bool) -> Optio
     let length =
         |text: &str| on_one_line(text.trim_matches(|c: char| c.is_whitespace() || "/*#".contains(c))).chars().count();
     if !has_rules && length(rewrite) > length(&comment.body) {
-        return Some("the rewrite was dropped: it is longer than the comment".to_owned());
+        return Some("the new wording is longer than the comment".to_owned());
     }
     let context = &comment.context;
     let known = [&comment.text, &context.excerpt, &context.subject, &comment.path].map(String::as_str).into_iter();
     let known =
         known.chain(context.enclosing.as_deref()).chain(comment.earlier.as_deref()).collect::<Vec<_>>().join("\n");
     match invention(rewrite, &known) {
-        Some(fact) => Some(format!("the rewrite was dropped: `{fact}` is in neither the comment nor its code")),
+        Some(fact) => Some(format!("`{fact}` in the new wording is in neither the comment nor its code")),
         None => loss(rewrite, comment, has_rules),
     }
 }

@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 use serde::{Deserialize, Serialize};
 
 use super::Project;
-use crate::engine::{Decider, Outcome, Review};
+use crate::engine::{Decider, Outcome, PUT_BACK, Review};
 use crate::rules::{Rule, RuleTable, RuleTables, Strictness};
 use crate::syntax::Protection;
 use crate::system::capped_log::CappedLog;
@@ -57,7 +57,7 @@ fn note(decider: Decider, root: &Path, path: &str, texts: &[&str], under: Option
 pub fn note_approved(project: &Project, review: &Review) {
     for file in &review.files {
         let approved = file.comments.iter().filter_map(|judged| match judged.outcome {
-            Outcome::Kept(_) => Some(judged.comment.text.as_str()),
+            Outcome::Kept(_) | Outcome::Exempt(PUT_BACK) => Some(judged.comment.text.as_str()),
             // A check cannot know all that the agent has read, and would take a copied comment for a new one.
             Outcome::Old if judged.comment.protection.is_none() => Some(judged.comment.text.as_str()),
             // A check sees only what was committed, and would take this for dead code.

@@ -97,7 +97,7 @@ fn write_file(
     let fixed = splice::apply(text, &file.splices);
     files::replace_unchanged(&path, text, &fixed)?;
     let lines = Lines::new(&fixed);
-    let unfixed = file.findings.iter().filter(|finding| !finding.has_safe_fix());
+    let unfixed = file.findings.iter().filter(|finding| !finding.will_be_fixed());
     let on_old_comments = review.on_old_comments.iter().filter(|finding| finding.at.path == file.path);
     Ok(unfixed.chain(on_old_comments).map(|finding| finding.moved_by(revisions, &fixed, &lines)).collect())
 }

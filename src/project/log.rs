@@ -95,7 +95,7 @@ pub fn comments_of(review: &Review, is_applied: impl Fn(usize) -> bool) -> Vec<L
                 rewrite: finding.and_then(Finding::wording).map(str::to_owned),
                 rule: finding.map(|finding| finding.rule),
                 severity: finding.map(|finding| finding.severity),
-                applied: finding.is_some_and(Finding::has_safe_fix) && is_applied(index),
+                applied: finding.is_some_and(Finding::will_be_fixed) && is_applied(index),
                 refused: finding
                     .and_then(|finding| finding.refusal)
                     .filter(|_| review.is_proved)

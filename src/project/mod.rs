@@ -1,7 +1,6 @@
 //! A project's folder with its settings: which files are judged, and what is protected in them.
 
 mod agent_files;
-pub mod checks;
 pub mod decisions;
 pub mod fixing;
 pub mod git;
@@ -12,6 +11,7 @@ pub mod path_patterns;
 pub mod reach;
 pub mod settings;
 pub mod skipping;
+pub mod surroundings;
 pub mod written_policy;
 pub mod written_rules;
 
@@ -23,7 +23,9 @@ use regex::{Regex, RegexBuilder};
 use self::keep_file::KeepFile;
 use self::path_patterns::{PathPatterns, bad_pattern};
 use self::settings::{SettingOverrides, Settings};
-use crate::syntax::{Comment, Document, Policy, Scope, Skip, all_comments, skip};
+use self::surroundings::ProjectSurroundings;
+use crate::engine::Job;
+use crate::syntax::{Comment, Document, Documents, Policy, Scope, Skip, all_comments, skip};
 use crate::system::failure::{Failure, Result};
 use crate::system::{files, paths};
 
@@ -95,6 +97,15 @@ impl Project {
             Err(_) => document.skip = Some(Skip::Unreadable),
         }
         document
+    }
+
+    /// Under this project's settings.
+    pub fn job<'a>(&'a self, documents: &'a Documents<'a>, surroundings: &'a ProjectSurroundings) -> Job<'a> {
+        Job {
+            surroundings,
+            takes_unsafe_fixes: self.settings.unsafe_fixes,
+            ..Job::new(documents, &self.settings.rules)
+        }
     }
 
     /// Every comment that the file holds on disk.

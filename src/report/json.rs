@@ -3,9 +3,10 @@
 use serde::Serialize;
 
 use super::skipped;
-use crate::engine::{Counts, Finding, Judged, Review};
+use crate::engine::{Counts, Finding, Judged, Review, Safety};
 use crate::rules::{Detail, Rule, Severity};
 use crate::syntax::{Comment, Kind};
+use crate::text::splice::Splice;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -41,6 +42,33 @@ pub struct JudgedJson {
     severity: Option<Severity>,
     #[serde(skip_serializing_if = "Option::is_none")]
     advice: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fix: Option<FixJson>,
+}
+
+#[derive(Serialize)]
+pub struct FixJson {
+    safe: bool,
+    edits: Vec<EditJson>,
+    /// Why it is unsafe.
+    why: Option<String>,
+}
+
+/// `text` replaces the bytes from `start` up to `end`.
+#[derive(Serialize)]
+struct EditJson {
+    start: usize,
+    end: usize,
+    text: String,
+}
+
+impl FixJson {
+    pub fn of(finding: &Finding) -> Option<Self> {
+        let fix = finding.fix.as_ref()?;
+        let edit = |Splice { span, text }: &Splice| EditJson { start: span.start, end: span.end, text: text.clone() };
+        let why = finding.caution.as_ref().map(ToString::to_string);
+        Some(Self { safe: fix.safety == Safety::Safe, edits: fix.edits.iter().map(edit).collect(), why })
+    }
 }
 
 /// Its path and line are those of the code that stays.
@@ -134,6 +162,7 @@ impl JudgedJson {
             rule: finding.map(|finding| finding.rule),
             severity: finding.map(|finding| finding.severity),
             advice: finding.and_then(|finding| finding.caution.as_ref()).map(ToString::to_string),
+            fix: finding.and_then(FixJson::of),
         }
     }
 }

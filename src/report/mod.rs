@@ -23,6 +23,11 @@ impl<'a> Report<'a> {
         self.findings.iter().any(|finding| finding.is_error())
     }
 
+    pub fn unsafe_fixes_left(&self) -> Option<String> {
+        let count = self.findings.iter().filter(|finding| finding.needs_unsafe_fixes()).count();
+        (count > 0).then(|| format!("Unsafe fixes, which take `--fix --unsafe-fixes`: {count}."))
+    }
+
     pub fn help(&self, finding: &Finding) -> String {
         finding.help(self.is_after_fixing)
     }

@@ -53,7 +53,7 @@ pub enum Briefing {
 pub enum Severity {
     /// The comment stays.
     Off,
-    /// A judge's new wording is written. Anything else is advice, which rejects no edit and fails no check.
+    /// A safe new wording is written. Anything else is advice, which rejects no edit and fails no check.
     Warn,
     /// It is fixed where it can be. Otherwise it rejects the edit once, and fails a check.
     Error,

@@ -1,13 +1,13 @@
 use super::Severity::{Error, Off};
 use super::wording::{HELP, Narration, Reading, Sign};
-use super::{Briefing, Check, Definition, Rule};
+use super::{Briefing, Check, Definition};
 
 pub const RULE: Definition = Definition {
     summary: "A doc comment that only respells its declaration",
     severities: [Off, Error, Error],
     check: Check::Wording {
         for_model: "a doc that only paraphrases its declaration",
-        builtin: &[(Sign::Needless, |reading| reading.remove_narration(wrong)), (Sign::NeedlessPart, |reading| reading.trim(Rule::DocRestatement, "only says what the code says")), (Sign::ProbablyNeedless, |reading| reading.doubt_narration(wrong))],
+        builtin: &[(Sign::Needless, |reading| reading.remove_narration(wrong)), (Sign::ProbablyNeedless, |reading| reading.doubt_narration(wrong))],
     },
     help: HELP,
     briefing: Briefing::LeaveOut("docs that respell a declaration"),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Rule;
+use super::{JudgeKind, Rule};
 use crate::fix::{Action, Revision};
 use crate::syntax::Comment;
 use crate::text::clip;
@@ -56,7 +56,10 @@ pub enum Detail {
     None,
     /// A judge's verdict on the wording, with the words that it proposes.
     Judged {
+        by: JudgeKind,
         wording: Option<String>,
+        /// Why the wording may not be trusted.
+        flaw: Option<String>,
         only_warns: bool,
     },
     /// The lines of code that the change deleted where the comment stands.
@@ -93,6 +96,13 @@ impl Detail {
     pub fn risk(&self, remedy: Remedy, rule: Rule) -> impl Ord + use<> {
         let is_opinion = matches!(self, Self::Judged { .. }) && remedy != Remedy::Investigate;
         (remedy, is_opinion, (!is_opinion).then_some(rule))
+    }
+
+    pub fn judge(&self) -> Option<JudgeKind> {
+        match self {
+            Self::Judged { by, .. } => Some(*by),
+            _ => None,
+        }
     }
 
     pub fn wording(&self) -> Option<&str> {

@@ -48,6 +48,7 @@ pub struct RuleTable {
     pub max_words: Option<usize>,
     pub max_lines: Option<usize>,
     severities: [Severity; Rule::VARIANTS.len()],
+    is_users_choice: [bool; Rule::VARIANTS.len()],
 }
 
 /// The rules that hold in each file of a project.
@@ -71,7 +72,7 @@ impl Default for RuleTable {
 impl RuleTable {
     pub fn new(style: Style) -> Self {
         let severities = std::array::from_fn(|index| Rule::VARIANTS[index].definition().severities[style as usize]);
-        Self { style, max_words: style.max_words(), max_lines: None, severities }
+        Self { style, max_words: style.max_words(), max_lines: None, severities, is_users_choice: [false; _] }
     }
 
     pub fn severity(&self, rule: Rule) -> Severity {
@@ -83,7 +84,12 @@ impl RuleTable {
     }
 
     pub fn set(&mut self, rule: Rule, severity: Severity) {
-        self.severities[rule as usize] = severity;
+        (self.severities[rule as usize], self.is_users_choice[rule as usize]) = (severity, true);
+    }
+
+    /// Whether the rule's severity holds even where we cannot fix a comment safely.
+    pub fn is_firm(&self, rule: Rule) -> bool {
+        self.style >= Style::Strict || self.is_users_choice[rule as usize]
     }
 
     /// The settings that differ from `other`, and those that are `named`. Each is written as "banner off".

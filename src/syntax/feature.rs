@@ -18,6 +18,14 @@ pub enum Feature {
     LongBracketComments,
     /// A doc comment has its own marker on the first line, and the plain one below.
     DocMarkerOnFirstLineOnly,
+    /// A plain comment above a declaration is its doc.
+    CommentsAreDocs,
+    /// The usual formatter lines up the parts of neighbouring lines.
+    AlignsColumns,
+    /// The usual formatter decides the blank lines above a definition, and counts a comment there as its start.
+    SpacesDefinitions,
+    /// What is deployed holds a hash of the source, comments included.
+    DeployedSource,
     /// By convention, the comment above a top-level name documents it and opens with that name.
     DocsOpenWithName,
 

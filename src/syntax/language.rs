@@ -4,7 +4,6 @@ use super::feature::Feature;
 use super::grammar::Grammar;
 use super::lexer::Literal;
 use super::obligation::Obligation;
-use super::tool::Tool;
 
 pub struct Language {
     /// For people to read, through `Display`. What code needs to know of a language is another field.
@@ -35,7 +34,10 @@ pub struct Language {
     pub marked_directives: &'static [&'static str],
     /// The kinds of work that its comments can do.
     pub obligations: &'static [Obligation],
-    pub tools: &'static [Tool],
+    /// Node kinds whose children are statements or items. Markup, styles and data have none.
+    pub blocks: &'static [&'static str],
+    /// Node kinds whose block the usual formatter or linter folds, once it holds one statement and no comment.
+    pub folding_owners: &'static [&'static str],
 }
 
 #[derive(Clone, Copy)]

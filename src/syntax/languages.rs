@@ -4,7 +4,6 @@ use super::feature::Feature;
 use super::grammar::{Grammar, as_ascii};
 use super::language::{Form, Language, Parsing, Spacing};
 use super::obligation::Obligation;
-use super::tool::{self, Tool};
 use super::{cython, literals};
 
 const fn line(open: &'static str) -> Form {
@@ -64,12 +63,13 @@ const ROW: Language = Language {
     directives: &[],
     marked_directives: &[],
     obligations: &[],
-    tools: &[],
+    blocks: &[],
+    folding_owners: &[],
 };
 
 pub(super) const SCRIPT: Language = Language {
     literals: literals::JAVASCRIPT,
-    tools: &[Tool::Prettier, Tool::Eslint],
+    blocks: &["program", "statement_block", "class_body", "switch_case", "switch_default"],
     forms: JAVADOC,
     hazards: &["</script"],
     directives: &[
@@ -139,7 +139,17 @@ pub(super) const SCRIPT: Language = Language {
 
 const C_FAMILY: Language = Language {
     literals: literals::C,
-    tools: &[Tool::ClangFormat, Tool::Doxygen],
+    blocks: &[
+        "translation_unit",
+        "compound_statement",
+        "case_statement",
+        "declaration_list",
+        "field_declaration_list",
+        "preproc_if",
+        "preproc_ifdef",
+        "preproc_else",
+    ],
+    folding_owners: &["function_definition", "lambda_expression"],
     forms: BANG_DOC,
     spacing: Spacing::Spliced,
     hazards: &["??/"],
@@ -208,7 +218,13 @@ const JVM: Language = Language {
 
 const PYTHON: Language = Language {
     literals: literals::PYTHON,
-    features: &[Feature::ClassDocumentsInit, Feature::RestParameters, Feature::InlineImports],
+    blocks: &["module", "block"],
+    features: &[
+        Feature::ClassDocumentsInit,
+        Feature::RestParameters,
+        Feature::InlineImports,
+        Feature::SpacesDefinitions,
+    ],
     docstrings: true,
     directives: &[
         "type:",
@@ -245,11 +261,11 @@ const PYTHON: Language = Language {
 };
 
 const LUA: Language = Language {
+    blocks: &["chunk", "block"],
     features: &[Feature::LongBracketComments, Feature::RestParameters],
     forms: &[block("--[[", "]]"), doc(line("---")), line("--")],
     directives: &["luacheck:", "luacov:", "stylua:", "selene:", "LuaFormatter"],
     marked_directives: &["--!", "---@", "--- @", "---|", "--#", "--[[@"],
-    tools: &[tool::STYLUA],
     ..ROW
 };
 
@@ -270,7 +286,6 @@ const STYLE: Language = Language {
     ],
     marked_directives: &["/*!"],
     obligations: &[Obligation::InsideValue],
-    tools: &[Tool::Prettier, Tool::Stylelint],
     ..ROW
 };
 
@@ -360,7 +375,6 @@ pub static ALL: &[Language] = &[
         file_names: &["sconstruct", "sconscript"],
         interpreters: &["python", "pypy", "uv"],
         parsing: grammar!(tree_sitter_python::LANGUAGE),
-        tools: &[Tool::Black, Tool::Ruff, Tool::Flake8, Tool::Pylint, Tool::Sphinx],
         ..PYTHON
     },
     Language {
@@ -374,10 +388,16 @@ pub static ALL: &[Language] = &[
     },
     Language {
         name: "Go",
+        blocks: &["source_file", "statement_list"],
         extensions: &["go"],
         parsing: grammar!(tree_sitter_go::LANGUAGE),
         literals: literals::GO,
-        features: &[Feature::DocsOpenWithName, Feature::ShortDeclarations],
+        features: &[
+            Feature::CommentsAreDocs,
+            Feature::DocsOpenWithName,
+            Feature::ShortDeclarations,
+            Feature::AlignsColumns,
+        ],
         forms: SLASH,
         directives: &["+build", "import \"", "want \"", "want `", "gocyclo:", "revive:", "swagger:"],
         marked_directives: &["//export", "//extern", "//line", "/*line", "//sys", "//sysnb"],
@@ -387,11 +407,21 @@ pub static ALL: &[Language] = &[
             Obligation::ExampleOutput,
             Obligation::DeprecationNotice,
         ],
-        tools: &[Tool::Gofmt, Tool::Revive],
         ..ROW
     },
     Language {
         name: "Rust",
+        blocks: &["source_file", "block", "declaration_list"],
+        folding_owners: &[
+            "closure_expression",
+            "match_arm",
+            "if_expression",
+            "else_clause",
+            "for_expression",
+            "let_declaration",
+            "unsafe_block",
+            "async_block",
+        ],
         extensions: &["rs"],
         interpreters: &["rust-script", "cargo"],
         parsing: grammar!(tree_sitter_rust::LANGUAGE),
@@ -401,11 +431,19 @@ pub static ALL: &[Language] = &[
         directives: &["compile-flags:", "ignore-tidy", "tidy-alphabetical", "rustfmt-", "cargo-deps:", "cbindgen:"],
         marked_directives: &["//~", "//@"],
         obligations: &[Obligation::RustDoc],
-        tools: &[Tool::Rustfmt, Tool::Clippy],
         ..ROW
     },
     Language {
         name: "Shell",
+        blocks: &[
+            "program",
+            "compound_statement",
+            "do_group",
+            "if_statement",
+            "elif_clause",
+            "else_clause",
+            "case_item",
+        ],
         extensions: &["sh", "bash", "zsh", "ksh", "bats"],
         file_names: &[".bashrc", ".bash_profile", ".bash_aliases", ".profile", ".zshrc", ".zprofile", "pkgbuild"],
         interpreters: &["sh", "bash", "zsh", "ksh", "dash", "ash", "bats"],
@@ -416,7 +454,6 @@ pub static ALL: &[Language] = &[
         directives: &["shellcheck", "bats", "chkconfig:", "PROVIDE:", "REQUIRE:", "KEYWORD:", "bashsupport"],
         marked_directives: &["#SBATCH", "#PBS", "#BSUB", "#$", "#compdef", "#autoload", "#MISE", "#USAGE"],
         obligations: &[Obligation::AnyTag, Obligation::ScriptPrintsItself],
-        tools: &[Tool::Shfmt],
         ..ROW
     },
     Language {
@@ -444,6 +481,7 @@ pub static ALL: &[Language] = &[
     },
     Language {
         name: "C#",
+        blocks: &["compilation_unit", "block", "declaration_list", "switch_section"],
         extensions: &["cs", "csx"],
         parsing: grammar!(tree_sitter_c_sharp::LANGUAGE),
         literals: literals::C_SHARP,
@@ -461,43 +499,60 @@ pub static ALL: &[Language] = &[
             "lang=",
         ],
         obligations: &[Obligation::EmptyCatch, Obligation::FallThrough],
-        tools: &[Tool::DotNet, tool::CSHARPIER],
         ..ROW
     },
     Language {
         name: "Java",
+        blocks: &[
+            "program",
+            "block",
+            "class_body",
+            "constructor_body",
+            "interface_body",
+            "switch_block_statement_group",
+        ],
         extensions: &["java"],
         parsing: grammar!(tree_sitter_java::LANGUAGE),
         literals: literals::JAVA,
         features: &[Feature::EarlyUnicodeEscapes, Feature::Semicolons],
         forms: SLASH_DOC,
         hazards: &["\\u"],
-        tools: &[Tool::Checkstyle, tool::JAVA_FORMAT],
         ..JVM
     },
     Language {
         name: "Kotlin",
+        blocks: &["source_file", "statements", "class_body"],
+        folding_owners: &["lambda_literal", "function_body"],
         extensions: &["kt", "kts"],
         interpreters: &["kotlin"],
         parsing: grammar!(tree_sitter_kotlin_sg::LANGUAGE),
         literals: literals::KOTLIN,
         features: &[Feature::NestedComments, Feature::PrimaryConstructors],
-        tools: &[Tool::Detekt, tool::KTFMT],
         ..JVM
     },
     Language {
         name: "Scala",
+        blocks: &["compilation_unit", "block", "indented_block", "template_body"],
+        folding_owners: &["function_definition"],
         extensions: &["scala", "sc", "sbt"],
         interpreters: &["scala", "scala-cli"],
         parsing: grammar!(tree_sitter_scala::LANGUAGE),
         literals: literals::SCALA,
         features: &[Feature::NestedComments, Feature::EarlyUnicodeEscapes, Feature::PrimaryConstructors],
         hazards: &["\\u"],
-        tools: &[tool::SCALAFMT],
         ..JVM
     },
     Language {
         name: "Groovy",
+        blocks: &[
+            "program",
+            "block",
+            "class_body",
+            "constructor_body",
+            "interface_body",
+            "switch_block_statement_group",
+            "closure",
+        ],
         extensions: &["groovy", "gradle", "gvy"],
         file_names: &["jenkinsfile"],
         interpreters: &["groovy"],
@@ -509,6 +564,7 @@ pub static ALL: &[Language] = &[
     },
     Language {
         name: "Swift",
+        blocks: &["source_file", "statements", "class_body"],
         extensions: &["swift"],
         interpreters: &["swift"],
         parsing: grammar!(tree_sitter_swift::LANGUAGE),
@@ -518,11 +574,11 @@ pub static ALL: &[Language] = &[
         directives: &["swift-tools-version", "swift-format-", "sourcery:", "periphery:"],
         marked_directives: &["//:", "/*:"],
         obligations: &[Obligation::EmptyCatch],
-        tools: &[Tool::SwiftLint],
         ..ROW
     },
     Language {
         name: "Dart",
+        blocks: &["source_file", "block", "class_body"],
         extensions: &["dart"],
         interpreters: &["dart"],
         parsing: grammar!(tree_sitter_dart::LANGUAGE),
@@ -531,11 +587,11 @@ pub static ALL: &[Language] = &[
         forms: SLASH_DOC,
         directives: &["ignore:", "ignore_for_file:", "dart format", "{@", "#docregion", "#enddocregion"],
         obligations: &[Obligation::EmptyCatch],
-        tools: &[Tool::DartAnalyzer, tool::DART_FORMAT],
         ..ROW
     },
     Language {
         name: "Zig",
+        blocks: &["source_file", "block"],
         extensions: &["zig", "zon"],
         parsing: grammar!(tree_sitter_zig::LANGUAGE),
         literals: literals::ZIG,
@@ -547,6 +603,7 @@ pub static ALL: &[Language] = &[
     },
     Language {
         name: "PHP",
+        blocks: &["program", "compound_statement", "declaration_list", "case_statement"],
         extensions: &["php", "phtml"],
         interpreters: &["php"],
         parsing: grammar!(tree_sitter_php::LANGUAGE_PHP),
@@ -555,6 +612,7 @@ pub static ALL: &[Language] = &[
             Feature::UndeclaredArguments,
             Feature::RestParameters,
             Feature::DollarParameters,
+            Feature::AlignsColumns,
             Feature::Semicolons,
         ],
         containers: &["namespace_definition"],
@@ -562,11 +620,12 @@ pub static ALL: &[Language] = &[
         hazards: &["?>"],
         directives: &["Plugin Name:", "Template Name:", "{@inheritdoc", "{@inheritDoc"],
         obligations: &[Obligation::EmptyCatch, Obligation::FallThrough, Obligation::PhpdocType],
-        tools: &[Tool::Phpcs, tool::PRETTIER_PHP],
         ..ROW
     },
     Language {
         name: "Ruby",
+        blocks: &["program", "body_statement", "block_body", "then", "else", "do", "begin", "ensure"],
+        folding_owners: &["if", "unless", "while", "until", "block"],
         extensions: &["rb", "rbw", "rake", "gemspec", "ru", "podspec"],
         file_names: &["gemfile", "rakefile", "vagrantfile", "podfile", "brewfile", "fastfile", "guardfile"],
         interpreters: &["ruby"],
@@ -574,6 +633,7 @@ pub static ALL: &[Language] = &[
         literals: literals::RUBY,
         features: &[
             Feature::RestParameters,
+            Feature::CommentsAreDocs,
             Feature::LooseDefinitions,
             Feature::BracketedDocTypes,
             Feature::CallsWithoutParentheses,
@@ -596,7 +656,6 @@ pub static ALL: &[Language] = &[
         ],
         marked_directives: &["#:", "#|", "#\\"],
         obligations: &[Obligation::EmptyCatch, Obligation::EncodingLine],
-        tools: &[Tool::Rubocop],
         ..ROW
     },
     Language {
@@ -617,12 +676,13 @@ pub static ALL: &[Language] = &[
     },
     Language {
         name: "Perl",
+        blocks: &["source_file", "block"],
         extensions: &["pl", "pm", "psgi"],
         file_names: &["cpanfile"],
         interpreters: &["perl"],
         parsing: grammar!(ts_parser_perl::LANGUAGE),
         literals: literals::PERL,
-        features: &[Feature::UndeclaredArguments, Feature::Semicolons],
+        features: &[Feature::UndeclaredArguments, Feature::Semicolons, Feature::AlignsColumns],
         directives: &[
             "no critic",
             "use critic",
@@ -646,6 +706,16 @@ pub static ALL: &[Language] = &[
     },
     Language {
         name: "Julia",
+        blocks: &[
+            "source_file",
+            "module_definition",
+            "function_definition",
+            "compound_statement",
+            "if_statement",
+            "else_clause",
+            "for_statement",
+            "while_statement",
+        ],
         extensions: &["jl"],
         interpreters: &["julia"],
         parsing: grammar!(tree_sitter_julia::LANGUAGE),
@@ -664,6 +734,7 @@ pub static ALL: &[Language] = &[
     },
     Language {
         name: "Clojure",
+        blocks: &["source"],
         extensions: &["clj", "cljs", "cljc", "edn"],
         interpreters: &["bb", "clojure", "clj"],
         parsing: grammar!(tree_sitter_clojure_orchard::LANGUAGE),
@@ -676,6 +747,8 @@ pub static ALL: &[Language] = &[
     },
     Language {
         name: "Erlang",
+        blocks: &["source_file", "clause_body"],
+        folding_owners: &["function_clause", "cr_clause", "fun_clause"],
         extensions: &["erl", "hrl", "escript"],
         interpreters: &["escript"],
         parsing: grammar!(tree_sitter_erlang::LANGUAGE),
@@ -689,6 +762,7 @@ pub static ALL: &[Language] = &[
     },
     Language {
         name: "OCaml",
+        blocks: &["compilation_unit", "structure"],
         extensions: &["ml", "mli"],
         interpreters: &["ocaml"],
         parsing: Parsing::Grammar(OCAML),
@@ -702,17 +776,19 @@ pub static ALL: &[Language] = &[
     },
     Language {
         name: "Elixir",
+        blocks: &["source", "do_block", "else_block", "body"],
+        folding_owners: &["stab_clause"],
         extensions: &["ex", "exs"],
         interpreters: &["elixir"],
         parsing: grammar!(tree_sitter_elixir::LANGUAGE),
         literals: literals::ELIXIR,
         features: &[Feature::RestParameters],
         directives: &["coveralls-", "sobelow_skip", "styler:"],
-        tools: &[Tool::MixFormat],
         ..ROW
     },
     Language {
         name: "Haskell",
+        blocks: &["declarations", "do"],
         extensions: &["hs"],
         interpreters: &["runhaskell", "runghc", "stack", "cabal"],
         parsing: grammar!(tree_sitter_haskell::LANGUAGE),
@@ -726,6 +802,7 @@ pub static ALL: &[Language] = &[
     },
     Language {
         name: "R",
+        blocks: &["program", "braced_expression"],
         extensions: &["r"],
         file_names: &[".rprofile"],
         interpreters: &["Rscript"],
@@ -738,14 +815,14 @@ pub static ALL: &[Language] = &[
     },
     Language {
         name: "Solidity",
+        blocks: &["source_file", "contract_body", "function_body", "block_statement"],
         extensions: &["sol"],
         parsing: grammar!(tree_sitter_solidity::LANGUAGE),
         literals: literals::STRINGS,
-        features: &[Feature::Semicolons],
+        features: &[Feature::Semicolons, Feature::DeployedSource],
         forms: SLASH_DOC,
         directives: &["forge-config:", "forgefmt:", "forge-lint:", "slither-", "solium-", "#if_succeeds", "#invariant"],
         obligations: &[Obligation::EmptyCatch],
-        tools: &[Tool::Solhint, tool::FORGE_FMT],
         ..ROW
     },
     Language {
@@ -786,6 +863,7 @@ pub static ALL: &[Language] = &[
     },
     Language {
         name: "PowerShell",
+        blocks: &["statement_list"],
         extensions: &["ps1", "psm1", "psd1"],
         interpreters: &["pwsh", "powershell"],
         parsing: Parsing::Grammar(POWERSHELL),
@@ -807,7 +885,6 @@ pub static ALL: &[Language] = &[
         forms: &[line("#"), STAR_DOC, STAR],
         directives: &["deadnix:", "statix:", "nixfmt:", "nixpkgs-update:"],
         obligations: &[Obligation::StringTag],
-        tools: &[tool::NIXFMT],
         ..ROW
     },
     Language {
@@ -819,7 +896,6 @@ pub static ALL: &[Language] = &[
         containers: &["body"],
         forms: &[line("#"), line("//"), STAR],
         directives: &["tflint-", "kics-scan", "terraform-docs-"],
-        tools: &[Tool::TerraformFmt],
         ..ROW
     },
     Language {
@@ -851,7 +927,6 @@ pub static ALL: &[Language] = &[
             Obligation::PinnedVersion,
             Obligation::EndsBlockScalar,
         ],
-        tools: &[Tool::Prettier],
         ..ROW
     },
     Language {
@@ -864,7 +939,6 @@ pub static ALL: &[Language] = &[
         directives: &["taplo:", "tombi:"],
         marked_directives: &["#:"],
         obligations: &[Obligation::AnyTag, Obligation::FeatureDocs],
-        tools: &[tool::TAPLO],
         ..ROW
     },
     Language {
@@ -889,7 +963,6 @@ pub static ALL: &[Language] = &[
         literals: literals::STRINGS,
         containers: &["object", "array", "pair"],
         forms: SLASH,
-        tools: &[Tool::Prettier],
         ..ROW
     },
     Language {
@@ -898,8 +971,8 @@ pub static ALL: &[Language] = &[
         parsing: grammar!(tree_sitter_proto::LANGUAGE),
         literals: literals::STRINGS,
         forms: JAVADOC,
+        features: &[Feature::CommentsAreDocs],
         directives: &["(--", "api-linter:", "clang-format"],
-        tools: &[Tool::Buf, tool::CLANG_FORMAT_PROTO],
         ..ROW
     },
     Language {
@@ -956,7 +1029,6 @@ pub static ALL: &[Language] = &[
         parsing: grammar!(tree_sitter_html::LANGUAGE),
         literals: literals::HTML,
         features: &[Feature::Markup, Feature::Tags],
-        tools: &[Tool::Prettier],
         ..MARKUP
     },
     Language {
@@ -965,7 +1037,6 @@ pub static ALL: &[Language] = &[
         parsing: grammar!(tree_sitter_html::LANGUAGE),
         literals: literals::HTML,
         features: &[Feature::Markup, Feature::Tags],
-        tools: &[Tool::Prettier],
         ..MARKUP
     },
     Language {
@@ -974,7 +1045,6 @@ pub static ALL: &[Language] = &[
         parsing: grammar!(tree_sitter_svelte_ng::LANGUAGE),
         literals: literals::SVELTE,
         features: &[Feature::Markup, Feature::Tags],
-        tools: &[Tool::Prettier],
         ..MARKUP
     },
     Language {

@@ -9,11 +9,11 @@ use crate::agent::state::{Before, FileSnapshot, SavedText};
 use crate::agent::{Answer, SessionContext};
 use crate::edit::{FileChange, notebook};
 use crate::engine::{self, Finding, Fixing, Job, Judging, Questions};
-use crate::project::checks::ChecksOnDisk;
 use crate::project::fixing;
 use crate::project::git::versions;
 use crate::project::log::Ending;
 use crate::project::settings::Mode;
+use crate::project::surroundings::ProjectSurroundings;
 use crate::shell::FileEffect;
 use crate::syntax::{Comment, Scope};
 use crate::system::failure::Result;
@@ -67,12 +67,13 @@ fn fix_share(
     let mut driver = SessionDriver::new(session, project, draft, &documents);
     driver.is_the_agents = &is_the_agents;
     driver.task = (!tasks.is_empty()).then(|| joined(tasks)).into();
-    let (checks, may_change) = (ChecksOnDisk::new(root), project.settings.mode == Mode::Apply);
+    let (surroundings, may_change) =
+        (ProjectSurroundings::new(root, Some("HEAD")), project.settings.mode == Mode::Apply);
     let job = Job {
         driver: &driver,
-        checks: Some(&checks),
+        is_on_disk: true,
         fixing: if may_change { Fixing::Prove } else { Fixing::Plan },
-        ..Job::new(&documents, &project.settings.rules)
+        ..project.job(&documents, &surroundings)
     };
     let mut asked = None;
     let mut ask = |questions: Questions| std::mem::take(&mut asked.insert(driver.ask(&questions.comments)).verdicts);
@@ -90,7 +91,7 @@ fn fix_share(
     let mut fixed = fixing::write(root, session.author(), &documents, &review);
     let mut note = Note::new(root);
     note.suggestions = placeholders::advice(session, root, &review);
-    let is_told = |finding: &Finding| !may_change || finding.is_left_to_author() || finding.has_safe_fix();
+    let is_told = |finding: &Finding| !may_change || finding.is_left_to_author() || finding.will_be_fixed();
     note.suggestions.extend(judging::suggestions(session, root, &fixed.left, is_told));
     let is_written = |index| fixed.revisions.contains_key(&index);
     if let Some(Asked { mut record, warnings, .. }) = asked {

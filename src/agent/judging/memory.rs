@@ -10,7 +10,7 @@ use crate::project::{Project, decisions};
 use crate::rules::{RuleTables, Verdict};
 use crate::syntax::Comment;
 use crate::system::failure::Result;
-use crate::text::words::Wording;
+use crate::text::words::{Wording, letters};
 
 const FAILURES_BEFORE_PAUSE: u32 = 3;
 const PAUSE: Duration = Duration::from_secs(60);
@@ -48,7 +48,7 @@ impl Memory {
             for judged in file.comments.iter().filter(|judged| judged.verdict.is_some()) {
                 let (comment, finding) = (&judged.comment, file.finding_on(judged));
                 settled.extend(finding.and_then(Finding::wording).map(Wording::new));
-                if finding.is_some_and(Finding::has_safe_fix) && is_written(index) {
+                if finding.is_some_and(Finding::will_be_fixed) && is_written(index) {
                     continue;
                 }
                 if finding.is_none_or(may_stay) {
@@ -94,6 +94,12 @@ impl Memory {
     pub fn held_verdict(&self, comment: &Comment) -> Option<&Verdict> {
         let place = in_its_place(comment);
         self.waiting.iter().rfind(|(known, _)| *known == place).map(|(_, verdict)| verdict)
+    }
+
+    /// Whether we removed or replaced these words in the file that the session knows as `path`.
+    pub fn has_changed(&self, path: &str, comment: &Comment) -> bool {
+        let mut changed = self.revisions.iter().filter(|revision| revision.path == path).flat_map(|it| &it.comments);
+        changed.any(|earlier| letters(&earlier.text).contains(&letters(&comment.text)))
     }
 
     pub fn has_rejected(&self, comment: &Comment) -> bool {

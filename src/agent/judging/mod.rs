@@ -21,15 +21,16 @@ use crate::agent::state::Session;
 pub use crate::agent::state::{Memory, Note};
 use crate::agent::{Answer, SessionContext};
 use crate::edit::FileChange;
-use crate::engine::{Decider, Driver, asked};
+use crate::engine::{Decider, Driver, PUT_BACK, asked};
 use crate::fix::Refusal;
 use crate::project::Project;
 use crate::project::decisions::Decisions;
 use crate::rules::Rule;
 use crate::syntax::origin::Origin;
-use crate::syntax::{Comment, Documents, Scope, Skip};
+use crate::syntax::{Comment, Document, Documents, Scope, Skip, Source};
 use crate::system::paths;
 use crate::text::splice::Splice;
+use crate::text::words::without_whitespace;
 
 /// The changes of one call that one project governs.
 pub struct Share {
@@ -91,6 +92,7 @@ pub struct SessionDriver<'a> {
     session: &'a SessionContext<'a>,
     project: &'a Project,
     draft: &'a Draft,
+    documents: &'a Documents<'a>,
     origins: SessionOrigins<'a>,
     /// For files on disk, whether a comment is the agent's own work.
     pub is_the_agents: &'a (dyn Fn(&Comment) -> bool + Sync),
@@ -101,11 +103,17 @@ pub struct SessionDriver<'a> {
 }
 
 impl<'a> SessionDriver<'a> {
-    pub fn new(session: &'a SessionContext<'a>, project: &'a Project, draft: &'a Draft, documents: &Documents) -> Self {
+    pub fn new(
+        session: &'a SessionContext<'a>,
+        project: &'a Project,
+        draft: &'a Draft,
+        documents: &'a Documents,
+    ) -> Self {
         Self {
             session,
             project,
             draft,
+            documents,
             origins: SessionOrigins::new(session, project, draft, documents),
             is_the_agents: &|_| true,
             state: OnceLock::new(),
@@ -116,6 +124,15 @@ impl<'a> SessionDriver<'a> {
 
     pub fn memory(&self) -> &Memory {
         &self.state.get_or_init(|| self.session.state.read()).memory
+    }
+
+    /// The author has the last word, if it says so in an edit that leaves the code alone.
+    fn is_put_back(&self, comment: &Comment) -> bool {
+        let code = |source: &Source| without_whitespace(&source.code_in(0..source.text.len()));
+        let keeps_the_code = |document: &Document| document.old_source().map(code) == document.new_source().map(code);
+        let mut documents = self.documents.as_slice().unwrap_or_default().iter();
+        self.memory().has_changed(&self.session.shown(&self.project.root, &comment.path), comment)
+            && documents.find(|document| document.path == comment.path).is_some_and(keeps_the_code)
     }
 
     /// Gets verdicts from the session's judge, but for those that a rejected call was given before.
@@ -139,6 +156,8 @@ impl Driver for SessionDriver<'_> {
             Some("its words are not in what the agent sent")
         } else if comment.protection.is_some() {
             None
+        } else if self.is_put_back(comment) {
+            Some(PUT_BACK)
         } else if self.memory().is_settled(comment) {
             Some("this session has settled it")
         } else {

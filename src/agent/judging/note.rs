@@ -58,7 +58,12 @@ fn suggestion(path: &str, finding: &Finding) -> String {
         }
         _ => "remove it".to_owned(),
     };
-    let advice = finding.caution.as_ref().map_or(advice, |caution| printable_line(&caution.advice()));
+    let advice = match &finding.caution {
+        Some(caution) => {
+            format!("left, because {}; if that does no harm, {advice}", printable_line(&caution.to_string()))
+        }
+        None => advice,
+    };
     let (path, line, comment) = (printable_line(path), finding.at.line, quoted(&finding.at.comment));
     format!("- {path}:{line} {comment}: {advice} ({}) [{}]", finding.message.trim_end_matches('.'), finding.rule.name())
 }
@@ -148,7 +153,7 @@ impl Note {
                     .to_owned()
             }),
             section(
-                "the file differs from what you sent, in comments only. Quote it as it is now, and do not add these back.",
+                "the file differs from what you sent, in comments only. Quote it as it is now. A comment that you put back in an edit of its own stays.",
                 &changes,
             ),
             section(

@@ -42,6 +42,10 @@ const DECLARING_WORDS: &str = "class def defp defmodule enum fn func function fu
 const MODIFIERS: &str = "abstract async data default export extern final inline internal local open override private \
     protected pub pub(crate) public sealed static";
 
+const SWEEPING_WORDS: &str = "every each all everything everywhere liberally generously heavily extensively plenty";
+const SPARING_WORDS: &str =
+    "complex tricky non-trivial non-obvious unclear necessary needed appropriate update english";
+
 /// What a request or a prohibition speaks of.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Topic {
@@ -78,6 +82,24 @@ impl Asked {
             match wish {
                 Wish::For(topic) => asked.set(topic, true),
                 Wish::Against(topic) => asked.withdraw(topic),
+            }
+        }
+        asked
+    }
+
+    /// Nearly every project asks for "comments on tricky code", which any judge keeps. So a written request for
+    /// plain comments counts only if it asks for them everywhere.
+    pub fn in_written_rules(rules: &str) -> Self {
+        let mut asked = Self::default();
+        for sentence in sentences(&rules.replace("\n- ", "\n").replace("\n* ", "\n")) {
+            let holds = |list: &str| lower_case_words(&sentence).iter().any(|word| is_listed(word, list));
+            let is_sweeping = holds(SWEEPING_WORDS) && !holds(SPARING_WORDS);
+            for wish in wishes(&sentence) {
+                match wish {
+                    Wish::For(Topic::Comments | Topic::Remarks | Topic::History | Topic::Code) if !is_sweeping => {}
+                    Wish::For(topic) => asked.set(topic, true),
+                    Wish::Against(_) => {}
+                }
             }
         }
         asked

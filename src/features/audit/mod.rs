@@ -18,12 +18,12 @@ use self::scope::Selection;
 use crate::engine::{self, Decider, Driver, Fixing, Job, Judging, Questions, Review};
 use crate::models::{Effort, Judge, Progress};
 use crate::project::Project;
-use crate::project::checks::ChecksOnDisk;
 use crate::project::decisions::Decisions;
 use crate::project::fixing::{self, Fixed};
 use crate::project::journal::Author;
 use crate::project::log::{self, Ending, Record};
 use crate::project::settings::SettingOverrides;
+use crate::project::surroundings::ProjectSurroundings;
 use crate::rules::rot::citation::{Citation, DeadCitation};
 use crate::syntax::{Comment, Document, Documents, Skip};
 use crate::system::failure::Result;
@@ -77,13 +77,13 @@ impl Audit {
         };
         let documents = Documents::streamed(self.selection.files.len(), Vec::new(), |index| self.load(index));
         let documents = if judge.as_model().is_some() { documents.read_at_once() } else { documents };
-        let checks = ChecksOnDisk::new(root);
+        let surroundings = ProjectSurroundings::new(root, None);
         let job = Job {
             driver: &driver,
-            checks: Some(&checks),
-            fixing: if options.fix { Fixing::Prove } else { Fixing::Plan },
+            is_on_disk: true,
+            fixing: Fixing::for_report(options.fix, options.lists_comments),
             lists_comments: options.lists_comments || settings.log.is_some(),
-            ..Job::new(&documents, &settings.rules)
+            ..self.project.job(&documents, &surroundings)
         };
         let mut asked = Ok(None);
         let mut ask = |questions: Questions| {

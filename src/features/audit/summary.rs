@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::Audited;
 use crate::engine::{Finding, Outcome};
 use crate::fix::growth_above;
-use crate::report::json::{self, SkippedJson};
+use crate::report::json::{self, FixJson, SkippedJson};
 use crate::report::{Report, skipped};
 use crate::rules::{Detail, Remedy, Rule, Severity};
 use crate::text::escape::printable_line;
@@ -41,6 +41,8 @@ struct FindingJson<'a> {
     rule: Rule,
     #[serde(skip_serializing_if = "Option::is_none")]
     rewrite: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fix: Option<FixJson>,
 }
 
 #[derive(Serialize)]
@@ -110,6 +112,7 @@ impl Audited {
                 severity: *severity,
                 rule: *rule,
                 rewrite: finding.wording(),
+                fix: FixJson::of(finding),
             });
         }
         for (index, file) in self.review.files.iter().enumerate() {
@@ -164,6 +167,7 @@ impl Audited {
         note(counts.fixed, "comment", "Fixed", "; `comment-judge last` lists the changes");
         note(counts.unjudged, "comment", "Could not judge", "");
         note(counts.protected, "protected comment", "Left", " alone");
+        lines.extend(report.unsafe_fixes_left());
         lines.extend(skipped::summary(&self.review));
         lines.join("\n") + "\n"
     }

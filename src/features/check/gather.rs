@@ -169,8 +169,8 @@ impl ChangedFile {
 /// What a clean filter stored cannot be compared with the file on disk, and we never run a project's programs.
 fn skip_filtered(files: &mut [ChangedFile], repository: &Repository) -> Result<()> {
     let judged = files.iter().filter(|file| file.is_wanted && file.skip.is_none());
-    let filtered: HashSet<String> =
-        repository.filtered(&Vec::from_iter(judged.map(|file| file.changed.path.as_str())))?.into_iter().collect();
+    let filters = repository.attribute("filter", &Vec::from_iter(judged.map(|file| file.changed.path.as_str())))?;
+    let filtered: HashSet<String> = filters.into_iter().map(|(path, _)| path).collect();
     for file in files.iter_mut().filter(|file| filtered.contains(&file.changed.path)) {
         file.skip = Some(Skip::Filtered);
     }

@@ -12,11 +12,11 @@ use std::time::Instant;
 use self::gather::Gathered;
 use crate::engine::{self, Decider, Driver, Fixing, Job, Judging, Questions, Review, Upkeep};
 use crate::models::{Effort, Judge, JudgeContext, Progress, Waiting};
-use crate::project::checks::ChecksOnDisk;
 use crate::project::decisions::Decisions;
 use crate::project::git::{Repository, Side};
 use crate::project::log::{self, Ending, Record};
 use crate::project::settings::SettingOverrides;
+use crate::project::surroundings::ProjectSurroundings;
 use crate::project::written_rules::WrittenRules;
 use crate::project::{Project, skipping};
 use crate::rules::{Rule, RuleTables};
@@ -106,14 +106,15 @@ impl Branch {
         let (started, Project { root, settings, .. }) = (Instant::now(), &self.project);
         let documents = self.gathered.documents(&self.project);
         let documents = if judge.as_model().is_some() { documents.read_at_once() } else { documents };
-        let (checks, driver) = (ChecksOnDisk::new(root), BranchDriver::new(self, purpose.progress));
+        let surroundings = ProjectSurroundings::new(root, self.base.as_deref());
+        let driver = BranchDriver::new(self, purpose.progress);
         let job = Job {
             driver: &driver,
-            checks: Some(&checks),
+            is_on_disk: true,
             fixing: purpose.fixing,
             upkeep: Upkeep::AsGiven,
             lists_comments: purpose.lists_comments || settings.log.is_some(),
-            ..Job::new(&documents, &settings.rules)
+            ..self.project.job(&documents, &surroundings)
         };
         let (mut rules, mut effort) = (None, None);
         let mut ask = |Questions { comments, .. }: Questions| {

@@ -33,10 +33,10 @@ impl Checked<'_> {
 
     /// Whether `--fix` has an error to work on. The proof may still refuse it.
     pub fn has_fixable_error(&self) -> bool {
-        self.review.findings().any(|finding| finding.is_error() && finding.has_safe_fix())
+        self.review.findings().any(|finding| finding.is_error() && finding.will_be_fixed())
     }
 
-    /// The safe fixes as a patch.
+    /// What `--fix` would write, as a patch.
     pub fn diff(&self) -> String {
         let diff = |index: usize, document: &Document| {
             let file = &self.review.files[index];
@@ -61,6 +61,7 @@ impl Checked<'_> {
         if let warnings @ 1.. = self.review.findings().filter(|finding| !finding.is_error()).count() {
             lines.push(format!("Advice only, which fails no check: {warnings}."));
         }
+        lines.extend(self.report().unsafe_fixes_left());
         if !self.review.on_old_comments.is_empty() {
             let count = |rule| self.review.on_old_comments.iter().filter(|finding| finding.rule == rule).count();
             lines.push(format!(
@@ -109,22 +110,23 @@ impl Checked<'_> {
 
 fn instruction(finding: &Finding, text: &str) -> String {
     let Finding { at, remedy, message, rule, .. } = finding;
-    let change = match (&finding.caution, finding.refusal, finding.fix.as_ref().and_then(|fix| fix.edits.first())) {
-        (Some(caution), ..) => format!("This is only advice: {}.", printable_line(&caution.advice())),
-        (_, Some(Refusal::NoText), _) => {
+    let change = match (finding.refusal, finding.fix.as_ref().and_then(|fix| fix.edits.first())) {
+        (Some(Refusal::NoText), _) => {
             "Reword it yourself, keeping only what will still be true and useful in a year.".to_owned()
         }
-        (_, Some(Refusal::Protected(Protection::Placeholder)), _) => "Write the code that it stands for.".to_owned(),
-        (_, Some(Refusal::OnlyWarned), _) => "Delete it if you agree; this is only advice.".to_owned(),
-        (_, Some(refusal), _) => format!("Leave it as it is, because {refusal}."),
-        (_, None, Some(edit)) if edit.text.is_empty() => {
+        (Some(Refusal::Protected(Protection::Placeholder)), _) => "Write the code that it stands for.".to_owned(),
+        (Some(Refusal::OnlyWarned), _) => "Delete it if you agree; this is only advice.".to_owned(),
+        (Some(refusal), _) => format!("Leave it as it is, because {refusal}."),
+        (None, Some(edit)) if edit.text.is_empty() => {
             format!("Delete these lines:\n{}", fenced(&text[edit.span.clone()]))
         }
-        (_, None, Some(edit)) => {
+        (None, Some(edit)) => {
             format!("Replace these lines:\n{}\nwith:\n{}", fenced(&text[edit.span.clone()]), fenced(&edit.text))
         }
-        (_, None, None) => "It already reads that way.".to_owned(),
+        (None, None) => "It already reads that way.".to_owned(),
     };
     let heading = printable_line(&format!("{}:{} {remedy}: {}", at.path, at.line, at.first_line()));
-    format!("{heading}\nReason: {message} [{}]\n{change}", rule.name())
+    let caution = finding.caution.iter().map(|caution| format!("Unsafe, because {caution}. Decide for yourself."));
+    let lines = [heading, format!("Reason: {message} [{}]", rule.name())].into_iter();
+    Vec::from_iter(lines.chain(caution.map(|line| printable_line(&line))).chain([change])).join("\n")
 }

@@ -40,7 +40,8 @@ fn judge_comments(session: &SessionContext, args: &Value) -> Result<String> {
     let mut request = BranchRequest::from_words(&session.cwd, named.as_slice())?;
     request.paths.extend(strings_in(&args["paths"]));
     let branch = Branch::find(&request, &session.overrides)?;
-    let purpose = Purpose { by: session.host.name(), fixing: Fixing::Prove, lists_comments: true, progress: &Silent };
+    let purpose =
+        Purpose { by: session.host.name(), fixing: Fixing::ProveAll, lists_comments: true, progress: &Silent };
     let checked = branch.check(&session.judge(&branch.project)?, purpose);
     Memory::settle(session, &branch.project, &checked.review, |_| false, |_| false);
     Ok(checked.for_agent())

@@ -8,7 +8,6 @@ use serde::Serialize;
 
 use super::cases::{EvalCase, groups};
 use super::{dollars, percent, rate};
-use crate::engine::faults_of;
 use crate::fix::Action;
 use crate::models::{Judge, Progress, Ruling, Waiting};
 use crate::project::settings::Settings;
@@ -87,10 +86,9 @@ impl Score {
                 score.model_calls += effort.model_calls;
                 score.cost = score.cost.into_iter().chain(effort.cost).reduce(|a, b| a + b);
                 score.failures.extend(effort.failures.iter().map(|failure| failure.one_line()));
-                let judged = Vec::from_iter(group.comments.iter().copied().zip(answers.iter().map(Option::as_ref)));
-                for (&place, fault) in
-                    group.places.iter().zip(faults_of(&judged, &group.context.standard, Scope::NewComments))
-                {
+                for ((&place, comment), verdict) in group.places.iter().zip(&group.comments).zip(&answers) {
+                    let standard = &group.context.standard;
+                    let fault = verdict.as_ref().map(|verdict| standard.fault_of(verdict, comment, Scope::NewComments));
                     given[place].push(fault.map(|fault| match fault {
                         Ok(fault) => (fault.remedy.action(), fault.message),
                         Err(kept) => (Action::Keep, kept.to_string()),

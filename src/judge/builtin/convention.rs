@@ -49,8 +49,12 @@ pub fn may_explain(comment: &Comment) -> bool {
 }
 
 pub fn is_in_test(comment: &Comment) -> bool {
+    is_test_path(&comment.path)
+}
+
+pub fn is_test_path(path: &str) -> bool {
     let names = ["test", "tests", "testing", "conftest", "spec", "specs"];
-    comment.path.contains("e2e") || lowercase_parts(&comment.path).iter().any(|part| names.contains(&part.as_str()))
+    path.contains("e2e") || lowercase_parts(path).iter().any(|part| names.contains(&part.as_str()))
 }
 
 pub fn documents_module(comment: &Comment) -> bool {

@@ -3,7 +3,7 @@
 const SHORTEST_RULE: usize = 3;
 const MAX_HEADING_WORDS: usize = 4;
 
-fn is_ruling(c: char) -> bool {
+pub fn is_ruling(c: char) -> bool {
     matches!(c, '=' | '-' | '*' | '#' | '/' | '~' | '_' | '+' | '>' | '<' | '─' | '━' | '═' | '—' | '•')
 }
 

@@ -128,13 +128,12 @@ impl RepositoryAccess for Executable {
         Ok(PathBuf::from(self.text(&["rev-parse", "--absolute-git-dir"])?))
     }
 
-    fn filtered(&self, paths: &[&str]) -> Result<Vec<String>> {
-        let output = self.bytes(&["check-attr", "-z", "--stdin", "filter"], &(paths.join("\0") + "\0"))?;
+    fn attribute(&self, name: &str, paths: &[&str]) -> Result<Vec<(String, String)>> {
+        let output = self.bytes(&["check-attr", "-z", "--stdin", name], &(paths.join("\0") + "\0"))?;
         let output = String::from_utf8_lossy(&output);
         let fields: Vec<&str> = output.split('\0').collect();
-        let named =
-            fields.as_chunks().0.iter().filter(|[_, _, value]| !matches!(*value, "unspecified" | "unset" | "set"));
-        Ok(named.map(|[path, _, _]| (*path).to_owned()).collect())
+        let named = fields.as_chunks().0.iter().filter(|[_, _, value]| !matches!(*value, "unspecified" | "unset"));
+        Ok(named.map(|[path, _, value]| ((*path).to_owned(), (*value).to_owned())).collect())
     }
 
     fn tracked(&self) -> Result<Vec<String>> {

@@ -91,15 +91,20 @@ impl RepositoryAccess for Library {
         Ok(self.repository.path().to_owned())
     }
 
-    fn filtered(&self, paths: &[&str]) -> Result<Vec<String>> {
-        let mut filtered = Vec::new();
+    fn attribute(&self, name: &str, paths: &[&str]) -> Result<Vec<(String, String)>> {
+        let mut found = Vec::new();
         for &path in paths {
-            let value = self.repository.get_attr(Path::new(path), "filter", AttrCheckFlags::FILE_THEN_INDEX)?;
-            if matches!(AttrValue::from_string(value), AttrValue::String(_)) {
-                filtered.push(path.to_owned());
+            match AttrValue::from_string(self.repository.get_attr(
+                Path::new(path),
+                name,
+                AttrCheckFlags::FILE_THEN_INDEX,
+            )?) {
+                AttrValue::String(value) => found.push((path.to_owned(), value.to_owned())),
+                AttrValue::True => found.push((path.to_owned(), "set".to_owned())),
+                _ => {}
             }
         }
-        Ok(filtered)
+        Ok(found)
     }
 
     fn tracked(&self) -> Result<Vec<String>> {

@@ -46,7 +46,7 @@ trait RepositoryAccess {
     fn changed(&self, base: Option<&str>, side: Side) -> Result<Vec<Changed>>;
     fn blobs(&self, ids: &[&str]) -> Result<Vec<Vec<u8>>>;
     fn git_folder(&self) -> Result<PathBuf>;
-    fn filtered(&self, paths: &[&str]) -> Result<Vec<String>>;
+    fn attribute(&self, name: &str, paths: &[&str]) -> Result<Vec<(String, String)>>;
     fn tracked(&self) -> Result<Vec<String>>;
 }
 
@@ -132,9 +132,9 @@ impl Repository {
         Ok(parents)
     }
 
-    /// Those of `paths` that git stores through a clean filter.
-    pub fn filtered(&self, paths: &[&str]) -> Result<Vec<String>> {
-        if paths.is_empty() { Ok(Vec::new()) } else { self.read(|git| git.filtered(paths)) }
+    /// Those of `paths` that `.gitattributes` gives this attribute, each with its value or `set`.
+    pub fn attribute(&self, name: &str, paths: &[&str]) -> Result<Vec<(String, String)>> {
+        if paths.is_empty() { Ok(Vec::new()) } else { self.read(|git| git.attribute(name, paths)) }
     }
 
     /// Every path in the index, from the root.

@@ -47,6 +47,21 @@ pub fn is_staged(root: &Path, path: &str, text: &str) -> bool {
     shown.split_once('\n').is_some_and(|(_, staged)| staged.strip_suffix('\n') == Some(&text.replace('\r', "")))
 }
 
+/// Those of `paths` that the commit has, each read when it is asked for. None where that would take starting git.
+pub fn texts_in<'a>(
+    root: &Path,
+    commit: &str,
+    paths: &'a [String],
+) -> impl Iterator<Item = (&'a str, String)> + use<'a> {
+    let library = library::Library::open(root).filter(|_| root.join(".git").exists());
+    let commit = library.as_ref().and_then(|library| library.commit(commit).ok().flatten());
+    paths.iter().filter_map(move |path| {
+        let library = library.as_ref()?;
+        let bytes = library.blobs(&[&library.blob_id(commit.as_ref()?, path)?]).ok()?.pop()?;
+        Some((path.as_str(), text_in_any_encoding(&bytes)?))
+    })
+}
+
 /// The texts of `objects`, such as `HEAD~2:src/a.js`, each after a line of git's own.
 pub fn show(folder: &Path, objects: &[String]) -> String {
     run_offline(folder, &["cat-file", "--batch"], &(objects.join("\n") + "\n"), Instant::now() + TIME)

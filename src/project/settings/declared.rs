@@ -92,6 +92,14 @@ const SESSION: &[Setting] = &[
         reader: &Typed(|to, mode| to.settings.mode = mode),
     },
     Setting {
+        name: "unsafeFixes",
+        description: "Also write the fixes that we cannot show to be harmless, in edits and with `--fix`.",
+        variable: Some("COMMENT_JUDGE_UNSAFE_FIXES"),
+        default: Fixed("false"),
+        in_project: Allowed,
+        reader: &Typed(|to, is_on| to.settings.unsafe_fixes = is_on),
+    },
+    Setting {
         name: "when",
         description: "Judge before each edit is written, or at the end of the agent's turn.",
         variable: Some("COMMENT_JUDGE_WHEN"),

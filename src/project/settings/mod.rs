@@ -66,6 +66,13 @@ impl SettingOverrides {
     pub fn new(origin: &str, values: Map<String, Value>) -> Self {
         Self { origin: origin.to_owned(), values, has_foreign_environment: false }
     }
+
+    /// A flag that is not given leaves the setting to the other places.
+    #[must_use]
+    pub fn with_flag(mut self, name: &str, is_given: bool) -> Self {
+        self.values.extend(is_given.then(|| (name.to_owned(), true.into())));
+        self
+    }
 }
 
 #[derive(Clone)]
@@ -88,6 +95,7 @@ pub struct Settings {
     pub triage: Option<bool>,
     pub max_calls: usize,
     pub brief: bool,
+    pub unsafe_fixes: bool,
     pub ignore: Vec<String>,
     pub protect: Vec<String>,
     /// Where each setting that is not a default came from.
@@ -117,6 +125,7 @@ impl Default for Settings {
             triage: None,
             max_calls: 0,
             brief: false,
+            unsafe_fixes: false,
             ignore: Vec::new(),
             protect: Vec::new(),
             origins: BTreeMap::new(),

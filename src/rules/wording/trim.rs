@@ -1,13 +1,13 @@
 //! Shortens a comment by dropping whole sentences and parentheses. It adds no word.
 
 use super::Reading;
+use crate::fix::paragraphs;
 use crate::judge::builtin::code::Code;
 use crate::judge::builtin::sentences::sentences;
 use crate::judge::builtin::weights::Question;
 use crate::judge::builtin::{convention, lexicon, reference, thresholds};
 use crate::judge::constraints;
 use crate::rules::Rule;
-use crate::syntax::{Feature, Kind};
 use crate::text::words::on_one_line;
 
 const MAX_OPENER_WORDS: usize = 14;
@@ -49,6 +49,10 @@ const CONNECTIVES: &[&str] = &[
     "should",
 ];
 
+/// With one of these, what is left would point at the history or the ticket that went.
+const POINTERS: &str = "as before, fix, the bug, this bug, the issue, this issue, that issue, the regression, \
+    current implementation, currently, previously, no longer";
+
 pub struct Trim {
     pub text: String,
     /// The first part that was dropped, and its fault.
@@ -72,14 +76,15 @@ pub fn trim(reading: &Reading) -> Option<Trim> {
                 text = format!("{}\n\n", text.trim_end());
             }
         } else {
-            text.push_str(&without_faulty_asides(reading, &on_one_line(sentence), &mut dropped));
-            text.push_str(separator_after(sentence));
+            text.push_str(&without_faulty_asides(reading, sentence, &mut dropped));
         }
     }
     let (dropped, rule) = dropped.into_iter().next()?;
-    let text = text.trim().to_owned();
+    let text = paragraphs::unwrapped(text.trim());
     let is_sound = text.split_whitespace().count() >= MIN_WORDS_LEFT
         && reading.answers_on(&text)[Question::Story] < thresholds::STORY
+        && !constraints::holds_phrase(&text, POINTERS)
+        && (rule != Rule::Reference || reference::find(&text).is_none())
         && constraints::dropped(body, &text).is_none();
     if is_sound { Some(Trim { text, dropped, rule }) } else { None }
 }
@@ -95,27 +100,10 @@ fn is_plain_prose(body: &str) -> bool {
     body.lines().all(is_prose)
 }
 
-fn separator_after(sentence: &str) -> &'static str {
-    if sentence.ends_with("\n\n") {
-        "\n\n"
-    } else if sentence.trim_end().ends_with(['.', '!', '?']) {
-        " "
-    } else {
-        "\n"
-    }
-}
-
 fn stands_alone(sentence: &str) -> bool {
     let first_word = sentence.split([' ', ',', '\n']).next().unwrap_or("").to_ascii_lowercase();
     let answers_question = ["If so", "If not", "If it", "If the"].iter().any(|start| sentence.starts_with(start));
     sentence.starts_with(char::is_uppercase) && !answers_question && !CONNECTIVES.contains(&first_word.as_str())
-}
-
-/// Tools list a doc's summary, and linters check how it opens.
-fn needs_opener(reading: &Reading) -> bool {
-    let comment = reading.comment;
-    let has_summary = comment.kind == Kind::Doc && (comment.language.docstrings || comment.body.contains("\n\n"));
-    has_summary || comment.language.has(Feature::DocsOpenWithName) && convention::documents_by_name(comment)
 }
 
 fn fault_of_sentence(reading: &Reading, sentences: &[&str], index: usize) -> Option<Rule> {
@@ -123,25 +111,21 @@ fn fault_of_sentence(reading: &Reading, sentences: &[&str], index: usize) -> Opt
     let is_leaned_on = sentences.get(index + 1).is_some_and(|next| !stands_alone(next));
     // Without a stop, the sentence may only have been wrapped before a capital.
     let is_cut_short = !is_opener && index + 1 < sentences.len() && !sentence.trim_end().ends_with(['.', '!']);
-    if sentences.len() == 1 || is_cut_short || is_leaned_on || is_opener && needs_opener(reading) {
+    if sentences.len() == 1 || is_cut_short || is_leaned_on || is_opener && reading.is_doc() {
         return None;
     }
     if let Some(rule) = label_or_history(reading, sentence) {
         return Some(rule);
     }
-    let rule = if reading.is_doc() { Rule::DocRestatement } else { Rule::Restatement };
-    if is_opener && reading.table.enforces(rule) && restates(reading, sentence) { Some(rule) } else { None }
+    (is_opener && reading.table.enforces(Rule::Restatement) && restates(reading, sentence)).then_some(Rule::Restatement)
 }
 
-/// A doc's summary is read without the code, so it goes only if the signature has all its words.
 fn restates(reading: &Reading, opener: &str) -> bool {
-    if opener.split_whitespace().count() > MAX_OPENER_WORDS || holds_fact(opener) {
-        return false;
-    }
-    if Code::beside(reading.comment).says_all(opener) {
-        return reading.answers_on(opener)[Question::Needless] >= thresholds::DROP_ECHOING_OPENER;
-    }
-    !reading.is_doc() && reading.answers_on(opener)[Question::Needless] >= thresholds::DROP_OPENER
+    let is_echo = Code::beside(reading.comment).says_all(opener);
+    let threshold = if is_echo { thresholds::DROP_ECHOING_OPENER } else { thresholds::DROP_OPENER };
+    opener.split_whitespace().count() <= MAX_OPENER_WORDS
+        && !holds_fact(opener)
+        && reading.answers_on(opener)[Question::Needless] >= threshold
 }
 
 fn label_or_history(reading: &Reading, part: &str) -> Option<Rule> {
@@ -165,19 +149,20 @@ fn holds_fact(text: &str) -> bool {
 }
 
 fn without_faulty_asides(reading: &Reading, sentence: &str, dropped: &mut Vec<(String, Rule)>) -> String {
-    let mut pieces = sentence.split(" (");
+    let mut pieces = sentence.split('(');
     let mut text = pieces.next().unwrap_or("").to_owned();
     for piece in pieces {
         let is_in_code = text.matches(['`', '"']).count() % 2 == 1;
         if let Some((aside, rest)) = piece.split_once(')')
             && !is_in_code
-            && !aside.contains('(')
+            && text.ends_with(char::is_whitespace)
             && let Some(rule) = label_or_history(reading, aside)
         {
-            dropped.push((format!("({aside})"), rule));
+            dropped.push((format!("({})", on_one_line(aside)), rule));
+            text.truncate(text.trim_end().len());
             text.push_str(rest);
         } else {
-            text.push_str(" (");
+            text.push('(');
             text.push_str(piece);
         }
     }

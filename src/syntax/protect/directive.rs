@@ -245,6 +245,16 @@ pub fn is_unmistakable(line: &str, token: &Token, text: &str) -> bool {
     holds_switch(first) || first.ends_with(':') && opening.iter().any(|word| holds_switch(word))
 }
 
+/// `tool off`, `tool ignore next`: a name and a word that switches it.
+pub fn is_switch(line: &str) -> bool {
+    let words: Vec<&str> = line.split_whitespace().take(4).collect();
+    match words[..] {
+        [_, "on" | "off" | "start" | "stop" | "begin" | "end" | "restore"] => true,
+        [_, second, ..] => SWITCHES.contains(&second),
+        _ => false,
+    }
+}
+
 /// `total = 1  # noqa`, as the text of a comment.
 pub fn follows_other_text(line: &str) -> bool {
     let Some((text, directive)) = line.split_once(" # ") else { return false };

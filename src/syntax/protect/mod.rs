@@ -3,10 +3,10 @@
 pub mod directive;
 mod marker;
 mod passage;
-pub mod python;
+mod python;
 mod rust;
 pub mod working;
-mod wrapped;
+pub mod wrapped;
 
 use std::ops::Range;
 

@@ -40,7 +40,7 @@ impl FileFacts {
         };
         Self {
             python: has(Obligation::DocstringReadAtRunTime).then(|| python::Readers::in_file(source)),
-            docs_required: has(Obligation::RustDoc) && requires_docs(text),
+            docs_required: has(Obligation::RustDoc) && rust::requires_docs(text),
             prints_itself: has(Obligation::ScriptPrintsItself) && text.lines().any(reads_own_text)
                 || has(Obligation::MakefilePrintsItself) && prints_plain_comments(text),
             is_migration: has(Obligation::Migration) && skip::is_migration(&source.path),
@@ -74,11 +74,6 @@ fn prints_plain_comments(text: &str) -> bool {
     recipes().any(names_itself)
         && recipes().any(filters)
         && !recipes().any(|line| line.replace('\\', "").contains("##"))
-}
-
-/// Whether Rust source turns the `missing_docs` lint on.
-pub fn requires_docs(text: &str) -> bool {
-    rust::requires_docs(text)
 }
 
 /// Work that only the nodes around the token can show.

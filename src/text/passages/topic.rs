@@ -31,11 +31,11 @@ const STYLE: &str = "why obvious non-obvious explain explanation explanatory sel
     useless excessive verbose minimal minimize sparingly sparse brief concise succinct terse short restate narrate narration \
     repeat intent rationale reason justification complex tricky non-trivial logic code codebase function method class exported public \
     todo fixme inline english spanish portuguese french german chinese japanese korean russian language sentence period \
-    lowercase capital emoji stale outdated tense history document variable identifier \
+    lowercase capital emoji stale outdated tense history document variable identifier statement \
     código codigo inglés inglês español português português idioma anglais français englisch deutsch inglese italiano codice \
     коде кода русском английском";
 /// Before the word, these give an order about it.
-const VERBS: &str = "add write include use keep preserve remove delete strip avoid prefer no never not don't don’t without \
+const VERBS: &str = "add write put include use keep preserve remove delete strip avoid prefer no never not don't don’t without \
     minimize limit sin sem sans keine без";
 const ORDERS: &str =
     "must should shall always only require need follow ensure update document style convention format all every";

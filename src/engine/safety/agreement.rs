@@ -1,0 +1,30 @@
+//! A removal is safe only if no judge doubts it.
+
+use super::Caution;
+use crate::judge::builtin::{convention, reason};
+use crate::judge::constraints::{holds_phrase, states_a_rule};
+use crate::rules::{JudgeKind, meaning};
+use crate::syntax::Comment;
+
+const ORDER: &str = "before, first, beforehand, prior to, in this order, in that order, order matters, only after";
+const CONSEQUENCE: &str = "because, otherwise, or else, so that, would, without this, without it, until";
+
+pub fn against_removal(comment: &Comment, by: JudgeKind) -> Option<Caution> {
+    let body = comment.body.as_str();
+    let held = if holds_phrase(body, ORDER) {
+        "an order"
+    } else if meaning::contradiction(comment).is_some() {
+        "the opposite of what the code does"
+    } else if by == JudgeKind::Builtin {
+        return None;
+    } else if states_a_rule(body) || convention::is_marker(body) {
+        "a rule"
+    } else if holds_phrase(body, CONSEQUENCE) {
+        "a consequence"
+    } else if reason::reasons_in(comment).iter().any(|reason| reason.is_clear) {
+        "a reason"
+    } else {
+        return None;
+    };
+    Some(Caution::Doubted(held))
+}
