@@ -47,6 +47,14 @@ export type Verdict = BareVerdict & {
   rule?: Rule;
 };
 
+export type Fix = {
+  safe: boolean;
+  /** `text` replaces the file's UTF-8 bytes from `start` up to `end`. */
+  edits: { start: number; end: number; text: string }[];
+  /** Why it is unsafe. */
+  why: string | null;
+};
+
 export type Report = {
   counts: { keep: number; remove: number; rewrite: number; unjudged: number };
   /** Without protected comments, which are only counted. */
@@ -58,8 +66,9 @@ export type Report = {
     rule?: Rule;
     /** With `rule`. A `warn` is advice, and fails no check. */
     severity?: "error" | "warn";
-    /** Why the verdict is only advice, which no fix carries out. */
+    /** Why the comment is not fixed unseen. */
     advice?: string;
+    fix?: Fix;
   })[];
   /** Reasons that were deleted while their code stays. `path` and `line` are the code's; `from` held the comment. */
   lost: {

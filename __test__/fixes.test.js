@@ -1,58 +1,92 @@
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
 import { test } from "node:test";
 import { ClaudeSession } from "./support/claude-session.js";
 import { Scratch } from "./support/scratch.js";
 
-const RUFF = { "ruff.toml": '[lint]\nselect = ["D"]\n' };
 const DOCUMENTED = 'def get_user(user_id):\n    """Get the user."""\n    return db.get(user_id)\n';
+const BARE = DOCUMENTED.replace(/ +""".*\n/, "");
 const LOOP = "for (const item of items) use(item);\n";
 const NOISY = `// Loop over the items\n${LOOP}`;
+const TRAILING = "count += 1  # Increment the count\n";
 
-test("advice fails no check, and a fix leaves its comment and says why", () => {
-  const repo = new Scratch(RUFF).write({ "a.py": DOCUMENTED });
-  const [comment] = JSON.parse(repo.run(["check", "--format", "json"]).stdout).comments;
-  assert.deepEqual([comment.action, comment.advice], ["remove", "Ruff requires a comment here"]);
+const findingsIn = (repo, ...args) => JSON.parse(repo.run(["check", "--format", "json", ...args]).stdout).comments;
+
+test("an unsafe fix fails no check, says why, and is written only on request", () => {
+  const repo = new Scratch().write({ "a.py": TRAILING });
   for (const args of [["check"], ["check", "--fix"]]) {
     const { status, stdout } = repo.run(args);
-    assert.match(stdout, /left as it is, because Ruff requires a comment here/);
+    assert.match(stdout, /unsafe, because it shares its line with code/);
+    assert.match(stdout, /--unsafe-fixes/);
     assert.equal(status, 0);
-    assert.equal(repo.read("a.py"), DOCUMENTED);
+    assert.equal(repo.read("a.py"), TRAILING);
   }
-  assert.equal(repo.write({ "b.js": NOISY }).run(["check"]).status, 1);
+  assert.equal(repo.run(["check", "--style", "strict"]).status, 1);
+  assert.equal(repo.run(["check", "--diff"]).stdout, "");
+  assert.match(repo.run(["check", "--diff", "--unsafe-fixes"]).stdout, /^\+count \+= 1$/m);
+  assert.equal(repo.run(["check", "--fix", "--unsafe-fixes"]).status, 0);
+  assert.equal(repo.read("a.py"), "count += 1\n");
+});
+
+test("JSON gives each fix as edits to the file's bytes", () => {
+  const text = `name = "é"\n\n# Set the total\ntotal = 0\n\n${TRAILING}`;
+  const fixes = findingsIn(new Scratch().write({ "a.py": text })).map(({ fix }) => fix);
+  assert.deepEqual(
+    fixes.map(({ safe, why }) => [safe, why]),
+    [
+      [true, null],
+      [false, "it shares its line with code"],
+    ],
+  );
+  const edited = (bytes, { start, end, text }) =>
+    Buffer.concat([bytes.subarray(0, start), Buffer.from(text), bytes.subarray(end)]);
+  const fixed = fixes.flatMap(({ edits }) => edits).reduceRight(edited, Buffer.from(text));
+  assert.equal(fixed.toString(), 'name = "é"\n\ntotal = 0\n\ncount += 1\n');
+});
+
+test("a new file's doc goes only where its committed neighbours have none", () => {
+  const other = (text) => ({ "b.py": text.replaceAll("user", "order") });
+  for (const [files, expected] of [
+    [{}, DOCUMENTED],
+    [other(DOCUMENTED), DOCUMENTED],
+    [other(BARE), BARE],
+  ]) {
+    const repo = new Scratch(files).write({ "a.py": DOCUMENTED });
+    assert.equal(findingsIn(repo)[0].rule, "doc-restatement");
+    repo.run(["check", "--fix"]);
+    assert.equal(repo.read("a.py"), expected);
+  }
 });
 
 test("an audit's fix leaves a comment that a script quotes", () => {
   const repo = new Scratch({ "a.js": NOISY, "add.sh": "grep -n '// Loop over the items' a.js\n" });
-  assert.match(repo.run(["audit", "--all", "--fix"]).stdout, /left as it is, because add\.sh quotes it/);
+  assert.match(repo.run(["audit", "--all", "--fix"]).stdout, /unsafe, because add\.sh quotes it/);
   assert.equal(repo.read("a.js"), NOISY);
 });
 
-test("missing_docs in a crate's root holds for its other files", () => {
-  const text = "/// Gets the total.\npub fn get_total() -> u32 {\n    0\n}\n";
-  const repo = new Scratch({ "Cargo.toml": "", "src/lib.rs": "#![deny(missing_docs)]\n" }).write({ "src/a.rs": text });
-  assert.match(repo.run(["check", "--fix"]).stdout, /`missing_docs` lint requires/);
-  assert.equal(repo.read("src/a.rs"), text);
+test("a comment beside a directive stays", () => {
+  const text = "void f() {\n  a();\n// Call b\n// clang-format off\n  b();\n  // clang-format on\n}\n";
+  const repo = new Scratch().write({ "a.c": text });
+  assert.match(repo.run(["check", "--fix"]).stdout, /beside a comment that a tool reads/);
+  assert.equal(repo.read("a.c"), text);
 });
 
-test("a comment that decides the indent of clang-format's off switch stays", () => {
-  const above = (code) => `void f() {\n  a();\n// Call b\n// clang-format off\n${code}\n  // clang-format on\n}\n`;
-  const files = { "a.c": above("#define CALL b()\n  b();"), "b.c": above("  b();") };
-  const repo = new Scratch().write(files);
-  repo.run(["check", "--fix"]);
-  assert.equal(repo.read("a.c"), files["a.c"]);
-  assert.doesNotMatch(repo.read("b.c"), /Call b/);
-});
-
-test("advice never rejects an edit, and the agent hears it once", async (t) => {
-  const session = await ClaudeSession.start(t, { files: RUFF, judge: { action: "remove" } });
-  const onlyStatement = 'def get_user():\n    """Get the user."""\n';
+test("an unsafe fix never rejects an edit, and the agent hears of it once", async (t) => {
+  const session = await ClaudeSession.start(t, { judge: { action: "remove" } });
   const write = (content) => session.play({ tool: "Write", input: { file_path: "a.py", content } });
-  const first = await write(`# Set the count\ncount = 1\n${onlyStatement}`);
+  const first = await write(`# Set the count\ncount = 1\n${DOCUMENTED}`);
   assert.equal(first.denied, false);
-  assert.match(first.said, /a\.py:\d+ .*left as it is, because Ruff requires a comment here/);
-  assert.equal(session.read("a.py"), `count = 1\n${onlyStatement}`);
-  assert.doesNotMatch((await write(`count = 2\n${onlyStatement}`)).said, /Ruff/);
+  assert.match(first.said, /a\.py:\d+ .*can go without a doc/);
+  assert.equal(session.read("a.py"), `count = 1\n${DOCUMENTED}`);
+  assert.doesNotMatch((await write(`count = 2\n${DOCUMENTED}`)).said, /without a doc/);
+});
+
+test("unsafeFixes writes an edit's unsafe fixes, but none that may lose a fact", async (t) => {
+  const files = { ".comment-judge.toml": "unsafeFixes = true\n" };
+  const session = await ClaudeSession.start(t, { files, judge: { action: "remove" } });
+  const rule = "\n# Never retry: the bank locks the card.\ncharge()\n";
+  const { said } = await session.play({ tool: "Write", input: { file_path: "a.py", content: TRAILING + rule } });
+  assert.equal(session.read("a.py"), `count += 1\n${rule}`);
+  assert.match(said, /it may hold a rule/);
 });
 
 test("among thousands of files, the script that quotes a comment is still found", () => {
@@ -63,22 +97,14 @@ test("among thousands of files, the script that quotes a comment is still found"
   assert.equal(repo.read("src/deep/er/a.js"), NOISY);
 });
 
-test("settings that are broken, circular or a pipe stop nothing", { skip: process.platform === "win32" }, () => {
-  const repo = new Scratch({ "a/ruff.toml": "[lint\n", "b/ruff.toml": 'extend = "ruff.toml"\n' });
-  repo.write({ "a/a.py": DOCUMENTED, "b/b.py": DOCUMENTED.replace("the user", "user") });
-  assert.equal(spawnSync("mkfifo", [repo.path("pyproject.toml")]).status, 0);
-  assert.equal(repo.run(["check", "--fix"]).status, 0);
-  assert.doesNotMatch(repo.read("a/a.py") + repo.read("b/b.py"), /"""/);
-});
-
-test("a check of many files gives the same advice and fixes as one of few", () => {
+test("a check of many files gives the same findings and fixes as one of few", () => {
   const listed = "total = add(\n    # Get the user name\n    get_user_name(user)\n)\n";
-  const text = `import os\n# Import the sys module\nimport abc\n\n${listed}# Increment the count\ncount += 1\n`;
+  const text = `import os\n# Import the sys module\nimport abc\n\n${listed}\n# Increment the count\ncount += 1\n`;
   const outcomes = [1, 60].map((count) => {
     const repo = new Scratch().write(Object.fromEntries(Array.from({ length: count }, (_, n) => [`f${n}.py`, text])));
-    const { comments } = JSON.parse(repo.run(["check", "--format", "json"]).stdout);
+    const comments = findingsIn(repo);
     repo.run(["check", "--fix"]);
-    return [comments.filter(({ path }) => path === "f0.py").map(({ advice }) => advice), repo.read("f0.py")];
+    return [comments.filter(({ path }) => path === "f0.py").map(({ fix }) => fix?.why), repo.read("f0.py")];
   });
   assert.deepEqual(outcomes[1], outcomes[0]);
   assert.equal(outcomes[0][0].filter(Boolean).length, 2);
