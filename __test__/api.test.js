@@ -150,7 +150,7 @@ test("a judge that hangs or answers nonsense leaves comments unjudged", async ()
   clearInterval(keepAlive);
 });
 
-test("a judge sees the rules but no secret or protected comment, and its inventions are dropped", async () => {
+test("a judge sees the rules but no secret or protected comment, and its inventions are unsafe", async () => {
   const code =
     'const password = "hunter2-hunter2";\n// Changed this because the server is slow to answer\nwait();\n// SAFETY: sound\n';
   const { dir } = new Scratch({ ".comment-judge.md": "\ufeffBe brief.\r\n" }).write({
@@ -163,10 +163,10 @@ test("a judge sees the rules but no secret or protected comment, and its inventi
       assert.deepEqual([JSON.parse(request.prompt).rules, request.comments.length], ["Be brief.", 1]);
       return { verdicts: [{ id: "c1", action: "rewrite", rewrite }] };
     });
-    return comments[0].action;
+    return comments[0].fix.safe;
   };
   assert.deepEqual(
     [await answer("The server is slow."), await answer("It takes 30 s."), await answer("See slowServer.")],
-    ["rewrite", "keep", "keep"],
+    [true, false, false],
   );
 });

@@ -243,7 +243,7 @@ test("--fix applies a model's safe wording, but not an invention or the deletion
   });
   const { found } = await repo.audit("--all", "--fix", ...model.flags);
   assert.equal(repo.read("a.js"), file("Order matters."));
-  assert.deepEqual(found, ["a.js:5 investigate meaning", "a.js:3 update wording"]);
+  assert.deepEqual(found, ["a.js:5 investigate meaning", "a.js:3 update wording", "a.js:7 delete wording"]);
 });
 
 test("more than 50 model calls need --yes, and cached answers cost none", async (t) => {

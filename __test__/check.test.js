@@ -134,7 +134,7 @@ test("--diff changes nothing and git applies it; --fix gives the same bytes and 
   ];
   const [patched, fixed] = [branch().write(files), branch().write(files)];
   const index = fs.readFileSync(patched.path(".git/index"));
-  const diff = patched.run(["check", "--diff"]);
+  const diff = patched.run(["check", "--diff", "--unsafe-fixes"]);
   assert.deepEqual(
     [diff.status, patched.read("plain.js"), fs.readFileSync(patched.path(".git/index"))],
     [1, NOISY, index],
@@ -143,7 +143,7 @@ test("--diff changes nothing and git applies it; --fix gives the same bytes and 
 
   fs.chmodSync(fixed.path("run me.js"), 0o750);
   fs.symlinkSync(fixed.write({ "../outside.js": NOISY }).path("../outside.js"), fixed.path("link.js"));
-  assert.equal(fixed.run(["check", "--fix"]).status, 0);
+  assert.equal(fixed.run(["check", "--fix", "--unsafe-fixes"]).status, 0);
   for (const repo of [patched, fixed])
     assert.deepEqual(
       Object.keys(files).map((file) => repo.read(file)),
@@ -158,7 +158,7 @@ test("what --fix leaves is reported at its new line", () => {
     "// Previously used Date.now(), which broke in prod. Replaced it because NTP can step the clock backwards.\nnow();\n";
   const { status, stdout } = branch()
     .write({ "a.js": NOISY + story })
-    .run(["check", "--fix"]);
+    .run(["check", "--fix", "--style", "strict"]);
   assert.equal(status, 1);
   assert.match(stdout, /^rewrite: [\s\S]*a\.js:2:1[\s\S]*Fixed 1 comment/);
 });

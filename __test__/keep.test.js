@@ -41,9 +41,9 @@ test("an entry holds while the words and the path are unchanged", () => {
 test("a kept comment reaches no judge in an edit or an audit, and its neighbours do", async (t) => {
   const files = { [KEEP]: "a.js: Loop over the items\n" };
   const session = await ClaudeSession.start(t, { files, judge: { action: "remove" } });
-  await session.play(write("a.js", `${LOOP}// Stop\nstop();\n`));
+  await session.play(write("a.js", `${LOOP}\n// Stop\nstop();\n`));
   await session.play({ command: ["audit", "--all", "--fix"] });
-  assert.equal(session.read("a.js"), `${LOOP}stop();\n`);
+  assert.equal(session.read("a.js"), `${LOOP}\nstop();\n`);
   assert.equal(session.requests.length, 1);
 });
 
@@ -116,7 +116,7 @@ test("an agent's marker holds, and the person hears of it once", async (t) => {
 
 test("what the user asked for passes here, and the note's command makes it pass anywhere", async (t) => {
   for (const judge of [undefined, { status: 500 }]) {
-    const session = await ClaudeSession.start(t, { judge });
+    const session = await ClaudeSession.start(t, { judge, files: { ".comment-judge.toml": 'style = "strict"\n' } });
     const file = "src/it's $(touch x).py";
     await session.play({ say: "add docstrings" });
     await session.play(write(file, `${documented("user")}\n\n${documented("order")}`));
@@ -143,8 +143,8 @@ test("what a model kept or worded passes the built-in check, in this repository 
   const labelled = 'test("adds", () => {\n  // Arrange\n  const cart = new Cart();\n});\n';
   await session.play(write("kept.js", LOOP));
   await session.play(write("worded.js", `// Now we loop over the items here\n${CODE}`));
-  await session.play(write("grown.js", "// const a = load();\nrun();\n"));
-  await session.play(write("grown.js", "// const a = load();\n// const b = save(a);\nrun();\n"));
+  await session.play(write("grown.js", "// Load the items\nloadItems();\n"));
+  await session.play(write("grown.js", "// Load the items\n// Load the items\nloadItems();\n"));
   await session.play(write("a.test.js", labelled));
   session.env.COMMENT_JUDGE_BACKEND = "builtin";
   const here = session.run(["check", "--fix"]);

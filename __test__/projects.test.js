@@ -29,14 +29,20 @@ async function canCheck(project, example) {
 /** The checkers keep the real home folder, where rustup finds its toolchain. */
 const runChecker = (project, { checker }) => project.start("bash", ["-c", checker], { env: { ...process.env, PATH } });
 
-/** A case that expects no change says why: the lines `faulted` without a fix, how many are `protected`, or the file is `skipped`. */
-async function assertWhyUnchanged(project, args, { path: file, faulted = [], protected: protectedCount = 0, skipped }) {
-  assert.ok(faulted.length > 0 || protectedCount > 0 || skipped, "the case does not show that its comment was seen");
+/** A case that expects no change says why: the lines `faulted` without a safe fix or kept as a `habit`, how many are `protected`, or the file is `skipped`. */
+async function assertWhyUnchanged(project, args, example) {
+  const { path: file, faulted = [], habit = [], protected: protectedCount = 0, skipped } = example;
+  assert.ok([...faulted, ...habit].length > 0 || protectedCount > 0 || skipped, "the case shows no comment as seen");
   const report = JSON.parse((await project.start(command, [...args, "--format", "json"])).stdout);
-  const findings = (report.comments ?? report.findings).filter(({ action }) => action !== "keep");
+  const linesOf = (isMeant) => (report.comments ?? report.findings).filter(isMeant).map(({ line }) => line);
   assert.deepEqual(
-    [findings.map(({ line }) => line), report.protected ?? 0, report.skipped.find(({ path }) => path === file)?.reason],
-    [faulted, protectedCount, skipped],
+    [
+      linesOf(({ action }) => action !== "keep"),
+      linesOf(({ reason }) => reason?.includes("this file's habit")),
+      report.protected ?? 0,
+      report.skipped.find(({ path }) => path === file)?.reason,
+    ],
+    [faulted, habit, protectedCount, skipped],
   );
 }
 

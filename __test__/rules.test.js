@@ -10,7 +10,7 @@ const BY_STYLE = {
   "doc-restatement": [undefined, "error", "error"],
   banner: [undefined, "error", "error"],
   "test-label": [undefined, undefined, "error"],
-  "dead-code": ["error", "error", "error"],
+  "dead-code": ["warn", "warn", "error"],
   history: ["error", "error", "error"],
   chatter: ["error", "error", "error"],
   reference: [undefined, "warn", "error"],
@@ -71,11 +71,11 @@ test("each style gives each rule its severity, and a verdict under a rule that i
 
 test("a verdict that names no rule, or an unknown one, is an error under the likeliest rule", async () => {
   for (const [content, verdict, rule] of [
-    [LOCK, { action: "remove" }, "restatement"],
+    ["// Take the lock\nlock();\n", { action: "remove" }, "restatement"],
     [LOCK, { action: "rewrite", rule: "house-style" }, "chatter"],
     ["// console.log(items);\nrun();\n", { action: "remove", rule: "none" }, "dead-code"],
   ]) {
-    const found = await firstVerdict(content, verdict);
+    const found = await firstVerdict(content, verdict, { rules: { "dead-code": "error" } });
     assert.deepEqual([found.action, found.rule, found.severity], [verdict.action, rule, "error"]);
   }
 });
@@ -104,6 +104,7 @@ test("a warning's wording is written, and an error without wording rejects the e
 
 test("every format and the log name the rule", () => {
   const project = new Scratch().write({ "a.js": "// console.log(items);\nrun();\n" });
+  project.env.COMMENT_JUDGE_STYLE = "strict";
   const printed = (format) => project.run(["check", "--format", format, "--log", "../log"]).stdout;
   for (const format of ["text", "github"]) assert.match(printed(format), /rule: dead-code \(error\)/);
   const [{ results, tool }] = JSON.parse(printed("sarif")).runs;
@@ -133,15 +134,14 @@ test("the style and limits come from each place in turn, and doctor shows them",
   }
 });
 
-test("a rewrite that drops a constraint is refused, and a comment over its limit is still reported", async () => {
+test("a rewrite that drops a constraint is a finding with an unsafe fix", async () => {
   const content = "// We send the rows in groups here. Never send over 50 rows: the bank rejects them.\nsend();\n";
   const shortened = (rewrite, options) =>
     firstVerdict(content, { action: "rewrite", rule: "too-long", rewrite }, options);
-  assert.equal((await shortened("Never send over 50 rows: the bank rejects them.")).action, "rewrite");
-  const refused = await shortened("Rows go in groups.");
-  assert.deepEqual([refused.action, /leaves out "Never send over 50 rows"/.test(refused.reason)], ["keep", true]);
-  const over = await shortened("Rows go in groups.", { maxWords: 10 });
-  assert.deepEqual([over.action, over.rewrite, over.request.comments[0].overLimit], ["rewrite", undefined, true]);
+  assert.equal((await shortened("Never send over 50 rows: the bank rejects them.")).fix.safe, true);
+  const { action, fix, request } = await shortened("Rows go in groups.", { maxWords: 10 });
+  assert.deepEqual([action, fix.safe, request.comments[0].overLimit], ["rewrite", false, true]);
+  assert.match(fix.why, /leaves out "Never send over 50 rows"/);
 });
 
 test("a model gets an essay whole, and one beyond its reach is sent back rather than exempt", async () => {

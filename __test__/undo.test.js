@@ -16,7 +16,7 @@ const SUM = `def total(items):
 /** The ids come in the file's order, not the journal's. */
 function fixed(text, file = "a.py") {
   const scratch = new Scratch().write({ [file]: text });
-  scratch.run(["check", "--fix"]);
+  scratch.run(["check", "--fix", "--unsafe-fixes"]);
   assert.notEqual(scratch.read(file), text);
   return {
     scratch,
@@ -118,7 +118,7 @@ test("a large journal loses no entry of the last 30 days", () => {
   const { scratch, ids } = fixed(SUM);
   const fillAndFix = (file) => {
     fs.appendFileSync(journalOf(scratch), `${"x".repeat(9 << 20)}\n`);
-    scratch.write({ [file]: SUM }).run(["check", "--fix"]);
+    scratch.write({ [file]: SUM }).run(["check", "--fix", "--unsafe-fixes"]);
     return listed(scratch).length;
   };
   assert.deepEqual([fillAndFix("b.py"), fillAndFix("c.py")], [2 * ids.length, 3 * ids.length]);

@@ -16,7 +16,7 @@ pub const RULE: Definition = Definition {
 +  return rows.slice(0, count);
 +}",
     better: "\
-/** @param count is in rows, not pages */
+/** @param count is capped, because the server times out on long lists */
 function list(count) {
   return rows.slice(0, count);
 }",

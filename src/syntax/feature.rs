@@ -20,7 +20,7 @@ pub enum Feature {
     DocMarkerOnFirstLineOnly,
     /// A plain comment above a declaration is its doc.
     CommentsAreDocs,
-    /// The usual formatter lines up the parts of neighbouring lines.
+    /// The usual formatter can line up the parts of neighbouring lines.
     AlignsColumns,
     /// The usual formatter decides the blank lines above a definition, and counts a comment there as its start.
     SpacesDefinitions,

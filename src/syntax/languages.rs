@@ -460,14 +460,14 @@ pub static ALL: &[Language] = &[
         name: "C",
         extensions: &["c", "h"],
         parsing: grammar!(tree_sitter_c::LANGUAGE),
-        features: &[Feature::Semicolons, Feature::Includes],
+        features: &[Feature::Semicolons, Feature::Includes, Feature::AlignsColumns],
         ..C_FAMILY
     },
     Language {
         name: "C++",
         extensions: &["cpp", "cc", "cxx", "c++", "hpp", "hh", "hxx", "h++", "ipp", "tpp", "cppm", "ino", "cu", "cuh"],
         parsing: grammar!(tree_sitter_cpp::LANGUAGE),
-        features: &[Feature::Semicolons, Feature::Includes, Feature::BareConstructors],
+        features: &[Feature::Semicolons, Feature::Includes, Feature::BareConstructors, Feature::AlignsColumns],
         header_signs: &["namespace ", "class ", "template", "using "],
         ..C_FAMILY
     },
@@ -475,7 +475,7 @@ pub static ALL: &[Language] = &[
         name: "Objective-C",
         extensions: &["m", "mm"],
         parsing: grammar!(tree_sitter_objc::LANGUAGE),
-        features: &[Feature::Semicolons, Feature::Selectors],
+        features: &[Feature::Semicolons, Feature::Selectors, Feature::AlignsColumns],
         header_signs: &["@interface", "@protocol", "#import"],
         ..C_FAMILY
     },

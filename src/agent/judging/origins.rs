@@ -65,7 +65,10 @@ impl<'a> SessionOrigins<'a> {
         let now = self.draft.code_on_disk(index);
         let lost_since = |text: &String| Origin::lost_between(&notebook::code_in(&first.path, text.clone()), &now);
         let position = self.files.0.iter().position(|file| *file == index);
-        let mut origins: Vec<Origin> = position.iter().flat_map(|&at| &self.committed()[at]).map(lost_since).collect();
+        let change = &self.draft.changes[index];
+        let is_own_commit = |text: &String| *text == change.after && self.draft.recorded.contains(&change.path);
+        let committed = position.iter().flat_map(|&at| &self.committed()[at]).filter(|text| !is_own_commit(text));
+        let mut origins: Vec<Origin> = committed.map(lost_since).collect();
         origins.push(on_disk(now));
         let is_worth_searching = origin::is_worth_searching(sought());
         origins.retain(&is_worth_searching);

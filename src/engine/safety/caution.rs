@@ -6,6 +6,8 @@ pub enum Caution {
     NotProse,
     #[error("it stands beside a comment that a tool reads")]
     BesideDirective,
+    #[error("it may be all that the suppression at the top of the file is for")]
+    Suppressed,
 
     #[error("it shares its line with code")]
     BesideCode,

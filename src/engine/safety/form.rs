@@ -7,6 +7,7 @@ use crate::syntax::protect::{directive, wrapped};
 use crate::syntax::{Kind, Protection, Shape, Token};
 
 const MAX_LABEL_WORDS: usize = 3;
+const USUAL_WIDTH: usize = 79;
 const PROSE_LABELS: &[&str] = &["fix", "note", "todo", "fixme"];
 /// A shorter line of dashes or the like may part a notebook's cells, or close a header.
 const SHORTEST_LONE_RULE: usize = 5;
@@ -19,7 +20,11 @@ pub fn against_removal(site: &Site) -> Option<Caution> {
         && !lines.is_empty()
         && (0..lines.len()).all(|index| is_prose(&lines, index) && !has_markup(lines[index], site))
         && !dead_code::is_half_code(site.comment);
-    if is_plain { is_beside_directive(site).then_some(Caution::BesideDirective) } else { Some(Caution::NotProse) }
+    if !is_plain {
+        return Some(Caution::NotProse);
+    }
+    (is_beside_directive(site).then_some(Caution::BesideDirective))
+        .or_else(|| may_be_what_is_suppressed(site).then_some(Caution::Suppressed))
 }
 
 /// A paragraph that keeps its words is written as it was, so only the others count.
@@ -126,4 +131,18 @@ fn is_beside_directive(site: &Site) -> bool {
             && token.shape != Shape::Docstring
     };
     above.into_iter().chain(below).any(is_read)
+}
+
+/// Linters fault a comment for its width or its characters, and report a suppression that nothing needs any more.
+fn may_be_what_is_suppressed(site: &Site) -> bool {
+    let (source, text) = (site.source, &site.comment.text);
+    let is_unusual = !text.is_ascii() || text.lines().any(|line| site.comment.column + line.len() > USUAL_WIDTH);
+    let mut head = source.tokens.iter().take_while(|token| token.between_code.start == 0);
+    let suppresses = |token: &Token| {
+        let written = token.text(&source.text);
+        token.protection == Some(Protection::Directive)
+            && !written.starts_with("#!")
+            && directive::is_suppression(written)
+    };
+    is_unusual && head.any(suppresses)
 }

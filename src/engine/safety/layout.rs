@@ -95,7 +95,8 @@ fn would_space(site: &Site, above: Node, below: &Statement) -> bool {
 
 /// At the start of a block, a comment can excuse a blank line, or stand in for the one that a definition needs.
 fn would_space_first(site: &Site, below: &Statement) -> bool {
-    let follows_blank_line = edges::opens_block(site.source, site.first) && site.first.line > site.line_above() + 1;
+    let follows_blank_line =
+        edges::opens_block(site.source, site.first) && is_blank(site.source.line(site.first.line.saturating_sub(1)));
     let needs_blank_line = site.comment.language.has(Feature::SpacesDefinitions)
         && is_definition(below.node)
         && below.owner().is_some_and(|owner| !is_definition(owner));

@@ -103,7 +103,9 @@ impl Search {
     fn quoted_in(&self, text: &str) -> Vec<usize> {
         let mut found = Vec::new();
         for quotation in QUOTATION.captures_iter(text) {
-            let is_own_comment = quotation[0].starts_with("//") || quotation[0].starts_with("/*");
+            let whole = quotation.get_match();
+            let ends_a_string = text[..whole.start()].ends_with(is_word_char) && whole.as_str()[1..].starts_with(' ');
+            let is_own_comment = whole.as_str().starts_with("//") || whole.as_str().starts_with("/*") || ends_a_string;
             let words = quotation[1].trim_end_matches(|c: char| !c.is_alphanumeric());
             for &index in self.by_first_word.get(first_word(words)).into_iter().flatten().filter(|_| !is_own_comment) {
                 let Sought { path, opening } = &self.sought[index];

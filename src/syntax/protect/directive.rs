@@ -255,6 +255,18 @@ pub fn is_switch(line: &str) -> bool {
     }
 }
 
+/// Whether a directive silences a check or a formatter, or ends such a silence.
+pub fn is_suppression(body: &str) -> bool {
+    let body = body.to_ascii_lowercase();
+    let mut words = body.split(|c: char| !c.is_ascii_alphabetic());
+    let silences = |word: &str| {
+        SWITCHES.iter().any(|switch| word.starts_with(switch))
+            || word.starts_with("no") && !word.starts_with("note")
+            || matches!(word, "off" | "on" | "excl" | "todo" | "fixme" | "lgtm" | "codeql" | "unused" | "restore")
+    };
+    words.any(silences)
+}
+
 /// `total = 1  # noqa`, as the text of a comment.
 pub fn follows_other_text(line: &str) -> bool {
     let Some((text, directive)) = line.split_once(" # ") else { return false };
