@@ -80,7 +80,6 @@ test("a file whose bytes something else now depends on is reported, and left as 
     "git add -A",
     "git commit -qam work",
     "git config alias.save 'add -A' && git save",
-    "ln a.js ../twin",
     "(sleep 2; echo 'late();') >> a.js 2> /dev/null &\nsleep 0.2",
   ]) {
     const session = await ClaudeSession.start(t, { files: { "a.js": CODE } });

@@ -53,7 +53,7 @@ struct Landmarks<'a> {
 
 impl<'a> UndoTarget<'a> {
     pub fn new(source: &'a Source) -> Self {
-        let plain = |line| TargetLine { trimmed: source.line(line).trim(), code: None, has_directive: false };
+        let plain = |line| TargetLine { trimmed: trimmed(source.line(line)), code: None, has_directive: false };
         let mut lines: Vec<TargetLine> = (0..source.lines.count()).map(plain).collect();
         for token in &source.tokens {
             for (number, line) in lines.iter_mut().enumerate().take(token.end_line + 1).skip(token.line) {
@@ -128,7 +128,8 @@ impl<'a> UndoTarget<'a> {
 
     fn splice(&self, revision: &Revision, line: usize) -> Splice {
         let Source { text, lines, .. } = self.source;
-        let (sent, written) = (without_bom(&revision.sent), without_bom(&revision.written));
+        let [sent, written] =
+            [&revision.sent, &revision.written].map(|lines| if line == 0 { without_bom(lines) } else { lines });
         let span = lines.start(line)..lines.start(line + written.lines().count());
         let is_as_we_left_it = text[..span.start].ends_with(&revision.above)
             && text[span.clone()] == *written
@@ -224,9 +225,9 @@ impl<'a> UndoTarget<'a> {
 
 impl<'a> Landmarks<'a> {
     fn of(revision: &'a Revision) -> Self {
-        let trimmed = |text: &'a String| Vec::from_iter(without_bom(text).lines().map(str::trim));
+        let lines_of = |text: &'a String| Vec::from_iter(without_bom(text).lines().map(trimmed));
         let [sent, written, mut above, below] =
-            [&revision.sent, &revision.written, &revision.above, &revision.below].map(trimmed);
+            [&revision.sent, &revision.written, &revision.above, &revision.below].map(lines_of);
         above.reverse();
         Self { sent, written, above, below }
     }
@@ -242,6 +243,11 @@ impl TargetLine<'_> {
         let has_its_code = |code: &String| code.chars().eq(landmark.chars().filter(|c| !c.is_whitespace()));
         self.trimmed == landmark || !landmark.is_empty() && self.code.as_ref().is_some_and(has_its_code)
     }
+}
+
+/// Files that were joined may have a byte order mark on any line.
+fn trimmed(line: &str) -> &str {
+    without_bom(line).trim()
 }
 
 fn has_words(lines: &[&str]) -> bool {

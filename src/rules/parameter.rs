@@ -11,7 +11,7 @@ pub const RULE: Definition = Definition {
     briefing: Briefing::Nothing,
     why: "A caller who follows the doc passes an argument that nothing reads.",
     found: "\
-+/** @param limit counts rows, not pages */
++/** @param limit is capped, because the server times out on long lists */
 +function list(count) {
 +  return rows.slice(0, count);
 +}",

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use comment_judge::syntax::languages::ALL;
 use regex::Regex;
 
-const TABLE: [&str; 2] = ["analysis/syntax/language.rs", "analysis/syntax/languages.rs"];
+const TABLE: [&str; 3] = ["syntax/language.rs", "syntax/languages.rs", "syntax/detect.rs"];
 
 /// Each Rust file under `src`, without its tests.
 fn sources() -> Vec<(PathBuf, String)> {
@@ -51,7 +51,7 @@ fn no_code_outside_the_table_asks_which_language_it_has() {
 fn one_file_starts_a_parser() {
     let starts_one = |(_, code): &(PathBuf, String)| code.contains(".set_language(");
     let files: Vec<PathBuf> = sources().into_iter().filter(starts_one).map(|(path, _)| path).collect();
-    assert!(matches!(&files[..], [file] if file.ends_with("analysis/syntax/grammar.rs")), "{files:?}");
+    assert!(matches!(&files[..], [file] if file.ends_with("syntax/grammar.rs")), "{files:?}");
 }
 
 #[test]

@@ -137,8 +137,7 @@ fn as_draft(session: &SessionContext, written: &Written) -> Draft {
         let after = files::read_source(path).inspect_err(|reason| tracing::info!("skipped {name}: {reason}")).ok()?;
         Some(FileChange::new(name, before.as_deref(), after.unwrap_or_default()))
     };
-    let recorded = written.iter().filter(|(_, file)| file.is_recorded).map(|(path, _)| path.display().to_string());
-    Draft::already_written(written.iter().filter_map(change_of).collect(), recorded.collect())
+    Draft::already_written(written.iter().filter_map(change_of).collect())
 }
 
 /// Without what quoting and escaping add to a text, or take from it.

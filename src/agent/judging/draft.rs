@@ -21,8 +21,6 @@ pub struct Draft {
     pub changes: Vec<FileChange>,
     /// The files hold the changes already, and there is no call to amend.
     pub is_written: bool,
-    /// The paths that the writing command went on to record, perhaps in a commit.
-    pub recorded: Vec<String>,
     /// The engine asks whether an amendment can be made, and its driver then takes it.
     latest_amendment: Mutex<Option<(Vec<Vec<Splice>>, Edit)>>,
 }
@@ -69,23 +67,14 @@ impl Draft {
             files,
             changes,
             is_written: false,
-            recorded: Vec::new(),
             latest_amendment: Mutex::default(),
         })
     }
 
-    pub fn already_written(changes: Vec<FileChange>, recorded: Vec<String>) -> Self {
+    pub fn already_written(changes: Vec<FileChange>) -> Self {
         let before = |change: &FileChange| (change.path.clone(), Ok(change.existed.then(|| change.before.clone())));
         let (edit, files) = (Edit::Patch { text: String::new() }, changes.iter().map(before).collect());
-        Self {
-            edit,
-            matchings: Vec::new(),
-            files,
-            changes,
-            is_written: true,
-            recorded,
-            latest_amendment: Mutex::default(),
-        }
+        Self { edit, matchings: Vec::new(), files, changes, is_written: true, latest_amendment: Mutex::default() }
     }
 
     /// The code that a change's file holds before the edit. Of a notebook, that is every cell and not only one.

@@ -66,7 +66,10 @@ impl<'a> SessionOrigins<'a> {
         let lost_since = |text: &String| Origin::lost_between(&notebook::code_in(&first.path, text.clone()), &now);
         let position = self.files.0.iter().position(|file| *file == index);
         let change = &self.draft.changes[index];
-        let is_own_commit = |text: &String| *text == change.after && self.draft.recorded.contains(&change.path);
+        // A command may write a file and commit it. No fix follows while the index holds that text.
+        let is_own_commit = |text: &String| {
+            self.draft.is_written && *text == change.after && versions::is_staged(&self.project.root, &first.path, text)
+        };
         let committed = position.iter().flat_map(|&at| &self.committed()[at]).filter(|text| !is_own_commit(text));
         let mut origins: Vec<Origin> = committed.map(lost_since).collect();
         origins.push(on_disk(now));
