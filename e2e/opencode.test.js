@@ -73,13 +73,15 @@ function judging(Opencode) {
       "@@",
       " package c",
       "+// Loop over nothing",
+      "+",
+      "+var n = 1",
       "*** Delete File: gone.js",
     );
     await host.ask("Patch it", [Opencode.tools.patch(patchText)]);
 
     assert.deepEqual(
       ["a.js", "moved.py", "c.go", "b.py", "gone.js"].map((file) => host.read(file)),
-      [a.written, "a = 1\nb = 2\n", "package c\n", undefined, undefined],
+      [a.written, "a = 1\nb = 2\n", "package c\n\nvar n = 1\n", undefined, undefined],
     );
     assert.deepEqual(
       host.model.judgeRequests.map((request) => request.body.model),

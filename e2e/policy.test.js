@@ -17,7 +17,8 @@ const narrated = (name) => `// Loop over the ${name}\n${loop(name)}`;
 const DOCUMENTED = 'def get_user(user_id):\n    """Get the user."""\n    return db.get(user_id)\n';
 
 test("the agent's edit, the pre-commit hook and a check in a fresh clone agree", async (t) => {
-  const host = (await Claude.start(t, { ".comment-judge.toml": SETTINGS })).init("--global");
+  const files = { ".comment-judge.toml": SETTINGS, "cart.py": "def get_cart(cart_id):\n    return db.cart(cart_id)\n" };
+  const host = (await Claude.start(t, files)).init("--global");
   fs.symlinkSync(command, path.join(host.base, "bin/comment-judge"));
   const hook = "#!/bin/sh\nexec comment-judge check --staged HEAD\n";
   fs.writeFileSync(host.path(".git/hooks/pre-commit"), hook, { mode: 0o755 });

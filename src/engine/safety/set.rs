@@ -9,6 +9,7 @@ use crate::text::is_word_char;
 use crate::text::lines::is_blank;
 
 const MAX_LABEL_WORDS: usize = 6;
+const MAX_TITLE_WORDS: usize = 4;
 const MAX_STEP_WORDS: usize = 12;
 const LEANING_WORDS: &[&str] = &[
     "first",
@@ -48,6 +49,8 @@ enum SetKey {
     TestLabels(usize),
     /// Over statements that open with this word.
     Labels(usize, String),
+    /// Titles without a verb, or with this plural at their end.
+    Titles(usize, Option<String>),
     Sequence(usize),
     /// Of code without a blank line, by the line on which it starts.
     Paragraph(usize, usize),
@@ -157,7 +160,12 @@ fn memberships(source: &Source, tokens: &Range<usize>, series: &mut HashMap<Stri
         let lead = code.split(|c| !is_word_char(c)).next().unwrap_or("");
         sets.push((SetKey::Labels(block, lead.to_owned()), is_label));
     }
-    let leans = LEANING_WORDS.contains(&opening);
+    if is_short && words.len() <= MAX_TITLE_WORDS {
+        sets.extend((!may_narrate(opening)).then_some((SetKey::Titles(block, None), true)));
+        let plural = words.last().filter(|ending| is_plural(ending));
+        sets.extend(plural.map(|ending| (SetKey::Titles(block, Some(ending.clone())), true)));
+    }
+    let leans = LEANING_WORDS.contains(&opening) || words.last().is_some_and(|ending| ending == "first");
     if leans || words.len() <= MAX_STEP_WORDS {
         sets.push((SetKey::Sequence(block), leans));
     }
@@ -182,13 +190,20 @@ fn labels_a_list(source: &Source, tokens: &Range<usize>, below: &Statement, word
     }
     let lead = |node: tree_sitter::Node| source.text[node.start_byte()..].split(['(', ' ']).next();
     let is_run = two.start_position().row <= one.end_position().row + 1 && lead(one) == lead(two);
-    let is_plural = ending.ends_with('s') && !ending.ends_with("ss");
-    let may_narrate = lexicon::class(opening) == Some(lexicon::VERB) || opening == "should";
+    let is_plural = is_plural(ending);
     let is_among_items = below.is_top_level() || below.is_in_type() || !below.is_in_block;
-    match may_narrate {
+    match may_narrate(opening) {
         true => is_plural && (is_run && words.len() <= 3 || is_among_items && words.len() == 2),
         false => is_run || is_plural && is_among_items,
     }
+}
+
+fn is_plural(word: &str) -> bool {
+    word.ends_with('s') && !word.ends_with("ss")
+}
+
+fn may_narrate(opening: &str) -> bool {
+    lexicon::class(opening) == Some(lexicon::VERB) || opening == "should"
 }
 
 /// The word before the number in "Step 2:", "Priority 3b." or "4)", and whether that is the first number.
