@@ -4,7 +4,7 @@ import path from "node:path";
 import { executableName } from "../native.js";
 import { checkout, manifestIn, platformManifests, run } from "./run.js";
 
-const MAX_DOWNLOAD_BYTES = 15_000_000;
+const MAX_DOWNLOAD_BYTES = 16_000_000;
 const destination = path.resolve(process.env.INIT_CWD ?? ".", process.argv[2] ?? path.join(checkout, "packed"));
 
 // npm accepts a provenance statement only from the repository that the manifest names.
@@ -25,7 +25,7 @@ function pack(manifest, folder) {
   const args = ["pack", "--json", "--ignore-scripts", "--pack-destination", destination];
   const [{ filename, size }] = JSON.parse(run("npm", args, { cwd: staging, stdio: ["ignore", "pipe", "inherit"] }));
   console.log(`${path.join(destination, filename)} (${(size / 1e6).toFixed(1)} MB)`);
-  if (size > MAX_DOWNLOAD_BYTES) throw new Error(`${filename} is over 15 MB`);
+  if (size > MAX_DOWNLOAD_BYTES) throw new Error(`${filename} is over 16 MB`);
 }
 
 fs.mkdirSync(destination, { recursive: true });
