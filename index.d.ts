@@ -31,6 +31,9 @@ export type Rule =
   | "chatter"
   | "reference"
   | "too-long"
+  | "density"
+  | "forbidden"
+  | "no-comments"
   | "placeholder"
   | "lost-reason"
   | "stale"
@@ -90,6 +93,8 @@ export type Report = {
     rule: "stale";
     severity: "warn" | "error";
   }[];
+  /** Files whose added lines are more than `maxShare` comment. `line` is that of the longest new comment. */
+  dense: { path: string; line: number; reason: string; rule: "density"; severity: "warn" | "error" }[];
   /** The commit compared with; `null` before the first commit. */
   base: string | null;
   judge: string;
@@ -103,9 +108,11 @@ export type Report = {
 };
 
 export type RuleChoices = {
-  style?: "relaxed" | "standard" | "strict";
+  style?: "relaxed" | "standard" | "strict" | "minimal";
   maxWords?: number;
   maxLines?: number;
+  /** From 0 to 1. */
+  maxShare?: number;
   /** A severity for single rules, in place of the style's. */
   rules?: Partial<Record<Rule, "off" | "warn" | "error">>;
 };
@@ -119,6 +126,7 @@ export type BranchOptions = BranchScope &
     override?: (RuleChoices & { paths: string[] })[];
     ignore?: string[];
     protect?: string[];
+    forbid?: string[];
   };
 
 export type JudgeRequest = { system: string; prompt: string; schema: object; comments: Comment[] };

@@ -37,12 +37,14 @@ fn worded(settings: &Settings, has_rules_file: bool) -> String {
         format!("comment-judge {consequence}."),
         "Comment only a reason, rule or warning that the code cannot show, unless the user asks for more.".to_owned(),
     ];
-    if !unwanted.is_empty() {
+    if table.enforces(Rule::NoComments) {
+        sentences.pop();
+    } else if !unwanted.is_empty() {
         sentences.push(format!("Leave out {}.", unwanted.join(", ")));
     }
     let limits = [table.max_words.map(|most| counted(most, "word")), table.max_lines.map(|most| counted(most, "line"))];
     let limits: Vec<String> = limits.into_iter().flatten().collect();
-    if table.enforces(Rule::TooLong) && !limits.is_empty() {
+    if table.enforces(Rule::TooLong) && !table.enforces(Rule::NoComments) && !limits.is_empty() {
         sentences.push(format!("At most {} each.", limits.join(" and ")));
     }
     sentences.extend(duties);

@@ -6,6 +6,7 @@ use crate::engine::Fixing;
 use crate::features::check::{Branch, BranchRequest, Purpose};
 use crate::project::fixing;
 use crate::project::journal::Author;
+use crate::report::next::Reruns;
 use crate::report::{self, Report};
 use crate::system::failure::Result;
 use crate::text::counted;
@@ -82,20 +83,28 @@ pub fn run(args: Args, typed: &[OsString]) -> Result<Exit> {
         Some(fixed) => Report { findings: fixed.left.iter().collect(), is_after_fixing: true },
         None => checked.report(),
     };
-    let with_fix = (!args.fix && checked.has_fixable_error()).then(|| with_fix(typed));
-    summary += &report::next::render(&report, with_fix.as_deref(), &path_from_here(root)?);
+    let host = report.findings.iter().any(|finding| finding.lacks_wording()).then(crate::hosts::installed_backend);
+    let reruns = Reruns {
+        fixing: (!args.fix && checked.has_fixable_error()).then(|| rerun(typed, &["--format"], &["--fix"])),
+        wording: host.flatten().map(|name| rerun(typed, &["--format", "--backend"], &["--backend", name, "--fix"])),
+    };
+    summary += &report::next::render(&report, &reruns, &path_from_here(root)?);
     print_findings(if args.diff { Format::Json } else { args.format }, &report, root, &summary, &problems)?;
     print_error(&checked.how_to_share(&request.cwd).unwrap_or_default());
     Ok(Exit::from_results(report.has_errors(), &problems))
 }
 
-/// Drops `--format`, since a person will run it. Every other flag may decide what is found.
-fn with_fix(typed: &[OsString]) -> Vec<String> {
+/// The typed command for a person to run, without the `dropped` flags and their values. Every other flag may decide
+/// what is found.
+fn rerun(typed: &[OsString], dropped: &[&str], added: &[&str]) -> Vec<String> {
     let mut words: Vec<String> = typed.iter().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
     let paths = words.split_off(words.iter().position(|word| word == "--").unwrap_or(words.len()));
-    if let Some(at) = words.iter().position(|word| word == "--format") {
-        words.drain(at..at + 2);
+    for flag in dropped {
+        if let Some(at) = words.iter().position(|word| word == flag) {
+            words.drain(at..at + 2);
+        }
+        words.retain(|word| !word.starts_with(&format!("{flag}=")));
     }
-    words.retain(|word| !word.starts_with("--format="));
-    [words, vec!["--fix".to_owned()], paths].concat()
+    words.retain(|word| word != "--fix" && word != "--diff");
+    words.into_iter().chain(added.iter().map(|word| (*word).to_owned())).chain(paths).collect()
 }

@@ -19,7 +19,7 @@ pub struct JudgeFlags {
     model: Option<String>,
     #[arg(long, help = help("endpoint"), value_name = "URL")]
     endpoint: Option<String>,
-    #[arg(long, help = help("style"), value_parser = ["relaxed", "standard", "strict"])]
+    #[arg(long, help = help("style"), value_parser = ["relaxed", "standard", "strict", "minimal"])]
     style: Option<String>,
     #[arg(long, help = help("maxWords"), value_name = "N")]
     max_words: Option<u64>,

@@ -18,6 +18,7 @@ mod output;
 mod policy;
 mod stats;
 mod undo;
+mod verify;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -45,6 +46,7 @@ struct Cli {
 #[allow(clippy::large_enum_variant, reason = "a run makes exactly one")]
 enum Command {
     Check(check::Args),
+    Verify(verify::Args),
     Explain(explain::ExplainArgs),
     Init(init::InitArgs),
     Doctor(doctor::DoctorArgs),
@@ -105,6 +107,7 @@ fn run(typed: &[OsString]) -> Result<Exit> {
         Command::Completions(args) => Ok(completions::run(args)),
         Command::Hook(args) => Ok(hook::host_named(args.host.as_ref()).map_or(Exit::Clean, hook::run)),
         Command::Check(args) => check::run(args, typed),
+        Command::Verify(args) => verify::run(args),
         Command::Explain(args) => Ok(explain::run(args)),
         Command::Bench(args) => bench::run(args),
         Command::Audit(args) => audit::run(args),

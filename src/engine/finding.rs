@@ -64,7 +64,8 @@ impl Finding {
 
     /// The built-in judge knows too little to stop an edit that changes anything.
     pub fn stops_an_edit(&self) -> bool {
-        let is_heeded = self.detail.judge() != Some(JudgeKind::Builtin) || self.refusal == Some(Refusal::NothingLeft);
+        let is_by_model = matches!(self.detail.judge(), Some(JudgeKind::Model { .. }));
+        let is_heeded = is_by_model || self.refusal == Some(Refusal::NothingLeft);
         self.is_error() && self.needs_author() && is_heeded
     }
 
@@ -75,7 +76,12 @@ impl Finding {
 
     /// We leave it as it is, and its author should hear of it.
     pub fn is_left_to_author(&self) -> bool {
-        self.needs_author() || self.caution.is_some() && !self.will_be_fixed()
+        self.needs_author() || self.rule == Rule::Density || self.caution.is_some() && !self.will_be_fixed()
+    }
+
+    /// A model could give it the wording that it lacks.
+    pub fn lacks_wording(&self) -> bool {
+        self.detail.judge() == Some(JudgeKind::Builtin) && self.refusal == Some(Refusal::NoText)
     }
 
     pub fn action(&self) -> Action {

@@ -15,6 +15,8 @@ use crate::text::splice::Splice;
 pub struct Job<'a> {
     pub documents: &'a Documents<'a>,
     pub tables: &'a dyn RuleTables,
+    /// The `forbid` setting.
+    pub forbidden: &'a [regex::Regex],
     pub driver: &'a dyn Driver,
     pub surroundings: &'a dyn Surroundings,
     /// Other files may depend on a text that is on disk. An edit's text has had no reader yet.
@@ -159,6 +161,7 @@ impl<'a> Job<'a> {
         Self {
             documents,
             tables,
+            forbidden: &[],
             driver: &NoDriver,
             surroundings: &NoDriver,
             is_on_disk: false,

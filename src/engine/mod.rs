@@ -7,6 +7,8 @@
 //! The engine reads no file and no clock. What it needs from outside, it asks of the [`Driver`].
 
 pub mod asked;
+mod case;
+mod faults;
 mod finding;
 mod fitting;
 mod job;

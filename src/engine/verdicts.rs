@@ -5,7 +5,7 @@ use super::outcome::Kept;
 use crate::fix::Action;
 use crate::judge::vetting;
 use crate::rules::{
-    Detail, Fault, JudgeKind, Remedy, Rule, RuleTable, RuleTables, Severity, Verdict, meaning, wording,
+    Detail, Fault, JudgeKind, Remedy, Rule, RuleTable, RuleTables, SecondLook, Severity, Verdict, meaning, wording,
 };
 use crate::syntax::{Comment, Kind, Scope};
 use crate::text::secrets;
@@ -42,6 +42,11 @@ impl<'a> Standard<'a> {
             table.set(rule, Severity::Off);
         }
         table
+    }
+
+    pub fn asks_for(&self, comment: &Comment) -> bool {
+        self.asked.rules_waived(comment).contains(&Rule::Restatement)
+            || self.task.is_some_and(|task| asked::dictates(task, comment))
     }
 
     pub fn builtin_verdict(&self, comment: &Comment) -> Verdict {
@@ -97,7 +102,7 @@ impl<'a> Standard<'a> {
             };
         }
         let is_masked = |wording: &str| wording.contains(secrets::MASK) || secrets::mask(&comment.text) != comment.text;
-        let flaw = verdict.text().and_then(|wording| flaw_in(wording, comment, verdict.by));
+        let flaw = verdict.text().and_then(|wording| flaw_in(wording, comment, verdict));
         // A model's words for a comment that it saw masked would lose the value, or write the mask into the file.
         let wording = verdict.text().filter(|wording| match verdict.by {
             JudgeKind::Model { .. } => !is_masked(wording),
@@ -111,9 +116,18 @@ impl<'a> Standard<'a> {
     }
 }
 
-fn flaw_in(wording: &str, comment: &Comment, by: JudgeKind) -> Option<String> {
-    let had_written_rules = by == JudgeKind::Model { had_written_rules: true };
-    (by != JudgeKind::Caller).then(|| vetting::rewrite_fault(wording, comment, had_written_rules))?
+fn flaw_in(wording: &str, comment: &Comment, verdict: &Verdict) -> Option<String> {
+    let has_rules = verdict.by.had_written_rules();
+    let vetted = || vetting::rewrite_fault(wording, comment, has_rules);
+    match (verdict.by, &verdict.second_look) {
+        (JudgeKind::Caller, _) => None,
+        (JudgeKind::Builtin, _) | (_, SecondLook::Passed) => vetted(),
+        (_, SecondLook::Lost(what)) => Some(format!("a second look found a loss: {}", what.trim_end_matches('.'))),
+        (_, SecondLook::NotTaken) => vetted().or_else(|| {
+            let is_due = vetting::needs_second_look(wording, comment, has_rules);
+            is_due.then(|| "no second look could confirm that the new wording loses nothing".to_owned())
+        }),
+    }
 }
 
 /// For a verdict that names no rule. It is meant to be acted on, so a rule that only warns is not chosen.

@@ -172,7 +172,8 @@ pub fn review_text(path: &str, text: &str, judge: &Judge, waiting: Waiting) -> (
         (Documents::held(vec![document(path, "", text, Scope::NewComments)]), Settings::default());
     let mut effort = Effort::default();
     let mut ask = |asked: Questions| {
-        let ruling = judge.verdicts(&asked.comments, JudgeContext::new(&settings, None, None), waiting);
+        let context = JudgeContext::new(&settings, None, None);
+        let ruling = judge.reviewed_verdicts(&asked.comments, context, waiting, usize::MAX);
         effort = ruling.effort;
         ruling.answers
     };

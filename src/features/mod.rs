@@ -8,3 +8,4 @@ pub mod chat;
 pub mod check;
 pub mod eval;
 pub mod guard;
+pub mod verify;

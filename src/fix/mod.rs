@@ -1,5 +1,6 @@
 //! Turns the removal or rewording of a comment into edits, and proves that nothing else changes.
 
+pub mod difference;
 pub mod edges;
 pub mod paragraphs;
 mod proof;

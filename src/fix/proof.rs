@@ -51,8 +51,12 @@ fn prove_together(source: &Source, steps: &[&Step], splices: &[Splice]) -> Resul
     }
     let result = source.spliced(splices).map_err(|_| Refusal::TooMuchWork)?;
     same_comments(source, &result, steps)?;
-    let same_literals = second_reading::outside_tokens(source).eq(second_reading::outside_tokens(&result));
-    if same_literals && same_tree::same_code(source, &result) { Ok(result) } else { Err(Refusal::ChangesCode) }
+    if reads_the_same(source, &result) { Ok(result) } else { Err(Refusal::ChangesCode) }
+}
+
+/// To both the grammar and the lexer.
+pub(super) fn reads_the_same(a: &Source, b: &Source) -> bool {
+    second_reading::outside_tokens(a).eq(second_reading::outside_tokens(b)) && same_tree::same_code(a, b)
 }
 
 /// Walks the old and the new tokens side by side.
@@ -83,7 +87,7 @@ fn same_comments(source: &Source, result: &Source, steps: &[&Step]) -> Result<()
     new_tokens.next().map_or(Ok(()), |_| Err(Refusal::ChangesComment))
 }
 
-fn keeps_its_standing(old: &Token, new: &Token, text: &str) -> Result<(), Refusal> {
+pub(super) fn keeps_its_standing(old: &Token, new: &Token, text: &str) -> Result<(), Refusal> {
     let is_protected = |token: &Token| token.protection.is_some_and(|why| why != Protection::Unparsed);
     let rose_in_the_head =
         new.between_code.start == 0 && new.line < old.line && directive::depends_on_position(old.text(text));

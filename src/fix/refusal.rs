@@ -28,6 +28,8 @@ pub enum Refusal {
     ChangesComment,
     #[error("the call cannot be amended to give that result")]
     Inexpressible,
+    #[error("only its author can tell where its point belongs")]
+    Banned,
     #[error("its rule only warns")]
     OnlyWarned,
     #[error("the proof would take too much work")]
@@ -44,6 +46,7 @@ impl Refusal {
                 | Self::OldLines
                 | Self::OnlyStatement
                 | Self::NothingLeft
+                | Self::Banned
                 | Self::OnlyWarned
         )
     }

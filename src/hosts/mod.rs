@@ -49,6 +49,11 @@ pub fn judge_at_terminal(settings: &Settings) -> Result<Judge> {
     judge_for(Backend::Builtin, settings)
 }
 
+/// The name of a back end whose client is on this machine.
+pub fn installed_backend() -> Option<&'static str> {
+    WITH_HOOKS.iter().map(|host| host.profile().name).find(|name| which::which(name).is_ok())
+}
+
 /// The readings of a patch to try, for the `host` that a caller of the JavaScript interface names.
 pub fn patch_readings(host: Option<&str>) -> Result<Vec<Matching>> {
     let (codex, opencode) = (codex::TOOLS.matching, opencode::v1::TOOLS.matching);

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::clauses::{self, holds_any, holds_phrase, spaced};
 use crate::text::telling::telling_words;
 use crate::text::words::on_one_line;
 
@@ -42,9 +43,6 @@ const FOREIGN_RULE_WORDS: &[&str] = &[
     " nunca ",
     " deve ",
 ];
-/// A clause with one of these tells of the past, so nothing in it binds.
-const PAST: &str = "previously, used to, formerly, originally, the old, before this, before the fix, as requested, \
-    pre fix, earlier version, the former";
 /// The numbers in an example are no limits.
 const EXAMPLES: &[&str] = &["e.g", "for example", "for instance", "such as"];
 const WARNINGS: &str = "warning, caution, careful, beware, important, danger";
@@ -53,13 +51,12 @@ const CHANGES: &str = "changed, raised, lowered, increased, decreased, reduced, 
 const LABELS: &str = "phase, step, stage, part, round, task, issue, issues, pr, ticket, bug, item, wave, milestone, \
     sprint, case, test, scenario, finding, review, section, line, lines, option, pass, fix, slice, story, tier, adr, \
     decision";
-const CLAUSE_BREAKS: &[&str] =
-    &[". ", "; ", ": ", "! ", "? ", " — ", "—", " – ", " -- ", " - ", ", ", " (", ") ", " because ", " so ", " since "];
 const MARKERS: &[&str] = &["TODO", "FIXME", "HACK", "XXX", "@throws", "@exception", "@deprecated", "Raises:"];
 
-/// The first constraint of `original` that `rewrite` lacks, in the original's words.
-pub fn dropped(original: &str, rewrite: &str) -> Option<String> {
-    dropped_number(original, rewrite)
+/// The first constraint of `original` that `rewrite` lacks, in the original's words. A number may go if the
+/// `statement` under the comment shows it.
+pub fn dropped(original: &str, rewrite: &str, statement: &str) -> Option<String> {
+    dropped_number(original, &format!("{rewrite} {statement}"))
         .or_else(|| dropped_literal(original, rewrite))
         .or_else(|| dropped_rule(original, rewrite))
 }
@@ -76,23 +73,22 @@ pub fn is_emphatic(text: &str) -> bool {
 }
 
 pub fn forbids(text: &str) -> bool {
-    binding_clauses(text).iter().any(|clause| is_prohibition(&spaced(clause)))
-}
-
-/// `phrases` is in lower case, with a comma and a space between them.
-pub fn holds_phrase(text: &str, phrases: &str) -> bool {
-    holds_any(&spaced(text), phrases)
+    clauses::binding(text).iter().any(|clause| is_prohibition(&spaced(clause)))
 }
 
 fn is_prohibition(spaced: &str) -> bool {
     let opens_with = |opening| spaced[1..].strip_prefix(opening).is_some_and(|rest| rest.starts_with(' '));
-    holds_any(spaced, PROHIBITIONS) || FORBIDDING_OPENINGS.split(", ").any(opens_with)
+    // "It never fired" tells of a bug.
+    let tells_of_a_bug = |(_, rest): (&str, &str)| rest.split(' ').next().is_some_and(|verb| verb.ends_with("ed"));
+    let is_account = spaced.split_once(" never ").filter(|(lead, _)| !lead.ends_with(" is") && !lead.ends_with(" are"));
+    holds_any(spaced, PROHIBITIONS) && !is_account.is_some_and(tells_of_a_bug)
+        || FORBIDDING_OPENINGS.split(", ").any(opens_with)
 }
 
 pub fn dropped_number(original: &str, rewrite: &str) -> Option<String> {
     let kept: HashSet<String> = numbers(rewrite).chain(spelled_numbers(rewrite)).collect();
     let is_example = |clause: &String| EXAMPLES.iter().any(|opening| clause.starts_with(opening));
-    let mut clauses = binding_clauses(original).into_iter().filter(|clause| !is_example(clause));
+    let mut clauses = clauses::binding(original).into_iter().filter(|clause| !is_example(clause));
     clauses.find(|clause| quantities(clause).iter().any(|number| !kept.contains(number)))
 }
 
@@ -121,7 +117,7 @@ fn dropped_rule(original: &str, rewrite: &str) -> Option<String> {
     let rewrite = spaced(rewrite);
     let still_negates = holds_any(&rewrite, NEGATIVES) || rewrite.contains("n't ");
     let mut follows_label = false;
-    for clause in binding_clauses(original) {
+    for clause in clauses::binding(original) {
         let text = spaced(&clause);
         let forbids = is_prohibition(&text);
         let warns = holds_any(&text, WARNINGS) && !clause.contains("!important");
@@ -137,30 +133,6 @@ fn dropped_rule(original: &str, rewrite: &str) -> Option<String> {
     None
 }
 
-/// The clauses of `text`, without those that tell of the past.
-fn binding_clauses(text: &str) -> Vec<String> {
-    let mut clauses = Vec::new();
-    for paragraph in text.split("\n\n") {
-        let lines: Vec<String> = paragraph.lines().map(with_list_marker_as_break).collect();
-        let mut broken = on_one_line(&lines.join(" "));
-        broken = broken.replace("e.g.,", "e.g").replace("e.g.", "e.g");
-        for mark in CLAUSE_BREAKS {
-            broken = broken.replace(mark, "\n");
-        }
-        clauses.extend(broken.lines().filter(|clause| !holds_phrase(clause, PAST)).map(str::to_owned));
-    }
-    clauses
-}
-
-fn with_list_marker_as_break(line: &str) -> String {
-    let item = line.trim_start().trim_start_matches('(').trim_start_matches(|c: char| c.is_ascii_digit());
-    let digits = line.trim_start().trim_start_matches('(').len() - item.len();
-    match item.strip_prefix(". ").or_else(|| item.strip_prefix(") ")) {
-        Some(item) if (1..=2).contains(&digits) => format!("; {item}"),
-        _ => line.to_owned(),
-    }
-}
-
 /// The numbers in a clause, other than labels, parts of names and the value before a change.
 fn quantities(clause: &str) -> Vec<String> {
     let tells_of_change = holds_phrase(clause, CHANGES);
@@ -169,7 +141,7 @@ fn quantities(clause: &str) -> Vec<String> {
         let word = written.trim_start_matches(|c: char| "([{\"'`~<>=≤≥±+-$".contains(c));
         let is_former = previous == "was" || tells_of_change && matches!(previous.as_str(), "from" | "of");
         if !is_former && !holds_phrase(&previous, LABELS) && !is_date(word) {
-            if word.starts_with(|c: char| c.is_ascii_digit()) {
+            if word.starts_with(|c: char| c.is_ascii_digit()) && !is_name(word) {
                 found.extend(numbers(word));
             }
             // "One" and "two" mostly count things that the sentence goes on to name.
@@ -180,19 +152,14 @@ fn quantities(clause: &str) -> Vec<String> {
     found
 }
 
+/// As in "3D", "2FA" and "4xx".
+fn is_name(word: &str) -> bool {
+    let letters = word.trim_matches(|c: char| !c.is_alphabetic());
+    matches!(letters, "D" | "FA" | "xx" | "XX")
+}
+
 fn is_date(word: &str) -> bool {
     word.starts_with("20") && word.split('-').take(2).map(str::len).eq([4, 2])
-}
-
-/// Lower-case words, each with a space on both sides, so that a phrase can be found whole.
-fn spaced(text: &str) -> String {
-    let text = text.to_lowercase().replace('’', "'");
-    let words = text.split(|c: char| !c.is_alphanumeric() && c != '\'' && c != '_').filter(|word| !word.is_empty());
-    format!(" {} ", words.collect::<Vec<_>>().join(" "))
-}
-
-fn holds_any(spaced: &str, phrases: &str) -> bool {
-    phrases.split(", ").any(|phrase| spaced.contains(&format!(" {phrase} ")))
 }
 
 /// Without digit separators, so that `30_000` and `30,000` are one number.
@@ -232,7 +199,7 @@ mod tests {
             ("Gives up after three tries, since the host bans more.", "The host bans retries."),
             ("先排序。调用前必须加锁。", "先排序。"),
         ] {
-            assert!(dropped(original, rewrite).is_some(), "{original}");
+            assert!(dropped(original, rewrite, "").is_some(), "{original}");
         }
     }
 
@@ -250,9 +217,10 @@ mod tests {
                 "Note that you must never, ever retry a POST here, as it charges twice.",
                 "Never retry a POST: it charges twice.",
             ),
+            ("The timer never fired in the 3D view, as its tab was hidden.", "A hidden tab would stop the timer."),
             ("The limit is 30,000 rows, found on 2025-03-01 in utf8 mode.", "At most 30000 rows."),
         ] {
-            assert_eq!(dropped(original, rewrite), None, "{original}");
+            assert_eq!(dropped(original, rewrite, ""), None, "{original}");
         }
     }
 }

@@ -2,21 +2,39 @@
 
 use std::collections::HashSet;
 
+use super::builtin::language;
 use super::constraints::{self, numbers, spelled_numbers};
+use super::sense;
 use crate::syntax::Comment;
 use crate::text::words::on_one_line;
 use crate::text::{clip, is_word_char, secrets};
 
-/// The constraint in `comment` that `rewrite` leaves out, if there is one.
+/// The code's first lines count as the statement under a comment.
+const STATEMENT_LINES: usize = 4;
+
+/// What `rewrite` loses of `comment`, if words alone can show it.
 fn loss(rewrite: &str, comment: &Comment, has_rules: bool) -> Option<String> {
-    // Written rules may ask for a translation, whose words cannot be compared.
-    let is_translated = has_rules && is_latin(rewrite) != is_latin(&comment.body);
-    let dropped = if is_translated {
-        constraints::dropped_number(&comment.body, rewrite)
-    } else {
-        constraints::dropped(&comment.body, rewrite)
-    };
-    dropped.map(|lost| format!("the new wording leaves out \"{}\"", clip(&secrets::mask(&lost), 80)))
+    if is_translation(rewrite, comment, has_rules) {
+        return None;
+    }
+    let statement = Vec::from_iter(comment.context.subject.lines().take(STATEMENT_LINES)).join("\n");
+    let dropped = constraints::dropped(&comment.body, rewrite, &statement);
+    let fault = dropped.map(|lost| format!("leaves out \"{lost}\""));
+    let fault = fault.or_else(|| sense::changed(&comment.body, rewrite, &comment.context.subject))?;
+    Some(format!("the new wording {}", clip(&secrets::mask(&fault), 100)))
+}
+
+/// Written rules may ask for one. Its words cannot be compared with the comment's.
+fn is_translation(rewrite: &str, comment: &Comment, has_rules: bool) -> bool {
+    let in_english = |text| is_latin(text) && language::is_english(text);
+    has_rules && (is_latin(rewrite) != is_latin(&comment.body) || in_english(rewrite) != in_english(&comment.body))
+}
+
+/// Whether a model must confirm that `rewrite` loses nothing. Only English is cut into clauses.
+pub fn needs_second_look(rewrite: &str, comment: &Comment, has_rules: bool) -> bool {
+    is_translation(rewrite, comment, has_rules)
+        || !is_latin(&comment.body)
+        || sense::drops_a_clause(&comment.body, rewrite)
 }
 
 fn is_latin(text: &str) -> bool {

@@ -1,7 +1,7 @@
 //! Waiting for a judge, and what its answers cost.
 
 use std::collections::BTreeMap;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crate::project::log::{self, Record, RulesFile};
 use crate::project::written_rules;
@@ -10,8 +10,8 @@ use crate::system::failure::Failure;
 /// Who waits for the verdicts, which decides what `timeoutMs` bounds.
 #[derive(Clone, Copy)]
 pub enum Waiting<'a> {
-    /// All the comments share one deadline.
-    Agent,
+    /// Since this instant. All the calls share one deadline.
+    Agent(Instant),
     /// Each batch has its own deadline.
     Person(&'a dyn Progress),
 }

@@ -56,6 +56,22 @@ impl Judge {
         Ruling { answers, effort }
     }
 
+    /// With the second look, for verdicts that may be written. It gets the calls that `most_calls` leaves.
+    pub fn reviewed_verdicts(
+        &self,
+        comments: &[&Comment],
+        context: JudgeContext,
+        waiting: Waiting,
+        most_calls: usize,
+    ) -> Ruling<Verdict> {
+        let mut ruling = self.verdicts(comments, context, waiting);
+        if let Self::Model(judge) = self {
+            let calls_left = most_calls.saturating_sub(ruling.effort.model_calls);
+            judge.look_again(comments, &mut ruling, waiting, calls_left);
+        }
+        ruling
+    }
+
     /// The warning for a judge that cannot follow the written rules in `files`.
     pub fn unfollowed_rules(&self, files: &[&str]) -> Option<String> {
         if self.as_model().is_some() || files.is_empty() {

@@ -2,6 +2,7 @@
 
 pub mod batches;
 pub mod cache;
+mod code;
 mod effort;
 mod json;
 mod judge;
@@ -11,6 +12,7 @@ pub mod program;
 pub mod prompt;
 pub mod reply;
 mod response;
+mod second_look;
 
 use std::time::Instant;
 

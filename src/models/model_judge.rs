@@ -88,6 +88,11 @@ impl ModelJudge {
         batches.iter().map(|batch| batch.len()).collect()
     }
 
+    /// Whether half of `last_call` is left before the deadline. A call with less would only keep the agent waiting.
+    pub(super) fn has_time_for(&self, last_call: Duration, waiting: Waiting) -> bool {
+        !matches!(waiting, Waiting::Agent(since) if since.elapsed() + last_call / 2 >= self.timeout)
+    }
+
     pub fn ask<Q: ModelQuestion>(
         &self,
         question: &Q,
@@ -113,7 +118,7 @@ impl ModelJudge {
                 return Err(Failure::new("stopped asking after three failures in a row"));
             }
             let deadline = match waiting {
-                Waiting::Agent => started + self.timeout,
+                Waiting::Agent(since) => since + self.timeout,
                 Waiting::Person(_) => Instant::now() + self.timeout,
             };
             calls.fetch_add(1, Ordering::Relaxed);

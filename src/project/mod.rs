@@ -34,6 +34,7 @@ pub struct Project {
     pub settings: Settings,
     ignored: PathPatterns,
     protected: Vec<Regex>,
+    forbidden: Vec<Regex>,
     /// Not read until a file is parsed, since a project is also opened for calls that write no comment.
     keep_file: OnceLock<Result<KeepFile>>,
 }
@@ -43,15 +44,16 @@ impl Project {
         let settings = Settings::load(root, overrides)?;
         let origin = |name: &str| settings.origins.get(name).map_or("the settings", String::as_str);
         let ignored = PathPatterns::new(&settings.ignore, "ignore", origin("ignore"))?;
-        let compile = |pattern: &String| {
+        let compile = |name: &str, pattern: &String| {
             let help = "patterns are regular expressions; put a backslash before a character to match it as it is";
             RegexBuilder::new(pattern)
                 .multi_line(true)
                 .build()
-                .map_err(|error| bad_pattern("protect", origin("protect"), pattern, &error).help(help))
+                .map_err(|error| bad_pattern(name, origin(name), pattern, &error).help(help))
         };
-        let protected = settings.protect.iter().map(compile).collect::<Result<_>>()?;
-        Ok(Self { root: root.to_owned(), settings, ignored, protected, keep_file: OnceLock::new() })
+        let protected = settings.protect.iter().map(|pattern| compile("protect", pattern)).collect::<Result<_>>()?;
+        let forbidden = settings.forbid.iter().map(|pattern| compile("forbid", pattern)).collect::<Result<_>>()?;
+        Ok(Self { root: root.to_owned(), settings, ignored, protected, forbidden, keep_file: OnceLock::new() })
     }
 
     pub fn keep_file(&self) -> Result<&KeepFile> {
@@ -103,6 +105,7 @@ impl Project {
     pub fn job<'a>(&'a self, documents: &'a Documents<'a>, surroundings: &'a ProjectSurroundings) -> Job<'a> {
         Job {
             surroundings,
+            forbidden: &self.forbidden,
             takes_unsafe_fixes: self.settings.unsafe_fixes,
             ..Job::new(documents, &self.settings.rules)
         }

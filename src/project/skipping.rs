@@ -30,3 +30,8 @@ pub fn typed_path(root: &Path, absolute: &Path, typed: &str, whole: &str) -> Res
 pub fn no_such_path(typed: &str) -> Failure {
     Failure::new(format!("{typed} does not exist")).help("name files or folders, relative to the working directory")
 }
+
+/// Whether `named` is the file `path` or a folder above it. Both are from the root, which is empty.
+pub fn holds(named: &str, path: &str) -> bool {
+    named.is_empty() || path.strip_prefix(named).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}

@@ -95,6 +95,16 @@ pub struct StaleJson {
     severity: Severity,
 }
 
+/// A finding of `density`. Its line is that of the longest new comment.
+#[derive(Serialize)]
+pub struct DenseJson {
+    path: String,
+    line: usize,
+    reason: String,
+    rule: Rule,
+    severity: Severity,
+}
+
 #[derive(Serialize)]
 pub struct SkippedJson {
     path: String,
@@ -107,6 +117,7 @@ pub struct BranchJson {
     comments: Vec<JudgedJson>,
     lost: Vec<LostJson>,
     stale: Vec<StaleJson>,
+    dense: Vec<DenseJson>,
     pub base: Option<String>,
     pub judge: String,
     protected: usize,
@@ -183,12 +194,20 @@ impl BranchJson {
             }
         }
         let open = review.comments().filter(|(judged, _)| judged.outcome.was_open()).enumerate();
+        let as_dense = |Finding { at, message, rule, severity, .. }: &Finding| DenseJson {
+            path: at.path.clone(),
+            line: at.line,
+            reason: message.clone(),
+            rule: *rule,
+            severity: *severity,
+        };
         let counts = review.counts();
         Self {
             counts,
             comments: open.map(|(index, (judged, finding))| JudgedJson::new(index, judged, finding)).collect(),
             lost,
             stale,
+            dense: review.findings().filter(|finding| finding.rule == Rule::Density).map(as_dense).collect(),
             base: None,
             judge: String::new(),
             protected: counts.protected,

@@ -1,16 +1,22 @@
-//! The commands with which a failing check ends.
+//! The commands with which a check ends.
 
 use super::Report;
 use crate::text::escape::{printable_line, shell_command};
 use crate::text::secrets::mask;
 
-/// Empty without an error. `fixing` are the arguments that would fix some of the errors, if any would.
-pub fn render(report: &Report, fixing: Option<&[String]>, shown_path: &dyn Fn(&str) -> String) -> String {
+/// The arguments with which to run the check again, where that would help.
+pub struct Reruns {
+    /// To fix some of the errors.
+    pub fixing: Option<Vec<String>>,
+    /// To have a model word the rewrites.
+    pub wording: Option<Vec<String>>,
+}
+
+pub fn render(report: &Report, reruns: &Reruns, shown_path: &dyn Fn(&str) -> String) -> String {
+    let command = |arguments: &Vec<String>| mask(&shell_command(arguments.iter().map(String::as_str)));
     let errors = || report.findings.iter().filter(|finding| finding.is_error());
     let mut steps = Vec::new();
-    if let Some(arguments) = fixing {
-        steps.push((mask(&shell_command(arguments.iter().map(String::as_str))).to_string(), "apply the safe fixes"));
-    }
+    steps.extend(reruns.fixing.as_ref().map(|arguments| (command(arguments), "apply the safe fixes")));
     if let Some(finding) = errors().find(|finding| finding.rule.yields_to_keep()) {
         let place = format!("{}:{}", shown_path(&finding.at.path), finding.at.line);
         let end_of_flags = if place.starts_with('-') { "-- " } else { "" };
@@ -19,6 +25,7 @@ pub fn render(report: &Report, fixing: Option<&[String]>, shown_path: &dyn Fn(&s
     if let Some(rule) = errors().next().map(|finding| finding.rule) {
         steps.push((format!("explain {}", rule.name()), "see an example, or turn the rule off"));
     }
+    steps.extend(reruns.wording.as_ref().map(|arguments| (command(arguments), "have your model write the rewrites")));
     let Some(width) = steps.iter().map(|(command, _)| command.chars().count()).max() else { return String::new() };
     let line = |(command, purpose)| printable_line(&format!("  comment-judge {command:<width$}  # {purpose}")) + "\n";
     format!("\nNext:\n{}", steps.into_iter().map(line).collect::<String>())

@@ -1,16 +1,18 @@
 //! What one rule consists of.
 
+use regex::Regex;
 use serde::{Deserialize, Serialize};
 
+use super::RuleTable;
 use super::fault::Fault;
 use super::rot::citation::DeadCitation;
 use super::upkeep::{Survey, Surveyed};
 use super::wording::{BuiltinCheck, Sign};
-use crate::syntax::{Comment, Source};
+use crate::syntax::{Comment, Document, Source};
 
 pub struct Definition {
     pub summary: &'static str,
-    /// When relaxed, standard and strict.
+    /// When relaxed, standard and strict. Minimal is strict, with `no-comments` as an error.
     pub severities: [Severity; 3],
     pub check: Check,
     /// What to do about a finding that comes without new wording.
@@ -28,6 +30,10 @@ pub enum Check {
     Wording { for_model: &'static str, builtin: &'static [(Sign, BuiltinCheck)] },
     /// Runs on each comment that a change adds.
     NewComment(fn(&Source, &Comment) -> Option<Fault>),
+    /// Words the finding for a new comment that the project refuses, whatever its judge said.
+    Ban(fn(&Candidate) -> Option<String>),
+    /// Runs on the comments that a change adds to one file.
+    NewComments(fn(&Document, &[&Comment], &RuleTable) -> Option<Fault>),
     /// Runs once on the whole change.
     Change(fn(&Survey) -> Surveyed),
     /// Runs on each comment of an audit.
@@ -36,6 +42,17 @@ pub enum Check {
     Citation(fn(&DeadCitation) -> Option<String>),
     /// An audit's judge finds it.
     Meaning,
+}
+
+/// A comment, or the words that would replace it, as a ban sees them.
+#[derive(Clone, Copy)]
+pub struct Candidate<'a> {
+    pub comment: &'a Comment,
+    /// Without markers.
+    pub words: &'a str,
+    pub is_asked_for: bool,
+    /// The `forbid` setting.
+    pub forbidden: &'a [Regex],
 }
 
 /// What an agent hears of the rule when its session starts.

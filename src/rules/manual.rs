@@ -10,7 +10,7 @@ pub fn explanation(rule: Rule) -> String {
     let (name, summary, example) = (rule.name(), rule.summary(), with_example(rule));
     let in_style = |style: &Style| format!("{} when {style}", RuleTable::new(*style).severity(rule));
     let severities = Style::VARIANTS.iter().map(in_style).collect::<Vec<_>>().join(", ");
-    let keeping = if rule.is_about_wording() { format!("\n{KEEPING}\n") } else { String::new() };
+    let keeping = if rule.is_about_wording() || rule.is_ban() { format!("\n{KEEPING}\n") } else { String::new() };
     format!(
         "{name}: {summary}.
 
@@ -41,13 +41,14 @@ pub fn page() -> String {
 
 A [style](settings.md#rules-and-styles) gives each rule a severity, and `[rules]` in the settings changes single ones. {KEEPING}
 
-| Rule | Finds | relaxed | standard | strict |
-|---|---|---|---|---|
+| Rule | Finds | relaxed | standard | strict | minimal |
+|---|---|---|---|---|---|
 "
     );
     for rule in Rule::all() {
-        let (name, [relaxed, standard, strict]) = (rule.name(), rule.definition().severities);
-        page += &format!("| [`{name}`](#{name}) | {} | {relaxed} | {standard} | {strict} |\n", rule.summary());
+        let in_style = |style: &Style| RuleTable::new(*style).severity(rule).to_string();
+        let (name, severities) = (rule.name(), Vec::from_iter(Style::VARIANTS.iter().map(in_style)).join(" | "));
+        page += &format!("| [`{name}`](#{name}) | {} | {severities} |\n", rule.summary());
     }
     for rule in Rule::all() {
         page += &format!("\n## {}\n\n{}.\n\n{}\n", rule.name(), rule.summary(), with_example(rule));

@@ -12,10 +12,10 @@ pub mod wording;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
-pub use self::definition::{Briefing, Check, Definition, Severity};
+pub use self::definition::{Briefing, Candidate, Check, Definition, Severity};
 pub use self::fault::{Detail, Fault, Location, Remedy};
-pub use self::table::{RuleTable, RuleTables, Strictness, Style};
-pub use self::verdict::{JudgeKind, Verdict};
+pub use self::table::{RuleTable, RuleTables, Share, Strictness, Style};
+pub use self::verdict::{JudgeKind, SecondLook, Verdict};
 
 macro_rules! rules {
     ($($rule:ident: $file:ident,)*) => {
@@ -41,6 +41,9 @@ rules! {
     Chatter: chatter,
     Reference: reference,
     TooLong: too_long,
+    Density: density,
+    Forbidden: forbidden,
+    NoComments: no_comments,
     Placeholder: placeholder,
     LostReason: lost_reason,
     Stale: stale,
@@ -78,6 +81,11 @@ impl Rule {
         matches!(self.definition().check, Check::Wording { .. })
     }
 
+    /// Whether the project refuses such a comment, however good it is.
+    pub fn is_ban(self) -> bool {
+        matches!(self.definition().check, Check::Ban(_))
+    }
+
     /// Whether it faults a comment for saying no more than the code.
     pub fn is_about_narration(self) -> bool {
         matches!(self, Self::Restatement | Self::Banner | Self::TestLabel)
@@ -94,6 +102,6 @@ impl Rule {
 
     /// False where code or a comment is missing or was made untrue. Keeping the comment as it is would mend nothing.
     pub fn yields_to_keep(self) -> bool {
-        self.is_about_wording() || self.is_only_audited()
+        self.is_about_wording() || self.is_ban() || self.is_only_audited()
     }
 }

@@ -29,6 +29,7 @@ pub enum Style {
     #[default]
     Standard,
     Strict,
+    Minimal,
 }
 
 impl Style {
@@ -36,8 +37,28 @@ impl Style {
         match self {
             Self::Relaxed => None,
             Self::Standard => Some(60),
-            Self::Strict => Some(25),
+            Self::Strict | Self::Minimal => Some(25),
         }
+    }
+}
+
+/// A part of a whole, written as a number from 0 to 1 and held in thousandths.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(try_from = "f64")]
+#[schemars(extend("minimum" = 0, "maximum" = 1))]
+pub struct Share(u16);
+
+impl TryFrom<f64> for Share {
+    type Error = &'static str;
+
+    fn try_from(share: f64) -> Result<Self, Self::Error> {
+        (0.0..=1.0).contains(&share).then(|| Self((1000.0 * share).round() as u16)).ok_or("not from 0 to 1")
+    }
+}
+
+impl From<Share> for f64 {
+    fn from(share: Share) -> Self {
+        Self::from(share.0) / 1000.0
     }
 }
 
@@ -47,6 +68,7 @@ pub struct RuleTable {
     pub style: Style,
     pub max_words: Option<usize>,
     pub max_lines: Option<usize>,
+    pub max_share: Option<Share>,
     severities: [Severity; Rule::VARIANTS.len()],
     is_users_choice: [bool; Rule::VARIANTS.len()],
 }
@@ -71,8 +93,18 @@ impl Default for RuleTable {
 
 impl RuleTable {
     pub fn new(style: Style) -> Self {
-        let severities = std::array::from_fn(|index| Rule::VARIANTS[index].definition().severities[style as usize]);
-        Self { style, max_words: style.max_words(), max_lines: None, severities, is_users_choice: [false; _] }
+        let severities = std::array::from_fn(|index| match (Rule::VARIANTS[index], style) {
+            (Rule::NoComments, Style::Minimal) => Severity::Error,
+            (rule, _) => rule.definition().severities[style.min(Style::Strict) as usize],
+        });
+        Self {
+            style,
+            max_words: style.max_words(),
+            max_lines: None,
+            max_share: None,
+            severities,
+            is_users_choice: [false; _],
+        }
     }
 
     pub fn severity(&self, rule: Rule) -> Severity {
@@ -89,7 +121,7 @@ impl RuleTable {
 
     /// Whether the rule's severity holds even where we cannot fix a comment safely.
     pub fn is_firm(&self, rule: Rule) -> bool {
-        self.style >= Style::Strict || self.is_users_choice[rule as usize]
+        self.style >= Style::Strict || rule.is_ban() || self.is_users_choice[rule as usize]
     }
 
     /// The settings that differ from `other`, and those that are `named`. Each is written as "banner off".
@@ -109,6 +141,7 @@ impl RuleTable {
         for (name, limit) in [("maxWords", self.max_words), ("maxLines", self.max_lines)] {
             settings.push((name, limit.map(|limit| limit.to_string())));
         }
+        settings.push(("maxShare", self.max_share.map(|share| f64::from(share).to_string())));
         settings
     }
 

@@ -63,6 +63,12 @@ pub enum Protection {
     Disputed,
 }
 
+impl Protection {
+    pub fn is_for_a_tool(self) -> bool {
+        matches!(self, Self::Directive | Self::Marker | Self::Working)
+    }
+}
+
 #[derive(Debug, Clone)]
 pub struct Token {
     /// With JSX braces that hold nothing else.

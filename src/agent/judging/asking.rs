@@ -16,6 +16,8 @@ use crate::syntax::{Comment, Scope};
 use crate::system::failure::{Failure, Result};
 use crate::text::counted;
 
+const MAX_SHORT_WORDS: usize = 25;
+
 pub struct Asked {
     /// One for each comment.
     pub verdicts: Vec<Option<Verdict>>,
@@ -90,9 +92,8 @@ pub fn log(
     session.warn_once(record.append_to(path).err().map(|failure| failure.one_line())).warnings
 }
 
-/// A model can word a rewrite, which spares the agent a rejection, so rewrites are always left to it.
-fn needs_no_model(verdict: &Verdict, rule: Result<Rule, Kept>) -> bool {
-    verdict.is_sure() && (verdict.action == Action::Keep || verdict.action == Action::Remove && rule.is_ok())
+fn is_sure_removal(verdict: &Verdict, rule: Result<Rule, Kept>) -> bool {
+    verdict.is_sure() && verdict.action == Action::Remove && rule.is_ok()
 }
 
 impl Asking<'_> {
@@ -135,12 +136,21 @@ impl Asking<'_> {
         sendable
     }
 
+    /// Whether it is long, or the built-in judge is in doubt. The others then go along, since they cost no wait.
+    fn needs_model(&self, comment: &Comment) -> bool {
+        let verdict = self.context.standard.builtin_verdict(comment);
+        let rule = self.context.standard.rule_broken(&verdict, comment, Scope::NewComments);
+        let is_settled = verdict.action == Action::Keep && verdict.is_probable() || is_sure_removal(&verdict, rule);
+        !is_settled || comment.body.split_whitespace().count() > MAX_SHORT_WORDS
+    }
+
     fn with_model(&mut self, judge: Result<Judge>) -> Effort {
         let settings = &self.project.settings;
-        if settings.triage.unwrap_or(settings.backend.is_none() && !self.has_written_rules()) {
-            self.take_from_builtin(self.open(), Some(needs_no_model));
-        }
         let mut waiting = self.sendable();
+        let has_triage = settings.triage.unwrap_or(settings.backend.is_none() && !self.has_written_rules());
+        if has_triage && !waiting.iter().any(|&index| self.needs_model(self.comments[index])) {
+            self.take_from_builtin(std::mem::take(&mut waiting), None);
+        }
         if waiting.is_empty() {
             return Effort::default();
         }
@@ -157,7 +167,8 @@ impl Asking<'_> {
         }
         let mut comments: Vec<&Comment> = waiting.iter().map(|&index| self.comments[index]).collect();
         let sizes = reached.map_or(vec![waiting.len()], |judge| judge.batch_sizes(&self.context, &comments));
-        let affordable = sizes.iter().take(settings.max_calls.saturating_sub(self.memory.model_calls)).sum();
+        let calls_left = settings.max_calls.saturating_sub(self.memory.model_calls);
+        let affordable = sizes.iter().take(calls_left).sum();
         let is_over_budget = waiting.len() > affordable;
         waiting.truncate(affordable);
         comments.truncate(affordable);
@@ -167,7 +178,8 @@ impl Asking<'_> {
             _ if self.memory.is_paused() => failed(Failure::new("paused after three failures in a row")),
             Err(failure) => self.count(failed(failure)),
             Ok(judge) => {
-                let ruling = judge.verdicts(&comments, self.context, Waiting::Agent);
+                let ruling =
+                    judge.reviewed_verdicts(&comments, self.context, Waiting::Agent(Instant::now()), calls_left);
                 for (index, verdict) in waiting.into_iter().zip(ruling.answers) {
                     self.verdicts[index] = verdict;
                 }
@@ -187,10 +199,7 @@ impl Asking<'_> {
         if self.has_written_rules() {
             self.verdicts.fill(None);
         } else {
-            self.take_from_builtin(
-                self.open(),
-                Some(|verdict, rule| verdict.action == Action::Remove && needs_no_model(verdict, rule)),
-            );
+            self.take_from_builtin(self.open(), Some(is_sure_removal));
         }
     }
 

@@ -8,6 +8,7 @@ use crate::agent::{Answer, SessionContext};
 use crate::edit::notebook::{self, is_notebook};
 use crate::engine::{FileReview, Finding};
 use crate::fix::{Action, Refusal, Revised, Revision};
+use crate::rules::Rule;
 use crate::system::files::read_source;
 use crate::text::escape::{fenced, printable_line};
 use crate::text::words::{on_one_line, without_whitespace};
@@ -41,7 +42,9 @@ pub fn suggestions<'a>(
     findings: impl IntoIterator<Item = &'a Finding>,
     is_told: impl Fn(&Finding) -> bool,
 ) -> Vec<String> {
-    let told = findings.into_iter().filter(|finding| finding.rule.is_about_wording() && is_told(finding));
+    let told = findings
+        .into_iter()
+        .filter(|finding| finding.rule != Rule::Placeholder && !finding.rule.is_about_the_change() && is_told(finding));
     told.map(|finding| suggestion(&session.shown(root, &finding.at.path), finding)).collect()
 }
 
@@ -53,6 +56,7 @@ fn suggestion(path: &str, finding: &Finding) -> String {
             "make it say what the name does not, or put `pass` or `...` in its place".to_owned()
         }
         (Action::Rewrite, Some(text), _) => format!("write instead: {}", printable_line(text)),
+        (Action::Rewrite, None, _) if !finding.rule.is_about_wording() => finding.rule.definition().help.to_owned(),
         (Action::Rewrite, None, _) => {
             "reword it to say only what will still be true and useful in a year, or drop it".to_owned()
         }

@@ -2,7 +2,8 @@
 
 use super::Caution;
 use crate::judge::builtin::{convention, reason};
-use crate::judge::constraints::{holds_phrase, states_a_rule};
+use crate::judge::clauses::holds_phrase;
+use crate::judge::constraints::states_a_rule;
 use crate::rules::{JudgeKind, meaning};
 use crate::syntax::Comment;
 

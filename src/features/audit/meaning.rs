@@ -69,7 +69,9 @@ pub fn ask(
         true => Some(standard.builtin_verdict(comment)),
         false => Some(guidance.verdict(opinions.next()??, comment)),
     };
-    Ok(Ruling { answers: comments.iter().map(verdict).collect(), effort })
+    let mut ruling = Ruling { answers: comments.iter().map(verdict).collect(), effort };
+    judge.look_again(comments, &mut ruling, Waiting::Person(options.progress), usize::MAX);
+    Ok(ruling)
 }
 
 impl ModelQuestion for Guidance {

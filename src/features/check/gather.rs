@@ -144,10 +144,7 @@ impl Gathered {
 impl ChangedFile {
     fn new(changed: Changed, project: &Project, wanted: &[String]) -> Self {
         let path = &changed.path;
-        let holds_file = |named: &&String| {
-            named.is_empty() || path.strip_prefix(*named).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-        };
-        let named = wanted.iter().find(holds_file);
+        let named = wanted.iter().find(|named| skipping::holds(named, path));
         let is_named = named.is_some_and(|named| named == path || skipping::is_skipped_folder(named));
         let unknown = || skipping::is_of_unknown_language(path).then_some(Skip::UnknownLanguage);
         let skip = project.skip(path, changed.old_blob.is_some(), is_named).or_else(unknown);

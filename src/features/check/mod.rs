@@ -75,7 +75,7 @@ impl BranchRequest {
         Ok(request)
     }
 
-    fn paths_from(&self, root: &Path) -> Result<Vec<String>> {
+    pub fn paths_from(&self, root: &Path) -> Result<Vec<String>> {
         let mut from_root = Vec::new();
         for typed in &self.paths {
             let absolute = paths::absolute(&self.cwd, typed);
@@ -120,7 +120,7 @@ impl Branch {
         let mut ask = |Questions { comments, .. }: Questions| {
             let rules = rules.insert(WrittenRules::read(root, comments.iter().map(|comment| comment.path.as_str())));
             let context = JudgeContext::new(settings, None, rules.text.as_deref());
-            let ruling = judge.verdicts(&comments, context, Waiting::Person(purpose.progress));
+            let ruling = judge.reviewed_verdicts(&comments, context, Waiting::Person(purpose.progress), usize::MAX);
             effort = Some(ruling.effort);
             ruling.answers
         };

@@ -115,6 +115,9 @@ fn instruction(finding: &Finding, text: &str) -> String {
             "Reword it yourself, keeping only what will still be true and useful in a year.".to_owned()
         }
         (Some(Refusal::Protected(Protection::Placeholder)), _) => "Write the code that it stands for.".to_owned(),
+        (Some(Refusal::Banned), _) | (None, None) if !rule.is_about_wording() => {
+            format!("Do this: {}.", rule.definition().help)
+        }
         (Some(Refusal::OnlyWarned), _) => "Delete it if you agree; this is only advice.".to_owned(),
         (Some(refusal), _) => format!("Leave it as it is, because {refusal}."),
         (None, Some(edit)) if edit.text.is_empty() => {

@@ -6,6 +6,7 @@ use super::{Branch, BranchRequest, Purpose};
 use crate::agent::judging::Memory;
 use crate::agent::{SessionContext, SlashCommand, Tool, strings_in};
 use crate::engine::Fixing;
+use crate::features::verify;
 use crate::models::Silent;
 use crate::project::settings::Mode;
 use crate::system::failure::Result;
@@ -26,6 +27,7 @@ pub fn tool() -> Tool {
         args: json!({
             "base": {"type": "string", "description": "Branch or commit to compare with. Empty for the default branch."},
             "paths": {"type": "array", "items": {"type": "string"}, "description": "Files or folders to judge. Empty for all."},
+            "verify": {"type": "boolean", "description": "True to judge nothing, and prove that only comments have changed since the last call."},
         }),
         run: judge_comments,
     }
@@ -36,10 +38,15 @@ fn judge_comments(session: &SessionContext, args: &Value) -> Result<String> {
     if settings.mode == Mode::Off {
         return Ok("comment-judge judges nothing while its `mode` is off.".to_owned());
     }
+    if args["verify"] == true {
+        let request = BranchRequest { cwd: session.cwd.clone(), ..BranchRequest::default() };
+        return Ok(verify::verify(&request, true)?.report(&str::to_owned));
+    }
     let named = [&args["base"], &args["ref"]].into_iter().flat_map(strings_in).next();
     let mut request = BranchRequest::from_words(&session.cwd, named.as_slice())?;
     request.paths.extend(strings_in(&args["paths"]));
     let branch = Branch::find(&request, &session.overrides)?;
+    verify::save(&session.cwd)?;
     let purpose =
         Purpose { by: session.host.name(), fixing: Fixing::ProveAll, lists_comments: true, progress: &Silent };
     let checked = branch.check(&session.judge(&branch.project)?, purpose);

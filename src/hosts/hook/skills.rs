@@ -15,6 +15,8 @@ macro_rules! skill_files {
 }
 
 const FILES: &[(&str, &str)] = &skill_files!(
+    "judge-comments/SKILL.md",
+    "judge-comments/agents/openai.yaml",
     "comment-changes/SKILL.md",
     "comment-changes/agents/openai.yaml",
     "comment-audit/SKILL.md",

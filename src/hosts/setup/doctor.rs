@@ -138,7 +138,7 @@ pub fn judge_sample(backend: Backend, settings: &Settings) -> Diagnosis {
 fn try_sample(backend: Backend, settings: &Settings) -> Result<String> {
     let settings = Settings { cache: false, ..settings.clone() };
     let judge = hosts::judge_for(backend, &settings)?;
-    let (review, effort) = review_text(SAMPLE_PATH, SAMPLE, &judge, Waiting::Agent);
+    let (review, effort) = review_text(SAMPLE_PATH, SAMPLE, &judge, Waiting::Agent(std::time::Instant::now()));
     let verdict = review.comments().find_map(|(judged, _)| judged.verdict.as_ref());
     match (verdict, effort.failures.into_iter().next()) {
         (Some(verdict), _) => Ok(format!(

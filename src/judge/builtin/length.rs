@@ -74,7 +74,8 @@ fn prose(comment: &Comment) -> String {
         return String::new();
     }
     let text = without_examples_and_tags(&comment.body);
-    if !convention::documents_public_name(comment) {
+    // A Go test's name is exported, but nothing calls it.
+    if !convention::documents_public_name(comment) || comment.path.ends_with("_test.go") {
         return text;
     }
     sentences(&text).into_iter().filter(|sentence| !states_contract(sentence)).collect()

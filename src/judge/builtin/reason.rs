@@ -6,8 +6,7 @@ use super::features::features;
 use super::sentences::sentences;
 use super::weights::{Question, Weights};
 use super::{convention, dead_code, language, lexicon};
-use crate::judge::constraints;
-
+use crate::judge::{clauses, constraints};
 use crate::syntax::{Comment, Kind, Place, Protection};
 use crate::text::words::on_one_line;
 
@@ -89,7 +88,7 @@ fn is_passing(body: &str) -> bool {
     let binds = || constraints::is_emphatic(body) || constraints::dropped_number(body, "").is_some();
     notes_a_removal
         || PASSING_LABELS.iter().any(|known| label.eq_ignore_ascii_case(known))
-        || sentences(body).first().is_some_and(|first| constraints::holds_phrase(first, PASSING)) && !binds()
+        || sentences(body).first().is_some_and(|first| clauses::holds_phrase(first, PASSING)) && !binds()
 }
 
 /// In a test most comments walk through its case, and one that a blank line sets apart may speak of no code at all.
@@ -105,7 +104,7 @@ fn is_mostly_code(comment: &Comment) -> bool {
 }
 
 fn weigh(sentence: &str, comment: &Comment) -> Option<Reason> {
-    let is_explicit = constraints::holds_phrase(sentence, EXPLICIT) || constraints::forbids(sentence);
+    let is_explicit = clauses::holds_phrase(sentence, EXPLICIT) || constraints::forbids(sentence);
     let answers = Weights::trained().answer(&features(sentence, comment));
     let is_marked = constraints::states_a_rule(sentence)
         || constraints::dropped_number(sentence, "").is_some()

@@ -124,6 +124,19 @@ impl RepositoryAccess for Executable {
         Ok(changed)
     }
 
+    fn irregular_changes(&self, base: &str) -> Result<Vec<String>> {
+        let tracked = self.text(&["diff-index", "--raw", "-z", "--no-renames", base, "--"])?;
+        let fields: Vec<&str> = tracked.split('\0').collect();
+        let is_irregular = |status: &str| {
+            let modes = Vec::from_iter(status[1..].split(' ').take(2).filter(|mode| *mode != "000000"));
+            modes.iter().any(|mode| !mode.starts_with("100") || *mode != modes[0])
+        };
+        let changed = fields.as_chunks().0.iter().filter(|[status, _]| is_irregular(status)).map(|[_, path]| *path);
+        let untracked = self.text(&["ls-files", "-z", "--others", "--exclude-standard"])?;
+        let is_special = |path: &&str| self.root.join(path).symlink_metadata().is_ok_and(|found| !found.is_file());
+        Ok(changed.chain(untracked.split_terminator('\0').filter(is_special)).map(str::to_owned).collect())
+    }
+
     fn git_folder(&self) -> Result<PathBuf> {
         Ok(PathBuf::from(self.text(&["rev-parse", "--absolute-git-dir"])?))
     }

@@ -87,6 +87,20 @@ impl RepositoryAccess for Library {
         Ok(changed.collect())
     }
 
+    fn irregular_changes(&self, base: &str) -> Result<Vec<String>> {
+        let tree = self.repository.find_commit(base.parse()?)?.tree()?;
+        let mut options = DiffOptions::new();
+        options.skip_binary_check(true).include_typechange(true).include_untracked(true).recurse_untracked_dirs(true);
+        let diff = self.repository.diff_tree_to_workdir_with_index(Some(&tree), Some(&mut options))?;
+        let irregular = diff.deltas().filter(|delta| {
+            let (old, new) = (delta.old_file(), delta.new_file());
+            let is_special =
+                |file: &DiffFile| matches!(file.mode(), FileMode::Link | FileMode::Commit | FileMode::Tree);
+            is_special(&old) || is_special(&new) || old.exists() && new.exists() && old.mode() != new.mode()
+        });
+        Ok(irregular.filter_map(|delta| Some(String::from_utf8_lossy(delta.new_file().path_bytes()?).into())).collect())
+    }
+
     fn git_folder(&self) -> Result<PathBuf> {
         Ok(self.repository.path().to_owned())
     }

@@ -44,6 +44,7 @@ trait RepositoryAccess {
     fn is_shallow(&self) -> Result<bool>;
     /// With no base, every file is new.
     fn changed(&self, base: Option<&str>, side: Side) -> Result<Vec<Changed>>;
+    fn irregular_changes(&self, base: &str) -> Result<Vec<String>>;
     fn blobs(&self, ids: &[&str]) -> Result<Vec<Vec<u8>>>;
     fn git_folder(&self) -> Result<PathBuf>;
     fn attribute(&self, name: &str, paths: &[&str]) -> Result<Vec<(String, String)>>;
@@ -102,6 +103,11 @@ impl Repository {
             same
         });
         Ok(changed)
+    }
+
+    /// What [`Self::changed`] does not tell of the working tree: the links, submodules and modes that differ.
+    pub fn irregular_changes(&self, base: &str) -> Result<Vec<String>> {
+        self.read(|git| git.irregular_changes(base))
     }
 
     /// Files that differ from HEAD or are untracked, and still exist.

@@ -44,6 +44,14 @@ const RULE_CHOICES: &[Setting] = &[
         reader: &Typed(|to, lines| to.choices.max_lines = Some(lines)),
     },
     Setting {
+        name: "maxShare",
+        description: "Largest share of a file's added lines that may be comment, such as 0.3.",
+        variable: Some("COMMENT_JUDGE_MAX_SHARE"),
+        default: Varies("no limit"),
+        in_project: Allowed,
+        reader: &Typed(|to, share| to.choices.max_share = Some(share)),
+    },
+    Setting {
         name: "rules",
         description: "`off`, `warn` or `error` for single rules, in place of the style's.",
         variable: None,
@@ -78,6 +86,14 @@ const SCOPE: &[Setting] = &[
         default: Unset,
         in_project: Allowed,
         reader: &Typed::<Vec<String>>(|to, patterns| to.settings.protect.extend(patterns)),
+    },
+    Setting {
+        name: "forbid",
+        description: "Regular expressions. A new comment that matches one is an error.",
+        variable: None,
+        default: Unset,
+        in_project: Allowed,
+        reader: &Typed::<Vec<String>>(|to, patterns| to.settings.forbid.extend(patterns)),
     },
 ];
 
@@ -117,7 +133,7 @@ const SESSION: &[Setting] = &[
     },
     Setting {
         name: "triage",
-        description: "Let the built-in judge settle what it is sure of, and ask the model only about the rest.",
+        description: "Ask no model about an edit whose comments are all short, and clear to the built-in judge.",
         variable: Some("COMMENT_JUDGE_TRIAGE"),
         default: Varies("on with the host's own model; off with a `backend` or written rules"),
         in_project: Allowed,

@@ -26,7 +26,7 @@ use crate::system::{files, paths};
 
 pub const PROJECT_FILE: &str = ".comment-judge.toml";
 /// These add up across all places.
-const LISTS: &[&str] = &["ignore", "protect", "rules", "override"];
+const LISTS: &[&str] = &["ignore", "protect", "forbid", "rules", "override"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, strum::VariantNames)]
 #[serde(rename_all = "lowercase")]
@@ -98,6 +98,7 @@ pub struct Settings {
     pub unsafe_fixes: bool,
     pub ignore: Vec<String>,
     pub protect: Vec<String>,
+    pub forbid: Vec<String>,
     /// Where each setting that is not a default came from.
     pub origins: BTreeMap<String, String>,
     /// Settings that were passed over.
@@ -128,6 +129,7 @@ impl Default for Settings {
             unsafe_fixes: false,
             ignore: Vec::new(),
             protect: Vec::new(),
+            forbid: Vec::new(),
             origins: BTreeMap::new(),
             warnings: Vec::new(),
             has_unknown_key: false,

@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 
 use crate::project::path_patterns::PathPatterns;
-use crate::rules::{Rule, RuleTable, RuleTables, Severity, Style};
+use crate::rules::{Rule, RuleTable, RuleTables, Severity, Share, Style};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct RuleChoices {
     pub style: Option<Style>,
     pub max_words: Option<NonZeroUsize>,
     pub max_lines: Option<NonZeroUsize>,
+    pub max_share: Option<Share>,
     pub rules: BTreeMap<Rule, Severity>,
 }
 
@@ -35,6 +36,7 @@ impl RuleChoices {
         self.style = stronger.style.or(self.style);
         self.max_words = stronger.max_words.or(self.max_words);
         self.max_lines = stronger.max_lines.or(self.max_lines);
+        self.max_share = stronger.max_share.or(self.max_share);
         self.rules.extend(&stronger.rules);
     }
 
@@ -43,6 +45,7 @@ impl RuleChoices {
         names.extend(self.style.map(|_| "style"));
         names.extend(self.max_words.map(|_| "maxWords"));
         names.extend(self.max_lines.map(|_| "maxLines"));
+        names.extend(self.max_share.map(|_| "maxShare"));
         names
     }
 
@@ -57,6 +60,7 @@ impl RuleChoices {
         }
         table.max_words = self.max_words.map(usize::from).or(table.max_words);
         table.max_lines = self.max_lines.map(usize::from);
+        table.max_share = self.max_share;
         table
     }
 }

@@ -114,7 +114,7 @@ fn readings(value: &Value) -> Vec<Value> {
         Some(text) => {
             let lower_case = text.to_lowercase();
             let mut readings = vec![json!(text), json!(lower_case)];
-            readings.extend(lower_case.parse::<u64>().map(Value::from));
+            readings.extend(lower_case.parse::<serde_json::Number>().map(Value::from));
             match lower_case.as_str() {
                 "true" | "1" => readings.push(json!(true)),
                 "false" | "0" => readings.push(json!(false)),
@@ -133,6 +133,7 @@ fn expected(schema: &Value) -> String {
     let expected = match schema["type"].as_str() {
         Some("array") => "a list of strings",
         Some("object") => "a table of model names, under claude, codex, opencode or openai",
+        Some("number") => "a number from 0 to 1, such as 0.3 for 30%",
         Some("boolean") => "true or false",
         Some("integer") if schema["minimum"] == 0 => "a whole number",
         Some("integer") => "a whole number above 0",

@@ -58,7 +58,7 @@ impl<'a> Reading<'a> {
     }
 
     pub fn is_strict(&self) -> bool {
-        self.table.style == Style::Strict
+        self.table.style >= Style::Strict
     }
 
     pub fn has_words(&self) -> bool {

@@ -6,7 +6,7 @@ use crate::judge::builtin::code::Code;
 use crate::judge::builtin::sentences::sentences;
 use crate::judge::builtin::weights::Question;
 use crate::judge::builtin::{convention, lexicon, reference, thresholds};
-use crate::judge::constraints;
+use crate::judge::{clauses, constraints};
 use crate::rules::Rule;
 use crate::text::words::on_one_line;
 
@@ -83,9 +83,9 @@ pub fn trim(reading: &Reading) -> Option<Trim> {
     let text = paragraphs::unwrapped(text.trim());
     let is_sound = text.split_whitespace().count() >= MIN_WORDS_LEFT
         && reading.answers_on(&text)[Question::Story] < thresholds::STORY
-        && !constraints::holds_phrase(&text, POINTERS)
+        && !clauses::holds_phrase(&text, POINTERS)
         && (rule != Rule::Reference || reference::find(&text).is_none())
-        && constraints::dropped(body, &text).is_none();
+        && constraints::dropped(body, &text, "").is_none();
     if is_sound { Some(Trim { text, dropped, rule }) } else { None }
 }
 
