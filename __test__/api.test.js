@@ -160,7 +160,8 @@ test("a judge sees the rules but no secret or protected comment, and its inventi
   const answer = async (rewrite) => {
     const { comments } = await judgeBranch({ cwd: dir }, async (request) => {
       assert.doesNotMatch(JSON.stringify(request), /hunter2|KEY=1/);
-      assert.deepEqual([JSON.parse(request.prompt).rules, request.comments.length], ["Be brief.", 1]);
+      const { rules, comments: sent } = JSON.parse(request.prompt);
+      assert.deepEqual([rules, request.comments.length], [sent[0].rewrite ? undefined : "Be brief.", 1]);
       return { verdicts: [{ id: "c1", action: "rewrite", rewrite }] };
     });
     return comments[0].fix.safe;

@@ -67,21 +67,25 @@ test("SARIF holds what GitHub keeps, errors first, and says that it was cut", ()
 test("each rule's example is found under it, its better form passes, and its setting turns it off", () => {
   const project = new Scratch();
   const rules = project.run(["explain"]).stdout.match(/^[a-z-]+(?= {2})/gm);
-  assert.equal(rules.length, 18);
+  const toTurnOn = { density: "maxShare = 0.5\n", forbidden: "forbid = ['→']\n" };
+  assert.ok(rules.length > 20);
   for (const rule of rules) {
     const text = project.run(["explain", rule]).stdout;
     const [diff, better, setting] = Array.from(text.matchAll(/```\w+\n(.*?)```/gs), ([, block]) => block);
     const without = (sign) => diff.replace(new RegExp(`^[${sign}].*\n`, "gm"), "").replace(/^./gm, "");
-    project.commit({ "a.js": without("+"), ".comment-judge.toml": "" });
+    const turnedOn = toTurnOn[rule] ?? "";
+    project.commit({ "a.js": without("+"), ".comment-judge.toml": turnedOn });
     const found = (files) => {
       const command = text.includes("Only `audit` looks") ? ["audit", "a.js"] : ["check", "HEAD"];
-      const { stdout, status } = project.write(files).run([...command, "--style", "strict", "--format", "short"]);
+      const { stdout, status } = project
+        .write(files)
+        .run([...command, "--style", rule === "no-comments" ? "minimal" : "strict", "--format", "short"]);
       assert.notEqual(status, 2);
       return [...new Set(stdout.match(/(?<=\[)[a-z-]+(?=\]$)/gm))];
     };
     assert.deepEqual(found({ "a.js": better }), [], rule);
     assert.deepEqual(found({ "a.js": without("-") }), [rule]);
-    assert.deepEqual(found({ ".comment-judge.toml": setting }), [], rule);
+    assert.deepEqual(found({ ".comment-judge.toml": turnedOn + setting }), [], rule);
   }
 });
 

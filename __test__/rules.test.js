@@ -48,7 +48,9 @@ async function firstVerdict(content, verdict, options = {}) {
 
 test("each style gives each rule its severity, and a verdict under a rule that is off is dropped", async () => {
   const rules = Object.keys(BY_STYLE);
-  const { dir } = new Scratch().write({ "a.js": rules.map((rule) => `// Breaks ${rule}\nrun();\n`).join("") });
+  const { dir } = new Scratch().write({
+    "a.js": rules.map((rule) => `// Breaks ${rule}.\nrun();\n`).join(""),
+  });
   for (const [column, style] of ["relaxed", "standard", "strict"].entries()) {
     let told;
     const { comments } = await judgeBranch({ cwd: dir, style }, async ({ prompt }) => {
@@ -125,7 +127,7 @@ test("the style and limits come from each place in turn, and doctor shows them",
   assert.match(stdout, /style +strict \(.*config\.toml\)\n +maxWords +40 \(.*\.comment-judge\.toml\)/);
   assert.match(stdout, /maxLines +2 \(COMMENT_JUDGE_MAX_LINES\)[\s\S]*error +.*test-label/);
   for (const [text, message] of [
-    ['style = "harsh"', /`style` in .* must be one of relaxed, standard, strict, not "harsh"/],
+    ['style = "harsh"', /`style` in .* must be one of relaxed, standard, strict, minimal, not "harsh"/],
     ["maxWords = 0", /`maxWords` in .* must be a whole number above 0/],
   ]) {
     const { status, stderr } = project.write({ ".comment-judge.toml": text }).run(["check"]);

@@ -78,15 +78,17 @@ test("by turn, comments are fixed before the agent commits them, and a placehold
   assert.ok((await session.play(write("old.js", "start();\n// ... rest of the code unchanged ...\n"))).denied);
 });
 
-test("triage sends the model only what the built-in judge is not sure of", async (t) => {
+test("triage spares the call for short, clear comments, and sends them along with any other", async (t) => {
   const session = await ClaudeSession.start(t, { judge: { action: "keep" } });
   session.env.COMMENT_JUDGE_TRIAGE = "true";
-  await session.play(write("a.js", NOISE + loop()));
-  assert.deepEqual([session.read("a.js"), session.requests.length], [loop(), 0]);
-  await session.play(
-    write("b.js", `${NOISE}${loop("b")}// Changed this from five, since the server caps it.\nsend(3);\n`),
-  );
-  assert.deepEqual([session.requests.length, /"comment\\":\\"\/\/ Loop/.test(session.requests[0])], [1, false]);
+  await session.play(write("a.js", `${NOISE}${loop()}\n${REASON}send(rows);\n`));
+  assert.deepEqual([session.read("a.js").includes("Loop"), session.requests.length], [false, 0]);
+  const doubted = "// Changed this from five, since the server caps it.\n";
+  const long = `// ${"The bank must never get a row twice, because it would charge the card again. ".repeat(2)}\n`;
+  for (const [index, comment] of [doubted, long].entries()) {
+    await session.play(write(`b${index}.js`, `// Loop over the ${index} items\n${loop("b")}${comment}send(3);\n`));
+    assert.match(session.requests[index], /"comment\\":\\"\/\/ Loop/);
+  }
 });
 
 test("past maxCalls the built-in judge answers, and says so once", async (t) => {

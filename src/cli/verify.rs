@@ -1,7 +1,6 @@
 use super::output::path_from_here;
 use super::{Exit, cwd, print};
-use crate::features::check::BranchRequest;
-use crate::features::verify;
+use crate::features::check::{BranchRequest, verify};
 use crate::system::failure::Result;
 
 /// Prove that a change touches only comments

@@ -26,7 +26,11 @@ fn by_builtin(documents: Vec<Document>) -> Review {
 
 fn by_model(document: Document, action: Action, rewrite: &str) -> Review {
     let by = JudgeKind::Model { had_written_rules: false };
-    let verdict = Verdict { rewrite: Some(rewrite.to_owned()), ..Verdict::new(by, action, None) };
+    let verdict = Verdict {
+        rewrite: Some(rewrite.to_owned()),
+        second_look: crate::rules::SecondLook::Passed,
+        ..Verdict::new(by, action, None)
+    };
     let mut ask = |asked: Questions| vec![Some(verdict.clone()); asked.comments.len()];
     reviewed(&Documents::held(vec![document]), |job| job, Judging::Ask(&mut ask))
 }

@@ -8,4 +8,3 @@ pub mod chat;
 pub mod check;
 pub mod eval;
 pub mod guard;
-pub mod verify;

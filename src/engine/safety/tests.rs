@@ -19,7 +19,12 @@ fn reviewed(document: Document, wording: Option<&str>, table: RuleTable, adjust:
         };
         let by = JudgeKind::Model { had_written_rules: false };
         let rule = Some(if wording.is_some() { Rule::History } else { Rule::Restatement });
-        Some(Verdict { rewrite: wording.map(str::to_owned), rule, ..Verdict::new(by, action, None) })
+        Some(Verdict {
+            rewrite: wording.map(str::to_owned),
+            rule,
+            second_look: crate::rules::SecondLook::Passed,
+            ..Verdict::new(by, action, None)
+        })
     };
     let mut ask = |asked: Questions| asked.comments.iter().map(verdict).collect();
     review(&adjust(Job::new(&Documents::held(vec![document]), &table)), Judging::Ask(&mut ask))

@@ -4,6 +4,7 @@ mod decided;
 mod gather;
 mod summary;
 pub mod tool;
+pub mod verify;
 
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -75,7 +76,7 @@ impl BranchRequest {
         Ok(request)
     }
 
-    pub fn paths_from(&self, root: &Path) -> Result<Vec<String>> {
+    fn paths_from(&self, root: &Path) -> Result<Vec<String>> {
         let mut from_root = Vec::new();
         for typed in &self.paths {
             let absolute = paths::absolute(&self.cwd, typed);

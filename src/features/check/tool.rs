@@ -2,11 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::{Branch, BranchRequest, Purpose};
+use super::{Branch, BranchRequest, Purpose, verify};
 use crate::agent::judging::Memory;
 use crate::agent::{SessionContext, SlashCommand, Tool, strings_in};
 use crate::engine::Fixing;
-use crate::features::verify;
 use crate::models::Silent;
 use crate::project::settings::Mode;
 use crate::system::failure::Result;

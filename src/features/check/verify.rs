@@ -7,13 +7,14 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::check::BranchRequest;
+use super::BranchRequest;
+use crate::agent::state::SessionState;
 use crate::fix::difference;
 use crate::project::git::{Repository, Side};
 use crate::project::skipping;
 use crate::syntax::{Policy, Skip, Source, skip};
 use crate::system::failure::{Failure, Result};
-use crate::system::{files, paths};
+use crate::system::files;
 use crate::text::escape::printable_line;
 use crate::text::words::digest;
 use crate::text::{counted, without_bom};
@@ -146,9 +147,9 @@ impl Content {
     }
 }
 
+/// Among the sessions' states, so that it expires as they do.
 fn saved_file(root: &Path) -> Result<PathBuf> {
-    let folder = paths::state_folder().map_err(|error| Failure::new(format!("no folder for our state: {error}")))?;
-    Ok(folder.join(format!("verify-{}.json", digest(&[&root.to_string_lossy()]))))
+    Ok(SessionState::new(&format!("verify {}", root.display())).folder()?.join("baseline.json"))
 }
 
 fn read_saved(root: &Path) -> Result<Baseline> {

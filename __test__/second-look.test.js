@@ -1,0 +1,75 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { ScriptedModel } from "../e2e/support/model.js";
+import { ClaudeSession } from "./support/claude-session.js";
+
+const ESSAY = "// The gateway drops idle sockets. A cold proxy doubles the wait.\nping();\n";
+const SHORT = "The gateway drops idle sockets.";
+const write = (content) => ({ tool: "Write", input: { file_path: "a.js", content } });
+
+/** The model rewrites each comment as `SHORT`, and answers a second look with what `lookAgain` gives. */
+async function start(t, lookAgain, settings = "") {
+  const model = await ScriptedModel.start(t);
+  const session = await ClaudeSession.start(t, { files: { ".comment-judge.toml": settings } });
+  Object.assign(session.env, { COMMENT_JUDGE_BACKEND: "openai", COMMENT_JUDGE_ENDPOINT: `${model.url}/v1` });
+  model.isJudging = () => true;
+  model.judge = async ({ comments }) => {
+    const verdict = comments[0].rewrite ? await lookAgain() : { action: "rewrite", rule: "too-long", rewrite: SHORT };
+    return { json: { verdicts: comments.map(({ id }) => ({ id, ...verdict })) } };
+  };
+  return [session, model];
+}
+
+test("a rewrite that drops a clause is written once a second look passes it, and the note shows it", async (t) => {
+  const [session, model] = await start(t, () => ({ action: "rewrite" }));
+  const { said } = await session.play(write(ESSAY));
+  assert.equal(session.read("a.js"), `// ${SHORT}\nping();\n`);
+  assert.match(said, /now reads:\n```\n\/\/ The gateway drops idle sockets\.\n```/);
+  assert.deepEqual(
+    model.judgeRequests.map(({ prompt }) => prompt.comments[0].rewrite),
+    [undefined, SHORT],
+  );
+});
+
+test("a rewrite that drops only filler needs no second look", async (t) => {
+  const [session, model] = await start(t, () => ({ action: "keep" }));
+  await session.play(write("// Note that the gateway just drops any idle sockets.\nping();\n"));
+  assert.deepEqual([session.read("a.js"), model.judgeRequests.length], [`// ${SHORT}\nping();\n`, 1]);
+});
+
+test("a loss, a late answer or a spent budget leaves the comment, even with unsafe fixes", async (t) => {
+  for (const [lookAgain, settings, why] of [
+    [() => ({ action: "keep", reason: "The cold proxy." }), "", /second look found a loss: The cold proxy/],
+    [() => new Promise(() => {}), "timeoutMs = 1500\n", /no second look could confirm/],
+    [() => ({ action: "rewrite" }), "maxCalls = 1\n", /no second look could confirm/],
+  ]) {
+    const [session] = await start(t, lookAgain, `unsafeFixes = true\n${settings}`);
+    const { said, denied } = await session.play(write(ESSAY));
+    assert.deepEqual([denied, session.read("a.js")], [false, ESSAY]);
+    assert.match(said, why);
+    assert.doesNotMatch(said, /unjudged/);
+  }
+});
+
+test("check and audit take the second look too, and cache it", async (t) => {
+  const [session, model] = await start(t, () => ({ action: "keep", reason: "The cold proxy." }));
+  session.write({ "a.js": ESSAY });
+  for (const [command, calls] of [
+    ["check", 2],
+    ["check", 2],
+    ["audit", 3],
+  ]) {
+    const { said } = await session.play({ command: [command] });
+    assert.match(said, /second look found a loss/);
+    assert.equal(model.judgeRequests.length, calls);
+  }
+});
+
+test("a check whose findings lack wording ends with the command that gets it from an installed host", async (t) => {
+  const session = await ClaudeSession.start(t);
+  session.write({ "a.js": `// ${"The gateway drops idle sockets, so we ping it. ".repeat(12)}\nping();\n` });
+  const check = () => session.run(["check", "HEAD", "--backend", "builtin"], { env: { PATH: session.tmp } }).stdout;
+  assert.doesNotMatch(check(), /--backend/);
+  await session.play({ person: `touch ${session.tmp}/codex && chmod +x ${session.tmp}/codex` });
+  assert.match(check(), /comment-judge check HEAD --backend codex --fix +# have your model write the rewrites\n$/);
+});
