@@ -36,7 +36,9 @@ export type Rule =
   | "no-comments"
   | "placeholder"
   | "lost-reason"
+  | "lost-directive"
   | "stale"
+  | "orphaned-doc"
   | "number"
   | "meaning"
   | "parameter"
@@ -73,16 +75,16 @@ export type Report = {
     advice?: string;
     fix?: Fix;
   })[];
-  /** Reasons that were deleted while their code stays. `path` and `line` are the code's; `from` held the comment. */
+  /** Reasons and directives that were deleted while their code stays. `path` and `line` are the code's; `from` held the comment. */
   lost: {
     path: string;
     line: number;
     text: string;
     from: string;
-    rule: "lost-reason";
+    rule: "lost-reason" | "lost-directive";
     severity: "warn" | "error";
   }[];
-  /** Old comments that the change made false. `value` is what the comment still gives the old way. */
+  /** Comments that the change made false. `value` is what the comment still gives, or the name whose doc it was. */
   stale: {
     path: string;
     line: number;
@@ -90,7 +92,7 @@ export type Report = {
     text: string;
     value: string;
     reason: string;
-    rule: "stale";
+    rule: "stale" | "orphaned-doc";
     severity: "warn" | "error";
   }[];
   /** Files whose added lines are more than `maxShare` comment. `line` is that of the longest new comment. */

@@ -48,6 +48,9 @@ const stages = {
     run("cargo", ["clippy", ...asBuilt, "--all-targets", "--", "-D", "warnings"]);
     runTool("biome", ["ci", "--error-on-warnings"]);
     runTool("tsc");
+    installCheckers();
+    run("target/checkers/bin/ruff", ["check", "eval/train"]);
+    run("target/checkers/bin/ruff", ["format", "--check", "eval/train"]);
   },
   node() {
     installCheckers();

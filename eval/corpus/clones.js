@@ -5,7 +5,7 @@ import path from "node:path";
 const AGENT = /claude|codex|copilot|cursor|devin-ai|opencode|openhands|ampcode|jules\[bot\]/i;
 
 /** @typedef {{ revision: string, date: string, agent: string }} Commit */
-/** @typedef {{ repo: string, licence: string, split: "training" | "held-out", head: string }} Repository */
+/** @typedef {{ repo: string, licence: string, split: string, head: string }} Repository */
 
 /** @param {string | URL} file */
 export function readJsonLines(file) {

@@ -1,7 +1,7 @@
 // Turns labelled sheets into the committed pointers and labels, and says how far two labellers agree.
 import fs from "node:fs";
 import path from "node:path";
-import { readJsonLines, repositories, writeJsonLines } from "./clones.js";
+import { readJsonLines, writeJsonLines } from "./clones.js";
 
 /** @type {Record<string, string>} */
 const VERDICTS = { k: "keep", x: "remove", w: "rewrite" };
@@ -63,14 +63,17 @@ if (!sheets) {
 const firstLabels = readLabels(sheets, "first");
 const secondLabels = readLabels(sheets, "second");
 const files = new Map();
+/** @type {Map<string, string>} */
+const setOfRepo = new Map();
 /** @type {[Label, Label][]} */
 const pairs = [];
-for (const [index, { repo, revision, date, path, line }] of readJsonLines(drawn).entries()) {
+for (const [index, { repo, revision, date, path, line, set }] of readJsonLines(drawn).entries()) {
   const first = firstLabels.get(index + 1);
   if (!first) throw new Error(`comment ${index + 1} has no label`);
   const key = `${repo} ${revision} ${path}`;
   const file = files.get(key) ?? { repo, revision, date, path, lines: {} };
   files.set(key, file);
+  setOfRepo.set(repo, set);
   addLine(file.lines, first.accept.join("|"), line);
   if (first.rule) {
     file.rules ??= {};
@@ -84,9 +87,8 @@ for (const [index, { repo, revision, date, path, line }] of readJsonLines(drawn)
   }
 }
 const sorted = [...files.keys()].sort().map((key) => files.get(key));
-for (const split of ["training", "held-out"]) {
-  const names = repositories.filter((repository) => repository.split === split).map(({ repo }) => repo);
-  const own = sorted.filter(({ repo }) => names.includes(repo));
-  writeJsonLines(new URL(`${split}.jsonl`, import.meta.url), own);
+for (const set of new Set(setOfRepo.values())) {
+  const own = sorted.filter(({ repo }) => setOfRepo.get(repo) === set);
+  writeJsonLines(new URL(`${set}.jsonl`, import.meta.url), own);
 }
 printAgreement(pairs);

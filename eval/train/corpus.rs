@@ -1,6 +1,6 @@
-//! Labelled comments: the real ones, read from clones, and the invented cases.
+//! Comments to learn from: the real ones, read from clones, and the invented cases.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use comment_judge::features::eval::cases;
@@ -11,13 +11,21 @@ use serde::Deserialize;
 
 use crate::Result;
 
+/// So that a few huge files do not outweigh the others.
+const MAX_UNLABELLED_PER_FILE: usize = 32;
+
 pub struct Example {
+    pub id: String,
     pub comment: Comment,
+    pub label: Option<Label>,
+    /// `None` for an invented case.
+    pub repo: Option<String>,
+}
+
+pub struct Label {
     /// Best first.
     pub accept: Vec<Action>,
     pub rule: Option<Rule>,
-    /// `None` for an invented case.
-    pub repo: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -30,6 +38,7 @@ struct LabelledFile {
     rules: BTreeMap<Rule, Vec<usize>>,
 }
 
+/// The labelled comments of `manifest`, and some unlabelled ones from the same files.
 pub fn real(manifest: &Path, clones: &Path) -> Result<Vec<Example>> {
     let lines = std::fs::read_to_string(manifest)?;
     let files: Vec<LabelledFile> = lines.lines().map(serde_json::from_str).collect::<serde_json::Result<_>>()?;
@@ -51,20 +60,28 @@ pub fn real(manifest: &Path, clones: &Path) -> Result<Vec<Example>> {
 /// Leaves out a comment that is now protected, or that is only part of one in the whole file.
 fn in_file(file: &LabelledFile, text: String) -> Result<Vec<Example>> {
     let Ok(source) = Source::parse(&file.path, text, &Policy::default()) else { return Ok(Vec::new()) };
-    let mut examples = Vec::new();
-    for comment in all_comments(&source) {
-        let Some(accept) = key_of_line(&file.lines, comment.line) else { continue };
-        if comment.protection.is_some() {
-            continue;
+    let (mut labelled, mut unlabelled) = (Vec::new(), Vec::new());
+    for comment in all_comments(&source).into_iter().filter(|comment| comment.protection.is_none()) {
+        let id = format!("{}:{}:{}", file.revision, file.path, comment.line);
+        let mut example = Example { id, comment, label: None, repo: Some(file.repo.clone()) };
+        if let Some(accept) = key_of_line(&file.lines, example.comment.line) {
+            let rule = key_of_line(&file.rules, example.comment.line).copied();
+            example.label = Some(Label { accept: serde_json::from_value(accept.split('|').collect())?, rule });
+            labelled.push(example);
+        } else {
+            unlabelled.push(example);
         }
-        examples.push(Example {
-            accept: serde_json::from_value(accept.split('|').collect())?,
-            rule: key_of_line(&file.rules, comment.line).copied(),
-            repo: Some(file.repo.clone()),
-            comment,
-        });
     }
-    Ok(examples)
+    let stride = unlabelled.len().div_ceil(MAX_UNLABELLED_PER_FILE).max(1);
+    labelled.extend(unlabelled.into_iter().step_by(stride));
+    Ok(labelled)
+}
+
+/// Drops each unlabelled comment whose words another example has.
+pub fn drop_repeats(examples: &mut Vec<Example>) {
+    let labelled = examples.iter().filter(|example| example.label.is_some());
+    let mut seen: HashSet<String> = labelled.map(|example| example.comment.body.clone()).collect();
+    examples.retain(|example| example.label.is_some() || seen.insert(example.comment.body.clone()));
 }
 
 fn key_of_line<Key>(lines_by_key: &BTreeMap<Key, Vec<usize>>, line: usize) -> Option<&Key> {
@@ -76,8 +93,8 @@ pub fn invented() -> Result<Vec<Example>> {
     let mut examples = Vec::new();
     for case in cases::tuning()? {
         if case.reaches_a_judge() {
-            let rule = rule_of_kind(&case.label.kind);
-            examples.push(Example { comment: case.comment, accept: case.label.accept, rule, repo: None });
+            let label = Label { rule: rule_of_kind(&case.label.kind), accept: case.label.accept };
+            examples.push(Example { id: case.label.id, comment: case.comment, label: Some(label), repo: None });
         }
     }
     Ok(examples)

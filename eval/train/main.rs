@@ -1,11 +1,12 @@
 //! Retrains the built-in judge, and prints how it does by cross-validation.
 
 mod corpus;
-mod fit;
+mod exchange;
 mod measure;
 
 use std::collections::BTreeSet;
 use std::path::Path;
+use std::process::Command;
 
 use comment_judge::judge::builtin::weights::Weights;
 
@@ -14,54 +15,76 @@ use self::measure::Tally;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
+const CHECKOUT: &str = env!("CARGO_MANIFEST_DIR");
 const FOLDS: usize = 4;
 const USAGE: &str = "usage: cargo run --release --example train -- <clones> [--held-out]";
 
 fn main() {
-    if let Err(error) = run() {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let outcome = match &arguments[..] {
+        [clones] => train(Path::new(clones)),
+        [clones, flag] if flag == "--held-out" => measure_held_out(Path::new(clones)),
+        _ => Err(USAGE.into()),
+    };
+    if let Err(error) = outcome {
         eprintln!("{error}");
         std::process::exit(2);
     }
 }
 
-fn run() -> Result<()> {
-    let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let (clones, measures_held_out) = match &arguments[..] {
-        [clones] => (Path::new(clones), false),
-        [clones, flag] if flag == "--held-out" => (Path::new(clones), true),
-        _ => return Err(USAGE.into()),
-    };
-    let checkout = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let mut examples = corpus::real(&checkout.join("eval/corpus/training.jsonl"), clones)?;
-    examples.extend(corpus::invented()?);
-    println!("Cross-validated on the training repositories\n{}", cross_validate(&examples));
-
-    let table = fit::fit(&examples.iter().collect::<Vec<_>>());
-    std::fs::write(checkout.join("src/judge/builtin/weights.bin"), &table)?;
-    println!("Wrote src/judge/builtin/weights.bin; build again to use it.");
-
-    if measures_held_out {
-        let mut tally = Tally::default();
-        for example in corpus::real(&checkout.join("eval/corpus/held-out.jsonl"), clones)? {
-            tally.add(Weights(&table), &example);
-        }
-        println!("\nOn the held-out repositories\n{tally}");
-    }
-    Ok(())
+fn read_set(name: &str, clones: &Path) -> Result<Vec<Example>> {
+    corpus::real(&Path::new(CHECKOUT).join(format!("eval/corpus/{name}.jsonl")), clones)
 }
 
-/// Judges each real comment with weights that were fitted without its repository.
-fn cross_validate(examples: &[Example]) -> Tally {
+fn train(clones: &Path) -> Result<()> {
+    let mut examples = read_set("training", clones)?;
+    let drawn_at_random: BTreeSet<String> = examples.iter().map(|example| example.id.clone()).collect();
+    examples.extend(read_set("hard", clones)?);
+    examples.extend(corpus::invented()?);
+    corpus::drop_repeats(&mut examples);
+
     let repos: BTreeSet<&String> = examples.iter().filter_map(|example| example.repo.as_ref()).collect();
-    let mut tally = Tally::default();
+    let fold_of = |example: &Example| Some(repos.iter().position(|&repo| Some(repo) == example.repo.as_ref())? % FOLDS);
+    let folder = Path::new(CHECKOUT).join("target/train");
+    std::fs::create_dir_all(&folder)?;
+    exchange::write_examples(&folder, &examples, fold_of)?;
+    if !folder.join("teacher.json").exists() {
+        run_python("teacher.py", &folder)?;
+    }
+    run_python("student.py", &folder)?;
+
+    let (mut random, mut hard) = (Tally::default(), Tally::default());
     for fold in 0..FOLDS {
-        let left_out: Vec<&String> = repos.iter().copied().skip(fold).step_by(FOLDS).collect();
-        let (tested, trained): (Vec<&Example>, Vec<&Example>) =
-            examples.iter().partition(|example| example.repo.as_ref().is_some_and(|repo| left_out.contains(&repo)));
-        let table = fit::fit(&trained);
-        for example in tested {
+        let table = exchange::read_table(&folder.join(format!("rows-{fold}.bin")))?;
+        for example in examples.iter().filter(|example| fold_of(example) == Some(fold)) {
+            let tally = if drawn_at_random.contains(&example.id) { &mut random } else { &mut hard };
             tally.add(Weights(&table), example);
         }
     }
-    tally
+    println!("training.jsonl, cross-validated\n{random}\nhard.jsonl, cross-validated\n{hard}");
+
+    let table = exchange::read_table(&folder.join("rows.bin"))?;
+    std::fs::write(Path::new(CHECKOUT).join("src/judge/builtin/weights.bin"), table)?;
+    println!("Wrote src/judge/builtin/weights.bin; build again to use it.");
+    Ok(())
+}
+
+fn run_python(script: &str, folder: &Path) -> Result<()> {
+    let mut python = Command::new("python3");
+    python.arg(Path::new(CHECKOUT).join("eval/train").join(script)).arg(folder);
+    if python.status().is_ok_and(|status| status.success()) {
+        return Ok(());
+    }
+    Err(format!("{script} failed; it needs python3 with the packages of eval/train/requirements.txt").into())
+}
+
+fn measure_held_out(clones: &Path) -> Result<()> {
+    for name in ["held-out", "held-out-recent"] {
+        let mut tally = Tally::default();
+        for example in read_set(name, clones)? {
+            tally.add(Weights::trained(), &example);
+        }
+        println!("{name}.jsonl\n{tally}");
+    }
+    Ok(())
 }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
 use super::judging::upkeep::{self, UpkeepNote};
-use super::judging::{self, Asked, Draft, Memory, Note, SessionDriver, Share, placeholders};
+use super::judging::{self, Advice, Asked, Draft, Memory, Note, SessionDriver, Share, TurnNews, placeholders};
 use crate::agent::{Answer, SessionContext};
 use crate::edit::{Edit, FileChange};
 use crate::engine::{self, Finding, Fixing, Job, Judging, Questions, Review, Upkeep};
@@ -121,8 +121,8 @@ impl Attempt<'_> {
         }
         if !self.is_deferred {
             judged.answer = placeholders::warnings(session, &project.root, &review);
-            judged.answer.notices.extend(judging::notice_of_marked(&review));
-            judged.note.suggestions = placeholders::advice(session, &project.root, &review);
+            TurnNews::note_marked(session, &review);
+            judged.note.advice = Advice::on_each(session, &project.root, review.findings(), Finding::needs_no_judge);
         }
         if let Some(Asked { mut record, warnings, .. }) = asked.or(earlier.map(|earlier| earlier.asked)) {
             let ending = self.deliver(draft, &review, driver.memory(), record.error.is_none(), &mut judged);
@@ -162,8 +162,9 @@ impl Attempt<'_> {
         judged: &mut JudgedEdit,
     ) -> Ending {
         let (session, project) = (self.session, &*self.share.project);
-        let told =
-            |is_told: fn(&Finding) -> bool| judging::suggestions(session, &project.root, review.findings(), is_told);
+        let told = |is_told: fn(&Finding) -> bool| {
+            Advice::on_each(session, &project.root, review.findings(), |it| !it.needs_no_judge() && is_told(it))
+        };
         let rejects = (review.comments()).any(|(judged, finding)| {
             finding.is_some_and(Finding::stops_an_edit) && !memory.has_rejected(&judged.comment)
         });
@@ -175,15 +176,19 @@ impl Attempt<'_> {
         {
             decisions::note_approved(project, review);
             let nothing_left = review.findings().any(|finding| finding.refusal == Some(Refusal::NothingLeft));
-            judged.answer.decision =
-                Answer::reject(judging::rejection(&told(Finding::stops_an_edit), nothing_left)).decision;
+            let why = if nothing_left {
+                "it adds nothing but comments that would be removed"
+            } else {
+                "these comments need you"
+            };
+            judged.answer.decision = Answer::reject(judging::rejection(why, &told(Finding::stops_an_edit))).decision;
             return Ending::Rejected;
         }
-        judged.note.suggestions.extend(told(if self.may_change { Finding::is_left_to_author } else { |_| true }));
+        judged.note.advice.extend(told(if self.may_change { Finding::is_left_to_author } else { |_| true }));
         let to_fix = review.files_to_fix();
         judged.amended = draft.amended(&review.splices()).ok().filter(|_| !to_fix.is_empty());
         if judged.amended.is_none() {
-            return if judged.note.suggestions.is_empty() { Ending::Passed } else { Ending::Suggested };
+            return if judged.note.advice.is_empty() { Ending::Passed } else { Ending::Suggested };
         }
         for index in to_fix {
             let file = &review.files[index];

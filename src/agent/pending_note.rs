@@ -34,7 +34,7 @@ impl PendingNote {
     fn deliver(mut self, session: &SessionContext) -> Answer {
         let recorded = if self.ids.is_empty() { self.record(session) } else { Ok(()) };
         let is_made = !self.upkeep.is_empty() && !self.is_unmade();
-        let on_old_comments = if is_made { self.upkeep.deliver(session) } else { Answer::default() };
+        let on_old_comments = if is_made { self.upkeep.add_to(&mut self.note, session) } else { Answer::default() };
         let amended = self.note.revisions.clone();
         let (answer, written) = self.note.deliver(session);
         let mut written = written.iter().peekable();

@@ -24,22 +24,32 @@ pub struct DoctorArgs {
 pub fn run(args: DoctorArgs) -> Result<Exit> {
     let cwd = cwd()?;
     let project = Project::open(&paths::project_root(&cwd), &args.judge.overrides())?;
-    let mut exit = Exit::Clean;
-    let mut say = |line| {
-        let (label, text) = match line {
-            Diagnosis::Heading(text) => ("", text),
-            Diagnosis::Fact(text) => ("  ", text),
-            Diagnosis::Ok(text) => ("  ok: ", text),
-            Diagnosis::Warning(text) => ("  warning: ", text),
-            Diagnosis::Fault(text) => {
-                exit = Exit::Findings;
-                ("  error: ", text)
-            }
-        };
-        print(&format!("{label}{}\n", printable_line(&text)));
+    let mut lines = Vec::new();
+    let checkup = Checkup { project: &project, cwd: &cwd, may_run_any_hook: args.run_project_hooks };
+    doctor::examine(&checkup, &mut |line| lines.push(line));
+    lines.push(Diagnosis::Heading("Guard".to_owned()));
+    lines.extend(crate::features::guard::status(&project.root).into_iter().map(Diagnosis::Fact));
+
+    let (mut faults, mut warnings, mut details, mut heading) = (Vec::new(), Vec::new(), Vec::new(), String::new());
+    for line in lines {
+        match line {
+            Diagnosis::Heading(text) => heading = text,
+            Diagnosis::Fact(text) => details.push((heading.clone(), text)),
+            Diagnosis::Ok(text) => details.push((heading.clone(), format!("ok: {text}"))),
+            Diagnosis::Warning(text) => warnings.push((heading.clone(), format!("warning: {text}"))),
+            Diagnosis::Fault(text) => faults.push((heading.clone(), format!("error: {text}"))),
+        }
+    }
+    let parts = [&faults, &warnings, &details].map(|lines| under_headings(lines));
+    print(&Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join("\n"));
+    Ok(Exit::from_results(!faults.is_empty(), &[]))
+}
+
+/// Each of `lines` comes with its heading.
+fn under_headings(lines: &[(String, String)]) -> String {
+    let section = |lines: &[(String, String)]| {
+        let items: String = lines.iter().map(|(_, text)| format!("  {}\n", printable_line(text))).collect();
+        format!("{}\n{items}", lines[0].0)
     };
-    doctor::examine(&Checkup { project: &project, cwd: &cwd, may_run_any_hook: args.run_project_hooks }, &mut say);
-    say(Diagnosis::Heading("Guard".to_owned()));
-    crate::features::guard::status(&project.root).into_iter().map(Diagnosis::Fact).for_each(say);
-    Ok(exit)
+    lines.chunk_by(|a, b| a.0 == b.0).map(section).collect()
 }

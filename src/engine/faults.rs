@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 use super::case::Case;
-use super::job::Job;
+use super::job::{Job, Upkeep};
 use super::outcome::{Judged, Outcome};
 use super::resolve::Evidence;
 use super::safety::Caution;
@@ -153,10 +153,11 @@ pub fn add_bans(job: &Job, table: &RuleTable, comments: &[Judged], cases: &mut V
 }
 
 /// The rules on all the new comments of a file together.
-pub fn on_whole_file(document: &Document, comments: &[&Comment], table: &RuleTable) -> Vec<Fault> {
-    let check = |rule: Rule| match rule.definition().check {
-        Check::NewComments(check) if table.enforces(rule) => check(document, comments, table),
-        _ => None,
+pub fn on_whole_file(job: &Job, document: &Document, comments: &[&Comment], table: &RuleTable) -> Vec<Fault> {
+    let run = |check: &Check| match check {
+        Check::NewComments(check) => check(document, comments, table),
+        _ => Vec::new(),
     };
-    Rule::all().filter_map(check).collect()
+    let is_due = |rule: &Rule| table.enforces(*rule) && (job.upkeep != Upkeep::Off || !rule.is_about_the_change());
+    Rule::all().filter(is_due).flat_map(Rule::checks).flat_map(run).collect()
 }

@@ -76,7 +76,17 @@ impl Finding {
 
     /// We leave it as it is, and its author should hear of it.
     pub fn is_left_to_author(&self) -> bool {
-        self.needs_author() || self.rule == Rule::Density || self.caution.is_some() && !self.will_be_fixed()
+        self.needs_author() || self.caution.is_some() && !self.will_be_fixed()
+    }
+
+    /// A rule found it by itself, and there is no fix.
+    pub fn needs_no_judge(&self) -> bool {
+        self.detail.judge().is_none()
+    }
+
+    /// Its judge is not sure that anything is wrong.
+    pub fn is_a_doubt(&self) -> bool {
+        matches!(self.detail, Detail::Judged { only_warns: true, by: JudgeKind::Builtin, .. })
     }
 
     /// A model could give it the wording that it lacks.

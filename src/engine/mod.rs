@@ -155,7 +155,18 @@ impl<'a> Run<'a> {
             let fixed = (job.upkeep == Upkeep::AfterFixes).then(|| after_fixes(job.documents, &files)).flatten();
             check_whole_change(job, fixed.as_ref().unwrap_or(job.documents), &mut review);
         }
-        review.files = files.into_iter().map(|file| file.review).collect();
+        for file in files {
+            let is_known = |new: &Finding| {
+                review
+                    .on_old_comments
+                    .iter()
+                    .any(|old| (&old.at.path, &old.at.comment) == (&new.at.path, &new.at.comment))
+            };
+            let others = Vec::from_iter(file.on_change.into_iter().filter(|finding| !is_known(finding)));
+            review.on_old_comments.extend(others);
+            review.files.push(file.review);
+        }
+        review.on_old_comments.sort_by_key(|finding| finding.rule);
         review
     }
 }
@@ -171,12 +182,20 @@ fn after_fixes(documents: &Documents, files: &[Resolved]) -> Option<Documents<'s
 
 fn check_whole_change(job: &Job, documents: &Documents, review: &mut Review) {
     let survey = Survey::new(documents, job.tables, job.departed);
-    for rule in Rule::all() {
-        let Check::Change(check) = rule.definition().check else { continue };
+    for (rule, check) in Rule::all().flat_map(|rule| rule.checks().iter().map(move |check| (rule, check))) {
+        let Check::Change(check) = check else { continue };
         let found = check(&survey);
         if found.faults.is_empty() && found.departed.is_empty() || job.driver.waives(rule) {
             continue;
         }
+        // A doc that a tool reads may hold a reason too, and is reported once.
+        let is_replaced = |old: &Finding| {
+            found
+                .faults
+                .iter()
+                .any(|new| (&new.at.path, new.at.line, &new.at.comment) == (&old.at.path, old.at.line, &old.at.comment))
+        };
+        review.on_old_comments.retain(|finding| !is_replaced(finding));
         review.on_old_comments.extend(found.faults.into_iter().map(|fault| resolve::without_fix(job, fault)));
         review.departed.extend(found.departed);
     }

@@ -30,6 +30,8 @@ pub struct Evidence {
 #[derive(Default)]
 pub struct Resolved {
     pub review: FileReview,
+    /// What the rules on the whole change found in this file alone.
+    pub on_change: Vec<Finding>,
     pub citations: Vec<Citation>,
     pub sought: Vec<(usize, Sought)>,
     /// The text after the fixes, where the job goes on to check that.
@@ -173,9 +175,12 @@ impl Resolved {
     fn add_findings_on_whole_file(&mut self, job: &Job, document: &Document, table: &RuleTable, comments: &[Judged]) {
         let is_fixed =
             |judged| job.fixing == Fixing::Prove && self.review.finding_on(judged).is_some_and(Finding::will_be_fixed);
-        let staying = comments.iter().filter(|judged| judged.outcome.was_open() && !is_fixed(judged));
-        let found = faults::on_whole_file(document, &Vec::from_iter(staying.map(|judged| &judged.comment)), table);
-        self.review.findings.extend(found.into_iter().map(|fault| without_fix(job, fault)));
+        let staying = comments.iter().filter(|judged| judged.outcome != Outcome::Old && !is_fixed(judged));
+        let found = faults::on_whole_file(job, document, &Vec::from_iter(staying.map(|judged| &judged.comment)), table);
+        for finding in found.into_iter().map(|fault| without_fix(job, fault)) {
+            if finding.rule.is_about_the_change() { &mut self.on_change } else { &mut self.review.findings }
+                .push(finding);
+        }
     }
 
     /// Also notes what to seek in other files.

@@ -85,14 +85,13 @@ impl<'a> Standard<'a> {
         } else {
             self.rule_broken(verdict, comment, scope)?
         };
-        let remedy = match (verdict.action, is_audit) {
-            (Action::Remove, false) => Remedy::Remove,
-            (_, false) => Remedy::Rewrite,
-            (Action::Remove, true) => Remedy::Delete,
-            (_, true) if verdict.rule == Some(Rule::Meaning) => Remedy::Investigate,
-            (_, true) => Remedy::Update,
+        let remedy = match verdict.action {
+            Action::Remove => Remedy::Remove,
+            _ if is_audit && verdict.rule == Some(Rule::Meaning) => Remedy::Investigate,
+            _ => Remedy::Rewrite,
         };
-        if (remedy == Remedy::Delete || is_audit && rule.is_about_narration())
+        if is_audit
+            && (remedy == Remedy::Remove || rule.is_about_narration())
             && let Some(contradiction) = meaning::contradiction(comment)
         {
             return if self.table_for(comment).enforces(Rule::Meaning) {

@@ -10,6 +10,7 @@ pub use self::unchecked::{broken_down, out_of_time, unguarded_call};
 use crate::agent::after_write;
 pub use crate::agent::briefing::briefing;
 use crate::agent::comment_stage::CommentJudging;
+use crate::agent::state::TurnNews;
 use crate::agent::{Answer, Call, Decision, Fails, Progress, SessionContext, SlashCommand, Stage, Tool, ToolAction};
 pub use crate::features::chat::Idle;
 use crate::features::{audit, changes, chat, check, guard};
@@ -68,6 +69,16 @@ pub fn prompt(session: &SessionContext, text: &str) -> Answer {
 pub fn stop(session: &SessionContext) -> Answer {
     let mut answer = end_open_calls(session).and(after_write::at_turn_end(session));
     answer.for_agent.extend(chat::on_stop(session).map(|work| after_untold(session, work)));
+    answer
+}
+
+/// As [`stop`], for the turn that the person watches. They get its one line.
+pub fn stop_of_root(session: &SessionContext) -> Answer {
+    let mut answer = stop(session);
+    // A turn that goes on has its line at its real end.
+    if answer.for_agent.is_empty() {
+        answer.notices.extend(TurnNews::take_line(session));
+    }
     answer
 }
 

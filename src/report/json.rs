@@ -187,7 +187,7 @@ impl BranchJson {
             let (path, line, end_line, text) = (at.path, at.line, at.end_line, at.comment);
             match finding.detail {
                 Detail::Lost { from, .. } => lost.push(LostJson { path, line, text, from, rule, severity }),
-                Detail::Stale { value } => {
+                Detail::Stale { value, .. } => {
                     stale.push(StaleJson { path, line, end_line, text, value, reason, rule, severity })
                 }
                 _ => {}

@@ -1,5 +1,5 @@
 use super::Severity::{Error, Off};
-use super::wording::{HELP, Narration, Reading, Sign};
+use super::wording::{HELP_WITH_NARRATION, Narration, Reading, Sign};
 use super::{Briefing, Check, Definition, Verdict};
 use crate::judge::builtin::decoration;
 use crate::judge::constraints;
@@ -12,7 +12,7 @@ pub const RULE: Definition = Definition {
         for_model: "separator, section label, step number",
         builtin: &[(Sign::Needless, separator), (Sign::Needless, |reading| reading.remove_narration(wrong)), (Sign::ProbablyNeedless, |reading| reading.doubt_narration(wrong)), (Sign::Ruled, ruled_prose)],
     },
-    help: HELP,
+    help: HELP_WITH_NARRATION,
     briefing: Briefing::LeaveOut("banners, step numbers"),
     why: "Labels and numbers go wrong as code moves, and nothing checks them. \
           A blank line, a function or a file makes the same division.",
@@ -45,5 +45,5 @@ fn ruled_prose(reading: &Reading) -> Option<Verdict> {
     if comment.kind == Kind::Doc || !decoration::is_framed(&comment.body) || constraints::is_emphatic(&comment.body) {
         return None;
     }
-    Some(reading.doubt("is a banner", "drop the ruled lines, and any words that only name the section"))
+    Some(reading.doubt("is a banner"))
 }

@@ -1,5 +1,5 @@
 use super::Severity::{Error};
-use super::wording::{HELP, Reading, Sign};
+use super::wording::{HELP_WITH_STORY, Reading, Sign};
 use super::{Briefing, Check, Definition};
 
 pub const RULE: Definition = Definition {
@@ -7,9 +7,9 @@ pub const RULE: Definition = Definition {
     severities: [Error, Error, Error],
     check: Check::Wording {
         for_model: "talk to the reader, thinking aloud, a side remark, filler",
-        builtin: &[(Sign::Needless, |reading| reading.remove_story(wrong)), (Sign::Story, |reading| reading.reword_story(wrong)), (Sign::FaintStory, |reading| reading.doubt_story(wrong))],
+        builtin: &[(Sign::Needless, |reading| reading.remove_story(wrong)), (Sign::Story, |reading| reading.reword_story(wrong))],
     },
-    help: HELP,
+    help: HELP_WITH_STORY,
     briefing: Briefing::LeaveOut("talk to the reader"),
     why: "It belongs to the conversation in which the code was written, and means nothing once that has ended.",
     found: "\
@@ -19,5 +19,5 @@ pub const RULE: Definition = Definition {
 };
 
 fn wrong(reading: &Reading) -> Option<String> {
-    reading.is_chatter().then(|| format!("talks to the reader ({})", reading.sign_of_story()))
+    reading.is_chatter().then(|| "talks to the reader".to_owned())
 }

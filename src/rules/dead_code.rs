@@ -1,5 +1,5 @@
 use super::Severity::{Error};
-use super::wording::{HELP, Reading, Sign};
+use super::wording::{Reading, Sign};
 use super::{Briefing, Check, Definition, Verdict};
 use crate::judge::builtin::dead_code::is_code;
 use crate::syntax::{Kind, Place};
@@ -11,7 +11,7 @@ pub const RULE: Definition = Definition {
         for_model: "commented-out code",
         builtin: &[(Sign::Code, check)],
     },
-    help: HELP,
+    help: "delete it, or say why it must stay",
     briefing: Briefing::LeaveOut("commented-out code"),
     why: "Nothing compiles or tests it, and the next reader cannot tell whether it is still needed.",
     found: "\

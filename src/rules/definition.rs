@@ -27,13 +27,16 @@ pub struct Definition {
 
 pub enum Check {
     /// Judges find it. A model is told `for_model`, and the built-in judge runs `builtin`.
-    Wording { for_model: &'static str, builtin: &'static [(Sign, BuiltinCheck)] },
+    Wording {
+        for_model: &'static str,
+        builtin: &'static [(Sign, BuiltinCheck)],
+    },
     /// Runs on each comment that a change adds.
     NewComment(fn(&Source, &Comment) -> Option<Fault>),
     /// Words the finding for a new comment that the project refuses, whatever its judge said.
     Ban(fn(&Candidate) -> Option<String>),
     /// Runs on the comments that a change adds to one file.
-    NewComments(fn(&Document, &[&Comment], &RuleTable) -> Option<Fault>),
+    NewComments(fn(&Document, &[&Comment], &RuleTable) -> Vec<Fault>),
     /// Runs once on the whole change.
     Change(fn(&Survey) -> Surveyed),
     /// Runs on each comment of an audit.
@@ -42,6 +45,7 @@ pub enum Check {
     Citation(fn(&DeadCitation) -> Option<String>),
     /// An audit's judge finds it.
     Meaning,
+    Several(&'static [Self]),
 }
 
 /// A comment, or the words that would replace it, as a ban sees them.

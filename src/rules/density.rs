@@ -6,7 +6,7 @@ use crate::text::lines::is_blank;
 pub const RULE: Definition = Definition {
     summary: "A file's change whose added lines are more than `maxShare` comment",
     severities: [Warn, Warn, Warn],
-    check: Check::NewComments(check),
+    check: Check::NewComments(|document, comments, table| Vec::from_iter(check(document, comments, table))),
     help: "keep the comments that matter most, and shorten or delete the others",
     briefing: Briefing::Nothing,
     why: "Each comment may be fair, and together they still bury the code. It applies once `maxShare` is set. \
@@ -22,6 +22,7 @@ const MAX_RETRIES = 3;",
 
 fn check(document: &Document, comments: &[&Comment], table: &RuleTable) -> Option<Fault> {
     let most = f64::from(table.max_share?);
+    let comments = Vec::from_iter(comments.iter().copied().filter(|comment| comment.protection.is_none()));
     let (old, new) = (document.old_source().ok()?, document.new_source().ok()?);
     let changes = Vec::from_iter(LineDiff::between(old, new).changes());
     let added = Vec::from_iter(changes.into_iter().flat_map(|(_, lines)| lines).filter(|&at| !is_blank(new.line(at))));

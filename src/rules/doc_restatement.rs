@@ -1,5 +1,5 @@
 use super::Severity::{Error, Off};
-use super::wording::{HELP, Narration, Reading, Sign};
+use super::wording::{HELP_WITH_NARRATION, Narration, Reading, Sign};
 use super::{Briefing, Check, Definition};
 
 pub const RULE: Definition = Definition {
@@ -9,7 +9,7 @@ pub const RULE: Definition = Definition {
         for_model: "a doc that only paraphrases its declaration",
         builtin: &[(Sign::Needless, |reading| reading.remove_narration(wrong)), (Sign::ProbablyNeedless, |reading| reading.doubt_narration(wrong))],
     },
-    help: HELP,
+    help: HELP_WITH_NARRATION,
     briefing: Briefing::LeaveOut("docs that respell a declaration"),
     why: "It looks like documentation, but a caller learns nothing from it. \
           Give what the signature cannot: errors, units, side effects.",

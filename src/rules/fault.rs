@@ -19,7 +19,7 @@ pub struct Fault {
     pub detail: Detail,
 }
 
-/// What to do about a finding, riskiest first. An audit says `Update` and `Delete` for `Rewrite` and `Remove`.
+/// What to do about a finding, riskiest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
@@ -28,7 +28,6 @@ pub enum Remedy {
     Restore,
     Update,
     Rewrite,
-    Delete,
     Remove,
 }
 
@@ -74,6 +73,8 @@ pub enum Detail {
     /// The value as the comment gives it.
     Stale {
         value: String,
+        /// The code that is at odds with it. The fault lasts while the file holds both.
+        code: String,
     },
 }
 
@@ -115,7 +116,7 @@ impl Detail {
 
 impl Remedy {
     pub fn action(self) -> Action {
-        if matches!(self, Self::Remove | Self::Delete) { Action::Remove } else { Action::Rewrite }
+        if self == Self::Remove { Action::Remove } else { Action::Rewrite }
     }
 }
 

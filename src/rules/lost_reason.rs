@@ -2,13 +2,11 @@ use std::collections::{HashMap, HashSet};
 
 use super::Severity::{Error, Warn};
 use super::upkeep::{self, Deleted, NewPlace, EditedText, Gist, Survey, Surveyed};
-use super::{Briefing, Check, Definition, Detail, Fault, Location, Remedy, Rule};
+use super::{Briefing, Check, Definition, Fault, Rule};
 use crate::judge::builtin::reason::Reason;
 use crate::judge::builtin::reason::{reasons_in, says_something, walks_through_test};
 use crate::judge::constraints;
 use crate::syntax::{Document, Scope};
-use crate::text::clip;
-use crate::text::words::on_one_line;
 
 pub const RULE: Definition = Definition {
     summary: "A reason deleted while its code stays",
@@ -27,8 +25,6 @@ if (reply.status === 402) decline(reply);",
 
 /// Each costs a search of all the added lines.
 const MAX_FOLLOWED: usize = 500;
-const MAX_QUOTED_CHARS: usize = 600;
-const JOURNAL_REASON: &str = "the agent deleted this reason, and its code stays";
 
 /// A deleted reason, with the file and place that its code is in now.
 type Followed = (Deleted, Option<(usize, NewPlace)>);
@@ -138,7 +134,7 @@ fn unexplained(survey: &Survey, arrived: &[(Deleted, usize, NewPlace)]) -> Vec<F
     let found = survey.map_some(&Vec::from_iter(by_file.keys().copied()), |file, document, text| {
         let fault = |(index, unsaid): &(usize, Vec<&Reason>)| {
             let (deleted, _, code) = &arrived[*index];
-            (!is_retold(deleted, unsaid, document, text, code.line)).then(|| (*index, describe(deleted, text, code.line)))
+            (!is_retold(deleted, unsaid, document, text, code.line)).then(|| (*index, upkeep::loss(Rule::LostReason, deleted, text, code.line)))
         };
         let is_wanted = document.scope != Scope::Unwanted && survey.enforces(Rule::LostReason, text.path);
         is_wanted.then(|| Vec::from_iter(by_file[&file].iter().filter_map(fault)))
@@ -179,15 +175,3 @@ fn is_retold(deleted: &Deleted, reasons: &[&Reason], document: &Document, text: 
     unsaid.is_empty()
 }
 
-/// It points at the code that stays, which starts on `line`.
-fn describe(deleted: &Deleted, text: &EditedText, line: usize) -> Fault {
-    let moved = if deleted.path == text.path { String::new() } else { format!(" when it left {}", deleted.path) };
-    let restoration = Box::new(upkeep::restoration(deleted, text, line, JOURNAL_REASON));
-    Fault {
-        rule: Rule::LostReason,
-        remedy: Remedy::Restore,
-        message: format!("this code lost its comment{moved}: {}", clip(&on_one_line(&deleted.text), MAX_QUOTED_CHARS)),
-        at: Location { comment: deleted.text.clone(), ..Location::of_line(text.path, text.after, line + 1) },
-        detail: Detail::Lost { from: deleted.path.clone(), restoration },
-    }
-}

@@ -46,7 +46,9 @@ rules! {
     NoComments: no_comments,
     Placeholder: placeholder,
     LostReason: lost_reason,
+    LostDirective: lost_directive,
     Stale: stale,
+    OrphanedDoc: orphaned_doc,
     Number: number,
     Meaning: meaning,
     Parameter: parameter,
@@ -72,6 +74,13 @@ impl Rule {
         DEFINITIONS[self as usize]
     }
 
+    pub fn checks(self) -> &'static [Check] {
+        match &self.definition().check {
+            Check::Several(checks) => checks,
+            check => std::slice::from_ref(check),
+        }
+    }
+
     pub fn summary(self) -> &'static str {
         self.definition().summary
     }
@@ -93,7 +102,7 @@ impl Rule {
 
     /// Whether it is found in a whole change, not in one comment.
     pub fn is_about_the_change(self) -> bool {
-        matches!(self.definition().check, Check::Change(_))
+        self.checks().iter().any(|check| matches!(check, Check::Change(_)))
     }
 
     pub fn is_only_audited(self) -> bool {

@@ -19,6 +19,6 @@ const MAX_RETRIES = 5;",
 };
 
 fn check(source: &Source, comment: &Comment) -> Option<Fault> {
-    let message = comment.is_prose().then(|| numbers::check(source, comment))??;
+    let (_, message) = comment.is_prose().then(|| numbers::contradiction(source, comment))??;
     Some(Fault::new(Rule::Number, Remedy::Investigate, comment, message))
 }

@@ -1,19 +1,21 @@
 use super::Severity::{Error, Off, Warn};
-use super::wording::{HELP, Reading, Sign, quoted};
+use super::wording::{Reading, Sign, quoted};
 use super::{Briefing, Check, Definition, Rule, Verdict};
 use crate::judge::builtin::reference;
 
 pub const RULE: Definition = Definition {
-    summary: "A plan phase, review round or ticket number that explains nothing",
+    summary: "A plan phase, review round, `file:line` or ticket number that explains nothing",
     severities: [Off, Warn, Error],
     check: Check::Wording {
-        for_model: "a plan phase, review round or ticket that explains nothing",
+        for_model: "a plan phase, review round, `file:line` or ticket that explains nothing; \
+                    unless `style` is strict, keep a ticket beside a lasting reason",
         builtin: &[(Sign::NeedlessPart, |reading| reading.trim(Rule::Reference, "explains nothing to a later reader")), (Sign::Reference, check)],
     },
-    help: HELP,
-    briefing: Briefing::LeaveOut("plan or ticket labels"),
-    why: "The plan or review that it points to will soon be gone. Say what it decided. \
-          A link to a constraint in force is not a fault, nor is a TODO's ticket.",
+    help: "drop the reference, or say what it stands for",
+    briefing: Briefing::LeaveOut("plan labels, line numbers"),
+    why: "The plan or review that it points to will soon be gone, and the line will move. \
+          Say what was decided, or name the function. A link to a constraint in force is not a fault, \
+          nor is a TODO's ticket. Only `strict` faults a ticket beside a lasting reason.",
     found: "\
 +// Review round 2, finding 4
 +const queue = new Queue({ concurrency: 1 });",
@@ -23,6 +25,12 @@ const queue = new Queue({ concurrency: 1 });",
 };
 
 fn check(reading: &Reading) -> Option<Verdict> {
-    let label = quoted(&reference::find(&reading.comment.body)?);
-    Some(reading.reword(&format!("{label} explains nothing to a later reader; drop it, or say what it stands for")))
+    let body = &reading.comment.body;
+    if let Some(citation) = reference::find_line_citation(body) {
+        return Some(reading.reword(&format!("{} goes wrong when that line moves", quoted(&citation))));
+    }
+    let faults_ticket = reading.is_strict() || reference::is_label(body) || reading.may_be_needless();
+    let label = reference::find_plan_label(body).or_else(|| reference::find_ticket(body).filter(|_| faults_ticket))?;
+    let label = quoted(&label);
+    Some(reading.reword(&format!("{label} explains nothing to a later reader")))
 }

@@ -1,5 +1,5 @@
 use super::Severity::{Error};
-use super::wording::{HELP, Narration, Reading, Sign};
+use super::wording::{HELP_WITH_NARRATION, Narration, Reading, Sign};
 use super::{Briefing, Check, Definition, Rule};
 
 pub const RULE: Definition = Definition {
@@ -9,7 +9,7 @@ pub const RULE: Definition = Definition {
         for_model: "says what the code, a name or an assertion shows, in any words; retells a test's name or set-up",
         builtin: &[(Sign::Needless, |reading| reading.remove_narration(wrong)), (Sign::NeedlessPart, |reading| reading.trim(Rule::Restatement, "only says what the code says")), (Sign::ProbablyNeedless, |reading| reading.doubt_narration(wrong))],
     },
-    help: HELP,
+    help: HELP_WITH_NARRATION,
     briefing: Briefing::LeaveOut("narration of the code"),
     why: "The reader reads the same thing twice, and the copy goes wrong when the code changes. \
           Say why, or say nothing.",

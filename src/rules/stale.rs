@@ -3,14 +3,14 @@ use std::collections::HashSet;
 
 use super::upkeep::stale::{Stale, Suspects};
 use super::upkeep::{Survey, Surveyed};
-use super::{Briefing, Check, Definition, Detail, Fault, Remedy, Rule};
-use crate::syntax::Scope;
+use super::{Briefing, Check, Definition, Detail, Fault, Remedy, Rule, RuleTable};
+use crate::syntax::{Comment, Document, Scope};
 use crate::text::find_word;
 
 pub const RULE: Definition = Definition {
-    summary: "An old comment that this change made false",
+    summary: "A comment that this change made false",
     severities: [Warn, Warn, Error],
-    check: Check::Change(check),
+    check: Check::Several(&[Check::Change(check), Check::NewComments(in_new_comments)]),
     help: "bring it up to date, or undo the change",
     briefing: Briefing::Sentence("Keep comments true."),
     why: "The next reader cannot tell which of the two is right. \
@@ -34,11 +34,17 @@ fn check(survey: &Survey) -> Surveyed {
     let found = survey.map_some(&files, |_, document, text| {
         Some(Suspects::find(text)?.confirm(document.new_source().ok()?, &|name| still_in_code.contains(name)))
     });
-    let fault = |Stale { comment, value, reason }| Fault {
-        detail: Detail::Stale { value },
-        ..Fault::new(Rule::Stale, Remedy::Update, &comment, reason)
-    };
     Surveyed { faults: found.into_iter().flatten().map(fault).collect(), departed: Vec::new() }
+}
+
+fn fault(Stale { comment, value, reason, code }: Stale) -> Fault {
+    Fault { detail: Detail::Stale { value, code }, ..Fault::new(Rule::Stale, Remedy::Update, &comment, reason) }
+}
+
+/// A branch may add a comment in one commit, and outdate it in the next.
+fn in_new_comments(document: &Document, comments: &[&Comment], _: &RuleTable) -> Vec<Fault> {
+    let Ok(source) = document.new_source() else { return Vec::new() };
+    comments.iter().filter_map(|comment| Stale::by_its_own_code(source, comment)).map(fault).collect()
 }
 
 /// Those of `names` that the code of some changed file holds.

@@ -67,6 +67,8 @@ impl From<Share> for f64 {
 pub struct RuleTable {
     pub style: Style,
     pub max_words: Option<usize>,
+    /// `max_words` is the user's, and not the style's.
+    pub has_chosen_limit: bool,
     pub max_lines: Option<usize>,
     pub max_share: Option<Share>,
     severities: [Severity; Rule::VARIANTS.len()],
@@ -100,6 +102,7 @@ impl RuleTable {
         Self {
             style,
             max_words: style.max_words(),
+            has_chosen_limit: false,
             max_lines: None,
             max_share: None,
             severities,

@@ -1,5 +1,5 @@
 use super::Severity::{Error, Off};
-use super::wording::{HELP, Reading, Sign};
+use super::wording::{HELP_WITH_NARRATION, Reading, Sign};
 use super::{Briefing, Check, Definition, Verdict};
 use crate::judge::builtin::decoration;
 
@@ -10,7 +10,7 @@ pub const RULE: Definition = Definition {
         for_model: "a bare Arrange, Act, Assert, Given, When or Then",
         builtin: &[(Sign::Label, check)],
     },
-    help: HELP,
+    help: HELP_WITH_NARRATION,
     briefing: Briefing::LeaveOut("Arrange/Act/Assert"),
     why: "Nearly every test has these three parts, and blank lines show them.",
     found: "\
@@ -29,6 +29,6 @@ fn check(reading: &Reading) -> Option<Verdict> {
     if description.is_empty() || reading.is_needless() {
         Some(reading.remove("it only labels a part of the test"))
     } else {
-        Some(reading.reword("it labels a part of the test; say only what the code does not show"))
+        Some(reading.reword("it labels a part of the test"))
     }
 }

@@ -1,5 +1,5 @@
 use super::Severity::{Error, Off, Warn};
-use super::wording::{HELP, Reading, Sign};
+use super::wording::{Reading, Sign};
 use super::{Briefing, Check, Definition, Rule, RuleTable, Verdict};
 use crate::judge::builtin::weights::Question;
 use crate::judge::builtin::{length, thresholds};
@@ -13,7 +13,7 @@ pub const RULE: Definition = Definition {
         for_model: "marked `overLimit`, or an essay around one point",
         builtin: &[(Sign::OverLimit, over_limit), (Sign::Wordy, wordy)],
     },
-    help: HELP,
+    help: "keep every rule, number and warning, and drop the rest",
     briefing: Briefing::Nothing,
     why: "A long comment is skipped, and its one point with it. `maxWords` and `maxLines` set the limit; \
           examples, tags, a module's overview and a public contract do not count.",
@@ -30,15 +30,17 @@ lock.acquire();",
 };
 
 const MIN_WORDY_WORDS: usize = 15;
-const REMEDY: &str = "keep every rule, number and warning, and drop the rest";
 
 pub fn is_over_limit(comment: &Comment, table: &RuleTable) -> bool {
     table.enforces(Rule::TooLong) && length::excess(comment, table.max_words, table.max_lines).is_some()
 }
 
 fn over_limit(reading: &Reading) -> Option<Verdict> {
-    let excess = length::excess(reading.comment, reading.table.max_words, reading.table.max_lines)?;
-    Some(reading.reword(&format!("{excess}; {REMEDY}")))
+    let (comment, table) = (reading.comment, reading.table);
+    // Nobody would ask for a rewrite over a few words, unless they chose the limit.
+    let slack = |limit: usize| if table.is_firm(Rule::TooLong) || table.has_chosen_limit { limit } else { limit + limit / 3 };
+    length::excess(comment, table.max_words.map(slack), table.max_lines)?;
+    Some(reading.reword(&length::excess(comment, table.max_words, table.max_lines)?))
 }
 
 /// Within the limit, but scored as a comment that a maintainer might not leave as it is.
@@ -47,5 +49,5 @@ fn wordy(reading: &Reading) -> Option<Verdict> {
     let is_wordy = reading.answers[Question::AcceptsKeeping] < thresholds::wordy(reading.is_strict())
         && length::prose_words(reading.comment) > min_words
         && !constraints::is_emphatic(&reading.comment.body);
-    is_wordy.then(|| reading.doubt("needs fewer words", REMEDY))
+    is_wordy.then(|| reading.doubt("needs fewer words"))
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use super::Written;
-use crate::agent::judging::{self, Asked, Draft, Memory, Note, SessionDriver, Share, placeholders};
+use crate::agent::judging::{self, Advice, Asked, Draft, Memory, Note, SessionDriver, Share, TurnNews, placeholders};
 use crate::agent::state::{Before, FileSnapshot, SavedText};
 use crate::agent::{Answer, SessionContext};
 use crate::edit::{FileChange, notebook};
@@ -80,7 +80,7 @@ fn fix_share(
     let mut review = engine::review(&job, Judging::Ask(&mut ask));
 
     let mut answer = placeholders::warnings(session, root, &review);
-    answer.notices.extend(judging::notice_of_marked(&review));
+    TurnNews::note_marked(session, &review);
     for index in review.files_to_fix() {
         let change = &draft.changes[index];
         if let Some(reason) = why_to_leave(root, change, snapshot_of(change)) {
@@ -90,16 +90,17 @@ fn fix_share(
     }
     let mut fixed = fixing::write(root, session.author(), &documents, &review);
     let mut note = Note::new(root);
-    note.suggestions = placeholders::advice(session, root, &review);
-    let is_told = |finding: &Finding| !may_change || finding.is_left_to_author() || finding.will_be_fixed();
-    note.suggestions.extend(judging::suggestions(session, root, &fixed.left, is_told));
+    let is_told = |finding: &Finding| {
+        !may_change || finding.needs_no_judge() || finding.is_left_to_author() || finding.will_be_fixed()
+    };
+    note.advice = Advice::on_each(session, root, &fixed.left, is_told);
     let is_written = |index| fixed.revisions.contains_key(&index);
     if let Some(Asked { mut record, warnings, .. }) = asked {
         answer.warnings.extend(warnings.into_iter().chain(fixed.failures.iter().map(|failure| failure.cause.clone())));
         record.tool = Some(tool.to_owned());
         record.outcome = match fixed.count() {
             _ if record.error.is_some() => Ending::Unjudged,
-            0 if note.suggestions.is_empty() => Ending::Passed,
+            0 if note.advice.is_empty() => Ending::Passed,
             0 => Ending::Suggested,
             _ => Ending::Amended,
         };

@@ -1,9 +1,10 @@
 //! What the two drivers of a session share: an edit or a write goes to the engine, one project at a time.
 
+mod advice;
 mod asking;
 mod draft;
-mod marked;
 mod memory;
+mod news;
 mod note;
 pub mod origins;
 pub mod placeholders;
@@ -11,14 +12,14 @@ pub mod upkeep;
 
 use std::sync::{Arc, OnceLock};
 
+pub use self::advice::rejection;
 use self::asking::ask;
 pub use self::asking::{Asked, log};
 pub use self::draft::Draft;
-pub use self::marked::notice_of_marked;
-pub use self::note::{code_now, rejection, suggestions};
+pub use self::note::code_now;
 use self::origins::SessionOrigins;
 use crate::agent::state::Session;
-pub use crate::agent::state::{Memory, Note};
+pub use crate::agent::state::{Advice, Memory, Note, TurnNews};
 use crate::agent::{Answer, SessionContext};
 use crate::edit::FileChange;
 use crate::engine::{Decider, Driver, PUT_BACK, asked};

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use super::advice::quoted;
 use super::draft::Draft;
-use super::note::quoted;
 use super::origins::may_quote;
 use crate::agent::{Answer, SessionContext};
 use crate::engine::{Finding, Review};
@@ -58,14 +58,6 @@ pub fn warnings(session: &SessionContext, root: &Path, review: &Review) -> Answe
         format!("the agent is replacing {lines} of code with a placeholder: {}", place(session, root, finding))
     };
     Answer { warnings: losses(review).map(warning).collect(), ..Answer::default() }
-}
-
-/// For the agent, once the edit is written.
-pub fn advice(session: &SessionContext, root: &Path, review: &Review) -> Vec<String> {
-    let advice = |finding| {
-        format!("- {}: write the code that it stands for (it is a placeholder)", place(session, root, finding))
-    };
-    review.findings().filter(|finding| replaced_by(finding).is_some()).map(advice).collect()
 }
 
 fn place(session: &SessionContext, root: &Path, Finding { at, .. }: &Finding) -> String {

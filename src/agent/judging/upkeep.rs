@@ -2,24 +2,23 @@
 
 use std::path::Path;
 
+use super::advice;
 use super::draft::Draft;
-use super::note::{listed, quoted};
 use super::origins::may_quote;
-use crate::agent::state::Memory;
 pub use crate::agent::state::UpkeepNote;
+use crate::agent::state::{Advice, Memory, Note};
 use crate::agent::{Answer, SessionContext};
 use crate::engine::{self, Finding, Job, Judging, Review, Upkeep};
 use crate::fix::Revision;
 use crate::project::git::versions;
 use crate::project::settings::Mode;
 use crate::project::{Project, journal};
-use crate::rules::Detail;
 use crate::rules::upkeep::stale::Suspects;
 use crate::rules::upkeep::{self, Deleted, EditedText};
+use crate::rules::{Detail, orphaned_doc};
 use crate::syntax::{Document, Documents, Scope};
 use crate::system::{files, paths};
-use crate::text::counted;
-use crate::text::escape::{fenced, printable_line};
+use crate::text::escape::printable_line;
 use crate::text::secrets::mask;
 use crate::text::words::Wording;
 
@@ -37,7 +36,9 @@ pub fn may_concern(session: &SessionContext, draft: &Draft) -> bool {
         return false;
     }
     let has_arrived = |deleted: &Deleted| texts.iter().any(|text| upkeep::follow_elsewhere(deleted, text).is_some());
-    texts.iter().any(|text| Suspects::find(text).is_some()) || departed(session).iter().any(has_arrived)
+    let is_suspect =
+        |text: &EditedText| Suspects::find(text).is_some() || !orphaned_doc::suspected_lines(text).is_empty();
+    texts.iter().any(is_suspect) || departed(session).iter().any(has_arrived)
 }
 
 /// The reasons that earlier edits took away with their code.
@@ -70,7 +71,7 @@ pub fn check(
     }
     Ok(UpkeepNote {
         root: root.clone(),
-        stale: findings.iter().filter_map(|finding| describe_stale(session, root, finding)).collect(),
+        advice: Advice::on_each(session, root, &findings, |_| true),
         lost: findings.iter().filter_map(restoration).cloned().collect(),
         departed,
         arrived,
@@ -119,89 +120,31 @@ fn is_first_error(session: &SessionContext, findings: &[Finding]) -> bool {
 
 fn rejection(session: &SessionContext, root: &Path, draft: &Draft, findings: &[Finding]) -> String {
     let is_quotable =
-        |finding: &&Finding| draft.quotes(finding.at.first_line()) || may_quote(session, &root.join(&finding.at.path));
-    let (quotable, unread): (Vec<&Finding>, Vec<&Finding>) = findings.iter().partition(is_quotable);
-    let lost: Vec<&Revision> = quotable.iter().filter_map(|finding| restoration(finding)).collect();
-    let stale: Vec<String> = quotable.iter().filter_map(|finding| describe_stale(session, root, finding)).collect();
-    let mut sections = sections(session, root, &lost, &stale);
-    let unquoted = |Finding { at, rule, .. }: &Finding| {
+        |finding: &Finding| draft.quotes(finding.at.first_line()) || may_quote(session, &root.join(&finding.at.path));
+    let describe = |finding: &Finding| {
+        let (Finding { at, rule, .. }, advice) = (finding, Advice::on(session, root, finding));
         let path = printable_line(&session.shown(root, &at.path));
-        format!("- {path}:{} [{}]: {}; read the file first", at.line, rule.name(), rule.summary())
+        let unquoted = || format!("- {path}:{} [{}]: read the file first", at.line, rule.name());
+        Advice { item: if is_quotable(finding) { advice.item } else { unquoted() }, ..advice }
     };
-    sections.extend(unread.into_iter().map(unquoted));
-    format!(
-        "comment-judge: this edit was not written.\n{}\nSend it again with that mended. If you send the same edit again, it goes through as it is.",
-        mask(&sections.join("\n"))
-    )
-}
-
-fn describe_stale(session: &SessionContext, root: &Path, finding: &Finding) -> Option<String> {
-    let Finding { at, message, detail: Detail::Stale { .. }, .. } = finding else { return None };
-    let (path, message) = (printable_line(&session.shown(root, &at.path)), printable_line(message));
-    Some(format!("- {path}:{} {}: {message} [stale]", at.line, quoted(&at.comment)))
-}
-
-fn sections(session: &SessionContext, root: &Path, lost: &[&Revision], stale: &[String]) -> Vec<String> {
-    let describe = |lost: &&Revision| {
-        format!(
-            "- {}:{} [lost-reason]\n{}",
-            printable_line(&session.shown(root, &lost.path)),
-            lost.line,
-            fenced(&lost.sent)
-        )
-    };
-    let mut sections = Vec::new();
-    if !lost.is_empty() {
-        let lines: Vec<String> = lost.iter().map(describe).collect();
-        sections.push(format!(
-            "The code stays, but the comment that gave its reason is gone. Restore it, unless it no longer holds:\n{}",
-            listed(&lines)
-        ));
-    }
-    if !stale.is_empty() {
-        sections.push(format!(
-            "The code changes, but a comment still gives the old value. Bring it up to date, unless it shows that the change is wrong:\n{}",
-            listed(stale)
-        ));
-    }
-    sections
+    mask(&advice::rejection("of what it does to comments", &Vec::from_iter(findings.iter().map(describe))))
 }
 
 impl UpkeepNote {
     pub fn is_empty(&self) -> bool {
-        self.lost.is_empty() && self.stale.is_empty() && self.departed.is_empty() && self.arrived.is_empty()
+        self.advice.is_empty() && self.departed.is_empty() && self.arrived.is_empty()
     }
 
-    /// Once the edit is made.
-    pub fn deliver(self, session: &SessionContext) -> Answer {
+    /// Once the edit is made. The journal gets what was lost, so that `undo` can restore it.
+    pub fn add_to(self, note: &mut Note, session: &SessionContext) -> Answer {
         if !self.departed.is_empty() || !self.arrived.is_empty() {
             let _ = session.state.update(|state| {
                 state.departed.retain(|deleted| !self.arrived.contains(deleted));
                 state.departed.extend(self.departed);
             });
         }
-        let lost: Vec<&Revision> = self.lost.iter().collect();
-        let for_agent = sections(session, &self.root, &lost, &self.stale)
-            .iter()
-            .map(|section| format!("comment-judge: {section}"))
-            .collect();
-        let answer = Answer { for_agent, ..Answer::default() };
-        match journal::record(&self.root, session.author(), &lost) {
-            Ok(ids) => Answer { notices: notice(session, &self.root, &lost, &ids).into_iter().collect(), ..answer },
-            Err(failure) => answer.and(session.warn_once([failure.one_line()])),
-        }
-    }
-}
-
-fn notice(session: &SessionContext, root: &Path, lost: &[&Revision], ids: &[String]) -> Option<String> {
-    match (lost, ids) {
-        ([], _) => None,
-        ([only], [id]) => Some(format!(
-            "the agent deleted a reason at {}:{}, {}; `comment-judge undo {id}` restores it",
-            printable_line(&session.shown(root, &only.path)),
-            only.line,
-            quoted(&only.comments[0].text)
-        )),
-        _ => Some(format!("the agent deleted {}; `comment-judge last` lists them", counted(lost.len(), "reason"))),
+        note.advice.extend(self.advice);
+        let recorded = journal::record(&self.root, session.author(), &Vec::from_iter(&self.lost));
+        session.warn_once(recorded.err().map(|failure| failure.one_line()))
     }
 }

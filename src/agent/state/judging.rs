@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use crate::fix::Revision;
-use crate::rules::Verdict;
 use crate::rules::upkeep::Deleted;
+use crate::rules::{Rule, Verdict};
 use crate::text::words::Wording;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -46,7 +46,7 @@ pub struct Note {
     pub revisions: Vec<Revision>,
     /// For each revision, how often its first comment is in the file if it was written as we amended it.
     pub copies_left: Vec<usize>,
-    pub suggestions: Vec<String>,
+    pub advice: Vec<Advice>,
     pub corrected_quote: bool,
 }
 
@@ -56,8 +56,44 @@ pub struct UpkeepNote {
     /// Of the project, to which the paths are relative.
     pub root: PathBuf,
     pub lost: Vec<Revision>,
-    pub stale: Vec<String>,
+    pub advice: Vec<Advice>,
     pub departed: Vec<Deleted>,
     /// The reasons that had departed earlier and whose code this edit writes.
     pub arrived: Vec<Deleted>,
+}
+
+/// A finding that is left to the agent.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Advice {
+    /// Lower is surer.
+    pub rank: u8,
+    /// The finding itself, as an item of a list.
+    pub item: String,
+    /// Said once, above all the items that share it.
+    pub remedy: String,
+    /// Set where the person is to hear of it too, unless it is mended within the turn.
+    pub watched: Option<OpenFinding>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct OpenFinding {
+    pub rule: Rule,
+    pub file: PathBuf,
+    /// As the person is shown it.
+    pub place: String,
+    /// It is open while the file holds all of `present`, and none of `absent`.
+    pub present: Vec<String>,
+    pub absent: Vec<String>,
+}
+
+/// What the person is told at the turn's end.
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct TurnNews {
+    pub removed: usize,
+    pub rewritten: usize,
+    pub files: Vec<String>,
+    pub open: Vec<OpenFinding>,
+    /// Where the agent exempted a comment of its own.
+    pub marked: Vec<String>,
 }

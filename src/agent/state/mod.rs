@@ -16,7 +16,7 @@ use std::{fs, io};
 use serde::{Deserialize, Serialize};
 
 pub use self::chat::{ChatMode, Fingerprint, MessageSighting};
-pub use self::judging::{Memory, Note, PendingNote, UpkeepNote};
+pub use self::judging::{Advice, Memory, Note, OpenFinding, PendingNote, TurnNews, UpkeepNote};
 pub use self::session::Session;
 pub use self::snapshot::{Before, Elsewhere, FileSnapshot, MessageScope, Snapshot};
 use crate::project::journal;

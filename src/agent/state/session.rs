@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::{ChatMode, MAX_STATE_BYTES, MAX_TEXT_BYTES, Memory, PendingNote, SavedText, Snapshot};
+use super::{ChatMode, MAX_STATE_BYTES, MAX_TEXT_BYTES, Memory, PendingNote, SavedText, Snapshot, TurnNews};
 use crate::agent::confirmation::IssuedCode;
 use crate::agent::conversation::{Prompt, ShownMessages};
 use crate::rules::upkeep::Deleted;
@@ -37,6 +37,7 @@ pub struct Session {
     /// The files whose comments wait for the turn's end. It outlasts an interrupted turn.
     pub backlog: Snapshot,
     pub memory: Memory,
+    pub news: TurnNews,
     /// The reasons that earlier edits took away with their code.
     pub departed: Vec<Deleted>,
 
@@ -121,6 +122,9 @@ impl Session {
             (&mut self.memory.waiting, 500),
             (&mut self.memory.rejected, 5000),
             (&mut self.memory.revisions, 200),
+            (&mut self.news.files, 1000),
+            (&mut self.news.open, 50),
+            (&mut self.news.marked, 50),
             (&mut self.departed, 40),
             (&mut self.chat.sightings, 5000),
             (&mut self.chat_quotes, 100),

@@ -32,7 +32,7 @@ struct FindingJson<'a> {
     path: &'a str,
     line: usize,
     end_line: usize,
-    action: Remedy,
+    action: &'static str,
     reason: &'a str,
     /// Its rule, or `wording` for what a judge wants deleted or updated.
     check: &'static str,
@@ -86,8 +86,8 @@ impl Audited {
         let with = |remedy| report.findings.iter().filter(|finding| finding.remedy == remedy).count();
         AuditCounts {
             investigate: with(Remedy::Investigate),
-            update: with(Remedy::Update),
-            delete: with(Remedy::Delete),
+            update: with(Remedy::Update) + with(Remedy::Rewrite),
+            delete: with(Remedy::Remove),
             keep: counts.keep + counts.exempt,
             unjudged: counts.unjudged,
             protected: counts.protected + counts.unparsed,
@@ -105,7 +105,11 @@ impl Audited {
                 path: &at.path,
                 line: at.line,
                 end_line: at.end_line,
-                action: *remedy,
+                action: match remedy {
+                    Remedy::Investigate => "investigate",
+                    Remedy::Remove => "delete",
+                    _ => "update",
+                },
                 reason: message,
                 check: if is_on_wording { "wording" } else { rule.name() },
                 help: report.help(finding),
@@ -148,14 +152,15 @@ impl Audited {
         let (report, all) = (self.report(), self.review.counts());
         let counts = self.counts(&report);
         let in_documents = report.findings.iter().filter(|finding| !is_on_a_comment(finding)).count();
+        let to_rewrite = report.findings.iter().filter(|finding| finding.remedy == Remedy::Rewrite).count();
         let mut lines = vec![match all.open() + all.exempt + counts.protected {
             0 if self.is_of_changes => "No comments in changed files; name paths, or use --all.".to_owned(),
             0 => "No comments to audit.".to_owned(),
             all => format!(
-                "{}: {} to investigate, {} to update, {} to delete, {} kept.",
+                "{}: {} to investigate, {} to update, {to_rewrite} to rewrite, {} to remove, {} kept.",
                 counted(all, "comment"),
                 counts.investigate,
-                counts.update - in_documents,
+                counts.update - to_rewrite - in_documents,
                 counts.delete,
                 counts.keep
             ),

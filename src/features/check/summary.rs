@@ -5,7 +5,7 @@ use crate::engine::{Finding, Outcome};
 use crate::fix::Refusal;
 use crate::report::json::BranchJson;
 use crate::report::{Report, diff, skipped};
-use crate::rules::Rule;
+use crate::rules::Remedy;
 use crate::syntax::{Document, Protection};
 use crate::text::counted;
 use crate::text::escape::{fenced, printable, printable_line};
@@ -63,12 +63,8 @@ impl Checked<'_> {
         }
         lines.extend(self.report().unsafe_fixes_left());
         if !self.review.on_old_comments.is_empty() {
-            let count = |rule| self.review.on_old_comments.iter().filter(|finding| finding.rule == rule).count();
-            lines.push(format!(
-                "Old comments: {} lost, {} stale.",
-                counted(count(Rule::LostReason), "reason"),
-                count(Rule::Stale)
-            ));
+            let lost = self.review.on_old_comments.iter().filter(|finding| finding.remedy == Remedy::Restore).count();
+            lines.push(format!("Old comments: {lost} lost, {} stale.", self.review.on_old_comments.len() - lost));
         }
         if counts.unjudged > 0 {
             lines.push(format!("Not judged ({}):", counts.unjudged));

@@ -199,7 +199,7 @@ fn handle(host: &dyn HookHost, name: EventName, mut event: Event, cwd: &Path, de
             gate::prompt(&session, &event.prompt).and(subagents::take_lines(&session))
         }
         EventName::Stop if event.is_from_subagent() => gate::stop(&session),
-        EventName::Stop => subagents::take_lines(&session).and(gate::stop(&session)),
+        EventName::Stop => subagents::take_lines(&session).and(gate::stop_of_root(&session)),
     };
     if event.is_from_subagent() {
         subagents::hold_lines(&session, &answer);

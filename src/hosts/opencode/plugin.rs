@@ -185,21 +185,10 @@ impl ProjectPlugin {
             if has_run && !ended.runs_on { held.and(gate::after(context, &Call::new(context, &ended))) } else { held }
         });
         self.show(session, &answer);
-        let notices = self.notices_under_call(session, answer.notices);
-        tracing::dispatcher::with_default(&self.log, || self.version.mark_call(session, &call, &notices));
-        answer.for_agent.iter().map(|note| format!("\n\n{note}")).collect()
-    }
-
-    /// A subagent's calls are out of sight, so its lines are repeated under the call that started it.
-    fn notices_under_call(&self, session: &str, own: Vec<String>) -> Vec<String> {
-        match self.sessions.with(session, |known| known.root.clone()) {
-            Some(root) if root != session => {
-                let repeated = own.iter().map(|line| format!("in a subagent, {line}"));
-                self.sessions.with(&root, |known| known.subagents_notices.extend(repeated));
-                own
-            }
-            _ => [self.sessions.with(session, |known| std::mem::take(&mut known.subagents_notices)), own].concat(),
+        if !answer.for_agent.is_empty() {
+            tracing::dispatcher::with_default(&self.log, || self.version.show_as_written(session, &call));
         }
+        answer.for_agent.iter().map(|note| format!("\n\n{note}")).collect()
     }
 
     /// opencode waits for a hook without end, so `work` gets a thread that can be left behind.
@@ -234,8 +223,11 @@ impl ProjectPlugin {
         if self.is_judge(session) || !self.is_root(session) {
             return false;
         }
-        let answer = self.answer_in_time(session, Fails::Open, gate::stop);
+        let answer = self.answer_in_time(session, Fails::Open, gate::stop_of_root);
         self.show(session, &answer);
+        if !answer.notices.is_empty() {
+            tracing::dispatcher::with_default(&self.log, || self.version.mark_turn(session, &answer.notices));
+        }
         for text in &answer.for_agent {
             self.wake(session, text);
         }

@@ -45,8 +45,6 @@ pub struct KnownSession {
     pub root: Option<String>,
     pub selection: ModelAndAgent,
     pub briefing: Option<String>,
-    /// Lines for the person about its subagents' calls, to put under its own next call.
-    pub subagents_notices: Vec<String>,
     /// When it fell idle, unless it has worked since.
     pub idle_since: Option<Instant>,
     pub interrupted_at: Option<Instant>,

@@ -83,8 +83,11 @@ pub trait Version: Send + Sync {
     /// Shows the person one line, which the agent does not see.
     fn show(&self, session: &str, level: Level, line: &str);
 
-    /// Leaves `notices` beside the call that they are about, where what `show` shows does not last.
-    fn mark_call(&self, _session: &str, _call: &ToolCall, _notices: &[String]) {}
+    /// Has the host's view of the call show the text that we amended.
+    fn show_as_written(&self, _session: &str, _call: &ToolCall) {}
+
+    /// Leaves `notices` in the turn that has ended, where what `show` shows does not last.
+    fn mark_turn(&self, _session: &str, _notices: &[String]) {}
 
     /// Delivers our answer to a prompt. opencode 1 cannot, so there `plugin.js` adds it to the prompt's message.
     fn answer_prompt(&self, _session: &str, _answer: &Answer) {}

@@ -1,9 +1,12 @@
 //! Shows the settings in force, and tries each hook and the back end for real.
 
+use std::time::Instant;
+
 use serde_json::{Value, json};
 
 use super::{Checkup, Diagnosis, HostSettings, Installer};
 use crate::features::api::review_text;
+use crate::fix::Action;
 use crate::hosts;
 use crate::models::Waiting;
 use crate::project::Project;
@@ -18,7 +21,7 @@ use crate::text::secrets::mask;
 pub const SAMPLE_PATH: &str = "sample.js";
 pub const SAMPLE: &str = "// Loop over the items\nfor (const item of items) use(item);\n";
 
-/// Only if no line is a fault would an edit be judged. `say` gets each line as soon as it is known.
+/// Only if no line is a fault would an edit be judged.
 pub fn examine(checkup: &Checkup, say: &mut dyn FnMut(Diagnosis)) {
     let project = checkup.project;
     show_settings(project, say);
@@ -82,6 +85,7 @@ fn show_settings(project: &Project, say: &mut dyn FnMut(Diagnosis)) {
         ("style", Some(table.style.to_string()), ""),
         ("maxWords", limit(table.max_words), "no limit"),
         ("maxLines", limit(table.max_lines), "no limit"),
+        ("maxShare", table.max_share.map(|share| f64::from(share).to_string()), "no limit"),
         ("when", spelled(json!(settings.when)), ""),
         ("triage", settings.triage.map(|is_on| is_on.to_string()), "on with the host's own model and no written rules"),
         ("maxCalls", Some(settings.max_calls.to_string()), ""),
@@ -93,6 +97,7 @@ fn show_settings(project: &Project, say: &mut dyn FnMut(Diagnosis)) {
         ("cache", Some(settings.cache.to_string()), ""),
         ("ignore", list(&settings.ignore), "none"),
         ("protect", list(&settings.protect), "none"),
+        ("forbid", list(&settings.forbid), "none"),
     ] {
         let origin = settings.origins.get(name).map_or("default", String::as_str);
         say(Diagnosis::Fact(format!("{name:<10} {} ({origin})", value.as_deref().unwrap_or(default))));
@@ -132,22 +137,28 @@ fn show_settings(project: &Project, say: &mut dyn FnMut(Diagnosis)) {
 }
 
 pub fn judge_sample(backend: Backend, settings: &Settings) -> Diagnosis {
-    try_sample(backend, settings).map_or_else(|failure| Diagnosis::Fault(failure.one_line()), Diagnosis::Ok)
+    try_sample(backend, settings).unwrap_or_else(|failure| Diagnosis::Fault(failure.one_line()))
 }
 
-fn try_sample(backend: Backend, settings: &Settings) -> Result<String> {
+fn try_sample(backend: Backend, settings: &Settings) -> Result<Diagnosis> {
     let settings = Settings { cache: false, ..settings.clone() };
     let judge = hosts::judge_for(backend, &settings)?;
-    let (review, effort) = review_text(SAMPLE_PATH, SAMPLE, &judge, Waiting::Agent(std::time::Instant::now()));
+    let (review, effort) = review_text(SAMPLE_PATH, SAMPLE, &judge, Waiting::Agent(Instant::now()));
     let verdict = review.comments().find_map(|(judged, _)| judged.verdict.as_ref());
     match (verdict, effort.failures.into_iter().next()) {
-        (Some(verdict), _) => Ok(format!(
+        (Some(verdict), _) if verdict.action == Action::Keep && settings.rule_table().enforces(Rule::Restatement) => {
+            Ok(Diagnosis::Warning(format!(
+                "{} kept a sample comment that only repeats its code, so it may keep everything; choose a stronger `model`",
+                judge.name()
+            )))
+        }
+        (Some(verdict), _) => Ok(Diagnosis::Ok(format!(
             "{} judged a sample comment in {} ms: {} ({})",
             judge.name(),
             effort.latency.as_millis(),
             verdict.action.name(),
             verdict.reason()
-        )),
+        ))),
         (_, failure) => Err(failure.map_or_else(
             || Failure::new("the judge gave no verdict"),
             |failure| Failure { cause: format!("{} (the judge is {})", failure.cause, judge.name()), ..failure },

@@ -26,8 +26,6 @@ pub struct Feature {
     /// A hash, so that the weights hold no one's words.
     pub key: u64,
     pub value: f32,
-    /// The words that it stands for. Empty for a feature of the whole comment.
-    pub span: Range<usize>,
 }
 
 /// A token at each level of detail at which the model reads it.
@@ -132,14 +130,14 @@ struct FeatureList {
 }
 
 impl FeatureList {
-    fn add(&mut self, name: &str, parts: &[u64], value: f32, span: Range<usize>) {
-        self.features.push(Feature { key: combine(name, parts), value, span });
+    fn add(&mut self, name: &str, parts: &[u64], value: f32) {
+        self.features.push(Feature { key: combine(name, parts), value });
     }
 
     /// Adds it twice, so that it can also weigh differently in each form of comment.
     fn add_fact(&mut self, name: &str, fact: u64, value: f32) {
-        self.add(name, &[fact], value, 0..0);
-        self.add(name, &[fact, self.form], value, 0..0);
+        self.add(name, &[fact], value);
+        self.add(name, &[fact, self.form], value);
     }
 
     fn add_count(&mut self, name: &str, count: usize, steps: &[usize]) {
@@ -151,20 +149,18 @@ impl FeatureList {
     fn add_wording(&mut self, terms: &[Term]) {
         let value = (FULL_WEIGHT_TOKENS / terms.len() as f32).min(1.0).powf(DILUTION);
         for term in &terms[1..terms.len() - 1] {
-            self.add("word", &[term.word], value, term.span.clone());
-            self.add("stem", &[term.stem, term.echo as u64], value, term.span.clone());
+            self.add("word", &[term.word], value);
+            self.add("stem", &[term.stem, term.echo as u64], value);
             if term.is_content() && term.class.is_some() {
-                self.add("role", &[term.role], value, term.span.clone());
+                self.add("role", &[term.role], value);
             }
         }
         for pair in terms.windows(2) {
-            let span = pair[0].span.start..pair[1].span.end;
-            self.add("words", &[pair[0].word, pair[1].word], value, span.clone());
-            self.add("roles", &[pair[0].role, pair[1].role], value, span);
+            self.add("words", &[pair[0].word, pair[1].word], value);
+            self.add("roles", &[pair[0].role, pair[1].role], value);
         }
         for run in terms.windows(3) {
-            let span = run[0].span.start..run[2].span.end;
-            self.add("roles", &[run[0].role, run[1].role, run[2].role], value * TRIPLE, span);
+            self.add("roles", &[run[0].role, run[1].role, run[2].role], value * TRIPLE);
         }
     }
 
@@ -194,15 +190,15 @@ impl FeatureList {
         for term in terms.iter().filter(|term| term.is_content() && term.echo != Echo::Subject) {
             if let Some(class) = term.class.filter(|class| !classes.contains(class)) {
                 classes.push(class);
-                self.add("has", &[hash(class)], CLASS, term.span.clone());
+                self.add("has", &[hash(class)], CLASS);
             }
         }
     }
 
     fn add_layout(&mut self, terms: &[Term], text: &str) {
         let (first, last) = (&terms[1], &terms[terms.len() - 2]);
-        self.add("first", &[first.word], 1.0, first.span.clone());
-        self.add("first", &[first.role, self.form], 1.0, first.span.clone());
+        self.add("first", &[first.word], 1.0);
+        self.add("first", &[first.role, self.form], 1.0);
         self.add_fact("last", if last.shape == WordShape::Mark { last.word } else { 0 }, FACT);
         self.add_fact("capital", text.starts_with(char::is_uppercase).into(), FACT);
         self.add_fact("ruled", decoration::banner_title(text).is_some().into(), FACT);
@@ -221,6 +217,6 @@ impl FeatureList {
         self.add_fact("bare number", code.has_bare_number().into(), FACT);
         self.add_fact("terse", code.is_terse().into(), FACT);
         self.add_count("subject lines", context.subject.lines().count(), &[2, 4, 9, 20]);
-        self.add("first and opener", &[first.stem, hash(opener)], 1.0, 0..0);
+        self.add("first and opener", &[first.stem, hash(opener)], 1.0);
     }
 }

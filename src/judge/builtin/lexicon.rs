@@ -31,15 +31,7 @@ pub fn class(lowercase_word: &str) -> Option<&'static str> {
 }
 
 pub fn marks_reason(text: &str) -> bool {
-    holds_word_of(text, &[REASON])
-}
-
-pub fn speaks_of_change(text: &str) -> bool {
-    holds_word_of(text, &["edited", "reworked", "formerly", "former", "review", "asked", "fault"])
-}
-
-fn holds_word_of(text: &str, classes: &[&str]) -> bool {
     let lowercase = text.to_ascii_lowercase();
     let words = lowercase.split(|c: char| !c.is_alphanumeric() && c != '\'' && c != '_');
-    words.filter_map(class).any(|class| classes.contains(&class))
+    words.filter_map(class).any(|class| class == REASON)
 }

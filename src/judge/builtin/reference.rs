@@ -1,11 +1,12 @@
-//! Ticket numbers and the labels of a plan or review.
+//! Ticket numbers, the labels of a plan or review, and citations of a line.
 
 use super::convention;
+use crate::syntax::Language;
 
 /// These count with a number after them anywhere.
-const WORK_ITEMS: &[&str] = &["pr", "issue", "issues", "ticket", "milestone", "sprint", "finding", "epic"];
+const WORK_ITEMS: &[&str] = &["pr", "issue", "issues", "ticket", "epic"];
 /// A program has phases and tasks too, so these count only in a label that holds nothing else.
-const PLAN_STEPS: &[&str] = &["phase", "task", "wave", "round", "item", "story"];
+const PLAN_STEPS: &[&str] = &["phase", "task", "wave", "round", "item", "story", "milestone", "sprint", "finding"];
 const LABEL_WORDS: &[&str] = &[
     "review",
     "plan",
@@ -96,21 +97,50 @@ pub fn cites_source(body: &str) -> bool {
     convention::holds_link(body) || words(body).iter().any(|word| is_among(word, SOURCE_WORDS))
 }
 
-/// The first reference in `body` that explains nothing. One in quotes is an example.
-pub fn find(body: &str) -> Option<String> {
+/// All of `text` is a reference, and names a step of a plan or review, which no tracker will explain.
+pub fn is_plan_label(text: &str) -> bool {
+    is_label(text) && words(text).windows(2).any(|pair| is_numbered(pair, PLAN_STEPS))
+}
+
+/// What stands in quotes is an example.
+fn unquoted(body: &str, quotes: &[char]) -> String {
+    body.split(quotes).step_by(2).collect()
+}
+
+/// The first ticket that is not cited as a source.
+pub fn find_ticket(body: &str) -> Option<String> {
     if !holds_digit(body) || cites_source(body) {
         return None;
     }
-    let unquoted: String = body.split(['"', '`']).step_by(2).collect();
-    let body = unquoted.as_str();
-    let words = words(body);
-    if let Some(ticket) = words.iter().find(|word| is_ticket(word)) {
-        return Some((*ticket).to_owned());
+    let body = unquoted(body, &['"', '`']);
+    let words = words(&body);
+    let ticket = words.iter().find(|word| is_ticket(word)).map(|ticket| (*ticket).to_owned());
+    ticket.or_else(|| words.windows(2).find(|pair| is_numbered(pair, WORK_ITEMS)).map(|pair| pair.join(" ")))
+}
+
+/// A plan's label that opens the comment or stands in brackets.
+pub fn find_plan_label(body: &str) -> Option<String> {
+    if !holds_digit(body) || cites_source(body) {
+        return None;
     }
-    if let Some(pair) = words.windows(2).find(|pair| is_numbered(pair, WORK_ITEMS)) {
-        return Some(pair.join(" "));
-    }
-    let opener = body.split_once([':', '—']).map(|(opener, _)| opener);
+    let body = unquoted(body, &['"', '`']);
+    let opener = body.split([':', '—']).next();
     let asides = body.split('(').skip(1).filter_map(|rest| Some(rest.split_once(')')?.0));
-    opener.into_iter().chain(asides).find(|text| is_label(text)).map(|label| label.trim().to_owned())
+    opener.into_iter().chain(asides).find(|text| is_plan_label(text)).map(|label| label.trim().to_owned())
+}
+
+/// The first `src/table.rs:480`. With a column too, it is a tool's output and not a citation.
+pub fn find_line_citation(body: &str) -> Option<String> {
+    if !holds_digit(body) || !body.contains(':') {
+        return None;
+    }
+    let is_citation = |word: &&str| {
+        word.split_once(':').is_some_and(|(path, lines)| {
+            lines.split(['-', '–']).all(is_digits) && path.contains('.') && Language::detect(path, "").is_some()
+        })
+    };
+    let body = unquoted(body, &['"']);
+    let before_examples = body.split("e.g.").next()?;
+    let pieces = before_examples.split(|c: char| c.is_whitespace() || "()[],;`".contains(c));
+    pieces.map(|word| word.trim_end_matches(['.', ':'])).find(is_citation).map(str::to_owned)
 }

@@ -35,7 +35,6 @@ const TAG_BYTES: usize = 4;
 const SLOT_BYTES: usize = TAG_BYTES + 2 * QUESTIONS.len();
 const EMPTY: [u8; TAG_BYTES] = [0; TAG_BYTES];
 const STEPS_PER_UNIT: f32 = 2048.0;
-const MAX_SIGNS_COMPARED: usize = 12;
 
 /// A hash table that is read where it lies, so that nothing is loaded. A slot is a tag and a [`Row`] of `i16`.
 #[derive(Clone, Copy)]
@@ -92,28 +91,13 @@ impl Weights<'_> {
         }
         Answers(sums.map(logistic))
     }
-
-    /// The words that speak most for a yes.
-    pub fn strongest_sign(self, features: &[Feature], question: Question) -> Range<usize> {
-        let mut signs: Vec<(&Range<usize>, f32)> = Vec::new();
-        for feature in features.iter().filter(|feature| !feature.span.is_empty()) {
-            signs.push((&feature.span, self.row(feature.key)[question as usize] * feature.value));
-        }
-        signs.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let strength = |span: &Range<usize>| -> f32 {
-            let within = signs.iter().filter(|(sign, _)| span.start <= sign.start && sign.end <= span.end);
-            within.map(|(_, weight)| weight).sum()
-        };
-        let strengths = signs.iter().take(MAX_SIGNS_COMPARED).map(|(span, _)| (*span, strength(span)));
-        strengths.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0..0, |(span, _)| span.clone())
-    }
 }
 
 fn tag(key: u64) -> [u8; TAG_BYTES] {
     ((key >> 16) as u32).max(1).to_le_bytes()
 }
 
-pub fn logistic(sum: f32) -> f32 {
+fn logistic(sum: f32) -> f32 {
     1.0 / (1.0 + (-sum).exp())
 }
 

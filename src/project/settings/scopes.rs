@@ -59,6 +59,7 @@ impl RuleChoices {
             table.max_words = table.max_words.or(RuleTable::default().max_words);
         }
         table.max_words = self.max_words.map(usize::from).or(table.max_words);
+        table.has_chosen_limit = self.max_words.is_some();
         table.max_lines = self.max_lines.map(usize::from);
         table.max_share = self.max_share;
         table

@@ -30,6 +30,8 @@ pub struct DeadCitation {
     pub removal: Option<Removal>,
     /// The only file with the cited name, in another folder.
     pub namesake: Option<String>,
+    /// Where the file is there but the cited line is not, how many lines it has.
+    pub file_lines: Option<usize>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

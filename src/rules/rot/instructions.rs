@@ -140,7 +140,7 @@ impl DocumentWalker<'_> {
         let is_file = file_name(&path).contains('.') || path.ends_with('/') || !path.contains(char::is_lowercase);
         if !path.is_empty() && !path.contains([':', '%', '{', '$', '@']) && !path.starts_with("www.") && !is_site_route
         {
-            let target = Target::Path { path: path.trim_end_matches('/').to_owned(), is_link: true };
+            let target = Target::Path { path: path.trim_end_matches('/').to_owned(), is_link: true, line: None };
             let claim = if is_file { Certainty::Certain } else { Certainty::Faint };
             self.found.push((at, Mention { written: path, target, claim }));
         }

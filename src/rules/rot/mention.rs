@@ -74,8 +74,16 @@ static OWNER_AFTER: Pattern = LazyLock::new(|| compile(r"^\S* (\w+ )?(in|from|of
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Target {
-    Symbol { name: String, owner: Option<String> },
-    Path { path: String, is_link: bool },
+    Symbol {
+        name: String,
+        owner: Option<String>,
+    },
+    /// `line` is the one that it cites, as in `a.rs:480`.
+    Path {
+        path: String,
+        is_link: bool,
+        line: Option<usize>,
+    },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -193,7 +201,8 @@ fn path(text: &str, before: &str) -> Option<Mention> {
         }
         () => Certainty::Faint,
     };
-    let target = Target::Path { path: path.trim_end_matches('/').to_owned(), is_link: false };
+    let line = text.split_once(':').and_then(|(_, lines)| lines.split([':', '-']).next()?.parse().ok());
+    let target = Target::Path { path: path.trim_end_matches('/').to_owned(), is_link: false, line };
     Some(Mention { written: path.to_owned(), target, claim })
 }
 

@@ -41,6 +41,8 @@ static OWN_VALUE: Pattern = LazyLock::new(|| compile(r"(?i)\b(defaults? (to|is|o
 static LIMIT: Pattern =
     LazyLock::new(|| compile(r"(?i)\b(at most|up to|max(imum)?( of| is)?|limit(ed)?( to| of| is)?|cap(ped)? at):? ?$"));
 
+static BOUND: Pattern = LazyLock::new(|| compile(r"(?i)\b(at most|up to|no more than|within):? ?$"));
+
 pub struct Quantity<'a> {
     pub value: f64,
     pub unit: Option<Unit>,
@@ -51,8 +53,8 @@ pub struct Quantity<'a> {
     pub sentence: &'a str,
 }
 
-/// Says what is wrong, if anything is.
-pub fn check(source: &Source, comment: &Comment) -> Option<String> {
+/// The quantity as the comment gives it, and what is wrong with it.
+pub fn contradiction(source: &Source, comment: &Comment) -> Option<(String, String)> {
     let mut lines = comment.context.subject.lines();
     let constant = Constant::on(lines.next().filter(|line| line.contains(|c: char| c.is_ascii_digit()))?)?;
     let is_docstring = source.tokens.get(comment.tokens.start)?.shape == Shape::Docstring;
@@ -70,11 +72,16 @@ pub fn check(source: &Source, comment: &Comment) -> Option<String> {
     let claims: Vec<&Quantity> = quantities.iter().filter(|quantity| quantity.describes(&constant)).collect();
     let [claim] = claims[..] else { return None };
     let is_lower_bound = claim.lead.contains("at least") && !constant.name.to_lowercase().contains("min");
-    let is_direct = !is_lower_bound && !INDIRECT.is_match(claim.sentence.split(" because ").next()?);
+    let is_direct = !is_lower_bound
+        && !claim.leaves_room_for(&constant)
+        && !INDIRECT.is_match(claim.sentence.split(" because ").next()?);
     if !is_direct || is_borne_out(claim) || quantities.iter().any(|other| other.agrees_with(&constant)) {
         return None;
     }
-    Some(format!("it says {}, but `{}` is {}", claim.written, constant.name, constant.written))
+    Some((
+        claim.written.to_owned(),
+        format!("it says {}, but `{}` is {}", claim.written, constant.name, constant.written),
+    ))
 }
 
 pub fn quantities(sentence: &str) -> impl Iterator<Item = Quantity<'_>> {
@@ -141,6 +148,13 @@ impl Quantity<'_> {
         fits && (opens_with_own_verb || shares_a_word || words(self.sentence).count() <= MAX_LABEL_WORDS)
     }
 
+    /// An upper bound such as "up to 1000" holds for any constant below it.
+    fn leaves_room_for(&self, constant: &Constant) -> bool {
+        let size = |unit: Option<Unit>| unit.map(|unit| unit.sizes[0]);
+        let scale = size(self.unit).zip(size(constant.unit)).map_or(1.0, |(own, theirs)| own / theirs);
+        BOUND.is_match(self.lead) && constant.value < self.value * scale
+    }
+
     pub fn agrees_with(&self, constant: &Constant) -> bool {
         let close = |a: f64, b: f64| (a - b).abs() <= a.abs() * 1e-6;
         let Some(unit) = self.unit else {
@@ -175,7 +189,7 @@ mod tests {
             ("a.ts", "/** Time out after 30 seconds. */\nconst TIMEOUT_MS: number = N;\n", "30_000", "30"),
             ("a.js", "const o = {\n  ttl: N, // 2 hours\n};\n", "2 * 60 * 60 * 1000", "60 * 60 * 1000"),
             ("a.py", "# Sessions last 7 days.\nSESSION_AGE = timedelta(days=N)\n", "7", "14"),
-            ("a.py", "# At most 100 rows a page\nPAGE_SIZE = N\n", "100", "50"),
+            ("a.py", "# At most 100 rows a page\nPAGE_SIZE = N\n", "50", "200"),
             ("a.go", "package a\n\n// Wait 5s.\nconst timeout = N * time.Second\n", "5", "10"),
             ("a.rs", "/// Poll every 500 ms.\nconst POLL: Duration = Duration::from_millis(N);\n", "500", "250"),
             ("a.c", "/* 10 MB */\n#define MAX_SIZE (N << 20)\n", "10", "5"),
@@ -201,6 +215,8 @@ mod tests {
         for text in [
             "// The gateway drops idle sockets after 60 seconds.\nconst KEEPALIVE_MS = 55_000;\n",
             "// Must stay below the 30 second timeout of the proxy.\nconst TIMEOUT_MS = 25_000;\n",
+            "// The API takes up to 1000 items in a batch.\nconst BATCH_ITEMS = 500;\n",
+            "// Wait up to 30 seconds.\nconst TIMEOUT_MS = 25_000;\n",
             "// See RFC 7231, section 6.\nconst MAX_REDIRECTS = 20;\n",
             "// Retry on HTTP 503.\nconst MAX_RETRIES = 5;\n",
             "// A timeout of 120 seconds on a large cluster.\nconst TIMEOUT_MULT = 6;\n",

@@ -14,7 +14,7 @@ mod tokens;
 pub use deleted::{Deleted, comments_on_lines};
 pub use edited::EditedText;
 pub use follow::{NewPlace, follow_elsewhere, follow_in_place, is_reworked};
-pub use restore::restoration;
+pub use restore::loss;
 pub use retold::{
     Gist, is_cut_down, is_said_again, is_said_in_new_comment, new_comment_lines_beside, written_in_place_of,
 };

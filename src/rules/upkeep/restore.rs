@@ -5,15 +5,29 @@ use std::ops::Range;
 use super::deleted::{Deleted, Stand};
 use super::edited::{EditedLine, EditedText};
 use crate::fix::{Action, Revised, Revision};
-use crate::rules::Rule;
+use crate::rules::{Detail, Fault, Location, Remedy, Rule};
+use crate::text::clip;
 use crate::text::lines::indent;
-use crate::text::words::letters;
+use crate::text::words::{letters, on_one_line};
 
+const MAX_QUOTED_CHARS: usize = 600;
 const LANDMARK_LINES: usize = 3;
 const MAX_SIGNATURE_LINES: usize = 30;
 
-/// The comment's code starts on `line` of the new text. `reason` is what `last` shows.
-pub fn restoration(deleted: &Deleted, text: &EditedText, line: usize, reason: &str) -> Revision {
+/// It points at the code that stays, which starts on `line`.
+pub fn loss(rule: Rule, deleted: &Deleted, text: &EditedText, line: usize) -> Fault {
+    let moved = if deleted.path == text.path { String::new() } else { format!(" when it left {}", deleted.path) };
+    let restoration = Box::new(restoration(rule, deleted, text, line));
+    Fault {
+        rule,
+        remedy: Remedy::Restore,
+        message: format!("this code lost its comment{moved}: {}", clip(&on_one_line(&deleted.text), MAX_QUOTED_CHARS)),
+        at: Location { comment: deleted.text.clone(), ..Location::of_line(text.path, text.after, line + 1) },
+        detail: Detail::Lost { from: deleted.path.clone(), restoration },
+    }
+}
+
+fn restoration(rule: Rule, deleted: &Deleted, text: &EditedText, line: usize) -> Revision {
     let lines = text.new_lines();
     let code = &lines[line];
     let (place, sent) = if deleted.stand == Stand::AtLineEnd && code.comment.is_empty() {
@@ -31,8 +45,8 @@ pub fn restoration(deleted: &Deleted, text: &EditedText, line: usize, reason: &s
     let comment = Revised {
         text: deleted.text.clone(),
         action: Action::Remove,
-        reason: reason.to_owned(),
-        rule: Some(Rule::LostReason.name().to_owned()),
+        reason: "the agent deleted this comment, and its code stays".to_owned(),
+        rule: Some(rule.name().to_owned()),
         rewrite: None,
         excerpt: format!("{above}{sent}{below}").trim_end().to_owned(),
         excerpt_line: above.lines().count() + 1,

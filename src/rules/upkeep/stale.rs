@@ -8,8 +8,8 @@ use super::swaps::{AlteredLine, Swap, altered_lines};
 use super::tokens::{LineTokenKind, is_path_char};
 use crate::rules::rot::definition::defines;
 use crate::rules::rot::mention::{self, is_compound};
-use crate::rules::rot::parameters;
 use crate::rules::rot::prose::{documented_go_name, sentences, words};
+use crate::rules::rot::{numbers, parameters};
 use crate::syntax::language::Parsing;
 use crate::syntax::{Comment, Place, Shape, Source, all_comments};
 use crate::text::{clip, find_word};
@@ -27,6 +27,22 @@ pub struct Stale {
     /// As the comment gives it.
     pub value: String,
     pub reason: String,
+    /// The line that is at odds with it.
+    pub code: String,
+}
+
+impl Stale {
+    /// By the audit's checks, which need no earlier version.
+    pub fn by_its_own_code(source: &Source, comment: &Comment) -> Option<Self> {
+        let code = comment.context.subject.lines().next().filter(|_| comment.is_prose())?;
+        let may_give_it = code.contains('=') && stale_numbers::may_give_a_number(&comment.body);
+        let by_number = may_give_it.then(|| numbers::contradiction(source, comment)).flatten();
+        let (value, reason) = by_number.or_else(|| {
+            let (names, signature) = parameters::undeclared(source, comment)?;
+            Some(((*names.first()?).to_owned(), parameters::describe(&names, &signature)))
+        })?;
+        Some(Self { comment: comment.clone(), value, reason, code: code.to_owned() })
+    }
 }
 
 /// What a change altered within reach of a comment that may give it.
@@ -65,12 +81,14 @@ impl<'a> Suspects<'a> {
         let mut found = Vec::new();
         for comment in all_comments(source).into_iter().filter(Comment::is_prose) {
             let reach = lines_described(source, &comment);
-            let by_parameter = self.parameter(source, &comment, &reach);
-            let by_line = || self.lines.iter().find_map(|line| outdated_by(line, &comment, &reach, is_in_code));
-            if let Some((value, reason)) = by_parameter.or_else(by_line)
+            let by_parameter = self.parameter(source, &comment, &reach).map(|found| (found, source.line(reach.start)));
+            let by_line = || {
+                self.lines.iter().find_map(|line| Some((outdated_by(line, &comment, &reach, is_in_code)?, line.new)))
+            };
+            if let Some(((value, reason), code)) = by_parameter.or_else(by_line)
                 && self.is_old(&comment, &value)
             {
-                found.push(Stale { comment, value, reason });
+                found.push(Stale { comment, value, reason, code: code.to_owned() });
             }
         }
         found

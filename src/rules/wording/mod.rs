@@ -14,7 +14,8 @@ use crate::judge::builtin::weights::{Question, Weights};
 use crate::judge::builtin::{convention, language, thresholds};
 use crate::syntax::Comment;
 
-pub const HELP: &str = "keep only what will still be true and useful in a year";
+pub const HELP_WITH_NARRATION: &str = "delete it, or say what the code cannot";
+pub const HELP_WITH_STORY: &str = "state only what will stay true, or delete it";
 
 /// A rule's check. The judge adds the rule to its verdict.
 pub type BuiltinCheck = fn(&Reading) -> Option<Verdict>;
@@ -30,7 +31,6 @@ pub enum Sign {
     OverLimit,
     Reference,
     ProbablyNeedless,
-    FaintStory,
     Ruled,
     Wordy,
 }

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use super::trim::{self, Trim};
 use crate::fix::Action;
 use crate::judge::builtin::code::Code;
-use crate::judge::builtin::features::{Feature, features};
+use crate::judge::builtin::features::features;
 use crate::judge::builtin::weights::{Answers, Question, Weights};
 use crate::judge::builtin::{convention, decoration, lexicon, thresholds};
 use crate::rules::{JudgeKind, Rule, RuleTable, Style, Verdict};
@@ -17,13 +17,13 @@ const MAX_QUOTED_CHARS: usize = 60;
 /// From this length on a comment's other words dilute the signs of a fault.
 const LONG_BYTES: usize = 180;
 const SUREST_OF_LONG: f32 = 0.9;
+const MAX_WORDS_OF_ACCOUNT: usize = 60;
 
 pub struct Reading<'a> {
     pub comment: &'a Comment,
     pub table: &'a RuleTable,
     pub answers: Answers,
     weights: Weights<'a>,
-    features: Vec<Feature>,
     is_needless: OnceCell<bool>,
     trim: OnceCell<Option<Trim>>,
 }
@@ -45,7 +45,7 @@ impl<'a> Reading<'a> {
     pub fn new(weights: Weights<'a>, comment: &'a Comment, table: &'a RuleTable) -> Self {
         let features = features(&comment.body, comment);
         let (is_needless, trim) = (OnceCell::new(), OnceCell::new());
-        Self { comment, table, answers: weights.answer(&features), weights, features, is_needless, trim }
+        Self { comment, table, answers: weights.answer(&features), weights, is_needless, trim }
     }
 
     /// As if `text` were the whole comment.
@@ -75,7 +75,7 @@ impl<'a> Reading<'a> {
         })
     }
 
-    fn may_be_needless(&self) -> bool {
+    pub fn may_be_needless(&self) -> bool {
         let (comment, score) = (self.comment, self.answers[Question::Needless]);
         score >= thresholds::advise(self.is_strict(), self.is_doc())
             && (score >= thresholds::REMOVE || !lexicon::marks_reason(&comment.body))
@@ -83,7 +83,18 @@ impl<'a> Reading<'a> {
     }
 
     fn is_story(&self) -> bool {
-        self.answers[Question::Story] >= thresholds::STORY && !convention::quotes_an_example(&self.comment.body)
+        self.answers[Question::Story] >= thresholds::STORY
+            && !convention::quotes_an_example(&self.comment.body)
+            && !self.accounts_for_failure()
+    }
+
+    /// A regression test may say in short what failed, since nothing else tells why the test exists.
+    fn accounts_for_failure(&self) -> bool {
+        let body = &self.comment.body;
+        (convention::is_in_test(self.comment) || body.starts_with("Regression"))
+            && body.split_whitespace().count() <= MAX_WORDS_OF_ACCOUNT
+            && self.answers[Question::AcceptsRemoval] < 0.5
+            && !self.is_chatter()
     }
 
     pub fn narration(&self) -> Narration {
@@ -106,12 +117,6 @@ impl<'a> Reading<'a> {
         self.answers[Question::Chatter] >= 0.5
     }
 
-    /// The words that weighed most for a story, in quotes.
-    pub fn sign_of_story(&self) -> String {
-        let sign = &self.comment.body[self.weights.strongest_sign(&self.features, Question::Story)];
-        quoted(sign.trim_matches(|c: char| !c.is_alphanumeric()))
-    }
-
     pub fn keep(&self, reason: &str) -> Verdict {
         let mut chance = self.answers[Question::AcceptsKeeping] * (1.0 - self.answers[Question::Story]);
         if self.comment.body.len() >= LONG_BYTES {
@@ -128,8 +133,8 @@ impl<'a> Reading<'a> {
         verdict(Action::Rewrite, reason)
     }
 
-    pub fn doubt(&self, wrong: &str, remedy: &str) -> Verdict {
-        Verdict { only_warns: true, ..self.reword(&format!("it probably {wrong}; {remedy}")) }
+    pub fn doubt(&self, wrong: &str) -> Verdict {
+        Verdict { only_warns: true, ..self.reword(&format!("it probably {wrong}")) }
     }
 
     pub fn remove_narration(&self, wrong: Wrong) -> Option<Verdict> {
@@ -139,7 +144,7 @@ impl<'a> Reading<'a> {
 
     pub fn doubt_narration(&self, wrong: Wrong) -> Option<Verdict> {
         let applies = self.may_be_needless() && self.has_words() && convention::why_needed(self.comment).is_none();
-        Some(self.doubt(&applies.then(|| wrong(self))??, "delete it, or say what the code cannot"))
+        Some(self.doubt(&applies.then(|| wrong(self))??))
     }
 
     pub fn remove_story(&self, wrong: Wrong) -> Option<Verdict> {
@@ -149,12 +154,7 @@ impl<'a> Reading<'a> {
 
     pub fn reword_story(&self, wrong: Wrong) -> Option<Verdict> {
         let wrong = self.is_story().then(|| wrong(self))??;
-        Some(self.reword(&format!("it {wrong}; state only what will stay true, or delete it")))
-    }
-
-    pub fn doubt_story(&self, wrong: Wrong) -> Option<Verdict> {
-        let applies = self.comment.body.len() >= LONG_BYTES && self.answers[Question::Story] >= thresholds::FAINT_STORY;
-        Some(self.doubt(&applies.then(|| wrong(self))??, "state only what will stay true"))
+        Some(self.reword(&format!("it {wrong}")))
     }
 
     /// Drops parts of the comment, if the first of them breaks `rule`. `wrong` says how.

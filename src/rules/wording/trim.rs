@@ -84,7 +84,8 @@ pub fn trim(reading: &Reading) -> Option<Trim> {
     let is_sound = text.split_whitespace().count() >= MIN_WORDS_LEFT
         && reading.answers_on(&text)[Question::Story] < thresholds::STORY
         && !clauses::holds_phrase(&text, POINTERS)
-        && (rule != Rule::Reference || reference::find(&text).is_none())
+        && (rule != Rule::Reference
+            || reference::find_ticket(&text).or_else(|| reference::find_plan_label(&text)).is_none())
         && constraints::dropped(body, &text, "").is_none();
     if is_sound { Some(Trim { text, dropped, rule }) } else { None }
 }
@@ -130,12 +131,13 @@ fn restates(reading: &Reading, opener: &str) -> bool {
 
 fn label_or_history(reading: &Reading, part: &str) -> Option<Rule> {
     if reference::is_label(part) {
-        let may_go = reading.table.enforces(Rule::Reference) && !reference::cites_source(&reading.comment.body);
+        let may_go = reading.table.enforces(Rule::Reference)
+            && (reading.is_strict() || reference::is_plan_label(part))
+            && !reference::cites_source(&reading.comment.body);
         return if may_go { Some(Rule::Reference) } else { None };
     }
     let may_be_history = reading.answers[Question::Story] >= thresholds::FAINT_STORY;
-    if !may_be_history || !reading.table.enforces(Rule::History) || holds_fact(part) || !lexicon::speaks_of_change(part)
-    {
+    if !may_be_history || !reading.table.enforces(Rule::History) || holds_fact(part) {
         return None;
     }
     let answers = reading.answers_on(part);

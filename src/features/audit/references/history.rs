@@ -110,7 +110,7 @@ impl History {
 
     pub fn removal(&self, citing: &str, mention: &Mention) -> Option<&Removal> {
         match &mention.target {
-            Target::Path { path, is_link } => {
+            Target::Path { path, is_link, .. } => {
                 let in_place = paths::places(citing, path, *is_link).iter().find_map(|place| self.paths.get(place));
                 let may_be_tail = !is_link && path.contains('/') && mention.claim != Certainty::Foreign;
                 let by_tail = || self.paths.iter().find(|(old, _)| may_be_tail && ends_with_path(old, path));

@@ -24,6 +24,15 @@ pub fn dead(
     warnings: &mut Vec<String>,
 ) -> Vec<(usize, DeadCitation)> {
     let files = &selection.files;
+    let past_the_end = |(file, Citation { cited_in, mention }): &(usize, Citation)| {
+        let file_lines =
+            Some(paths::too_few_lines(inventory, mention).filter(|_| files[*file].scope != Scope::Citations)?);
+        Some((
+            *file,
+            DeadCitation { cited_in: *cited_in, mention: mention.clone(), removal: None, namesake: None, file_lines },
+        ))
+    };
+    let mut dead = Vec::from_iter(citations.iter().filter_map(past_the_end));
     citations.retain_mut(|(file, citation)| match &citation.mention.target {
         Target::Symbol { .. } => true,
         Target::Path { .. } => paths::is_missing(inventory, &files[*file].path, &mut citation.mention),
@@ -35,7 +44,7 @@ pub fn dead(
         inventory.files.len() <= MAX_FILES_OF_SMALL_PROJECT || history.is_young && is_call_or_path
     };
 
-    let (mut dead, mut seen) = (Vec::new(), HashSet::new());
+    let mut seen = HashSet::new();
     for (file, Citation { cited_in, mention }) in citations {
         let removal = history.removal(&files[file].path, &mention).cloned();
         let is_gone = match (files[file].scope, &removal) {
@@ -47,7 +56,7 @@ pub fn dead(
         };
         if is_gone && seen.insert((file, cited_in, mention.key().to_owned())) {
             let namesake = if let [only] = inventory.named(mention.key()) { Some(only.clone()) } else { None };
-            dead.push((file, DeadCitation { cited_in, mention, removal, namesake }));
+            dead.push((file, DeadCitation { cited_in, mention, removal, namesake, file_lines: None }));
         }
     }
     dead

@@ -65,7 +65,7 @@ pub fn drop_those_in_code(inventory: &Inventory, citations: &mut Vec<(usize, Cit
 /// A file that the code names may exist only when it runs.
 fn unplaced_file(citation: &Citation) -> Option<&str> {
     match &citation.mention.target {
-        Target::Path { path, is_link: false } if file_name(path).contains('.') => Some(path),
+        Target::Path { path, is_link: false, .. } if file_name(path).contains('.') => Some(path),
         _ => None,
     }
 }

@@ -1,9 +1,10 @@
 //! Whether a cited path is in the project.
 
-use crate::features::audit::inventory::{Inventory, joined};
+use crate::features::audit::inventory::{Inventory, ends_with_path, joined};
 use crate::rules::rot::instructions;
 use crate::rules::rot::mention::{Certainty, Mention, Target};
 use crate::syntax::skip;
+use crate::system::files;
 use crate::system::paths::folders_above;
 use crate::text::words::is_among;
 
@@ -15,7 +16,7 @@ const IMPLIED_EXTENSIONS: &[&str] =
 
 /// Also weighs the claim by whether the path starts in a folder of ours.
 pub fn is_missing(inventory: &Inventory, citing: &str, mention: &mut Mention) -> bool {
-    let Target::Path { path, is_link } = &mention.target else { return false };
+    let Target::Path { path, is_link, .. } = &mention.target else { return false };
     let places = places(citing, path, *is_link);
     let exists = |place: &String| inventory.root.join(place).symlink_metadata().is_ok();
     let tail = path.trim_start_matches(['.', '/']);
@@ -47,6 +48,15 @@ pub fn is_missing(inventory: &Inventory, citing: &str, mention: &mut Mention) ->
         mention.claim = Certainty::Certain;
     }
     true
+}
+
+/// The length of the one file that `mention` can mean, if it cites a line past that.
+pub fn too_few_lines(inventory: &Inventory, mention: &Mention) -> Option<usize> {
+    let Target::Path { path, line: Some(line), .. } = &mention.target else { return None };
+    let tail = path.trim_start_matches(['.', '/']);
+    let mut meant = inventory.named(mention.key()).iter().filter(|known| ends_with_path(known, tail));
+    let file = meant.next().filter(|_| meant.next().is_none() && mention.claim != Certainty::Foreign)?;
+    Some(files::read_in_any_encoding(&inventory.root.join(file))?.lines().count()).filter(|count| count < line)
 }
 
 /// Where `path` could be, from the root.

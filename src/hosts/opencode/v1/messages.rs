@@ -47,18 +47,24 @@ pub fn read(message: &Value) -> Message {
     Message { id: message["info"]["id"].to_string(), speaker, text }
 }
 
-/// Makes the "Wrote" panel show what was written, and puts `notices` under the call.
-pub fn mark_call(sdk: &dyn Sdk, session: &str, call: &ToolCall, notices: &[String]) -> Result<()> {
+fn last_part(sdk: &dyn Sdk, session: &str, is_meant: impl Fn(&Value) -> bool) -> Option<Value> {
     // Messages that the user has queued meanwhile come after the call's own.
     let messages = latest(sdk, session, 5);
-    let mut parts = messages.iter().rev().flat_map(|message| message["parts"].as_array()).flatten();
-    let Some(part) = parts.find(|part| part["callID"] == call.id.as_str()) else { return Ok(()) };
-    // The other tools' panels show a diff of the file itself.
-    if call.input["content"].is_string() && part["state"]["input"] != call.input {
-        let mut as_written = part.clone();
-        as_written["state"]["input"] = call.input.clone();
-        save(sdk, as_written)?;
-    }
+    messages.iter().filter_map(|message| message["parts"].as_array()).flatten().rfind(|part| is_meant(part)).cloned()
+}
+
+/// Makes the "Wrote" panel show what was written. The other tools' panels show a diff of the file itself.
+pub fn show_as_written(sdk: &dyn Sdk, session: &str, call: &ToolCall) -> Result<()> {
+    let part =
+        call.input["content"].is_string().then(|| last_part(sdk, session, |part| part["callID"] == call.id.as_str()));
+    let Some(mut part) = part.flatten().filter(|part| part["state"]["input"] != call.input) else { return Ok(()) };
+    part["state"]["input"] = call.input.clone();
+    save(sdk, part)
+}
+
+/// Puts `notices` under the turn's last call. After its last text, they would be taken for the agent's answer.
+pub fn mark_turn(sdk: &dyn Sdk, session: &str, notices: &[String]) -> Result<()> {
+    let Some(part) = last_part(sdk, session, |part| part["type"] == "tool") else { return Ok(()) };
     let mark = json!({
         "id": format!("{}{MARK_SUFFIX}", part["id"].as_str().unwrap_or_default()),
         "sessionID": session,

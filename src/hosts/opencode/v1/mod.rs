@@ -189,11 +189,15 @@ impl Version for Version1 {
         self.sdk.send("tui.showToast", json!({"body": {"title": NAME, "message": line, "variant": variant}}));
     }
 
-    fn mark_call(&self, session: &str, call: &ToolCall, notices: &[String]) {
-        if !notices.is_empty()
-            && let Err(failure) = messages::mark_call(&*self.sdk, session, call, notices)
-        {
-            tracing::info!("the call could not be marked as changed: {}", failure.one_line());
+    fn show_as_written(&self, session: &str, call: &ToolCall) {
+        if let Err(failure) = messages::show_as_written(&*self.sdk, session, call) {
+            tracing::info!("the call could not be shown as written: {}", failure.one_line());
+        }
+    }
+
+    fn mark_turn(&self, session: &str, notices: &[String]) {
+        if let Err(failure) = messages::mark_turn(&*self.sdk, session, notices) {
+            tracing::info!("the turn could not be marked: {}", failure.one_line());
         }
     }
 

@@ -1,0 +1,50 @@
+use std::collections::HashSet;
+
+use super::Severity::{Error, Warn};
+use super::upkeep::{self, Deleted, EditedText, Survey, Surveyed};
+use super::{Briefing, Check, Definition, Fault, Rule};
+use crate::syntax::protect::directive;
+use crate::syntax::{Comment, Document, Kind, Protection, Scope};
+
+pub const RULE: Definition = Definition {
+    summary: "A marker, directive or doc that a tool reads, deleted while its code stays",
+    severities: [Warn, Warn, Error],
+    check: Check::Change(check),
+    help: "put it back, unless you mean to change what the tool does",
+    briefing: Briefing::Nothing,
+    why: "A generator, bundler or compiler now treats the same code differently, and no test may notice. \
+          A suppression does not count, since people remove those on purpose.",
+    found: "\
+-/* @__PURE__ */
+ const registry = createRegistry(defaults);",
+    better: "\
+/* @__PURE__ */
+const registry = createRegistry(defaults);",
+};
+
+fn check(survey: &Survey) -> Surveyed {
+    let by_file = survey.map_some(survey.documents.with_old_text(), |_, document, text| {
+        let is_wanted = matches!(document.scope, Scope::NewComments | Scope::OldComments) && !document.is_deleted();
+        (is_wanted && survey.enforces(Rule::LostDirective, text.path)).then(|| lost_from(document, text))?
+    });
+    Surveyed { faults: by_file.into_iter().flatten().collect(), departed: Vec::new() }
+}
+
+fn lost_from(document: &Document, text: &EditedText) -> Option<Vec<Fault>> {
+    let added = text.added_lines().map(|line| text.new_lines()[line].comment);
+    let lines = text.lines_losing_comments(&HashSet::from_iter(added));
+    let source = (!lines.is_empty()).then(|| document.old_source().ok())??;
+    let lost = |comment: Comment| {
+        let is_all_gone = (comment.line - 1..comment.end_line).all(|line| text.diff().same_line(line).is_none());
+        let deleted = (is_all_gone && is_read_by_a_tool(&comment)).then(|| Deleted::new(text, source, &comment, Vec::new()))?;
+        let code = upkeep::follow_in_place(&deleted, text).filter(|code| code.is_intact)?;
+        let is_replaced = !upkeep::new_comment_lines_beside(text, code.line, comment.kind != Kind::Doc).is_empty();
+        (!is_replaced).then(|| upkeep::loss(Rule::LostDirective, &deleted, text, code.line))
+    };
+    Some(upkeep::comments_on_lines(source, &lines).into_iter().filter_map(lost).collect())
+}
+
+pub fn is_read_by_a_tool(comment: &Comment) -> bool {
+    comment.protection.is_some_and(Protection::is_for_a_tool)
+        && (comment.kind == Kind::Doc || !directive::is_suppression(&comment.body))
+}
