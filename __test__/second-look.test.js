@@ -25,16 +25,13 @@ test("a rewrite that drops a clause is written once a second look passes it, and
   const { said } = await session.play(write(ESSAY));
   assert.equal(session.read("a.js"), `// ${SHORT}\nping();\n`);
   assert.match(said, /now reads:\n```\n\/\/ The gateway drops idle sockets\.\n```/);
-  assert.deepEqual(
-    model.judgeRequests.map(({ prompt }) => prompt.comments[0].rewrite),
-    [undefined, SHORT],
-  );
+  assert.deepEqual([model.judgeRequests.length, model.secondLooks[0].prompt.comments[0].rewrite], [1, SHORT]);
 });
 
 test("a rewrite that drops only filler needs no second look", async (t) => {
   const [session, model] = await start(t, () => ({ action: "keep" }));
   await session.play(write("// Note that the gateway just drops any idle sockets.\nping();\n"));
-  assert.deepEqual([session.read("a.js"), model.judgeRequests.length], [`// ${SHORT}\nping();\n`, 1]);
+  assert.deepEqual([session.read("a.js"), model.secondLooks], [`// ${SHORT}\nping();\n`, []]);
 });
 
 test("a loss, a late answer or a spent budget leaves the comment, even with unsafe fixes", async (t) => {
@@ -61,7 +58,7 @@ test("check and audit take the second look too, and cache it", async (t) => {
   ]) {
     const { said } = await session.play({ command: [command] });
     assert.match(said, /second look found a loss/);
-    assert.equal(model.judgeRequests.length, calls);
+    assert.equal(model.judgeRequests.length + model.secondLooks.length, calls);
   }
 });
 

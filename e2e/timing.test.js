@@ -31,6 +31,7 @@ async function inEveryHost(t, host, say, { write, shell }) {
     await say("Go", [write("b.js", b.sent), write("c.js", c.sent), look]);
     await until(() => host.read("c.js") === c.written, "the turn's end");
     assert.deepEqual([meanwhile, host.read("b.js"), host.model.judgeRequests.length], [b.sent, b.written, calls + 1]);
+    assert.equal(host.model.secondLooks.at(-1).prompt.comments.length, 2);
   });
 
   await t.test("when the judge fails, the built-in one still removes plain noise", async () => {

@@ -28,6 +28,7 @@ export class ScriptedModel {
   isJudging = (request) => request.system.includes("You judge comments");
   agentRequests = [];
   judgeRequests = [];
+  secondLooks = [];
   #calls = 0;
 
   static async start(test, port = 0) {
@@ -102,7 +103,7 @@ export class ScriptedModel {
   async #rule(request) {
     const line = request.text.split("\n").findLast((text) => text.startsWith("{") && text.endsWith("}"));
     request.prompt = line && JSON.parse(line);
-    this.judgeRequests.push(request);
+    (request.prompt?.comments?.[0]?.rewrite ? this.secondLooks : this.judgeRequests).push(request);
     const { json, ...rest } = await this.judge(request.prompt, request);
     if (!json) return rest;
     return request.tools.includes("StructuredOutput")
