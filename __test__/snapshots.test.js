@@ -18,11 +18,13 @@ async function transcript(project, ...lines) {
 }
 
 function requestsTo(model) {
-  const shown = model.judgeRequests.map(({ system, prompt, body: { messages: _, ...options } }) => [
-    section("system", system),
-    section("prompt", JSON.stringify(prompt, null, 2)),
-    section("options", JSON.stringify(options, null, 2)),
-  ]);
+  const shown = [...model.judgeRequests, ...model.secondLooks].map(
+    ({ system, prompt, body: { messages: _, ...options } }) => [
+      section("system", system),
+      section("prompt", JSON.stringify(prompt, null, 2)),
+      section("options", JSON.stringify(options, null, 2)),
+    ],
+  );
   return shown.flat().join("");
 }
 
