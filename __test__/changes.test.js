@@ -65,13 +65,14 @@ test("undo takes several ids, a whole edit, or the latest edit", async () => {
   assert.deepEqual(after(...ids("c.js"), ...ids("a.js")), [2, SENT, SENT, "other();\n"]);
 });
 
-test("the person's line names the file, and a subagent's is repeated once at the turn's end", async () => {
+test("the person gets one line for a turn, with a subagent's changes in it", async () => {
   const project = new Project();
-  const line = "2 comments removed in src/a.js; see /comment-changes or `comment-judge last`";
-  assert.equal(await project.edit("src/a.js", { agent_id: "part" }), `comment-judge: ${line}`);
+  assert.equal(await project.edit("src/a.js", { agent_id: "part" }), undefined);
+  const stop = (fields) => project.hook("claude", { hook_event_name: "Stop", ...fields });
+  assert.deepEqual(await stop({ agent_id: "part" }), {});
   await project.edit("b.js");
-  const stop = () => project.hook("claude", { hook_event_name: "Stop" });
-  assert.deepEqual(await stop(), { systemMessage: `comment-judge: in a subagent, ${line}` });
+  const line = "4 comments removed in src/a.js, b.js; see /comment-changes or `comment-judge last`";
+  assert.deepEqual(await stop(), { systemMessage: `comment-judge: ${line}` });
   assert.deepEqual(await stop(), {});
 });
 

@@ -42,7 +42,7 @@ test("a comment is the agent's in each way that a command can write it", async (
     `echo other > b.txt\n${HEREDOC}git add b.txt`,
   ]) {
     const session = await ClaudeSession.start(t, { files: { "a.js": CODE } });
-    assert.match((await session.play(shell(command))).said, /1 comment removed/, command);
+    assert.match((await session.play(shell(command))).said, /a\.js:2 removed/, command);
     assert.equal(session.read("a.js"), CODE, command);
   }
 });

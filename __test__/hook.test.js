@@ -114,7 +114,7 @@ test("an edit of nothing but noise is denied once", async () => {
   const send = () => scratch.tool("PreToolUse", "Edit", { file_path: "a.js", old_string: loop(), new_string: noisy() });
   assert.match(
     (await send()).hookSpecificOutput.permissionDecisionReason,
-    /adds nothing but comments[\s\S]*a\.js:1 `\/\/ Loop over the items`: remove it/,
+    /adds nothing but comments[\s\S]*Remove it:\n- a\.js:1 `\/\/ Loop over the items`/,
   );
   assert.deepEqual(await send(), {});
 });
@@ -123,14 +123,14 @@ test("the note says what is on disk when another hook or a formatter had the las
   const [scratch] = await withModel(t);
   const discarded = await scratch.writeAsAgent("a.js", noisy(), () => noisy());
   assert.match(discarded.note, /something else put them back/);
-  assert.equal(discarded.after.systemMessage, undefined);
   const rewrapped = await scratch.writeAsAgent(
     "b.js",
     "// Changed this from five, since the server caps this at three.\nb();\n",
     (text) => text.replace("caps ", "caps\n// "),
   );
   assert.match(rewrapped.note, /a formatter then changed these lines/);
-  assert.match(rewrapped.after.systemMessage, /^comment-judge: 1 comment rewritten in /);
+  const { systemMessage } = await scratch.hook("claude", { hook_event_name: "Stop" });
+  assert.match(systemMessage, /^comment-judge: 1 comment rewritten in b\.js;/);
 });
 
 test("a file that changes during the verdict is read again", async (t) => {
@@ -153,7 +153,7 @@ test("a changed old comment is shown with its earlier words and never removed", 
   assert.equal(model.judgeRequests[0].prompt.comments[0].earlier, "Set the limit to five");
   scratch.write({ "a.js": scratch.read("a.js").replace("five", "three") });
   const { hookSpecificOutput } = await scratch.tool("PostToolUse", "Edit", edit);
-  assert.match(hookSpecificOutput.additionalContext, /restore its earlier wording, or reword it/);
+  assert.match(hookSpecificOutput.additionalContext, /Restore its earlier wording, or reword it/);
 });
 
 test("the task is the latest typed prompt, cut to 2,000 characters, and a comment it dictates stays", async (t) => {
@@ -226,7 +226,7 @@ test("with nowhere to keep state, nothing is ever denied", async () => {
     new_string: noisy(),
   });
   assert.equal(answer.hookSpecificOutput.permissionDecision, undefined);
-  assert.match(answer.hookSpecificOutput.additionalContext, /Suggestions/);
+  assert.match(answer.hookSpecificOutput.additionalContext, /Remove it:/);
 });
 
 test("a token in the user's prompt is not stored", async () => {

@@ -109,9 +109,11 @@ test("the keep file may be saved by any editor; one that cannot be read stops th
 test("an agent's marker holds, and the person hears of it once", async (t) => {
   const session = await ClaudeSession.start(t);
   const marked = `// Loop over the items judge:keep\n${CODE}`;
-  assert.match((await session.play(write("a.js", marked))).said, /the agent marked 1 comment .* a\.js:1/);
+  await session.play(write("a.js", marked));
+  assert.match((await session.play({ stop: true })).said, /the agent marked a\.js:1 to be kept/);
   assert.deepEqual([session.read("a.js"), elsewhere(session).status], [marked, 0]);
-  assert.equal((await session.play(write("a.js", `start();\n${marked.replace("the", "all")}`))).said, "");
+  await session.play(write("a.js", `start();\n${marked.replace("the", "all")}`));
+  assert.equal((await session.play({ stop: true })).said, "");
 });
 
 test("what the user asked for passes here, and the note's command makes it pass anywhere", async (t) => {

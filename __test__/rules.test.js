@@ -85,7 +85,7 @@ test("a verdict that names no rule, or an unknown one, is an error under the lik
 test("a warning is advice: it removes nothing, rejects nothing and fails no check", async (t) => {
   for (const action of ["remove", "rewrite"]) {
     const [project] = await judgedAs(t, { action, rule: "reference" });
-    assert.match((await project.edit(LOCK)).note, /Suggestions:\n.*\[reference\]/);
+    assert.match((await project.edit(LOCK)).note, /:\n- a\.js:1 .*\[reference\]/);
     const { status, stdout } = await project.check("--fix");
     assert.deepEqual([status, project.read("a.js")], [0, LOCK]);
     assert.match(stdout, /rule: reference \(warn\)/);

@@ -23,7 +23,7 @@ test("a comment is judged however the command writes it", async (t) => {
     const session = await ClaudeSession.start(t, { files: { "src/a.js": old } });
     const { said } = await session.play(shell(command));
     assert.equal(session.read("src/a.js"), old, command);
-    assert.match(said, /1 comment removed[\s\S]*src\/a\.js:2 removed `\/\/ Loop over the items`/, command);
+    assert.match(said, /src\/a\.js:2 removed `\/\/ Loop over the items`/, command);
   }
 });
 

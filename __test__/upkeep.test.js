@@ -17,7 +17,7 @@ async function start(t, files) {
   const session = await ClaudeSession.start(t, { files });
   const write = (file_path, content) => session.play({ tool: "Write", input: { file_path, content } });
   const report = () => JSON.parse(session.run(["check", "HEAD", "--format", "json"]).stdout);
-  const undo = (said) => session.run(["undo", said.match(/comment-judge undo (\w+)/)[1]]);
+  const undo = () => session.run(["undo", session.run(["last"]).stdout.match(/^\w+/)[0]]);
   return { session, write, report, undo };
 }
 
@@ -57,7 +57,7 @@ for (const [name, [file, before, restored, after = without(restored)]] of Object
     assert.deepEqual([denied, session.read(file)], [false, after]);
     assert.match(said, new RegExp(`\\[lost-reason\\].*${REASON}`, "s"));
     assert.match(session.run(["last"]).stdout, new RegExp(REASON));
-    assert.equal(undo(said).stderr, "");
+    assert.equal(undo().stderr, "");
     assert.equal(session.read(file), restored);
   });
 }
@@ -73,7 +73,7 @@ for (const order of ["copied, then deleted", "deleted, then written again"]) {
     assert.deepEqual(report().lost, [
       { path: "b.js", line: 3, text: `// ${REASON}`, from: "a.js", rule: "lost-reason", severity: "warn" },
     ]);
-    undo(said);
+    undo();
     assert.equal(session.read("b.js"), CHARGE);
     assert.deepEqual(report().lost, []);
   });
@@ -257,7 +257,7 @@ test("as errors they reject an edit once and fail check", async (t) => {
   const { session, write } = await start(t, files);
   const after = without(files["a.js"]).replace("= 3", "= 5");
   const first = await write("a.js", after);
-  assert.match(first.said, /was not written.*\[lost-reason\].*\[stale\]/s);
+  assert.match(first.said, /was not written.*\[stale\].*\[lost-reason\]/s);
   assert.deepEqual([first.denied, (await write("a.js", after)).denied], [true, false]);
   assert.equal(session.run(["check", "HEAD"]).status, 1);
 });
@@ -268,4 +268,74 @@ test("an edit near no comment reads no settings", async (t) => {
   const far = before.replace("size = 3", "size = 4");
   assert.equal((await write("a.js", far)).said, "");
   assert.match((await write("a.js", far.replace("= 3", "= 5"))).said, /comments are not judged/);
+});
+
+test("the person hears at the turn's end of what is still open, and not of what was mended", async (t) => {
+  const { session, write } = await start(t, { "a.js": CHARGE, "b.js": RETRIES });
+  const stop = async () => (await session.play({ stop: true })).said;
+  const spoil = async () => [await write("a.js", without(CHARGE)), await write("b.js", RETRIES.replace("= 3", "= 5"))];
+  await spoil();
+  await write("a.js", CHARGE);
+  await write("b.js", RETRIES);
+  assert.equal(await stop(), "");
+  await spoil();
+  assert.match(await stop(), /^comment-judge: still open: a\.js:3 \[lost-reason\], b\.js:1 \[stale\]; see [^\n]*$/);
+});
+
+test("the person hears of an error that the agent sent again unchanged", async (t) => {
+  const session = await ClaudeSession.start(t, { judge: { action: "rewrite" } });
+  const step = { tool: "Write", input: { file_path: "a.js", content: "// As you asked, the bank goes last.\npay();\n" } };
+  assert.deepEqual([(await session.play(step)).denied, (await session.play(step)).denied], [true, false]);
+  assert.match((await session.play({ stop: true })).said, /still open: a\.js:1 \[\w+\]$/);
+});
+
+test("a note lists five open findings, the surest first, and each remedy once", async (t) => {
+  const { write } = await start(t, { "a.js": RETRIES });
+  const dead = Array.from({ length: 7 }, (_, n) => `\n// const tax${n} = total * 0.2;\nrun(${n});\n`).join("");
+  const { said } = await write("a.js", `${dead}\n${RETRIES.replace("= 3", "= 5")}`);
+  assert.deepEqual(said.match(/\[[a-z-]+\]$/gm), ["[stale]", ...Array(4).fill("[dead-code]")]);
+  assert.equal(said.match(/remove it/gi).length, 1);
+  assert.match(said, /lists 3 more\.$/);
+});
+
+test("a comment is stale in a file that is new on the branch too, but a bound is not", async (t) => {
+  const { session, report } = await start(t);
+  session.write({ "a.js": RETRIES.replace("= 3", "= 5"), "b.js": "// Up to 1000 rows.\nconst MAX_ROWS = 500;\n" });
+  assert.deepEqual(
+    report().stale.map(({ path, value }) => [path, value]),
+    [["a.js", "3 times"]],
+  );
+});
+
+const MERGE = "/** Later hooks win. */\nfunction merge(a, b) {\n  return [...a, ...b];\n}\n";
+const COUNT = "function count(list) {\n  return list.length;\n}\n\n";
+for (const [name, after, expected] of [
+  ["new code between", MERGE.replace("function", `${COUNT}function`), ["merge"]],
+  ["new code above the doc", COUNT + MERGE, []],
+  ["a new name for the old body", `${MERGE.replace("merge", "join")}\nfunction merge(a, b) {\n  return join(a, b);\n}\n`, []],
+  ["a doc of its own for the old code", MERGE.replace("function", `${COUNT}/** Sorts nothing. */\nfunction`), []],
+]) {
+  test(`orphaned-doc: ${name}`, async (t) => {
+    const { session, report } = await start(t, { "a.js": MERGE });
+    session.write({ "a.js": after });
+    assert.deepEqual(
+      report().stale.map(({ rule, value }) => [rule, value]),
+      expected.map((value) => ["orphaned-doc", value]),
+    );
+  });
+}
+
+test("a lost directive is told and restored, unless it only silenced a check or was replaced", async (t) => {
+  const typeWith = (line) => `package v1\n\ntype Spec struct {\n${line}\tReplicas int32\n}\n`;
+  const minimum = (value) => typeWith(`\t// +kubebuilder:validation:Minimum=${value}\n`);
+  const files = { "a.go": minimum(1), "b.go": minimum(1), "c.go": typeWith("\t//nolint:unused\n") };
+  const { session, write, report, undo } = await start(t, files);
+  assert.equal((await write("b.go", minimum(2))).said + (await write("c.go", typeWith(""))).said, "");
+  assert.match((await write("a.go", typeWith(""))).said, /a\.go:4 \[lost-directive\]/);
+  assert.deepEqual(
+    report().lost.map(({ path, rule }) => [path, rule]),
+    [["a.go", "lost-directive"]],
+  );
+  undo();
+  assert.equal(session.read("a.go"), minimum(1));
 });

@@ -24,7 +24,17 @@ pub fn all(text: &str) -> Vec<String> {
 
 /// Without those that tell of the past.
 pub fn binding(text: &str) -> Vec<String> {
-    all(text).into_iter().filter(|clause| !tells_of_the_past(clause)).collect()
+    let mut clauses = Vec::new();
+    for sentence in sentences(text) {
+        let mut is_past = false;
+        for clause in cut_at(CLAUSE_BREAKS, sentence) {
+            // "Previously it doubled, inflating each sum" goes on in the past.
+            let goes_on = clause.split(' ').next().is_some_and(|word| word.ends_with("ing") || word == "which");
+            is_past = tells_of_the_past(&clause) || is_past && goes_on;
+            clauses.extend((!is_past).then_some(clause));
+        }
+    }
+    clauses
 }
 
 pub fn tells_of_the_past(text: &str) -> bool {

@@ -16,6 +16,9 @@ const FORBIDDING_OPENINGS: &str = "do not, don't, avoid, please do not, please d
 const OBLIGATIONS: &str = "must, always, only, required, requires, require, has to, have to, needs to, need to, \
     at most, at least, no more than, unless, except, in sync, make sure, be sure, \
     dangerous, deprecated, panics, throws, raises, deadlock, deadlocks";
+/// A rewrite must keep a clause with one of these. A milder rule may be put in other words, which only a model can see.
+const STRICT_RULES: &str = "must, mustn't, never, always, in sync, at most, at least, no more than, not safe, \
+    not thread safe, not atomic, unsafe, forbidden, dangerous, deprecated, deadlock, deadlocks";
 const NEGATIVES: &str = "never, not, no, none, nothing, nor, neither, cannot, without, avoid, avoids, only, instead, \
     rather, unsafe, forbidden, unsupported, prevent, prevents, non, else, otherwise, would";
 /// Words for "must" and "never" in other languages. A rewrite has to keep one if the comment has one.
@@ -63,7 +66,11 @@ pub fn dropped(original: &str, rewrite: &str, statement: &str) -> Option<String>
 
 /// It forbids or requires something, or links to a source.
 pub fn states_a_rule(text: &str) -> bool {
-    dropped_literal(text, "").is_some() || dropped_rule(text, "").is_some()
+    let binds = |clause: &String| {
+        let clause = spaced(clause);
+        is_prohibition(&clause) || holds_any(&clause, OBLIGATIONS) || holds_any(&clause, WARNINGS)
+    };
+    dropped_literal(text, "").is_some() || clauses::binding(text).iter().any(binds)
 }
 
 /// It insists or warns in the strongest words.
@@ -77,12 +84,20 @@ pub fn forbids(text: &str) -> bool {
 }
 
 fn is_prohibition(spaced: &str) -> bool {
+    holds_any(spaced, PROHIBITIONS) && !tells_of_a_bug(spaced) || opens_with_ban(spaced)
+}
+
+fn opens_with_ban(spaced: &str) -> bool {
     let opens_with = |opening| spaced[1..].strip_prefix(opening).is_some_and(|rest| rest.starts_with(' '));
-    // "It never fired" tells of a bug.
-    let tells_of_a_bug = |(_, rest): (&str, &str)| rest.split(' ').next().is_some_and(|verb| verb.ends_with("ed"));
-    let is_account = spaced.split_once(" never ").filter(|(lead, _)| !lead.ends_with(" is") && !lead.ends_with(" are"));
-    holds_any(spaced, PROHIBITIONS) && !is_account.is_some_and(tells_of_a_bug)
-        || FORBIDDING_OPENINGS.split(", ").any(opens_with)
+    FORBIDDING_OPENINGS.split(", ").any(opens_with)
+}
+
+/// As in "it never fired".
+fn tells_of_a_bug(spaced: &str) -> bool {
+    spaced.split_once(" never ").is_some_and(|(lead, rest)| {
+        let is_present = [" is", " are", " be", " must"].iter().any(|verb| lead.ends_with(verb));
+        !is_present && rest.split(' ').next().is_some_and(|verb| verb.ends_with("ed") && !verb.ends_with("eed"))
+    })
 }
 
 pub fn dropped_number(original: &str, rewrite: &str) -> Option<String> {
@@ -119,18 +134,29 @@ fn dropped_rule(original: &str, rewrite: &str) -> Option<String> {
     let mut follows_label = false;
     for clause in clauses::binding(original) {
         let text = spaced(&clause);
-        let forbids = is_prohibition(&text);
-        let warns = holds_any(&text, WARNINGS) && !clause.contains("!important");
-        let binds = forbids || warns || follows_label || holds_any(&text, OBLIGATIONS);
+        let orders_not_to = opens_with_ban(&text);
+        let is_strict = holds_any(&text, STRICT_RULES) && !tells_of_a_bug(&text) || orders_not_to;
+        let forbids = is_strict && is_prohibition(&text);
+        let warns =
+            text.split_whitespace().take(2).any(|word| holds_phrase(word, WARNINGS)) && !clause.contains(['!', '/']);
+        let binds = is_strict || warns || follows_label;
         let words = telling_words(&clause);
         // "Warning:" alone says nothing; the next clause is the warning.
         follows_label = warns && words.is_empty();
-        let is_said = 100 * words.intersection(&kept).count() >= KEPT_PERCENT * words.len();
+        let shared = words.intersection(&kept).count();
+        let is_said = 100 * shared >= KEPT_PERCENT * words.len() || shared > 1 && still_binds(&text, &rewrite);
         if binds && !is_said || forbids && !still_negates {
             return Some(clause);
         }
     }
     None
+}
+
+/// Whether the rewrite has the clause's word of force, before the same two words.
+fn still_binds(clause: &str, rewrite: &str) -> bool {
+    let words = Vec::from_iter(clause.split_whitespace());
+    let mut phrases = words.windows(3).filter(|run| holds_phrase(run[0], STRICT_RULES));
+    phrases.any(|run| rewrite.contains(&format!(" {} ", run.join(" "))))
 }
 
 /// The numbers in a clause, other than labels, parts of names and the value before a change.
@@ -144,18 +170,19 @@ fn quantities(clause: &str) -> Vec<String> {
             if word.starts_with(|c: char| c.is_ascii_digit()) && !is_name(word) {
                 found.extend(numbers(word));
             }
-            // "One" and "two" mostly count things that the sentence goes on to name.
-            found.extend(spelled_numbers(word).filter(|number| !matches!(number.as_str(), "0" | "1" | "2")));
+            // "One", "two" and "the three" mostly count things that the comment or its code names.
+            let only_counts = |number: &String| matches!(number.as_str(), "0" | "1" | "2") || holds_phrase(&previous, "the, all, these, those");
+            found.extend(spelled_numbers(word).filter(|number| !only_counts(number)));
         }
         previous = word.to_lowercase();
     }
     found
 }
 
-/// As in "3D", "2FA" and "4xx".
+/// As in "3D", "2FA", "4xx" and "4th".
 fn is_name(word: &str) -> bool {
     let letters = word.trim_matches(|c: char| !c.is_alphabetic());
-    matches!(letters, "D" | "FA" | "xx" | "XX")
+    matches!(letters, "D" | "FA" | "xx" | "XX" | "st" | "nd" | "rd" | "th")
 }
 
 fn is_date(word: &str) -> bool {

@@ -54,12 +54,13 @@ pub fn changed(original: &str, rewrite: &str, code: &str) -> Option<String> {
         return Some(format!("turns a negation round at \"{clause}\""));
     }
     let (kept, shown, new_links) = (telling_words(rewrite), telling_words(code), links(rewrite));
+    let statements = Vec::from_iter(clauses::sentences(rewrite).iter().map(|sentence| telling_words(sentence)));
     let sentences = clauses::sentences(original).into_iter().filter(|sentence| !clauses::tells_of_the_past(sentence));
     sentences.flat_map(|sentence| links(&sentence)).find_map(|link| {
         if link.is_reversed_in(&new_links) {
             Some(format!("reverses \"{}\"", link.quote))
         } else {
-            link.is_cut_short(&kept, &shown).then(|| format!("leaves out \"{}\"", link.quote))
+            link.is_cut_short(&statements, &kept, &shown).then(|| format!("leaves out \"{}\"", link.quote))
         }
     })
 }
@@ -81,13 +82,20 @@ fn is_negation(word: &str) -> bool {
 
 /// A clause of `text` that denies something, where the same clause of `other` affirms it.
 fn negation_lost(text: &str, other: &str) -> Option<String> {
+    // The longer text may affirm one thing and deny the like of it, and the shorter keep only the denial.
+    let negations = |text: &str| spaced(text).split(' ').filter(|word| is_negation(word)).count();
+    if negations(text) <= negations(other) && other.len() > text.len() {
+        return None;
+    }
     let others = Vec::from_iter(clauses::all(other).iter().map(|clause| (spaced(clause), telling_words(clause))));
     let may_deny = |clause: &str| clause.split(' ').any(is_negation) || holds_any(clause, HEDGES);
     clauses::binding(text).into_iter().find(|clause| {
         let (spaced, words) = (spaced(clause), telling_words(clause));
         let mut denied = spaced.split(' ').skip_while(|word| !is_negation(word)).skip(1).flat_map(telling_words);
         let Some(denied) = denied.next().filter(|_| words.len() > 1) else { return false };
-        let is_same = |own: &Words| own.contains(&denied) && percent_in(&words, own) >= 60;
+        let least = if holds_any(&spaced, "no") { 80 } else { 60 };
+        let is_same =
+            |own: &Words| own.contains(&denied) && percent_in(&words, own) >= least && percent_in(own, &words) >= 40;
         let mut same = others.iter().filter(|(_, own)| is_same(own)).peekable();
         same.peek().is_some() && same.all(|(clause, _)| !may_deny(clause))
     })
@@ -117,11 +125,11 @@ fn links(text: &str) -> Vec<Link> {
 }
 
 impl Link {
-    /// Its main clause is still said, and neither the rewrite nor the code shows the rest.
-    fn is_cut_short(&self, kept: &Words, shown: &Words) -> bool {
+    /// One of the rewrite's `statements` is its main clause, and neither the rewrite nor the code shows the rest.
+    fn is_cut_short(&self, statements: &[Words], kept: &Words, shown: &Words) -> bool {
         let least = if self.relation == Relation::Consequence { MIN_WORDS_OF_CONSEQUENCE } else { 2 };
         self.main.len() > 1
-            && percent_in(&self.main, kept) >= 70
+            && statements.iter().any(|words| percent_in(&self.main, words) >= 70 && percent_in(words, &self.main) >= 50)
             && self.tail.len() >= least
             && percent_in(&self.tail, kept) < 20
             && percent_in(&self.tail, shown) < 50

@@ -78,6 +78,9 @@ pub struct LoggedComment {
     pub applied: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub refused: Option<String>,
+    /// Why its fix is unsafe.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub caution: Option<String>,
 }
 
 /// The comments that were for a judge or a rule to decide on. `is_applied` says whether a file's safe fixes were written.
@@ -96,6 +99,7 @@ pub fn comments_of(review: &Review, is_applied: impl Fn(usize) -> bool) -> Vec<L
                 rule: finding.map(|finding| finding.rule),
                 severity: finding.map(|finding| finding.severity),
                 applied: finding.is_some_and(Finding::will_be_fixed) && is_applied(index),
+                caution: finding.and_then(|finding| Some(finding.caution.as_ref()?.to_string())),
                 refused: finding
                     .and_then(|finding| finding.refusal)
                     .filter(|_| review.is_proved)

@@ -72,7 +72,7 @@ fn rank(finding: &Finding) -> u8 {
 }
 
 fn what_is_wrong(finding: &Finding) -> String {
-    let why = finding.caution.as_ref().filter(|_| finding.fix.is_some());
+    let why = finding.caution.as_ref().filter(|_| finding.fix.is_some() || finding.action() == Action::Remove);
     let why =
         why.map_or(finding.message.trim_end_matches('.').to_owned(), |caution| format!("left, because {caution}"));
     finding.wording().map_or(why.clone(), |wording| format!("{why}; proposed: {wording}"))

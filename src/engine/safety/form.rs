@@ -7,6 +7,7 @@ use crate::syntax::protect::{directive, wrapped};
 use crate::syntax::{Kind, Protection, Shape, Token};
 
 const MAX_LABEL_WORDS: usize = 3;
+const MIN_WORDS_OF_RUNNING_TEXT: usize = 10;
 const USUAL_WIDTH: usize = 79;
 const PROSE_LABELS: &[&str] = &["fix", "note", "todo", "fixme"];
 /// A shorter line of dashes or the like may part a notebook's cells, or close a header.
@@ -35,11 +36,34 @@ pub fn against_rewrite(site: &Site, wording: &str) -> Option<Caution> {
             |index| wrapped::continues_a_sentence(&Vec::from_iter(lines.iter().copied().enumerate()), index);
         let is_tag =
             |line: &str| is_doc && (line.trim_start().starts_with(['@', ':', '<', '\\', '#']) || is_label(line));
-        (0..lines.len()).all(|index| is_prose(&lines, index) || is_tag(lines[index]) || is_in_prose(index))
+        let is_running = is_running_text(&lines);
+        let is_plain_line = |index: usize| is_prose(&lines, index) || is_running && !opens_with_key(lines[index]);
+        (0..lines.len()).all(|index| is_plain_line(index) || is_tag(lines[index]) || is_in_prose(index))
     };
     let mut changed = paragraphs::changed(&site.comment.body, wording).into_iter();
     let holds = has_ordinary_markers(site) && changed.all(is_plain) && !dead_code::is_code(site.comment);
     (!holds).then_some(Caution::NotProse)
+}
+
+/// Whole sentences, wrapped over several lines. Any word may then happen to open a line.
+fn is_running_text(lines: &[&str]) -> bool {
+    let words = Vec::from_iter(lines.iter().flat_map(|line| line.split_whitespace()));
+    let plain = words.iter().filter(|word| is_plain_word(word)).count();
+    lines.len() > 1
+        && words.last().is_some_and(|last| last.ends_with('.'))
+        && plain >= MIN_WORDS_OF_RUNNING_TEXT.max(2 * words.len() / 3)
+}
+
+/// As in `job: send mail`, `@owner ops` or `retries = 3`.
+fn opens_with_key(line: &str) -> bool {
+    let mut words = line.split_whitespace();
+    let (first, second) = (words.next().unwrap_or(""), words.next().unwrap_or(""));
+    first.contains([':', '=']) || first.starts_with(['@', '+', '$', '!', '[', '<', '%']) || second.contains('=')
+}
+
+fn is_plain_word(word: &str) -> bool {
+    let word = word.trim_matches(|c: char| "().,;:!?\"".contains(c));
+    !word.is_empty() && word.chars().all(|c| c.is_alphabetic() || !c.is_ascii() || "'-/".contains(c))
 }
 
 fn has_ordinary_markers(site: &Site) -> bool {
@@ -92,10 +116,6 @@ fn is_label(line: &str) -> bool {
 /// `stands_bare` says that the line opens a paragraph, and is neither a ruled title nor a numbered step.
 fn opens_like_prose(line: &str, stands_bare: bool) -> bool {
     let words: Vec<&str> = line.split_whitespace().collect();
-    let is_plain = |word: &&str| {
-        let word = word.trim_matches(|c: char| "().,;:!?\"".contains(c));
-        !word.is_empty() && word.chars().all(|c| c.is_alphabetic() || !c.is_ascii() || "'-/".contains(c))
-    };
     let (first, rest) = (words[0], &words[1..]);
     let opens_with_word = first.starts_with(|c: char| c.is_alphanumeric() || "`\"'(".contains(c));
     if !opens_with_word || line.ends_with(['{', '}']) || rest.first().is_some_and(|second| second.contains('=')) {
@@ -106,8 +126,8 @@ fn opens_like_prose(line: &str, stands_bare: bool) -> bool {
     }
     let is_shouted = first.len() > 1 && !first.contains(char::is_lowercase) && first.starts_with(char::is_alphabetic);
     let is_capitalised = first.starts_with(char::is_uppercase) && !first.chars().skip(1).any(char::is_uppercase);
-    let plain_words_after = rest.iter().filter(|word| is_plain(word) && word.contains(char::is_lowercase)).count();
-    match (is_shouted, is_plain(&first)) {
+    let plain_words_after = rest.iter().filter(|word| is_plain_word(word) && word.contains(char::is_lowercase)).count();
+    match (is_shouted, is_plain_word(first)) {
         (true, _) => PROSE_LABELS.iter().any(|label| first.to_lowercase().starts_with(label)),
         (false, true) if is_capitalised => true,
         (false, true) => words.len() >= MIN_WORDS_IN_LOWER_CASE,
