@@ -43,18 +43,6 @@ impl Tally {
         let Some(label) = &example.label else { return };
         let standard = RuleTable::default();
         let verdict = judge_with(weights, &example.comment, &standard);
-        /*TMP*/
-        if std::env::var("DUMP").is_ok() {
-            use comment_judge::judge::builtin::{weights::QUESTIONS, *};
-            let c = &example.comment;
-            let r = comment_judge::rules::wording::Reading::new(weights, c, &standard);
-            let s: Vec<f32> = QUESTIONS.iter().map(|q| r.answers[*q]).collect();
-            let sent: Vec<f32> = sentences::sentences(&c.body).iter().map(|t| r.answers_on(t)[QUESTIONS[1]]).collect();
-            eprintln!(
-                "{}",
-                serde_json::json!({"id": example.id, "repo": example.repo, "body": c.body, "code": c.context.subject.lines().next(), "accept": label.accept, "lrule": label.rule, "s": s, "sent": sent, "action": if verdict.rule.is_none_or(|rule| standard.enforces(rule)) {verdict.action} else {Action::Keep}, "rule": verdict.rule, "reason": verdict.reason, "warn": verdict.only_warns, "trim": verdict.rewrite, "all": code::Code::beside(c).says_all(&c.body), "head": decoration::is_heading(&c.body), "mark": lexicon::marks_reason(&c.body), "expl": convention::may_explain(c), "need": convention::why_needed(c).is_some() || convention::is_marker(&c.body) || !language::is_english(&c.body), "doc": r.is_doc(), "test": convention::is_in_test(c), "words": length::prose_words(c), "emph": comment_judge::judge::constraints::is_emphatic(&c.body)})
-            );
-        } /*PMT*/
         let is_enforced = verdict.rule.is_none_or(|rule| standard.enforces(rule));
         let action = if is_enforced { verdict.action } else { Action::Keep };
         if !label.accept.contains(&Action::Remove) {

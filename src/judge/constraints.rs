@@ -171,7 +171,9 @@ fn quantities(clause: &str) -> Vec<String> {
                 found.extend(numbers(word));
             }
             // "One", "two" and "the three" mostly count things that the comment or its code names.
-            let only_counts = |number: &String| matches!(number.as_str(), "0" | "1" | "2") || holds_phrase(&previous, "the, all, these, those");
+            let only_counts = |number: &String| {
+                matches!(number.as_str(), "0" | "1" | "2") || holds_phrase(&previous, "the, all, these, those")
+            };
             found.extend(spelled_numbers(word).filter(|number| !only_counts(number)));
         }
         previous = word.to_lowercase();

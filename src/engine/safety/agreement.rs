@@ -1,19 +1,22 @@
 //! A removal is safe only if no judge doubts it.
 
 use super::Caution;
-use crate::judge::builtin::{convention, reason};
+use crate::judge::builtin::{convention, lexicon, reason};
 use crate::judge::clauses::holds_phrase;
 use crate::judge::constraints::states_a_rule;
 use crate::rules::{JudgeKind, meaning};
 use crate::syntax::Comment;
 
 const ORDER: &str = "before, first, beforehand, prior to, in this order, in that order, order matters, only after";
+const TIMES: &str = "when, whenever, once, while, after";
 const CONSEQUENCE: &str = "because, otherwise, or else, so that, would, without this, without it, until";
 
 pub fn against_removal(comment: &Comment, by: JudgeKind) -> Option<Caution> {
     let body = comment.body.as_str();
     let held = if holds_phrase(body, ORDER) {
         "an order"
+    } else if says_when(body) {
+        "a fact on when something happens"
     } else if meaning::contradiction(comment).is_some() {
         "the opposite of what the code does"
     } else if by == JudgeKind::Builtin {
@@ -28,4 +31,10 @@ pub fn against_removal(comment: &Comment, by: JudgeKind) -> Option<Caution> {
         return None;
     };
     Some(Caution::Doubted(held))
+}
+
+/// Narration gives orders. "The files are deleted when it drops" states a fact, however many of its words the code has.
+fn says_when(body: &str) -> bool {
+    let opening = body.split_whitespace().next().unwrap_or("").to_lowercase();
+    lexicon::class(&opening) != Some(lexicon::VERB) && holds_phrase(body, "is, are") && holds_phrase(body, TIMES)
 }
