@@ -17,7 +17,7 @@ const OBLIGATIONS: &str = "must, always, only, required, requires, require, has 
     at most, at least, no more than, unless, except, in sync, make sure, be sure, \
     dangerous, deprecated, panics, throws, raises, deadlock, deadlocks";
 /// A rewrite must keep a clause with one of these. A milder rule may be put in other words, which only a model can see.
-const STRICT_RULES: &str = "must, mustn't, never, always, in sync, at most, at least, no more than, not safe, \
+const STRICT_RULES: &str = "must, mustn't, never, in sync, at most, at least, no more than, not safe, \
     not thread safe, not atomic, unsafe, forbidden, dangerous, deprecated, deadlock, deadlocks";
 const NEGATIVES: &str = "never, not, no, none, nothing, nor, neither, cannot, without, avoid, avoids, only, instead, \
     rather, unsafe, forbidden, unsupported, prevent, prevents, non, else, otherwise, would";
@@ -56,12 +56,20 @@ const LABELS: &str = "phase, step, stage, part, round, task, issue, issues, pr, 
     decision";
 const MARKERS: &[&str] = &["TODO", "FIXME", "HACK", "XXX", "@throws", "@exception", "@deprecated", "Raises:"];
 
-/// The first constraint of `original` that `rewrite` lacks, in the original's words. A number may go if the
-/// `statement` under the comment shows it.
-pub fn dropped(original: &str, rewrite: &str, statement: &str) -> Option<String> {
-    dropped_number(original, &format!("{rewrite} {statement}"))
+/// Which clauses count as rules.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Force {
+    /// Those that open with "never", "do not", "always" or a warning.
+    Orders,
+    /// Also any that hold a word such as "must".
+    Rules,
+}
+
+/// The first constraint of `original` that `rewrite` lacks, in the original's words.
+pub fn dropped(original: &str, rewrite: &str) -> Option<String> {
+    dropped_number(original, rewrite)
         .or_else(|| dropped_literal(original, rewrite))
-        .or_else(|| dropped_rule(original, rewrite))
+        .or_else(|| dropped_rule(original, rewrite, Force::Rules))
 }
 
 /// It forbids or requires something, or links to a source.
@@ -107,7 +115,7 @@ pub fn dropped_number(original: &str, rewrite: &str) -> Option<String> {
     clauses.find(|clause| quantities(clause).iter().any(|number| !kept.contains(number)))
 }
 
-fn dropped_literal(original: &str, rewrite: &str) -> Option<String> {
+pub fn dropped_literal(original: &str, rewrite: &str) -> Option<String> {
     if let Some(marker) = MARKERS.iter().find(|marker| original.contains(*marker) && !rewrite.contains(*marker)) {
         return Some((*marker).to_owned());
     }
@@ -127,15 +135,15 @@ fn dropped_literal(original: &str, rewrite: &str) -> Option<String> {
     }
 }
 
-fn dropped_rule(original: &str, rewrite: &str) -> Option<String> {
+pub fn dropped_rule(original: &str, rewrite: &str, force: Force) -> Option<String> {
     let kept = telling_words(rewrite);
     let rewrite = spaced(rewrite);
     let still_negates = holds_any(&rewrite, NEGATIVES) || rewrite.contains("n't ");
     let mut follows_label = false;
     for clause in clauses::binding(original) {
         let text = spaced(&clause);
-        let orders_not_to = opens_with_ban(&text);
-        let is_strict = holds_any(&text, STRICT_RULES) && !tells_of_a_bug(&text) || orders_not_to;
+        let is_order = opens_with_ban(&text) || [" never ", " always "].iter().any(|opening| text.starts_with(opening));
+        let is_strict = (is_order || force == Force::Rules && holds_any(&text, STRICT_RULES)) && !tells_of_a_bug(&text);
         let forbids = is_strict && is_prohibition(&text);
         let warns =
             text.split_whitespace().take(2).any(|word| holds_phrase(word, WARNINGS)) && !clause.contains(['!', '/']);
@@ -228,7 +236,7 @@ mod tests {
             ("Gives up after three tries, since the host bans more.", "The host bans retries."),
             ("先排序。调用前必须加锁。", "先排序。"),
         ] {
-            assert!(dropped(original, rewrite, "").is_some(), "{original}");
+            assert!(dropped(original, rewrite).is_some(), "{original}");
         }
     }
 
@@ -249,7 +257,7 @@ mod tests {
             ("The timer never fired in the 3D view, as its tab was hidden.", "A hidden tab would stop the timer."),
             ("The limit is 30,000 rows, found on 2025-03-01 in utf8 mode.", "At most 30000 rows."),
         ] {
-            assert_eq!(dropped(original, rewrite, ""), None, "{original}");
+            assert_eq!(dropped(original, rewrite), None, "{original}");
         }
     }
 }

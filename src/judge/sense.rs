@@ -47,22 +47,26 @@ struct Link {
     quote: String,
 }
 
-/// What `rewrite` does to the sense of `original`, in words that follow "the new wording". `code` stands under it.
-pub fn changed(original: &str, rewrite: &str, code: &str) -> Option<String> {
-    let turned = negation_lost(original, rewrite).or_else(|| negation_lost(rewrite, original));
-    if let Some(clause) = turned {
+/// How `rewrite` says the opposite of `original`, in words that follow "the new wording".
+pub fn turned(original: &str, rewrite: &str) -> Option<String> {
+    if let Some(clause) = negation_lost(original, rewrite).or_else(|| negation_lost(rewrite, original)) {
         return Some(format!("turns a negation round at \"{clause}\""));
     }
-    let (kept, shown, new_links) = (telling_words(rewrite), telling_words(code), links(rewrite));
+    let new_links = links(rewrite);
+    let reversed = binding_links(original).find(|link| link.is_reversed_in(&new_links))?;
+    Some(format!("reverses \"{}\"", reversed.quote))
+}
+
+/// A condition, order or consequence that `rewrite` drops from a clause that it keeps. `code` stands under it.
+pub fn cut_short(original: &str, rewrite: &str, code: &str) -> Option<String> {
+    let (kept, shown) = (telling_words(rewrite), telling_words(code));
     let statements = Vec::from_iter(clauses::sentences(rewrite).iter().map(|sentence| telling_words(sentence)));
-    let sentences = clauses::sentences(original).into_iter().filter(|sentence| !clauses::tells_of_the_past(sentence));
-    sentences.flat_map(|sentence| links(&sentence)).find_map(|link| {
-        if link.is_reversed_in(&new_links) {
-            Some(format!("reverses \"{}\"", link.quote))
-        } else {
-            link.is_cut_short(&statements, &kept, &shown).then(|| format!("leaves out \"{}\"", link.quote))
-        }
-    })
+    binding_links(original).find(|link| link.is_cut_short(&statements, &kept, &shown)).map(|link| link.quote)
+}
+
+fn binding_links(text: &str) -> impl Iterator<Item = Link> {
+    let sentences = clauses::sentences(text).into_iter().filter(|sentence| !clauses::tells_of_the_past(sentence));
+    sentences.flat_map(|sentence| links(&sentence))
 }
 
 /// Whether a whole clause of `original` is gone from `rewrite`.
@@ -92,7 +96,10 @@ fn negation_lost(text: &str, other: &str) -> Option<String> {
     clauses::binding(text).into_iter().find(|clause| {
         let (spaced, words) = (spaced(clause), telling_words(clause));
         let mut denied = spaced.split(' ').skip_while(|word| !is_negation(word)).skip(1).flat_map(telling_words);
-        let Some(denied) = denied.next().filter(|_| words.len() > 1) else { return false };
+        // "Not the general form" only sets one thing off against another.
+        let Some(denied) = denied.next().filter(|_| words.len() > 1 && !spaced.starts_with(" not ")) else {
+            return false;
+        };
         let least = if holds_any(&spaced, "no") { 80 } else { 60 };
         let is_same =
             |own: &Words| own.contains(&denied) && percent_in(&words, own) >= least && percent_in(own, &words) >= 40;
@@ -161,6 +168,10 @@ impl Link {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn changed(original: &str, rewrite: &str, code: &str) -> Option<String> {
+        turned(original, rewrite).or_else(|| Some(format!("leaves out \"{}\"", cut_short(original, rewrite, code)?)))
+    }
 
     #[test]
     fn a_clause_keeps_its_negation_condition_order_and_consequence() {

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::builtin::language;
-use super::constraints::{self, numbers, spelled_numbers};
+use super::builtin::{convention, language};
+use super::constraints::{self, Force, numbers, spelled_numbers};
 use super::sense;
 use crate::syntax::Comment;
 use crate::text::words::on_one_line;
@@ -11,17 +11,34 @@ use crate::text::{clip, is_word_char, secrets};
 
 /// The code's first lines count as the statement under a comment.
 const STATEMENT_LINES: usize = 4;
+const MAX_WORDS_READ_CLOSELY: usize = 40;
 
 /// What `rewrite` loses of `comment`, if words alone can show it.
 fn loss(rewrite: &str, comment: &Comment, has_rules: bool) -> Option<String> {
     if is_translation(rewrite, comment, has_rules) {
         return None;
     }
-    let statement = Vec::from_iter(comment.context.subject.lines().take(STATEMENT_LINES)).join("\n");
-    let dropped = constraints::dropped(&comment.body, rewrite, &statement);
-    let fault = dropped.map(|lost| format!("leaves out \"{lost}\""));
-    let fault = fault.or_else(|| sense::changed(&comment.body, rewrite, &comment.context.subject))?;
+    let fault = dropped_for_certain(rewrite, comment).map(|lost| format!("leaves out \"{lost}\""));
+    let fault = fault.or_else(|| sense::turned(&comment.body, rewrite))?;
     Some(format!("the new wording {}", clip(&secrets::mask(&fault), 100)))
+}
+
+/// A long comment says things twice and gives examples, and a test's "must" is what its assertion shows. What goes
+/// from those is left to the second look.
+fn dropped_for_certain(rewrite: &str, comment: &Comment) -> Option<String> {
+    let (body, code) = (&comment.body, &comment.context.excerpt);
+    let asserts = convention::is_in_test(comment) || ["assert", "#[test]"].iter().any(|sign| code.contains(sign));
+    let is_short = body.split_whitespace().count() <= MAX_WORDS_READ_CLOSELY;
+    (constraints::dropped_literal(body, rewrite))
+        .or_else(|| constraints::dropped_rule(body, rewrite, if asserts { Force::Orders } else { Force::Rules }))
+        .or_else(|| is_short.then(|| dropped_detail(rewrite, comment))?)
+}
+
+fn dropped_detail(rewrite: &str, comment: &Comment) -> Option<String> {
+    let subject = &comment.context.subject;
+    let statement = Vec::from_iter(subject.lines().take(STATEMENT_LINES)).join("\n");
+    constraints::dropped_number(&comment.body, &format!("{rewrite} {statement}"))
+        .or_else(|| sense::cut_short(&comment.body, rewrite, subject))
 }
 
 /// Written rules may ask for one. Its words cannot be compared with the comment's.
@@ -35,6 +52,7 @@ pub fn needs_second_look(rewrite: &str, comment: &Comment, has_rules: bool) -> b
     is_translation(rewrite, comment, has_rules)
         || !is_latin(&comment.body)
         || sense::drops_a_clause(&comment.body, rewrite)
+        || dropped_detail(rewrite, comment).is_some()
 }
 
 fn is_latin(text: &str) -> bool {

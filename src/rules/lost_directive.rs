@@ -4,7 +4,7 @@ use super::Severity::{Error, Warn};
 use super::upkeep::{self, Deleted, EditedText, Survey, Surveyed};
 use super::{Briefing, Check, Definition, Fault, Rule};
 use crate::syntax::protect::directive;
-use crate::syntax::{Comment, Document, Kind, Protection, Scope};
+use crate::syntax::{Comment, Document, Kind, Protection, Scope, Source};
 
 pub const RULE: Definition = Definition {
     summary: "A marker, directive or doc that a tool reads, deleted while its code stays",
@@ -22,6 +22,8 @@ pub const RULE: Definition = Definition {
 const registry = createRegistry(defaults);",
 };
 
+const MAX_LINES_COMPARED: usize = 6;
+
 fn check(survey: &Survey) -> Surveyed {
     let by_file = survey.map_some(survey.documents.with_old_text(), |_, document, text| {
         let is_wanted = matches!(document.scope, Scope::NewComments | Scope::OldComments) && !document.is_deleted();
@@ -36,15 +38,26 @@ fn lost_from(document: &Document, text: &EditedText) -> Option<Vec<Fault>> {
     let source = (!lines.is_empty()).then(|| document.old_source().ok())??;
     let lost = |comment: Comment| {
         let is_all_gone = (comment.line - 1..comment.end_line).all(|line| text.diff().same_line(line).is_none());
-        let deleted = (is_all_gone && is_read_by_a_tool(&comment)).then(|| Deleted::new(text, source, &comment, Vec::new()))?;
-        let code = upkeep::follow_in_place(&deleted, text).filter(|code| code.is_intact)?;
+        let is_code_unchanged = comment.context.subject.lines().take(MAX_LINES_COMPARED).all(|line| text.after.contains(line.trim()));
+        let deleted = (is_all_gone && is_read_by_a_tool(&comment, source, is_code_unchanged)).then(|| Deleted::new(text, source, &comment, Vec::new()))?;
+        let code = upkeep::follow_in_place(&deleted, text)?;
         let is_replaced = !upkeep::new_comment_lines_beside(text, code.line, comment.kind != Kind::Doc).is_empty();
         (!is_replaced).then(|| upkeep::loss(Rule::LostDirective, &deleted, text, code.line))
     };
     Some(upkeep::comments_on_lines(source, &lines).into_iter().filter_map(lost).collect())
 }
 
-pub fn is_read_by_a_tool(comment: &Comment) -> bool {
-    comment.protection.is_some_and(Protection::is_for_a_tool)
-        && (comment.kind == Kind::Doc || !directive::is_suppression(&comment.body))
+/// Protection also covers what only may be a tool's, which is no ground for a warning.
+fn is_read_by_a_tool(comment: &Comment, source: &Source, is_code_unchanged: bool) -> bool {
+    let (token, line) = (&source.tokens[comment.tokens.start], comment.body.lines().next().unwrap_or(""));
+    let first_word = line.split_whitespace().next().unwrap_or("");
+    let is_keyed = first_word.starts_with(['@', '+', '!', '#']) || first_word.trim_end_matches(':').contains([':', '=']);
+    match comment.protection {
+        Some(Protection::Working) => comment.kind == Kind::Doc && is_code_unchanged,
+        Some(Protection::Directive | Protection::Marker) => {
+            let is_label = !line.contains(char::is_lowercase) && line.contains(char::is_uppercase);
+            (directive::is_known(line, token) || is_keyed || is_label) && !line.starts_with(['<', '[', '/']) && !directive::is_suppression(&comment.body)
+        }
+        _ => false,
+    }
 }

@@ -3,7 +3,6 @@ use std::collections::{HashMap, HashSet};
 use super::Severity::{Error, Warn};
 use super::upkeep::{self, Deleted, NewPlace, EditedText, Gist, Survey, Surveyed};
 use super::{Briefing, Check, Definition, Fault, Rule};
-use crate::judge::builtin::reason::Reason;
 use crate::judge::builtin::reason::{reasons_in, says_something, walks_through_test};
 use crate::judge::constraints;
 use crate::syntax::{Document, Scope};
@@ -83,12 +82,12 @@ fn deleted_from(document: &Document, text: &EditedText, moved: &HashSet<&str>) -
     for comment in upkeep::comments_on_lines(source, &lines) {
         let mut reasons = reasons_in(&comment);
         let replacement = upkeep::written_in_place_of(text, comment.line - 1..comment.end_line);
-        if says_something(&replacement, &comment) {
-            reasons.retain(|reason| constraints::is_emphatic(&reason.sentence));
+        if says_something(&replacement, &comment)  {
+            reasons.retain(|reason| constraints::is_emphatic(reason));
         }
         if !reasons.is_empty() {
             let mut one = Deleted::new(text, source, &comment, reasons);
-            one.is_fragile = walks_through_test(&comment);
+            one.is_fragile = walks_through_test(&comment) || one.is_overview && !constraints::is_emphatic(&comment.body);
             deleted.push(one);
         }
     }
@@ -119,20 +118,20 @@ fn unexplained(survey: &Survey, arrived: &[(Deleted, usize, NewPlace)]) -> Vec<F
         return Vec::new();
     }
     let gists: Vec<Vec<Gist>> = (arrived.iter())
-        .map(|(deleted, ..)| deleted.reasons.iter().map(|reason| Gist::new(&reason.sentence, deleted)).collect())
+        .map(|(deleted, ..)| deleted.reasons.iter().map(|reason| Gist::new(reason, deleted)).collect())
         .collect();
     let all_gists: Vec<&Gist> = gists.iter().flatten().collect();
     let said_by_file = survey.map(|_, _, text| Some(upkeep::is_said_in_new_comment(&all_gists, text)));
     let mut is_said_anywhere = (0..all_gists.len()).map(|gist| said_by_file.iter().any(|said| said[gist]));
 
-    let mut by_file: HashMap<usize, Vec<(usize, Vec<&Reason>)>> = HashMap::new();
-    for (index, (deleted, file, code)) in arrived.iter().enumerate() {
+    let mut by_file: HashMap<usize, Vec<(usize, Vec<&String>)>> = HashMap::new();
+    for (index, (deleted, file, _)) in arrived.iter().enumerate() {
         let reasons = deleted.reasons.iter().zip(&mut is_said_anywhere);
-        let unsaid = reasons.filter(|(reason, is_said)| !is_said && (reason.is_clear || code.is_intact));
+        let unsaid = reasons.filter(|(_, is_said)| !is_said);
         by_file.entry(*file).or_default().push((index, unsaid.map(|(reason, _)| reason).collect()));
     }
     let found = survey.map_some(&Vec::from_iter(by_file.keys().copied()), |file, document, text| {
-        let fault = |(index, unsaid): &(usize, Vec<&Reason>)| {
+        let fault = |(index, unsaid): &(usize, Vec<&String>)| {
             let (deleted, _, code) = &arrived[*index];
             (!is_retold(deleted, unsaid, document, text, code.line)).then(|| (*index, upkeep::loss(Rule::LostReason, deleted, text, code.line)))
         };
@@ -145,8 +144,8 @@ fn unexplained(survey: &Survey, arrived: &[(Deleted, usize, NewPlace)]) -> Vec<F
 }
 
 /// An author who writes another reason in its place, or reworks the code and comments on it anew, has weighed it.
-fn is_retold(deleted: &Deleted, reasons: &[&Reason], document: &Document, text: &EditedText, line: usize) -> bool {
-    let mut unsaid: Vec<&String> = reasons.iter().map(|reason| &reason.sentence).collect();
+fn is_retold(deleted: &Deleted, reasons: &[&String], document: &Document, text: &EditedText, line: usize) -> bool {
+    let mut unsaid = reasons.to_vec();
     unsaid.retain(|reason| !upkeep::is_said_again(&Gist::new(reason, deleted), text, line));
     if deleted.is_fragile
         && (upkeep::is_reworked(deleted, text, line) || !upkeep::new_comment_lines_beside(text, line, false).is_empty())
@@ -165,7 +164,7 @@ fn is_retold(deleted: &Deleted, reasons: &[&Reason], document: &Document, text: 
         return true;
     }
     let Ok(source) = document.new_source() else { return true };
-    let is_new_reason = |new: &Reason| new.is_clear && deleted.reasons.iter().all(|old| old.sentence != new.sentence);
+    let is_new_reason = |new: &String| !deleted.reasons.contains(new);
     for replacement in upkeep::comments_on_lines(source, &lines) {
         unsaid.retain(|reason| !Gist::new(reason, deleted).is_reworded_in(&replacement.body));
         if reasons_in(&replacement).iter().any(is_new_reason) {

@@ -2,7 +2,7 @@ use std::ops::Range;
 
 use super::Severity::{Error, Warn};
 use super::upkeep::{EditedText, Survey, Surveyed, comments_on_lines};
-use super::{Briefing, Check, Definition, Detail, Fault, Remedy, Rule};
+use super::{Briefing, Check, Definition, Detail, Fault, Location, Remedy, Rule};
 use crate::judge::builtin::decoration;
 use crate::syntax::declaration::name_of;
 use crate::syntax::statement::{is_definition, unwrapped};
@@ -60,6 +60,10 @@ pub fn suspected_lines(text: &EditedText) -> Vec<usize> {
     let grown = text.diff().changes().filter(|(olds, news)| news.len() > olds.len());
     let suspected = grown.filter_map(|(olds, news)| {
         let (old, new) = (text.old_lines(), text.new_lines());
+        if text.language.docstrings {
+            let is_docstring = old.get(olds.start)?.is_only_comment() && !old[olds.start].comment.starts_with('#');
+            return (is_docstring && olds.is_empty() && old[..olds.start].last()?.code.ends_with(':')).then_some(olds.start);
+        }
         let above = old[..olds.start].iter().rev().take(MAX_LINES_TO_DOC).position(|line| line.is_only_comment())?;
         let is_attached = old[olds.start - above..olds.start].iter().all(|line| line.code.starts_with(['@', '#', '[']));
         let own = old[olds.start..].iter().find(|line| !line.is_only_comment())?.code;
@@ -94,7 +98,21 @@ fn orphans(document: &Document, text: &EditedText, lines: &[usize]) -> Option<Ve
             Fault { detail, ..Fault::new(Rule::OrphanedDoc, Remedy::Update, &moved, message) }
         })
     };
-    Some(comments_on_lines(old, lines).into_iter().filter_map(orphan).collect())
+    let docs = comments_on_lines(old, lines).into_iter();
+    Some(if text.language.docstrings { docs.filter_map(|doc| plain_string(doc, new, text)).collect() } else { docs.filter_map(orphan).collect() })
+}
+
+/// A docstring that is no longer its body's first statement.
+fn plain_string(doc: Comment, new: &Source, text: &EditedText) -> Option<Fault> {
+    let line = text.diff().same_line(doc.line - 1).filter(|_| doc.kind == Kind::Doc)?;
+    let code = format!("{}\n{}", new.line(line - 1), doc.text);
+    comments_on_lines(new, &[line]).is_empty().then(|| Fault {
+        rule: Rule::OrphanedDoc,
+        remedy: Remedy::Update,
+        message: "code now stands above it, so it is no docstring any more".to_owned(),
+        at: Location { comment: doc.text, ..Location::of_line(text.path, text.after, line + 1) },
+        detail: Detail::Stale { value: doc.context.enclosing.unwrap_or_default(), code },
+    })
 }
 
 fn names(doc: &Comment, name: &str) -> bool {

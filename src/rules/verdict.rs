@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Rule;
 use crate::fix::Action;
 
-const SURE_PERCENT: u8 = 97;
+const SURE_PERCENT: u8 = 95;
 const PROBABLE_PERCENT: u8 = 75;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

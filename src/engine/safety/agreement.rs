@@ -25,7 +25,7 @@ pub fn against_removal(comment: &Comment, by: JudgeKind) -> Option<Caution> {
         "a rule"
     } else if holds_phrase(body, CONSEQUENCE) {
         "a consequence"
-    } else if reason::reasons_in(comment).iter().any(|reason| reason.is_clear) {
+    } else if reason::holds_a_reason(comment) {
         "a reason"
     } else {
         return None;

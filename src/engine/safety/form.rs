@@ -58,7 +58,12 @@ fn is_running_text(lines: &[&str]) -> bool {
 fn opens_with_key(line: &str) -> bool {
     let mut words = line.split_whitespace();
     let (first, second) = (words.next().unwrap_or(""), words.next().unwrap_or(""));
-    first.contains([':', '=']) || first.starts_with(['@', '+', '$', '!', '[', '<', '%']) || second.contains('=')
+    // A ticket, or an aside such as "Defense-in-depth:".
+    let is_aside =
+        first.contains(|c: char| c.is_ascii_digit()) || first.starts_with(char::is_uppercase) && first.contains('-');
+    first.contains([':', '=']) && !(is_aside && first.ends_with(':'))
+        || first.starts_with(['@', '+', '$', '!', '[', '<', '%'])
+        || second.contains('=')
 }
 
 fn is_plain_word(word: &str) -> bool {

@@ -48,13 +48,16 @@ fn tags(body: &str) -> impl Iterator<Item = &str> {
         match first_word {
             "@param" | "@throws" | "@exception" | "@see" | ":param" | "<param" | "#" => two_words.split('>').next(),
             _ if first_word.starts_with(['@', ':', '<', '\\']) => Some(first_word),
-            _ => first_word.ends_with(':').then_some(first_word),
+            _ => (first_word.ends_with(':') && !first_word.contains('`')).then_some(first_word),
         }
     });
     let between = |open: &'static str, close: char| {
         body.match_indices(open).filter_map(move |(at, _)| Some(&body[at..=at + body[at..].find(close)?]))
     };
-    let is_name = |link: &&str| link[1..link.len() - 1].chars().all(|c| is_word_char(c) || c == '.');
+    let is_name = |link: &&str| {
+        let is_code = body.contains(&format!("`{link}`")) || link[1..].starts_with(|c: char| c.is_ascii_digit());
+        !is_code && link[1..link.len() - 1].chars().all(|c| is_word_char(c) || c == '.')
+    };
     let links = between("{@link", '}').chain(between("[", ']').filter(is_name)).chain(between("cref=", '>'));
     opening_lines.chain(links.filter(|link| !link.contains('\n')))
 }

@@ -1,7 +1,5 @@
 //! Which sentences of an old comment would be missed.
 
-use serde::{Deserialize, Serialize};
-
 use super::features::features;
 use super::sentences::sentences;
 use super::weights::{Question, Weights};
@@ -10,16 +8,16 @@ use crate::judge::{clauses, constraints};
 use crate::syntax::{Comment, Kind, Place, Protection};
 use crate::text::words::on_one_line;
 
-/// `AcceptsRemoval` must be below the first for a clear reason, and below the second for a likely one.
-const MAX_REMOVABLE: (f32, f32) = (0.05, 0.2);
+/// `AcceptsRemoval` must be below this for a sentence to be a reason.
+const MAX_REMOVABLE: f32 = 0.05;
 /// The same, for a sentence that opens with a verb, as narration does.
-const MAX_REMOVABLE_WHEN_NARRATING: (f32, f32) = (0.02, 0.05);
-/// The same, for a sentence that holds a rule, a quantity or a word that marks a reason.
-const MAX_REMOVABLE_WHEN_MARKED: (f32, f32) = (0.14, 0.45);
-/// The same, for a sentence that gives a cause or forbids something in so many words.
-const MAX_REMOVABLE_WHEN_EXPLICIT: (f32, f32) = (0.14, 0.6);
-/// The same, for any other sentence where the comment [`stands_in_doubt`].
-const MAX_REMOVABLE_IN_DOUBT: (f32, f32) = (0.0, 0.02);
+const MAX_REMOVABLE_WHEN_NARRATING: f32 = 0.02;
+/// The same, for a sentence that holds a cause, a rule, a quantity or a word that marks a reason.
+const MAX_REMOVABLE_WHEN_MARKED: f32 = 0.2;
+/// The same, for one that states a quantity. Its code has the same number, which makes it look like narration.
+const MAX_REMOVABLE_QUANTITY: f32 = 0.45;
+/// The same, for a sentence that forbids something in the strongest words.
+const MAX_REMOVABLE_BAN: f32 = 0.6;
 const MAX_STORY: f32 = 0.5;
 const MIN_WORDS: usize = 3;
 const MIN_WORDS_OF_REPLACEMENT: usize = 6;
@@ -30,40 +28,33 @@ const EXPLICIT: &str = "because, since, so, otherwise, without, avoid, avoids, p
     requires, required, needed, needs, due to, doesn't support, does not support, instead, rather, in sync, \
     warning, important, http, https";
 /// A comment with one of these in its first sentence notes a state that is meant to end, and goes when it has.
-const PASSING: &str = "for now, not yet, for the time being, once fixed, re enable once, until we, in a follow up, \
-    today, currently";
+const PASSING: &str = "for now, yet, for the time being, once fixed, re enable, until we, in a follow up, today, \
+    currently, stub, skipped, disabled for";
 const PASSING_LABELS: &[&str] = &["future", "skip", "placeholder", "temporary", "temp", "follow-up", "wip"];
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Reason {
-    pub sentence: String,
-    /// Otherwise it counts only where its code is intact: two doubts together make for silence.
-    pub is_clear: bool,
-}
-
 /// The sentences that hold a reason, rule or anchor.
-pub fn reasons_in(comment: &Comment) -> Vec<Reason> {
+pub fn reasons_in(comment: &Comment) -> Vec<String> {
     // A note on work still to do goes when that is done.
     let body = comment.body.split("TODO").next().and_then(|before| before.split("FIXME").next()).unwrap_or("");
     if !comment.is_prose() || body.trim().is_empty() {
         return Vec::new();
     }
     if is_anchored(comment) {
-        return vec![Reason { sentence: on_one_line(body), is_clear: true }];
+        return vec![on_one_line(body)];
     }
     if is_mostly_code(comment) || is_passing(body) {
         return Vec::new();
     }
     let is_english = language::is_english(body);
-    let mut reasons = Vec::new();
-    for sentence in sentences(body).into_iter().map(str::trim) {
-        if is_english {
-            reasons.extend(weigh(sentence, comment));
-        } else if constraints::states_a_rule(sentence) {
-            reasons.push(Reason { sentence: on_one_line(sentence), is_clear: false });
-        }
-    }
-    reasons
+    let counts =
+        |sentence: &&str| if is_english { is_reason(sentence, comment) } else { constraints::states_a_rule(sentence) };
+    sentences(body).into_iter().map(str::trim).filter(counts).map(on_one_line).collect()
+}
+
+/// Also counts a note on a passing state, which may go unreported but not be removed unseen.
+pub fn holds_a_reason(comment: &Comment) -> bool {
+    let is_english = language::is_english(&comment.body);
+    !is_mostly_code(comment) && is_english && sentences(&comment.body).iter().any(|it| is_reason(it.trim(), comment))
 }
 
 /// Whether `text`, written in place of `comment`, is more than narration. Its author has then weighed the old words.
@@ -84,7 +75,10 @@ fn is_anchored(comment: &Comment) -> bool {
 
 fn is_passing(body: &str) -> bool {
     let label = body.split_once(':').map_or("", |(label, _)| label);
-    let notes_a_removal = body.split([' ', '\n']).take(4).any(|word| word.eq_ignore_ascii_case("removed"));
+    let notes_a_removal = body.lines().any(|line| {
+        let words = Vec::from_iter(line.split_whitespace());
+        words.iter().take(4).chain(words.last()).any(|word| clauses::holds_phrase(word, "removed"))
+    });
     let binds = || constraints::is_emphatic(body) || constraints::dropped_number(body, "").is_some();
     notes_a_removal
         || PASSING_LABELS.iter().any(|known| label.eq_ignore_ascii_case(known))
@@ -103,29 +97,27 @@ fn is_mostly_code(comment: &Comment) -> bool {
     may_be_dead && dead_code::is_half_code(comment) || dead_code::is_code(comment)
 }
 
-fn weigh(sentence: &str, comment: &Comment) -> Option<Reason> {
-    let is_explicit = clauses::holds_phrase(sentence, EXPLICIT) || constraints::forbids(sentence);
-    let answers = Weights::trained().answer(&features(sentence, comment));
-    let is_marked = constraints::states_a_rule(sentence)
-        || constraints::dropped_number(sentence, "").is_some()
-        || lexicon::marks_reason(sentence);
-    let first_word = sentence.split_whitespace().next()?.to_ascii_lowercase();
-    let (clear, likely) = if is_explicit {
-        MAX_REMOVABLE_WHEN_EXPLICIT
-    } else if stands_in_doubt(comment) {
-        MAX_REMOVABLE_IN_DOUBT
-    } else if is_marked {
+fn is_reason(sentence: &str, comment: &Comment) -> bool {
+    let words = Vec::from_iter(sentence.split_whitespace());
+    if words.len() < MIN_WORDS || sentence.starts_with("e.g") {
+        return false;
+    }
+    let may_narrate = lexicon::class(&words[0].to_ascii_lowercase()) == Some(lexicon::VERB);
+    let most = if constraints::is_emphatic(sentence) && constraints::forbids(sentence) {
+        MAX_REMOVABLE_BAN
+    } else if clauses::holds_phrase(sentence, EXPLICIT) || constraints::forbids(sentence) {
         MAX_REMOVABLE_WHEN_MARKED
-    } else if lexicon::class(&first_word) == Some(lexicon::VERB) {
+    } else if stands_in_doubt(comment) {
+        return false;
+    } else if constraints::dropped_number(sentence, "").is_some() {
+        if may_narrate { MAX_REMOVABLE_WHEN_MARKED } else { MAX_REMOVABLE_QUANTITY }
+    } else if constraints::states_a_rule(sentence) || lexicon::marks_reason(sentence) {
+        MAX_REMOVABLE_WHEN_MARKED
+    } else if may_narrate {
         MAX_REMOVABLE_WHEN_NARRATING
     } else {
         MAX_REMOVABLE
     };
-    let removable = answers[Question::AcceptsRemoval];
-    let is_fragment = sentence.split_whitespace().count() < MIN_WORDS;
-    if removable >= likely || answers[Question::Story] >= MAX_STORY || is_fragment {
-        return None;
-    }
-    let is_ban = constraints::is_emphatic(sentence) && constraints::forbids(sentence);
-    Some(Reason { sentence: on_one_line(sentence), is_clear: removable < clear || is_ban })
+    let answers = Weights::trained().answer(&features(sentence, comment));
+    answers[Question::AcceptsRemoval] < most && answers[Question::Story] < MAX_STORY
 }

@@ -15,7 +15,7 @@ pub const STORY: f32 = 0.55;
 pub const FAINT_STORY: f32 = 0.2;
 /// `Story` and `Needless` of one sentence alone, to drop it.
 pub const DROP_STORY: f32 = 0.8;
-pub const DROP_STORY_NEEDLESS: f32 = 0.5;
+pub const DROP_STORY_NEEDLESS: f32 = 0.4;
 
 /// `Needless`, to advise that a comment go. Docs score lower, as convention often excuses them.
 pub fn advise(is_strict: bool, is_doc: bool) -> f32 {

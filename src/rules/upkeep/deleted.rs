@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 
 use super::edited::EditedText;
-use crate::judge::builtin::reason::Reason;
 use crate::rules::rot::prose::words;
 use crate::syntax::{Comment, Place, Shape, Source};
 use crate::text::lines::{indent, is_gap};
@@ -29,7 +28,7 @@ pub struct Deleted {
     /// As written, with markers.
     pub text: String,
     /// Those of its sentences that are worth keeping.
-    pub reasons: Vec<Reason>,
+    pub reasons: Vec<String>,
     /// It counts only where no code near it changed and no comment took its place.
     #[serde(default)]
     pub is_fragile: bool,
@@ -47,7 +46,7 @@ pub struct Deleted {
     /// The line right above it, trimmed.
     pub(super) line_above: String,
     /// It speaks of the whole file, not of the lines that happen to follow it.
-    pub(super) is_overview: bool,
+    pub is_overview: bool,
 }
 
 /// `lines` is in order, and counts from 0.
@@ -74,7 +73,7 @@ impl Deleted {
     }
 
     /// `source` is the old side of `text`.
-    pub fn new(text: &EditedText, source: &Source, comment: &Comment, reasons: Vec<Reason>) -> Self {
+    pub fn new(text: &EditedText, source: &Source, comment: &Comment, reasons: Vec<String>) -> Self {
         let (first, last) = (&source.tokens[comment.tokens.start], &source.tokens[comment.tokens.end - 1]);
         let context = &comment.context;
         let line_at = |offset: usize| source.lines.line_at(offset);

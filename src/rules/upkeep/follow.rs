@@ -24,7 +24,7 @@ const LEAST_AFTER_WHOLE_STATEMENT: f32 = 0.3;
 /// Code with fewer different words, none of them a long name, is written twice by chance.
 const MIN_WORDS_TO_MOVE: usize = 4;
 const MIN_TOKENS_TO_MOVE_RENAMED: usize = 16;
-/// A line of which less stays has gone. Where more than one has, the comment may have spoken of those.
+/// A line of which less stays has gone, and the comment may have spoken of it.
 const LEAST_OF_LINE: f32 = 0.6;
 /// From this share on, the code differs only in its names.
 const SAME_SHAPE: f32 = 0.97;
@@ -39,8 +39,6 @@ pub struct NewPlace {
     pub score: f32,
     /// The first line of the code, counting from 0.
     pub line: usize,
-    /// Nothing left the code, though names may differ.
-    pub is_intact: bool,
 }
 
 struct Sought<'a> {
@@ -133,32 +131,28 @@ impl<'a> Sought<'a> {
         if !is_only_renamed && self.has_lost_its_topic(text, line) {
             return None;
         }
-        let lines_gone = if is_only_renamed { 0 } else { self.lines_gone(text, line, &found, is_in_place) };
-        if lines_gone > 1 {
-            return None;
-        }
-        let is_intact = lines_gone == 0 && (all >= SAME_SHAPE || is_only_renamed || is_same_line && is_whole_statement);
-        Some(NewPlace { score: first_line + all + likeness(&self.first_line, own), line, is_intact })
+        let is_intact = is_only_renamed
+            || (all >= SAME_SHAPE || is_same_line && is_whole_statement)
+                && !self.has_lost_a_line(text, line, &found, is_in_place);
+        is_intact.then(|| NewPlace { score: first_line + all + likeness(&self.first_line, own), line })
     }
 
-    /// A comment may have explained the condition that it stood under, so the loss of that counts twice.
-    fn lines_gone(&self, text: &EditedText, line: usize, found: &[LineToken], is_in_place: bool) -> usize {
+    /// The line above counts too, since a comment may have explained the condition that it stood under.
+    fn has_lost_a_line(&self, text: &EditedText, line: usize, found: &[LineToken], is_in_place: bool) -> bool {
         let has_words = |tokens: &Vec<LineToken>| tokens.iter().any(LineToken::is_word);
-        let (mut gone, mut read) = (0, 0);
-        for old in self.deleted.code.iter().map(|code| tokens(code)).filter(has_words) {
+        let mut read = 0;
+        let is_gone = |old: Vec<LineToken>| {
             read += old.len();
-            if read <= MAX_TOKENS && share_kept(&old, found, 0.0) < LEAST_OF_LINE {
-                gone += 1;
-            }
+            read <= MAX_TOKENS && share_kept(&old, found, 0.0) < LEAST_OF_LINE
+        };
+        if self.deleted.code.iter().map(|code| tokens(code)).filter(has_words).any(is_gone) {
+            return true;
         }
-        let Some(code) = self.deleted.changed_above.as_ref().filter(|_| is_in_place) else { return gone };
+        let Some(code) = self.deleted.changed_above.as_ref().filter(|_| is_in_place) else { return false };
         let above = tokens(code);
         let mut near = text.new_lines()[line.saturating_sub(LINES_BELOW)..=line].iter();
         let stays = |new: &EditedLine| share_kept(&above, new.tokens(), RENAMED) >= LEAST_WHEN_RENAMED;
-        if !has_words(&above) || above.len() > MAX_TOKENS || near.any(stays) {
-            return gone;
-        }
-        gone + if code.ends_with(['{', ':']) { 2 } else { 1 }
+        has_words(&above) && above.len() <= MAX_TOKENS && !near.any(stays)
     }
 
     /// `own` is one line, and `ahead` runs on into the next ones, over which a formatter may have spread it.

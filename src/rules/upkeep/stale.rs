@@ -18,6 +18,7 @@ use crate::text::{clip, find_word};
 const MAX_LINES_APART: usize = 40;
 /// A comment speaks most surely of this many of its first lines of code.
 const ADJACENT_LINES: usize = 3;
+const MAX_SHORT_WORDS: usize = 25;
 const MIN_NAME_BYTES: usize = 3;
 const MAX_CODE_CHARS: usize = 100;
 const DEFAULTS: [&str; 3] = ["defaults to ", "default is ", "default: "];
@@ -195,13 +196,21 @@ fn outdated_by(
                 // A function that the code still has may now be reached through the one that took its place.
                 let may_be_wrapped = is_compound(swap.old) || swap.new.contains(swap.old);
                 let is_gone = if is_beside {
-                    !holds(subject, swap.old) && (is_adjacent && !may_be_wrapped || !is_in_code(swap.old))
+                    !holds(subject, swap.old)
+                        && (is_adjacent && is_short(comment) && !may_be_wrapped || !is_in_code(swap.old))
                 } else {
                     is_compound(swap.old) && is_renamed() && !is_in_code(swap.old)
                 };
                 if is_gone { Some(swap.old) } else { None }
             }
-            LineTokenKind::Path if is_beside => old_path_in(&comment.body, swap).filter(|said| !subject.contains(said)),
+            LineTokenKind::Path if is_beside => {
+                // A longer comment, or one that opens with a version, tells what that version brought.
+                let is_version_of_old = |said: &str| {
+                    said.starts_with(|c: char| c.is_ascii_digit())
+                        && (!is_short(comment) || comment.body.starts_with(said))
+                };
+                old_path_in(&comment.body, swap).filter(|said| !subject.contains(said) && !is_version_of_old(said))
+            }
             _ => None,
         };
         if let Some(value) = value.filter(|value| is_stated(comment, value)) {
@@ -209,6 +218,10 @@ fn outdated_by(
         }
     }
     None
+}
+
+fn is_short(comment: &Comment) -> bool {
+    comment.body.split_whitespace().count() <= MAX_SHORT_WORDS
 }
 
 /// A plain word counts only where it is written as code, or given as the default.
@@ -227,7 +240,9 @@ fn gives_old_name(comment: &Comment, swap: &Swap) -> bool {
         find_word(body, text).any(|at| is_unlike_prose || is_marked(at))
     };
     let opens_go_doc = words(body).next() == Some(name) && documented_go_name(comment) == Some(swap.new);
-    (opens_go_doc || is_written_as_code(name)) && !is_written_as_code(swap.new)
+    // `Store` did not become `void`: the line only changed its shape.
+    let is_alike = !name.starts_with(char::is_uppercase) || swap.new.contains(char::is_uppercase);
+    (opens_go_doc || is_written_as_code(name)) && is_alike && !is_written_as_code(swap.new)
 }
 
 fn old_path_in<'a>(said: &'a str, swap: &Swap) -> Option<&'a str> {
@@ -244,7 +259,9 @@ fn is_same_path(said: &str, in_code: &str) -> bool {
     let enclosed = |path: &str| format!("/{}/", path.trim_start_matches(['.', '/']).trim_end_matches('/'));
     let (stem, _) = said.rsplit_once('.').unwrap_or((said, ""));
     let is_import = in_code.starts_with('.') && enclosed(stem).ends_with(&enclosed(in_code));
-    is_import || enclosed(in_code).contains(&enclosed(said)) || enclosed(said).ends_with(&enclosed(in_code))
+    is_import
+        || enclosed(in_code).contains(&enclosed(said))
+        || said.contains('.') && enclosed(said).ends_with(&enclosed(in_code))
 }
 
 /// Not as an example, nor as something past or absent.

@@ -3,7 +3,7 @@
 use super::swaps::AlteredLine;
 use super::tokens::{LineToken, LineTokenKind, tokens};
 use crate::rules::rot::constant::{Constant, Unit, literal_value};
-use crate::rules::rot::mention;
+use crate::rules::rot::mention::{self, is_compound};
 use crate::rules::rot::numbers::{NUMBER_WORDS, Quantity, quantities};
 use crate::rules::rot::prose::words;
 use crate::text::names::lowercase_parts;
@@ -23,7 +23,10 @@ pub fn changes_an_amount(line: &AlteredLine) -> bool {
     let (old, new) = (old.iter().filter(is_number), new.iter().filter(is_number));
     let is_unit = |name: &str| lowercase_parts(name).iter().any(|part| Unit::spelled(part).is_some());
     let has_numbers = old.clone().next().is_some() && new.clone().next().is_some();
-    has_numbers && (!old.eq(new) || line.swaps.iter().any(|swap| is_unit(swap.old)))
+    // The name that took a number's place may well stand for it.
+    let is_named = new.clone().count() < old.clone().count()
+        && words(line.new).any(|word| is_compound(word) && !line.old.contains(word));
+    has_numbers && !is_named && (!old.eq(new) || line.swaps.iter().any(|swap| is_unit(swap.old)))
 }
 
 /// Compiles no regular expression.

@@ -86,7 +86,7 @@ pub fn trim(reading: &Reading) -> Option<Trim> {
         && !clauses::holds_phrase(&text, POINTERS)
         && (rule != Rule::Reference
             || reference::find_ticket(&text).or_else(|| reference::find_plan_label(&text)).is_none())
-        && constraints::dropped(body, &text, "").is_none();
+        && constraints::dropped(body, &text).is_none();
     if is_sound { Some(Trim { text, dropped, rule }) } else { None }
 }
 
