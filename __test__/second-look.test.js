@@ -70,3 +70,21 @@ test("a check whose findings lack wording ends with the command that gets it fro
   await session.play({ person: `touch ${session.tmp}/codex && chmod +x ${session.tmp}/codex` });
   assert.match(check(), /comment-judge check HEAD --backend codex --fix +# have your model write the rewrites\n$/);
 });
+
+test("a model that is asked anyway confirms a lost reason, and is not asked for that alone", async (t) => {
+  const reason = "// Never retry a 402: the bank locks the card.\n";
+  const code = `if (status === 402) decline(reply);\n${"step();\n".repeat(30)}`;
+  for (const [added, action, isTold, questions] of [
+    [ESSAY, "keep", true, 1],
+    [ESSAY, "rewrite", false, 1],
+    ["", "rewrite", true, 0],
+  ]) {
+    const [session, model] = await start(t);
+    model.judge = ({ comments }) => ({
+      json: { verdicts: comments.map(({ id, now }) => ({ id, action: now ? action : "keep" })) },
+    });
+    const { said } = await session.commit({ "a.js": reason + code }).play(write(code + added));
+    const asked = model.judged.filter((comment) => comment === reason.trim());
+    assert.deepEqual([said.includes("[lost-reason]"), asked.length], [isTold, questions]);
+  }
+});

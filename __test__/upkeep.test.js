@@ -284,7 +284,10 @@ test("the person hears at the turn's end of what is still open, and not of what 
 
 test("the person hears of an error that the agent sent again unchanged", async (t) => {
   const session = await ClaudeSession.start(t, { judge: { action: "rewrite" } });
-  const step = { tool: "Write", input: { file_path: "a.js", content: "// As you asked, the bank goes last.\npay();\n" } };
+  const step = {
+    tool: "Write",
+    input: { file_path: "a.js", content: "// As you asked, the bank goes last.\npay();\n" },
+  };
   assert.deepEqual([(await session.play(step)).denied, (await session.play(step)).denied], [true, false]);
   assert.match((await session.play({ stop: true })).said, /still open: a\.js:1 \[\w+\]$/);
 });
@@ -312,7 +315,11 @@ const COUNT = "function count(list) {\n  return list.length;\n}\n\n";
 for (const [name, after, expected] of [
   ["new code between", MERGE.replace("function", `${COUNT}function`), ["merge"]],
   ["new code above the doc", COUNT + MERGE, []],
-  ["a new name for the old body", `${MERGE.replace("merge", "join")}\nfunction merge(a, b) {\n  return join(a, b);\n}\n`, []],
+  [
+    "a new name for the old body",
+    `${MERGE.replace("merge", "join")}\nfunction merge(a, b) {\n  return join(a, b);\n}\n`,
+    [],
+  ],
   ["a doc of its own for the old code", MERGE.replace("function", `${COUNT}/** Sorts nothing. */\nfunction`), []],
 ]) {
   test(`orphaned-doc: ${name}`, async (t) => {

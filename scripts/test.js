@@ -3,11 +3,11 @@ import path from "node:path";
 import "./build.js";
 import { checkout, hostTarget, installPackages, run, runTool, works } from "./run.js";
 
-/** @type {(folder: string) => string[]} */
-const testsIn = (folder) =>
+/** @type {(folder: string, ending: string) => string[]} */
+const filesIn = (folder, ending) =>
   fs
     .readdirSync(path.join(checkout, folder))
-    .filter((name) => name.endsWith(".test.js"))
+    .filter((name) => name.endsWith(ending))
     .map((name) => `${folder}/${name}`);
 
 /**
@@ -45,6 +45,8 @@ const nodeTest = ["--test", ...reporter("spec"), ...reporter("./scripts/fail-on-
 const stages = {
   lint() {
     run("cargo", ["fmt", "--check"]);
+    // A macro declares the rules' modules, so `cargo fmt` does not find them.
+    run("rustfmt", ["--check", "--edition", "2024", ...filesIn("src/rules", ".rs")]);
     run("cargo", ["clippy", ...asBuilt, "--all-targets", "--", "-D", "warnings"]);
     runTool("biome", ["ci", "--error-on-warnings"]);
     runTool("tsc");
@@ -55,11 +57,11 @@ const stages = {
   node() {
     installCheckers();
     const env = { ...process.env, COMMENT_JUDGE_CHECKERS: "installed" };
-    run(process.execPath, [...nodeTest, "--test-concurrency=2", ...testsIn("__test__")], { env });
+    run(process.execPath, [...nodeTest, "--test-concurrency=2", ...filesIn("__test__", ".test.js")], { env });
   },
   e2e() {
     installPackages("e2e");
-    nodeWithoutNetwork([...nodeTest, "--test-concurrency=1", ...testsIn("e2e")]);
+    nodeWithoutNetwork([...nodeTest, "--test-concurrency=1", ...filesIn("e2e", ".test.js")]);
   },
   // Last, because it replaces the optimised build, which a test in `e2e` would have to compile again.
   rust() {

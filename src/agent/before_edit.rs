@@ -83,7 +83,7 @@ impl Attempt<'_> {
             ..project.job(&documents, &surroundings)
         };
         let may_reject = project.settings.mode != Mode::Suggest;
-        let (mut earlier, mut asked) = (overtaken.take(), None);
+        let (mut earlier, mut asked) = (overtaken.take(), None::<Asked>);
         let mut ask = |Questions { comments, findings }: Questions| {
             if let Some(Overtaken { verdicts, .. }) = &mut earlier {
                 return comments.iter().map(|comment| verdicts.get_mut(&identity(comment))?.pop_front()?).collect();
@@ -102,7 +102,10 @@ impl Attempt<'_> {
             }
             if overtaken.is_some() { Vec::new() } else { verdicts }
         };
-        let review = engine::review(&job, Judging::Ask(&mut ask));
+        let mut review = engine::review(&job, Judging::Ask(&mut ask));
+        if let Some(asked) = &mut asked {
+            asked.confirm_losses(session, project, &documents, &mut review);
+        }
 
         let mut judged = JudgedEdit {
             project: Arc::clone(&self.share.project),
@@ -184,7 +187,7 @@ impl Attempt<'_> {
             judged.answer.decision = Answer::reject(judging::rejection(why, &told(Finding::stops_an_edit))).decision;
             return Ending::Rejected;
         }
-        judged.note.advice.extend(told(if self.may_change { Finding::is_left_to_author } else { |_| true }));
+        judged.note.advice.extend(told(if self.may_change { Finding::is_worth_telling } else { |_| true }));
         let to_fix = review.files_to_fix();
         judged.amended = draft.amended(&review.splices()).ok().filter(|_| !to_fix.is_empty());
         if judged.amended.is_none() {

@@ -74,9 +74,9 @@ impl Finding {
         self.refusal.is_some_and(Refusal::needs_author)
     }
 
-    /// We leave it as it is, and its author should hear of it.
-    pub fn is_left_to_author(&self) -> bool {
-        self.needs_author() || self.caution.is_some() && !self.will_be_fixed()
+    /// We leave it as it is, and its author should hear of it. A mere doubt waits for `check`.
+    pub fn is_worth_telling(&self) -> bool {
+        !self.is_a_doubt() && (self.needs_author() || self.caution.is_some() && !self.will_be_fixed())
     }
 
     /// A rule found it by itself, and there is no fix.
@@ -87,6 +87,7 @@ impl Finding {
     /// Its judge is not sure that anything is wrong.
     pub fn is_a_doubt(&self) -> bool {
         matches!(self.detail, Detail::Judged { only_warns: true, by: JudgeKind::Builtin, .. })
+            && self.refusal != Some(Refusal::OldComment)
     }
 
     /// A model could give it the wording that it lacks.

@@ -17,7 +17,7 @@ const OBLIGATIONS: &str = "must, always, only, required, requires, require, has 
     at most, at least, no more than, unless, except, in sync, make sure, be sure, \
     dangerous, deprecated, panics, throws, raises, deadlock, deadlocks";
 /// A rewrite must keep a clause with one of these. A milder rule may be put in other words, which only a model can see.
-const STRICT_RULES: &str = "must, mustn't, never, in sync, at most, at least, no more than, not safe, \
+const STRICT_RULES: &str = "must, mustn't, should never, in sync, at most, at least, no more than, not safe, \
     not thread safe, not atomic, unsafe, forbidden, dangerous, deprecated, deadlock, deadlocks";
 const NEGATIVES: &str = "never, not, no, none, nothing, nor, neither, cannot, without, avoid, avoids, only, instead, \
     rather, unsafe, forbidden, unsupported, prevent, prevents, non, else, otherwise, would";
@@ -57,19 +57,21 @@ const LABELS: &str = "phase, step, stage, part, round, task, issue, issues, pr, 
 const MARKERS: &[&str] = &["TODO", "FIXME", "HACK", "XXX", "@throws", "@exception", "@deprecated", "Raises:"];
 
 /// Which clauses count as rules.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Force {
     /// Those that open with "never", "do not", "always" or a warning.
     Orders,
-    /// Also any that hold a word such as "must".
+    /// Also those that hold a word such as "must".
     Rules,
+    /// Also those that say what "never" happens.
+    Claims,
 }
 
 /// The first constraint of `original` that `rewrite` lacks, in the original's words.
 pub fn dropped(original: &str, rewrite: &str) -> Option<String> {
     dropped_number(original, rewrite)
         .or_else(|| dropped_literal(original, rewrite))
-        .or_else(|| dropped_rule(original, rewrite, Force::Rules))
+        .or_else(|| dropped_rule(original, rewrite, Force::Claims))
 }
 
 /// It forbids or requires something, or links to a source.
@@ -143,7 +145,10 @@ pub fn dropped_rule(original: &str, rewrite: &str, force: Force) -> Option<Strin
     for clause in clauses::binding(original) {
         let text = spaced(&clause);
         let is_order = opens_with_ban(&text) || [" never ", " always "].iter().any(|opening| text.starts_with(opening));
-        let is_strict = (is_order || force == Force::Rules && holds_any(&text, STRICT_RULES)) && !tells_of_a_bug(&text);
+        let is_strict = (is_order
+            || force >= Force::Rules && holds_any(&text, STRICT_RULES)
+            || force == Force::Claims && holds_any(&text, "never"))
+            && !tells_of_a_bug(&text);
         let forbids = is_strict && is_prohibition(&text);
         let warns =
             text.split_whitespace().take(2).any(|word| holds_phrase(word, WARNINGS)) && !clause.contains(['!', '/']);

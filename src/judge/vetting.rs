@@ -29,8 +29,13 @@ fn dropped_for_certain(rewrite: &str, comment: &Comment) -> Option<String> {
     let (body, code) = (&comment.body, &comment.context.excerpt);
     let asserts = convention::is_in_test(comment) || ["assert", "#[test]"].iter().any(|sign| code.contains(sign));
     let is_short = body.split_whitespace().count() <= MAX_WORDS_READ_CLOSELY;
+    let force = match (asserts, is_short) {
+        (true, _) => Force::Orders,
+        (false, false) => Force::Rules,
+        (false, true) => Force::Claims,
+    };
     (constraints::dropped_literal(body, rewrite))
-        .or_else(|| constraints::dropped_rule(body, rewrite, if asserts { Force::Orders } else { Force::Rules }))
+        .or_else(|| constraints::dropped_rule(body, rewrite, force))
         .or_else(|| is_short.then(|| dropped_detail(rewrite, comment))?)
 }
 

@@ -53,6 +53,13 @@ impl Effort {
         }
     }
 
+    /// Counts a later request too. Its failures are left out, since they leave no comment unjudged.
+    pub fn add_follow_up(&mut self, later: &Self) {
+        self.model_calls += later.model_calls;
+        self.latency += later.latency;
+        self.add_cost(later.cost);
+    }
+
     /// Why `unjudged` comments have no verdict, each cause once.
     pub fn problems(&self, unjudged: usize) -> Vec<String> {
         if self.failures.is_empty() && unjudged > 0 {

@@ -6,6 +6,7 @@ mod code;
 mod effort;
 mod json;
 mod judge;
+mod losses;
 mod model_judge;
 pub mod openai;
 pub mod program;

@@ -45,9 +45,7 @@ impl ModelJudge {
                 _ => SecondLook::Lost(opinion.reason.unwrap_or_else(|| "it did not say which".to_owned())),
             });
         }
-        ruling.effort.model_calls += effort.model_calls;
-        ruling.effort.latency += effort.latency;
-        ruling.effort.add_cost(effort.cost);
+        ruling.effort.add_follow_up(&effort);
     }
 }
 

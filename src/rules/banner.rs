@@ -10,7 +10,12 @@ pub const RULE: Definition = Definition {
     severities: [Off, Error, Error],
     check: Check::Wording {
         for_model: "separator, section label, step number",
-        builtin: &[(Sign::Needless, separator), (Sign::Needless, |reading| reading.remove_narration(wrong)), (Sign::ProbablyNeedless, |reading| reading.doubt_narration(wrong)), (Sign::Ruled, ruled_prose)],
+        builtin: &[
+            (Sign::Needless, separator),
+            (Sign::Needless, |reading| reading.remove_narration(wrong)),
+            (Sign::ProbablyNeedless, |reading| reading.doubt_narration(wrong)),
+            (Sign::Ruled, ruled_prose),
+        ],
     },
     help: HELP_WITH_NARRATION,
     briefing: Briefing::LeaveOut("banners, step numbers"),

@@ -1,4 +1,4 @@
-use super::Severity::{Error};
+use super::Severity::Error;
 use super::wording::{HELP_WITH_STORY, Reading, Sign};
 use super::{Briefing, Check, Definition};
 
@@ -7,7 +7,10 @@ pub const RULE: Definition = Definition {
     severities: [Error, Error, Error],
     check: Check::Wording {
         for_model: "talk to the reader, thinking aloud, a side remark, filler",
-        builtin: &[(Sign::Needless, |reading| reading.remove_story(wrong)), (Sign::Story, |reading| reading.reword_story(wrong))],
+        builtin: &[
+            (Sign::Needless, |reading| reading.remove_story(wrong)),
+            (Sign::Story, |reading| reading.reword_story(wrong)),
+        ],
     },
     help: HELP_WITH_STORY,
     briefing: Briefing::LeaveOut("talk to the reader"),

@@ -1,4 +1,4 @@
-use super::Severity::{Error};
+use super::Severity::Error;
 use super::wording::{Reading, Sign};
 use super::{Briefing, Check, Definition, Verdict};
 use crate::judge::builtin::dead_code::is_code;
@@ -7,10 +7,7 @@ use crate::syntax::{Kind, Place};
 pub const RULE: Definition = Definition {
     summary: "New commented-out code",
     severities: [Error, Error, Error],
-    check: Check::Wording {
-        for_model: "commented-out code",
-        builtin: &[(Sign::Code, check)],
-    },
+    check: Check::Wording { for_model: "commented-out code", builtin: &[(Sign::Code, check)] },
     help: "delete it, or say why it must stay",
     briefing: Briefing::LeaveOut("commented-out code"),
     why: "Nothing compiles or tests it, and the next reader cannot tell whether it is still needed.",

@@ -33,5 +33,6 @@ fn check(document: &Document, comments: &[&Comment], table: &RuleTable) -> Optio
     let (count, all) = (comments.iter().map(lines_of).sum::<usize>(), added.len());
     let longest = comments.iter().copied().rev().max_by_key(lines_of)?;
     let message = format!("{count} of the {all} added lines are comment, and `maxShare` is {most}");
-    (count > 1 && count as f64 / all as f64 > most).then(|| Fault::new(Rule::Density, Remedy::Rewrite, longest, message))
+    (count > 1 && count as f64 / all as f64 > most)
+        .then(|| Fault::new(Rule::Density, Remedy::Rewrite, longest, message))
 }

@@ -7,7 +7,10 @@ pub const RULE: Definition = Definition {
     severities: [Off, Error, Error],
     check: Check::Wording {
         for_model: "a doc that only paraphrases its declaration",
-        builtin: &[(Sign::Needless, |reading| reading.remove_narration(wrong)), (Sign::ProbablyNeedless, |reading| reading.doubt_narration(wrong))],
+        builtin: &[
+            (Sign::Needless, |reading| reading.remove_narration(wrong)),
+            (Sign::ProbablyNeedless, |reading| reading.doubt_narration(wrong)),
+        ],
     },
     help: HELP_WITH_NARRATION,
     briefing: Briefing::LeaveOut("docs that respell a declaration"),

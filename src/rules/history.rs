@@ -1,4 +1,4 @@
-use super::Severity::{Error};
+use super::Severity::Error;
 use super::wording::{HELP_WITH_STORY, Reading, Sign};
 use super::{Briefing, Check, Definition, Rule};
 
@@ -8,7 +8,11 @@ pub const RULE: Definition = Definition {
     check: Check::Wording {
         for_model: "what the code used to do; the bug, request or review behind it; \
                     not a regression test's short account of its failure",
-        builtin: &[(Sign::Needless, |reading| reading.remove_story(wrong)), (Sign::NeedlessPart, |reading| reading.trim(Rule::History, "tells of the change")), (Sign::Story, |reading| reading.reword_story(wrong))],
+        builtin: &[
+            (Sign::Needless, |reading| reading.remove_story(wrong)),
+            (Sign::NeedlessPart, |reading| reading.trim(Rule::History, "tells of the change")),
+            (Sign::Story, |reading| reading.reword_story(wrong)),
+        ],
     },
     help: HELP_WITH_STORY,
     briefing: Briefing::LeaveOut("history"),

@@ -22,6 +22,8 @@ pub const RULE: Definition = Definition {
 const registry = createRegistry(defaults);",
 };
 
+/// Only an editor reads these, to outline a file.
+const HEADINGS: &[&str] = &["mark", "region", "endregion"];
 const MAX_LINES_COMPARED: usize = 6;
 
 fn check(survey: &Survey) -> Surveyed {
@@ -38,8 +40,11 @@ fn lost_from(document: &Document, text: &EditedText) -> Option<Vec<Fault>> {
     let source = (!lines.is_empty()).then(|| document.old_source().ok())??;
     let lost = |comment: Comment| {
         let is_all_gone = (comment.line - 1..comment.end_line).all(|line| text.diff().same_line(line).is_none());
-        let is_code_unchanged = comment.context.subject.lines().take(MAX_LINES_COMPARED).all(|line| text.after.contains(line.trim()));
-        let deleted = (is_all_gone && is_read_by_a_tool(&comment, source, is_code_unchanged)).then(|| Deleted::new(text, source, &comment, Vec::new()))?;
+        let is_extended = comment.kind == Kind::Doc && text.after.contains(comment.body.lines().next()?);
+        let is_code_unchanged =
+            comment.context.subject.lines().take(MAX_LINES_COMPARED).all(|line| text.after.contains(line.trim()));
+        let deleted = (is_all_gone && !is_extended && is_read_by_a_tool(&comment, source, is_code_unchanged))
+            .then(|| Deleted::new(text, source, &comment, Vec::new()))?;
         let code = upkeep::follow_in_place(&deleted, text)?;
         let is_replaced = !upkeep::new_comment_lines_beside(text, code.line, comment.kind != Kind::Doc).is_empty();
         (!is_replaced).then(|| upkeep::loss(Rule::LostDirective, &deleted, text, code.line))
@@ -51,12 +56,16 @@ fn lost_from(document: &Document, text: &EditedText) -> Option<Vec<Fault>> {
 fn is_read_by_a_tool(comment: &Comment, source: &Source, is_code_unchanged: bool) -> bool {
     let (token, line) = (&source.tokens[comment.tokens.start], comment.body.lines().next().unwrap_or(""));
     let first_word = line.split_whitespace().next().unwrap_or("");
-    let is_keyed = first_word.starts_with(['@', '+', '!', '#']) || first_word.trim_end_matches(':').contains([':', '=']);
+    let is_keyed = first_word.starts_with(['@', '+', '!']) || first_word.trim_end_matches(':').contains([':', '=']);
+    let is_one_label = line.contains(char::is_uppercase) && !line.contains(char::is_lowercase);
     match comment.protection {
         Some(Protection::Working) => comment.kind == Kind::Doc && is_code_unchanged,
         Some(Protection::Directive | Protection::Marker) => {
-            let is_label = !line.contains(char::is_lowercase) && line.contains(char::is_uppercase);
-            (directive::is_known(line, token) || is_keyed || is_label) && !line.starts_with(['<', '[', '/']) && !directive::is_suppression(&comment.body)
+            let is_heading = HEADINGS.iter().any(|word| first_word.trim_matches([':', '#']).eq_ignore_ascii_case(word));
+            (directive::is_known(line, token) || is_keyed || is_one_label)
+                && !is_heading
+                && !line.starts_with(['<', '[', '/', '#'])
+                && !directive::is_suppression(&comment.body)
         }
         _ => false,
     }

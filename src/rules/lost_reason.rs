@@ -1,7 +1,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Severity::{Error, Warn};
-use super::upkeep::{self, Deleted, NewPlace, EditedText, Gist, Survey, Surveyed};
+use super::upkeep::{self, Deleted, EditedText, Gist, NewPlace, Survey, Surveyed};
 use super::{Briefing, Check, Definition, Fault, Rule};
 use crate::judge::builtin::reason::{reasons_in, says_something, walks_through_test};
 use crate::judge::constraints;
@@ -82,12 +82,14 @@ fn deleted_from(document: &Document, text: &EditedText, moved: &HashSet<&str>) -
     for comment in upkeep::comments_on_lines(source, &lines) {
         let mut reasons = reasons_in(&comment);
         let replacement = upkeep::written_in_place_of(text, comment.line - 1..comment.end_line);
-        if says_something(&replacement, &comment)  {
+        // Whoever revises a comment has read it.
+        if upkeep::has_a_line_left(&comment.text, text) || says_something(&replacement, &comment) {
             reasons.retain(|reason| constraints::is_emphatic(reason));
         }
         if !reasons.is_empty() {
             let mut one = Deleted::new(text, source, &comment, reasons);
-            one.is_fragile = walks_through_test(&comment) || one.is_overview && !constraints::is_emphatic(&comment.body);
+            one.is_fragile =
+                walks_through_test(&comment) || one.is_overview && !constraints::is_emphatic(&comment.body);
             deleted.push(one);
         }
     }
@@ -121,7 +123,7 @@ fn unexplained(survey: &Survey, arrived: &[(Deleted, usize, NewPlace)]) -> Vec<F
         .map(|(deleted, ..)| deleted.reasons.iter().map(|reason| Gist::new(reason, deleted)).collect())
         .collect();
     let all_gists: Vec<&Gist> = gists.iter().flatten().collect();
-    let said_by_file = survey.map(|_, _, text| Some(upkeep::is_said_in_new_comment(&all_gists, text)));
+    let said_by_file = survey.map(|_, _, text| Some(upkeep::is_said_in_a_comment(&all_gists, text)));
     let mut is_said_anywhere = (0..all_gists.len()).map(|gist| said_by_file.iter().any(|said| said[gist]));
 
     let mut by_file: HashMap<usize, Vec<(usize, Vec<&String>)>> = HashMap::new();
@@ -133,7 +135,8 @@ fn unexplained(survey: &Survey, arrived: &[(Deleted, usize, NewPlace)]) -> Vec<F
     let found = survey.map_some(&Vec::from_iter(by_file.keys().copied()), |file, document, text| {
         let fault = |(index, unsaid): &(usize, Vec<&String>)| {
             let (deleted, _, code) = &arrived[*index];
-            (!is_retold(deleted, unsaid, document, text, code.line)).then(|| (*index, upkeep::loss(Rule::LostReason, deleted, text, code.line)))
+            (!is_retold(deleted, unsaid, document, text, code.line))
+                .then(|| (*index, upkeep::loss(Rule::LostReason, deleted, text, code.line)))
         };
         let is_wanted = document.scope != Scope::Unwanted && survey.enforces(Rule::LostReason, text.path);
         is_wanted.then(|| Vec::from_iter(by_file[&file].iter().filter_map(fault)))
@@ -151,9 +154,6 @@ fn is_retold(deleted: &Deleted, reasons: &[&String], document: &Document, text: 
         && (upkeep::is_reworked(deleted, text, line) || !upkeep::new_comment_lines_beside(text, line, false).is_empty())
     {
         return true;
-    }
-    if upkeep::is_cut_down(&deleted.text, text) {
-        unsaid.retain(|reason| constraints::forbids(reason));
     }
     let is_emphatic = unsaid.iter().any(|reason| constraints::is_emphatic(reason));
     let lines = upkeep::new_comment_lines_beside(text, line, is_emphatic);
@@ -173,4 +173,3 @@ fn is_retold(deleted: &Deleted, reasons: &[&String], document: &Document, text: 
     }
     unsaid.is_empty()
 }
-

@@ -1,4 +1,4 @@
-use super::Severity::{Error};
+use super::Severity::Error;
 use super::rot::numbers;
 use super::{Briefing, Check, Definition, Fault, Remedy, Rule};
 use crate::syntax::{Comment, Source};

@@ -62,7 +62,8 @@ pub fn suspected_lines(text: &EditedText) -> Vec<usize> {
         let (old, new) = (text.old_lines(), text.new_lines());
         if text.language.docstrings {
             let is_docstring = old.get(olds.start)?.is_only_comment() && !old[olds.start].comment.starts_with('#');
-            return (is_docstring && olds.is_empty() && old[..olds.start].last()?.code.ends_with(':')).then_some(olds.start);
+            return (is_docstring && olds.is_empty() && old[..olds.start].last()?.code.ends_with(':'))
+                .then_some(olds.start);
         }
         let above = old[..olds.start].iter().rev().take(MAX_LINES_TO_DOC).position(|line| line.is_only_comment())?;
         let is_attached = old[olds.start - above..olds.start].iter().all(|line| line.code.starts_with(['@', '#', '[']));
@@ -81,7 +82,9 @@ fn orphans(document: &Document, text: &EditedText, lines: &[usize]) -> Option<Ve
         let own = Documented::below(old, &doc).filter(|own| is_doc_of(&doc, own))?;
         let moved = comments_on_lines(new, &[text.diff().same_line(doc.line - 1)?]).pop()?;
         let intruder = Documented::below(new, &moved).filter(|_| moved.text.contains(&doc.text))?;
-        let is_named = |source: &Source, name: &Option<Range<usize>>, wanted: &str| name.clone().is_some_and(|name| source.text[name] == *wanted);
+        let is_named = |source: &Source, name: &Option<Range<usize>>, wanted: &str| {
+            name.clone().is_some_and(|name| source.text[name] == *wanted)
+        };
         let is_new = !old_declarations.iter().any(|it| is_named(old, &it.name, intruder.name));
         let mut later = new_declarations.iter().filter(|it| it.span.start >= intruder.span.end);
         let bereft = later.find(|it| is_named(new, &it.name, own.name))?;
@@ -90,16 +93,22 @@ fn orphans(document: &Document, text: &EditedText, lines: &[usize]) -> Option<Ve
             let body = old.text[own.span.clone()].lines().skip(1).map(str::trim).filter(|line| line.len() > 3);
             body.filter(|line| new.text[span.clone()].contains(line)).count()
         };
-        let is_renamed = lines_kept(&intruder.span) > lines_kept(&bereft.span) || names(&doc, intruder.name) && !names(&doc, own.name);
+        let is_renamed = lines_kept(&intruder.span) > lines_kept(&bereft.span)
+            || names(&doc, intruder.name) && !names(&doc, own.name);
         (is_new && !bereft.is_documented && !is_renamed).then(|| {
             let message = format!("it documents `{}`, but now stands above `{}`", own.name, intruder.name);
-            let code = new.text[moved.span.start..intruder.span.start].to_owned() + new.text[intruder.span].lines().next().unwrap_or("");
+            let code = new.text[moved.span.start..intruder.span.start].to_owned()
+                + new.text[intruder.span].lines().next().unwrap_or("");
             let detail = Detail::Stale { value: own.name.to_owned(), code };
             Fault { detail, ..Fault::new(Rule::OrphanedDoc, Remedy::Update, &moved, message) }
         })
     };
     let docs = comments_on_lines(old, lines).into_iter();
-    Some(if text.language.docstrings { docs.filter_map(|doc| plain_string(doc, new, text)).collect() } else { docs.filter_map(orphan).collect() })
+    Some(if text.language.docstrings {
+        docs.filter_map(|doc| plain_string(doc, new, text)).collect()
+    } else {
+        docs.filter_map(orphan).collect()
+    })
 }
 
 /// A docstring that is no longer its body's first statement.
@@ -131,7 +140,9 @@ fn is_doc_of(comment: &Comment, own: &Documented) -> bool {
 
 impl<'a> Documented<'a> {
     fn below(source: &'a Source, comment: &Comment) -> Option<Self> {
-        let item = Statement::below(source, &source.tokens[comment.tokens.end - 1]).filter(|_| comment.place == Place::Alone)?.item();
+        let item = Statement::below(source, &source.tokens[comment.tokens.end - 1])
+            .filter(|_| comment.place == Place::Alone)?
+            .item();
         let name = source.text.get(name_of(unwrapped(item))?)?;
         Some(Self { name, span: item.byte_range(), is_definition: is_definition(item) })
     }

@@ -1,4 +1,4 @@
-use super::Severity::{Error};
+use super::Severity::Error;
 use super::{Briefing, Check, Definition, Detail, Fault, Remedy, Rule};
 use crate::syntax::{Comment, Protection, Source};
 

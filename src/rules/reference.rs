@@ -9,7 +9,10 @@ pub const RULE: Definition = Definition {
     check: Check::Wording {
         for_model: "a plan phase, review round, `file:line` or ticket that explains nothing; \
                     unless `style` is strict, keep a ticket beside a lasting reason",
-        builtin: &[(Sign::NeedlessPart, |reading| reading.trim(Rule::Reference, "explains nothing to a later reader")), (Sign::Reference, check)],
+        builtin: &[
+            (Sign::NeedlessPart, |reading| reading.trim(Rule::Reference, "explains nothing to a later reader")),
+            (Sign::Reference, check),
+        ],
     },
     help: "drop the reference, or say what it stands for",
     briefing: Briefing::LeaveOut("plan labels, line numbers"),

@@ -1,4 +1,4 @@
-use super::Severity::{Error};
+use super::Severity::Error;
 use super::wording::{HELP_WITH_NARRATION, Narration, Reading, Sign};
 use super::{Briefing, Check, Definition, Rule};
 
@@ -7,7 +7,11 @@ pub const RULE: Definition = Definition {
     severities: [Error, Error, Error],
     check: Check::Wording {
         for_model: "says what the code, a name or an assertion shows, in any words; retells a test's name or set-up",
-        builtin: &[(Sign::Needless, |reading| reading.remove_narration(wrong)), (Sign::NeedlessPart, |reading| reading.trim(Rule::Restatement, "only says what the code says")), (Sign::ProbablyNeedless, |reading| reading.doubt_narration(wrong))],
+        builtin: &[
+            (Sign::Needless, |reading| reading.remove_narration(wrong)),
+            (Sign::NeedlessPart, |reading| reading.trim(Rule::Restatement, "only says what the code says")),
+            (Sign::ProbablyNeedless, |reading| reading.doubt_narration(wrong)),
+        ],
     },
     help: HELP_WITH_NARRATION,
     briefing: Briefing::LeaveOut("narration of the code"),

@@ -54,7 +54,8 @@ fn names_in_code(survey: &Survey, names: HashSet<String>) -> HashSet<String> {
     }
     let by_file = survey.map(|_, _, text| {
         let is_in_code = |name: &&String| {
-            text.after.contains(*name) && text.new_lines().iter().any(|line| find_word(line.code, name).next().is_some())
+            text.after.contains(*name)
+                && text.new_lines().iter().any(|line| find_word(line.code, name).next().is_some())
         };
         Some(Vec::from_iter(names.iter().filter(is_in_code).cloned()))
     });

@@ -1,4 +1,4 @@
-use super::Severity::{Error};
+use super::Severity::Error;
 use super::rot::citation::DeadCitation;
 use super::rot::mention::Target;
 use super::{Briefing, Check, Definition};

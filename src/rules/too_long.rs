@@ -38,7 +38,8 @@ pub fn is_over_limit(comment: &Comment, table: &RuleTable) -> bool {
 fn over_limit(reading: &Reading) -> Option<Verdict> {
     let (comment, table) = (reading.comment, reading.table);
     // Nobody would ask for a rewrite over a few words, unless they chose the limit.
-    let slack = |limit: usize| if table.is_firm(Rule::TooLong) || table.has_chosen_limit { limit } else { limit + limit / 3 };
+    let slack =
+        |limit: usize| if table.is_firm(Rule::TooLong) || table.has_chosen_limit { limit } else { limit + limit / 3 };
     length::excess(comment, table.max_words.map(slack), table.max_lines)?;
     Some(reading.reword(&length::excess(comment, table.max_words, table.max_lines)?))
 }

@@ -1,9 +1,9 @@
-use super::Severity::{Error};
+use super::Severity::Error;
 
 use super::rot::prose::{self};
-use crate::text::words::is_among;
 use super::{Briefing, Check, Definition, Fault, Remedy, Rule};
 use crate::syntax::{Comment, Source};
+use crate::text::words::is_among;
 
 pub const RULE: Definition = Definition {
     summary: "A \"temporary\" that nothing ends, or a \"legacy\" that says no more",
@@ -66,7 +66,11 @@ mod tests {
             ("Legacy clients send the date as a string.", 0),
         ] {
             let source = Source::parse("a.js", format!("// {comment}\nrun();\n"), &Policy::default()).unwrap();
-            assert_eq!(all_comments(&source).iter().filter_map(|found| check(&source, found)).count(), expected, "{comment}");
+            assert_eq!(
+                all_comments(&source).iter().filter_map(|found| check(&source, found)).count(),
+                expected,
+                "{comment}"
+            );
         }
     }
 }

@@ -91,7 +91,7 @@ fn fix_share(
     let mut fixed = fixing::write(root, session.author(), &documents, &review);
     let mut note = Note::new(root);
     let is_told = |finding: &Finding| {
-        !may_change || finding.needs_no_judge() || finding.is_left_to_author() || finding.will_be_fixed()
+        !may_change || finding.needs_no_judge() || finding.is_worth_telling() || finding.will_be_fixed()
     };
     note.advice = Advice::on_each(session, root, &fixed.left, is_told);
     let is_written = |index| fixed.revisions.contains_key(&index);

@@ -12,7 +12,7 @@ use crate::project::Project;
 use crate::project::log::{self, Record};
 use crate::project::written_rules::WrittenRules;
 use crate::rules::{Rule, Verdict};
-use crate::syntax::{Comment, Scope};
+use crate::syntax::{Comment, Documents, Scope};
 use crate::system::failure::{Failure, Result};
 use crate::text::counted;
 
@@ -24,6 +24,7 @@ pub struct Asked {
     /// It has an `error` when the model failed. Nothing may be rejected then.
     pub record: Record,
     pub warnings: Vec<String>,
+    started: Instant,
 }
 
 struct Asking<'a> {
@@ -68,7 +69,29 @@ pub fn ask(
     asking.take_from_builtin(asking.open(), Some(|_, rule| matches!(rule, Err(Kept::Dictated | Kept::AskedFor))));
     let name = if asking.gave_up_model && effort.model_calls == 0 { BUILTIN } else { &name };
     let record = effort.record(session.host.name(), name, context.written_rules);
-    Asked { verdicts: asking.verdicts, record, warnings: asking.warnings }
+    Asked { verdicts: asking.verdicts, record, warnings: asking.warnings, started }
+}
+
+impl Asked {
+    /// Where the model has just answered, it also confirms the lost reasons, by the same deadline.
+    pub fn confirm_losses(
+        &mut self,
+        session: &SessionContext,
+        project: &Project,
+        documents: &Documents,
+        review: &mut Review,
+    ) {
+        let has_answered = self.record.model_calls > 0 && self.record.error.is_none();
+        let has_calls_left = || session.state.read().memory.model_calls < project.settings.max_calls;
+        if review.on_old_comments.is_empty() || !has_answered || !has_calls_left() {
+            return;
+        }
+        let Ok(Judge::Model(judge)) = session.judge(project) else { return };
+        let may_send = |path: &str| !project.is_git_ignored(path);
+        let calls = judge.confirm_losses(documents, review, may_send, Waiting::Agent(self.started)).model_calls;
+        self.record.model_calls += calls;
+        let _ = Memory::update(&session.state, |memory| memory.model_calls += calls);
+    }
 }
 
 /// Completes the record and writes it, where the settings ask for a log. Gives the warnings.

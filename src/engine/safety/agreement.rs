@@ -6,6 +6,7 @@ use crate::judge::clauses::holds_phrase;
 use crate::judge::constraints::states_a_rule;
 use crate::rules::{JudgeKind, meaning};
 use crate::syntax::Comment;
+use crate::text::is_word_char;
 
 const ORDER: &str = "before, first, beforehand, prior to, in this order, in that order, order matters, only after";
 const TIMES: &str = "when, whenever, once, while, after";
@@ -17,6 +18,8 @@ pub fn against_removal(comment: &Comment, by: JudgeKind) -> Option<Caution> {
         "an order"
     } else if says_when(body) {
         "a fact on when something happens"
+    } else if points_elsewhere(comment) {
+        "the only pointer to other code"
     } else if meaning::contradiction(comment).is_some() {
         "the opposite of what the code does"
     } else if by == JudgeKind::Builtin {
@@ -35,6 +38,16 @@ pub fn against_removal(comment: &Comment, by: JudgeKind) -> Option<Caution> {
 
 /// Narration gives orders. "The files are deleted when it drops" states a fact, however many of its words the code has.
 fn says_when(body: &str) -> bool {
-    let opening = body.split_whitespace().next().unwrap_or("").to_lowercase();
-    lexicon::class(&opening) != Some(lexicon::VERB) && holds_phrase(body, "is, are") && holds_phrase(body, TIMES)
+    !lexicon::opens_with_verb(body) && holds_phrase(body, "is, are") && holds_phrase(body, TIMES)
+}
+
+/// It names a constant or a member by its full name, which the code around it lacks.
+fn points_elsewhere(comment: &Comment) -> bool {
+    let is_constant =
+        |word: &str| word.contains('_') && word.contains(char::is_uppercase) && !word.contains(char::is_lowercase);
+    let words = comment.body.split(|c| !is_word_char(c) && c != ':').map(|word| word.trim_matches(':'));
+    let mut names =
+        words.filter(|word| word.contains("::") || is_constant(word)).filter_map(|word| word.rsplit(':').next());
+    let context = &comment.context;
+    names.any(|name| !context.subject.contains(name) && context.excerpt.matches(name).count() == 1)
 }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use crate::judge::builtin::{decoration, lexicon};
+use crate::syntax::statement::is_definition;
 use crate::syntax::{Kind, Place, Protection, Source, Statement};
 use crate::text::is_word_char;
 use crate::text::lines::is_blank;
@@ -51,6 +52,8 @@ enum SetKey {
     Labels(usize, String),
     /// Titles without a verb, or with this plural at their end.
     Titles(usize, Option<String>),
+    /// Over items, and opening with the same two words, as "Tests for …" does.
+    Alike(usize, String),
     Sequence(usize),
     /// Of code without a blank line, by the line on which it starts.
     Paragraph(usize, usize),
@@ -159,6 +162,9 @@ fn memberships(source: &Source, tokens: &Range<usize>, series: &mut HashMap<Stri
         let code = &source.text[below.node.start_byte()..];
         let lead = code.split(|c| !is_word_char(c)).next().unwrap_or("");
         sets.push((SetKey::Labels(block, lead.to_owned()), is_label));
+    }
+    if words.len() > 2 && !text.contains('\n') && is_definition(below.item()) {
+        sets.push((SetKey::Alike(block, words[..2].join(" ")), true));
     }
     if is_short && words.len() <= MAX_TITLE_WORDS {
         sets.extend((!may_narrate(opening)).then_some((SetKey::Titles(block, None), true)));

@@ -126,11 +126,15 @@ impl Branch {
             ruling.answers
         };
         purpose.progress.start("Reading", documents.count());
-        let review =
+        let mut review =
             engine::review(&job, if judge.as_model().is_some() { Judging::Ask(&mut ask) } else { Judging::Builtin });
 
         let rules = rules.unwrap_or_else(|| WrittenRules::read(root, review.paths_with_open_comments()));
-        let effort = effort.unwrap_or_else(|| Effort { latency: started.elapsed(), ..Effort::default() });
+        let mut effort = effort.unwrap_or_else(|| Effort { latency: started.elapsed(), ..Effort::default() });
+        if let Some(judge) = judge.as_model().filter(|_| effort.failures.is_empty() && review.counts().open() > 0) {
+            let waiting = Waiting::Person(purpose.progress);
+            effort.add_follow_up(&judge.confirm_losses(&documents, &mut review, |_| true, waiting));
+        }
         let mut warnings = [self.warnings.as_slice(), rules.warning.as_slice()].concat();
         if judge.as_model().is_some() {
             warnings.extend(rules.warnings_for_a_model.iter().cloned());

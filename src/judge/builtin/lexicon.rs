@@ -35,3 +35,8 @@ pub fn marks_reason(text: &str) -> bool {
     let words = lowercase.split(|c: char| !c.is_alphanumeric() && c != '\'' && c != '_');
     words.filter_map(class).any(|class| class == REASON)
 }
+
+/// As narration does.
+pub fn opens_with_verb(text: &str) -> bool {
+    text.split_whitespace().next().is_some_and(|word| class(&word.to_ascii_lowercase()) == Some(VERB))
+}

@@ -46,8 +46,13 @@ pub fn reasons_in(comment: &Comment) -> Vec<String> {
         return Vec::new();
     }
     let is_english = language::is_english(body);
-    let counts =
-        |sentence: &&str| if is_english { is_reason(sentence, comment) } else { constraints::states_a_rule(sentence) };
+    let counts = |sentence: &&str| {
+        if is_english {
+            is_plain(sentence, comment) && is_reason(sentence, comment)
+        } else {
+            constraints::states_a_rule(sentence)
+        }
+    };
     sentences(body).into_iter().map(str::trim).filter(counts).map(on_one_line).collect()
 }
 
@@ -97,12 +102,19 @@ fn is_mostly_code(comment: &Comment) -> bool {
     may_be_dead && dead_code::is_half_code(comment) || dead_code::is_code(comment)
 }
 
+/// Without a word that marks it, only a statement beside code counts. A doc or an order is mostly a description.
+fn is_plain(sentence: &str, comment: &Comment) -> bool {
+    clauses::holds_phrase(sentence, EXPLICIT)
+        || constraints::states_a_rule(sentence)
+        || constraints::dropped_number(sentence, "").is_some()
+        || comment.kind != Kind::Doc && !lexicon::opens_with_verb(sentence)
+}
+
 fn is_reason(sentence: &str, comment: &Comment) -> bool {
-    let words = Vec::from_iter(sentence.split_whitespace());
-    if words.len() < MIN_WORDS || sentence.starts_with("e.g") {
+    if sentence.split_whitespace().count() < MIN_WORDS || sentence.starts_with("e.g") {
         return false;
     }
-    let may_narrate = lexicon::class(&words[0].to_ascii_lowercase()) == Some(lexicon::VERB);
+    let may_narrate = lexicon::opens_with_verb(sentence);
     let most = if constraints::is_emphatic(sentence) && constraints::forbids(sentence) {
         MAX_REMOVABLE_BAN
     } else if clauses::holds_phrase(sentence, EXPLICIT) || constraints::forbids(sentence) {

@@ -16,6 +16,6 @@ pub use edited::EditedText;
 pub use follow::{NewPlace, follow_elsewhere, follow_in_place, is_reworked};
 pub use restore::loss;
 pub use retold::{
-    Gist, is_cut_down, is_said_again, is_said_in_new_comment, new_comment_lines_beside, written_in_place_of,
+    Gist, has_a_line_left, is_said_again, is_said_in_a_comment, new_comment_lines_beside, written_in_place_of,
 };
 pub use survey::{Survey, Surveyed};

@@ -15,11 +15,10 @@ const OWN_LINES: usize = 1;
 /// The share of a reason's words that says it again: in a comment written in its place, near its code, and anywhere.
 const REWORDED_PERCENT: usize = 34;
 const NEAR_PERCENT: usize = 50;
-const FAR_PERCENT: usize = 66;
+const FAR_PERCENT: usize = 55;
 /// The same for an old comment on that very code.
 const OLD_PERCENT: usize = 85;
 const OPENING_WORDS: usize = 4;
-const LONG_LINES: usize = 7;
 const MIN_WORDS_OF_LINE: usize = 3;
 
 /// The words by which a reason is known again.
@@ -72,12 +71,21 @@ pub fn is_said_again(reason: &Gist, text: &EditedText, line: usize) -> bool {
     })
 }
 
-/// For each of `reasons`, whether a comment that the change wrote anywhere in `text` says it.
-pub fn is_said_in_new_comment(reasons: &[&Gist], text: &EditedText) -> Vec<bool> {
+/// For each of `reasons`, whether any comment of `text` says it. An old copy on other code does not excuse its loss
+/// here, so a comment that holds the same sentence counts only if it is new.
+pub fn is_said_in_a_comment(reasons: &[&Gist], text: &EditedText) -> Vec<bool> {
     let added: HashSet<usize> = text.added_lines().collect();
-    let new = passages(text).into_iter().filter(|passage| passage.clone().any(|line| added.contains(&line)));
-    let said: Vec<HashSet<String>> = new.map(|passage| telling_words(&words_of(text, passage))).collect();
-    reasons.iter().map(|reason| said.iter().any(|words| reason.is_among(words, FAR_PERCENT))).collect()
+    let read = |passage: Range<usize>| {
+        let words = words_of(text, passage.clone());
+        (telling_words(&words), passage.into_iter().any(|line| added.contains(&line)), words)
+    };
+    let said = Vec::from_iter(passages(text).into_iter().map(read));
+    let is_said = |reason: &&Gist| {
+        said.iter().any(|(words, is_new, text)| {
+            (*is_new || !text.contains(&reason.opening)) && reason.is_among(words, FAR_PERCENT)
+        })
+    };
+    reasons.iter().map(is_said).collect()
 }
 
 fn words_of(text: &EditedText, passage: Range<usize>) -> String {
@@ -95,11 +103,10 @@ pub fn written_in_place_of(text: &EditedText, lines: Range<usize>) -> String {
     written.join(" ")
 }
 
-/// Whether the author cut a long comment down and left the rest of it, which is no slip.
-pub fn is_cut_down(comment: &str, text: &EditedText) -> bool {
+pub fn has_a_line_left(comment: &str, text: &EditedText) -> bool {
     let kept: HashSet<&str> = text.comments_in(0..usize::MAX).collect();
-    let worded = || comment.lines().map(str::trim).filter(|line| line.split(' ').count() > MIN_WORDS_OF_LINE);
-    worded().count() >= LONG_LINES && worded().any(|line| kept.contains(line))
+    comment.lines().map(str::trim).any(|line| line.split(' ').count() > MIN_WORDS_OF_LINE && kept.contains(line))
+        && comment.contains('\n')
 }
 
 /// The lines of the comments that the change wrote or reworded around the code that starts on `line`, or only on it.
