@@ -124,13 +124,13 @@ test("--diff changes nothing and git applies it; --fix gives the same bytes and 
     "run me.js": `\ufeff${NOISY.replaceAll("\n", "\r\n")}`,
     "end.js": `${NOISY}last()`,
     "plain.js": NOISY,
-    "far.js": `${NOISY}${FAR}last(); // Call last\n${FAR}// ==========`,
+    "far.js": `${NOISY}${FAR}for (const item of items) use(item); // Loop over the items\n${FAR}// ==========`,
   };
   const wanted = [
     `\ufeff${LOOP.replace("\n", "\r\n")}`,
     `${LOOP}last()`,
     LOOP,
-    `${LOOP}${FAR}last();\n${FAR.trimEnd()}`,
+    `${LOOP}${FAR}${LOOP}${FAR.trimEnd()}`,
   ];
   const [patched, fixed] = [branch().write(files), branch().write(files)];
   const index = fs.readFileSync(patched.path(".git/index"));

@@ -12,7 +12,7 @@ const USUAL_WIDTH: usize = 79;
 const PROSE_LABELS: &[&str] = &["fix", "note", "todo", "fixme"];
 /// A shorter line of dashes or the like may part a notebook's cells, or close a header.
 const SHORTEST_LONE_RULE: usize = 5;
-/// Tools are switched in few words, and in lower case.
+/// Tools are switched in lower case: in few words, or by a name with a hyphen.
 const MIN_WORDS_IN_LOWER_CASE: usize = 3;
 
 pub fn against_removal(site: &Site) -> Option<Caution> {
@@ -135,7 +135,7 @@ fn opens_like_prose(line: &str, stands_bare: bool) -> bool {
     match (is_shouted, is_plain_word(first)) {
         (true, _) => PROSE_LABELS.iter().any(|label| first.to_lowercase().starts_with(label)),
         (false, true) if is_capitalised => true,
-        (false, true) => words.len() >= MIN_WORDS_IN_LOWER_CASE,
+        (false, true) => words.len() >= MIN_WORDS_IN_LOWER_CASE && !first.contains('-'),
         (false, false) => plain_words_after >= 2 && !line.ends_with(';'),
     }
 }

@@ -127,8 +127,13 @@ impl Sets {
     }
 }
 
-/// Each set of the comment, with whether it holds the others there. `series` counts them by their word.
-fn memberships(source: &Source, tokens: &Range<usize>, series: &mut HashMap<String, usize>) -> Vec<(SetKey, bool)> {
+/// Each set of the comment, with whether it holds the others there. `series` has, by their word, how many there
+/// were and the latest number.
+fn memberships(
+    source: &Source,
+    tokens: &Range<usize>,
+    series: &mut HashMap<String, (usize, u8)>,
+) -> Vec<(SetKey, bool)> {
     let (first, last) = (&source.tokens[tokens.start], &source.tokens[tokens.end - 1]);
     let body = source.body_of(tokens);
     let title = decoration::banner_title(&body);
@@ -148,9 +153,10 @@ fn memberships(source: &Source, tokens: &Range<usize>, series: &mut HashMap<Stri
     {
         sets.push((SetKey::Headings, true));
     }
-    if let Some((word, opens_series)) = number_of(&words) {
-        let count = series.entry(word.clone()).or_default();
-        *count += usize::from(opens_series);
+    if let Some((word, number, is_first)) = number_of(&words) {
+        let (count, latest) = series.entry(word.clone()).or_insert((0, u8::MAX));
+        *count += usize::from(is_first && (*latest, number) != (0, 1));
+        *latest = number;
         sets.push((SetKey::Series(word, *count), true));
     }
     let Some(below) = below else { return sets };
@@ -212,8 +218,8 @@ fn may_narrate(opening: &str) -> bool {
     lexicon::class(opening) == Some(lexicon::VERB) || opening == "should"
 }
 
-/// The word before the number in "Step 2:", "Priority 3b." or "4)", and whether that is the first number.
-fn number_of(words: &[String]) -> Option<(String, bool)> {
+/// The word before the number in "Step 2:", "Priority 3b." or "4)", the number, and whether a series may open so.
+fn number_of(words: &[String]) -> Option<(String, u8, bool)> {
     let is_word = |word: &&String| word.chars().all(char::is_alphabetic);
     let label = words.first().filter(is_word);
     let numbered = words.get(usize::from(label.is_some()))?.trim_start_matches(['(', '[', '#']);
@@ -222,5 +228,5 @@ fn number_of(words: &[String]) -> Option<(String, bool)> {
     let is_marked = rest.ends_with([':', '.', ')', ']', '\u{20e3}'])
         || label.is_some() && words.get(2).is_none_or(|next| !next.starts_with(char::is_alphanumeric) || next == "of");
     let is_first = number <= 1 && !rest.trim_start_matches('.').starts_with(|c: char| c.is_alphanumeric() && c != 'a');
-    is_marked.then(|| (label.cloned().unwrap_or_default(), is_first))
+    is_marked.then(|| (label.cloned().unwrap_or_default(), number, is_first))
 }
