@@ -126,12 +126,7 @@ test("--diff changes nothing and git applies it; --fix gives the same bytes and 
     "plain.js": NOISY,
     "far.js": `${NOISY}${FAR}for (const item of items) use(item); // Loop over the items\n${FAR}// ==========`,
   };
-  const wanted = [
-    `\ufeff${LOOP.replace("\n", "\r\n")}`,
-    `${LOOP}last()`,
-    LOOP,
-    `${LOOP}${FAR}${LOOP}${FAR.trimEnd()}`,
-  ];
+  const wanted = [`\ufeff${LOOP.replace("\n", "\r\n")}`, `${LOOP}last()`, LOOP, `${LOOP}${FAR}${LOOP}${FAR.trimEnd()}`];
   const [patched, fixed] = [branch().write(files), branch().write(files)];
   const index = fs.readFileSync(patched.path(".git/index"));
   const diff = patched.run(["check", "--diff", "--unsafe-fixes"]);

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { until } from "../__test__/support/scratch.js";
 import { Claude, Codex, patch } from "./support/hosts.js";
 import { call } from "./support/model.js";
 import { OPENCODES } from "./support/opencode.js";
@@ -25,7 +26,10 @@ for (const Opencode of OPENCODES) {
     const session = await (await host.serve(t)).session();
     const { subagent, write } = Opencode.tools;
     await session.say("Go", [subagent("Write a.js"), write("a.js", SENT), "Written."]);
-    assert.match((await session.linesForPerson()).join("\n"), /1 comment removed in a\.js; see \/comment-changes/);
+    assert.match(
+      await until(async () => (await session.linesForPerson()).join("\n"), "our line"),
+      /1 comment removed in a\.js; see \/comment-changes/,
+    );
     const asked = host.model.agentRequests.length;
     await assertShownAndKept(host, async (words) => {
       await session.command("comment-changes", words);

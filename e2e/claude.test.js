@@ -45,8 +45,8 @@ test("keep, remove, rewrite and reject-then-repeat, with claude -p as the judge"
   assert.deepEqual([between, host.read("pay.js")], [undefined, story]);
   assert.match(host.model.told, /a\.js:4 removed `\/\/ Loop over the items`/);
   assert.ok(host.model.told.includes(`// ${REASON}`));
-  assert.match(host.model.told, /was not written[\s\S]*Suggestions:\n- pay\.js:1/);
-  assert.match(stdout, /1 comment removed, 1 rewritten/);
+  assert.match(host.model.told, /was not written[\s\S]*:\n- pay\.js:1/);
+  assert.match(stdout, /2 comments removed, 2 rewritten in .*still open: pay\.js:1/);
   assert.equal(host.model.judgeRequests.length, 3);
   const [request] = host.model.judgeRequests;
   t.diagnostic(`judge request for three comments: ${request.bytes} bytes`);

@@ -42,7 +42,7 @@ test("keep, remove, rewrite and reject-then-repeat, with codex exec as the judge
   assert.deepEqual([between, host.read("pay.js")], [undefined, story]);
   assert.match(host.model.told, /a\.js:4 removed `\/\/ Loop over the items`/);
   assert.ok(host.model.told.includes(`// ${REASON}`));
-  assert.match(host.model.told, /was not written[\s\S]*Suggestions:\n- pay\.js:1/);
+  assert.match(host.model.told, /was not written[\s\S]*:\n- pay\.js:1/);
   assert.equal(host.model.judgeRequests.length, 2);
   const [request] = host.model.judgeRequests;
   t.diagnostic(`judge request for six comments: ${request.bytes} bytes; tools: ${request.tools}`);

@@ -112,6 +112,8 @@ function judging(Opencode) {
       "the person gets a lasting line that the agent does not, and a subagent's edit is judged",
       async (session) => {
         await session.say("Go", [write("seen.js", noisy("seen"))]);
+        const linesAre = (count) => until(async () => (await session.linesForPerson()).length === count, "our line");
+        await linesAre(1);
         assert.deepEqual(await session.linesForPerson(), [lineAbout("seen.js")]);
         assert.doesNotMatch(host.model.told, /1 comment removed/);
         if (isFirstVersion) {
@@ -121,7 +123,7 @@ function judging(Opencode) {
         await session.say("Delegate", [subagent("Write the part"), write("part.js", noisy("part")), "Written."]);
         assert.equal(host.read("part.js"), "let part = 1;\n");
         assert.equal(host.model.judgeRequests.at(-1).prompt.task, "Delegate");
-        assert.equal((await session.linesForPerson()).length, 2);
+        await linesAre(2);
         assert.deepEqual(host.warnings(output.stderr), []);
       },
     );
@@ -150,9 +152,9 @@ function judging(Opencode) {
         },
       ]);
       assert.equal(between[0], undefined);
-      assert.match(between[1], /was not written[\s\S]*pay\.js:1 .*reword it/);
+      assert.match(between[1], /was not written[\s\S]*or delete it:.{1,2}- pay\.js:1 /s);
       assert.equal(host.read("pay.js"), content);
-      assert.match(host.model.told, /Suggestions:\n- pay\.js:1/);
+      assert.match(host.model.told, /:\n- pay\.js:1/);
       assert.equal(host.model.judgeRequests.length, 1);
     });
 
@@ -328,7 +330,7 @@ function judging(Opencode) {
     const session = await (await host.serve(t)).session();
     await session.command("judge-comments", "", [write("a.js", noisy("a"))]);
     assert.equal(host.read("a.js"), noisy("a"));
-    assert.match(host.model.told, /The user's own command[\s\S]*a\.js:1 `\/\/ Set the value`: remove it/);
+    assert.match(host.model.told, /The user's own command[\s\S]*Remove it:\n- a\.js:1 `\/\/ Set the value`/);
   });
 
   test("an edit that the user's permissions forbid stays forbidden", async (t) => {

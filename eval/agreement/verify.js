@@ -40,7 +40,11 @@ function verify(files) {
     for (const { name, texts } of files) fs.writeFileSync(path.join(cwd, name), texts[side]);
   };
   write(0);
-  for (const args of [["init", "-q"], ["add", "-A"], ["commit", "-qm", "before"]])
+  for (const args of [
+    ["init", "-q"],
+    ["add", "-A"],
+    ["commit", "-qm", "before"],
+  ])
     execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@example.com", ...args], { cwd });
   write(1);
   const verified = spawnSync(path.resolve(command), ["verify", "HEAD"], { cwd, encoding: "utf8" });
@@ -51,7 +55,16 @@ function verify(files) {
 const kinds = { "comment-only": { commits: 0, agreed: 0 }, other: { commits: 0, agreed: 0 } };
 for (const repo of repos) {
   const taken = { "comment-only": 0, other: 0 };
-  const log = ["log", "--no-merges", "-n", "150", "-i", "-E", "--grep=^.{0,40}(comment|docstring|godoc|jsdoc)", "--format=%H"];
+  const log = [
+    "log",
+    "--no-merges",
+    "-n",
+    "150",
+    "-i",
+    "-E",
+    "--grep=^.{0,40}(comment|docstring|godoc|jsdoc)",
+    "--format=%H",
+  ];
   for (const revision of git(clones, repo, log).split("\n").filter(Boolean)) {
     const files = changedFiles(repo, revision);
     const readings = files?.map(({ name, texts }) => PARSERS[path.extname(name)](name, texts));

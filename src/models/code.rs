@@ -8,8 +8,7 @@ use crate::syntax::{Comment, Place};
 use crate::text::first_chars;
 use crate::text::secrets::mask;
 
-pub const EXPLANATION: &str =
-    "In `code`, <c1> stands for the comment c1. A comment with `codeIn` stands in the `code` of the one named.";
+pub const EXPLANATION: &str = "In `code`, <c1> is the comment c1. `codeIn` names whose `code` holds a comment.";
 /// A comment is shown with twice its own length of code, within these bounds.
 const CODE_BYTES: RangeInclusive<usize> = 700..=2000;
 

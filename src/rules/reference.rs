@@ -8,7 +8,7 @@ pub const RULE: Definition = Definition {
     severities: [Off, Warn, Error],
     check: Check::Wording {
         for_model: "a plan phase, review round, `file:line` or ticket that explains nothing; \
-                    unless `style` is strict, keep a ticket beside a lasting reason",
+                    outside strict, a ticket beside a reason stays",
         builtin: &[
             (Sign::NeedlessPart, |reading| reading.trim(Rule::Reference, "explains nothing to a later reader")),
             (Sign::Reference, check),
