@@ -346,3 +346,17 @@ test("a lost directive is told and restored, unless it only silenced a check or 
   undo();
   assert.equal(session.read("a.go"), minimum(1));
 });
+
+test("a directive with new arguments is not lost, nor is a marker that left with its block", async (t) => {
+  const tagged = (tag) => `//go:build ${tag}\n\npackage main\n\nfunc main() {}\n`;
+  const block = "<!-- BEGIN TRACKER NOTES -->\nUse the tracker.\n\n<!-- END TRACKER NOTES -->\n\n";
+  const rest = "## Finishing\n\nPush your work.\n";
+  const files = { "a.go": tagged("integration"), "b.go": tagged("integration"), "a.md": `# Notes\n\n${block}${rest}` };
+  const { session, report } = await start(t, files);
+  const untagged = "package main\n\nfunc main() {}\n";
+  session.write({ "a.go": tagged("postgres"), "b.go": untagged, "a.md": `# Notes\n\n${rest}` });
+  assert.deepEqual(
+    report().lost.map(({ path }) => path),
+    ["b.go"],
+  );
+});

@@ -35,21 +35,31 @@ fn check(survey: &Survey) -> Surveyed {
 }
 
 fn lost_from(document: &Document, text: &EditedText) -> Option<Vec<Fault>> {
-    let added = text.added_lines().map(|line| text.new_lines()[line].comment);
-    let lines = text.lines_losing_comments(&HashSet::from_iter(added));
+    let added = HashSet::from_iter(text.added_lines().map(|line| text.new_lines()[line].comment));
+    let lines = text.lines_losing_comments(&added);
     let source = (!lines.is_empty()).then(|| document.old_source().ok())??;
     let lost = |comment: Comment| {
         let is_all_gone = (comment.line - 1..comment.end_line).all(|line| text.diff().same_line(line).is_none());
         let is_extended = comment.kind == Kind::Doc && text.after.contains(comment.body.lines().next()?);
         let is_code_unchanged =
             comment.context.subject.lines().take(MAX_LINES_COMPARED).all(|line| text.after.contains(line.trim()));
-        let deleted = (is_all_gone && !is_extended && is_read_by_a_tool(&comment, source, is_code_unchanged))
+        let is_revised = added.iter().any(|new| key_of(new).is_some_and(|key| Some(key) == key_of(&comment.text)));
+        let left_with_its_block = comment.protection == Some(Protection::Marker)
+            && (comment.line.checked_sub(2)).is_some_and(|above| text.diff().same_line(above).is_none());
+        let is_meant = is_extended || is_revised || left_with_its_block;
+        let deleted = (is_all_gone && !is_meant && is_read_by_a_tool(&comment, source, is_code_unchanged))
             .then(|| Deleted::new(text, source, &comment, Vec::new()))?;
         let code = upkeep::follow_in_place(&deleted, text)?;
         let is_replaced = !upkeep::new_comment_lines_beside(text, code.line, comment.kind != Kind::Doc).is_empty();
         (!is_replaced).then(|| upkeep::loss(Rule::LostDirective, &deleted, text, code.line))
     };
     Some(upkeep::comments_on_lines(source, &lines).into_iter().filter_map(lost).collect())
+}
+
+/// The first word of a directive such as `go:build linux`, which its arguments follow.
+fn key_of(comment: &str) -> Option<&str> {
+    let word = comment.split_whitespace().find(|word| word.contains(char::is_alphabetic))?;
+    word.trim_end_matches(':').contains(':').then_some(word)
 }
 
 /// Protection also covers what only may be a tool's, which is no ground for a warning.

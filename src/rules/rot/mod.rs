@@ -17,6 +17,7 @@ fn reasons(path: &str, text: &str) -> Vec<String> {
     let source = Source::parse(path, text.to_owned(), &Policy::default()).unwrap();
     let comments = all_comments(&source);
     assert!(!comments.is_empty(), "{text}");
-    let check = |comment| numbers::check(&source, comment).or_else(|| parameters::check(&source, comment));
+    let number = |comment| numbers::contradiction(&source, comment).map(|(_, message)| message);
+    let check = |comment| number(comment).or_else(|| parameters::check(&source, comment));
     comments.iter().filter_map(check).collect()
 }

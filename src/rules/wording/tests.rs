@@ -35,7 +35,7 @@ fn each_finding_names_its_rule() {
         ("console.log(path);", Rule::DeadCode),
         ("Previously this used writeFile; changed it as requested in the review", Rule::History),
         ("As you can see, I'm saving it here. Let me know if you'd like it changed!", Rule::Chatter),
-        ("SHOP-142: the importer reads this path", Rule::Reference),
+        ("Review round 2, finding 4", Rule::Reference),
     ] {
         assert_eq!(on_remark(body).rule, Some(rule), "{body}");
     }
@@ -111,7 +111,9 @@ fn nothing_is_trimmed_that_the_rest_needs() {
 
 #[test]
 fn only_prose_counts_towards_the_limit() {
-    let filler = "The ledger keeps one row for each account and day. ".repeat(7);
+    let sentence = "The ledger keeps one row for each account and day. ";
+    assert_ne!(on_remark(&sentence.repeat(7)).rule, Some(Rule::TooLong), "a few words over draw no advice");
+    let filler = sentence.repeat(9);
     assert_eq!(on_remark(&filler).rule, Some(Rule::TooLong));
     let words = |path, code: String| length::prose_words(&comments(path, &code)[0]);
     assert_eq!(words("a.js", format!("f();\n/**\n * Two words.\n * @param a {filler}\n */\nfunction g(a) {{}}\n")), 2);
@@ -147,8 +149,9 @@ fn a_changed_comment_is_only_faulted_for_a_new_story() {
 
 #[test]
 fn go_docs_stay_on_exported_names_only() {
-    assert_eq!(action("a.go", "package a\n\n// Close closes the file.\nfunc (f *File) Close() {}\n"), Action::Keep);
-    assert_eq!(action("a.go", "package a\n\n// closeFile closes the file.\nfunc closeFile() {}\n"), Action::Remove);
+    let on_function =
+        |name| action("a.go", &format!("package a\n\n// {name} parses the config.\nfunc {name}() {{}}\n"));
+    assert_eq!((on_function("ParseConfig"), on_function("parseConfig")), (Action::Keep, Action::Remove));
 }
 
 #[test]
