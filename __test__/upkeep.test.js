@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
 import { test } from "node:test";
 import { ClaudeSession } from "./support/claude-session.js";
 
@@ -359,4 +361,16 @@ test("a directive with new arguments is not lost, nor is a marker that left with
     report().lost.map(({ path }) => path),
     ["b.go"],
   );
+});
+
+test("splitting a file loses no reason, although code like its own is new elsewhere", async (t) => {
+  const refund = without(CHARGE).replace("charge", "refund");
+  const filler = (name) => [1, 2, 3].map((n) => `export const ${name}${n} = limitOf("${name}", ${n});\n`).join("");
+  const parts = { "charge.js": CHARGE + filler("fee"), "limits.js": filler("credit") + filler("debit") };
+  const { session, report } = await start(t, { "pay.js": Object.values(parts).join(""), "refund.js": filler("day") });
+  fs.rmSync(path.join(session.dir, "pay.js"));
+  session.write({ ...parts, "refund.js": filler("day") + refund });
+  assert.deepEqual(report().lost, []);
+  session.write({ "charge.js": without(parts["charge.js"]) });
+  assert.ok(report().lost.some((lost) => lost.path === "charge.js"));
 });

@@ -60,8 +60,14 @@ fn deleted_reasons(survey: &Survey) -> Vec<Followed> {
         return Vec::new();
     }
     let lost: HashSet<&str> = losing.iter().flat_map(|(_, comments)| comments).map(String::as_str).collect();
-    let added_again = survey.map(|_, _, text| {
-        Some(Vec::from_iter(text.added_lines().filter_map(|line| lost.get(text.new_lines()[line].comment).copied())))
+    let added_again = survey.map(|index, _, text| {
+        // Each part of a split file seems to lose what the other parts hold.
+        let arrived: Vec<&str> = if survey.documents.is_part_of_split(index) {
+            text.comments_in(0..usize::MAX).collect()
+        } else {
+            text.added_lines().map(|line| text.new_lines()[line].comment).collect()
+        };
+        Some(Vec::from_iter(arrived.into_iter().filter_map(|comment| lost.get(comment).copied())))
     });
     let moved: HashSet<&str> = added_again.into_iter().flatten().collect();
     let files: Vec<usize> = losing.iter().map(|(index, _)| *index).collect();
