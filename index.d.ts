@@ -113,7 +113,7 @@ export type RuleChoices = {
   style?: "relaxed" | "standard" | "strict" | "minimal";
   maxWords?: number;
   maxLines?: number;
-  /** From 0 to 1. */
+  /** The largest share of a file's new lines that may be comments, between 0 and 1. */
   maxShare?: number;
   /** A severity for single rules, in place of the style's. */
   rules?: Partial<Record<Rule, "off" | "warn" | "error">>;

@@ -16,7 +16,7 @@ function casesIn(name) {
   return lines.filter(Boolean).map((line) => JSON.parse(line));
 }
 
-/** Whether the case's checker is installed here, and passes before the fix. */
+/** A checker that is missing, or fails before the fix, proves nothing about it. */
 async function canCheck(project, example) {
   if (!example.checker) return false;
   const { status, stdout, stderr } = await runChecker(project, example);

@@ -65,7 +65,6 @@ def read(folder: Path) -> Corpus:
 
 
 def count_sources(corpus: Corpus, is_used: np.ndarray) -> np.ndarray:
-    """For each feature, in how many sources the used examples have it."""
     names, sources = np.unique([example["source"] for example in corpus.examples], return_inverse=True)
     entries = is_used[corpus.rows]
     pairs = np.sort(corpus.columns[entries] * len(names) + sources[corpus.rows[entries]])

@@ -18,7 +18,7 @@ from transformers import AutoModel, AutoTokenizer, PreTrainedTokenizerBase, get_
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 MAX_COMMENT_TOKENS = 68
 MAX_CODE_TOKENS = 28
-# The model's last two layers cost a third of the time.
+# The rest of the model would cost a third of the time.
 LAYERS = 4
 EPOCHS = 2
 BATCH = 16

@@ -152,7 +152,6 @@ pub fn add_bans(job: &Job, table: &RuleTable, comments: &[Judged], cases: &mut V
     cases.extend(planned.into_values());
 }
 
-/// The rules on all the new comments of a file together.
 pub fn on_whole_file(job: &Job, document: &Document, comments: &[&Comment], table: &RuleTable) -> Vec<Fault> {
     let run = |check: &Check| match check {
         Check::NewComments(check) => check(document, comments, table),

@@ -18,7 +18,7 @@ pub struct Finding {
     pub at: Location,
     pub detail: Detail,
     pub fix: Option<Fix>,
-    /// Why we do not fix it ourselves, where a judge wanted it fixed.
+    /// Set when the verdict cannot be carried out at all.
     pub refusal: Option<Refusal>,
     /// Why a fix is unsafe, or would be.
     pub caution: Option<Caution>,

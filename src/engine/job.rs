@@ -35,7 +35,7 @@ pub struct Job<'a> {
 pub enum Fixing {
     /// Nothing will be written, so the proof's second parse is spared.
     Plan,
-    /// Proves the fixes that are to be written.
+    /// Proves only the fixes that will be written, which is faster.
     Prove,
     /// Proves the others too, for a caller who may pick them.
     ProveAll,

@@ -224,7 +224,6 @@ impl Review {
         (0..self.files.len()).filter(|&index| !self.files[index].splices.is_empty()).collect()
     }
 
-    /// A list for each file.
     pub fn splices(&self) -> Vec<&[Splice]> {
         self.files.iter().map(|file| file.splices.as_slice()).collect()
     }

@@ -20,7 +20,7 @@ const LINES_ABOVE: usize = 10;
 const LINES_SHOWN: usize = 30;
 const MAX_CODE_CHARS: usize = 2000;
 
-/// The code as it is now, by the file and old offset of each deleted comment.
+/// The code under each deleted comment, keyed by that comment's file and offset.
 struct Losses(HashMap<(String, usize), String>);
 
 impl ModelJudge {

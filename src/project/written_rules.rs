@@ -17,7 +17,7 @@ pub const FILE: &str = ".comment-judge.md";
 pub const POLICY_FILE: &str = "comment-policy.md";
 /// Instructions for agents, of which only the passages on comments are rules for us. Weakest first.
 const AGENT_FILES: [&str; 3] = ["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"];
-/// As in Claude Code.
+/// Must match Claude Code, so that both read the same rules.
 const MAX_IMPORT_DEPTH: usize = 5;
 const MAX_CHARS: usize = 4000;
 /// Of all the agents' files that one edit or branch comes under.

@@ -47,7 +47,6 @@ fn in_new_comments(document: &Document, comments: &[&Comment], _: &RuleTable) ->
     comments.iter().filter_map(|comment| Stale::by_its_own_code(source, comment)).map(fault).collect()
 }
 
-/// Those of `names` that the code of some changed file holds.
 fn names_in_code(survey: &Survey, names: HashSet<String>) -> HashSet<String> {
     if names.is_empty() {
         return names;

@@ -132,7 +132,7 @@ impl Origins {
         all
     }
 
-    /// The texts that hold every word of `text`.
+    /// Texts must hold every word of `text`, in any order.
     fn holding(&self, text: &str) -> Vec<usize> {
         let holders_of = |word| self.by_word.get(&FxBuildHasher.hash_one(word));
         let Some(by_word) = ascii_words(text).map(holders_of).collect::<Option<Vec<_>>>() else { return Vec::new() };
@@ -272,7 +272,7 @@ fn ascii_words(text: &str) -> impl Iterator<Item = &str> {
 struct LetterText {
     letters: String,
     starts: Vec<usize>,
-    /// With where each line starts in the text.
+    /// Paired with the offset at which that line starts in the original text.
     line_ends: Vec<(usize, usize)>,
 }
 

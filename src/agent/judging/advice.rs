@@ -45,7 +45,6 @@ impl Advice {
         Self { rank: rank(finding), item, remedy: remedy(finding), watched }
     }
 
-    /// For each of `findings` that `is_told`.
     pub fn on_each<'a>(
         session: &SessionContext,
         root: &Path,

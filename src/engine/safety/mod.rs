@@ -90,7 +90,6 @@ impl<'a> Site<'a> {
         self.source.lines.line_at(self.first.between_code.end)
     }
 
-    /// Whether a comment follows code on that line.
     fn has_trailing_comment(&self, line: usize) -> bool {
         let tokens = &self.source.tokens;
         let on_line = tokens[tokens.partition_point(|token| token.line < line)..].iter();

@@ -34,11 +34,10 @@ fn find<'a>(entries: &'a [JournalEntry], id: &str) -> Option<&'a JournalEntry> {
     entries.iter().rfind(|entry| entry.id.eq_ignore_ascii_case(id.trim()))
 }
 
-/// Each of `targets` is an id, or a file or folder, which stands for all our changes in it.
+/// A target is an id, or a path for all our changes in it. With `whole_edits`, it stands for its latest edit, and no
+/// target for the project's. A `session` sees only its own changes, except by id.
 ///
-/// With `whole_edits`, an id stands for all that was changed together with it, a path for the latest edit in it, and
-/// no target for the latest edit of the project. In a `session`, only its own changes count as in a path or as the
-/// latest. An unknown target undoes nothing; a change that cannot be undone does not stop the others.
+/// An unknown target undoes nothing; a change that cannot be undone does not stop the others.
 pub fn undo(targets: &[String], whole_edits: bool, here: &Path, session: Option<&str>) -> Result<Undone> {
     let entries = journal::entries()?;
     let (mut chosen, mut named) = (Vec::new(), HashSet::new());

@@ -30,7 +30,6 @@ fn id(request: &Request) -> String {
     digest(&[&request.system, &request.prompt]).chars().take(12).collect()
 }
 
-/// Gives how many were written.
 pub fn write_requests(groups: &[Group], path: &Path) -> Result<usize> {
     let line = |request: &Request| {
         json!({"id": id(request), "system": request.system, "prompt": request.prompt, "schema": request.strict_schema()})

@@ -68,7 +68,6 @@ pub trait Version: Send + Sync {
     /// Whether a prompt can carry the schema of its answer.
     fn takes_schemas(&self) -> bool;
 
-    /// Returns the new session as opencode describes it.
     fn create_child(&self, parent: &str, model: Option<&ModelName>, deadline: Instant) -> Result<Value>;
 
     fn ask(&self, child: &str, prompt: &ChildPrompt, deadline: Instant) -> Result<ChildAnswer>;

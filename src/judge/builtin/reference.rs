@@ -1,4 +1,4 @@
-//! Ticket numbers, the labels of a plan or review, and citations of a line.
+//! Finds tickets, plan labels and line citations in a comment.
 
 use super::convention;
 use crate::syntax::Language;
@@ -129,7 +129,7 @@ pub fn find_plan_label(body: &str) -> Option<String> {
     opener.into_iter().chain(asides).find(|text| is_plan_label(text)).map(|label| label.trim().to_owned())
 }
 
-/// The first `src/table.rs:480`. With a column too, it is a tool's output and not a citation.
+/// The first `file:line`. With a column too, it is a tool's output and not a citation.
 pub fn find_line_citation(body: &str) -> Option<String> {
     if !holds_digit(body) || !body.contains(':') {
         return None;

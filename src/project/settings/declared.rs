@@ -149,7 +149,6 @@ const SESSION: &[Setting] = &[
     },
 ];
 
-/// Who judges.
 const JUDGE: &[Setting] = &[
     Setting {
         name: "backend",

@@ -78,7 +78,7 @@ pub enum Target {
         name: String,
         owner: Option<String>,
     },
-    /// `line` is the one that it cites, as in `a.rs:480`.
+    /// `line` is the one that it cites, as `file:line`.
     Path {
         path: String,
         is_link: bool,

@@ -80,7 +80,6 @@ pub fn read(reader: &mut CommandReader, call: &Invocation) -> Option<Stream> {
     Some(Stream::Unknown)
 }
 
-/// The values of `flags`, or with `is_first_operand`, that operand.
 fn script_of(args: &Arguments, flags: &str, is_first_operand: bool) -> String {
     let parts = args.values(flags).chain(args.operands.first().filter(|_| is_first_operand));
     Vec::from_iter(parts.map(|part| part.text.as_str())).join("\n")
