@@ -11,7 +11,7 @@ inputs:
   style:
     description: The style to judge by. By default the project's.
   format:
-    description: github, text, json or sarif.
+    description: github, text, json, sarif or rdjson.
     default: github
   output:
     description: A file to write the report to, instead of the log.
@@ -49,4 +49,6 @@ runs:
         INPUT_FORMAT: ${{ inputs.format }}
         INPUT_OUTPUT: ${{ inputs.output }}
         BEFORE_PUSH: ${{ github.event.before }}
+        DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
+        PULL_HEAD: ${{ github.event.pull_request.head.sha }}
       run: bash "$GITHUB_ACTION_PATH/scripts/action.sh" check

@@ -41,3 +41,46 @@ test("the action does not pass a shallow clone", async () => {
   assert.equal(status, 2);
   assert.match(stderr, /fetch-depth: 0/);
 });
+
+test("the action writes a job summary, and marks an error as one", async () => {
+  const project = new Scratch().commit({ "a.js": NOISY });
+  const env = { GITHUB_STEP_SUMMARY: project.path("../summary.md") };
+  assert.match((await runAction(project, { base: "HEAD~1" }, env, { cached: command })).stdout, /^::error file=a\.js/);
+  assert.match(project.read("../summary.md"), /^\| a\.js:1 \| error \|/m);
+});
+
+test("a push that merges the default branch is not blamed for its comments", async () => {
+  const project = new Scratch();
+  project.git("branch", "work");
+  project.commit({ "a.js": NOISY }).git("update-ref", "refs/remotes/origin/main", "HEAD");
+  project.git("checkout", "-q", "work");
+  const before = project.commit({ "b.js": "export {};\n" }).git("rev-parse", "HEAD");
+  project.git("merge", "-q", "--no-edit", "main");
+  project.commit({ "c.js": NOISY.replaceAll("item", "row") });
+  const push = await runAction(project, {}, { GITHUB_REF: "refs/heads/work" }, { cached: command, before });
+  assert.deepEqual(filesIn(push), ["c.js"], push.stderr);
+});
+
+test("a force push to the default branch is compared with what it replaced, or fails", async () => {
+  const origin = new Scratch();
+  origin.git("config", "uploadpack.allowAnySHA1InWant", "true");
+  const before = origin.commit({ "a.js": "export {};\n" }).git("rev-parse", "HEAD");
+  origin.git("reset", "-q", "--hard", "HEAD~1");
+  origin.commit({ "b.js": NOISY });
+  const clone = new Scratch({}, { git: false });
+  clone.git("clone", "-q", `file://${origin.dir}`, ".");
+  const push = (before) => runAction(clone, {}, { GITHUB_REF: "refs/heads/main" }, { cached: command, before });
+  assert.deepEqual(filesIn(await push(before)), ["b.js"]);
+  const { status, stderr } = await push("1".repeat(40));
+  assert.deepEqual([status, /force push/.test(stderr)], [2, true]);
+});
+
+test("pull_request_target fails unless the pull request is checked out", async () => {
+  const project = new Scratch();
+  project.git("update-ref", "refs/remotes/origin/main", "HEAD");
+  const head = project.commit({ "a.js": NOISY }).git("rev-parse", "HEAD");
+  const env = { GITHUB_EVENT_NAME: "pull_request_target", GITHUB_BASE_REF: "main" };
+  assert.deepEqual(filesIn(await runAction(project, {}, env, { cached: command, head })), ["a.js"]);
+  project.git("checkout", "-q", "origin/main");
+  assert.match((await runAction(project, {}, env, { cached: command, head })).stderr, /not checked out/);
+});

@@ -204,7 +204,7 @@ test("text, SARIF and GitHub formats place the finding", async (t) => {
   const repo = project(t, { "a.js": WRONG_NUMBER });
   const output = async (format) => (await repo.run("audit", "--all", "--format", format)).stdout;
   assert.match(await output("text"), /investigate: it says 3 times[\s\S]*a\.js:1/);
-  assert.match(await output("github"), /^::warning file=a\.js,line=1,/);
+  assert.match(await output("github"), /^::error file=a\.js,line=1,/);
   assert.equal(JSON.parse(await output("sarif")).runs[0].results[0].ruleId, "number");
 });
 

@@ -155,7 +155,7 @@ test("what --fix leaves is reported at its new line", () => {
     .write({ "a.js": NOISY + story })
     .run(["check", "--fix", "--style", "strict"]);
   assert.equal(status, 1);
-  assert.match(stdout, /^rewrite: [\s\S]*a\.js:2:1[\s\S]*Fixed 1 comment/);
+  assert.match(stdout, /^a\.js:2: error: rewrite: [\s\S]*Fixed 1 comment/);
 });
 
 test("skipped files are counted with their reasons, and fixtures are judged when named", () => {
@@ -225,7 +225,7 @@ test("SARIF validates against its schema, and no format lets a file's text act",
     const { stdout, status } = repo.run(["check", "--format", format]);
     assert.equal(status, 1);
     assert.doesNotMatch(stdout.replaceAll("\n", ""), /\p{Cc}|##\[/u, format);
-    assert.doesNotMatch(stdout, /^\s*::(?!warning file=[^,:]+,line=\d+,endLine=\d+,title=[\w -]+::)/m, format);
+    assert.doesNotMatch(stdout, /^\s*::(?!(warning|error) file=[^,:]+,line=\d+,endLine=\d+,title=[\w -]+::)/m, format);
   }
 });
 
@@ -240,7 +240,8 @@ test("every command's help has an example, and there are completions", () => {
   const visit = (words) => {
     const { stdout } = repo.run([...words, "--help"]);
     assert.match(stdout, /Examples?:\n.*comment-judge/, words.join(" "));
-    const listed = stdout.match(/^Commands:\n((?: .*\n)+)/m)?.[1].match(/^ {2}\S+/gm) ?? [];
+    const listed =
+      stdout.match(/^(?:Commands|Every day):\n([\s\S]+?)^(?:Options|Arguments):/m)?.[1].match(/^ {2}\S+/gm) ?? [];
     return (
       1 +
       listed

@@ -45,10 +45,10 @@ test("a check offers only what can help", () => {
 });
 
 test("GitHub's annotations say where they are, and errors come first", () => {
-  const warned = Object.fromEntries(Array.from({ length: 10 }, (_, number) => [`a${number}.js`, WARNED]));
+  const warned = Object.fromEntries(Array.from({ length: 11 }, (_, number) => [`a${number}.js`, WARNED]));
   const { stdout } = new Scratch().write({ ...warned, "z.js": NOISE }).run(["check", "--format", "github"]);
-  assert.match(stdout, /^::warning file=z\.js,line=1,.*::z\.js:1: remove: /);
-  assert.match(stdout, /marks only 10 findings in the code; this log has all 11/);
+  assert.match(stdout, /^::error file=z\.js,line=1,.*::z\.js:1: remove: /);
+  assert.match(stdout, /marks only 10 findings of each level in the code; this log has all 12/);
 });
 
 test("SARIF holds what GitHub keeps, errors first, and says that it was cut", () => {

@@ -88,7 +88,7 @@ test("a warning is advice: it removes nothing, rejects nothing and fails no chec
     assert.match((await project.edit(LOCK)).note, /:\n- a\.js:1 .*\[reference\]/);
     const { status, stdout } = await project.check("--fix");
     assert.deepEqual([status, project.read("a.js")], [0, LOCK]);
-    assert.match(stdout, /rule: reference \(warn\)/);
+    assert.match(stdout, /warning: .*\[reference\]/);
     assert.equal((await project.check("--style", "strict")).status, 1);
   }
 });

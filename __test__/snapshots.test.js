@@ -116,18 +116,23 @@ for (const judge of ["builtin", "model"]) {
     ["check", "check"],
     ["audit", "audit --all"],
   ]) {
-    for (const format of ["text", "short", "json", "sarif", "github"]) {
+    for (const format of ["text", "short", "json", "sarif", "github", "rdjson"]) {
       test(`${name} as ${format}, by the ${judge} judge`, async (t) => {
         const project = (await shop(t, judge)).write(WORK);
         assertSnapshot(`${name}-${format}-${judge}`, project, await transcript(project, `${verb} --format ${format}`));
       });
     }
 
+    test(`${name} in brief, by the ${judge} judge`, async (t) => {
+      const project = (await shop(t, judge)).write(WORK);
+      const printed = await transcript(project, `${verb} --statistics --summary ../summary.md`, `${verb} --quiet`);
+      assertSnapshot(`${name}-brief-${judge}`, project, printed + section("summary", project.read("../summary.md")));
+    });
+
     test(`${name} --fix and then last, by the ${judge} judge`, async (t) => {
       const project = (await shop(t, judge)).write(WORK);
       project.git("add", "-A");
-      const preview = name === "check" ? ["check --diff"] : [];
-      const printed = await transcript(project, ...preview, `${verb} --fix`, "last", "last -n 2 --json");
+      const printed = await transcript(project, `${verb} --diff`, `${verb} --fix`, "last", "last -n 2 --json");
       const changed = project.git("diff").replace(/^index .*\n/gm, "");
       assertSnapshot(`${name}-fix-${judge}`, project, printed + section("changed on disk", changed));
     });
@@ -203,4 +208,9 @@ test("explain, for each rule", async (t) => {
 test("policy", async (t) => {
   const project = await shop(t, "builtin");
   assertSnapshot("policy", project, await transcript(project, "policy"));
+});
+
+test("--help groups the commands", async (t) => {
+  const project = await shop(t, "builtin");
+  assertSnapshot("help", project, await transcript(project, "--help"));
 });

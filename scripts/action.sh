@@ -31,22 +31,48 @@ install() {
   fi
 }
 
+fail() {
+  echo "error: $1" >&2
+  exit 2
+}
+
+is_ancestor() {
+  git merge-base --is-ancestor "$1" "$2" 2>/dev/null
+}
+
+# Prints nothing where the command is to find the base itself.
+base_of_push() {
+  trunk=$(commit_of "origin/$DEFAULT_BRANCH") || true
+  if [ "${GITHUB_REF:-}" = "refs/heads/$DEFAULT_BRANCH" ]; then trunk=; fi
+  if before=$(commit_of "$BEFORE_PUSH") && is_ancestor "$before" HEAD; then
+    # What a merge brings in from the default branch is not this push's work.
+    if [ -n "$trunk" ] && ! is_ancestor "$(git merge-base "$trunk" HEAD)" "$before"; then before=$trunk; fi
+    echo "$before"
+  elif [ "$(git rev-parse --is-shallow-repository)" = true ]; then
+    fail "a shallow clone has nothing to compare with; give actions/checkout 'fetch-depth: 0'"
+  elif [ -n "$trunk" ] || [[ $BEFORE_PUSH =~ ^0*$ ]]; then
+    echo "$trunk"
+  else
+    commit_of "$BEFORE_PUSH" || { git fetch --quiet origin --end-of-options "$BEFORE_PUSH" && commit_of "$BEFORE_PUSH"; } ||
+      fail "this force push replaced a commit that cannot be fetched, so there is nothing to compare with; set 'base'"
+  fi
+}
+
 check() {
   words=(check "--format=$INPUT_FORMAT")
   if [ -n "$INPUT_STYLE" ]; then words+=("--style=$INPUT_STYLE"); fi
+  if [ -n "${GITHUB_STEP_SUMMARY:-}" ]; then words+=("--summary=$GITHUB_STEP_SUMMARY"); fi
+  if [ "${GITHUB_EVENT_NAME:-}" = pull_request_target ] && ! is_ancestor "$PULL_HEAD" HEAD; then
+    fail "the pull request is not checked out; give actions/checkout its head as 'ref', or run on pull_request"
+  fi
   base=${INPUT_BASE:-${GITHUB_BASE_REF:+origin/$GITHUB_BASE_REF}}
   if [ -n "$base" ]; then
-    if ! commit=$(commit_of "$base"); then
-      echo "error: the base is not in this clone; check its name, and give actions/checkout 'fetch-depth: 0'" >&2
-      exit 2
-    fi
-    words+=("$commit")
-  elif commit=$(commit_of "$BEFORE_PUSH"); then
-    words+=("$commit")
-  elif [ "$(git rev-parse --is-shallow-repository)" = true ]; then
-    echo "error: a shallow clone has nothing to compare with; give actions/checkout 'fetch-depth: 0'" >&2
-    exit 2
+    commit=$(commit_of "$base") ||
+      fail "the base is not in this clone; check its name, and give actions/checkout 'fetch-depth: 0'"
+  else
+    commit=$(base_of_push)
   fi
+  add_lines "$commit"
   words+=(--)
   add_lines "$INPUT_PATHS"
   if [ -n "$INPUT_OUTPUT" ]; then exec >"$INPUT_OUTPUT"; fi

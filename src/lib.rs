@@ -9,6 +9,7 @@ pub mod fix;
 pub mod gate;
 pub mod hosts;
 pub mod judge;
+mod lsp;
 pub mod models;
 pub mod project;
 pub mod report;

@@ -9,13 +9,14 @@ export const action = load(fs.readFileSync(path.join(checkout, "action.yml"), "u
  * Runs the shell steps of action.yml as GitHub would, and gives the result of the last that ran.
  * With `cached`, that command is what the cache restores.
  */
-export async function runAction(project, given, env = {}, { cached, before = "" } = {}) {
+export async function runAction(project, given, env = {}, { cached, before = "", head = "" } = {}) {
   const withDefault = ([name, input]) => [name, given[name] ?? input.default ?? ""];
   const inputs = Object.fromEntries(Object.entries(action.inputs).map(withDefault));
   const steps = { cache: { outputs: { hit: String(Boolean(cached)) } } };
+  const event = { before, repository: { default_branch: "main" }, pull_request: { head: { sha: head } } };
   const evaluate = (expression) => {
     const source = expression.slice("${{".length, -"}}".length).replace("cache-hit", "hit");
-    return new Function("inputs", "steps", "github", `return ${source}`)(inputs, steps, { event: { before } });
+    return new Function("inputs", "steps", "github", `return ${source}`)(inputs, steps, { event });
   };
   if (cached) {
     const bin = path.join(project.tmp, "comment-judge/bin");

@@ -71,7 +71,7 @@ export class Scratch {
     });
   }
 
-  /** Promises `{ status, stdout, stderr }`; the promise's `child` is the process. */
+  /** Promises `{ status, stdout, stderr }`; the promise's `child` is the process. An `input` of null stays open. */
   start(program, args, { cwd = ".", env = {}, input = "", timeout = 120_000 } = {}) {
     const child = spawn(program, args, {
       cwd: this.path(cwd),
@@ -82,7 +82,8 @@ export class Scratch {
     const output = { stdout: "", stderr: "" };
     for (const stream of ["stdout", "stderr"])
       child[stream].setEncoding("utf8").on("data", (text) => (output[stream] += text));
-    child.stdin.on("error", () => {}).end(input);
+    child.stdin.on("error", () => {});
+    if (input !== null) child.stdin.end(input);
     const ended = new Promise((resolve, reject) =>
       child.on("error", reject).on("close", (status) => resolve({ status, ...output })),
     );

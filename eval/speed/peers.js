@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
+import { pathToFileURL } from "node:url";
 import { filesUnder } from "../agreement/compare.js";
 import { pythonLibrary } from "../agreement/parsers.js";
 import { measure, printTable } from "./measure.js";
@@ -50,6 +51,15 @@ const manyFiles = (count, text) =>
 
 const editWithComment = () =>
   hooks("Edit", inserting("  // Loop over the items\n"), "updatedInput", "Loop over the items");
+
+const argparse = () => fs.readFileSync(path.join(library, "argparse.py"), "utf8");
+const writingArgparse = () =>
+  hooks(
+    "Write",
+    (file) => ({ file_path: file.replace("cart.ts", "parser.py"), content: argparse() }),
+    "updatedInput",
+    "<comment ",
+  );
 
 /** @type {(job: Job, input: string) => void} */
 const sendHook = ({ cwd, env }, input) => void execFileSync(ours, ["hook", "claude"], { cwd, env, input });
@@ -125,14 +135,25 @@ const rows = [
     peer: "comment-checker",
     target: 1,
     rounds: 60,
+    jobs: writingArgparse,
+  },
+  {
+    name: "`lsp`: start, and give diagnostics for that file",
+    peer: "our hook, as in the row above",
+    target: 1,
+    rounds: 60,
     jobs() {
-      const content = fs.readFileSync(path.join(library, "argparse.py"), "utf8");
-      return hooks(
-        "Write",
-        (file) => ({ file_path: file.replace("cart.ts", "parser.py"), content }),
-        "updatedInput",
-        "<comment ",
-      );
+      const [hook] = writingArgparse();
+      const textDocument = { uri: pathToFileURL(path.join(hook.cwd, "parser.py")), version: 1, text: argparse() };
+      const messages = [
+        { id: 1, method: "initialize", params: { capabilities: {} } },
+        { method: "initialized", params: {} },
+        { method: "textDocument/didOpen", params: { textDocument } },
+        { id: 2, method: "shutdown" },
+        { method: "exit" },
+      ].map((message) => JSON.stringify({ jsonrpc: "2.0", ...message }));
+      const input = messages.map((body) => `Content-Length: ${Buffer.byteLength(body)}\r\n\r\n${body}`).join("");
+      return [{ ...hook, command: [ours, "lsp"], input, isRight: has('"code":"restatement"') }, hook];
     },
   },
   {

@@ -157,7 +157,8 @@ pub async fn judge_branch(
             None if names_backend => crate::hosts::judge_at_terminal(settings)?,
             None => Judge::Builtin,
         };
-        let purpose = Purpose { by: "check", fixing: Fixing::ProveAll, lists_comments: true, progress: &Silent };
+        let purpose =
+            Purpose { by: "check", fixing: Fixing::ProveAll, lists_comments: true, selected: &[], progress: &Silent };
         to_json(&branch.check(&judge, purpose).to_json())
     })
     .await?

@@ -1,9 +1,9 @@
 use std::io::IsTerminal;
 
-use super::output::{Format, TerminalProgress, print_findings, print_json};
+use super::findings::{FindingFlags, Format, Reviewed};
+use super::output::{TerminalProgress, print_json};
 use super::{Exit, JudgeFlags, cwd, print_error, warn};
 use crate::features::audit::{Audit, AuditOptions, AuditRequest, MAX_CALLS_UNASKED};
-use crate::hosts;
 use crate::system::failure::{Failure, Result};
 
 /// Review every comment in some files, old ones too
@@ -14,6 +14,7 @@ Exit status: 0 clean, 1 findings, 2 could not do the job.
 Examples:
   comment-judge audit                          changed, untracked and this branch's files
   comment-judge audit src --fix                apply the safe deletions and updates under src/
+  comment-judge audit --all --statistics       count the findings of each rule
   comment-judge audit --all --backend claude   also judge what each comment means")]
 pub struct Args {
     /// Files or folders [default: the changed files]
@@ -22,39 +23,41 @@ pub struct Args {
     /// Audit the whole repository
     #[arg(long)]
     all: bool,
-    /// Write the safe deletions and updates into the working tree
-    #[arg(long)]
-    fix: bool,
-    /// With --fix, also write the fixes that we cannot show to be harmless
-    #[arg(long)]
-    unsafe_fixes: bool,
     /// Make more than 50 model calls without asking
     #[arg(long, short)]
     yes: bool,
-    #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    #[command(flatten)]
+    findings: FindingFlags,
     #[command(flatten)]
     judge: JudgeFlags,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
+    let flags = &args.findings;
+    flags.validate()?;
     let request = AuditRequest { cwd: cwd()?, paths: args.paths, all: args.all };
-    let audit = Audit::find(&request, &args.judge.overrides().with_flag("unsafeFixes", args.unsafe_fixes))?;
-    let judge = hosts::judge_at_terminal(&audit.project.settings)?;
-    let progress = TerminalProgress::new();
+    let audit = Audit::find(&request, &args.judge.overrides().with_flag("unsafeFixes", flags.unsafe_fixes))?;
+    let (project, progress) = (&audit.project, TerminalProgress::new());
     let consent = |cost: &str| if args.yes { Ok(()) } else { progress.suspend(|| confirm(cost)) };
-    let lists_comments = args.format == Format::Json;
-    let audited =
-        audit.run(&judge, &AuditOptions { fix: args.fix, lists_comments, progress: &progress, consent: &consent });
+    let (fixing, lists_comments) = (flags.fixing(), flags.lists_comments());
+    let options =
+        AuditOptions { fixing, lists_comments, selected: &flags.select, progress: &progress, consent: &consent };
+    let audited = audit.run(&flags.judge(project)?, &options);
     drop(progress);
-    let audited = audited?;
+    let mut audited = audited?;
 
     warn(&audited.warnings);
-    if args.format == Format::Json {
+    if let Some(fixed) = flags.write_fixes("audit", project, &audited.documents, &mut audited.review) {
+        audited.problems.extend(fixed.failures.iter().map(Failure::one_line));
+        audited.warnings.extend(fixed.warnings.iter().cloned());
+        audited.fixed = Some(fixed);
+    }
+    if flags.format == Format::Json {
         print_json(&audited.to_json())?;
     }
-    let report = audited.report();
-    print_findings(args.format, &report, &audit.project.root, &audited.summary(), &audited.problems)?;
+    let (report, reviewed) =
+        (audited.report(), Reviewed { project, documents: &audited.documents, review: &audited.review });
+    flags.print(reviewed, &report, &audited.summary(), &audited.problems)?;
     Ok(Exit::from_results(report.has_errors(), &audited.problems))
 }
 

@@ -8,12 +8,16 @@ mod completions;
 mod doctor;
 mod eval;
 mod explain;
+mod findings;
 mod flags;
+mod groups;
 mod guard;
 mod hook;
 mod init;
+mod interactive;
 mod keep;
 mod last;
+mod lsp;
 mod output;
 mod policy;
 mod stats;
@@ -24,7 +28,7 @@ use std::ffi::OsString;
 use std::io::Write;
 use std::path::PathBuf;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::flags::JudgeFlags;
 use self::output::{print, print_error, warn};
@@ -61,6 +65,7 @@ enum Command {
     Last(last::LastArgs),
     Undo(undo::Args),
     Keep(keep::Args),
+    Lsp(lsp::Args),
     Completions(completions::CompletionsArgs),
 }
 
@@ -99,7 +104,8 @@ pub fn main(args: Vec<OsString>) -> u8 {
 }
 
 fn run(typed: &[OsString]) -> Result<Exit> {
-    let cli = Cli::parse_from(typed);
+    let matches = groups::with_grouped_help(Cli::command()).get_matches_from(typed);
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     trace::start(cli.verbose);
     match cli.command {
         Command::Init(args) => init::run(args),
@@ -119,6 +125,7 @@ fn run(typed: &[OsString]) -> Result<Exit> {
         Command::Last(args) => last::run(args),
         Command::Undo(args) => undo::run(args),
         Command::Keep(args) => keep::run(args),
+        Command::Lsp(args) => lsp::run(args),
     }
 }
 

@@ -6,21 +6,10 @@ use std::path::Path;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::models::Progress;
-use crate::report::{self, Report};
 use crate::system::failure::{Failure, Result};
 use crate::system::paths;
 use crate::text::clean_path;
 use crate::text::escape::{printable, printable_line};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, clap::ValueEnum)]
-pub enum Format {
-    #[default]
-    Text,
-    Short,
-    Json,
-    Sarif,
-    Github,
-}
 
 /// For a command whose output is not a list of findings.
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -56,29 +45,16 @@ pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
     Ok(())
 }
 
-/// Prints findings in any format but JSON, whose shape is each command's own. `problems` kept the run from being whole.
-pub fn print_findings(format: Format, report: &Report, root: &Path, summary: &str, problems: &[String]) -> Result<()> {
-    match format {
-        Format::Text => {
-            let colour = std::io::stdout().is_terminal()
-                && paths::variable("NO_COLOR").is_none()
-                && paths::variable("TERM").as_deref() != Some("dumb");
-            let text = report::text::render(report, colour, &path_from_here(root)?) + summary;
-            let _ = anstream::AutoStream::always(std::io::stdout().lock()).write_all(text.as_bytes());
-        }
-        Format::Short => {
-            print(&report::short::render(report, &path_from_here(root)?));
-            print_error(summary);
-        }
-        Format::Github => print(&(report::github::render(report) + summary)),
-        Format::Sarif => {
-            print(&report::sarif::render(report, problems));
-            warn(report::sarif::cut_warning(report).as_slice());
-        }
-        Format::Json => {}
-    }
-    problems.iter().for_each(|problem| print_error(&format!("error: {}\n", printable_line(problem))));
-    Ok(())
+pub fn wants_colour() -> bool {
+    std::io::stdout().is_terminal()
+        && paths::variable("NO_COLOR").is_none()
+        && paths::variable("TERM").as_deref() != Some("dumb")
+}
+
+/// For text that may hold our own colour codes.
+pub fn print_styled(text: &str) {
+    let mut stream = anstream::AutoStream::always(std::io::stdout().lock());
+    let _ = stream.write_all(text.as_bytes()).and_then(|()| stream.flush());
 }
 
 /// Turns a path from `root` into one from the working directory.

@@ -51,6 +51,16 @@ impl Finding {
         self.severity == Severity::Error
     }
 
+    /// Its severity in the word that compilers use.
+    pub fn level(&self) -> &'static str {
+        if self.is_error() { "error" } else { "warning" }
+    }
+
+    /// The comment as its fix would write it, with markers.
+    pub fn rewritten(&self) -> Option<&str> {
+        self.fix.as_ref()?.step.new_text()
+    }
+
     /// Whether its fix is one of those to write: it is safe, or the user asked for unsafe ones too.
     pub fn will_be_fixed(&self) -> bool {
         self.fix.as_ref().is_some_and(|fix| fix.is_chosen)
@@ -118,6 +128,15 @@ impl Finding {
         match &self.caution {
             Some(caution) => format!("unsafe, because {caution}; if that does no harm, {change}"),
             None => change,
+        }
+    }
+
+    /// `None` where there was nothing to write.
+    pub fn why_not_fixed(&self) -> Option<String> {
+        match (self.refusal, &self.caution) {
+            (Some(Refusal::NoText), _) | (None, None) => None,
+            (Some(refusal), _) => Some(format!("not fixed, because {refusal}")),
+            (None, Some(caution)) => Some(format!("the fix is unsafe, because {caution}")),
         }
     }
 

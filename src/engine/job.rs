@@ -17,6 +17,8 @@ pub struct Job<'a> {
     pub tables: &'a dyn RuleTables,
     /// The `forbid` setting.
     pub forbidden: &'a [regex::Regex],
+    /// The only rules to report and fix. Empty means all.
+    pub selected: &'a [Rule],
     pub driver: &'a dyn Driver,
     pub surroundings: &'a dyn Surroundings,
     /// Other files may depend on a text that is on disk. An edit's text has had no reader yet.
@@ -162,6 +164,7 @@ impl<'a> Job<'a> {
             documents,
             tables,
             forbidden: &[],
+            selected: &[],
             driver: &NoDriver,
             surroundings: &NoDriver,
             is_on_disk: false,
@@ -171,5 +174,9 @@ impl<'a> Job<'a> {
             departed: &[],
             lists_comments: true,
         }
+    }
+
+    pub(super) fn selects(&self, rule: Rule) -> bool {
+        self.selected.is_empty() || self.selected.contains(&rule)
     }
 }

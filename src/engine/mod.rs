@@ -13,6 +13,7 @@ mod finding;
 mod fitting;
 mod job;
 mod outcome;
+mod picks;
 mod resolve;
 pub mod safety;
 mod select;
@@ -23,6 +24,7 @@ mod verdicts;
 pub use self::finding::{Finding, Fix, Safety};
 pub use self::job::{Driver, Fixing, Job, Judging, NoDriver, Questions, Surroundings, Upkeep};
 pub use self::outcome::{Counts, Decider, FileReview, Judged, Kept, Outcome, PUT_BACK, Review};
+pub use self::picks::{Picks, splices_of_all_fixes};
 use self::resolve::{Evidence, Resolved, resolve};
 pub use self::safety::Caution;
 pub use self::verdicts::Standard;
@@ -166,6 +168,7 @@ impl<'a> Run<'a> {
             review.on_old_comments.extend(others);
             review.files.push(file.review);
         }
+        review.on_old_comments.retain(|finding| job.selects(finding.rule));
         review.on_old_comments.sort_by_key(|finding| finding.rule);
         review
     }

@@ -71,6 +71,8 @@ pub enum Kept {
     AskedFor,
     #[error("the rule `{}` is off", .0.name())]
     RuleOff(Rule),
+    #[error("the rule `{}` is not selected", .0.name())]
+    NotSelected(Rule),
     #[error("it stands in for code")]
     StandsForCode,
     #[error("such comments are this file's habit")]
@@ -195,6 +197,16 @@ impl Review {
     /// Without those on old comments.
     pub fn findings(&self) -> impl Iterator<Item = &Finding> {
         self.files.iter().flat_map(|file| &file.findings)
+    }
+
+    /// Moves the findings on old comments to the end of their files' own.
+    pub fn sort_all_into_files(&mut self) {
+        for finding in std::mem::take(&mut self.on_old_comments) {
+            match self.files.iter_mut().find(|file| file.path == finding.at.path) {
+                Some(file) => file.findings.push(finding),
+                None => self.on_old_comments.push(finding),
+            }
+        }
     }
 
     /// Each listed comment, with its finding if it has one.

@@ -79,9 +79,10 @@ pub fn resolve(
     }
     if matches!(document.scope, Scope::AllComments | Scope::Citations) && instructions::is_checked(&document.path) {
         file.citations.splice(..0, instructions::citations(&document.path, &document.after));
-        file.review.findings.extend(on_lines(document, &table, evidence).map(|fault| without_fix(job, fault)));
+        let faults = on_lines(document, &table, evidence).filter(|fault| job.selects(fault.rule));
+        file.review.findings.extend(faults.map(|fault| without_fix(job, fault)));
     }
-    if !file.review.findings.is_empty() || !file.citations.is_empty() || !judges_at_once {
+    if !file.review.findings.is_empty() || !file.citations.is_empty() || !judges_at_once || job.lists_comments {
         file.review.fingerprint = fingerprint(&document.after);
     }
     for judged in &comments {
@@ -103,10 +104,14 @@ pub fn without_fix(job: &Job, fault: Fault) -> Finding {
 }
 
 impl Resolved {
-    /// Drops the cases on which someone decided before.
+    /// Drops the cases that are not selected, or on which someone decided before.
     fn drop_decided(&mut self, job: &Job, table: &RuleTable, comments: &mut [Judged], cases: &mut Vec<Case>) {
         cases.retain(|case| {
             let judged = &mut comments[case.comment];
+            if !job.selects(case.fault.rule) {
+                judged.outcome = Outcome::Kept(Kept::NotSelected(case.fault.rule));
+                return false;
+            }
             let decision = case.judge().and_then(|_| job.driver.earlier_decision(&judged.comment, case.fault.rule));
             let Some(decider) = decision else { return true };
             if case.severity(table) == Severity::Error {
@@ -177,7 +182,7 @@ impl Resolved {
             |judged| job.fixing == Fixing::Prove && self.review.finding_on(judged).is_some_and(Finding::will_be_fixed);
         let staying = comments.iter().filter(|judged| judged.outcome != Outcome::Old && !is_fixed(judged));
         let found = faults::on_whole_file(job, document, &Vec::from_iter(staying.map(|judged| &judged.comment)), table);
-        for finding in found.into_iter().map(|fault| without_fix(job, fault)) {
+        for finding in found.into_iter().filter(|fault| job.selects(fault.rule)).map(|fault| without_fix(job, fault)) {
             if finding.rule.is_about_the_change() { &mut self.on_change } else { &mut self.review.findings }
                 .push(finding);
         }

@@ -2,9 +2,20 @@
 
 use similar::DiffOp;
 
+use crate::engine::Review;
+use crate::syntax::{Document, Documents};
 use crate::text::splice::{self, Splice};
 
 const CONTEXT_LINES: usize = 3;
+
+/// What `--fix` would write.
+pub fn of_review(documents: &Documents, review: &Review) -> String {
+    let diff = |index: usize, document: &Document| {
+        let file = &review.files[index];
+        file.is_of(&document.after).then(|| render(&file.path, &document.after, &file.splices))
+    };
+    documents.map_some(&review.files_to_fix(), diff).into_iter().flatten().collect()
+}
 
 /// Made from the splices, since a search for the differences takes seconds on a file with many.
 pub fn render(path: &str, text: &str, splices: &[Splice]) -> String {

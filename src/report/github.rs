@@ -4,7 +4,7 @@ use super::Report;
 use crate::engine::Finding;
 use crate::text::escape::{printable, printable_line};
 
-/// GitHub marks no more warnings than this for one step of a job.
+/// GitHub marks no more errors, and no more warnings, than this for one step of a job.
 const MAX_MARKED: usize = 10;
 
 pub fn render(report: &Report) -> String {
@@ -13,16 +13,18 @@ pub fn render(report: &Report) -> String {
         // The log shows only the message.
         let message = format!("{}:{}: {}", printable_line(&finding.at.path), finding.at.line, report.message(finding));
         format!(
-            "::warning file={path},line={},endLine={},title={title}::{}\n",
+            "::{} file={path},line={},endLine={},title={title}::{}\n",
+            finding.level(),
             finding.at.line,
             finding.at.end_line,
             data(&message)
         )
     };
     let mut text: String = report.errors_first().into_iter().map(annotation).collect();
-    if report.findings.len() > MAX_MARKED {
+    let errors = report.findings.iter().filter(|finding| finding.is_error()).count();
+    if errors.max(report.findings.len() - errors) > MAX_MARKED {
         text += &format!(
-            "GitHub marks only {MAX_MARKED} findings in the code; this log has all {}.\n",
+            "GitHub marks only {MAX_MARKED} findings of each level in the code; this log has all {}.\n",
             report.findings.len()
         );
     }

@@ -3,10 +3,14 @@
 pub mod diff;
 pub mod github;
 pub mod json;
+pub mod markdown;
 pub mod next;
+pub mod rdjson;
 pub mod sarif;
 pub mod short;
 pub mod skipped;
+pub mod statistics;
+pub mod suggestions;
 pub mod text;
 
 use crate::engine::Finding;
@@ -35,6 +39,11 @@ impl<'a> Report<'a> {
     /// On three lines: what is wrong, what to do, and the rule.
     pub fn message(&self, finding: &Finding) -> String {
         format!("{}: {}\n{}\nrule: {}", finding.remedy, finding.message, self.help(finding), rule_and_severity(finding))
+    }
+
+    #[must_use]
+    pub fn with_errors_first(&self) -> Self {
+        Self { findings: self.errors_first(), ..*self }
     }
 
     /// For readers that show only so many. The order within each severity stays.

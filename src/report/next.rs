@@ -13,7 +13,11 @@ pub struct Reruns {
 }
 
 pub fn render(report: &Report, reruns: &Reruns, shown_path: &dyn Fn(&str) -> String) -> String {
-    let command = |arguments: &Vec<String>| mask(&shell_command(arguments.iter().map(String::as_str)));
+    // A commit's id looks like a key.
+    let shown =
+        |word: &String| if word.bytes().all(|byte| byte.is_ascii_hexdigit()) { word.clone() } else { mask(word) };
+    let command =
+        |arguments: &Vec<String>| shell_command(Vec::from_iter(arguments.iter().map(shown)).iter().map(String::as_str));
     let errors = || report.findings.iter().filter(|finding| finding.is_error());
     let mut steps = Vec::new();
     steps.extend(reruns.fixing.as_ref().map(|arguments| (command(arguments), "apply the safe fixes")));

@@ -6,6 +6,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::Report;
+use super::suggestions::{Suggestion, Suggestions};
 use crate::engine::Finding;
 use crate::rules::{Rule, manual};
 use crate::text::escape::printable;
@@ -22,7 +23,7 @@ pub fn cut_warning(report: &Report) -> Option<String> {
 }
 
 /// `problems` are what kept the run from being complete.
-pub fn render(report: &Report, problems: &[String]) -> String {
+pub fn render(report: &Report, suggestions: &Suggestions, problems: &[String]) -> String {
     let mut shown = report.errors_first();
     shown.truncate(MAX_RESULTS);
     let by_rule: BTreeMap<&str, Rule> = shown.iter().map(|finding| (finding.rule.name(), finding.rule)).collect();
@@ -36,7 +37,7 @@ pub fn render(report: &Report, problems: &[String]) -> String {
         "runs": [{
             "tool": {"driver": {"name": "comment-judge", "version": env!("CARGO_PKG_VERSION"), "rules": rules}},
             "invocations": [{"executionSuccessful": problems.is_empty(), "toolExecutionNotifications": notifications}],
-            "results": shown.into_iter().map(|finding| result(report, finding)).collect::<Vec<_>>(),
+            "results": shown.into_iter().map(|finding| result(report, finding, suggestions.of(finding))).collect::<Vec<_>>(),
         }],
     });
     format!("{log:#}\n")
@@ -52,18 +53,28 @@ fn descriptor(rule: Rule) -> Value {
     })
 }
 
-fn result(report: &Report, finding: &Finding) -> Value {
-    let level = if finding.is_error() { "error" } else { "warning" };
-    json!({
+fn result(report: &Report, finding: &Finding, suggestion: Option<&Suggestion>) -> Value {
+    let file = json!({"uri": uri(&finding.at.path), "uriBaseId": "%SRCROOT%"});
+    let mut result = json!({
         "ruleId": finding.rule.name(),
-        "level": level,
+        "level": finding.level(),
         "properties": {"action": finding.remedy, "severity": finding.severity},
         "message": message(&report.message(finding)),
         "locations": [{"physicalLocation": {
-            "artifactLocation": {"uri": uri(&finding.at.path), "uriBaseId": "%SRCROOT%"},
+            "artifactLocation": file,
             "region": {"startLine": finding.at.line, "endLine": finding.at.end_line},
         }}],
-    })
+    });
+    if let Some(Suggestion { line, end_line, replaces_line_end, text }) = suggestion {
+        let region = match replaces_line_end {
+            true => json!({"startLine": line, "startColumn": 1, "endLine": end_line + 1, "endColumn": 1}),
+            false => json!({"startLine": line, "endLine": end_line}),
+        };
+        let replacement = json!({"deletedRegion": region, "insertedContent": {"text": text}});
+        let changes = json!([{"artifactLocation": file, "replacements": [replacement]}]);
+        result["fixes"] = json!([{"description": message(&report.help(finding)), "artifactChanges": changes}]);
+    }
+    result
 }
 
 /// In a SARIF message, braces are placeholders and brackets make links.

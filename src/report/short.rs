@@ -8,8 +8,10 @@ use crate::text::escape::printable_line;
 pub fn render(report: &Report, shown_path: &dyn Fn(&str) -> String) -> String {
     let line = |finding: &&Finding| {
         let Finding { at, remedy, message, rule, .. } = finding;
-        let (path, level) = (shown_path(&at.path), if finding.is_error() { "error" } else { "warning" });
-        printable_line(&format!("{path}:{}: {level}: {remedy}: {message} [{}]", at.line, rule.name())) + "\n"
+        let (path, level) = (shown_path(&at.path), finding.level());
+        let why_left = finding.why_not_fixed().filter(|_| report.is_after_fixing);
+        let why_left = why_left.map(|why| format!("; {why}")).unwrap_or_default();
+        printable_line(&format!("{path}:{}: {level}: {remedy}: {message}{why_left} [{}]", at.line, rule.name())) + "\n"
     };
     report.findings.iter().map(line).collect()
 }

@@ -42,12 +42,21 @@ fn one(finding: &Finding, help: &str, renderer: &Renderer, path: &str) -> String
         source.push('\n');
     }
     let snippet = Snippet::source(source.trim_end_matches('\n')).path(path).line_start(first).fold(false);
-    let (reason, help) = (printable_line(&finding.message), printable_line(help));
+    let (reason, help) = (printable_line(&finding.message), with_before_and_after(finding, help));
     let marked = marked.start.min(marked.end)..marked.end.min(source.trim_end_matches('\n').len());
-    let group = Level::WARNING
+    let group = if finding.is_error() { Level::ERROR } else { Level::WARNING }
         .with_name(finding.remedy.to_string())
         .primary_title(&reason)
         .element(snippet.annotation(AnnotationKind::Primary.span(marked.start.min(marked.end)..marked.end)));
     let rule = Level::NOTE.with_name("rule").message(super::rule_and_severity(finding));
     renderer.render(&[group.element(Level::HELP.message(help)).element(rule)])
+}
+
+fn with_before_and_after(finding: &Finding, help: &str) -> String {
+    let lead = finding.wording().and_then(|wording| help.strip_suffix(wording));
+    let Some((lead, after)) = lead.zip(finding.rewritten()) else { return printable_line(help) };
+    let marked = |sign: char, comment: &str| {
+        String::from_iter(comment.lines().map(|line| format!("\n{sign} {}", printable_line(line.trim_start()))))
+    };
+    printable_line(lead.trim_end()) + &marked('-', &finding.at.comment) + &marked('+', after)
 }

@@ -2,6 +2,7 @@
 
 pub mod capped_log;
 pub mod command_line;
+pub mod editor;
 pub mod failure;
 pub mod files;
 pub mod paths;

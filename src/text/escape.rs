@@ -17,6 +17,17 @@ pub fn printable_line(text: &str) -> String {
     if line.trim_start().starts_with("::") { line.replacen("::", ": :", 1) } else { line }
 }
 
+/// One line that Markdown shows as it is, with no link, tag, mention or table cell of its own.
+pub fn markdown_line(text: &str) -> String {
+    let escaped = |c: char| match c {
+        // Forges find mentions and references after they have undone escapes, so a word joiner parts those.
+        '@' | '#' => format!("\\{c}&#8288;"),
+        '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '&' | '|' | '~' | '$' | '!' => format!("\\{c}"),
+        _ => c.to_string(),
+    };
+    String::from_iter(printable_line(text).chars().map(escaped)).replace("://", ":&#8288;//")
+}
+
 /// `text` in a Markdown fence that nothing in it can close.
 pub fn fenced(text: &str) -> String {
     let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);

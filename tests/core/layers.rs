@@ -7,8 +7,8 @@ use regex::Regex;
 
 /// From the top. A module may use its own folder, and those in later rows.
 const LAYERS: &[&str] = &[
-    "addon", "cli", "hosts", "gate", "features", "report", "agent", "models", "project", "system", "engine", "rules",
-    "judge", "edit", "fix", "shell", "syntax", "text",
+    "addon", "cli", "lsp", "hosts", "gate", "features", "report", "agent", "models", "project", "system", "engine",
+    "rules", "judge", "edit", "fix", "shell", "syntax", "text",
 ];
 /// This layer and those below it only turn values into values.
 const FIRST_PURE_LAYER: &str = "engine";

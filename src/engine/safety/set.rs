@@ -101,6 +101,16 @@ impl Sets {
         is_habit
     }
 
+    /// The first tokens of the comments that could only go together, where `may_go` picks them.
+    pub fn bound_among(&self, may_go: impl Fn(usize) -> bool) -> Vec<Vec<usize>> {
+        let bound = |(_, members): &(SetKey, Vec<Member>)| {
+            let going = Vec::from_iter(members.iter().filter(|member| may_go(member.tokens.start)));
+            let is_bound = going.len() > 1 && going.iter().any(|member| member.holds_the_others);
+            is_bound.then(|| going.iter().map(|member| member.tokens.start).collect())
+        };
+        self.0.iter().filter_map(bound).collect()
+    }
+
     /// Makes each comment stay whose set does. Gives its first token, with the line of a member that holds it.
     pub fn hold_together(&self, fates: &mut [Fate]) -> HashMap<usize, usize> {
         let mut held = HashMap::new();

@@ -19,11 +19,11 @@ use crate::engine::{self, Decider, Driver, Fixing, Job, Judging, Questions, Revi
 use crate::models::{Effort, Judge, Progress};
 use crate::project::Project;
 use crate::project::decisions::Decisions;
-use crate::project::fixing::{self, Fixed};
-use crate::project::journal::Author;
+use crate::project::fixing::Fixed;
 use crate::project::log::{self, Ending, Record};
 use crate::project::settings::SettingOverrides;
 use crate::project::surroundings::ProjectSurroundings;
+use crate::rules::Rule;
 use crate::rules::rot::citation::{Citation, DeadCitation};
 use crate::syntax::{Comment, Document, Documents, Skip};
 use crate::system::failure::Result;
@@ -41,20 +41,23 @@ pub struct Audit {
 }
 
 pub struct AuditOptions<'a> {
-    /// Writes the safe deletions and updates.
-    pub fix: bool,
+    pub fixing: Fixing,
     pub lists_comments: bool,
+    /// Empty means all rules.
+    pub selected: &'a [Rule],
     pub progress: &'a dyn Progress,
     /// Is told the cost of more than [`MAX_CALLS_UNASKED`] model calls, and fails unless the user agrees.
     pub consent: &'a dyn Fn(&str) -> Result<()>,
 }
 
-pub struct Audited {
+pub struct Audited<'a> {
     pub warnings: Vec<String>,
     /// What kept the audit from being whole.
     pub problems: Vec<String>,
-    review: Review,
-    fixed: Option<Fixed>,
+    pub documents: Documents<'a>,
+    pub review: Review,
+    /// Set by the caller who writes the fixes.
+    pub fixed: Option<Fixed>,
     is_of_changes: bool,
     judge: String,
 }
@@ -67,7 +70,7 @@ impl Audit {
         Ok(Self { project, inventory, selection })
     }
 
-    pub fn run(&self, judge: &Judge, options: &AuditOptions) -> Result<Audited> {
+    pub fn run(&self, judge: &Judge, options: &AuditOptions) -> Result<Audited<'_>> {
         let (started, Project { root, settings, .. }) = (Instant::now(), &self.project);
         let driver = AuditDriver {
             audit: self,
@@ -81,7 +84,8 @@ impl Audit {
         let job = Job {
             driver: &driver,
             is_on_disk: true,
-            fixing: Fixing::for_report(options.fix, options.lists_comments),
+            fixing: options.fixing,
+            selected: options.selected,
             lists_comments: options.lists_comments || settings.log.is_some(),
             ..self.project.job(&documents, &surroundings)
         };
@@ -104,21 +108,19 @@ impl Audit {
         let guidance = Guidance::for_files(&self.project, review.paths_with_open_comments());
         warnings.extend(judge.unfollowed_rules(&guidance.with_own_rules()));
         warnings.extend(guidance.files.warnings.into_iter().filter(|_| judge.as_model().is_some()));
-        let mut problems = effort.problems(review.counts().unjudged);
+        let problems = effort.problems(review.counts().unjudged);
         if let Some(path) = &settings.log {
             let (comments, error) = (log::comments_of(&review, |_| false), problems.first().cloned());
             let record =
                 Record { outcome: Ending::Reviewed, error, comments, ..effort.record("audit", &judge.name(), None) };
             warnings.extend(record.append_to(path).err().map(|failure| failure.one_line()));
         }
-        let fixed = options.fix.then(|| fixing::write(root, Author::command("audit"), &documents, &review));
-        problems.extend(fixed.iter().flat_map(|fixed| &fixed.failures).map(|failure| failure.one_line()));
-        warnings.extend(fixed.iter().flat_map(|fixed| fixed.warnings.clone()));
         Ok(Audited {
             warnings,
             problems,
+            documents,
             review,
-            fixed,
+            fixed: None,
             is_of_changes: self.selection.is_of_changes,
             judge: judge.name(),
         })

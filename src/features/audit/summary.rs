@@ -68,7 +68,7 @@ fn is_on_a_comment(finding: &Finding) -> bool {
     !finding.at.comment.is_empty()
 }
 
-impl Audited {
+impl Audited<'_> {
     /// Highest risk first, without what is fixed already.
     pub fn report(&self) -> Report<'_> {
         let mut findings: Vec<&Finding> = match &self.fixed {

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::{Audit, AuditOptions, AuditRequest};
 use crate::agent::{SessionContext, SlashCommand, Tool, strings_in};
+use crate::engine::Fixing;
 use crate::models::Silent;
 use crate::system::failure::{Failure, Result};
 
@@ -40,7 +41,13 @@ fn run(session: &SessionContext, args: &Value) -> Result<String> {
         true => Ok(()),
         false => Err(Failure::new(cost_to_confirm.get_or_init(|| cost.to_owned()))),
     };
-    let options = AuditOptions { fix: false, lists_comments: false, progress: &Silent, consent: &consent };
+    let options = AuditOptions {
+        fixing: Fixing::Plan,
+        lists_comments: false,
+        selected: &[],
+        progress: &Silent,
+        consent: &consent,
+    };
     let audited = audit.run(&session.judge(&audit.project)?, &options);
     match cost_to_confirm.get() {
         Some(cost) => Ok(format!(

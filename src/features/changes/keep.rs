@@ -43,10 +43,15 @@ pub fn keep(project: &Project, cwd: &Path, targets: &[String]) -> Result<String>
         let restored = entry.revision.comments.iter();
         comments.extend(restored.filter_map(|one| comment_holding(&on_disk, &one.text, entry.revision.line)).cloned());
     }
+    Ok(as_text(&said) + &record(project, &comments)?)
+}
+
+/// Gives what to tell the person.
+pub fn record(project: &Project, comments: &[Comment]) -> Result<String> {
     let _turn = KeepFile::lock(&project.root)?;
     let mut file = KeepFile::read(&project.root)?;
-    let entries_before = file.entries().len();
-    for comment in &comments {
+    let (entries_before, mut said) = (file.entries().len(), Vec::new());
+    for comment in comments {
         let kept = Kept::new(&comment.path, &comment.body);
         let place = format!("{}:{}", comment.path, comment.line);
         let words = clip(&kept.words, MAX_QUOTED_CHARS);

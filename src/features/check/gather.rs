@@ -24,6 +24,8 @@ pub struct Gathered {
     copy_candidates: Vec<PathBuf>,
     /// What the parents of a merge in progress bring in.
     merged: Vec<String>,
+    /// A path, and the text that an editor holds for it.
+    pub unsaved: Option<(String, String)>,
 }
 
 struct ChangedFile {
@@ -52,7 +54,7 @@ impl Gathered {
         let read = files.iter().filter(|file| file.is_worth_reading()).map(|file| &file.changed);
         let blobs =
             read_blobs(repository, read.flat_map(|file| [&file.old_blob, &file.staged_blob]).flatten().collect())?;
-        let mut gathered = Self { files, side, blobs, copy_candidates: Vec::new(), merged: Vec::new() };
+        let mut gathered = Self { files, side, blobs, copy_candidates: Vec::new(), merged: Vec::new(), unsaved: None };
         let new_paths = gathered.new_files().map(|file| project.root.join(&file.changed.path)).collect::<Vec<_>>();
         if !new_paths.is_empty() {
             let added = gathered.files.iter().filter(|file| file.changed.old_blob.is_none());
@@ -64,6 +66,17 @@ impl Gathered {
             gathered.leave_out_merged(repository, &parent)?;
         }
         Ok(gathered)
+    }
+
+    /// Adds a file in which git sees no change, since it is as in the base or not yet on disk.
+    pub fn include_unchanged(&mut self, project: &Project, path: String) {
+        if self.files.iter().all(|file| file.changed.path != path) {
+            let on_disk = files::read_source(&project.root.join(&path)).ok().flatten();
+            let old_blob = on_disk.is_some().then(|| path.clone());
+            self.blobs.extend(old_blob.clone().zip(on_disk.map(String::into_bytes)));
+            let changed = Changed { path: path.clone(), old_blob, staged_blob: None, deleted: false };
+            self.files.push(ChangedFile::new(changed, project, &[path]));
+        }
     }
 
     pub fn documents<'a>(&'a self, project: &'a Project) -> Documents<'a> {
@@ -87,6 +100,9 @@ impl Gathered {
     }
 
     fn new_text(&self, file: &Changed, project: &Project) -> Result<String, Skip> {
+        if let Some((_, text)) = self.unsaved.as_ref().filter(|(path, _)| *path == file.path) {
+            return skip::text_of(text.clone().into_bytes());
+        }
         match (&file.staged_blob, self.side) {
             _ if file.deleted => Ok(String::new()),
             (Some(id), Side::Index) => skip::text_of(self.blobs[id].clone())

@@ -14,7 +14,7 @@ use self::gather::Gathered;
 use crate::engine::{self, Decider, Driver, Fixing, Job, Judging, Questions, Review, Upkeep};
 use crate::models::{Effort, Judge, JudgeContext, Progress, Waiting};
 use crate::project::decisions::Decisions;
-use crate::project::git::{Repository, Side};
+use crate::project::git::{self, Repository, Side};
 use crate::project::log::{self, Ending, Record};
 use crate::project::settings::SettingOverrides;
 use crate::project::surroundings::ProjectSurroundings;
@@ -52,6 +52,8 @@ pub struct Purpose<'a> {
     pub by: &'a str,
     pub fixing: Fixing,
     pub lists_comments: bool,
+    /// Empty means all rules.
+    pub selected: &'a [Rule],
     pub progress: &'a dyn Progress,
 }
 
@@ -103,6 +105,30 @@ impl Branch {
         Ok(Self { project, base, gathered, warnings })
     }
 
+    /// For one file whose text will come from an editor. `None` where `check` would never read it.
+    pub fn for_editor(file: &Path) -> Result<Option<Self>> {
+        let is_read = !skipping::is_of_unknown_language(&file.to_string_lossy()) && !git::checkout::is_ignored(file);
+        let Some(root) = paths::repository_top(file).filter(|_| is_read) else { return Ok(None) };
+        let repository = Repository::open(root)?;
+        let mut project = Project::open(&repository.root, &SettingOverrides::default())?;
+        project.keep_file()?;
+        // It would gain a record with each keystroke.
+        project.settings.log = None;
+        let base = repository.base(None).or_else(|_| repository.base(Some("HEAD")))?;
+        let path = paths::relative(&project.root, file);
+        let mut gathered =
+            Gathered::new(&repository, &project, base.as_deref(), Side::WorkingTree, std::slice::from_ref(&path))?;
+        gathered.include_unchanged(&project, path);
+        Ok(Some(Self { project, base, gathered, warnings: Vec::new() }))
+    }
+
+    /// Has `text` judged in place of what `file` holds on disk, and gives its path from the root.
+    pub fn take_unsaved(&mut self, file: &Path, text: &str) -> String {
+        let path = paths::relative(&self.project.root, file);
+        self.gathered.unsaved = Some((path.clone(), text.to_owned()));
+        path
+    }
+
     pub fn check(&self, judge: &Judge, purpose: Purpose) -> Checked<'_> {
         let (started, Project { root, settings, .. }) = (Instant::now(), &self.project);
         let documents = self.gathered.documents(&self.project);
@@ -113,6 +139,7 @@ impl Branch {
             driver: &driver,
             is_on_disk: true,
             fixing: purpose.fixing,
+            selected: purpose.selected,
             upkeep: Upkeep::AsGiven,
             lists_comments: purpose.lists_comments || settings.log.is_some(),
             ..self.project.job(&documents, &surroundings)

@@ -4,9 +4,9 @@ use super::Checked;
 use crate::engine::{Finding, Outcome};
 use crate::fix::Refusal;
 use crate::report::json::BranchJson;
-use crate::report::{Report, diff, skipped};
+use crate::report::{Report, skipped};
 use crate::rules::Remedy;
-use crate::syntax::{Document, Protection};
+use crate::syntax::Protection;
 use crate::text::counted;
 use crate::text::escape::{fenced, printable, printable_line};
 
@@ -34,15 +34,6 @@ impl Checked<'_> {
     /// Whether `--fix` has an error to work on. The proof may still refuse it.
     pub fn has_fixable_error(&self) -> bool {
         self.review.findings().any(|finding| finding.is_error() && finding.will_be_fixed())
-    }
-
-    /// What `--fix` would write, as a patch.
-    pub fn diff(&self) -> String {
-        let diff = |index: usize, document: &Document| {
-            let file = &self.review.files[index];
-            file.is_of(&document.after).then(|| diff::render(&file.path, &document.after, &file.splices))
-        };
-        self.documents.map_some(&self.review.files_to_fix(), diff).into_iter().flatten().collect()
     }
 
     /// The counts, then what was not judged.

@@ -46,8 +46,13 @@ fn judge_comments(session: &SessionContext, args: &Value) -> Result<String> {
     request.paths.extend(strings_in(&args["paths"]));
     let branch = Branch::find(&request, &session.overrides)?;
     verify::save(&session.cwd)?;
-    let purpose =
-        Purpose { by: session.host.name(), fixing: Fixing::ProveAll, lists_comments: true, progress: &Silent };
+    let purpose = Purpose {
+        by: session.host.name(),
+        fixing: Fixing::ProveAll,
+        lists_comments: true,
+        selected: &[],
+        progress: &Silent,
+    };
     let checked = branch.check(&session.judge(&branch.project)?, purpose);
     Memory::settle(session, &branch.project, &checked.review, |_| false, |_| false);
     Ok(checked.for_agent())
