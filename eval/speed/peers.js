@@ -125,7 +125,7 @@ const rows = [
       const send = `"$0" hook claude <<<"$1"; ${command}\n"$0" hook claude <<<"$2"; rm new.ts`;
       const events = ["PreToolUse", "PostToolUse"].map((event) => hookEvent(cwd, "Bash", { command }, event));
       return [
-        { command: ["bash", "-c", send, ours, ...events], cwd, env, isRight: has("1 comment removed") },
+        { command: ["bash", "-c", send, ours, ...events], cwd, env, isRight: has("new.ts:1 removed") },
         { command: ["git", "status", "--porcelain"], cwd, env, isRight: (output) => output === "" },
       ];
     },
