@@ -21,6 +21,8 @@ use crate::text::escape::printable_line;
 
 /// A report of this many findings ends with its counts by rule.
 const LONG_REPORT: usize = 10;
+/// The whole text of a large report would take more memory than its review.
+const RENDERED_AT_ONCE: usize = 500;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, clap::ValueEnum)]
 pub enum Format {
@@ -130,15 +132,19 @@ impl FindingFlags {
                 print_error(summary);
             }
             Format::Text => {
-                let findings = match report.is_after_fixing {
-                    _ if self.statistics || self.interactive => String::new(),
-                    true if report.findings.is_empty() => String::new(),
-                    true => report::short::render(report, &shown_path) + "\n",
-                    false => report::text::render(&report.with_errors_first(), wants_colour(), &shown_path),
-                };
+                match report.is_after_fixing {
+                    _ if self.statistics || self.interactive || report.findings.is_empty() => {}
+                    true => print(&(report::short::render(report, &shown_path) + "\n")),
+                    false => {
+                        for part in report.errors_first().chunks(RENDERED_AT_ONCE) {
+                            let part = Report { findings: part.to_vec(), ..*report };
+                            print_styled(&report::text::render(&part, wants_colour(), &shown_path));
+                        }
+                    }
+                }
                 let has_counts = self.statistics || self.interactive || report.findings.len() >= LONG_REPORT;
                 let counts = if has_counts { report::statistics::render(report) } else { String::new() };
-                print_styled(&(findings + &counts + summary));
+                print_styled(&(counts + summary));
             }
             Format::Short => {
                 print(&report::short::render(report, &shown_path));

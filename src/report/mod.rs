@@ -41,13 +41,8 @@ impl<'a> Report<'a> {
         format!("{}: {}\n{}\nrule: {}", finding.remedy, finding.message, self.help(finding), rule_and_severity(finding))
     }
 
-    #[must_use]
-    pub fn with_errors_first(&self) -> Self {
-        Self { findings: self.errors_first(), ..*self }
-    }
-
-    /// For readers that show only so many. The order within each severity stays.
-    fn errors_first(&self) -> Vec<&'a Finding> {
+    /// The order within each severity stays.
+    pub fn errors_first(&self) -> Vec<&'a Finding> {
         let mut sorted = self.findings.clone();
         sorted.sort_by_key(|finding| !finding.is_error());
         sorted

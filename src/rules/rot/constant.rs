@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::prose::{Pattern, compile, words};
+use super::prose::{Pattern, compile_quickly, words};
 use crate::text::names::lowercase_parts;
 use crate::text::words::is_among;
 
@@ -34,17 +34,20 @@ const UNITS: &[(Dimension, &str, &[f64])] = &[
 const WRAPPERS: &str = "time datetime timedelta duration timespan timeunit std chrono from of to new as const";
 
 static ASSIGNMENT: Pattern = LazyLock::new(|| {
-    compile(concat!(
+    compile_quickly(concat!(
         r#"^(?:#define\s+(\w+)\s+|(?:[^=:]*?[^\w=:])??(\w+)(?:\s+(?:u?int\d*|float\d+|time\.Duration))?"#,
         r#"["']?\s*(?::\s*[\w<>\[\].:]+\s*=|:=|\?=|=>|=|<-|:)\s*|@(\w+)\s+)([^=]+|\w[\w.]*\(\w+=[^=]+)$"#,
     ))
 });
 static BRACKETED: Pattern = LazyLock::new(|| {
-    compile(r#"^(?:define\(["'](\w+)["'],\s*|(?:await )?(?:\w+[.:]+)*((?i:sleep|delay))\(|[\w: ]+ (\w+)\{)(.+)[)}];?$"#)
+    compile_quickly(
+        r#"^(?:define\(["'](\w+)["'],\s*|(?:await )?(?:\w+[.:]+)*((?i:sleep|delay))\(|[\w: ]+ (\w+)\{)(.+)[)}];?$"#,
+    )
 });
 static LITERAL: Pattern =
-    LazyLock::new(|| compile(r"^(\d[\d_']*(?:\.\d+)?(?:e-?\d+)?)(?:[uif](?:\d+|size)|[uUlLfFdn]{0,3})$"));
-static TERM: Pattern = LazyLock::new(|| compile(r"\d[\w']*(?:\.\d\w*)?|[A-Za-z_]\w*|\*\*|<<|[^\s().:,;=\x22']"));
+    LazyLock::new(|| compile_quickly(r"^(\d[\d_']*(?:\.\d+)?(?:e-?\d+)?)(?:[uif](?:\d+|size)|[uUlLfFdn]{0,3})$"));
+static TERM: Pattern =
+    LazyLock::new(|| compile_quickly(r"\d[\w']*(?:\.\d\w*)?|[A-Za-z_]\w*|\*\*|<<|[^\s().:,;=\x22']"));
 
 #[derive(Debug, Clone, Copy)]
 pub struct Unit {

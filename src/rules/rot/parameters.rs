@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::prose::{Pattern, compile, words};
+use super::prose::{Pattern, compile, compile_quickly, words};
 use super::signature;
 use crate::syntax::{Comment, Feature, Language, Source};
 use crate::text::clip;
@@ -14,16 +14,17 @@ const MAX_SIGNATURE_CHARS: usize = 100;
 
 static TAG: Pattern = LazyLock::new(|| compile(r"(?:^[-'\s]*|\s)[@\\](?:param|arg|argument)(?:\[[a-z, ]+\])?\s+(.*)"));
 static OTHER_TAG: Pattern = LazyLock::new(|| {
-    compile(
+    compile_quickly(
         r#"^(?::(?:param|arg|parameter) (?:[^:]*\s)?(\w+):|<param name=["'](\w+)|- [pP]arameter (\w+):|\.PARAMETER (\w+))"#,
     )
 });
 static HEADING: Pattern =
     LazyLock::new(|| compile(r"^(?:#+ |- )?(?:Args|Arguments|Parameters|Params|Keyword Args|Keyword Arguments):?$"));
-static ITEM: Pattern = LazyLock::new(|| compile(r"^(?:[-*] +`(\w+)`|(?:[-*] +)?(\w+)(?: ?\(.*\))? ?(?::(?: |$)|- ))"));
+static ITEM: Pattern =
+    LazyLock::new(|| compile_quickly(r"^(?:[-*] +`(\w+)`|(?:[-*] +)?(\w+)(?: ?\(.*\))? ?(?::(?: |$)|- ))"));
 /// These describe something other than the declaration below.
 static DETACHED: Pattern = LazyLock::new(|| {
-    compile(r"[@\\](abstract|callback|typedef|overload|event|name|function|method|fn|rdname|yield|type)\b")
+    compile(r"[@\\](abstract|callback|typedef|overload|event|name|function|method|fn|rdname|yield|type)(?-u:\b)")
 });
 
 /// Says what is wrong, if anything is.

@@ -16,6 +16,12 @@ pub fn compile(pattern: &str) -> Regex {
     Regex::new(pattern).expect("a built-in pattern is valid")
 }
 
+/// For a pattern that edits may need. Unicode's `\w` takes a millisecond to compile each time it appears, so the
+/// blocks that hold the letters stand in for it.
+pub fn compile_quickly(pattern: &str) -> Regex {
+    compile(&pattern.replace(r"\w", r"[0-9A-Za-z_\u{C0}-\u{1FFF}\u{3040}-\u{FDFF}]").replace(r"\d", "[0-9]"))
+}
+
 /// Anything longer is data, and each name in it would cost a pass over the whole.
 const MAX_SENTENCE_BYTES: usize = 2000;
 const CHANGE_NOTES: &[&str] = &[".. versionchanged", ".. versionadded", ".. deprecated"];
