@@ -1,7 +1,7 @@
 use std::io::IsTerminal;
 
 use super::findings::{FindingFlags, Format, Reviewed};
-use super::output::{TerminalProgress, print_json};
+use super::output::{TerminalProgress, agrees, print_json};
 use super::{Exit, JudgeFlags, cwd, print_error, warn};
 use crate::features::audit::{Audit, AuditOptions, AuditRequest, MAX_CALLS_UNASKED};
 use crate::system::failure::{Failure, Result};
@@ -62,14 +62,9 @@ pub fn run(args: Args) -> Result<Exit> {
 }
 
 fn confirm(cost: &str) -> Result<()> {
-    let mut answer = String::new();
-    if std::io::stdin().is_terminal() {
-        print_error(&format!("{cost} Go on? [y/N] "));
-        let _ = std::io::stdin().read_line(&mut answer);
-    } else {
+    if !std::io::stdin().is_terminal() {
         print_error(&format!("{cost}\n"));
-    }
-    if matches!(answer.trim().to_lowercase().as_str(), "y" | "yes") {
+    } else if agrees(&format!("{cost} Go on?")) {
         return Ok(());
     }
     Err(Failure::new(format!("more than {MAX_CALLS_UNASKED} model calls need your consent; nothing was sent"))

@@ -72,6 +72,11 @@ impl Finding {
         self.fix.is_some() && !self.will_be_fixed() && self.caution.as_ref().is_some_and(is_taken)
     }
 
+    /// Whether `--fix --unsafe-fixes` would write its fix.
+    pub fn is_fixable_on_request(&self) -> bool {
+        self.will_be_fixed() || self.needs_unsafe_fixes()
+    }
+
     /// The built-in judge knows too little to stop an edit that changes anything.
     pub fn stops_an_edit(&self) -> bool {
         let is_by_model = matches!(self.detail.judge(), Some(JudgeKind::Model { .. }));

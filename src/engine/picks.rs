@@ -118,6 +118,6 @@ impl<'a> Picks<'a> {
 
 /// What `--fix --unsafe-fixes` would write into a file, whichever fixes its review chose.
 pub fn splices_of_all_fixes(source: &Source, file: &FileReview) -> Vec<Splice> {
-    let taken = file.findings.iter().filter(|finding| finding.will_be_fixed() || finding.needs_unsafe_fixes());
+    let taken = file.findings.iter().filter(|finding| finding.is_fixable_on_request());
     fix::prove(source, &Vec::from_iter(taken.filter_map(|finding| Some(&finding.fix.as_ref()?.step)))).splices
 }

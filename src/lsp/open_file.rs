@@ -83,8 +83,8 @@ impl OpenFile {
 
 /// git's log of `HEAD` grows with each commit, checkout and rebase, which may move the base.
 fn stamps_in(root: &Path) -> Stamps {
-    let git = git2::Repository::open(root).ok().map(|repository| repository.path().join("logs/HEAD"));
-    let files = [Some(root.join(PROJECT_FILE)), Some(root.join(KEEP_FILE)), paths::config_file(), git];
+    let head_log = paths::own_git_folder(root).join("logs/HEAD");
+    let files = [Some(root.join(PROJECT_FILE)), Some(root.join(KEEP_FILE)), paths::config_file(), Some(head_log)];
     let stamp = |file: Option<PathBuf>| file?.metadata().ok().and_then(|it| Some((it.modified().ok()?, it.len())));
     files.map(stamp).to_vec()
 }

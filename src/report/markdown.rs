@@ -15,11 +15,7 @@ pub fn render(report: &Report, problems: &[String]) -> String {
     if report.findings.is_empty() {
         return page + "No findings.\n\n";
     }
-    let counts = statistics::rows(report).into_iter().map(|(rule, counts)| {
-        let [all, errors, safe] = counts.map(|count| count.to_string());
-        [rule.name().to_owned(), all, errors, safe]
-    });
-    page += &table(statistics::HEADINGS, counts);
+    page += &table(statistics::HEADINGS, statistics::rows(report).into_iter());
     let findings = report.errors_first().into_iter().take(MAX_ROWS).map(|finding| {
         let place = markdown_line(&format!("{}:{}", finding.at.path, finding.at.line));
         let what = markdown_line(&format!("{}: {}", finding.remedy, finding.message));

@@ -9,7 +9,7 @@ use crate::rules::Rule;
 pub const HEADINGS: [&str; 4] = ["rule", "findings", "errors", "safe fixes"];
 
 /// Under [`HEADINGS`], the commonest rule first.
-pub fn rows(report: &Report) -> Vec<(Rule, [usize; 3])> {
+pub fn rows(report: &Report) -> Vec<[String; 4]> {
     let has_safe_fix = |finding: &Finding| finding.fix.as_ref().is_some_and(|fix| fix.safety == Safety::Safe);
     let row = |rule: Rule| {
         let count = |test: &dyn Fn(&Finding) -> bool| {
@@ -19,14 +19,15 @@ pub fn rows(report: &Report) -> Vec<(Rule, [usize; 3])> {
     };
     let mut rows = Vec::from_iter(Rule::all().map(row).filter(|(_, [all, ..])| *all > 0));
     rows.sort_by_key(|(_, [all, ..])| Reverse(*all));
-    rows
+    let cells = |(rule, counts): (Rule, [usize; 3])| {
+        let [all, errors, safe] = counts.map(|count| count.to_string());
+        [rule.name().to_owned(), all, errors, safe]
+    };
+    rows.into_iter().map(cells).collect()
 }
 
 pub fn render(report: &Report) -> String {
     let line = |[rule, all, errors, safe]: [&str; 4]| format!("{rule:<16} {all:>8} {errors:>7} {safe:>11}\n");
-    let rows = rows(report).into_iter().map(|(rule, counts)| {
-        let [all, errors, safe] = counts.map(|count| count.to_string());
-        line([rule.name(), &all, &errors, &safe])
-    });
+    let rows = rows(report).into_iter().map(|row| line(row.each_ref().map(String::as_str)));
     if report.findings.is_empty() { String::new() } else { line(HEADINGS) + &String::from_iter(rows) + "\n" }
 }

@@ -39,7 +39,7 @@ fn in_file(document: &Document, file: &FileReview) -> Vec<((String, usize), Sugg
     let text = &document.after;
     let Some(Ok(source)) = file.is_of(text).then(|| document.new_source()) else { return Vec::new() };
     let (lines, splices) = (Lines::new(text), engine::splices_of_all_fixes(source, file));
-    let mut fixable = file.findings.iter().filter(|it| it.will_be_fixed() || it.needs_unsafe_fixes()).peekable();
+    let mut fixable = file.findings.iter().filter(|it| it.is_fixable_on_request()).peekable();
     let mut suggestions = Vec::new();
     for Splice { span, text: new } in without_lone_blank_lines(text, splice::by_whole_lines(text, &splices)) {
         let within = Vec::from_iter(std::iter::from_fn(|| fixable.next_if(|it| it.at.span.start < span.end)));

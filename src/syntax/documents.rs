@@ -116,8 +116,8 @@ impl<'a> Documents<'a> {
 
     /// Whether this new file is one of several that took the place of the same deleted one.
     pub fn is_part_of_split(&self, index: usize) -> bool {
-        let origin = self.renamed_from.get(&index);
-        self.renamed_from.values().filter(|old| Some(*old) == origin).count() > 1
+        let Some(origin) = self.renamed_from.get(&index) else { return false };
+        self.renamed_from.values().filter(|old| *old == origin).count() > 1
     }
 
     pub fn map<R: Send>(&self, work: impl Fn(usize, &Document) -> R + Sync) -> Vec<R> {

@@ -49,12 +49,17 @@ pub fn repository_top(path: &Path) -> Option<&Path> {
     path.ancestors().find(|ancestor| ancestor.join(".git").exists())
 }
 
+/// The git folder of the worktree at `top`, which holds its `HEAD`. Opens no repository.
+pub fn own_git_folder(top: &Path) -> PathBuf {
+    let link = std::fs::read_to_string(top.join(".git")).unwrap_or_default();
+    top.join(link.strip_prefix("gitdir:").map_or(".git", str::trim))
+}
+
 /// The git folder that all worktrees of the repository at `top` have in common. Opens no repository.
 pub fn shared_git_folder(top: &Path) -> PathBuf {
-    let mut folder = top.join(".git");
-    if let Some(own) = std::fs::read_to_string(&folder).ok().as_deref().and_then(|link| link.strip_prefix("gitdir:")) {
-        folder = top.join(own.trim());
-        folder.push(std::fs::read_to_string(folder.join("commondir")).unwrap_or_default().trim());
+    let mut folder = own_git_folder(top);
+    if let Ok(common) = std::fs::read_to_string(folder.join("commondir")) {
+        folder.push(common.trim());
     }
     real(&folder)
 }
