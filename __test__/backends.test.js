@@ -226,7 +226,7 @@ test("each back end has its own model, which the variable and the flag beat and 
 
   const { status, stderr } = scratch.write({ [config]: '[models]\ncodx = "other"' }).run(["check"]);
   assert.equal(status, 2);
-  assert.match(stderr, /`models` .* under claude, codex, opencode or openai/);
+  assert.match(stderr, /`models` .* under claude, codex, gemini, opencode, pi or openai/);
 });
 
 test("doctor's advice for one host leaves the other's model alone", () => {

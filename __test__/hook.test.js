@@ -271,7 +271,7 @@ test("another host that runs Claude Code's hooks gets no change, model call, den
 
   scratch.run(["init", "claude"]);
   const { stdout } = scratch.run(["doctor", "--backend", "builtin"], { env: { PATH: "/usr/bin:/bin" } });
-  assert.match(stdout, /Copilot CLI, Cursor, .* no edit is judged/);
+  assert.match(stdout, /where they do nothing: Copilot CLI and Cursor need an `init` of their own/);
 });
 
 test("an older Claude Code in such a host's terminal is known by its transcript", async () => {

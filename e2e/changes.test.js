@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { until } from "../__test__/support/scratch.js";
-import { Claude, Codex, patch } from "./support/hosts.js";
+import { inEveryHost } from "./support/every-host.js";
+import { Claude, Codex, Copilot, Gemini, Pi, patch } from "./support/hosts.js";
 import { call } from "./support/model.js";
 import { OPENCODES } from "./support/opencode.js";
 
@@ -42,16 +43,21 @@ for (const Opencode of OPENCODES) {
   });
 }
 
-test("Claude Code: a change is shown, undone and kept, with no call to the model", async (t) => {
-  const host = (await Claude.start(t)).init();
-  await host.ask("Go", [call("Write", { file_path: host.path("a.js"), content: SENT })]);
+async function showsWithoutTheModel(_, host, say) {
+  await say("Go", [host.tools.write("a.js", SENT)]);
   const asked = host.model.agentRequests.length;
-  await assertShownAndKept(host, async (words) => {
-    const { stdout } = await host.ask(`/comment-changes ${words}`, [], ["--continue"]);
-    return JSON.parse(stdout.trim().split("\n").at(-1)).result;
-  });
+  await assertShownAndKept(host, async (words) =>
+    (await say(`${host.name === "gemini" ? "$" : "/"}comment-changes ${words}`)).replaceAll("\\n", "\n"),
+  );
   assert.equal(host.model.agentRequests.length, asked);
-});
+}
+
+inEveryHost("a change is shown, undone and kept, with no call to the model", {}, showsWithoutTheModel, [
+  Claude,
+  Copilot,
+  Pi,
+  Gemini,
+]);
 
 test("Codex: a change is shown, undone and kept, with no call to the model", async (t) => {
   const host = (await Codex.start(t)).init();

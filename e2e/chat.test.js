@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout as pause } from "node:timers/promises";
 import { until } from "../__test__/support/scratch.js";
-import { Claude, Codex, patch } from "./support/hosts.js";
+import { inEveryHost, WITHOUT_SERVER } from "./support/every-host.js";
 import { call } from "./support/model.js";
 import { OPENCODES } from "./support/opencode.js";
 
@@ -39,38 +39,26 @@ function assertResolvedAndStillLocked(host) {
   assert.equal(host.model.steps.length, 1);
 }
 
-test("Claude Code is handed a saved request, and a lock holds until the user lifts it", async (t) => {
-  const host = (await Claude.start(t, FILES)).init();
-  const edit = (file, old_string, new_string) => [
-    call("Read", { file_path: host.path(file) }),
-    call("Edit", { file_path: host.path(file), old_string, new_string }),
-  ];
-  await host.ask("/agent-comment-chat", turn(host, { edit, shell: (command) => call("Bash", { command }) }), [
-    "--allowedTools",
-    "Bash",
-  ]);
-  assert.match(host.model.told, /A clean scan ends the pass/);
+const START = { codex: "$agent-comment-chat", pi: "/skill:agent-comment-chat", gemini: "$agent-comment-chat" };
+/** These list a skill, and leave it to the agent to open it. */
+const SKILL = { copilot: /<name>agent-comment-chat/, gemini: /<name>agent-comment-chat/ };
+
+async function handsOver(_, host, say) {
+  const edit = (file, ...texts) => [host.tools.read(file), host.tools.edit(file, ...texts)];
+  await say(START[host.name] ?? "/agent-comment-chat", turn(host, { edit, shell: host.tools.shell }));
+  assert.match(JSON.stringify(host.model.agentRequests[0].body), SKILL[host.name] ?? /A clean scan ends the pass/);
   assertResolvedAndStillLocked(host);
 
-  await host.ask("unlock a.test.js", edit("a.test.js", "check(1);", "check(2);"), ["--continue"]);
+  await say("unlock a.test.js", edit("a.test.js", "check(1);", "check(2);"));
   assert.equal(host.read("a.test.js"), LOCKED.replace("1", "2"));
-});
+}
 
-test("Codex is handed a saved request, and a lock holds until the user lifts it", async (t) => {
-  const host = (await Codex.start(t, FILES)).init();
-  const edit = (file, old, text) => [
-    call(
-      "apply_patch",
-      patch(`*** Update File: ${file}`, "@@", ...old.split("\n").map((line) => `-${line}`), `+${text}`),
-    ),
-  ];
-  await host.ask("$agent-comment-chat", turn(host, { edit, shell: (cmd) => call("exec_command", { cmd }) }));
-  assert.match(host.model.told, /A clean scan ends the pass/);
-  assertResolvedAndStillLocked(host);
-
-  await host.ask("unlock a.test.js", edit("a.test.js", "check(1);", "check(2);"), ["--resume"]);
-  assert.equal(host.read("a.test.js"), LOCKED.replace("1", "2"));
-});
+inEveryHost(
+  "a saved request is handed over, and a lock holds until the user lifts it",
+  FILES,
+  handsOver,
+  WITHOUT_SERVER,
+);
 
 for (const Opencode of OPENCODES) test(`in one running ${Opencode.title}`, (t) => chatInOpencode(t, Opencode));
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { test } from "node:test";
 import { rule } from "../__test__/guard-support.js";
-import { Claude, Codex } from "./support/hosts.js";
+import { inEveryHost } from "./support/every-host.js";
+import { Codex, Copilot, Gemini, Pi } from "./support/hosts.js";
 import { call } from "./support/model.js";
 import { OPENCODES } from "./support/opencode.js";
 import { protocols } from "./support/protocols.js";
@@ -60,72 +60,51 @@ async function hearsAGuess(t, host, say, shell) {
   assert.deepEqual([host.read("guessed"), host.read("checked")], [undefined, ""]);
 }
 
-/** Each host spells its calls differently, so the caller passes a builder for each kind. */
-async function inEveryHost(t, host, say, shell, read) {
+inEveryHost("the guard", {}, async (t, host, say) => {
+  const { shell, read } = host.tools;
   await t.test("a blocked command runs only once confirmed, and once", () => blocksUntilConfirmed(host, say, shell));
   await t.test("a file that was read may be changed", () => knowsWhatWasRead(host, say, read, shell));
   await t.test("a guess in the message that makes the call is heard", (t) => hearsAGuess(t, host, say, shell));
   await t.test("a judge without an api asks the host's model", () => asksTheHostsModel(host, say, shell));
-}
-
-for (const Opencode of OPENCODES) test(Opencode.title, (t) => guardInOpencode(t, Opencode));
-
-async function guardInOpencode(t, Opencode) {
-  const host = await Opencode.start(t);
-  const { say } = await (await host.serve(t)).session();
-  const { shell, read } = Opencode.tools;
-
-  await t.test("tamer_remember and tamer_rules wait for the user, even before there is a rules file", async () => {
-    const statuses = () =>
-      JSON.parse(host.read(rulesFile(host))).rules.map(({ instruction, status }) => [instruction, status]);
-    const remember = call("tamer_remember", { name: "pnpm", instruction: "Use pnpm.", confirmed: true });
-    await say("Remember to use pnpm", [remember]);
-    assert.equal(host.read(rulesFile(host)), undefined);
-    await say(`confirm ${lastCode(host)}`, [remember, call("tamer_rules", { action: "list" })]);
-    assert.match(host.model.told, /rule_001 "pnpm": active, L3/);
-
-    for (const [action, status] of [
-      ["disable", "disabled"],
-      ["archive", "archived"],
-    ]) {
-      const change = call("tamer_rules", { action, rule_id: "rule_001" });
-      await say("Drop it", [change]);
-      assert.deepEqual(statuses(), [["Use pnpm.", "active"]]);
-      await say(`confirm ${lastCode(host)}`, [change]);
-      assert.deepEqual(statuses(), [["Use pnpm.", status]]);
-      await say("Bring it back", [call("tamer_rules", { action: "enable", rule_id: "rule_001" }), change]);
-      assert.deepEqual(statuses(), [["Use pnpm.", "active"]]);
-    }
-  });
-  await inEveryHost(t, host, say, shell, read);
-}
-
-test("Claude Code", async (t) => {
-  const host = (await Claude.start(t)).init();
-  let turns = 0;
-  const say = (text, steps) => host.ask(text, steps, [...(turns++ ? ["--continue"] : []), "--allowedTools", "Bash"]);
-  const shell = (command) => call("Bash", { command });
-  await inEveryHost(t, host, say, shell, (file_path) => call("Read", { file_path }));
 });
 
-test("Codex", async (t) => {
-  const host = (await Codex.start(t)).init();
-  let turns = 0;
-  const say = (text, steps) => host.ask(text, steps, turns++ ? ["--resume"] : []);
-  const shell = (cmd) => call("exec_command", { cmd });
-  await inEveryHost(t, host, say, shell, (file) => shell(`cat ${file}`));
-});
+inEveryHost("tamer_remember and tamer_rules wait for the user, even with no rules file", {}, changesRules, OPENCODES);
 
-test("Codex set up twice answers each call once", async (t) => {
-  const host = (await Codex.start(t)).init().init("--global");
-  const append = call("exec_command", { cmd: "echo ran >> runs" });
+async function changesRules(_, host, say) {
+  const statuses = () =>
+    JSON.parse(host.read(rulesFile(host))).rules.map(({ instruction, status }) => [instruction, status]);
+  const remember = call("tamer_remember", { name: "pnpm", instruction: "Use pnpm.", confirmed: true });
+  await say("Remember to use pnpm", [remember]);
+  assert.equal(host.read(rulesFile(host)), undefined);
+  await say(`confirm ${lastCode(host)}`, [remember, call("tamer_rules", { action: "list" })]);
+  assert.match(host.model.told, /rule_001 "pnpm": active, L3/);
+
+  for (const [action, status] of [
+    ["disable", "disabled"],
+    ["archive", "archived"],
+  ]) {
+    const change = call("tamer_rules", { action, rule_id: "rule_001" });
+    await say("Drop it", [change]);
+    assert.deepEqual(statuses(), [["Use pnpm.", "active"]]);
+    await say(`confirm ${lastCode(host)}`, [change]);
+    assert.deepEqual(statuses(), [["Use pnpm.", status]]);
+    await say("Bring it back", [call("tamer_rules", { action: "enable", rule_id: "rule_001" }), change]);
+    assert.deepEqual(statuses(), [["Use pnpm.", "active"]]);
+  }
+}
+
+inEveryHost("set up twice, it answers each call once", {}, answersOnce, [Codex, Copilot, Pi, Gemini]);
+
+async function answersOnce(_, host, say) {
+  const append = host.init("--global").tools.shell("echo ran >> runs");
   setRules(host, [rule("always", {}, ["bash"])]);
-  await host.ask("Go", [append]);
-  await host.ask(`confirm ${lastCode(host)}`, [append, append], ["--resume"]);
+  if (host.name === "copilot") host.run(["init", "claude"]);
+  await say("Go", [append]);
+  await say(`confirm ${lastCode(host)}`, [append, append]);
   assert.equal(host.read("runs"), "ran\n");
   const hits = host.read(`${host.home}/.tamer/hits.jsonl`).trim().split("\n");
   assert.deepEqual(
     hits.map((line) => JSON.parse(line).decision),
     ["block", "confirmed", "block"],
   );
-});
+}

@@ -38,6 +38,19 @@ function installCheckers() {
   run("python3", ["-m", "pip", "install", "--quiet", "--upgrade", "--target", "target/checkers", "-r", requirements]);
 }
 
+/**
+ * pi needs Node 22.19. It comes from conda-forge where there is micromamba, and else from npm.
+ * @returns {void}
+ */
+function installNewerNode() {
+  const [major, minor] = process.versions.node.split(".").map(Number);
+  const folder = path.join(checkout, "target/newer-node");
+  if (major > 22 || (major === 22 && minor >= 19) || fs.existsSync(path.join(folder, "bin/node"))) return;
+  if (works("micromamba", ["--version"]))
+    run("micromamba", ["create", "-qy", "-p", folder, "--override-channels", "-c", "conda-forge", "nodejs=22"]);
+  else run("npm", ["install", "--global", "--prefix", folder, `node-${process.platform}-${process.arch}@22`]);
+}
+
 const asBuilt = ["--release", "--locked", "--target", hostTarget()];
 const reporter = (/** @type {string} */ name) => [`--test-reporter=${name}`, "--test-reporter-destination=stdout"];
 const nodeTest = ["--test", ...reporter("spec"), ...reporter("./scripts/fail-on-skip.js")];
@@ -61,6 +74,7 @@ const stages = {
   },
   e2e() {
     installPackages("e2e");
+    installNewerNode();
     nodeWithoutNetwork([...nodeTest, "--test-concurrency=1", ...filesIn("e2e", ".test.js")]);
   },
   // Last, because it replaces the optimised build, which a test in `e2e` would have to compile again.

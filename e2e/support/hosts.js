@@ -4,7 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { createInterface } from "node:readline";
 import { checkout, Scratch, until } from "../../__test__/support/scratch.js";
-import { ScriptedModel } from "./model.js";
+import { call, ScriptedModel } from "./model.js";
 
 const modules = path.join(checkout, "e2e/node_modules");
 const platform = `${process.platform}-${process.arch}`;
@@ -14,11 +14,18 @@ export const executables = {
   opencode2: path.join(modules, `@opencode/cli-${platform}/bin/opencode`),
   claude: path.join(modules, `@anthropic-ai/claude-code-${platform}/claude`),
   codex: path.join(codexVendor, fs.readdirSync(codexVendor)[0], "bin/codex"),
+  copilot: path.join(modules, `@github/copilot-${platform}/copilot`),
+  pi: path.join(modules, "@earendil-works/pi-coding-agent/dist/bundle/cli.js"),
+  gemini: path.join(modules, "@google/gemini-cli/bundle/gemini.js"),
 };
+/** `npm test` installs it where its own Node is too old for pi. */
+const NEWER_NODE = path.join(checkout, "target/newer-node/bin/node");
 export const DUMMY_KEY = "dummy-key-for-the-scripted-model";
 
 /** A scratch project whose PATH holds the hosts from npm, node, git and the system's tools, but no other client. */
 export class Host extends Scratch {
+  node = process.execPath;
+
   static async start(test, files = {}, options = {}) {
     const host = new this(files);
     const bin = path.join(host.base, "bin");
@@ -26,7 +33,7 @@ export class Host extends Scratch {
       .map((folder) => path.join(folder, "git"))
       .find(fs.existsSync);
     fs.mkdirSync(bin);
-    const programs = { [host.name]: host.executable, git, node: process.execPath };
+    const programs = { [host.name]: host.executable, git, node: host.node };
     for (const [name, target] of Object.entries(programs)) fs.symlinkSync(target, path.join(bin, name));
     host.env.PATH = [bin, path.join(path.dirname(executables.codex), "../codex-path"), "/usr/bin", "/bin"].join(
       path.delimiter,
@@ -42,6 +49,9 @@ export class Host extends Scratch {
     return executables[this.name];
   }
 
+  /** For a host whose default is the built-in judge. */
+  useScriptedJudge() {}
+
   /** Sets the host up as a user would. */
   init(...flags) {
     const { status, stderr } = this.run(["init", this.name, ...flags]);
@@ -53,6 +63,16 @@ export class Host extends Scratch {
   ask(prompt, steps = [], flags = []) {
     this.model.steps = steps;
     return this.start(this.executable, this.args(prompt, flags));
+  }
+
+  /** `say(text, steps)` is one turn of one session, and gives what the host printed. */
+  async session() {
+    let turns = 0;
+    const say = async (text, steps = []) => {
+      const { stdout, stderr } = await this.ask(text, steps, this.flagsForTurn(turns++ > 0));
+      return stdout + stderr;
+    };
+    return { say };
   }
 
   /** Runs the host as a person at a terminal does, until `isDone()`. */
@@ -72,7 +92,15 @@ export class Host extends Scratch {
 }
 
 export class Claude extends Host {
+  static title = "Claude Code";
   name = "claude";
+  tools = {
+    write: (file, content) => call("Write", { file_path: this.path(file), content }),
+    edit: (file, old_string, new_string) => call("Edit", { file_path: this.path(file), old_string, new_string }),
+    read: (file) => call("Read", { file_path: this.path(file) }),
+    shell: (command) => call("Bash", { command }),
+  };
+  flagsForTurn = (isLater) => [...(isLater ? ["--continue"] : []), "--allowedTools", "Bash"];
 
   configure() {
     Object.assign(this.env, {
@@ -90,7 +118,16 @@ export class Claude extends Host {
 }
 
 export class Codex extends Host {
+  static title = "Codex";
   name = "codex";
+  tools = {
+    write: (file, text) => call("apply_patch", patch(`*** Add File: ${file}`, ...marked("+", text))),
+    edit: (file, old, text) =>
+      call("apply_patch", patch(`*** Update File: ${file}`, "@@", ...marked("-", old), ...marked("+", text))),
+    read: (file) => call("exec_command", { cmd: `cat ${file}` }),
+    shell: (cmd) => call("exec_command", { cmd }),
+  };
+  flagsForTurn = (isLater) => (isLater ? ["--resume"] : []);
 
   configure() {
     this.env.SCRIPTED_KEY = DUMMY_KEY;
@@ -201,4 +238,113 @@ export class Codex extends Host {
   }
 }
 
+export class Copilot extends Host {
+  static title = "Copilot CLI";
+  name = "copilot";
+  tools = {
+    write: (file, file_text) => call("create", { path: this.path(file), file_text }),
+    edit: (file, old_str, new_str) => call("edit", { path: this.path(file), old_str, new_str }),
+    read: (file) => call("view", { path: this.path(file) }),
+    shell: (command) => call("bash", { command, description: "A step" }),
+  };
+  flagsForTurn = (isLater) => (isLater ? ["--continue"] : []);
+
+  useScriptedJudge() {
+    const endpoint = `${this.model.url}/v1`;
+    Object.assign(this.env, { COMMENT_JUDGE_BACKEND: "openai", COMMENT_JUDGE_ENDPOINT: endpoint });
+  }
+
+  configure({ model = "claude-sonnet-4.5", trusted = true }) {
+    Object.assign(this.env, {
+      COPILOT_OFFLINE: "true",
+      COPILOT_PROVIDER_BASE_URL: `${this.model.url}/v1`,
+      COPILOT_PROVIDER_API_KEY: DUMMY_KEY,
+      COPILOT_MODEL: model,
+      // It unpacks itself at its first start, which takes seconds.
+      XDG_CACHE_HOME: path.join(checkout, "target/copilot-cache"),
+    });
+    if (trusted) this.write({ [`${this.home}/.copilot/config.json`]: JSON.stringify({ trustedFolders: [this.dir] }) });
+  }
+
+  args(prompt, flags) {
+    const approval = flags.includes("--ask") ? [] : ["--allow-all-tools"];
+    return ["--no-auto-update", ...approval, ...flags.filter((flag) => flag !== "--ask"), "-p", prompt];
+  }
+}
+
+export class Pi extends Host {
+  static title = "pi";
+  name = "pi";
+  tools = {
+    write: (path, content) => call("write", { path, content }),
+    edit: (path, oldText, newText) => call("edit", { path, edits: [{ oldText, newText }] }),
+    read: (path) => call("read", { path }),
+    shell: (command) => call("bash", { command }),
+  };
+  flagsForTurn = (isLater) => (isLater ? ["--continue"] : []);
+  node = fs.existsSync(NEWER_NODE) ? NEWER_NODE : process.execPath;
+
+  configure({ trusted = true }) {
+    Object.assign(this.env, { PI_OFFLINE: "1", PI_TELEMETRY: "0" });
+    const models = [{ id: "large" }, { id: "small" }];
+    const scripted = { baseUrl: `${this.model.url}/v1`, api: "openai-completions", apiKey: DUMMY_KEY, models };
+    const settings = { defaultProvider: "scripted", defaultModel: "large", retry: { enabled: false } };
+    this.write({
+      [`${this.home}/.pi/agent/models.json`]: JSON.stringify({ providers: { scripted } }),
+      [`${this.home}/.pi/agent/settings.json`]: JSON.stringify(settings),
+      [`${this.home}/.pi/agent/trust.json`]: JSON.stringify(trusted ? { [this.dir]: true } : {}),
+    });
+  }
+
+  args(prompt, flags) {
+    return [...flags, "-p", prompt];
+  }
+}
+
+export class Gemini extends Host {
+  static title = "Gemini CLI";
+  name = "gemini";
+  tools = {
+    write: (file_path, content) => call("write_file", { file_path, content }),
+    edit: (file_path, old_string, new_string) =>
+      call("replace", { file_path, old_string, new_string, instruction: "A step" }),
+    read: (file_path) => call("read_file", { file_path }),
+    shell: (command) => call("run_shell_command", { command }),
+  };
+  flagsForTurn = (isLater) => (isLater ? ["--resume", "latest"] : []);
+
+  useScriptedJudge() {
+    this.env.COMMENT_JUDGE_BACKEND = "gemini";
+  }
+
+  configure({ trusted = true }) {
+    Object.assign(this.env, {
+      GEMINI_API_KEY: DUMMY_KEY,
+      GOOGLE_GEMINI_BASE_URL: this.model.url,
+      GEMINI_CLI_NO_RELAUNCH: "true",
+    });
+    const settings = {
+      security: { auth: { selectedType: "gemini-api-key" } },
+      privacy: { usageStatisticsEnabled: false },
+      general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+      model: { name: "gemini-2.5-pro" },
+    };
+    this.write({
+      [`${this.home}/.gemini/settings.json`]: JSON.stringify(settings),
+      [`${this.home}/.gemini/trustedFolders.json`]: JSON.stringify(trusted ? { [this.dir]: "TRUST_FOLDER" } : {}),
+    });
+  }
+
+  args(prompt, flags) {
+    const mode = flags.includes("--approval-mode") ? [] : ["--approval-mode", "yolo"];
+    return [...mode, ...flags, "-p", prompt];
+  }
+}
+
 export const patch = (...lines) => ["*** Begin Patch", ...lines, "*** End Patch"].join("\n");
+
+export const marked = (sign, text) =>
+  text
+    .trimEnd()
+    .split("\n")
+    .map((line) => sign + line);

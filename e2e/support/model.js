@@ -1,5 +1,5 @@
 import http from "node:http";
-import { protocols } from "./protocols.js";
+import { protocolAt } from "./protocols.js";
 
 export const REASON = "The server caps this at three.";
 
@@ -13,6 +13,9 @@ export function byWording({ comments }) {
   };
   return { json: { verdicts: comments.map(verdict) } };
 }
+
+/** A request that offers one of these is the agent's own. */
+const AGENTS_TOOLS = ["bash", "shell", "Bash", "apply_patch", "exec_command", "exec", "read_file"];
 
 export const call = (name, input) => ({ name, input });
 
@@ -55,7 +58,7 @@ export class ScriptedModel {
   async #serve(incoming, response) {
     const raw = Buffer.concat(await incoming.toArray());
     if (incoming.url === "/v1/models") return response.end(JSON.stringify({ data: [{ id: "local" }] }));
-    const protocol = protocols[incoming.url.split("?")[0]];
+    const protocol = protocolAt(incoming.url.split("?")[0]);
     if (!protocol || incoming.method !== "POST") return response.writeHead(404).end("{}");
     const body = JSON.parse(raw);
     const { tools, messages } = protocol.read(body);
@@ -65,6 +68,7 @@ export class ScriptedModel {
         .map(({ text }) => text)
         .join("\n");
     const request = {
+      url: incoming.url,
       body,
       bytes: raw.length,
       headers: incoming.headers,
@@ -75,11 +79,7 @@ export class ScriptedModel {
     };
     response.on("close", () => (request.closed = true));
     let turn = { text: "Done." };
-    if (
-      tools.some((name) => ["bash", "shell", "Bash", "apply_patch", "exec_command", "exec"].includes(name)) &&
-      !this.isJudging(request)
-    )
-      turn = await this.#act(request);
+    if (tools.some((name) => AGENTS_TOOLS.includes(name)) && !this.isJudging(request)) turn = await this.#act(request);
     else if (this.isJudging(request)) turn = await this.#rule(request);
     if (turn.body) return response.writeHead(turn.status ?? 200).end(JSON.stringify(turn.body));
     if (turn.status)

@@ -7,6 +7,11 @@ import { call } from "./model.js";
 /** What the two versions share. Each adds its tools' names and its server's routes. */
 class Opencode extends Host {
   name = "opencode";
+  tools = this.constructor.tools;
+
+  async session(test) {
+    return (await this.serve(test)).session();
+  }
 
   /** `plugin` is the plugin's options, or `false` to leave `init` to the test. A model named gpt-5 gets the patch tool. */
   configure({ plugin = {}, model = "agent", config = {} }) {

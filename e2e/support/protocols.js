@@ -1,4 +1,4 @@
-/** The three model protocols that the hosts speak, each as `read(body)` and `write(response, turn, body)`. */
+/** The model protocols that the hosts speak, each as `read(body)` and `write(response, turn, body)`. */
 
 const textOf = (content) =>
   Array.isArray(content) ? content.map((part) => part.text ?? textOf(part.content ?? "")).join("\n") : (content ?? "");
@@ -14,15 +14,16 @@ function stream(response, events) {
 
 const chat = {
   read: (body) => ({
-    tools: (body.tools ?? []).map((tool) => tool.function.name),
+    tools: (body.tools ?? []).map((tool) => tool[tool.type].name),
     messages: body.messages.map(({ role, content }) => ({ role, text: textOf(content) })),
   }),
   write(response, { text, calls = [] }, body) {
     const toolCalls = calls.map(({ id, name, input }, index) => ({
       index,
       id,
-      type: "function",
-      function: { name, arguments: JSON.stringify(input) },
+      ...(typeof input === "string"
+        ? { type: "custom", custom: { name, input } }
+        : { type: "function", function: { name, arguments: JSON.stringify(input) } }),
     }));
     const message = { role: "assistant", content: text ?? null, ...(calls.length > 0 && { tool_calls: toolCalls }) };
     const finish_reason = calls.length > 0 ? "tool_calls" : "stop";
@@ -115,4 +116,31 @@ const responses = {
   },
 };
 
-export const protocols = { "/v1/chat/completions": chat, "/v1/messages": anthropic, "/v1/responses": responses };
+const gemini = {
+  read: (body) => ({
+    tools: (body.tools ?? []).flatMap((tool) => tool.functionDeclarations ?? []).map((tool) => tool.name),
+    messages: [{ ...body.systemInstruction, role: "system" }, ...body.contents].map(({ role, parts = [] }) => ({
+      role,
+      text: parts.flatMap((part) => part.text ?? Object.values(part.functionResponse?.response ?? {})).join("\n"),
+    })),
+  }),
+  write(response, { text, calls = [] }) {
+    const parts = [
+      ...(text ? [{ text }] : []),
+      ...calls.map(({ id, name, input }) => ({ functionCall: { id, name, args: input } })),
+    ];
+    const usageMetadata = { promptTokenCount: 10, candidatesTokenCount: 5, totalTokenCount: 15 };
+    const answer = { candidates: [{ content: { role: "model", parts }, finishReason: "STOP" }], usageMetadata };
+    if (response.req.url.includes(":stream")) stream(response, [answer]);
+    else response.end(JSON.stringify(answer));
+  },
+};
+
+export const protocols = {
+  "/v1/chat/completions": chat,
+  "/v1/messages": anthropic,
+  "/v1/responses": responses,
+  gemini,
+};
+
+export const protocolAt = (path) => (/generateContent$/i.test(path) ? gemini : protocols[path]);

@@ -1,3 +1,4 @@
+import { marked } from "./hosts.js";
 import { REASON } from "./model.js";
 
 export const KEPT = "// Rounded per line because the tax office recomputes each line.";
@@ -20,8 +21,4 @@ export function sample(name) {
   return { sent: lines(["  // Loop over the items"], STORY).join("\n"), written: lines([], `// ${REASON}`).join("\n") };
 }
 
-export const added = (text) =>
-  text
-    .trimEnd()
-    .split("\n")
-    .map((line) => `+${line}`);
+export const added = (text) => marked("+", text);

@@ -3,6 +3,7 @@
 mod callback;
 mod command;
 mod functions;
+mod pi;
 mod plugin;
 
 use crate::system::failure::Failure;

@@ -52,7 +52,8 @@ pub fn judge(session: &SessionContext, share: &Share, tool: &str, draft: &Draft,
     let settings = &share.project.settings;
     // A notebook's cell can be fixed only in its call, so it never waits.
     let is_cell = matches!(draft.edit, Edit::Cell(_));
-    let is_deferred = !is_cell && (settings.when == When::Turn || !may_amend && settings.mode == Mode::Apply);
+    let needs_the_file = !session.host.abilities().replays_exactly || !may_amend && settings.mode == Mode::Apply;
+    let is_deferred = !is_cell && (settings.when == When::Turn || needs_the_file);
     let attempt = Attempt { session, share, tool, is_deferred, may_change: settings.mode == Mode::Apply && may_amend };
     let mut overtaken = None;
     let judged = attempt.run(draft, &mut overtaken);

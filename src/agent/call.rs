@@ -38,7 +38,10 @@ impl<'a> Call<'a> {
     pub fn key(&self) -> String {
         match &self.tool.action {
             _ if !self.tool.id.is_empty() => self.tool.id.clone(),
-            ToolAction::Edit(edit) => digest(&[&format!("{:?}", edit.touches(self.session.host.matching()))]),
+            ToolAction::Edit(edit) if self.session.host.abilities().replays_exactly => {
+                digest(&[&format!("{:?}", edit.touches(self.session.host.matching()))])
+            }
+            ToolAction::Other => digest(&[&self.tool.tool, &self.tool.input.to_string()]),
             action => digest(&[&format!("{action:?}")]),
         }
     }
@@ -53,7 +56,7 @@ impl<'a> Call<'a> {
         })
     }
 
-    /// An edit with what it would write. `None` for any other call, and when the host will refuse it anyway.
+    /// An edit with what it would write. `None` for any other call, and for one that does not seem to apply.
     pub fn draft(&self) -> Option<&Arc<Draft>> {
         self.draft.get_or_init(|| self.replay().map(Arc::new)).as_ref()
     }
@@ -67,6 +70,9 @@ impl<'a> Call<'a> {
             Err(would_fail) => would_fail,
         };
         tracing::debug!("the edit does not apply as sent: {would_fail}");
+        if !self.session.host.abilities().replays_exactly {
+            return None;
+        }
         let state = self.session.state.read();
         let revisions_of = |path: &str| {
             let path = self.session.relative(path);

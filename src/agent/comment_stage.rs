@@ -46,7 +46,8 @@ impl Stage for CommentJudging {
             return Answer::default();
         }
         let (shares, mut answer) = judging::shares(session, &draft.changes);
-        let may_amend = shares.is_empty() || session.host.may_amend(&call.tool.tool);
+        let has_rival = || !shares.is_empty() && session.host.has_rival_hook(&call.tool.tool);
+        let may_amend = session.host.abilities().replays_exactly && !has_rival();
         if shares.is_empty() || corrected_quote && !may_amend {
             return answer;
         }
@@ -87,8 +88,9 @@ impl Stage for CommentJudging {
 
     fn commit(&mut self, session: &SessionContext, call: &Call) -> Answer {
         let answer = after_write::before_call(session, call);
-        let Some(Pending { draft, deferred, judged, notes }) = self.pending.take() else { return answer };
-        let mut answer = answer.and(after_write::expect_edit(session, call, &deferred));
+        let deferred = self.pending.as_ref().map_or(&[][..], |pending| &pending.deferred);
+        let mut answer = answer.and(after_write::expect_edit(session, call, deferred));
+        let Some(Pending { draft, judged, notes, .. }) = self.pending.take() else { return answer };
         origins::keep_what_leaves(session, &draft);
         for JudgedEdit { project, review, amended, .. } in judged {
             Memory::settle(session, &project, &review, |_| amended.is_some(), |finding| !finding.needs_author());

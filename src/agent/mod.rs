@@ -9,6 +9,7 @@ pub mod comment_stage;
 mod confirmation;
 mod conversation;
 mod deadline;
+mod host;
 pub mod judging;
 mod offer;
 mod other_tools;
@@ -28,12 +29,12 @@ pub use call::Call;
 pub use confirmation::Confirmation;
 pub use conversation::{Message, Prompt, Speaker};
 pub use deadline::{Deadline, Progress};
+pub use host::{Abilities, Host, NoHost};
 pub use offer::{SlashCommand, Tool, strings_in};
 pub use stage::{Fails, Stage};
 pub use tool_call::{Capability, ToolAction, ToolCall};
 
 use crate::agent::state::SessionState;
-use crate::edit::{Matching, PatchRules, QuoteRule};
 use crate::models::Judge;
 use crate::project::Project;
 use crate::project::journal::Author;
@@ -42,74 +43,6 @@ use crate::system::failure::{Failure, Result};
 use crate::system::paths;
 
 pub const CHANGES_COMMAND: &str = "comment-changes";
-
-/// A running host, as far as one session needs it.
-pub trait Host: Sync {
-    /// For logs and the journal. Never decide anything by it.
-    fn name(&self) -> &'static str;
-
-    fn matching(&self) -> Matching;
-
-    /// The judge that `settings` choose, else the host's own.
-    fn judge(&self, settings: &Settings) -> Result<Judge>;
-
-    /// The root session's last `most` messages with text in them, oldest first. Empty when the host cannot say.
-    fn messages(&self, most: usize) -> Vec<Message>;
-
-    /// Waits briefly, where `messages` can lag behind the call in hand.
-    fn catch_up(&self) {}
-
-    /// What the host's tools take `path` to mean, before they join it to the working directory.
-    fn expand_path(&self, path: &str) -> PathBuf {
-        path.into()
-    }
-
-    /// False where another hook may change this tool's input too, since the host would take only one of the two.
-    fn may_amend(&self, _tool: &str) -> bool {
-        true
-    }
-
-    /// Whether the host's own rules keep the agent from reading or editing this file, where it asks us before them.
-    fn denies(&self, _file: &Path) -> bool {
-        false
-    }
-
-    /// Whether the host refuses an edit of a file that the agent has not read, before it asks us.
-    fn requires_reading_first(&self) -> bool {
-        false
-    }
-
-    /// What the person types before the name of one of our commands.
-    fn command_prefix(&self) -> char {
-        '/'
-    }
-
-    /// Whether we can start a turn after the agent has fallen idle.
-    fn can_be_woken(&self) -> bool {
-        false
-    }
-}
-
-/// Stands in where a call is only tried out, with no agent behind it.
-pub struct NoHost;
-
-impl Host for NoHost {
-    fn name(&self) -> &'static str {
-        "none"
-    }
-
-    fn matching(&self) -> Matching {
-        Matching { quotes: QuoteRule::Exact, patches: PatchRules::STRICT }
-    }
-
-    fn judge(&self, _: &Settings) -> Result<Judge> {
-        Ok(Judge::Builtin)
-    }
-
-    fn messages(&self, _: usize) -> Vec<Message> {
-        Vec::new()
-    }
-}
 
 /// One event in one session. Making it reads no settings and no state.
 pub struct SessionContext<'a> {
@@ -191,7 +124,7 @@ impl<'a> SessionContext<'a> {
 
     /// As the person types it in this host.
     pub fn changes_command(&self) -> String {
-        format!("{}{CHANGES_COMMAND}", self.host.command_prefix())
+        format!("{}{CHANGES_COMMAND}", self.host.abilities().command_prefix)
     }
 
     /// A path from the root of a project, as this session's agent and person know it.
@@ -213,7 +146,7 @@ impl<'a> SessionContext<'a> {
     }
 
     pub fn author(&self) -> Author<'_> {
-        Author { name: self.host.name(), session: Some(&self.state.id) }
+        Author { name: self.host.abilities().name, session: Some(&self.state.id) }
     }
 
     /// `path` as a tool call spells it.

@@ -1,5 +1,7 @@
 //! What a tool that we do not know, such as an MCP server's, does to files. Its name and its arguments' names tell.
 
+use std::path::{Path, PathBuf};
+
 use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
@@ -7,6 +9,7 @@ use super::{SessionContext, ToolCall};
 use crate::shell::{Access, FileEffect};
 use crate::system::paths;
 use crate::text::names::lowercase_parts;
+use crate::text::words::is_among;
 
 const READS: &str = "read get view show cat list preview check describe inspect analyze diff compare validate";
 const SEARCHES: &str = "find search grep query";
@@ -23,6 +26,7 @@ const FOLDERS: &str = "dir directory folder";
 /// The argument that holds the verb, where one tool does several jobs.
 const VERB_ARGUMENTS: &str = "command operation action op mode";
 const NEW_TEXTS: &str = "content contents edits replacement patch";
+const WHOLE_TEXTS: [&str; 3] = ["content", "contents", "file_text"];
 
 const PATHS: &str = "path paths file files filename filenames filepath filepaths pathname uri";
 /// With one of these in its name, an argument says something about a file, and names none.
@@ -46,11 +50,44 @@ enum Verb {
 struct Argument<'a> {
     name: Vec<String>,
     text: &'a str,
+    /// The object that holds it.
+    owner: &'a Value,
+}
+
+/// What a call may write, as far as its arguments show.
+pub struct Writing {
+    /// Each with its whole new text, where the call holds that.
+    pub files: Vec<(PathBuf, Option<String>)>,
+    /// All of the call's texts.
+    pub text: String,
 }
 
 pub fn effects(session: &SessionContext, call: &ToolCall) -> Vec<FileEffect> {
+    effects_by(session, call, |argument, verb| argument.access(verb))
+}
+
+/// It names more files than [`effects`], since what became of them is looked at afterwards.
+pub fn writing(session: &SessionContext, call: &ToolCall) -> Writing {
     let mut arguments = Vec::new();
-    collect_arguments("", &call.input, &mut arguments);
+    collect_arguments("", &call.input, &call.input, &mut arguments);
+    let text = Vec::from_iter(arguments.iter().map(|argument| argument.text)).join("\n");
+    let may_write = |argument: &Argument, verb| (verb != Verb::Read && argument.is_path()).then_some(Access::Write);
+    let whole_text = |path: &Path| {
+        let is_named = |argument: &&Argument| argument.is_path() && path.ends_with(argument.text);
+        let owner = arguments.iter().find(is_named).filter(|_| verb_of(call, &arguments) == Verb::Write)?.owner;
+        WHOLE_TEXTS.iter().find_map(|name| owner[name].as_str()).map(str::to_owned)
+    };
+    let files = effects_by(session, call, may_write).into_iter().map(|effect| effect.path);
+    Writing { files: files.map(|path| (path.clone(), whole_text(&path))).collect(), text }
+}
+
+fn effects_by(
+    session: &SessionContext,
+    call: &ToolCall,
+    access: impl Fn(&Argument, Verb) -> Option<Access>,
+) -> Vec<FileEffect> {
+    let mut arguments = Vec::new();
+    collect_arguments("", &call.input, &call.input, &mut arguments);
     let verb = verb_of(call, &arguments);
     let is_rehearsal = ["dryRun", "dry_run", "preview"].iter().any(|name| call.input[name] == true);
     let names_a_file = arguments.iter().any(|argument| argument.is_path() && !argument.is_base());
@@ -65,7 +102,7 @@ pub fn effects(session: &SessionContext, call: &ToolCall) -> Vec<FileEffect> {
     }
     let mut effects = Vec::new();
     for argument in files.into_iter().filter(|_| !is_rehearsal) {
-        let Some((access, path)) = argument.access(verb).zip(local_path(argument.text)) else { continue };
+        let Some((access, path)) = access(argument, verb).zip(local_path(argument.text)) else { continue };
         for start in &starts {
             let mut effect = FileEffect::on_file(access, paths::absolute(start, paths::expand_home(&path)));
             effect.recursive = effect.removes();
@@ -76,11 +113,11 @@ pub fn effects(session: &SessionContext, call: &ToolCall) -> Vec<FileEffect> {
     effects
 }
 
-fn collect_arguments<'a>(name: &str, value: &'a Value, found: &mut Vec<Argument<'a>>) {
+fn collect_arguments<'a>(name: &str, value: &'a Value, owner: &'a Value, found: &mut Vec<Argument<'a>>) {
     match value {
-        Value::String(text) => found.push(Argument { name: lowercase_parts(name), text }),
-        Value::Array(items) => items.iter().for_each(|item| collect_arguments(name, item, found)),
-        Value::Object(fields) => fields.iter().for_each(|(name, value)| collect_arguments(name, value, found)),
+        Value::String(text) => found.push(Argument { name: lowercase_parts(name), text, owner }),
+        Value::Array(items) => items.iter().for_each(|item| collect_arguments(name, item, owner, found)),
+        Value::Object(fields) => fields.iter().for_each(|(name, field)| collect_arguments(name, field, value, found)),
         _ => {}
     }
 }
@@ -88,7 +125,7 @@ fn collect_arguments<'a>(name: &str, value: &'a Value, found: &mut Vec<Argument<
 fn verb_of(call: &ToolCall, arguments: &[Argument]) -> Verb {
     let own_name = call.tool.rsplit("__").next().unwrap_or_default();
     let chosen =
-        arguments.iter().filter(|argument| matches!(&argument.name[..], [name] if is_in(name, VERB_ARGUMENTS)));
+        arguments.iter().filter(|argument| matches!(&argument.name[..], [name] if is_among(name, VERB_ARGUMENTS)));
     let mut names = chosen.map(|argument| argument.text).filter(|text| !text.contains(' ')).chain([own_name]);
     names.find_map(|name| verb_in(&lowercase_parts(name))).unwrap_or_else(|| {
         let brings_text = arguments.iter().any(|argument| argument.is_named(NEW_TEXTS) || argument.is_named("new"));
@@ -101,26 +138,26 @@ fn verb_in(words: &[String]) -> Option<Verb> {
     let verb_at = |(at, word): (usize, &String)| {
         let object = &words[at + 1..];
         // `git_add` only stages a file.
-        let is_about = |nouns| object.is_empty() && word != "add" || object.iter().any(|noun| is_in(noun, nouns));
+        let is_about = |nouns| object.is_empty() && word != "add" || object.iter().any(|noun| is_among(noun, nouns));
         let takes_whole_files = is_about("file files path") || is_about(FOLDERS);
         Some(match word {
-            word if is_in(word, READS) => Verb::Read,
-            word if is_in(word, WRITES) => Verb::Write,
-            word if is_in(word, COPIES) => Verb::Copy,
-            word if is_in(word, DELETES) && takes_whole_files => Verb::Delete,
-            word if is_in(word, MOVES) && takes_whole_files => Verb::Move,
-            word if [DELETES, MOVES, MAY_WRITE].iter().all(|verbs| !is_in(word, verbs)) => return None,
+            word if is_among(word, READS) => Verb::Read,
+            word if is_among(word, WRITES) => Verb::Write,
+            word if is_among(word, COPIES) => Verb::Copy,
+            word if is_among(word, DELETES) && takes_whole_files => Verb::Delete,
+            word if is_among(word, MOVES) && takes_whole_files => Verb::Move,
+            word if [DELETES, MOVES, MAY_WRITE].iter().all(|verbs| !is_among(word, verbs)) => return None,
             _ if is_about(FILE_PARTS) => Verb::Write,
             _ => Verb::Unknown,
         })
     };
-    let searches = words.iter().any(|word| is_in(word, SEARCHES));
+    let searches = words.iter().any(|word| is_among(word, SEARCHES));
     words.iter().enumerate().find_map(verb_at).or(searches.then_some(Verb::Unknown))
 }
 
 impl Argument<'_> {
     fn is_named(&self, words: &str) -> bool {
-        self.name.iter().any(|word| is_in(word, words))
+        self.name.iter().any(|word| is_among(word, words))
     }
 
     fn is_path(&self) -> bool {
@@ -129,7 +166,7 @@ impl Argument<'_> {
 
     /// `project_path`, but not `pathInProject`.
     fn is_base(&self) -> bool {
-        self.name.first().is_some_and(|word| is_in(word, BASES)) && !self.is_named("file relative")
+        self.name.first().is_some_and(|word| is_among(word, BASES)) && !self.is_named("file relative")
     }
 
     fn access(&self, verb: Verb) -> Option<Access> {
@@ -153,8 +190,4 @@ fn local_path(text: &str) -> Option<String> {
         Some(path) => Some(percent_decode_str(path).decode_utf8_lossy().into_owned()),
         None => (!text.is_empty() && !text.contains("://") && !text.contains('\n')).then(|| text.to_owned()),
     }
-}
-
-fn is_in(word: &str, list: &str) -> bool {
-    list.split_ascii_whitespace().any(|listed| listed == word)
 }

@@ -10,6 +10,8 @@ pub struct ToolCall {
     /// The host's id for this call; empty if it gave none.
     pub id: String,
     pub tool: String,
+    /// What most hosts call this tool, in lower case.
+    pub usual_name: String,
     pub input: Value,
     pub action: ToolAction,
     pub capability: Capability,
@@ -52,6 +54,7 @@ impl ToolCall {
         Self {
             id: String::new(),
             tool: tool.to_owned(),
+            usual_name: tool.to_ascii_lowercase(),
             input,
             action,
             capability: Capability::MayChange,

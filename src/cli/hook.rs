@@ -3,7 +3,7 @@ use std::io::{Read, Write};
 
 use super::{Exit, print};
 use crate::hosts::WITH_HOOKS;
-use crate::hosts::hook::{self, HookHost, HookReply};
+use crate::hosts::hook::{self, HookHost};
 
 /// Answer one hook event from standard input
 #[derive(clap::Args)]
@@ -13,7 +13,7 @@ use crate::hosts::hook::{self, HookHost, HookReply};
 Example:
   echo '{\"hook_event_name\":\"Stop\"}' | comment-judge hook claude")]
 pub struct HookArgs {
-    #[arg(value_parser = WITH_HOOKS.map(|host| host.profile().name))]
+    #[arg(value_parser = WITH_HOOKS.map(|host| host.profile().name()))]
     pub host: String,
 }
 
@@ -24,18 +24,18 @@ pub fn run(host: &'static dyn HookHost) -> Exit {
     Exit::Clean
 }
 
-fn answer(reply: &HookReply) {
-    print(&format!("{}\n", serde_json::json!(reply)));
+fn answer(reply: &str) {
+    print(&format!("{reply}\n"));
 }
 
-fn answer_and_exit(reply: &HookReply) -> ! {
+fn answer_and_exit(reply: &str) -> ! {
     answer(reply);
     let _ = std::io::stdout().flush();
     std::process::exit(Exit::Clean as i32)
 }
 
 pub fn host_named(name: &OsStr) -> Option<&'static dyn HookHost> {
-    WITH_HOOKS.into_iter().find(|host| name == host.profile().name)
+    WITH_HOOKS.into_iter().find(|host| name == host.profile().name())
 }
 
 /// The host, when this process is a hook. Told without building the argument parser, since it runs on every tool call.

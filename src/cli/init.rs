@@ -10,7 +10,7 @@ use crate::system::failure::{Failure, Result};
 use crate::system::paths;
 use crate::text::escape::printable_line;
 
-/// Set up opencode, Claude Code and Codex to use comment-judge
+/// Set up your coding agents to use comment-judge
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -39,7 +39,7 @@ pub fn run(args: InitArgs) -> Result<Exit> {
         hosts.retain(|host| args.hosts.iter().any(|name| name == host.name()));
     }
     if hosts.is_empty() {
-        return Err(Failure::new("found none of opencode, Claude Code and Codex")
+        return Err(Failure::new(format!("found none of {}", hosts::ALL.map(Installer::title).join(", ")))
             .help("install one, or name it: comment-judge init claude"));
     }
     let lines = if args.remove {

@@ -91,7 +91,8 @@ impl Finding {
 
     /// We leave it as it is, and its author should hear of it. A mere doubt waits for `check`.
     pub fn is_worth_telling(&self) -> bool {
-        !self.is_a_doubt() && (self.needs_author() || self.caution.is_some() && !self.will_be_fixed())
+        let is_beyond_us = self.needs_author() || self.refusal == Some(Refusal::Unprovable);
+        !self.is_a_doubt() && (is_beyond_us || self.caution.is_some() && !self.will_be_fixed())
     }
 
     /// A rule found it by itself, and there is no fix.

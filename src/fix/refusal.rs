@@ -32,6 +32,8 @@ pub enum Refusal {
     Banned,
     #[error("its rule only warns")]
     OnlyWarned,
+    #[error("it stands in an embedded script or a template, where no fix can be proved")]
+    Unprovable,
     #[error("the proof would take too much work")]
     TooMuchWork,
 }

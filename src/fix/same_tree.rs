@@ -2,7 +2,7 @@
 
 use tree_sitter::{Node, TreeCursor};
 
-use crate::syntax::{Feature, Source, is_comment_node, markdown};
+use crate::syntax::{Feature, Source, embedded, is_comment_node, markdown};
 use crate::text::lines::is_gap;
 
 enum Part<'tree> {
@@ -71,7 +71,7 @@ fn is_scalar_without_comments(source: &Source, node: Node) -> bool {
 
 fn is_embedded(source: &Source, node: Node) -> bool {
     source.layers()[1..].binary_search_by_key(&node.start_byte(), |layer| layer.span.start).is_ok()
-        && node.kind() == "raw_text"
+        && embedded::is_content(node)
 }
 
 fn leaf_text<'a>(source: &'a Source, node: Node) -> &'a [u8] {

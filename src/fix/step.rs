@@ -18,7 +18,7 @@ pub struct Step {
 impl Step {
     /// `comment` must have been found in `source`, as for a rewrite.
     pub fn removal(source: &Source, comment: &Comment) -> Result<Self, Refusal> {
-        unprotected(comment)?;
+        changeable(source, comment)?;
         if comment.earlier.is_some() {
             return Err(Refusal::OldComment);
         }
@@ -28,7 +28,7 @@ impl Step {
 
     /// `None` when the comment reads that way already.
     pub fn rewrite(source: &Source, comment: &Comment, wording: Option<&str>) -> Result<Option<Self>, Refusal> {
-        unprotected(comment)?;
+        changeable(source, comment)?;
         let text = render::render(source, &comment.tokens, wording.ok_or(Refusal::NoText)?)?;
         if !keeps_old_words(comment, &text) {
             return Err(Refusal::OldLines);
@@ -51,8 +51,12 @@ impl Step {
     }
 }
 
-fn unprotected(comment: &Comment) -> Result<(), Refusal> {
-    comment.protection.map_or(Ok(()), |protection| Err(Refusal::Protected(protection)))
+fn changeable(source: &Source, comment: &Comment) -> Result<(), Refusal> {
+    match comment.protection {
+        Some(protection) => Err(Refusal::Protected(protection)),
+        None if source.tokens[comment.tokens.start].is_unprovable => Err(Refusal::Unprovable),
+        None => Ok(()),
+    }
 }
 
 /// Whether each line and sentence that the change left standing in an old comment is in `rewritten` too.

@@ -49,7 +49,17 @@ pub fn after(session: &SessionContext, call: &Call) -> Answer {
     answer
 }
 
-/// Hosts do not report the end of a call that failed, was interrupted or runs in the background.
+/// After a tool has failed. A command may have written files before it did.
+pub fn after_failure(session: &SessionContext, call: &Call) -> Answer {
+    if call.shell().is_some() {
+        return after(session, call);
+    }
+    let answer = after_write::after_failure(session, call);
+    session.state.end_calls(Some(&call.key()));
+    answer
+}
+
+/// Not every host reports the end of a call that failed, was interrupted or runs in the background.
 fn end_open_calls(session: &SessionContext) -> Answer {
     let answer = tell_each(&mut stages(), |stage| stage.between_turns(session));
     session.state.end_calls(None);

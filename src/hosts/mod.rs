@@ -2,12 +2,17 @@
 
 pub mod claude;
 pub mod codex;
+mod copilot;
+mod cursor;
+mod events;
+mod gemini;
 pub mod hook;
 pub mod opencode;
+pub mod pi;
 pub mod setup;
 mod tools;
 
-use self::hook::{Event, HookHost};
+use self::hook::{HookHost, HookInput, Hooks};
 use self::setup::Installer;
 use crate::edit::Matching;
 use crate::models::Judge;
@@ -17,10 +22,19 @@ use crate::project::settings::{Backend, ModelKey, Settings};
 use crate::system::failure::{Failure, Result};
 
 /// Every host that `init` and `doctor` know.
-pub const ALL: [&dyn Installer; 3] = [&opencode::Opencode, &hook::Hooks(&claude::Claude), &hook::Hooks(&codex::Codex)];
+pub const ALL: [&dyn Installer; 7] = [
+    &opencode::Opencode,
+    &Hooks(&claude::Claude),
+    &Hooks(&codex::Codex),
+    &Hooks(&copilot::Copilot),
+    &pi::PiSetup,
+    &Hooks(&gemini::Gemini),
+    &Hooks(&cursor::Cursor),
+];
 
 /// The hosts that run `comment-judge hook <name>`.
-pub const WITH_HOOKS: [&dyn HookHost; 2] = [&claude::Claude, &codex::Codex];
+pub const WITH_HOOKS: [&dyn HookHost; 5] =
+    [&claude::Claude, &codex::Codex, &copilot::Copilot, &gemini::Gemini, &cursor::Cursor];
 
 /// The judge behind the `backend` setting, or behind `default` where that is not set.
 pub fn judge_for(default: Backend, settings: &Settings) -> Result<Judge> {
@@ -28,7 +42,7 @@ pub fn judge_for(default: Backend, settings: &Settings) -> Result<Judge> {
 }
 
 /// `event` comes from the host whose own back end is `own`. That back end must use the account of the event's session.
-fn judge_in_session(own: Backend, settings: &Settings, event: Option<&Event>) -> Result<Judge> {
+fn judge_in_session(own: Backend, settings: &Settings, event: Option<&HookInput>) -> Result<Judge> {
     let backend = settings.backend.unwrap_or(own);
     let session = event.filter(|_| backend == own).map(|event| event.session(settings.backend.is_some()));
     let model = |key| settings.models.of(key);
@@ -40,6 +54,7 @@ fn judge_in_session(own: Backend, settings: &Settings, event: Option<&Event>) ->
         Backend::Codex => {
             Judge::Model(ModelJudge::new(codex::CodexModel::new(model(ModelKey::Codex), session), settings))
         }
+        Backend::Gemini => Judge::Model(ModelJudge::new(gemini::GeminiModel::new(model(ModelKey::Gemini)), settings)),
         Backend::OpenAi => Judge::Model(ModelJudge::new(OpenAi::from_settings(settings)?, settings)),
     })
 }
@@ -51,7 +66,7 @@ pub fn judge_at_terminal(settings: &Settings) -> Result<Judge> {
 
 /// The name of a back end whose client is on this machine.
 pub fn installed_backend() -> Option<&'static str> {
-    WITH_HOOKS.iter().map(|host| host.profile().name).find(|name| which::which(name).is_ok())
+    ["claude", "codex", "gemini"].into_iter().find(|name| which::which(name).is_ok())
 }
 
 /// The readings of a patch to try, for the `host` that a caller of the JavaScript interface names.

@@ -4,44 +4,70 @@ use serde_json::{Value, json};
 
 use crate::agent::{Capability, ToolAction, ToolCall};
 use crate::edit::notebook::CellEdit;
-use crate::edit::{Edit, Matching, Replacement};
+use crate::edit::{Edit, Matching, PatchRules, QuoteRule, Replacement};
 use crate::shell::Dialect;
+use crate::text::words::is_among;
 
-/// Our own tools that change nothing.
-const OUR_LOOKUPS: &[&str] = &["judge_comments", "comment_chat"];
+/// The tools that every host has under these usual names, and our own.
+const LOOK_UP: &str = "read glob grep ls skill todowrite question judge_comments comment_chat";
+const CHANGE_NOTHING: &str = "webfetch websearch task";
+/// The arguments that send a command to the background.
+const BACKGROUND_FLAGS: [&str; 4] = ["background", "run_in_background", "is_background", "detach"];
 
-/// A host's tools. Those that edit, read and run commands have the same names in every host, up to case.
+/// A host's tools.
 pub struct Toolset {
     pub arguments: ArgumentNames,
     pub matching: Matching,
-    /// In lower case, as are `change_nothing`.
-    pub look_up: &'static [&'static str],
-    pub change_nothing: &'static [&'static str],
+    /// Its own name for a tool, and the usual one. Here and below, names are in lower case.
+    pub usual_names: &'static [(&'static str, &'static str)],
+    /// Beside those that every host has, as are `change_nothing`.
+    pub look_up: &'static str,
+    pub change_nothing: &'static str,
 }
 
 pub struct ArgumentNames {
     pub path: &'static str,
+    pub content: &'static str,
     pub old: &'static str,
     pub new: &'static str,
     pub all: &'static str,
     pub patch: &'static str,
+    /// In which a command runs.
+    pub folder: &'static str,
 }
 
 impl Toolset {
+    /// Its matching forgives the most, which makes the best guess at a host that we do not replay exactly.
+    pub const BASELINE: Self = Self {
+        arguments: ArgumentNames {
+            path: "file_path",
+            content: "content",
+            old: "old_string",
+            new: "new_string",
+            all: "replace_all",
+            patch: "command",
+            folder: "workdir",
+        },
+        matching: Matching { quotes: QuoteRule::Loose, patches: PatchRules::LENIENT },
+        usual_names: &[],
+        look_up: "",
+        change_nothing: "",
+    };
+
     pub fn read(&self, id: &str, tool: &str, input: Value) -> ToolCall {
-        let name = tool.to_ascii_lowercase();
-        let action = action(&self.arguments, &name, &input).unwrap_or(ToolAction::Other);
-        let is_among = |names: &[&str]| names.contains(&name.as_str());
-        let capability = if is_among(self.look_up) || is_among(OUR_LOOKUPS) || matches!(action, ToolAction::Read { .. })
-        {
+        let own = tool.to_ascii_lowercase();
+        let name = self.usual_names.iter().find(|(name, _)| *name == own).map_or(own.as_str(), |(_, usual)| usual);
+        let action = action(&self.arguments, name, &input).unwrap_or(ToolAction::Other);
+        let capability = if is_among(name, LOOK_UP) || is_among(name, self.look_up) {
             Capability::LooksUp
-        } else if is_among(self.change_nothing) {
+        } else if is_among(name, CHANGE_NOTHING) || is_among(name, self.change_nothing) {
             Capability::ChangesNothing
         } else {
             Capability::MayChange
         };
-        let runs_on = input["background"] == true || input["run_in_background"] == true;
-        ToolCall { id: id.to_owned(), capability, runs_on, ..ToolCall::new(tool, input, action) }
+        let runs_on = BACKGROUND_FLAGS.iter().any(|flag| input[flag] == true);
+        let usual_name = name.to_owned();
+        ToolCall { id: id.to_owned(), usual_name, capability, runs_on, ..ToolCall::new(tool, input, action) }
     }
 
     /// The call's arguments, changed to carry `edit`. Those we do not know stay.
@@ -55,7 +81,7 @@ impl Toolset {
             }
         };
         match edit {
-            Edit::Write { content, .. } => input["content"] = json!(content),
+            Edit::Write { content, .. } => input[names.content] = json!(content),
             Edit::Patch { text } => input[names.patch] = json!(text),
             Edit::Cell(cell) => input["new_source"] = json!(cell.source),
             Edit::Replace { replacements, .. } => match input.get_mut("edits").and_then(Value::as_array_mut) {
@@ -80,9 +106,15 @@ fn action(names: &ArgumentNames, tool: &str, input: &Value) -> Option<ToolAction
             all,
         })
     };
-    let shell = |dialect| Some(ToolAction::Shell { command: command(input)?, dialect, folder: text("workdir") });
+    let shell = |dialect| {
+        Some(ToolAction::Shell {
+            command: command(input)?,
+            dialect,
+            folder: text(names.folder).filter(|folder| !folder.is_empty()),
+        })
+    };
     let edit = match tool {
-        "write" => Edit::Write { path: text(names.path)?, content: text("content")? },
+        "write" => Edit::Write { path: text(names.path)?, content: text(names.content)? },
         "edit" | "multiedit" => {
             let edits = input.get("edits").and_then(Value::as_array).map_or(std::slice::from_ref(input), Vec::as_slice);
             Edit::Replace {

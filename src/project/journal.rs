@@ -27,7 +27,7 @@ pub struct JournalEntry {
     pub time: String,
     /// The project's folder, to which the revision's path is relative.
     pub root: PathBuf,
-    /// `opencode`, `claude`, `codex`, `check` or `audit`.
+    /// A host's name, `check` or `audit`.
     pub by: String,
     /// The host's id for the agent's session.
     #[serde(default, skip_serializing_if = "Option::is_none")]

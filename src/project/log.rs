@@ -33,7 +33,7 @@ pub enum Ending {
 pub struct Record {
     pub version: u32,
     pub time: String,
-    /// `opencode`, `claude`, `codex` or `check`.
+    /// A host's name, or `check`.
     pub host: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub session: Option<String>,

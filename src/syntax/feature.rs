@@ -4,6 +4,12 @@
 pub enum Feature {
     /// Text between tags is shown, and `<script>` and `<style>` hold other languages.
     Markup,
+    /// It opens with TypeScript between two `---`, and its scripts are TypeScript too.
+    ScriptFrontMatter,
+    /// The text under a key such as `run` is a script.
+    ScriptBlocks,
+    /// With a template's tags in it, a file is not yet code in this language.
+    OftenTemplated,
     /// Whitespace inside a text value is part of the value.
     TextKeepsWhitespace,
     /// The compiler resolves `\u000a` before it looks for the end of a comment.

@@ -830,7 +830,7 @@ pub static ALL: &[Language] = &[
         extensions: &["sql"],
         parsing: grammar!(tree_sitter_sequel::LANGUAGE),
         literals: literals::SQL,
-        features: &[Feature::NestedComments, Feature::Semicolons, Feature::Queries],
+        features: &[Feature::NestedComments, Feature::Semicolons, Feature::Queries, Feature::OftenTemplated],
         forms: &[line("--"), STAR],
         directives: &[
             "name:",
@@ -904,7 +904,7 @@ pub static ALL: &[Language] = &[
         file_names: &[".clang-format", ".clang-tidy"],
         parsing: grammar!(tree_sitter_yaml::LANGUAGE),
         literals: literals::YAML,
-        features: &[Feature::Mappings],
+        features: &[Feature::Mappings, Feature::ScriptBlocks],
         containers: &["document", "block_node", "block_mapping"],
         spacing: Spacing::Shell,
         directives: &[
@@ -988,6 +988,40 @@ pub static ALL: &[Language] = &[
         ..ROW
     },
     Language {
+        name: "GraphQL",
+        extensions: &["graphql", "graphqls", "gql"],
+        parsing: grammar!(tree_sitter_graphql::LANGUAGE),
+        literals: literals::GRAPHQL,
+        containers: &["document"],
+        directives: &["import", "lint-disable", "lint-enable"],
+        obligations: &[Obligation::AnyTag],
+        ..ROW
+    },
+    Language {
+        name: "Prisma",
+        extensions: &["prisma"],
+        parsing: grammar!(tree_sitter_prisma_io::LANGUAGE),
+        literals: literals::PRISMA,
+        features: &[Feature::AlignsColumns],
+        forms: &[doc(line("///")), line("//")],
+        // Generators read its docs.
+        marked_directives: &["///"],
+        obligations: &[Obligation::AnyTag],
+        ..ROW
+    },
+    Language {
+        name: "CMake",
+        extensions: &["cmake"],
+        file_names: &["cmakelists.txt"],
+        parsing: grammar!(tree_sitter_cmake::LANGUAGE),
+        literals: literals::CMAKE,
+        containers: &["body"],
+        directives: &["cmake-format:", "cmake-lint:", "cmf:", "gersemi:", "lint_cmake:"],
+        marked_directives: &["#.rst:", "#cmakedefine"],
+        obligations: &[Obligation::AnyTag, Obligation::Template],
+        ..ROW
+    },
+    Language {
         name: "Makefile",
         extensions: &["mk", "mak", "make"],
         file_names: &["makefile", "gnumakefile", "makefile.*"],
@@ -1037,6 +1071,14 @@ pub static ALL: &[Language] = &[
         parsing: grammar!(tree_sitter_html::LANGUAGE),
         literals: literals::HTML,
         features: &[Feature::Markup, Feature::Tags],
+        ..MARKUP
+    },
+    Language {
+        name: "Astro",
+        extensions: &["astro"],
+        parsing: grammar!(tree_sitter_astro_next::LANGUAGE),
+        literals: literals::ASTRO,
+        features: &[Feature::Markup, Feature::Tags, Feature::ScriptFrontMatter],
         ..MARKUP
     },
     Language {

@@ -382,6 +382,18 @@ pub const YAML: &[Literal] = &[
     InWordUnlessAfter("#", &[]),
 ];
 
+pub const GRAPHQL: &[Literal] = &[long(THREE_DOUBLE, &[Inert("\\\"\"\"")]), STRING];
+pub const PRISMA: &[Literal] = &[STRING, between("/*", "*/", RAW)];
+
+pub const CMAKE: &[Literal] = &[
+    // A bracket comment usually holds code or reStructuredText, so it is left alone.
+    Measured("#[", |before, rest| Some(1 + fenced::long_bracket(before, &rest[1..])?)),
+    Measured("[", fenced::long_bracket),
+    long(DOUBLE, ESCAPED),
+    BACKSLASH,
+    InWordUnlessAfter("#", &['(', ')']),
+];
+
 pub const TOML: &[Literal] = &[
     long(THREE_DOUBLE, &[BACKSLASH, EXTRA_QUOTE]),
     long(THREE_SINGLE, &[Measured("''''", |_, _| Some(1))]),
@@ -434,6 +446,7 @@ pub const HTML: &[Literal] = &[
     ELEMENT,
 ];
 pub const SVELTE: &[Literal] = &[ELEMENT, Expression(&SCRIPT)];
+pub const ASTRO: &[Literal] = &[Walked("---", markup::script_front_matter), ELEMENT, Expression(&SCRIPT)];
 pub const XML: &[Literal] = &[CDATA, between("<?", "?>", RAW), Walked("<", markup::tag)];
 
 pub const MARKDOWN: &[Literal] = &[

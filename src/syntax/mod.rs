@@ -10,7 +10,7 @@ pub mod declaration;
 mod detect;
 mod document;
 mod documents;
-mod embedded;
+pub mod embedded;
 mod feature;
 mod grammar;
 pub mod language;
@@ -35,6 +35,7 @@ mod source;
 pub mod statement;
 mod token;
 mod trust;
+mod unprovable;
 
 pub use added::{added_comments, all_comments, may_touch_comments};
 pub use comment::{Comment, comment_holding};

@@ -80,7 +80,9 @@ pub fn scan(layer: &Layer, text: &str) -> Scanned {
         {
             found.tokens.push(token);
         } else if embedded::is_embedding(node) {
-            found.embedded.extend(embedded::content(node, text).map(|(language, raw)| (language, raw.byte_range())));
+            found
+                .embedded
+                .extend(embedded::content(node, text, language).map(|(language, raw)| (language, raw.byte_range())));
         } else if node.child_count() > 0 {
             let name = declared_name(node).or_else(|| frame.name.clone());
             let start = siblings.len();
@@ -128,6 +130,9 @@ fn marks(language: &Language, text: &str, span: Range<usize>) -> Vec<usize> {
     let mut openers: Vec<&str> = language.forms.iter().map(|form| form.open.get(..2).unwrap_or(form.open)).collect();
     if language.has(Feature::Markup) {
         openers.extend(["<s", "<S"]);
+    }
+    if language.has(Feature::ScriptFrontMatter) {
+        openers.push("--");
     }
     openers.sort_unstable();
     openers.dedup();

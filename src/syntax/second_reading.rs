@@ -33,7 +33,8 @@ pub(super) fn read(source: &Source) -> Result<Lexed, Skip> {
 /// Protects each token that the lexer does not find, with the same start and end.
 pub(super) fn mark_disputed(source: &mut Source) {
     for token in &mut source.tokens {
-        if token.protection.is_none() && !is_confirmed(token, &source.lexed, &source.text) {
+        let is_from_the_lexer = token.is_unprovable && token.language != source.language;
+        if token.protection.is_none() && !is_from_the_lexer && !is_confirmed(token, &source.lexed, &source.text) {
             token.protection = Some(Protection::Disputed);
         }
     }

@@ -10,7 +10,7 @@ use super::parse::{self, Layer};
 use super::protect::{self, Policy, Protection};
 use super::skip::{self, Skip};
 use super::token::{Place, Shape, Token};
-use super::{budget, markdown, scan, second_reading};
+use super::{budget, markdown, scan, second_reading, unprovable};
 use crate::text::lines::{Lines, is_blank};
 use crate::text::splice::{self, Splice};
 
@@ -92,9 +92,10 @@ impl Source {
             lexed: Lexed::default(),
             policy: policy.clone(),
         };
+        source.lexed = second_reading::read(&source)?;
+        unprovable::find(&mut source);
         source.locate_tokens();
         protect::mark(&mut source, policy);
-        source.lexed = second_reading::read(&source)?;
         second_reading::mark_disputed(&mut source);
         Ok(source)
     }

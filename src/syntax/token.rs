@@ -79,6 +79,8 @@ pub struct Token {
     pub kind: Kind,
     pub language: &'static Language,
     pub protection: Option<Protection>,
+    /// It stands in a script inside a string, or in a template. It is judged, but no fix to it can be proved.
+    pub is_unprovable: bool,
     /// It stands in text that is shown, as in HTML or JSX, not between tokens.
     pub in_text: bool,
     /// A docstring without which its body would be empty.
@@ -153,6 +155,7 @@ impl Token {
             kind,
             language,
             protection: None,
+            is_unprovable: false,
             in_text: false,
             only_statement: false,
             in_brackets: false,

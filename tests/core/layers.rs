@@ -163,7 +163,7 @@ fn the_engine_and_all_below_it_do_no_input_or_output_and_read_no_clock() {
 
 #[test]
 fn only_hosts_tells_the_hosts_apart() {
-    let asks = r#"(?i)"(opencode|claude|codex)"|Backend::(Claude|Codex)|hosts::(claude|codex)\b|host\.name\(\) *[=!]="#;
+    let asks = r#"(?i)"(opencode|claude|codex|copilot|gemini)"|Backend::(Claude|Codex|Gemini)|hosts::(claude|codex)\b|abilities\(\)\.name *[=!]="#;
     // The command line lists the hosts by name for the user to choose from.
     assert_eq!(matches_of(asks, |module| module[0] != "hosts" && module[0] != "cli"), [""; 0]);
 }

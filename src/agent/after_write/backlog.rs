@@ -28,7 +28,7 @@ fn outdated(session: &SessionContext, paths: Option<&[&Path]>) -> Vec<(PathBuf, 
 
 pub fn add(session: &SessionContext, mut written: Written) -> Answer {
     written.retain(|path, file| {
-        file.after = fingerprint(path);
+        (file.after, file.sent_whole) = (fingerprint(path), None);
         file.after.is_some() && !file.written.is_empty() && !matches!(file.before, Before::Unknown)
     });
     if written.is_empty() {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Written, fixing};
 use crate::agent::judging::origins;
+use crate::agent::other_tools::{self, Writing};
 use crate::agent::state::{Before, FileSnapshot, MAX_TEXT_BYTES, Snapshot};
 use crate::agent::tracker::{self, existing_files};
 use crate::agent::{Answer, Call, SessionContext, ToolAction};
@@ -35,7 +36,60 @@ pub fn expect_edit(session: &SessionContext, call: &Call, changes: &[FileChange]
             files.insert(tracker::key(&path), FileSnapshot { before, ..writing(session, &added) });
         }
     }
-    store(session, call, files, None)
+    let answer = store(session, call, files, None);
+    if matches!(call.tool.action, ToolAction::Edit(_)) && !session.host.abilities().replays_exactly {
+        take_over_files(session, call);
+    }
+    answer
+}
+
+/// A host may announce several edits before it runs any, and a later one may quote what an earlier one writes. So a
+/// file is fixed only after the last.
+fn take_over_files(session: &SessionContext, call: &Call) {
+    let (key, paths) = (call.key(), Vec::from_iter(call.effects().iter().map(|effect| tracker::key(&effect.path))));
+    let waits = |file: &FileSnapshot| !file.written.is_empty() && !file.has_background_writer;
+    let holds_one = |snapshot: &Snapshot| paths.iter().filter_map(|path| snapshot.files.get(path)).any(waits);
+    if !session.state.read().running.iter().any(|(own, snapshot)| *own != key && holds_one(snapshot)) {
+        return;
+    }
+    let _ = session.state.update(|state| {
+        for path in paths {
+            let others = state.running.iter_mut().filter(|(own, _)| *own != key);
+            let Some(earlier) = others.filter_map(|(_, other)| other.files.get_mut(&path)).find(|file| waits(file))
+            else {
+                continue;
+            };
+            let mut taken = FileSnapshot { written: std::mem::take(&mut earlier.written), ..earlier.clone() };
+            let own = state.snapshot_mut(&key).files.entry(path).or_default();
+            taken.messages = own.messages.take();
+            taken.extend(own.clone());
+            *own = taken;
+        }
+    });
+}
+
+/// For a call that we cannot replay: a tool that we do not know, or an edit that the host may forgive its quote.
+pub fn expect_other(session: &SessionContext, call: &Call) -> Answer {
+    let is_unknown_tool = call.tool.action == ToolAction::Other && call.may_change();
+    let may_be_forgiven = || {
+        matches!(call.tool.action, ToolAction::Edit(_))
+            && !session.host.abilities().replays_exactly
+            && call.draft().is_none()
+    };
+    if call.tool.is_remote || !is_unknown_tool && !may_be_forgiven() {
+        return Answer::default();
+    }
+    let Writing { mut files, text } = other_tools::writing(session, call.tool);
+    if !is_unknown_tool {
+        files = call.effects().iter().map(|effect| (effect.path.clone(), None)).collect();
+    }
+    files.retain(|(path, _)| may_hold_a_comment(&text) && is_source_in_project(session, path));
+    let snapshot_of = |(path, whole): &(PathBuf, Option<String>)| {
+        let before = before(session, files::read_source(path).ok()?.as_ref());
+        let sent_whole = whole.as_ref().map(|whole| session.state.save(whole));
+        Some((tracker::key(path), FileSnapshot { before, sent_whole, ..writing(session, &text) }))
+    };
+    store(session, call, files.iter().take(MAX_FILES).filter_map(snapshot_of).collect(), None)
 }
 
 /// Most commands write no text that could hold a comment, and end here before any settings are read.

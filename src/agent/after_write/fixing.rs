@@ -83,7 +83,7 @@ fn fix_share(
     TurnNews::note_marked(session, &review);
     for index in review.files_to_fix() {
         let change = &draft.changes[index];
-        if let Some(reason) = why_to_leave(root, change, snapshot_of(change)) {
+        if let Some(reason) = why_to_leave(session, root, change, snapshot_of(change)) {
             tracing::info!("left {} as it is: {reason}", change.path);
             review.files[index].splices.clear();
         }
@@ -114,9 +114,16 @@ fn fix_share(
 }
 
 /// Why a fix on disk could do harm, if it could.
-fn why_to_leave(root: &Path, change: &FileChange, file: &FileSnapshot) -> Option<&'static str> {
+fn why_to_leave(
+    session: &SessionContext,
+    root: &Path,
+    change: &FileChange,
+    file: &FileSnapshot,
+) -> Option<&'static str> {
     let path = Path::new(&change.path);
-    if file.is_recorded {
+    if text_elsewhere(session, path, file).is_some() {
+        Some("the tool wrote it somewhere else")
+    } else if file.is_recorded {
         Some("a command has recorded its bytes")
     } else if file.has_background_writer && files::is_open_for_writing(path) != Some(false) {
         Some("a command in the background may still write to it")
@@ -125,6 +132,13 @@ fn why_to_leave(root: &Path, change: &FileChange, file: &FileSnapshot) -> Option
     } else {
         None
     }
+}
+
+/// What a tool was sent for `path`, if it has left that file as it was.
+pub fn text_elsewhere(session: &SessionContext, path: &Path, file: &FileSnapshot) -> Option<String> {
+    let sent = session.state.text(file.sent_whole.as_ref()?)?;
+    let before = if let Before::Text(saved) = &file.before { session.state.text(saved) } else { None };
+    (files::read_source(path).ok()? == before).then_some(sent)
 }
 
 fn as_draft(session: &SessionContext, written: &Written) -> Draft {
@@ -136,6 +150,7 @@ fn as_draft(session: &SessionContext, written: &Written) -> Draft {
         };
         let name = path.to_str().filter(|name| !notebook::is_notebook(name))?;
         let after = files::read_source(path).inspect_err(|reason| tracing::info!("skipped {name}: {reason}")).ok()?;
+        let after = text_elsewhere(session, path, file).or(after);
         Some(FileChange::new(name, before.as_deref(), after.unwrap_or_default()))
     };
     Draft::already_written(written.iter().filter_map(change_of).collect())

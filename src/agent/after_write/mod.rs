@@ -1,4 +1,4 @@
-//! Judging comments that are already on disk: those that a shell command wrote, and with `when = "turn"` all of them.
+//! Judging comments that are already on disk: those of each call that we do not amend.
 
 mod backlog;
 mod expecting;
@@ -6,10 +6,12 @@ mod fixing;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub use self::expecting::expect_edit;
 use crate::agent::state::{FileSnapshot, Snapshot};
 use crate::agent::{Answer, Call, SessionContext};
+use crate::project::Project;
 use crate::project::settings::When;
 
 /// Files that the agent may have added comments to.
@@ -25,7 +27,10 @@ pub fn before_call(session: &SessionContext, call: &Call) -> Answer {
     if call.shell().is_some() && backlog::is_recorded_by(session, call) {
         answer = backlog::judge(session, &call.tool.tool);
     }
-    take_untold(session).and(answer).and(expecting::expect_command(session, call))
+    take_untold(session)
+        .and(answer)
+        .and(expecting::expect_command(session, call))
+        .and(expecting::expect_other(session, call))
 }
 
 pub fn after_call(session: &SessionContext, call: &Call) -> Answer {
@@ -33,13 +38,27 @@ pub fn after_call(session: &SessionContext, call: &Call) -> Answer {
         return Answer::default();
     }
     backlog::follow(session, reached_by(call).as_deref());
-    let waits = |(path, _): &(PathBuf, FileSnapshot)| {
-        session.project_of(path).is_ok_and(|project| project.is_some_and(|own| own.settings.when == When::Turn))
-    };
     let (state, key) = (session.state.read(), call.key());
-    let all = state.snapshots(Some(&key)).flat_map(|snapshot| written_by(session, snapshot));
-    let (waiting, written) = all.partition(waits);
-    backlog::add(session, waiting).and(fixing::judge_and_fix(session, &call.tool.tool, &written))
+    let written = state.snapshots(Some(&key)).flat_map(|snapshot| written_by(session, snapshot));
+    judge_when_due(session, call, written.collect())
+}
+
+/// A call that failed has written nothing, but may have taken files over from earlier ones.
+pub fn after_failure(session: &SessionContext, call: &Call) -> Answer {
+    let (state, key) = (session.state.read(), call.key());
+    let mut written: Written = state.snapshots(Some(&key)).flat_map(|snapshot| snapshot.files.clone()).collect();
+    written.retain(|_, file| file.sent_whole.is_none());
+    judge_when_due(session, call, written)
+}
+
+fn judge_when_due(session: &SessionContext, call: &Call, written: Written) -> Answer {
+    let waits = |(path, file): &(PathBuf, FileSnapshot)| {
+        let is_for_the_turn = |project: Arc<Project>| project.settings.when == When::Turn;
+        fixing::text_elsewhere(session, path, file).is_none()
+            && session.project_of(path).is_ok_and(|project| project.is_some_and(is_for_the_turn))
+    };
+    let (waiting, due) = written.into_iter().partition(waits);
+    backlog::add(session, waiting).and(fixing::judge_and_fix(session, &call.tool.tool, &due))
 }
 
 /// For the calls whose end was never reported, such as a command in the background.

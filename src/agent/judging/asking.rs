@@ -68,7 +68,7 @@ pub fn ask(
     // What the user asked for must pass a later check, even where no model gave it a verdict.
     asking.take_from_builtin(asking.open(), Some(|_, rule| matches!(rule, Err(Kept::Dictated | Kept::AskedFor))));
     let name = if asking.gave_up_model && effort.model_calls == 0 { BUILTIN } else { &name };
-    let record = effort.record(session.host.name(), name, context.written_rules);
+    let record = effort.record(session.host.abilities().name, name, context.written_rules);
     Asked { verdicts: asking.verdicts, record, warnings: asking.warnings, started }
 }
 

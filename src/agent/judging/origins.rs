@@ -182,5 +182,5 @@ pub fn may_copy(session: &SessionContext, file: &Path) -> bool {
 
 /// Whether a message may quote what `file` holds. The agent may have been denied the file, and be after just that.
 pub fn may_quote(session: &SessionContext, file: &Path) -> bool {
-    session.host.requires_reading_first() || session.state.read().known_files.contains(&paths::real(file))
+    session.host.abilities().requires_reading_first || session.state.read().known_files.contains(&paths::real(file))
 }

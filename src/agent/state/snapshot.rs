@@ -27,6 +27,8 @@ pub struct FileSnapshot {
     pub messages: Option<Vec<Fingerprint>>,
     /// What the agent writes to it. A comment that is not in here came from somewhere else.
     pub written: Vec<SavedText>,
+    /// Its whole text in a call that may write it somewhere else, as to a server.
+    pub sent_whole: Option<SavedText>,
     /// What the user had asked for at the time.
     pub tasks: Vec<SavedText>,
     /// A command has put its bytes into a checksum, an archive or a copy.
@@ -70,7 +72,7 @@ impl Snapshot {
         let files = self.files.values().chain(self.unnamed_files.iter().map(|(_, file)| file));
         files.flat_map(|file| {
             let before = if let Before::Text(text) = &file.before { Some(text) } else { None };
-            before.into_iter().chain(&file.written).chain(&file.tasks)
+            before.into_iter().chain(&file.written).chain(&file.sent_whole).chain(&file.tasks)
         })
     }
 }

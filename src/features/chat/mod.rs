@@ -125,7 +125,7 @@ fn listed(session: &SessionContext, targets: &[PathBuf]) -> String {
 
 pub fn on_stop(session: &SessionContext) -> Option<String> {
     // A message can wait until it is typed out only where the session can be woken later.
-    match next(session, session.host.can_be_woken()) {
+    match next(session, session.host.abilities().can_be_woken) {
         Idle::Wake(text) => Some(text),
         Idle::Leave | Idle::Wait => None,
     }

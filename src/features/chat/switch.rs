@@ -7,7 +7,7 @@ use crate::agent::{SessionContext, SlashCommand};
 use crate::text::prompt::{Sentence, Word, is_negated, sentences};
 
 const TEMPLATE: &str = include_str!("command.md");
-const COMMANDS: &[&str] = &["/comment-chat", "/agent-comment-chat", "$agent-comment-chat"];
+const COMMANDS: &[&str] = &["/comment-chat", "/agent-comment-chat", "$agent-comment-chat", "/skill:agent-comment-chat"];
 const NAMES: &[&str] = &["comment chat", "comment-chat", "agent-comment-chat", "comment chat mode"];
 const MESSAGES: &[&str] = &["@agent comments", "@agent comment", "@agent messages", "@agent requests", "@agent notes"];
 /// These mean comment chat only while it is on.

@@ -47,7 +47,7 @@ fn judge_comments(session: &SessionContext, args: &Value) -> Result<String> {
     let branch = Branch::find(&request, &session.overrides)?;
     verify::save(&session.cwd)?;
     let purpose = Purpose {
-        by: session.host.name(),
+        by: session.host.abilities().name,
         fixing: Fixing::ProveAll,
         lists_comments: true,
         selected: &[],

@@ -8,9 +8,10 @@ use crate::text::words::is_among;
 pub const REMEMBER: &str = "tamer_remember";
 pub const RULES: &str = "tamer_rules";
 const WRITES: &str = "write write_file";
-const EDITS: &str = "edit multiedit notebookedit str_replace str_replace_editor string_replace";
+const EDITS: &str = "edit replace multiedit notebookedit str_replace str_replace_editor string_replace";
 const PATCHES: &str = "apply_patch patch";
-const SHELLS: &str = "bash shell powershell terminal run_terminal_cmd shell_command exec_command local_shell monitor";
+const SHELLS: &str =
+    "bash shell powershell terminal run_terminal_cmd run_shell_command shell_command exec_command local_shell monitor";
 /// Every other tool that one of the hosts has, or that we give it.
 const OTHERS: &str = "read notebookread glob grep ls list lsp view_image webfetch websearch web_search codesearch task \
     agent subagent spawn_agent wait_agent close_agent resume_agent send_input sendmessage todo todoread todowrite \
@@ -45,7 +46,7 @@ pub fn unknown_tool(tool: &str) -> Option<String> {
 
 pub fn has_unreadable_command(call: &Call) -> bool {
     let tool = call.tool;
-    tool.action == ToolAction::Other && is_among(&tool.tool, "bash shell powershell")
+    tool.action == ToolAction::Other && is_among(&tool.usual_name, "bash shell powershell")
 }
 
 pub fn is_covered(call: &Call, trigger: &Trigger) -> bool {
@@ -53,15 +54,25 @@ pub fn is_covered(call: &Call, trigger: &Trigger) -> bool {
 }
 
 pub fn is_named(call: &Call, tools: &[String]) -> bool {
-    let own = call.tool.tool.as_str();
+    let own = call.tool.usual_name.as_str();
     let is_patch = || is_among(own, PATCHES) || call.shell().is_some_and(|reading| !reading.patches.is_empty());
     let is_other_edit = || call.tool.action == ToolAction::Other && call.effects().iter().any(FileEffect::changes);
     tools.iter().any(|tool| {
         tool.eq_ignore_ascii_case(own)
+            || tool.eq_ignore_ascii_case(&call.tool.tool)
+            || is_same_mcp_tool(tool, own)
             || [WRITES, EDITS, SHELLS].iter().any(|family| is_among(tool, family) && is_among(own, family))
             || [WRITES, EDITS, PATCHES].iter().any(|family| is_among(tool, family)) && is_patch()
             || [WRITES, EDITS].iter().any(|family| is_among(tool, family)) && is_other_edit()
     })
+}
+
+/// A rule writes `mcp__server__tool`. Hosts join those parts in their own ways, and one leaves the server out.
+fn is_same_mcp_tool(named: &str, own: &str) -> bool {
+    let Some((server, tool)) = named.strip_prefix("mcp__").and_then(|rest| rest.split_once("__")) else { return false };
+    [format!("mcp_{server}_{tool}"), format!("{server}_{tool}"), format!("{server}-{tool}"), format!("mcp:{tool}")]
+        .iter()
+        .any(|spelled| spelled.eq_ignore_ascii_case(own))
 }
 
 fn only_lists_rules(call: &Call) -> bool {

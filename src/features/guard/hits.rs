@@ -37,7 +37,7 @@ pub fn record(folder: &Folder, session: &SessionContext, call: &Call, hit: &Hit)
         "tool": call.tool.tool,
         "call": safe(&subject(call)),
         "cwd": session.cwd.to_string_lossy(),
-        "host": session.host.name(),
+        "host": session.host.abilities().name,
         "session": session.state.id,
     });
     let log = log_in(folder);

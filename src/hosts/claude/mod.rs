@@ -13,97 +13,66 @@ mod validation;
 use std::path::{Path, PathBuf};
 
 pub use model::ClaudeModel;
-use serde_json::{Map, Value};
-use strum::VariantArray;
 
-use super::hook::{self, Event, EventName, HookHost, HostProfile};
-use super::tools::{ArgumentNames, Toolset};
-use crate::agent::Message;
+use super::hook::{Codec, EventName, Fields, HookHost, HookInput, HostProfile, other_hooks};
+use super::tools::Toolset;
+use crate::agent::Abilities;
 use crate::agent::state::SessionState;
 use crate::edit::{Matching, PatchRules, QuoteRule};
 use crate::features::guard;
-use crate::project::settings::{Backend, ModelKey, PROJECT_FILE};
+use crate::project::settings::{Backend, PROJECT_FILE};
 use crate::project::written_rules;
 use crate::system::paths;
 
 pub const TOOLS: Toolset = Toolset {
-    arguments: ArgumentNames {
-        path: "file_path",
-        old: "old_string",
-        new: "new_string",
-        all: "replace_all",
-        patch: "command",
-    },
     matching: Matching { quotes: QuoteRule::Exact, patches: PatchRules::STRICT },
-    look_up: &[
-        "read",
-        "notebookread",
-        "glob",
-        "grep",
-        "ls",
-        "lsp",
-        "todoread",
-        "todowrite",
-        "taskcreate",
-        "taskupdate",
-        "tasklist",
-        "taskget",
-        "taskoutput",
-        "bashoutput",
-        "toolsearch",
-        "askuserquestion",
-        "enterplanmode",
-        "exitplanmode",
-        "skill",
-    ],
-    change_nothing: &["webfetch", "websearch", "task", "agent"],
+    usual_names: &[("agent", "task")],
+    look_up: "notebookread lsp todoread taskcreate taskupdate tasklist taskget taskoutput bashoutput toolsearch \
+        askuserquestion enterplanmode exitplanmode",
+    ..Toolset::BASELINE
 };
 
 const PROFILE: HostProfile = HostProfile {
-    name: "claude",
     title: "Claude Code",
-    settings_name: "settings.json",
-    events: EventName::VARIANTS,
-    tools: &TOOLS,
-    writing_tools: &[&["Edit"], &["Write"], &["Bash"]],
-    // An `allow` would skip the user's own permission rules.
-    permission_to_amend: None,
-    // It lets an unread file be written only where the agent could read it without asking.
-    requires_reading_first: true,
-    command_prefix: '/',
-    uses_powershell: false,
-    reads_skill_metadata: false,
+    abilities: Abilities {
+        name: "claude",
+        replays_exactly: true,
+        hears_before_call: true,
+        // It lets an unread file be written only where the agent could read it without asking.
+        requires_reading_first: true,
+        ..Abilities::BASELINE
+    },
+    tools: TOOLS,
+    read_transcript_entry: transcript::read_entry,
     backend: Backend::Claude,
-    model_key: ModelKey::Claude,
-    judges_with_small_model: true,
-    remark: Some(other_hosts::REMARK),
+    ..HostProfile::BASELINE
 };
 
+/// An amended call goes with no decision, since an `allow` would skip the user's own permission rules.
 pub struct Claude;
 
-impl HookHost for Claude {
+impl Codec for Claude {
     fn profile(&self) -> &'static HostProfile {
         &PROFILE
     }
 
-    fn is_another_hosts_event(&self, fields: &Map<String, Value>) -> bool {
+    fn is_another_hosts_event(&self, fields: &Fields) -> bool {
         other_hosts::sent(fields)
     }
 
-    fn denies(&self, event: &Event, file: &Path) -> bool {
-        permissions::deny(&sources::started_in(&event.cwd), file)
+    fn denies(&self, input: &HookInput, file: &Path) -> bool {
+        permissions::deny(&sources::started_in(&input.cwd), file)
     }
 
-    fn messages(&self, event: &Event, limit: usize) -> Vec<Message> {
-        let Some(path) = &event.transcript_path else { return Vec::new() };
-        hook::transcript::last_messages(path, limit, transcript::read_entry)
+    fn has_rival_hook(&self, cwd: &Path, names: &[&str]) -> bool {
+        other_hooks::changing(&self.hook_sources(cwd), names).is_some()
     }
 
-    fn catch_up(&self, event: &Event) {
-        transcript::wait_for(event.transcript_path.as_deref(), &event.tool_use_id);
+    fn catch_up(&self, input: &HookInput) {
+        transcript::wait_for(input.transcript_path.as_deref(), &input.tool_use_id);
     }
 
-    fn is_answered_elsewhere(&self, name: EventName, _: &Event, state: &SessionState) -> bool {
+    fn is_answered_elsewhere(&self, name: EventName, _: &HookInput, state: &SessionState) -> bool {
         plugin::leaves_to_settings(name, state)
     }
 
@@ -122,9 +91,5 @@ impl HookHost for Claude {
             Err(_) => !is_linked_worktree(),
         };
         named.filter(is_project).unwrap_or(worktree)
-    }
-
-    fn expand_path(&self, path: &str) -> PathBuf {
-        paths::expand_home(path)
     }
 }

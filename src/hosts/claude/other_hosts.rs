@@ -2,11 +2,10 @@
 
 use std::path::Path;
 
-use serde_json::{Map, Value};
-
+use crate::hosts::hook::Fields;
 use crate::system::paths;
 
-pub const REMARK: &str = "Copilot CLI, Cursor, Devin, Grok Build and VS Code can run these hooks too, but are not supported: there no edit is judged and the guard is off";
+pub const REMARK: &str = "other hosts can run these hooks too, where they do nothing: Copilot CLI and Cursor need an `init` of their own, and Devin, Grok Build and VS Code are not supported";
 
 /// Fields that Claude Code does not send: Cursor's, Grok Build's, and that of Copilot CLI and VS Code.
 const FIELDS: [&str; 3] = ["cursor_version", "hookEventName", "timestamp"];
@@ -14,7 +13,7 @@ const FIELDS: [&str; 3] = ["cursor_version", "hookEventName", "timestamp"];
 const VARIABLES: [&str; 4] = ["COPILOT_CLI", "CURSOR_VERSION", "DEVIN_PROJECT_DIR", "GROK_HOOK_EVENT"];
 
 /// Whether one of those hosts sent the event with these `fields`.
-pub fn sent(fields: &Map<String, Value>) -> bool {
+pub fn sent(fields: &Fields) -> bool {
     let text = |name: &str| fields.get(name)?.as_str();
     let is_session = |id: Option<&str>| id.is_some() && id == text("session_id");
     if is_session(paths::variable("CLAUDE_CODE_SESSION_ID").as_deref()) {

@@ -28,20 +28,20 @@ pub fn root_of(file: &Path) -> Option<PathBuf> {
 /// so that an edit costs nothing more without it.
 pub fn leaves_to_settings(event: EventName, state: &SessionState) -> bool {
     if paths::variable("CLAUDE_PLUGIN_ROOT").is_none() {
-        if matches!(event, EventName::SessionStart | EventName::UserPromptSubmit) {
+        if matches!(event, EventName::Start | EventName::Prompt) {
             let _ = state.update(|session| session.settings_hooks_run = true);
         }
         return false;
     }
     // Claude Code may not have loaded a file that looks right, so its hooks must have been seen to run.
     let do_run = match event {
-        EventName::SessionStart => installed::executable().is_ok_and(|executable| executable.exists()),
+        EventName::Start => installed::executable().is_ok_and(|executable| executable.exists()),
         _ => state.read().settings_hooks_run,
     };
     do_run && paths::variable("CLAUDE_PROJECT_DIR").is_some_and(|folder| settings_cover(event, Path::new(&folder)))
 }
 
 fn settings_cover(event: EventName, started_in: &Path) -> bool {
-    let hooks = entries::find_for(event.as_ref(), &sources::loaded(&sources::files_read_from(started_in)));
+    let hooks = entries::find_for(PROFILE.spelling(event), &sources::loaded(&sources::files_read_from(started_in)));
     entries::unseen_tools(PROFILE.writing_tools, &hooks).is_empty()
 }

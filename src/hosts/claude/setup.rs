@@ -2,14 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::{Value, json};
-
 use super::sources::{self, MANAGED, PERSONAL, SHARED, loaded};
-use super::{Claude, plugin, validation};
-use crate::hosts::hook::obstacles::BEFORE_EDITS;
+use super::{Claude, PROFILE, other_hosts, plugin, validation};
 use crate::hosts::hook::other_hooks::HookSource;
-use crate::hosts::hook::{HookSetup, Hooks, entries};
-use crate::hosts::setup::{Diagnosis, HostSettings, SetupLevel, is_users_own};
+use crate::hosts::hook::{HookFile, HookHost, Hooks, WindowsShell, entries};
+use crate::hosts::setup::{Diagnosis, HostSettings, SetupLevel, is_users_own, models};
+use crate::project::settings::{ModelKey, Settings};
 use crate::system::failure::Failure;
 use crate::system::paths;
 
@@ -39,11 +37,9 @@ fn switches(files: &[HostSettings]) -> Vec<Diagnosis> {
 /// A command that stands in several files is run only once.
 fn judged_twice(files: &[&HostSettings]) -> Option<Diagnosis> {
     let settings = files.iter().copied().filter(|file| plugin::root_of(&file.path).is_none());
-    let hooks = entries::find_for(BEFORE_EDITS, settings);
-    let warning = format!(
-        "our {BEFORE_EDITS} hooks differ, so each edit is judged twice; keep one, or give them the same command"
-    );
-    hooks.iter().any(|hook| hook.command != hooks[0].command).then_some(Diagnosis::Warning(warning))
+    let hooks = entries::find_for(PROFILE.before_edits(), settings);
+    let warning = "our PreToolUse hooks differ, so each edit is judged twice; keep one, or give them the same command";
+    hooks.iter().any(|hook| hook.command != hooks[0].command).then(|| Diagnosis::Warning(warning.to_owned()))
 }
 
 fn only_here(cwd: &Path, files: &[&HostSettings]) -> Option<Diagnosis> {
@@ -53,9 +49,19 @@ fn only_here(cwd: &Path, files: &[&HostSettings]) -> Option<Diagnosis> {
         .then(|| Diagnosis::Fact(note.to_owned()))
 }
 
-impl HookSetup for Claude {
-    fn folder(&self, level: SetupLevel) -> Option<PathBuf> {
-        level.folder(".claude", sources::home)
+impl HookHost for Claude {
+    fn file(&self) -> &'static HookFile {
+        &HookFile {
+            folder: ".claude",
+            name: "settings.json",
+            on_windows: WindowsShell::GitBash,
+            remark: Some(other_hosts::REMARK),
+            ..HookFile::BASELINE
+        }
+    }
+
+    fn home(&self) -> Option<PathBuf> {
+        sources::home()
     }
 
     fn project_files(&self, cwd: &Path) -> Vec<PathBuf> {
@@ -63,7 +69,7 @@ impl HookSetup for Claude {
         vec![root.join(SHARED), root.join(PERSONAL), cwd.join(SHARED), cwd.join(PERSONAL), sources::personal_file(cwd)]
     }
 
-    fn file_read_throughout(&self, cwd: &Path) -> PathBuf {
+    fn file_for(&self, cwd: &Path) -> PathBuf {
         sources::personal_file(cwd)
     }
 
@@ -91,14 +97,11 @@ impl HookSetup for Claude {
     }
 
     fn skills_folder(&self, level: SetupLevel) -> Option<PathBuf> {
-        Some(self.folder(level)?.join("skills"))
+        Some(level.folder(self.file().folder, self.home())?.join("skills"))
     }
 
-    fn sample_call(&self, path: &Path, text: &str) -> (&'static str, Value) {
-        ("Write", json!({"file_path": path, "content": text}))
-    }
-
-    fn session_model(&self, files: &[HostSettings]) -> Option<String> {
-        paths::variable("ANTHROPIC_MODEL").or_else(|| HostSettings::last_string(files, "model"))
+    fn examine_model(&self, files: &[HostSettings], settings: &Settings) -> Option<Diagnosis> {
+        let own = paths::variable("ANTHROPIC_MODEL").or_else(|| HostSettings::last_string(files, "model"));
+        models::examine_backend(ModelKey::Claude, PROFILE.title, own.as_deref(), true, settings)
     }
 }

@@ -1,14 +1,11 @@
 //! Claude Code's transcript.
 
 use std::path::Path;
-use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
 use crate::agent::Speaker;
-use crate::hosts::hook::transcript::{entries_with, mentions_lately, text_of};
-
-const MAX_LAG: Duration = Duration::from_millis(500);
+use crate::hosts::hook::transcript::{entries_with, text_of, wait_until};
 
 pub fn read_entry(entry: &Value) -> Option<(Speaker, String)> {
     let origin = entry["origin"]["kind"].as_str();
@@ -24,12 +21,9 @@ pub fn read_entry(entry: &Value) -> Option<(Speaker, String)> {
     Some((speaker, text_of(&entry["message"]["content"], speaker)))
 }
 
-/// Claude Code writes its transcript about every 100 ms, so a hook starts before the message that led to it is there.
 pub fn wait_for(path: Option<&Path>, call_id: &str) {
-    let Some(path) = path.filter(|_| !call_id.is_empty()) else { return };
-    let (deadline, quoted) = (Instant::now() + MAX_LAG, format!("\"{call_id}\""));
-    while !mentions_lately(path, &quoted) && Instant::now() < deadline {
-        std::thread::sleep(Duration::from_millis(10));
+    if !call_id.is_empty() {
+        wait_until(path, |tail| tail.contains(&format!("\"{call_id}\"")));
     }
 }
 

@@ -11,46 +11,42 @@ use std::path::{Path, PathBuf};
 
 pub use model::CodexModel;
 
-use super::hook::{self, Event, EventName, HookHost, HostProfile, Permission};
+use super::events::{self, Event};
+use super::hook::{self, Codec, EventName, HookHost, HookInput, HookReply, HostProfile, other_hooks};
 use super::tools::Toolset;
 use crate::agent::state::SessionState;
-use crate::agent::{Answer, Call, Message, SessionContext, Speaker, ToolCall};
+use crate::agent::{Abilities, Answer, Call, Message, SessionContext, Speaker, ToolCall};
 use crate::gate;
-use crate::project::settings::{Backend, ModelKey};
+use crate::project::settings::Backend;
 use crate::shell::ShellPatch;
 use crate::system::paths;
 use crate::text::words::digest;
 
 pub const TOOLS: Toolset = Toolset {
-    look_up: &["view_image", "update_plan", "tool_search", "request_user_input"],
-    change_nothing: &["web_search", "spawn_agent", "wait_agent"],
+    // Codex calls its shell `Bash` on Windows too, where it is PowerShell.
+    usual_names: if cfg!(windows) { &[("bash", "powershell")] } else { &[] },
+    look_up: "view_image update_plan tool_search request_user_input",
+    change_nothing: "web_search spawn_agent wait_agent",
     ..super::claude::TOOLS
 };
 
 const PROFILE: HostProfile = HostProfile {
-    name: "codex",
     title: "Codex",
-    settings_name: "hooks.json",
-    events: &[
-        EventName::PreToolUse,
-        EventName::PostToolUse,
-        EventName::UserPromptSubmit,
-        EventName::Stop,
-        EventName::SessionStart,
-    ],
-    tools: &TOOLS,
+    abilities: Abilities {
+        name: "codex",
+        replays_exactly: true,
+        hears_before_call: true,
+        // Codex takes no slash commands from others, only skills.
+        command_prefix: '$',
+        ..Abilities::BASELINE
+    },
+    // It has no event for a failure, which is the last.
+    events: HostProfile::BASELINE.events.split_last().unwrap().1,
+    tools: TOOLS,
     writing_tools: &[&["apply_patch", "Edit", "Write"], &["Bash"]],
-    // Codex ignores a changed input without it. It skips none of Codex's approvals.
-    permission_to_amend: Some(Permission::Allow),
-    requires_reading_first: false,
-    // Codex takes no slash commands from others, only skills.
-    command_prefix: '$',
-    uses_powershell: true,
-    reads_skill_metadata: true,
+    read_transcript_entry: transcript::read_entry,
     backend: Backend::Codex,
-    model_key: ModelKey::Codex,
-    judges_with_small_model: false,
-    remark: None,
+    ignore_file: None,
 };
 
 pub struct Codex;
@@ -59,45 +55,61 @@ fn home() -> Option<PathBuf> {
     paths::variable("CODEX_HOME").map(PathBuf::from).or_else(|| Some(paths::home()?.join(".codex")))
 }
 
-impl HookHost for Codex {
+impl Codec for Codex {
     fn profile(&self) -> &'static HostProfile {
         &PROFILE
     }
 
-    fn denies(&self, event: &Event, file: &Path) -> bool {
-        event.transcript_path.as_deref().is_some_and(|path| transcript::denies(path, file))
+    fn denies(&self, input: &HookInput, file: &Path) -> bool {
+        input.transcript_path.as_deref().is_some_and(|path| transcript::denies(path, file))
     }
 
-    fn messages(&self, event: &Event, limit: usize) -> Vec<Message> {
-        let Some(path) = &event.transcript_path else { return Vec::new() };
-        let mut messages = hook::transcript::last_messages(path, limit, transcript::read_entry);
+    fn messages(&self, input: &HookInput, limit: usize) -> Vec<Message> {
+        let mut messages = hook::transcript::last_messages(input, limit, transcript::read_entry);
         for message in &mut messages {
             // A subagent has a transcript of its own, in which the "user" is the agent that started it.
-            if event.is_from_subagent() && message.speaker == Speaker::User {
+            if input.is_from_subagent() && message.speaker == Speaker::User {
                 message.speaker = Speaker::Host;
             }
         }
         messages
     }
 
-    fn is_answered_elsewhere(&self, name: EventName, event: &Event, state: &SessionState) -> bool {
-        once::is_repeat(name, event, state)
+    fn is_answered_elsewhere(&self, name: EventName, input: &HookInput, state: &SessionState) -> bool {
+        once::is_repeat(name, input, state)
     }
 
-    fn before(&self, session: &SessionContext, tool: &ToolCall) -> Answer {
-        let call = Call::new(session, tool);
-        if !gate::may_object_to(session, &call) {
-            return gate::before(session, &call);
+    /// Codex ignores a changed input without an `allow`, which skips none of its approvals.
+    fn encode(&self, event: EventName, reply: HookReply) -> String {
+        let (is_amended, mut json) = (reply.input.is_some(), reply.into_json(&PROFILE, event));
+        if is_amended {
+            json["hookSpecificOutput"]["permissionDecision"] = "allow".into();
         }
-        once::answer(session, tool, || check_with_passes(session, &call))
+        json.to_string()
     }
 
-    fn after(&self, session: &SessionContext, call: &Call) -> Answer {
-        once::forget(session, call.tool);
-        if call.shell().is_some() {
-            take_passes(session, call);
+    fn answer(&self, session: &SessionContext, event: Event) -> Answer {
+        if let Event::Before(tool) = event {
+            let call = Call::new(session, tool);
+            if gate::may_object_to(session, &call) {
+                return once::answer(session, tool, || check_with_passes(session, &call));
+            }
+        } else if let Event::After(tool) = event {
+            once::forget(session, tool);
+            let call = Call::new(session, tool);
+            if call.shell().is_some() {
+                take_passes(session, &call);
+            }
         }
-        gate::after(session, call)
+        events::answer(session, event)
+    }
+
+    fn has_rival_hook(&self, cwd: &Path, names: &[&str]) -> bool {
+        other_hooks::changing(&self.hook_sources(cwd), names).is_some()
+    }
+
+    fn expand_path(&self, path: &str) -> PathBuf {
+        path.into()
     }
 }
 

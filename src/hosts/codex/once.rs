@@ -12,7 +12,7 @@ use serde_json::Value;
 use super::TOOLS;
 use crate::agent::state::SessionState;
 use crate::agent::{Answer, Decision, SessionContext, ToolAction, ToolCall};
-use crate::hosts::hook::{Event, EventName};
+use crate::hosts::hook::{EventName, HookInput};
 use crate::system::files;
 use crate::text::words::digest;
 
@@ -68,19 +68,19 @@ pub fn answer(session: &SessionContext, tool: &ToolCall, decide: impl FnOnce() -
 }
 
 /// For the events that are about no call. Codex adds up the answers to those, so only the first hook gives one.
-pub fn is_repeat(name: EventName, event: &Event, state: &SessionState) -> bool {
-    if name == EventName::UserPromptSubmit {
+pub fn is_repeat(name: EventName, input: &HookInput, state: &SessionState) -> bool {
+    if name == EventName::Prompt {
         forget_all(state);
     }
-    let progress = || Some(event.transcript_path.as_ref()?.metadata().ok()?.len().to_string());
+    let progress = || Some(input.transcript_path.as_ref()?.metadata().ok()?.len().to_string());
     let moment = match name {
         // These can come again within a turn, but only once the transcript has grown.
-        EventName::SessionStart => progress(),
-        EventName::Stop if event.stop_hook_active => progress(),
-        EventName::UserPromptSubmit | EventName::Stop if !event.turn_id.is_empty() => Some(event.prompt.clone()),
+        EventName::Start => progress(),
+        EventName::Stop if input.stop_hook_active => progress(),
+        EventName::Prompt | EventName::Stop if !input.turn_id.is_empty() => Some(input.prompt.clone()),
         _ => None,
     };
-    moment.is_some_and(|moment| !state.first_time(&digest(&[name.as_ref(), &event.agent_id, &event.turn_id, &moment])))
+    moment.is_some_and(|moment| !state.first_time(&digest(&[name.as_ref(), &input.agent_id, &input.turn_id, &moment])))
 }
 
 /// For a call that has run.

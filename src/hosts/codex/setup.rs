@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::{Codex, route, trust};
-use crate::hosts::hook::HookSetup;
 use crate::hosts::hook::other_hooks::{self, HookSource};
-use crate::hosts::setup::{Diagnosis, HostSettings, SetupLevel, folders_down_to, without_repeats};
+use crate::hosts::hook::{HookFile, HookHost, WindowsShell};
+use crate::hosts::setup::{Diagnosis, HostSettings, folders_down_to, models, without_repeats};
 use crate::project::git::checkout;
+use crate::project::settings::{ModelKey, Settings};
 use crate::system::command_line::CommandLine;
 use crate::system::failure::{Failure, Result};
 use crate::system::paths;
@@ -24,9 +25,13 @@ fn hooks_file_for(folder: &Path) -> PathBuf {
     checkout::main_checkout(&root).join(folder.strip_prefix(&root).unwrap_or(folder)).join(HOOKS)
 }
 
-impl HookSetup for Codex {
-    fn folder(&self, level: SetupLevel) -> Option<PathBuf> {
-        level.folder(FOLDER, super::home)
+impl HookHost for Codex {
+    fn file(&self) -> &'static HookFile {
+        &HookFile { folder: FOLDER, on_windows: WindowsShell::PowerShellFrom("commandWindows"), ..HookFile::BASELINE }
+    }
+
+    fn home(&self) -> Option<PathBuf> {
+        super::home()
     }
 
     fn project_files(&self, cwd: &Path) -> Vec<PathBuf> {
@@ -34,14 +39,13 @@ impl HookSetup for Codex {
         folders_down_to(cwd).into_iter().map(hooks_file_for).chain([own]).collect()
     }
 
-    fn file_read_throughout(&self, cwd: &Path) -> PathBuf {
+    fn file_for(&self, cwd: &Path) -> PathBuf {
         hooks_file_for(&paths::project_root(cwd))
     }
 
     fn files_read_from(&self, cwd: &Path) -> Vec<PathBuf> {
-        let users = super::home().map(|folder| folder.join(super::PROFILE.settings_name));
         let with_settings = folders_down_to(cwd).into_iter().filter(|folder| folder.join(FOLDER).is_dir());
-        without_repeats(users.into_iter().chain(with_settings.map(hooks_file_for)))
+        without_repeats(self.users_file().into_iter().chain(with_settings.map(hooks_file_for)))
     }
 
     /// Hooks can also stand in any `config.toml`, in `-c`, and in a plugin.
@@ -89,17 +93,14 @@ impl HookSetup for Codex {
         trust::obstacles(cwd, loaded)
     }
 
-    fn skills_folder(&self, level: SetupLevel) -> Option<PathBuf> {
-        Some(level.folder(".agents", || Some(paths::home()?.join(".agents")))?.join("skills"))
-    }
-
     fn sample_call(&self, path: &Path, text: &str) -> (&'static str, Value) {
         let added = text.trim_end().replace('\n', "\n+");
         let patch = format!("*** Begin Patch\n*** Add File: {}\n+{added}\n*** End Patch", path.display());
         ("apply_patch", json!({"command": patch}))
     }
 
-    fn session_model(&self, _: &[HostSettings]) -> Option<String> {
-        super::model::configured_model()
+    fn examine_model(&self, _: &[HostSettings], settings: &Settings) -> Option<Diagnosis> {
+        let own = super::model::configured_model();
+        models::examine_backend(ModelKey::Codex, super::PROFILE.title, own.as_deref(), false, settings)
     }
 }

@@ -8,7 +8,6 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::route::Route;
-use crate::hosts::hook::obstacles::BEFORE_EDITS;
 use crate::hosts::hook::{entries, lines};
 use crate::hosts::setup::{Diagnosis, HostSettings, folders_down_to};
 use crate::project::git::checkout;
@@ -41,14 +40,14 @@ impl Listed {
     }
 
     fn is_before_edits(&self) -> bool {
-        self.event_name.eq_ignore_ascii_case(BEFORE_EDITS)
+        self.event_name.eq_ignore_ascii_case(super::PROFILE.before_edits())
     }
 }
 
 pub fn obstacles(cwd: &Path, loaded: &[HostSettings]) -> Vec<Diagnosis> {
     let files: Vec<&Path> = loaded
         .iter()
-        .filter(|file| !entries::find_for(BEFORE_EDITS, [*file]).is_empty())
+        .filter(|file| !entries::find_for(super::PROFILE.before_edits(), [*file]).is_empty())
         .map(|file| &*file.path)
         .collect();
     if files.is_empty() {

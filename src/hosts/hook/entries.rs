@@ -1,4 +1,4 @@
-//! Our entries under `hooks`, which has one shape in Claude Code and Codex.
+//! Our entries under `hooks` in a host's settings.
 
 use std::time::Duration;
 
@@ -6,13 +6,12 @@ use jsonc_parser::cst::{CstArray, CstNode, CstObject};
 use regex::Regex;
 use serde_json::{Value, json};
 
-use super::{EventName, HostProfile, lines};
+use super::{EventName, HookHost, lines};
 use crate::hosts::setup::{HostSettings, insertable};
 use crate::system::failure::Result;
 
 /// For parsing, proving and waiting on locks.
 const SPARE_SECONDS: u64 = 30;
-pub const WINDOWS_COMMAND: &str = "commandWindows";
 
 pub struct Hook {
     pub event: String,
@@ -25,10 +24,6 @@ pub struct Hook {
 }
 
 impl Hook {
-    pub fn timeout_seconds(&self) -> Option<u64> {
-        self.fields["timeout"].as_u64()
-    }
-
     fn set(&self, name: &str, value: &Value) {
         match self.node.get(name) {
             Some(property) => property.set_value(insertable(value)),
@@ -66,10 +61,10 @@ pub fn matches(matcher: &str, tool: &str) -> Option<bool> {
 }
 
 /// Before a tool runs, a guard's judge and the comment judge may each take their whole time.
-fn seconds_needed(event: &str, timeout: Duration) -> u64 {
+fn seconds_needed(event: EventName, timeout: Duration) -> u64 {
     let judges = match event {
-        "PreToolUse" => 2,
-        "PostToolUse" | "PostToolUseFailure" | "Stop" => 1,
+        EventName::Before => 2,
+        EventName::After | EventName::Failed | EventName::Stop => 1,
         _ => 0,
     };
     judges * timeout.as_millis().div_ceil(1000) as u64 + SPARE_SECONDS
@@ -82,12 +77,12 @@ pub fn find(file: &HostSettings) -> Vec<Hook> {
     for event in events {
         let groups = event.array_value().map(|groups| groups.elements()).unwrap_or_default();
         for group in groups.iter().filter_map(CstNode::as_object) {
-            let handlers = group.array_value("hooks").map(|handlers| handlers.elements()).unwrap_or_default();
+            let handlers = group.array_value("hooks").map_or(vec![group.clone().into()], |listed| listed.elements());
             found.extend(handlers.iter().filter_map(|handler| {
                 let fields: Value = handler.to_serde_value()?;
                 Some(Hook {
                     event: event.decoded_name()?,
-                    command: fields["command"].as_str().filter(|command| lines::is_ours(command))?.to_owned(),
+                    command: command_of(&fields).filter(|command| lines::is_ours(command))?.to_owned(),
                     fields,
                     matcher: group.to_serde_value()?["matcher"].as_str().unwrap_or_default().to_owned(),
                     node: handler.as_object()?,
@@ -97,6 +92,10 @@ pub fn find(file: &HostSettings) -> Vec<Hook> {
         }
     }
     found
+}
+
+fn command_of(hook: &Value) -> Option<&str> {
+    hook["command"].as_str().or(hook["bash"].as_str())
 }
 
 pub fn find_for<'a>(event: &str, files: impl IntoIterator<Item = &'a HostSettings>) -> Vec<Hook> {
@@ -111,70 +110,74 @@ pub fn unseen_tools(tools: &[&[&'static str]], hooks: &[Hook]) -> Vec<&'static s
 }
 
 /// Returns a description of each change, for `doctor` to print.
-pub fn add(file: &HostSettings, host: &HostProfile, timeout: Duration) -> Result<Vec<String>> {
-    let events = file
-        .object_or_new()?
-        .object_value_or_create("hooks")
-        .ok_or_else(|| file.wrong_shape("`hooks`", "an object"))?;
+pub fn add(file: &HostSettings, host: &dyn HookHost, timeout: Duration) -> Result<Vec<String>> {
+    let (root, shape) = (file.object_or_new()?, host.file());
+    if !shape.has_groups && root.get("version").is_none() {
+        root.append("version", insertable(&json!(1)));
+    }
+    let events = root.object_value_or_create("hooks").ok_or_else(|| file.wrong_shape("`hooks`", "an object"))?;
     let mut changes = Vec::new();
-    for event in host.events.iter().map(EventName::as_ref) {
+    for &(name, event) in host.profile().events {
         let groups = events
             .array_value_or_create(event)
             .ok_or_else(|| file.wrong_shape(&format!("`hooks.{event}`"), "a list"))?;
-        let mut wanted = json!({"type": "command", "command": lines::posix(host.name, event)});
-        if host.uses_powershell {
-            wanted[WINDOWS_COMMAND] = lines::powershell(host.name, event).into();
+        let (commands, time) =
+            (lines::commands(host, name), seconds_needed(name, timeout) * shape.timeout_units_per_second);
+        let mut wanted = json!({"type": "command"});
+        if shape.needs_name {
+            wanted["name"] = env!("CARGO_PKG_NAME").into();
         }
-        wanted["timeout"] = seconds_needed(event, timeout).into();
+        commands.iter().for_each(|(field, line)| wanted[field] = json!(line));
+        wanted[shape.timeout_field] = time.into();
 
         let present = find_for(event, [file]);
+        let is_about_tools = matches!(name, EventName::Before | EventName::After | EventName::Failed);
         if present.is_empty() {
-            append_group(&groups, &wanted);
+            groups.append(insertable(&if shape.has_groups { json!({"hooks": [wanted]}) } else { wanted }));
             changes.push(format!("add the {event} hook"));
-        } else if event.contains("ToolUse") && !unseen_tools(host.writing_tools, &present).is_empty() {
+        } else if is_about_tools && !unseen_tools(host.profile().writing_tools, &present).is_empty() {
             widen(present, &groups);
             changes.push("take off a matcher that hides tools from it".to_owned());
         }
         for hook in find_for(event, [file]) {
-            changes.extend(update(&hook, &wanted).into_iter().map(str::to_owned));
+            changes.extend(update_commands(&hook, &commands).into_iter().map(str::to_owned));
+            if hook.fields[shape.timeout_field].as_u64() < Some(time) {
+                hook.set(shape.timeout_field, &time.into());
+                changes.push("set a timeout that leaves room for `timeoutMs`".to_owned());
+            }
         }
     }
     Ok(changes)
 }
 
-fn append_group(groups: &CstArray, handler: &Value) {
-    groups.append(insertable(&json!({"hooks": [handler]})));
-}
-
 /// Leaves one hook that sees every tool. Other hooks under the same matcher keep it.
 fn widen(mut hooks: Vec<Hook>, groups: &CstArray) {
-    let is_alone = hooks[0].group.array_value("hooks").is_some_and(|handlers| handlers.elements().len() == 1);
+    let is_alone = hooks[0].group.array_value("hooks").is_none_or(|handlers| handlers.elements().len() == 1);
     match hooks[0].group.get("matcher").filter(|_| is_alone) {
         Some(matcher) => {
             matcher.remove();
             hooks.remove(0);
         }
-        None => append_group(groups, &hooks[0].fields),
+        None => drop(groups.append(insertable(&json!({"hooks": [hooks[0].fields]})))),
     }
     hooks.into_iter().for_each(Hook::remove);
 }
 
-fn update(hook: &Hook, wanted: &Value) -> Vec<&'static str> {
+fn update_commands(hook: &Hook, commands: &[(&str, String)]) -> Vec<&'static str> {
     let mut changes = Vec::new();
-    for (name, change) in [("command", "write the current command"), (WINDOWS_COMMAND, "add the command for Windows")] {
-        let is_tuned = lines::is_tuned(&hook.command) || hook.fields[name].as_str().is_some_and(lines::is_tuned);
-        if let Some(line) = wanted.get(name).filter(|line| !is_tuned && hook.fields[name] != **line) {
-            hook.set(name, line);
+    for ((field, line), change) in commands.iter().zip(["write the current command", "add the command for Windows"]) {
+        let is_tuned = lines::is_tuned(&hook.command) || hook.fields[field].as_str().is_some_and(lines::is_tuned);
+        if !is_tuned && hook.fields[field] != *line {
+            hook.set(field, &json!(line));
             changes.push(change);
         }
-    }
-    if hook.timeout_seconds() < wanted["timeout"].as_u64() {
-        hook.set("timeout", &wanted["timeout"]);
-        changes.push("set a timeout that leaves room for `timeoutMs`");
     }
     changes
 }
 
 pub fn remove(file: &HostSettings) {
     find(file).into_iter().for_each(Hook::remove);
+    if file.value() == json!({"version": 1}) {
+        file.object().and_then(|root| root.get("version")).into_iter().for_each(|version| version.remove());
+    }
 }

@@ -1,18 +1,17 @@
 //! Runs each of our hooks as the host has it.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use super::entries::{self, Hook, WINDOWS_COMMAND};
-use super::obstacles::{self, BEFORE_EDITS};
-use super::{HookHost, Hooks, HostProfile, lines, other_hooks, skills};
+use super::entries::{self, Hook};
+use super::{HookHost, Hooks, WindowsShell, lines, obstacles, other_hooks};
 use crate::hosts::setup::doctor::{SAMPLE, SAMPLE_PATH};
-use crate::hosts::setup::{self, Checkup, Diagnosis, HostSettings, SetupLevel, installed, models};
+use crate::hosts::setup::{self, Checkup, Diagnosis, HostSettings, SetupLevel, installed, skills};
 use crate::system::failure::{Failure, Result};
-use crate::system::{files, paths, process};
+use crate::system::{files, process};
 use crate::text::secrets::mask;
 
 const HOOK_TIME: Duration = Duration::from_secs(60);
@@ -34,40 +33,41 @@ pub fn examine(host: &'static dyn HookHost, checkup: &Checkup, say: &mut dyn FnM
         }
     }
     let sources = host.hook_sources(checkup.cwd);
-    for names in host.profile().writing_tools.iter().filter(|names| **names != ["Bash"]) {
+    for names in host.profile().writing_tools.iter().rev().skip(1).rev() {
         if let Some(file) = other_hooks::changing(&sources, names) {
             say(Diagnosis::Fact(format!(
-                "another {BEFORE_EDITS} hook, in {}, may change {} calls, so their comments are fixed after the write",
+                "another {} hook, in {}, may change {} calls, so their comments are fixed after the write",
+                host.profile().before_edits(),
                 file.display(),
                 names[0]
             )));
         }
     }
-    host.profile().remark.into_iter().for_each(|remark| say(Diagnosis::Fact(remark.to_owned())));
-    let (HostProfile { model_key, title, backend, judges_with_small_model, .. }, settings) =
-        (host.profile(), &checkup.project.settings);
-    if settings.backend.is_none_or(|chosen| chosen == *backend) {
-        let own_model = host.session_model(&files);
-        models::examine_backend(*model_key, title, own_model.as_deref(), *judges_with_small_model, settings)
-            .into_iter()
-            .for_each(say);
+    host.file().remark.into_iter().for_each(|remark| say(Diagnosis::Fact(remark.to_owned())));
+    let settings = &checkup.project.settings;
+    if settings.backend.is_none_or(|chosen| chosen == host.profile().backend) {
+        host.examine_model(&files, settings).into_iter().for_each(say);
     }
 }
 
 fn examine_hook(host: &'static dyn HookHost, checkup: &Checkup, file: &HostSettings, hook: &Hook) -> Diagnosis {
-    let in_powershell = cfg!(windows) && host.profile().uses_powershell;
-    let line = hook.fields[WINDOWS_COMMAND].as_str().filter(|_| in_powershell).unwrap_or(&hook.command);
+    let in_powershell = lines::runs_in_powershell(host);
+    let line = match host.file().on_windows {
+        WindowsShell::PowerShellFrom(field) if in_powershell => hook.fields[field].as_str().unwrap_or(&hook.command),
+        _ => &hook.command,
+    };
     let (init, plugin) = (setup::init_command(&Hooks(host), &file.path), host.plugin_root(&file.path));
     let is_users_own = plugin.is_some() || setup::is_users_own(&Hooks(host), &file.path);
-    if !is_users_own && !checkup.may_run_any_hook && !lines::runs_only_us(line, host.profile().name) {
-        let diagnosis = if hook.event == BEFORE_EDITS { Diagnosis::Fault } else { Diagnosis::Warning };
+    if !is_users_own && !checkup.may_run_any_hook && !lines::runs_only_us(line, host) {
+        let diagnosis = if hook.event == host.profile().before_edits() { Diagnosis::Fault } else { Diagnosis::Warning };
         return diagnosis(format!(
             "{} `{}` was not tried, since a cloned project could have put any command there; read it, then pass --run-project-hooks",
             hook.event,
             mask(line)
         ));
     }
-    let mut shell = if in_powershell { Command::new("powershell") } else { Command::new(posix_shell()) };
+    let posix_shell = cfg!(windows).then(lines::git_bash).flatten().unwrap_or_else(|| "sh".into());
+    let mut shell = if in_powershell { Command::new("powershell") } else { Command::new(posix_shell) };
     shell.args(if in_powershell { &["-NoProfile", "-Command"][..] } else { &["-c"] }).arg(line);
     shell.current_dir(checkup.cwd).env("CLAUDE_PROJECT_DIR", checkup.cwd);
     shell.envs(plugin.iter().map(|root| ("CLAUDE_PLUGIN_ROOT", root)));
@@ -80,20 +80,13 @@ fn examine_hook(host: &'static dyn HookHost, checkup: &Checkup, file: &HostSetti
     }
 }
 
-/// Git for Windows puts only `git` on PATH.
-fn posix_shell() -> PathBuf {
-    let beside_git = || Some(which::which("git").ok()?.parent()?.with_file_name("bin").join("bash.exe"));
-    let git_bash = || paths::variable("CLAUDE_CODE_GIT_BASH_PATH").map(PathBuf::from).or_else(beside_git);
-    cfg!(windows).then(git_bash).flatten().filter(|bash| bash.exists()).unwrap_or_else(|| "sh".into())
-}
-
 /// Sends an edit in a scratch folder, with the built-in judge so that it costs nothing.
 fn try_hook(shell: &mut Command, event: &str, host: &dyn HookHost) -> Result<()> {
     let scratch =
         tempfile::tempdir().map_err(|error| Failure::file("create a folder in", &std::env::temp_dir(), error))?;
     files::create_private_folder(scratch.path()).map_err(|error| Failure::file("create", scratch.path(), error))?;
     let (tool, input) = host.sample_call(&scratch.path().join(SAMPLE_PATH), SAMPLE);
-    let sample = json!({"session_id": "doctor", "cwd": scratch.path(), "hook_event_name": event, "tool_name": tool, "tool_input": input, "tool_use_id": "doctor", "prompt": "Hello"});
+    let sample = json!({"session_id": "doctor", "cwd": scratch.path(), "hook_event_name": event, "tool_name": tool, "tool_input": input, "prompt": "Hello"});
     let log = scratch.path().join("log");
     shell.env("XDG_STATE_HOME", scratch.path()).env("COMMENT_JUDGE_LOG", &log);
     shell.env("COMMENT_JUDGE_BACKEND", "builtin").env("COMMENT_JUDGE_WHEN", "edit");
@@ -103,23 +96,23 @@ fn try_hook(shell: &mut Command, event: &str, host: &dyn HookHost) -> Result<()>
         let status = finished.status.map_or("no answer in time".to_owned(), |status| status.to_string());
         return Err(Failure::new(format!("{status}: {}", finished.stderr.trim())));
     }
-    let answer = serde_json::from_str::<Value>(&finished.stdout).unwrap_or_default();
-    if !answer.is_object() || answer["systemMessage"] == lines::NOT_INSTALLED {
+    let answer = serde_json::from_str::<Value>(finished.stdout.lines().last().unwrap_or_default()).unwrap_or_default();
+    if !answer.is_object() || finished.stdout.contains(lines::NOT_INSTALLED) {
         return Err(Failure::new("it gave no answer, so comment-judge is not installed where it points"));
     }
     let was_judged = log.exists() || answer.get("hookSpecificOutput").is_some();
     match answer["systemMessage"].as_str() {
-        Some(message) if event == BEFORE_EDITS && !was_judged => Err(Failure::new(message)),
+        Some(message) if event == host.profile().before_edits() && !was_judged => Err(Failure::new(message)),
         _ => Ok(()),
     }
 }
 
 fn what_init_would_do(host: &'static dyn HookHost, checkup: &Checkup, path: &Path) -> Option<Diagnosis> {
     let unsaved = HostSettings::open(path).ok()?;
-    let mut changes = entries::add(&unsaved, host.profile(), checkup.project.settings.timeout).ok()?;
+    let mut changes = entries::add(&unsaved, host, checkup.project.settings.timeout).ok()?;
     let level =
         if setup::is_users_own(&Hooks(host), path) { SetupLevel::User } else { SetupLevel::Project(checkup.cwd) };
-    if skills::are_outdated(host, level) {
+    if host.skills_folder(level).is_some_and(|folder| skills::are_outdated(&folder)) {
         changes.push("install the current skills".to_owned());
     }
     if installed::is_another_build() {

@@ -2,30 +2,58 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::other_hooks::HookSource;
-use super::{Hooks, entries, health, obstacles, skills};
-use crate::hosts::setup::{self, Checkup, Diagnosis, Edited, HostSettings, Installer, SetupLevel, no_home};
+use super::other_hooks::{self, HookSource};
+use super::{Codec, HookFile, entries, health, obstacles};
+use crate::hosts::setup::{self, Checkup, Diagnosis, Edited, HostSettings, Installer, SetupLevel, no_home, skills};
 use crate::project::git::checkout;
 use crate::project::settings::{Backend, Settings};
 use crate::system::failure::{Failure, Result};
+use crate::system::paths;
+
+/// A host that runs hooks, as `init` and `doctor` see it.
+pub struct Hooks(pub &'static dyn HookHost);
 
 /// What `init` and `doctor` need to know of such a host.
-pub trait HookSetup {
-    fn folder(&self, level: SetupLevel) -> Option<PathBuf>;
+pub trait HookHost: Codec {
+    fn file(&self) -> &'static HookFile;
+
+    /// The user's own folder for the file.
+    fn home(&self) -> Option<PathBuf>;
+
+    /// Those that are particular to this host. It has `loaded` these files.
+    fn obstacles(&self, cwd: &Path, loaded: &[HostSettings]) -> Vec<Diagnosis>;
+
+    fn users_file(&self) -> Option<PathBuf> {
+        Some(self.home()?.join(self.file().name))
+    }
+
+    /// Whether the user's own settings run us in every project.
+    fn is_set_up_for_user(&self, event: &str) -> bool {
+        let content = self.users_file().and_then(other_hooks::read).map(|(_, content)| content).unwrap_or_default();
+        content["hooks"][event].to_string().contains(&format!("hook {}", self.profile().name()))
+    }
+
+    /// A file of the project that the host reads when it is started in `cwd`, and in as many other folders as can be.
+    fn file_for(&self, cwd: &Path) -> PathBuf {
+        paths::project_root(cwd).join(self.file().folder).join(self.file().name)
+    }
 
     /// The files that `init` may edit for the project that holds `cwd`. The first is the one to create.
-    fn project_files(&self, cwd: &Path) -> Vec<PathBuf>;
-
-    /// A file that the host reads in every folder and worktree of that project.
-    fn file_read_throughout(&self, cwd: &Path) -> PathBuf;
+    fn project_files(&self, cwd: &Path) -> Vec<PathBuf> {
+        vec![self.file_for(cwd)]
+    }
 
     /// Those that the host reads when it is started in `cwd`, the user's first.
-    fn files_read_from(&self, cwd: &Path) -> Vec<PathBuf>;
+    fn files_read_from(&self, cwd: &Path) -> Vec<PathBuf> {
+        setup::without_repeats(self.users_file().into_iter().chain([self.file_for(cwd)]))
+    }
 
-    /// Every file from which a session in `cwd` may have hooks, whoever wrote them.
-    fn hook_sources(&self, cwd: &Path) -> Vec<HookSource>;
+    /// Every file from which a session in `cwd` may have hooks that change a call, whoever wrote them.
+    fn hook_sources(&self, _cwd: &Path) -> Vec<HookSource> {
+        Vec::new()
+    }
 
     /// Whatever else the host needs to find the project's hooks from `cwd`.
     fn prepare_project(&self, _cwd: &Path) -> Result<()> {
@@ -47,22 +75,27 @@ pub trait HookSetup {
         None
     }
 
-    /// Those that are particular to this host. It has `loaded` these files.
-    fn obstacles(&self, cwd: &Path, loaded: &[HostSettings]) -> Vec<Diagnosis>;
-
-    fn skills_folder(&self, level: SetupLevel) -> Option<PathBuf>;
+    fn skills_folder(&self, level: SetupLevel) -> Option<PathBuf> {
+        skills::shared_folder(level)
+    }
 
     /// The tool and the input with which the host would write a new file.
-    fn sample_call(&self, path: &Path, text: &str) -> (&'static str, Value);
+    fn sample_call(&self, path: &Path, text: &str) -> (&'static str, Value) {
+        let (tools, names) = (self.profile().writing_tools, &self.profile().tools.arguments);
+        let writer = tools.iter().map(|names| names[0]).find(|name| name.to_lowercase().starts_with("write"));
+        (writer.unwrap_or_default(), json!({names.path: path, names.content: text}))
+    }
 
-    /// The model that the agent itself runs on, where the settings tell.
-    fn session_model(&self, files: &[HostSettings]) -> Option<String>;
+    /// What to say of the model that judges by default.
+    fn examine_model(&self, _files: &[HostSettings], _settings: &Settings) -> Option<Diagnosis> {
+        None
+    }
 }
 
 impl Hooks {
     /// One more file to edit, if the host would read none of `edited` when it is started in `cwd`.
     fn file_to_reach(&self, cwd: &Path, edited: &[Edited]) -> Result<Option<Edited>> {
-        let (read, path) = (self.files_read_from(cwd), self.0.file_read_throughout(cwd));
+        let (read, path) = (self.files_read_from(cwd), self.0.file_for(cwd));
         if edited.iter().any(|Edited { file, .. }| file.path == path || read.contains(&file.path)) {
             return Ok(None);
         }
@@ -76,7 +109,7 @@ impl Hooks {
 
 impl Installer for Hooks {
     fn name(&self) -> &'static str {
-        self.0.profile().name
+        self.0.profile().name()
     }
 
     fn title(&self) -> &'static str {
@@ -84,13 +117,13 @@ impl Installer for Hooks {
     }
 
     fn folder(&self, level: SetupLevel) -> Result<PathBuf> {
-        self.0.folder(level).ok_or_else(no_home)
+        level.folder(self.0.file().folder, self.0.home()).ok_or_else(no_home)
     }
 
     fn settings_files(&self, level: SetupLevel) -> Result<Vec<PathBuf>> {
         Ok(match level {
             SetupLevel::Project(cwd) => setup::without_repeats(self.0.project_files(cwd)),
-            SetupLevel::User => vec![self.folder(level)?.join(self.0.profile().settings_name)],
+            SetupLevel::User => vec![self.0.users_file().ok_or_else(no_home)?],
         })
     }
 
@@ -113,7 +146,7 @@ impl Installer for Hooks {
             edited.extend(self.file_to_reach(cwd, &edited)?);
         }
         for Edited { file, .. } in &edited {
-            entries::add(file, self.0.profile(), settings.timeout)?;
+            entries::add(file, self.0, settings.timeout)?;
         }
         Ok(edited)
     }
@@ -126,11 +159,11 @@ impl Installer for Hooks {
         if let SetupLevel::Project(cwd) = level {
             self.0.prepare_project(cwd)?;
         }
-        skills::install(self.0, level)
+        Ok(Vec::new())
     }
 
-    fn remove_files(&self, level: SetupLevel) -> Result<Vec<String>> {
-        skills::remove(self.0, level)
+    fn skills_folder(&self, level: SetupLevel) -> Option<PathBuf> {
+        self.0.skills_folder(level)
     }
 
     fn obstacles(&self, cwd: &Path) -> Vec<Diagnosis> {

@@ -9,15 +9,13 @@ use crate::system::failure::Failure;
 use crate::system::paths;
 use crate::text::secrets::mask;
 
-/// Without this hook, no edit is judged.
-pub const BEFORE_EDITS: &str = "PreToolUse";
 /// The old package has a command of this name too.
 const SHARED_COMMAND: &str = "comment-judge-claude";
 
 pub fn find(host: &'static dyn HookHost, cwd: &Path) -> Vec<Diagnosis> {
     let read = HostSettings::open_readable(&host.files_read_from(cwd));
     let (loaded, dropped): (Vec<_>, Vec<_>) = read.into_iter().partition(|file| host.refusal(file).is_none());
-    let hooks = entries::find_for(BEFORE_EDITS, &loaded);
+    let hooks = entries::find_for(host.profile().before_edits(), &loaded);
     let dropped = dropped.iter().filter(|file| !entries::find(file).is_empty());
     let diagnosis = if hooks.is_empty() { Diagnosis::Fault } else { Diagnosis::Warning };
     let mut lines: Vec<Diagnosis> =
@@ -39,21 +37,23 @@ pub fn dropped_file(host: &dyn HookHost, file: &HostSettings, refusal: &Failure)
 }
 
 fn why_there_is_no_hook(host: &'static dyn HookHost, cwd: &Path) -> String {
-    let (title, name) = (host.profile().title, host.profile().name);
+    let (title, name, event) = (host.profile().title, host.profile().name(), host.profile().before_edits());
     let files = HostSettings::open_readable(&setup::every_file(&Hooks(host), cwd));
-    match files.iter().find(|file| !entries::find_for(BEFORE_EDITS, [*file]).is_empty()) {
+    match files.iter().find(|file| !entries::find_for(host.profile().before_edits(), [*file]).is_empty()) {
         Some(file) => format!(
             "{title} does not read {} when it is started in {}; run `comment-judge init {name}` there",
             file.path.display(),
             cwd.display()
         ),
-        None => format!("there is no {BEFORE_EDITS} hook, so no edit is judged; run `comment-judge init {name}`"),
+        None => format!("there is no {event} hook, so no edit is judged; run `comment-judge init {name}`"),
     }
 }
 
 fn narrow_matcher(host: &'static dyn HookHost, loaded: &[HostSettings], hooks: &[Hook]) -> Option<Diagnosis> {
     let unseen = entries::unseen_tools(host.profile().writing_tools, hooks);
-    let file = loaded.iter().find(|file| !unseen.is_empty() && !entries::find_for(BEFORE_EDITS, [*file]).is_empty())?;
+    let file = loaded
+        .iter()
+        .find(|file| !unseen.is_empty() && !entries::find_for(host.profile().before_edits(), [*file]).is_empty())?;
     Some(Diagnosis::Fault(format!(
         "the matcher `{}` in {} hides {} from the judge, the guard and the locks; run {}",
         hooks[0].matcher,
@@ -66,7 +66,7 @@ fn narrow_matcher(host: &'static dyn HookHost, loaded: &[HostSettings], hooks: &
 /// With `async` the host does not wait for our answer, and with `if` it asks about only some calls.
 fn hindering_field(hook: &Hook) -> Option<Diagnosis> {
     let field = ["async", "if"].into_iter().find(|name| hook.fields.get(name).is_some_and(|value| value != false))?;
-    Some(Diagnosis::Fault(format!("`{field}` on our {BEFORE_EDITS} hook lets edits pass unjudged; take it out")))
+    Some(Diagnosis::Fault(format!("`{field}` on our {} hook lets edits pass unjudged; take it out", hook.event)))
 }
 
 fn old_package(hooks: &[Hook]) -> Option<Diagnosis> {

@@ -1,91 +1,63 @@
-//! A hook's answer, in the shape that Claude Code and Codex share.
+//! Our answer to a hook, before a codec puts it in its host's words.
 
-use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::event::EventName;
-use super::profile::{HostProfile, Permission};
-use crate::agent::{Answer, Decision, ToolCall};
+use super::{EventName, HostProfile};
+use crate::agent::{Answer, Decision};
 use crate::text::escape::printable;
 
+const SIGNATURE: &str = "comment-judge: ";
+
 /// The default says nothing, and blocks nothing.
-#[derive(Default, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Default)]
 pub struct HookReply {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    hook_specific_output: Option<EventOutput>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    system_message: Option<String>,
-    #[serde(flatten)]
-    block: Option<BlockDecision>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct EventOutput {
-    hook_event_name: EventName,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    permission_decision: Option<Permission>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    permission_decision_reason: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    updated_input: Option<Value>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    additional_context: Option<String>,
-}
-
-/// It keeps a prompt from the agent and shows the person its reason, or keeps the agent from stopping.
-#[derive(Serialize)]
-#[serde(tag = "decision", rename = "block")]
-struct BlockDecision {
-    reason: String,
+    /// Why the call must not run.
+    pub denial: Option<String>,
+    /// The call's new arguments.
+    pub input: Option<Value>,
+    pub for_agent: Option<String>,
+    pub for_person: Option<String>,
+    /// It keeps a prompt from the agent, and is shown to the person. At a turn's end, it is the agent's next work.
+    pub instead: Option<String>,
 }
 
 impl HookReply {
-    /// `call` is the one that an amendment changes.
-    pub fn new(host: &HostProfile, event: EventName, call: &ToolCall, answer: Answer) -> Self {
-        let Decision::Amend(edit) = &answer.decision else { return Self::unamended(event, answer) };
-        let input = host.tools.input_for(call, edit);
-        Self::with(event, answer, host.permission_to_amend, Some(input))
-    }
-
     /// Leaves out any amendment that `answer` holds.
-    pub fn unamended(event: EventName, answer: Answer) -> Self {
-        let permission = if answer.is_rejection() { Some(Permission::Deny) } else { None };
-        Self::with(event, answer, permission, None)
-    }
-
-    fn with(
-        event: EventName,
-        answer: Answer,
-        permission_decision: Option<Permission>,
-        updated_input: Option<Value>,
-    ) -> Self {
-        let says_nothing_to_host = !answer.is_rejection() && updated_input.is_none() && answer.for_agent.is_empty();
-        let permission_decision_reason = match answer.decision {
-            Decision::Reject { message } => Some(message),
-            Decision::Pass | Decision::Amend(_) => None,
-        };
-        let output = EventOutput {
-            hook_event_name: event,
-            permission_decision,
-            permission_decision_reason,
-            updated_input,
-            additional_context: joined(answer.for_agent),
-        };
+    pub fn new(event: EventName, answer: Answer) -> Self {
         let for_person = answer.warnings.iter().chain(&answer.notices);
-        Self {
-            hook_specific_output: if says_nothing_to_host { None } else { Some(output) },
-            system_message: joined(for_person.map(|line| printable(&format!("comment-judge: {line}"))).collect()),
-            block: answer.reply.map(|reason| BlockDecision { reason }),
+        let for_person = joined(for_person.map(|line| printable(&format!("{SIGNATURE}{line}"))).collect());
+        let for_agent = joined(answer.for_agent);
+        if event == EventName::Stop {
+            // Some hosts send it back as a prompt, which must not pass for the person's.
+            let signed = |work: String| if work.starts_with(SIGNATURE) { work } else { format!("{SIGNATURE}{work}") };
+            return Self { for_person, instead: for_agent.map(signed), ..Self::default() };
         }
+        let denial = if let Decision::Reject { message } = answer.decision { Some(message) } else { None };
+        Self { denial, input: None, for_agent, for_person, instead: answer.reply }
     }
 
-    /// Whatever is for the agent keeps it from stopping.
-    pub fn at_stop(mut answer: Answer) -> Self {
-        let block = joined(std::mem::take(&mut answer.for_agent)).map(|reason| BlockDecision { reason });
-        Self { block, ..Self::unamended(EventName::Stop, answer) }
+    /// In Claude Code's shape, from which the other hosts' differ in a few fields.
+    pub fn into_json(self, host: &HostProfile, event: EventName) -> Value {
+        let is_about_event = self.denial.is_some() || self.input.is_some() || self.for_agent.is_some();
+        let about_event = without_nulls(json!({
+            "hookEventName": host.spelling(event),
+            "permissionDecision": self.denial.as_ref().map(|_| "deny"),
+            "permissionDecisionReason": self.denial,
+            "updatedInput": self.input,
+            "additionalContext": self.for_agent,
+        }));
+        without_nulls(json!({
+            "hookSpecificOutput": is_about_event.then_some(about_event),
+            "systemMessage": self.for_person,
+            "decision": self.instead.as_ref().map(|_| "block"),
+            "reason": self.instead,
+        }))
     }
+}
+
+pub fn without_nulls(mut object: Value) -> Value {
+    object.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, value| !value.is_null()));
+    object
 }
 
 fn joined(lines: Vec<String>) -> Option<String> {

@@ -2,14 +2,17 @@
 
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
+use super::HookInput;
 use crate::agent::{Message, Speaker};
 use crate::text::words::digest;
 
 /// The first is read first, and the second only if that shows too little.
 const TAIL_BYTES: [u64; 2] = [256 << 10, 8 << 20];
+const MAX_LAG: Duration = Duration::from_millis(500);
 
 /// The speaker and text of one line of a transcript, if it holds a message.
 pub type ReadEntry = fn(&Value) -> Option<(Speaker, String)>;
@@ -32,6 +35,8 @@ const HOST_OPENINGS: &[&str] = &[
     "<tick",
     "<user-prompt-submit-hook",
     "<ide_",
+    "<session_context",
+    "<system_notification",
     "Stop hook feedback",
     "[Request interrupted",
     "# AGENTS.md instructions",
@@ -44,7 +49,8 @@ pub fn is_typed_by_a_person(text: &str) -> bool {
 }
 
 /// Oldest first. A file that is missing or in an unknown format gives none.
-pub fn last_messages(path: &Path, limit: usize, read: ReadEntry) -> Vec<Message> {
+pub fn last_messages(input: &HookInput, limit: usize, read: ReadEntry) -> Vec<Message> {
+    let Some(path) = &input.transcript_path else { return Vec::new() };
     let mut messages = Vec::new();
     for bytes in TAIL_BYTES {
         let Ok(tail) = tail(path, bytes) else { break };
@@ -57,12 +63,20 @@ pub fn last_messages(path: &Path, limit: usize, read: ReadEntry) -> Vec<Message>
             break;
         }
     }
+    // A host may write a message again when it grows.
+    messages.dedup_by(|earlier, later| earlier.id == later.id);
     messages.reverse();
     messages
 }
 
-pub fn mentions_lately(path: &Path, text: &str) -> bool {
-    tail(path, TAIL_BYTES[0]).is_ok_and(|tail| memchr::memmem::find(&tail, text.as_bytes()).is_some())
+/// A host may write its transcript only about every 100 ms, so a hook starts before the message that led to it is there.
+pub fn wait_until(path: Option<&Path>, has_caught_up: impl Fn(&str) -> bool) {
+    let Some(path) = path else { return };
+    let deadline = Instant::now() + MAX_LAG;
+    let is_there = || tail(path, TAIL_BYTES[0]).is_ok_and(|tail| has_caught_up(&String::from_utf8_lossy(&tail)));
+    while !is_there() && Instant::now() < deadline {
+        std::thread::sleep(Duration::from_millis(10));
+    }
 }
 
 /// From the whole file, oldest first: the entries that hold any of `words`.
@@ -89,7 +103,7 @@ fn message(line: &str, read: ReadEntry) -> Option<Message> {
     let entry: Value = serde_json::from_str(crate::text::without_bom(line)).ok()?;
     let (speaker, text) = read(&entry)?;
     let speaker = if speaker == Speaker::User && !is_typed_by_a_person(&text) { Speaker::Host } else { speaker };
-    let id = entry["uuid"].as_str().map_or_else(|| digest(&[line.trim_end()]), str::to_owned);
+    let id = entry["uuid"].as_str().or(entry["id"].as_str()).map_or_else(|| digest(&[line.trim_end()]), str::to_owned);
     (!text.trim().is_empty()).then_some(Message { id, speaker, text })
 }
 

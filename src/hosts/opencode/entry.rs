@@ -5,12 +5,16 @@ use std::path::PathBuf;
 use jsonc_parser::cst::{CstArray, CstNode, CstStringLit};
 use serde_json::{Map, Value, json};
 
-use super::local_copy;
 use super::releases::Major;
+use crate::hosts::setup::local_copy::LocalCopy;
 use crate::hosts::setup::{Edited, HostSettings, insertable};
 use crate::system::failure::Result;
 use crate::system::paths;
 
+const PINNED: &str = concat!("comment-judge@", env!("CARGO_PKG_VERSION"));
+/// For a build that is not on npm.
+pub const LOCAL_COPY: LocalCopy =
+    LocalCopy { folder_name: PINNED, script_name: "plugin.js", script: include_str!("../../../plugin.js") };
 /// Set by the release workflow. Any other build cannot count on its version being on npm.
 pub const IS_PUBLISHED: bool = match option_env!("COMMENT_JUDGE_PUBLISHED") {
     Some(value) => matches!(value.as_bytes(), b"true"),
@@ -51,10 +55,10 @@ pub fn can_name_home() -> bool {
 /// Pinned, because opencode installs an entry once and never refreshes it.
 pub fn spec() -> String {
     if IS_PUBLISHED {
-        return local_copy::PINNED.to_owned();
+        return PINNED.to_owned();
     }
     let home = if can_name_home() { HOME.into() } else { paths::home().unwrap_or_default() };
-    format!("{}/{}", home.display(), local_copy::under_home())
+    format!("{}/{}", home.display(), LOCAL_COPY.under_home())
 }
 
 /// Every plugin's. An entry is a spec, `[spec, options]`, or `{package, options}`.

@@ -6,9 +6,9 @@ use serde_json::Map;
 
 use super::entry::{self, Entry};
 use super::releases::{self, Major};
-use super::{Opencode, config, local_copy};
+use super::{Opencode, config};
 use crate::hosts::setup::doctor::{fault_if_off, judge_sample};
-use crate::hosts::setup::{self, Checkup, Diagnosis, HostSettings, models};
+use crate::hosts::setup::{self, Checkup, Diagnosis, HostSettings, local_copy, models};
 use crate::project::settings::{Mode, Settings};
 use crate::system::paths;
 use crate::text::secrets::mask;
@@ -48,7 +48,7 @@ fn examine_target(entry: &Entry) -> Diagnosis {
         Diagnosis::Fault(format!(
             "{names}, but opencode cannot load a path with a backslash; copy that folder elsewhere, and name the copy"
         ))
-    } else if is_local && local_copy::is_outdated(&folder) {
+    } else if is_local && entry::LOCAL_COPY.is_outdated(&folder) {
         Diagnosis::Fault(format!("{} holds the plugin of another build, which may not load; run {init}", entry.spec))
     } else if entry.spec != entry::spec() || is_local && local_copy::has_another_addon(&folder) {
         Diagnosis::Warning(format!("{names}; running {init} again would pin this build"))

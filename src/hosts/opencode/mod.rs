@@ -4,7 +4,6 @@ mod children;
 mod config;
 mod entry;
 mod health;
-mod local_copy;
 mod obstacles;
 mod permissions;
 mod plugin;
@@ -49,7 +48,7 @@ impl Installer for Opencode {
     }
 
     fn folder(&self, level: SetupLevel) -> Result<PathBuf> {
-        level.folder(".opencode", home).ok_or_else(no_home)
+        level.folder(".opencode", home()).ok_or_else(no_home)
     }
 
     fn settings_files(&self, level: SetupLevel) -> Result<Vec<PathBuf>> {
@@ -80,13 +79,13 @@ impl Installer for Opencode {
 
     fn install_files(&self, _: SetupLevel) -> Result<Vec<String>> {
         if !entry::IS_PUBLISHED {
-            local_copy::install()?;
+            entry::LOCAL_COPY.install()?;
         }
         Ok(vec!["  opencode 2 keeps running in the background: restart it with `opencode service restart`.".to_owned()])
     }
 
-    fn remove_files(&self, _: SetupLevel) -> Result<Vec<String>> {
-        Ok(Vec::new())
+    fn skills_folder(&self, _: SetupLevel) -> Option<PathBuf> {
+        None
     }
 
     fn obstacles(&self, cwd: &Path) -> Vec<Diagnosis> {

@@ -1,6 +1,5 @@
 //! The plugin of one project, in either version of opencode. Nothing in it is shared with another project.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Once};
 use std::time::{Duration, Instant};
@@ -13,10 +12,11 @@ use super::sessions::{ModelAndAgent, ModelName, Sessions};
 use super::small_model::{SmallModels, SmallOrOwn};
 use super::version::Version;
 use crate::agent::state::SessionState;
-use crate::agent::{Answer, Call, Deadline, Decision, Fails, Host, Message, SessionContext};
+use crate::agent::{Abilities, Answer, Deadline, Decision, Fails, Host, Message, SessionContext};
 use crate::edit::Matching;
 use crate::gate::{self, Idle};
 use crate::hosts;
+use crate::hosts::events::{self, Event};
 use crate::models::Judge;
 use crate::models::ModelJudge;
 use crate::project::settings::{ModelKey, SettingOverrides, Settings};
@@ -103,7 +103,7 @@ impl ProjectPlugin {
         let mut answer = self.answer_in_time(session, Fails::Open, move |context| {
             let briefing = gate::briefing(context);
             plugin.sessions.with(&id, |known| known.briefing = briefing);
-            if is_from_person { gate::prompt(context, &text) } else { Answer::default() }
+            if is_from_person { events::answer(context, Event::Prompt(&text)) } else { Answer::default() }
         });
         self.show(session, &answer);
         if answer.reply.is_some() {
@@ -141,14 +141,8 @@ impl ProjectPlugin {
         let (started, tools) = (Instant::now(), self.version.tools());
         let call = Arc::new(tools.read(id, tool, input));
         let checked = Arc::clone(&call);
-        let answer = self.answer_in_time(session, Fails::Closed, move |context| {
-            let answer = gate::before(context, &Call::new(context, &checked));
-            if !answer.is_rejection() && !answer.for_agent.is_empty() {
-                let held = (checked.id.clone(), answer.for_agent.clone());
-                let _ = context.state.update(|state| state.held_notes.push(held));
-            }
-            answer
-        });
+        let work = move |context: &SessionContext| events::answer(context, Event::Before(&checked));
+        let answer = self.answer_in_time(session, Fails::Closed, work);
         // opencode 1 runs a tool even if the user interrupted while a hook was busy.
         if self.sessions.with(session, |known| known.interrupted_at > Some(started)) {
             return Err("The user aborted this call; nothing was written.".to_owned());
@@ -180,9 +174,7 @@ impl ProjectPlugin {
         let call = Arc::new(self.version.tools().read(id, tool, input));
         let ended = Arc::clone(&call);
         let answer = self.answer_in_time(session, Fails::Open, move |context| {
-            let for_agent = take_held_notes(&context.state, &ended.id);
-            let held = Answer { for_agent, ..Answer::default() };
-            if has_run && !ended.runs_on { held.and(gate::after(context, &Call::new(context, &ended))) } else { held }
+            events::answer(context, if has_run { Event::After(&ended) } else { Event::Failed(&ended) })
         });
         self.show(session, &answer);
         if !answer.for_agent.is_empty() {
@@ -191,25 +183,14 @@ impl ProjectPlugin {
         answer.for_agent.iter().map(|note| format!("\n\n{note}")).collect()
     }
 
-    /// opencode waits for a hook without end, so `work` gets a thread that can be left behind.
     fn answer_in_time(
         self: &Arc<Self>,
         session: &str,
         fails: Fails,
         work: impl FnOnce(&SessionContext) -> Answer + Send + 'static,
     ) -> Answer {
-        let deadline = Arc::new(Deadline::new(fails));
-        let (plugin, id, watched) = (Arc::clone(self), session.to_owned(), Arc::clone(&deadline));
-        let worker = std::thread::spawn(move || {
-            let answer = catch_unwind(AssertUnwindSafe(|| plugin.within_deadline(&id, &watched, work)));
-            watched.finish();
-            answer
-        });
-        if deadline.runs_out() {
-            gate::out_of_time(&deadline, &self.directory)
-        } else {
-            worker.join().flatten().unwrap_or_else(|_| gate::broken_down(&deadline, &self.directory))
-        }
+        let (plugin, id) = (Arc::clone(self), session.to_owned());
+        events::answer_in_time(&self.directory, fails, move |deadline| plugin.within_deadline(&id, deadline, work))
     }
 
     pub fn run_tool(&self, session: &str, name: &str, args: &Value) -> Result<String> {
@@ -223,7 +204,7 @@ impl ProjectPlugin {
         if self.is_judge(session) || !self.is_root(session) {
             return false;
         }
-        let answer = self.answer_in_time(session, Fails::Open, gate::stop_of_root);
+        let answer = self.answer_in_time(session, Fails::Open, |context| events::answer(context, Event::Stop));
         self.show(session, &answer);
         if !answer.notices.is_empty() {
             tracing::dispatcher::with_default(&self.log, || self.version.mark_turn(session, &answer.notices));
@@ -341,15 +322,6 @@ impl ProjectPlugin {
     }
 }
 
-/// opencode has no way to tell the agent anything until the tool has run.
-fn take_held_notes(state: &SessionState, call_id: &str) -> Vec<String> {
-    if state.read().held_notes.iter().all(|(id, _)| id != call_id) {
-        return Vec::new();
-    }
-    let held = state.update(|session| session.held_notes.extract_if(.., |(id, _)| id == call_id).last());
-    held.ok().flatten().map(|(_, notes)| notes).unwrap_or_default()
-}
-
 struct InSession<'a> {
     plugin: &'a ProjectPlugin,
     session: &'a str,
@@ -357,8 +329,8 @@ struct InSession<'a> {
 }
 
 impl Host for InSession<'_> {
-    fn name(&self) -> &'static str {
-        "opencode"
+    fn abilities(&self) -> &Abilities {
+        &Abilities { name: "opencode", replays_exactly: true, can_be_woken: true, ..Abilities::BASELINE }
     }
 
     fn matching(&self) -> Matching {
@@ -399,9 +371,5 @@ impl Host for InSession<'_> {
             tracing::warn!("{} is left alone, since opencode's rules are unknown: {}", file.display(), failure.cause);
             true
         })
-    }
-
-    fn can_be_woken(&self) -> bool {
-        true
     }
 }

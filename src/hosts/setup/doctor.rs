@@ -33,7 +33,7 @@ pub fn examine(checkup: &Checkup, say: &mut dyn FnMut(Diagnosis)) {
             "none is set up for this folder, so no edit is judged; run `comment-judge init`".to_owned(),
         ));
     }
-    let mut backends: Vec<Backend> = set_up.iter().filter_map(|host| host.backend()).collect();
+    let mut backends = super::without_repeats(set_up.iter().filter_map(|host| host.backend()));
     say(Diagnosis::Heading("Judge".to_owned()));
     if project.settings.backend.is_some() || backends.is_empty() {
         backends = vec![project.settings.backend.unwrap_or(Backend::Builtin)];
@@ -45,9 +45,13 @@ pub fn examine(checkup: &Checkup, say: &mut dyn FnMut(Diagnosis)) {
 
 /// False for a host in which we were never set up, which is no fault.
 fn examine_host(host: &dyn Installer, checkup: &Checkup, say: &mut dyn FnMut(Diagnosis)) -> bool {
+    let files = super::every_file(host, checkup.cwd);
+    if !super::is_present(host, checkup.cwd) && !files.iter().any(|file| file.exists()) {
+        return false;
+    }
     say(Diagnosis::Heading(host.title().to_owned()));
     let mut is_set_up = false;
-    for path in super::every_file(host, checkup.cwd) {
+    for path in files {
         match HostSettings::open(&path) {
             Ok(file) => is_set_up |= host.is_set_up_in(&file),
             Err(failure) => say(Diagnosis::Fault(failure.cause)),

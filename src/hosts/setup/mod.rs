@@ -3,7 +3,9 @@
 pub mod doctor;
 pub mod installed;
 mod jsonc;
+pub mod local_copy;
 pub mod models;
+pub mod skills;
 
 use std::path::{Path, PathBuf};
 
@@ -42,7 +44,8 @@ pub trait Installer {
     /// Whatever else the host needs on disk. Gives lines for the user.
     fn install_files(&self, level: SetupLevel) -> Result<Vec<String>>;
 
-    fn remove_files(&self, level: SetupLevel) -> Result<Vec<String>>;
+    /// `None` for a host that takes our commands from its plugin.
+    fn skills_folder(&self, level: SetupLevel) -> Option<PathBuf>;
 
     /// What keeps the host from running us as it should when it is started in `cwd`, each with its remedy.
     fn obstacles(&self, cwd: &Path) -> Vec<Diagnosis>;
@@ -88,10 +91,10 @@ pub enum SetupLevel<'a> {
 }
 
 impl SetupLevel<'_> {
-    pub fn folder(self, in_project: &str, for_user: fn() -> Option<PathBuf>) -> Option<PathBuf> {
+    pub fn folder(self, in_project: &str, for_user: Option<PathBuf>) -> Option<PathBuf> {
         match self {
             Self::Project(cwd) => Some(paths::project_root(cwd).join(in_project)),
-            Self::User => for_user(),
+            Self::User => for_user,
         }
     }
 }
@@ -175,7 +178,10 @@ pub fn init(hosts: &[&dyn Installer], level: SetupLevel, cwd: &Path, settings: &
     installed::install_executable()?;
     let mut lines = Vec::new();
     for (&host, edited) in hosts.iter().zip(edits) {
-        let installed = host.install_files(level)?;
+        let mut installed = host.install_files(level)?;
+        if let Some(folder) = host.skills_folder(level) {
+            installed.extend(skills::install(&folder)?);
+        }
         for Edited { file, notes } in edited {
             let done = match (file.save()?, host.is_set_up_in(&file)) {
                 (true, true) => "set up in",
@@ -213,7 +219,15 @@ pub fn remove(hosts: &[&dyn Installer], level: SetupLevel) -> Result<Vec<String>
             file.save()?;
             lines.push(format!("{}: removed from {}", host.title(), file.path.display()));
         }
-        lines.extend(host.remove_files(level)?);
+        let is_needed = |folder: &PathBuf| {
+            let is_set_up = |other: &dyn Installer| {
+                open_settings(other, level).iter().flatten().any(|file| other.is_set_up_in(file))
+            };
+            super::ALL.into_iter().any(|other| other.skills_folder(level).as_ref() == Some(folder) && is_set_up(other))
+        };
+        if let Some(folder) = host.skills_folder(level).filter(|folder| !is_needed(folder)) {
+            lines.extend(skills::remove(&folder)?);
+        }
     }
     Ok(lines)
 }

@@ -45,19 +45,28 @@ pub fn examine_opencode(settings: &Settings, files: &[HostSettings]) -> Diagnosi
     let own_model = configured("model");
     let provider = |model: &str| model.split('/').next().map(str::to_owned);
     let is_at_own_provider = |small: &String| own_model.as_deref().is_none_or(|own| provider(own) == provider(small));
-    match settings.models.of(key).map(str::to_owned).or_else(|| configured("small_model").filter(is_at_own_provider)) {
-        Some(model) if !model.contains('/') => Diagnosis::Fault(format!(
-            "the judge's model is \"{model}\"; in opencode, write it as provider/model: {}",
-            how_to_choose(key)
-        )),
-        Some(model) if Some(&model) != own_model.as_ref() => {
-            Diagnosis::Fact(format!("the judge is {model}, which only opencode itself can reach"))
-        }
-        None if own_model.as_deref().is_none_or(has_small_sibling) => Diagnosis::Fact(
+    let chosen =
+        settings.models.of(key).map(str::to_owned).or_else(|| configured("small_model").filter(is_at_own_provider));
+    if chosen.is_none() && own_model.as_deref().is_none_or(has_small_sibling) {
+        return Diagnosis::Fact(
             "the judge is the small model that opencode knows of the session's provider, or else the session's own"
                 .to_owned(),
-        ),
-        _ => expensive_judge(&own_model.unwrap_or_default(), key),
+        );
+    }
+    examine_named(key, chosen.as_deref(), own_model.as_deref())
+}
+
+/// For a host that names its models as `provider/model`, and asks them for us.
+pub fn examine_named(key: ModelKey, chosen: Option<&str>, own_model: Option<&str>) -> Diagnosis {
+    match chosen {
+        Some(model) if !model.contains('/') => Diagnosis::Fault(format!(
+            "the judge's model is \"{model}\"; in {key}, write it as provider/model: {}",
+            how_to_choose(key)
+        )),
+        Some(model) if chosen != own_model => {
+            Diagnosis::Fact(format!("the judge is {model}, which only {key} itself can reach"))
+        }
+        _ => expensive_judge(own_model.unwrap_or("whichever is selected"), key),
     }
 }
 

@@ -35,6 +35,7 @@ pub enum Backend {
     Builtin,
     Claude,
     Codex,
+    Gemini,
     OpenAi,
 }
 

@@ -12,7 +12,9 @@ use serde::Deserialize;
 pub enum ModelKey {
     Claude,
     Codex,
+    Gemini,
     Opencode,
+    Pi,
     OpenAi,
 }
 

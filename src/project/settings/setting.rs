@@ -132,7 +132,7 @@ fn expected(schema: &Value) -> String {
     }
     let expected = match schema["type"].as_str() {
         Some("array") => "a list of strings",
-        Some("object") => "a table of model names, under claude, codex, opencode or openai",
+        Some("object") => "a table of model names, under claude, codex, gemini, opencode, pi or openai",
         Some("number") => "a number from 0 to 1, such as 0.3 for 30%",
         Some("boolean") => "true or false",
         Some("integer") if schema["minimum"] == 0 => "a whole number",

@@ -132,6 +132,16 @@ pub fn front_matter(text: &str) -> usize {
     text.find(&format!("\n{fence}")).map_or(0, |end| end + 1 + fence.len())
 }
 
+pub fn script_front_matter(lexer: &mut Lexer) -> bool {
+    let length = front_matter(lexer.rest());
+    if length == 0 || !lexer.before().trim_start().is_empty() {
+        return false;
+    }
+    lexer.found.raw_texts.push(lexer.at + "---".len()..lexer.at + length - "---".len());
+    lexer.advance(length);
+    true
+}
+
 /// A fenced block, or a span between backticks.
 pub fn markdown_code(before: &str, rest: &str) -> Option<usize> {
     let sign = rest.chars().next()?;

@@ -19,7 +19,6 @@ use super::sessions::{ModelAndAgent, ModelName};
 use super::small_model;
 use super::version::{ChildAnswer, ChildPrompt, DEFAULT_AGENT, NAME, Sdk, Version};
 use crate::agent::{Message, ToolCall};
-use crate::edit::{Matching, PatchRules, QuoteRule};
 use crate::hosts::tools::{ArgumentNames, Toolset};
 use crate::models::Reply;
 use crate::system::failure::Result;
@@ -32,10 +31,11 @@ pub const TOOLS: Toolset = Toolset {
         new: "newString",
         all: "replaceAll",
         patch: "patchText",
+        ..Toolset::BASELINE.arguments
     },
-    matching: Matching { quotes: QuoteRule::Loose, patches: PatchRules::LENIENT },
-    look_up: &["read", "glob", "grep", "list", "lsp", "todoread", "todowrite", "question", "skill"],
-    change_nothing: &["webfetch", "websearch", "codesearch", "task"],
+    look_up: "list lsp todoread",
+    change_nothing: "codesearch",
+    ..Toolset::BASELINE
 };
 
 /// The hidden agent that judges run as, for opencode's settings.

@@ -28,8 +28,9 @@ pub const TOOLS: Toolset = Toolset {
         quotes: QuoteRule::Forgiving,
         patches: PatchRules { keeps_quoted_lines: false, ..PatchRules::STRICT },
     },
-    look_up: &["read", "glob", "grep", "todo", "question", "skill"],
-    change_nothing: &["webfetch", "websearch", "subagent"],
+    usual_names: &[],
+    look_up: "todo",
+    change_nothing: "subagent",
 };
 
 /// The text of a message whose description is our line for the person. We take such messages out of each request.

@@ -2,10 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::HookHost;
-use crate::hosts::setup::{SetupLevel, no_home};
+use super::SetupLevel;
 use crate::system::failure::{Failure, Result};
-use crate::system::files;
+use crate::system::{files, paths};
 use crate::text::words::{digest, without_whitespace};
 
 macro_rules! skill_files {
@@ -24,12 +23,18 @@ const FILES: &[(&str, &str)] = &skill_files!(
     "agent-comment-chat/SKILL.md",
     "agent-comment-chat/agents/openai.yaml"
 );
+const SHARED_FOLDER: &str = ".agents/skills";
 const STAMP: &str = "comment-judge:installed ";
 
-fn files_for(host: &dyn HookHost, level: SetupLevel) -> Result<Vec<(PathBuf, &'static str)>> {
-    let folder = host.skills_folder(level).ok_or_else(no_home)?;
-    let wanted = FILES.iter().filter(|(path, _)| path.ends_with("SKILL.md") || host.profile().reads_skill_metadata);
-    Ok(wanted.map(|(path, text)| (folder.join(path), *text)).collect())
+/// The folder that every host but Claude Code reads.
+pub fn shared_folder(level: SetupLevel) -> Option<PathBuf> {
+    level.folder(SHARED_FOLDER, paths::home().map(|home| home.join(SHARED_FOLDER)))
+}
+
+/// Only Codex reads the files beside a `SKILL.md`.
+fn files_in(folder: &Path) -> impl Iterator<Item = (PathBuf, &'static str)> {
+    let wanted = FILES.iter().filter(|(path, _)| path.ends_with("SKILL.md") || folder.ends_with(SHARED_FOLDER));
+    wanted.map(|(path, text)| (folder.join(path), *text))
 }
 
 fn checksum(text: &str) -> String {
@@ -46,16 +51,16 @@ fn stamped(path: &Path, text: &str) -> String {
 }
 
 /// Whether `install` would write any.
-pub fn are_outdated(host: &dyn HookHost, level: SetupLevel) -> bool {
-    files_for(host, level).into_iter().flatten().any(|(path, text)| {
+pub fn are_outdated(folder: &Path) -> bool {
+    files_in(folder).any(|(path, text)| {
         let is_older = |current: String| is_as_installed(&current) && current != stamped(&path, text);
         files::read_text(&path).is_ok_and(|current| current.is_none_or(is_older))
     })
 }
 
-pub fn install(host: &dyn HookHost, level: SetupLevel) -> Result<Vec<String>> {
+pub fn install(folder: &Path) -> Result<Vec<String>> {
     let mut lines = Vec::new();
-    for (path, text) in files_for(host, level)? {
+    for (path, text) in files_in(folder) {
         let stamped = stamped(&path, text);
         match files::read_text(&path)? {
             Some(current) if current == stamped => {}
@@ -69,9 +74,9 @@ pub fn install(host: &dyn HookHost, level: SetupLevel) -> Result<Vec<String>> {
     Ok(lines)
 }
 
-pub fn remove(host: &dyn HookHost, level: SetupLevel) -> Result<Vec<String>> {
+pub fn remove(folder: &Path) -> Result<Vec<String>> {
     let mut lines = Vec::new();
-    for (path, _) in files_for(host, level)? {
+    for (path, _) in files_in(folder) {
         match files::read_text(&path)? {
             Some(current) if is_as_installed(&current) => {
                 std::fs::remove_file(&path).map_err(|error| Failure::file("delete", &path, error))?;

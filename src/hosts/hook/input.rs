@@ -1,34 +1,35 @@
-//! A hook event, in the shape that Claude Code and Codex share.
+//! A hook's input. Our names for its fields are Claude Code's, to which each codec brings its host's.
 
 use std::path::PathBuf;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::{Map, Value, json};
-use strum::{AsRefStr, VariantArray};
+use strum::AsRefStr;
 
+use super::HostProfile;
 use crate::text::without_bom;
 
 /// How the names begin of the events that a denial cannot answer.
-const OTHER_EVENTS: &[&str] =
-    &["Post", "Permission", "UserPrompt", "Stop", "Subagent", "Session", "Notification", "PreCompact"];
+const OTHER_EVENTS: &str =
+    "post after permission userprompt beforeagent beforesubmit stop subagent session notification precompact";
 
-/// In the order in which `init` writes them.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, AsRefStr, VariantArray)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, AsRefStr)]
 pub enum EventName {
-    PreToolUse,
-    PostToolUse,
-    UserPromptSubmit,
+    Start,
+    Prompt,
+    Before,
+    After,
+    Failed,
     Stop,
-    SessionStart,
-    /// After a command that fails, Claude Code raises only this.
-    PostToolUseFailure,
 }
+
+pub type Fields = Map<String, Value>;
 
 /// A field of the wrong type counts as missing, so that one odd field cannot hide a call from the guard.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Event {
-    #[serde(rename = "hook_event_name")]
+pub struct HookInput {
+    #[serde(skip)]
     pub name: Option<EventName>,
     pub session_id: String,
     pub cwd: PathBuf,
@@ -46,6 +47,8 @@ pub struct Event {
     pub tool_use_id: String,
     pub tool_input: Value,
     pub tool_target_is_remote: bool,
+    /// For a host that has one event for the end of any call.
+    pub has_failed: bool,
 }
 
 /// The session whose provider and account a judge must use.
@@ -57,9 +60,9 @@ pub struct JudgedSession {
     pub is_backend_chosen: bool,
 }
 
-impl Event {
+impl HookInput {
     /// Here and in `read`, the error completes "it could not be checked: …".
-    pub fn fields(input: &[u8]) -> Result<Map<String, Value>, String> {
+    pub fn fields(input: &[u8]) -> Result<Fields, String> {
         let text = String::from_utf8_lossy(input);
         let json = without_bom(&text);
         serde_json::from_str(json)
@@ -68,15 +71,15 @@ impl Event {
     }
 
     /// An event that we do not handle has no `name`.
-    pub fn read(mut fields: Map<String, Value>) -> Result<Self, String> {
+    pub fn read(mut fields: Fields, host: &HostProfile) -> Result<Self, String> {
         let has_a_tool = fields.contains_key("tool_name") || fields.contains_key("tool_input");
         let spelled = fields.get("hook_event_name").and_then(Value::as_str).unwrap_or_default();
-        let is_at_another_time = OTHER_EVENTS.iter().any(|opening| spelled.starts_with(opening));
+        let (name, is_at_another_time) = (host.event_spelled(spelled), is_another_event(spelled));
         fields.retain(|name, value| name == "tool_input" || Self::deserialize(json!({name: value})).is_ok());
-        let event: Self = serde_json::from_value(fields.into()).map_err(|error| error.to_string())?;
+        let event = Self { name, ..serde_json::from_value(fields.into()).map_err(|error| error.to_string())? };
         match event.name {
             None if has_a_tool && !is_at_another_time => Err("its event has no name that we know".to_owned()),
-            Some(EventName::PreToolUse) if event.tool().is_empty() => Err("its event names no tool".to_owned()),
+            Some(EventName::Before) if event.tool().is_empty() => Err("its event names no tool".to_owned()),
             _ => Ok(event),
         }
     }
@@ -85,10 +88,7 @@ impl Event {
     pub fn may_announce_a_call(input: &[u8]) -> bool {
         let text = String::from_utf8_lossy(input);
         let mut names = text.split("\"hook_event_name\"").skip(1).peekable();
-        let is_another = |rest: &str| {
-            let name = rest.trim_start_matches([':', '"', ' ', '\t', '\r', '\n']);
-            OTHER_EVENTS.iter().any(|opening| name.starts_with(opening))
-        };
+        let is_another = |rest: &str| is_another_event(rest.trim_start_matches([':', '"', ' ', '\t', '\r', '\n']));
         names.peek().is_none() || !names.all(is_another)
     }
 
@@ -104,6 +104,11 @@ impl Event {
     pub fn is_from_subagent(&self) -> bool {
         !self.agent_id.is_empty()
     }
+}
+
+fn is_another_event(name: &str) -> bool {
+    let opens = |opening: &str| name.get(..opening.len()).is_some_and(|own| own.eq_ignore_ascii_case(opening));
+    OTHER_EVENTS.split(' ').any(opens)
 }
 
 /// JavaScript can write half a surrogate pair, which is not valid JSON to us. A NUL in its place makes the text
@@ -127,14 +132,14 @@ fn without_lone_surrogates(json: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::Event;
+    use super::{HookInput, HostProfile};
 
     #[test]
     fn half_a_surrogate_pair_or_an_odd_field_hides_no_call() {
-        let event = Event::fields(
+        let event = HookInput::fields(
             r#"{"hook_event_name":"Stop","cwd":7,"tool_input":"\né \ud83d \ud83d\ude00 \\ud83d \udc00"}"#.as_bytes(),
         )
-        .and_then(Event::read)
+        .and_then(|fields| HookInput::read(fields, &HostProfile::BASELINE))
         .unwrap();
         assert_eq!(event.tool_input, "\né \0 😀 \\ud83d \0");
     }
