@@ -59,7 +59,12 @@ const shapes = {
  */
 function job(name, text) {
   const command = ["sh", "-c", 'ulimit -v 1048576; exec "$0" check --diff', ours];
-  return { command, cwd: repository([], [[name, text]]), env, isRight: (output) => /added comments?/.test(output) };
+  return {
+    steps: [{ command }],
+    cwd: repository([], [[name, text]]),
+    env,
+    isRight: (output) => /added comments?/.test(output),
+  };
 }
 
 /**

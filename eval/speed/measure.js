@@ -1,11 +1,12 @@
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 
+/** @typedef {{ command: string[], input?: string, isUntimed?: boolean }} Step */
+
 /**
  * @typedef {object} Job
- * @property {string[]} command
+ * @property {Step[]} steps whose times are added up
  * @property {string} cwd
- * @property {string} [input]
  * @property {NodeJS.ProcessEnv} env
  * @property {(output: string) => boolean} isRight so that a fast failure cannot pass for a fast result
  */
@@ -34,7 +35,7 @@ export function measure(jobs, rounds, scratch) {
     (/** @type {{ ms: number[], megabytes: number }} */ { ms, megabytes }, /** @type {number} */ index) => {
       const output = fs.readFileSync(`${scratch}/output${index}`, "utf8");
       if (!jobs[index].isRight(output))
-        throw new Error(`${jobs[index].command.join(" ")} gave a wrong result: ${output.slice(0, 400)}`);
+        throw new Error(`${jobs[index].steps.at(-1)?.command.join(" ")} gave a wrong result: ${output.slice(0, 400)}`);
       return { ms: median(ms), megabytes };
     },
   );

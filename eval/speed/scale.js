@@ -24,7 +24,7 @@ function movedFolder(count) {
   fs.renameSync(path.join(moved, "old"), path.join(moved, "new"));
   /** @type {(cwd: string, comments: number) => Job} */
   const check = (cwd, comments) => ({
-    command: [ours, "check", "--format", "json"],
+    steps: [{ command: [ours, "check", "--format", "json"] }],
     cwd,
     env,
     isRight: (output) => JSON.parse(output).comments.length === comments,
@@ -42,7 +42,7 @@ function undoing(count) {
   const cwd = repository([], [["a.js", Array.from({ length: count }, (_, n) => one(n)).join("")]]);
   const own = { ...env, XDG_STATE_HOME: `${cwd}-state` };
   /** @type {(script: string, isRight: Job["isRight"]) => Job} */
-  const job = (script, isRight) => ({ command: ["sh", "-c", script, ours], cwd, env: own, isRight });
+  const job = (script, isRight) => ({ steps: [{ command: ["sh", "-c", script, ours] }], cwd, env: own, isRight });
   return [
     job('rm -rf "$XDG_STATE_HOME"; exec "$0" check --fix', (output) => output.includes(`Fixed ${count} comments`)),
     job('exec "$0" undo --edit', (output) => output.match(/^Put the comment back/gm)?.length === count),
