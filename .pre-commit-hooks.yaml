@@ -1,8 +1,8 @@
 - id: comment-judge
   name: comment-judge
-  description: Judges the comments that a commit adds. pre-commit builds the command from source.
-  entry: comment-judge check --staged HEAD
-  language: rust
+  description: Judges the comments that a commit adds. Its first run builds the command from source.
+  entry: scripts/pre-commit.sh check --staged HEAD
+  language: script
   pass_filenames: false
   verbose: true
   stages: [pre-commit]

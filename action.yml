@@ -27,7 +27,7 @@ runs:
     # A job that fails saves no cache at its end, and findings fail this one. So restoring and saving are two steps.
     - id: cache
       if: ${{ !inputs.package }}
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/comment-judge/bin
         key: comment-judge-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.fingerprint }}
@@ -37,7 +37,7 @@ runs:
         INPUT_PACKAGE: ${{ inputs.package }}
       run: bash "$GITHUB_ACTION_PATH/scripts/action.sh" install
     - if: ${{ !inputs.package && steps.cache.outputs.cache-hit != 'true' }}
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v5
       with:
         path: ${{ runner.temp }}/comment-judge/bin
         key: ${{ steps.cache.outputs.cache-primary-key }}

@@ -1,3 +1,4 @@
+import fs from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
 
@@ -14,7 +15,10 @@ export function loadAddon() {
     return require("./native/binding.cjs");
   } catch (cause) {
     const platform = `${process.platform}-${process.arch}`;
-    const remedy = "install the package again with its optional dependencies, or run `npm run build` in a checkout";
+    const folder = path.dirname(require.resolve("./package.json"));
+    const remedy = fs.existsSync(path.join(folder, "Cargo.toml"))
+      ? `npm 12 runs no build script unasked, so run \`npm run build\` in ${folder}`
+      : "install the package again with its optional dependencies, and from a git URL with its `prepare` script allowed";
     throw new Error(`no build of comment-judge for ${platform} could be loaded; ${remedy}`, { cause });
   }
 }

@@ -5,7 +5,7 @@ import fs from "node:fs";
 import http from "node:http";
 import path from "node:path";
 import { test } from "node:test";
-import { manifestIn, platformManifests } from "../scripts/run.js";
+import { manifestIn, platformManifests, tarballName } from "../scripts/run.js";
 import { checkout, Scratch } from "./support/scratch.js";
 
 const { name: main, version } = manifestIn(".");
@@ -14,7 +14,7 @@ const names = [...platformManifests().map(({ name }) => name), main];
 /** A registry on loopback that holds `published`, and adds to it. */
 async function registry(t, published) {
   const server = http.createServer((request, response) => {
-    const name = request.url.slice(1);
+    const name = decodeURIComponent(request.url.slice(1));
     if (request.method === "PUT") published.push(name);
     response.writeHead(published.includes(name) ? 200 : 404, { "content-type": "application/json" });
     const versions = { [version]: { name, version } };
@@ -34,7 +34,7 @@ test("a release is published whole, the main package last, and can be resumed", 
   store.write({ [`${store.home}/.npmrc`]: `${address}:_authToken=dummy\nupdate-notifier=false\n` });
   for (const name of names) {
     store.write({ "package/package.json": JSON.stringify({ name, version }) });
-    execFileSync("tar", ["czf", `${name}-${version}.tgz`, "package"], { cwd: store.dir });
+    execFileSync("tar", ["czf", tarballName({ name, version }), "package"], { cwd: store.dir });
   }
   const publish = (tag) =>
     store.start(process.execPath, [path.join(checkout, "scripts/publish.js"), ".", tag], {
@@ -45,6 +45,6 @@ test("a release is published whole, the main package last, and can be resumed", 
   const { status, stderr } = await publish(`v${version}`);
   assert.equal(status, 0, stderr);
   assert.deepEqual(published, names);
-  fs.rmSync(store.path(`${names[0]}-${version}.tgz`));
+  fs.rmSync(store.path(tarballName({ name: names[0], version })));
   assert.match((await publish(`v${version}`)).stderr, /tarballs are missing/);
 });

@@ -83,8 +83,7 @@ test("the GitHub Action installs it from tarballs and annotates a finding", asyn
 });
 
 test("where the addon cannot load, opencode still works, with one warning", async (t) => {
-  const platformPackage = fs.readdirSync(store.path("node_modules")).find((name) => name.startsWith("comment-judge-"));
-  fs.rmSync(store.path(`node_modules/${platformPackage}`), { recursive: true });
+  fs.rmSync(store.path("node_modules/@comment-judge"), { recursive: true });
   const { sent } = sample("a");
   for (const Opencode of OPENCODES) {
     const config = { plugin: [store.path("node_modules/comment-judge")] };

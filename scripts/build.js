@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { executableName } from "../native.js";
-import { checkout, hostTarget, installPackages, runTool, works } from "./run.js";
+import { checkout, hostTarget, installPackages, run, runTool, works } from "./run.js";
 
 if (!works("cargo", ["--version"])) {
   console.error(
@@ -30,6 +30,12 @@ function place(name, destination) {
 
 const library =
   { win32: "comment_judge.dll", darwin: "libcomment_judge.dylib" }[String(process.platform)] ?? "libcomment_judge.so";
+if (process.env.COMMENT_JUDGE_SHIPPED === "true") {
+  // Cargo optimises across crates only where the addon is the one kind of library that it builds.
+  run("cargo", ["rustc", "--lib", "--crate-type=cdylib", "--profile=shipped", ...cargo.filter((word) => word !== "--")]);
+  const addon = fs.readdirSync(path.join(checkout, "native")).find((name) => name.endsWith(".node"));
+  place(`../shipped/${library}`, `native/${addon}`);
+}
 place(executableName.replace("comment-judge", "launcher"), `native/${executableName}`);
 place(executableName, `target/release/${executableName}`);
 // `init` looks for the addon beside the executable.

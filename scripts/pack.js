@@ -2,7 +2,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { executableName } from "../native.js";
-import { checkout, manifestIn, platformManifests, run } from "./run.js";
+import { checkout, manifestIn, platformManifests, run, tarballName } from "./run.js";
 
 const MAX_DOWNLOAD_BYTES = 16_000_000;
 const destination = path.resolve(process.env.INIT_CWD ?? ".", process.argv[2] ?? path.join(checkout, "packed"));
@@ -12,7 +12,7 @@ const { GITHUB_SERVER_URL: server, GITHUB_REPOSITORY: name } = process.env;
 const repository = server && name ? { type: "git", url: `git+${server}/${name}.git` } : undefined;
 
 /**
- * @param {{ files: string[] }} manifest
+ * @param {{ name: string, version: string, files: string[] }} manifest
  * @param {string} folder that holds its files
  * @returns {void}
  */
@@ -22,10 +22,12 @@ function pack(manifest, folder) {
   for (const file of manifest.files) fs.cpSync(path.join(folder, file), path.join(staging, file), { recursive: true });
   fs.copyFileSync(path.join(checkout, "LICENSE"), path.join(staging, "LICENSE"));
   fs.writeFileSync(path.join(staging, "package.json"), `${JSON.stringify({ ...manifest, repository }, null, 2)}\n`);
-  const args = ["pack", "--json", "--ignore-scripts", "--pack-destination", destination];
-  const [{ filename, size }] = JSON.parse(run("npm", args, { cwd: staging, stdio: ["ignore", "pipe", "inherit"] }));
-  console.log(`${path.join(destination, filename)} (${(size / 1e6).toFixed(1)} MB)`);
-  if (size > MAX_DOWNLOAD_BYTES) throw new Error(`${filename} is over 16 MB`);
+  const args = ["pack", "--loglevel=error", "--ignore-scripts", "--pack-destination", destination];
+  run("npm", args, { cwd: staging, stdio: ["ignore", "ignore", "inherit"] });
+  const tarball = path.join(destination, tarballName(manifest));
+  const { size } = fs.statSync(tarball);
+  console.log(`${tarball} (${(size / 1e6).toFixed(1)} MB)`);
+  if (size > MAX_DOWNLOAD_BYTES) throw new Error(`${tarball} is over 16 MB`);
 }
 
 fs.mkdirSync(destination, { recursive: true });

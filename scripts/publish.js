@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { manifestIn, platformManifests, run, works } from "./run.js";
+import { manifestIn, platformManifests, run, tarballName, works } from "./run.js";
 
 /** @type {(message: string) => never} */
 const fail = (message) => {
@@ -16,7 +16,7 @@ if (tag !== `v${main.version}`) fail(`the tag is ${tag}, but package.json has ve
 // The main package comes last, so that nobody installs it before their platform's package exists.
 const packages = [...platformManifests(), main].map(({ name }) => ({
   release: `${name}@${main.version}`,
-  tarball: path.resolve(folder, `${name}-${main.version}.tgz`),
+  tarball: path.resolve(folder, tarballName({ name, version: main.version })),
 }));
 const missing = packages.map(({ tarball }) => tarball).filter((tarball) => !fs.existsSync(tarball));
 if (missing.length > 0) fail(`these tarballs are missing: ${missing.join(", ")}`);

@@ -52,6 +52,9 @@ export const manifestIn = (folder) => JSON.parse(readFileSync(path.join(checkout
 /** @returns {any[]} */
 export const platformManifests = () => readdirSync(path.join(checkout, "npm")).map((name) => manifestIn(`npm/${name}`));
 
+/** @type {(manifest: { name: string, version: string }) => string} */
+export const tarballName = ({ name, version }) => `${name.replace("@", "").replace("/", "-")}-${version}.tgz`;
+
 /** @returns {string} this machine's Rust target. `napi build` always names one, so cargo shares its work only if told the same. */
 export function hostTarget() {
   return run("rustc", ["--print", "host-tuple"], { stdio: ["ignore", "pipe", "inherit"] }).trim();

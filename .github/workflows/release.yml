@@ -8,6 +8,7 @@ permissions:
 env:
   # A tagged build is meant for npm, so its `init` names the package there.
   COMMENT_JUDGE_PUBLISHED: ${{ github.ref_type == 'tag' }}
+  COMMENT_JUDGE_SHIPPED: true
 jobs:
   test:
     uses: ./.github/workflows/ci.yml
@@ -28,8 +29,8 @@ jobs:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v6
+      - uses: actions/setup-node@v6
         with:
           node-version: 22
       - name: Build, and judge the example branch
@@ -41,7 +42,7 @@ jobs:
           IMAGE: ${{ matrix.image }}
         run: |
           # shellcheck disable=SC2016
-          docker run --rm -v "$PWD:/work" -w /work -e COMMENT_JUDGE_PUBLISHED "$IMAGE" sh -ec '
+          docker run --rm -v "$PWD:/work" -w /work -e COMMENT_JUDGE_PUBLISHED -e COMMENT_JUDGE_SHIPPED "$IMAGE" sh -ec '
             if command -v apk; then
               apk add --no-cache build-base curl git
             else
@@ -55,12 +56,12 @@ jobs:
         if: ${{ endsWith(matrix.platform, '-gnu') }}
         run: node scripts/glibc-floor.js
       - run: node scripts/pack.js packed
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.platform }}
           if-no-files-found: error
           path: |
-            packed/comment-judge-${{ matrix.platform }}-*.tgz
+            packed/comment-judge-binding-${{ matrix.platform }}-*.tgz
             ${{ matrix.platform == 'linux-x64-gnu' && 'packed/comment-judge-[0-9]*.tgz' || '' }}
   publish:
     needs: [test, build]
@@ -70,11 +71,12 @@ jobs:
       contents: read
       id-token: write
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v6
+      - uses: actions/setup-node@v6
         with:
-          node-version: 22
-      - uses: actions/download-artifact@v4
+          # Trusted publishing needs npm 11.5.1.
+          node-version: 24
+      - uses: actions/download-artifact@v7
         with:
           path: packed
           merge-multiple: true
@@ -83,9 +85,4 @@ jobs:
         run: node scripts/publish.js packed "v$(node -p 'require("./package.json").version')" --dry-run
       - name: Publish
         if: ${{ github.ref_type == 'tag' }}
-        env:
-          NODE_AUTH_TOKEN: ${{ secrets.NPM_TOKEN }}
-        run: |
-          registry=$(npm config get registry)
-          echo "${registry#https:}:_authToken=$NODE_AUTH_TOKEN" >>~/.npmrc
-          node scripts/publish.js packed "$GITHUB_REF_NAME" --provenance
+        run: node scripts/publish.js packed "$GITHUB_REF_NAME" --provenance

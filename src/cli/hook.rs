@@ -18,7 +18,7 @@ pub struct HookArgs {
 }
 
 pub fn run(host: &'static dyn HookHost) -> Exit {
-    let mut input = Vec::new();
+    let mut input = Vec::with_capacity(16 << 10);
     let _ = std::io::stdin().lock().read_to_end(&mut input);
     answer(&hook::respond(host, &input, answer_and_exit));
     Exit::Clean

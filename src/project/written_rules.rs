@@ -176,7 +176,7 @@ struct RuleFileSearch<'a> {
 impl RuleFileSearch<'_> {
     /// Adds the file and what it imports. `depth` is how many imports led to it.
     fn add(&mut self, path: String, scope: &GovernedFiles, depth: usize) {
-        if !self.seen.insert((path.clone(), scope.described())) {
+        if !self.root.join(&path).exists() || !self.seen.insert((path.clone(), scope.described())) {
             return;
         }
         if agent_files::links_to_private_file(self.root, &path) {

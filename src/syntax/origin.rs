@@ -1,11 +1,10 @@
 //! Recognising comments that came from another text. Texts are compared by their letters and digits and never parsed,
 //! so a comment is found again in another language, under other markers, or in a file that we cannot parse.
 
-use std::cell::LazyCell;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::hash::BuildHasher;
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -224,8 +223,8 @@ fn find_without_letters(text: &Indexed, comments: &[Comment], wordless: &[usize]
     }
 }
 
-/// A quick test of an origin. Most texts that were merely seen share no line's opening words with the comments.
-pub fn is_worth_searching<'a>(comments: impl Iterator<Item = &'a Comment>) -> impl Fn(&Origin) -> bool {
+/// A quick test of a text. Most texts that were merely seen share no line's opening words with the comments.
+pub fn is_worth_searching<'a>(comments: impl Iterator<Item = &'a Comment>) -> impl Fn(&[u8]) -> bool {
     let mut openings = Vec::new();
     for line in comments.flat_map(|comment| comment.body.lines()).map(str::trim) {
         let opening = line.match_indices(' ').nth(TELLING_WORDS - 1).map_or(line, |(end, _)| &line[..end]);
@@ -233,11 +232,8 @@ pub fn is_worth_searching<'a>(comments: impl Iterator<Item = &'a Comment>) -> im
             openings.push(opening);
         }
     }
-    let search = LazyCell::new(move || searcher(&openings));
-    move |origin| {
-        origin.is_source
-            || !origin.text.is_empty() && search.as_ref().is_some_and(|search| search.is_match(&origin.text))
-    }
+    let search = LazyLock::new(move || searcher(&openings));
+    move |text| !text.is_empty() && search.as_ref().is_some_and(|search| search.is_match(text))
 }
 
 fn searcher(patterns: &[impl AsRef<[u8]>]) -> Option<AhoCorasick> {

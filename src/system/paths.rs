@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use etcetera::base_strategy::Xdg;
 use etcetera::{BaseStrategy, choose_base_strategy};
 
 use super::private_folder;
@@ -21,8 +22,9 @@ pub fn home() -> Option<PathBuf> {
     etcetera::home_dir().ok()
 }
 
+/// The same on every system.
 pub fn config_file() -> Option<PathBuf> {
-    Some(choose_base_strategy().ok()?.config_dir().join(OURS).join("config.toml"))
+    Some(Xdg::new().ok()?.config_dir().join(OURS).join("config.toml"))
 }
 
 pub fn cache_folder() -> Option<PathBuf> {

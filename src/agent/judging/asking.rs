@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::time::Instant;
 
+use rayon::prelude::*;
+
 use super::Memory;
 use crate::agent::SessionContext;
 use crate::engine::{Kept, Review};
@@ -15,6 +17,9 @@ use crate::rules::{Rule, Verdict};
 use crate::syntax::{Comment, Documents, Scope};
 use crate::system::failure::{Failure, Result};
 use crate::text::counted;
+
+/// Fewer comments are judged sooner than a thread pool starts.
+const MIN_FOR_THREADS: usize = 32;
 
 const MAX_SHORT_WORDS: usize = 25;
 
@@ -136,8 +141,14 @@ impl Asking<'_> {
 
     fn take_from_builtin(&mut self, indices: Vec<usize>, filter: Option<Filter>) {
         let standard = self.context.standard;
-        for index in indices {
-            let (comment, verdict) = (self.comments[index], standard.builtin_verdict(self.comments[index]));
+        let comments = self.comments;
+        let judge = |index: &usize| standard.builtin_verdict(comments[*index]);
+        let verdicts: Vec<Verdict> = match indices.len() {
+            0..MIN_FOR_THREADS => indices.iter().map(judge).collect(),
+            _ => indices.par_iter().map(judge).collect(),
+        };
+        for (index, verdict) in indices.into_iter().zip(verdicts) {
+            let comment = comments[index];
             let rule = || standard.rule_broken(&verdict, comment, Scope::NewComments);
             if filter.is_none_or(|is_taken| is_taken(&verdict, rule())) {
                 self.verdicts[index] = Some(verdict);

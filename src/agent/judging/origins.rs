@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock};
 use std::thread::{Builder, JoinHandle};
 
+use rayon::prelude::*;
+
 use super::draft::Draft;
 use crate::agent::{Call, SessionContext};
 use crate::edit::notebook;
@@ -14,10 +16,12 @@ use crate::shell::Access;
 use crate::syntax::origin::{self, Origin};
 use crate::syntax::{Comment, Documents, Protection, Scope, Skip, skip};
 use crate::system::{files, paths};
+use crate::text::contains;
 
 /// The protected comments that we tell someone of, so that it matters whether they are new.
 const REPORTED: [Protection; 2] = [Protection::Placeholder, Protection::MarkedKeep];
 const MAX_SEARCHED_FILES: usize = 200;
+const MIN_FOR_THREADS: usize = 32;
 /// More than this from one command is a search, not a reading of code that may move.
 const MAX_READS_COPIED: usize = 20;
 
@@ -32,8 +36,8 @@ pub struct SessionOrigins<'a> {
     files: (Vec<usize>, Vec<String>),
     lookup: Mutex<Option<JoinHandle<Committed>>>,
     committed: OnceLock<Committed>,
-    /// What the session has read or lost, and the files beside new ones.
-    seen: OnceLock<Vec<Origin>>,
+    /// The draft's other files, and those beside new ones.
+    beside: OnceLock<Vec<Origin>>,
 }
 
 impl<'a> SessionOrigins<'a> {
@@ -54,7 +58,7 @@ impl<'a> SessionOrigins<'a> {
             files,
             lookup: Mutex::new(lookup),
             committed: OnceLock::new(),
-            seen: OnceLock::new(),
+            beside: OnceLock::new(),
         }
     }
 
@@ -74,9 +78,9 @@ impl<'a> SessionOrigins<'a> {
         let mut origins: Vec<Origin> = committed.map(lost_since).collect();
         origins.push(on_disk(now));
         let is_worth_searching = origin::is_worth_searching(sought());
-        origins.retain(&is_worth_searching);
-        origins
-            .extend(self.seen.get_or_init(|| self.read_seen()).iter().filter(|seen| is_worth_searching(seen)).cloned());
+        origins.extend(self.beside.get_or_init(|| self.read_beside()).iter().cloned());
+        origins.retain(|origin| origin.is_source || is_worth_searching(origin.text.as_bytes()));
+        origins.extend(self.read_seen(is_worth_searching));
         origins
     }
 
@@ -87,36 +91,53 @@ impl<'a> SessionOrigins<'a> {
         })
     }
 
-    fn read_seen(&self) -> Vec<Origin> {
+    fn new_files(&self) -> Vec<PathBuf> {
+        let new = self.draft.changes.iter().filter(|change| !change.existed);
+        new.map(|change| paths::real(&self.session.absolute(&change.path))).collect()
+    }
+
+    fn read_beside(&self) -> Vec<Origin> {
         let Self { session, draft, .. } = self;
-        let new_files: Vec<PathBuf> = (draft.changes.iter().filter(|change| !change.existed))
-            .map(|change| paths::real(&session.absolute(&change.path)))
-            .collect();
         let unread = draft.files.iter().filter(|(_, text)| text.is_err()).map(|(path, _)| session.absolute(path));
-        let beside = files::namesakes(&new_files).into_iter().chain(unread);
+        let beside = files::namesakes(&self.new_files()).into_iter().chain(unread);
         let mut origins: Vec<Origin> =
             beside.filter_map(|path| files::read_in_any_encoding(&path)).map(Origin::source).collect();
         if draft.changes.len() > 1 {
             origins.extend(draft.changes.iter().map(|change| Origin::merely_seen(change.before.clone())));
         }
+        origins
+    }
+
+    /// What the session has read or lost. That can be megabytes, of which few texts are worth keeping.
+    fn read_seen(&self, is_worth_searching: impl Fn(&[u8]) -> bool + Sync) -> Vec<Origin> {
+        let (Self { session, draft, .. }, new_files, state) = (self, self.new_files(), self.session.state.read());
         let own: Vec<PathBuf> =
             draft.changes.iter().map(|change| paths::real(&session.absolute(&change.path))).collect();
-        let state = session.state.read();
         // The draft's own files are read already, and once written they would be taken for their own origin.
         let latest = state.known_files.iter().rev().filter(|path| may_be_read(path) && !own.contains(path));
-        let latest = latest.take(MAX_SEARCHED_FILES).map(|path| (path, files::read_in_any_encoding(path)));
-        // A copy that was made during the turn holds the turn's comments too.
-        let is_of_turn = |path| draft.is_written && self.project.settings.when == When::Turn && own.contains(path);
-        let copies = state.copies.iter().filter(|(path, _)| !is_of_turn(path));
-        for (path, text) in latest.chain(copies.map(|(path, saved)| (path, session.state.text(saved)))) {
-            let Some(text) = text else { continue };
-            let text = notebook::code_in(&path.to_string_lossy(), text);
+        let mut texts: Vec<(&PathBuf, PathBuf)> =
+            latest.take(MAX_SEARCHED_FILES).map(|path| (path, path.clone())).collect();
+        for (path, saved) in &state.copies {
+            // A copy that was made during the turn holds the turn's comments too.
+            let is_of_turn = draft.is_written && self.project.settings.when == When::Turn && own.contains(path);
+            let is_listed = || texts.iter().any(|(listed, _)| *listed == path);
+            if !is_of_turn && !(is_listed() && session.state.is_unchanged(path, saved)) {
+                texts.extend(session.state.file_of(saved).map(|copy| (path, copy)));
+            }
+        }
+        let read = |(path, holder): &(&PathBuf, PathBuf)| {
+            let text = notebook::code_in(&path.to_string_lossy(), files::read_in_any_encoding(holder)?);
             // The file itself before it was deleted, or the one that is being ported.
             let is_namesake = new_files.iter().any(|new| new.file_stem() == path.file_stem());
-            let is_source = is_namesake || text.contains(char::REPLACEMENT_CHARACTER);
-            origins.push(if is_source { Origin::source(text) } else { Origin::merely_seen(text) });
+            if is_namesake || contains(&text, "\u{fffd}") {
+                return Some(Origin::source(text));
+            }
+            is_worth_searching(text.as_bytes()).then(|| Origin::merely_seen(text))
+        };
+        match texts.len() {
+            0..MIN_FOR_THREADS => texts.iter().filter_map(read).collect(),
+            _ => texts.par_iter().filter_map(read).collect(),
         }
-        origins
     }
 }
 

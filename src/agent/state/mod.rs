@@ -123,8 +123,19 @@ impl SessionState {
 
     /// `None` once it has expired.
     pub fn text(&self, saved: &SavedText) -> Option<String> {
-        let stored = || fs::read_to_string(self.folder().ok()?.join(&saved.name)).ok();
+        let stored = || fs::read_to_string(self.file_of(saved)?).ok();
         self.cache().texts.get(saved).cloned().or_else(stored).filter(|text| text.len() == saved.bytes)
+    }
+
+    pub fn file_of(&self, saved: &SavedText) -> Option<PathBuf> {
+        Some(self.folder().ok()?.join(&saved.name))
+    }
+
+    /// Whether `file` has not been written since `saved` was copied from it.
+    pub fn is_unchanged(&self, file: &Path, saved: &SavedText) -> bool {
+        let stamp = |path: &Path| path.metadata().and_then(|metadata| Ok((metadata.modified()?, metadata.len()))).ok();
+        let copied = self.file_of(saved).and_then(|copy| stamp(&copy));
+        stamp(file).zip(copied).is_some_and(|(file, copy)| file.0 < copy.0 && file.1 == copy.1)
     }
 
     /// True the first time that this session is asked about `message`, and when that cannot be recorded.

@@ -2,7 +2,6 @@
 //! that, so that a confirmation is used up once and a model is asked once.
 
 use std::fs::{self, File, TryLockError};
-use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -42,8 +41,8 @@ enum RecordedDecision {
 /// Where no record can be kept, each hook decides for itself.
 pub fn answer(session: &SessionContext, tool: &ToolCall, decide: impl FnOnce() -> Answer) -> Answer {
     let Some(path) = record_path(session, tool) else { return decide() };
-    let Ok(mut file) = files::open_private(&path) else { return decide() };
-    wait_for_turn(session, &file);
+    let Ok(lock) = files::open_private(&path.with_extension("lock")) else { return decide() };
+    wait_for_turn(session, &lock);
     let call = digest(&[&session.cwd.to_string_lossy(), &tool.input.to_string()]);
     if let Ok(record) = serde_json::from_slice::<DecisionRecord>(&fs::read(&path).unwrap_or_default())
         && record.call == call
@@ -51,7 +50,7 @@ pub fn answer(session: &SessionContext, tool: &ToolCall, decide: impl FnOnce() -
     {
         // Some providers reuse call ids, and a repeated edit must get through.
         if matches!(decision, Decision::Reject { .. }) {
-            let _ = file.set_len(0);
+            let _ = fs::remove_file(&path);
         }
         return Answer { decision, ..Answer::default() };
     }
@@ -61,8 +60,8 @@ pub fn answer(session: &SessionContext, tool: &ToolCall, decide: impl FnOnce() -
         Decision::Amend(edit) => RecordedDecision::Amend { input: TOOLS.input_for(tool, edit) },
         Decision::Reject { message } => RecordedDecision::Reject { message: message.clone(), turn: session.turn() },
     };
-    if let (Ok(bytes), Ok(())) = (serde_json::to_vec(&DecisionRecord { call, decided }), file.set_len(0)) {
-        let _ = file.write_all(&bytes);
+    if let Ok(bytes) = serde_json::to_vec(&DecisionRecord { call, decided }) {
+        let _ = files::write_private(&path, &bytes);
     }
     answer
 }
@@ -86,6 +85,7 @@ pub fn is_repeat(name: EventName, input: &HookInput, state: &SessionState) -> bo
 /// For a call that has run.
 pub fn forget(session: &SessionContext, tool: &ToolCall) {
     if let Some(path) = record_path(session, tool) {
+        let _ = fs::remove_file(path.with_extension("lock"));
         let _ = fs::remove_file(path);
     }
 }

@@ -127,5 +127,12 @@ pub fn link_or_copy(source: &Path, target: &Path) -> std::io::Result<()> {
     let staging = tempfile::tempdir_in(folder)?;
     let staged = staging.path().join("new");
     fs::hard_link(source, &staged).or_else(|_| fs::copy(source, &staged).map(drop))?;
+    // Windows lets a file that is running be renamed, but neither replaced nor deleted.
+    if cfg!(windows) && target.exists() {
+        let aside = folder.join("replaced");
+        let _ = fs::remove_dir_all(&aside);
+        fs::create_dir_all(&aside)?;
+        fs::rename(target, aside.join(staging.path().file_name().unwrap_or_default()))?;
+    }
     fs::rename(staged, target)
 }
