@@ -18,7 +18,7 @@ export function loadAddon() {
     const folder = path.dirname(require.resolve("./package.json"));
     const remedy = fs.existsSync(path.join(folder, "Cargo.toml"))
       ? `npm 12 runs no build script unasked, so run \`npm run build\` in ${folder}`
-      : "install the package again with its optional dependencies, and from a git URL with its `prepare` script allowed";
+      : "install the package again with its optional dependencies, and from a git URL without `--ignore-scripts`";
     throw new Error(`no build of comment-judge for ${platform} could be loaded; ${remedy}`, { cause });
   }
 }

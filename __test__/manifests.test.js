@@ -26,10 +26,14 @@ test("pre-commit stops a commit that adds noise, and fixes it when asked", async
   if (!process.env.COMMENT_JUDGE_CHECKERS && !fs.existsSync(path.join(checkers, "pre_commit")))
     return t.skip("`npm test` installs pre-commit");
   const [built, system] = load(read(".pre-commit-hooks.yaml"));
-  assert.equal(built.entry, system.entry);
   const hooks = new Scratch({ ".pre-commit-hooks.yaml": read(".pre-commit-hooks.yaml") });
+  fs.cpSync(path.join(checkout, "scripts/pre-commit.sh"), hooks.path("scripts/pre-commit.sh"));
+  // In place of the build, which takes minutes.
+  fs.mkdirSync(hooks.path("target/bin"), { recursive: true });
+  fs.symlinkSync(command, hooks.path("target/bin/comment-judge"));
+  hooks.commit();
   const repo = { repo: hooks.dir, rev: hooks.git("rev-parse", "HEAD") };
-  const config = (args) => JSON.stringify({ repos: [{ ...repo, hooks: [{ id: system.id, args }] }] });
+  const config = (args) => JSON.stringify({ repos: [{ ...repo, hooks: [{ id: args.length > 0 ? built.id : system.id, args }] }] });
   const loop = "for (const item of items) use(item);\n";
   const project = new Scratch().write({ "a.js": `// Loop over the items\n${loop}` });
   const env = { PYTHONPATH: checkers, PATH: path.dirname(command) + path.delimiter + process.env.PATH };
