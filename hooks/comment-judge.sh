@@ -10,6 +10,6 @@ if command -v comment-judge >/dev/null; then exec comment-judge "$@"; fi
 # At every event, the warning would bury the agent's output.
 case $(cat) in
 *'"hook_event_name":"UserPromptSubmit"'*)
-  echo '{"systemMessage": "comment-judge: edits are not judged, because the plugin finds no comment-judge command. Put it on PATH, as docs/install.md describes."}'
+  echo '{"systemMessage": "comment-judge: edits are not judged, because the plugin finds no comment-judge command. Put it on PATH, as docs/getting-started.md describes."}'
   ;;
 esac

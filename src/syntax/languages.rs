@@ -1,4 +1,4 @@
-//! The table of languages. `docs/languages.md` lists the same rows for users.
+//! The table of languages. `docs/fixes.md` lists the same rows for users.
 
 use super::feature::Feature;
 use super::grammar::{Grammar, as_ascii};

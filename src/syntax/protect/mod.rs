@@ -1,4 +1,4 @@
-//! Comments that no judge sees and no verdict changes. `docs/languages.md` lists them for users.
+//! Comments that no judge sees and no verdict changes. `docs/fixes.md` lists them for users.
 
 pub mod directive;
 mod marker;
