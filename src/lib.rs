@@ -19,9 +19,6 @@ pub mod syntax;
 pub mod system;
 pub mod text;
 
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 // The macros register nothing in a test build, which would leave every function unused.
 #[cfg(not(test))]
 mod addon;
