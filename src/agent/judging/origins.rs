@@ -120,8 +120,9 @@ impl<'a> SessionOrigins<'a> {
         for (path, saved) in &state.copies {
             // A copy that was made during the turn holds the turn's comments too.
             let is_of_turn = draft.is_written && self.project.settings.when == When::Turn && own.contains(path);
-            let is_listed = || texts.iter().any(|(listed, _)| *listed == path);
-            if !is_of_turn && !(is_listed() && session.state.is_unchanged(path, saved)) {
+            let is_covered =
+                || texts.iter().any(|(listed, _)| *listed == path) && session.state.is_unchanged(path, saved);
+            if !is_of_turn && !is_covered() {
                 texts.extend(session.state.file_of(saved).map(|copy| (path, copy)));
             }
         }
