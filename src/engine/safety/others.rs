@@ -13,6 +13,8 @@ use crate::text::{contains, is_word_char};
 
 /// A hash or a line number stands this near to the name that it belongs to.
 const NEAR_BYTES: usize = 200;
+/// So much of a comment's opening is enough to pass over most files.
+const TELLING_BYTES: usize = 24;
 
 /// A string or pattern that holds a comment's marker, and then its first words.
 static QUOTATION: LazyLock<Regex> = LazyLock::new(|| {
@@ -43,6 +45,8 @@ pub struct Search {
     /// For each pattern of `names`, the comments in files of that name.
     by_name: Vec<Vec<usize>>,
     names: Option<AhoCorasick>,
+    /// A file that depends on a comment holds one of these: its file's name, or its opening.
+    traces: Option<AhoCorasick>,
 }
 
 impl Sought {
@@ -64,11 +68,16 @@ impl Search {
             by_name.entry(file_name(&one.path)).or_default().push(index);
         }
         let (names, by_name): (Vec<&str>, _) = by_name.into_iter().unzip();
-        Self { names: AhoCorasick::new(names).ok(), sought, by_first_word, by_name }
+        let openings = sought.iter().map(|one| &one.opening[..one.opening.floor_char_boundary(TELLING_BYTES)]);
+        let traces = AhoCorasick::new(openings.filter(|opening| !opening.is_empty()).chain(names.clone())).ok();
+        Self { names: AhoCorasick::new(names).ok(), traces, sought, by_first_word, by_name }
     }
 
     /// Each comment, by its index among those sought, that the file at `path` depends on.
     pub fn dependents_in(&self, path: &str, text: &str) -> Vec<(usize, Caution)> {
+        if self.traces.as_ref().is_some_and(|traces| !traces.is_match(text)) {
+            return Vec::new();
+        }
         let quoted = self.quoted_in(text).into_iter().map(|index| (index, Caution::Quoted(path.to_owned())));
         let mut found: Vec<(usize, Caution)> = quoted.collect();
         let mut seen = std::collections::HashSet::new();
