@@ -33,7 +33,8 @@ test("pre-commit stops a commit that adds noise, and fixes it when asked", async
   fs.symlinkSync(command, hooks.path("target/bin/comment-judge"));
   hooks.commit();
   const repo = { repo: hooks.dir, rev: hooks.git("rev-parse", "HEAD") };
-  const config = (args) => JSON.stringify({ repos: [{ ...repo, hooks: [{ id: args.length > 0 ? built.id : system.id, args }] }] });
+  const config = (args) =>
+    JSON.stringify({ repos: [{ ...repo, hooks: [{ id: args.length > 0 ? built.id : system.id, args }] }] });
   const loop = "for (const item of items) use(item);\n";
   const project = new Scratch().write({ "a.js": `// Loop over the items\n${loop}` });
   const env = { PYTHONPATH: checkers, PATH: path.dirname(command) + path.delimiter + process.env.PATH };

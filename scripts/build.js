@@ -32,7 +32,13 @@ const library =
   { win32: "comment_judge.dll", darwin: "libcomment_judge.dylib" }[String(process.platform)] ?? "libcomment_judge.so";
 if (process.env.COMMENT_JUDGE_SHIPPED === "true") {
   // Cargo optimises across crates only where the addon is the one kind of library that it builds.
-  run("cargo", ["rustc", "--lib", "--crate-type=cdylib", "--profile=shipped", ...cargo.filter((word) => word !== "--")]);
+  run("cargo", [
+    "rustc",
+    "--lib",
+    "--crate-type=cdylib",
+    "--profile=shipped",
+    ...cargo.filter((word) => word !== "--"),
+  ]);
   const addon = fs.readdirSync(path.join(checkout, "native")).find((name) => name.endsWith(".node"));
   place(`../shipped/${library}`, `native/${addon}`);
 }
