@@ -9,7 +9,7 @@ use super::hook::{Codec, EventName, Fields, HookFile, HookHost, HookInput, HookR
 use super::setup::{Diagnosis, HostSettings};
 use super::tools::{ArgumentNames, Toolset};
 use crate::agent::state::SessionState;
-use crate::agent::{Abilities, Speaker};
+use crate::agent::{Abilities, Speaker, ToolCall};
 use crate::system::paths;
 
 const PROFILE: HostProfile = HostProfile {
@@ -98,8 +98,12 @@ impl Codec for Copilot {
         Vec::from_iter(progress.into_iter().chain([json]).map(|line| line.to_string())).join("\n")
     }
 
-    fn catch_up(&self, input: &HookInput) {
-        let opens_this_hook = |line: &str| line.contains(r#""hook.start""#) && line.contains(r#""preToolUse""#);
+    /// Its hooks get no id, so the call is known by its arguments.
+    fn catch_up(&self, input: &HookInput, call: &ToolCall) {
+        let texts = call.input.as_object().into_iter().flat_map(|all| all.values()).filter(|one| one.is_string());
+        let parts =
+            Vec::from_iter([&json!("hook.start"), &json!("preToolUse")].into_iter().chain(texts).map(Value::to_string));
+        let opens_this_hook = |line: &str| parts.iter().all(|part| line.contains(part));
         wait_until(input.transcript_path.as_deref(), |tail| tail.lines().last().is_some_and(opens_this_hook));
     }
 

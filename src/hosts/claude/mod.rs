@@ -16,8 +16,8 @@ pub use model::ClaudeModel;
 
 use super::hook::{Codec, EventName, Fields, HookHost, HookInput, HostProfile, other_hooks};
 use super::tools::Toolset;
-use crate::agent::Abilities;
 use crate::agent::state::SessionState;
+use crate::agent::{Abilities, ToolCall};
 use crate::edit::{Matching, PatchRules, QuoteRule};
 use crate::features::guard;
 use crate::project::settings::{Backend, PROJECT_FILE};
@@ -68,8 +68,8 @@ impl Codec for Claude {
         other_hooks::changing(&self.hook_sources(cwd), names).is_some()
     }
 
-    fn catch_up(&self, input: &HookInput) {
-        transcript::wait_for(input.transcript_path.as_deref(), &input.tool_use_id);
+    fn catch_up(&self, input: &HookInput, call: &ToolCall) {
+        transcript::wait_for(input.transcript_path.as_deref(), &call.id);
     }
 
     fn is_answered_elsewhere(&self, name: EventName, _: &HookInput, state: &SessionState) -> bool {

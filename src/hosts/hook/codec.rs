@@ -62,7 +62,7 @@ pub trait Codec: Sync {
     }
 
     /// Waits briefly, where the transcript can lag behind the event.
-    fn catch_up(&self, _input: &HookInput) {}
+    fn catch_up(&self, _input: &HookInput, _call: &ToolCall) {}
 
     /// Whether a hook that is not ours may change a call of the tool with these `names`.
     fn has_rival_hook(&self, _cwd: &Path, _names: &[&str]) -> bool {
@@ -81,6 +81,7 @@ pub trait Codec: Sync {
 struct HostAtEvent<'a> {
     codec: &'a dyn Codec,
     input: &'a HookInput,
+    call: &'a ToolCall,
 }
 
 impl Host for HostAtEvent<'_> {
@@ -101,7 +102,7 @@ impl Host for HostAtEvent<'_> {
     }
 
     fn catch_up(&self) {
-        self.codec.catch_up(self.input);
+        self.codec.catch_up(self.input, self.call);
     }
 
     fn expand_path(&self, path: &str) -> PathBuf {
@@ -150,8 +151,8 @@ pub fn answer(
         EventName::Stop if input.is_from_subagent() => Event::SubagentStop,
         EventName::Stop => Event::Stop,
     };
-    let (host, root) =
-        (HostAtEvent { codec, input }, codec.project_root(input.workspace_cwd.as_ref().unwrap_or(&input.cwd)));
+    let host = HostAtEvent { codec, input, call };
+    let root = codec.project_root(input.workspace_cwd.as_ref().unwrap_or(&input.cwd));
     let session = SessionContext::new(&host, state, &input.cwd, &root, SettingOverrides::default()).under(deadline);
     let is_between_turns = matches!(name, EventName::Prompt | EventName::Stop);
     if is_between_turns || gate::is_guarded(&session) {
