@@ -21,8 +21,8 @@ fn code_of(path: &str, text: &str) -> (String, Vec<String>, Vec<String>) {
     let mut leaves = Vec::new();
     let mut pending: Vec<_> = source.layers().iter().map(|layer| layer.tree.root_node()).collect();
     while let Some(node) = pending.pop() {
-        let is_prose = ["text", "CharData"].iter().any(|kind| node.kind().contains(kind));
-        if node.child_count() == 0 && !is_prose && !source.code_in(node.byte_range()).trim().is_empty() {
+        let is_prose_or_a_layer = ["text", "CharData", "frontmatter_js"].iter().any(|kind| node.kind().contains(kind));
+        if node.child_count() == 0 && !is_prose_or_a_layer && !source.code_in(node.byte_range()).trim().is_empty() {
             leaves.push(format!("{} {}", node.kind(), text[node.byte_range()].trim()));
         }
         pending.extend(node.children(&mut node.walk()));
