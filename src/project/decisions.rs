@@ -4,7 +4,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
@@ -34,6 +34,8 @@ struct Decision {
 pub struct Decisions {
     root: PathBuf,
     by_file: HashMap<String, (Vec<String>, OnceLock<Vec<Decision>>)>,
+    /// By path. Working one out takes a dozen system calls.
+    keys: Mutex<HashMap<String, String>>,
 }
 
 /// Each decider has its own, so that a judge's many decisions never push out a person's few.
@@ -90,7 +92,7 @@ fn line_wordings(text: &str) -> Vec<Wording> {
 impl Decisions {
     pub fn read(decider: Decider, root: &Path) -> Self {
         let log = log_of(decider).and_then(|log| log.read().ok()).unwrap_or_default();
-        let mut decisions = Self { root: root.to_owned(), by_file: HashMap::new() };
+        let mut decisions = Self { root: root.to_owned(), by_file: HashMap::new(), keys: Mutex::default() };
         for (key, json) in String::from_utf8_lossy(&log).lines().filter_map(|line| line.split_once(' ')) {
             decisions.by_file.entry(key.to_owned()).or_default().0.push(json.to_owned());
         }
@@ -98,7 +100,9 @@ impl Decisions {
     }
 
     fn of_file(&self, path: &str) -> Option<&[Decision]> {
-        let (lines, parsed) = (!self.by_file.is_empty()).then(|| self.by_file.get(&file_key(&self.root, path)))??;
+        let mut keys = (!self.by_file.is_empty()).then(|| self.keys.lock().ok())??;
+        let (lines, parsed) =
+            self.by_file.get(keys.entry(path.to_owned()).or_insert_with(|| file_key(&self.root, path)))?;
         Some(parsed.get_or_init(|| lines.iter().filter_map(|json| serde_json::from_str(json).ok()).collect()))
     }
 

@@ -56,7 +56,7 @@ pub fn text_in_any_encoding(bytes: &[u8]) -> Option<String> {
             str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes).into_owned(), str::to_owned)
         }
     };
-    if text.contains('\0') { None } else { Some(text) }
+    memchr::memchr(0, text.as_bytes()).is_none().then_some(text)
 }
 
 fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, NotText> {
