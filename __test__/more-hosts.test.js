@@ -89,7 +89,6 @@ test("Copilot CLI: a command that it has expanded is answered, and VS Code's eve
   assert.deepEqual(await scratch.hook("copilot", { ...event, transcript_path: "chat.json" }), {});
 });
 
-/** `written` is what the tool does to the disk. */
 async function callTool(scratch, tool_name, tool_input, written, end = "PostToolUse") {
   const call = { tool_name, tool_input, tool_use_id: JSON.stringify(tool_input) };
   assert.deepEqual(await scratch.hook("claude", { hook_event_name: "PreToolUse", ...call }, BUILTIN), {});

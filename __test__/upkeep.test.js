@@ -349,6 +349,47 @@ test("a lost directive is told and restored, unless it only silenced a check or 
   assert.equal(session.read("a.go"), minimum(1));
 });
 
+test("a doc that a tool read is lost only while the tool would still read it there", async (t) => {
+  const DOC = "    /// Which model judges\n";
+  const flags = (doc, arg) =>
+    `#[derive(Parser)]\nstruct Flags {\n${doc}    #[arg(${arg})]\n    model: String,\n    #[arg(long)]\n    all: bool,\n}\n`;
+  const choices = (derive, doc) =>
+    `#[derive(${derive})]\nstruct Choices {\n    all: bool,\n${doc}    model: String,\n}\n`;
+  const command = (doc) => `import click\n\n\n@click.command()\ndef sync(path):\n${doc}    copy(path)\n`;
+  const versions = {
+    "lost.py": [command('    """Copy one folder."""\n'), command("")],
+    "lost.rs": [flags(DOC, "long"), flags("", "long")],
+    "lost_field.rs": [choices("JsonSchema", DOC), choices("JsonSchema", "")],
+    "other_help.rs": [flags(DOC, "long"), flags("", "long, help = MODEL")],
+    "no_schema.rs": [choices("JsonSchema", DOC), choices("Debug", "")],
+  };
+  const side = (index) => Object.fromEntries(Object.entries(versions).map(([path, texts]) => [path, texts[index]]));
+  const { session, report } = await start(t, side(0));
+  session.write(side(1));
+  assert.deepEqual(
+    report().lost.map(({ path }) => path),
+    ["lost.py", "lost.rs", "lost_field.rs"],
+  );
+});
+
+test("a reason follows neither a declaration that only has the shape of its own, nor a string that quotes it", async (t) => {
+  const queue = "pub struct Queue<'a> {\n    jobs: Vec<&'a Job>,\n    notes: Vec<JobNote<'a>>,\n}\n";
+  const { session, report } = await start(t, {
+    "a.rs": `/// Never sorted, because that would starve old jobs.\n${queue}`,
+  });
+  session.write({
+    "a.rs": "",
+    "b.rs": "pub struct Page<'a> {\n    pub rows: Vec<&'a str>,\n    pub cells: Vec<Cell<'a>>,\n}\n",
+    "c.js": `const sample =\n  ${JSON.stringify(queue)};\n`,
+  });
+  assert.deepEqual(report().lost, []);
+  session.write({ "d.rs": queue });
+  assert.deepEqual(
+    report().lost.map(({ path }) => path),
+    ["d.rs"],
+  );
+});
+
 test("a directive with new arguments is not lost, nor is a marker that left with its block", async (t) => {
   const tagged = (tag) => `//go:build ${tag}\n\npackage main\n\nfunc main() {}\n`;
   const block = "<!-- BEGIN TRACKER NOTES -->\nUse the tracker.\n\n<!-- END TRACKER NOTES -->\n\n";

@@ -98,6 +98,7 @@ fn read_verdicts(verdicts: Vec<BareVerdict>) -> napi::Result<Vec<CallersVerdict>
     verdicts.into_iter().map(read).collect()
 }
 
+/// Through serde, so that these shapes are the very ones that the command prints.
 fn to_json(value: &impl Serialize) -> napi::Result<Value> {
     Ok(serde_json::to_value(value).map_err(Failure::new)?)
 }

@@ -2,9 +2,10 @@ use std::collections::HashSet;
 
 use super::Severity::{Error, Warn};
 use super::upkeep::{self, Deleted, EditedText, Survey, Surveyed};
-use super::{Briefing, Check, Definition, Fault, Rule};
+use super::{Briefing, Check, Definition, Detail, Fault, Rule};
 use crate::syntax::protect::directive;
 use crate::syntax::{Comment, Document, Kind, Protection, Scope, Source};
+use crate::text::splice::Splice;
 
 pub const RULE: Definition = Definition {
     summary: "A marker, directive or doc that a tool reads, deleted while its code stays",
@@ -41,8 +42,8 @@ fn lost_from(document: &Document, text: &EditedText) -> Option<Vec<Fault>> {
     let lost = |comment: Comment| {
         let is_all_gone = (comment.line - 1..comment.end_line).all(|line| text.diff().same_line(line).is_none());
         let is_extended = comment.kind == Kind::Doc && text.after.contains(comment.body.lines().next()?);
-        let is_code_unchanged =
-            comment.context.subject.lines().take(MAX_LINES_COMPARED).all(|line| text.after.contains(line.trim()));
+        let is_code_unchanged = text.diff().same_line(comment.end_line).is_some()
+            && comment.context.subject.lines().take(MAX_LINES_COMPARED).all(|line| text.after.contains(line.trim()));
         let is_revised = added.iter().any(|new| key_of(new).is_some_and(|key| Some(key) == key_of(&comment.text)));
         let left_with_its_block = comment.protection == Some(Protection::Marker)
             && (comment.line.checked_sub(2)).is_some_and(|above| text.diff().same_line(above).is_none());
@@ -51,9 +52,32 @@ fn lost_from(document: &Document, text: &EditedText) -> Option<Vec<Fault>> {
             .then(|| Deleted::new(text, source, &comment, Vec::new()))?;
         let code = upkeep::follow_in_place(&deleted, text)?;
         let is_replaced = !upkeep::new_comment_lines_beside(text, code.line, comment.kind != Kind::Doc).is_empty();
-        (!is_replaced).then(|| upkeep::loss(Rule::LostDirective, &deleted, text, code.line))
+        let is_doc = comment.protection == Some(Protection::Working);
+        (!is_replaced).then(|| (is_doc, upkeep::loss(Rule::LostDirective, &deleted, text, code.line)))
     };
-    Some(upkeep::comments_on_lines(source, &lines).into_iter().filter_map(lost).collect())
+    let found = Vec::from_iter(upkeep::comments_on_lines(source, &lines).into_iter().filter_map(lost));
+    let still_read = read_if_put_back(document, found.iter().filter(|(is_doc, _)| *is_doc).map(|(_, fault)| fault));
+    let counts = |(is_doc, fault): &(bool, Fault)| !is_doc || still_read.contains(first_line(&fault.at.comment));
+    Some(found.into_iter().filter(counts).map(|(_, fault)| fault).collect())
+}
+
+/// The first lines of those `docs` that a tool would read again. The same change may have taken the tool away.
+fn read_if_put_back<'a>(document: &Document, docs: impl Iterator<Item = &'a Fault>) -> HashSet<String> {
+    let put_back = |fault: &Fault| {
+        let (Detail::Lost { restoration, .. }, Ok(new)) = (&fault.detail, document.new_source()) else { return None };
+        let at = new.lines.start(restoration.line - 1);
+        Some(Splice::new(at..at, &restoration.sent))
+    };
+    let mut splices = Vec::from_iter(docs.filter_map(put_back));
+    splices.sort_by_key(|splice| splice.span.start);
+    let restored = (!splices.is_empty()).then(|| document.new_source().ok()?.spliced(&splices).ok()).flatten();
+    let Some(restored) = restored else { return HashSet::new() };
+    let read = restored.tokens.iter().filter(|token| token.protection == Some(Protection::Working));
+    read.map(|token| first_line(token.text(&restored.text)).to_owned()).collect()
+}
+
+fn first_line(comment: &str) -> &str {
+    comment.lines().next().unwrap_or("").trim()
 }
 
 /// The first word of a directive such as `go:build linux`, which its arguments follow.

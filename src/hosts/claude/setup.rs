@@ -54,7 +54,7 @@ impl HookHost for Claude {
         &HookFile {
             folder: ".claude",
             name: "settings.json",
-            on_windows: WindowsShell::GitBash,
+            on_windows: WindowsShell::GitBashElsePowerShell,
             remark: Some(other_hosts::REMARK),
             ..HookFile::BASELINE
         }

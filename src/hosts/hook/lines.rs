@@ -23,7 +23,7 @@ pub fn commands(host: &dyn HookHost, event: EventName) -> Vec<(&'static str, Str
 
 /// On this machine.
 pub fn runs_in_powershell(host: &dyn HookHost) -> bool {
-    cfg!(windows) && (host.file().on_windows != WindowsShell::GitBash || git_bash().is_none())
+    cfg!(windows) && (host.file().on_windows != WindowsShell::GitBashElsePowerShell || git_bash().is_none())
 }
 
 /// Git for Windows puts only `git` on PATH.

@@ -97,8 +97,7 @@ impl HookFile {
 /// What runs a hook on Windows.
 #[derive(Clone, Copy, PartialEq)]
 pub enum WindowsShell {
-    /// PowerShell where there is no Git Bash.
-    GitBash,
+    GitBashElsePowerShell,
     PowerShell,
     /// PowerShell, on a second command in this field.
     PowerShellFrom(&'static str),

@@ -9,6 +9,7 @@ use crate::rules::{Rule, RuleTable, RuleTables, Severity, Share, Style};
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct RuleChoices {
     pub style: Option<Style>,
+    /// `None` leaves it to the style: 60 words of prose in one comment by default, or 25 when strict.
     pub max_words: Option<NonZeroUsize>,
     pub max_lines: Option<NonZeroUsize>,
     pub max_share: Option<Share>,

@@ -96,6 +96,10 @@ impl<'a> Sought<'a> {
         if !is_same_line && !self.first_line.iter().any(|token| token.is_word() && start.code.contains(token.text)) {
             return None;
         }
+        let is_a_string = |code: &str| code.starts_with(['"', '\'', '`']);
+        if is_a_string(start.code) && !is_a_string(&self.deleted.code[0]) {
+            return None;
+        }
         if self.deleted.stand == Stand::Below && !ends_block(text, line) {
             return None;
         }
@@ -121,7 +125,8 @@ impl<'a> Sought<'a> {
             (false, _) => LEAST_WHEN_MOVED,
         };
         let as_many = &found[..found.len().min(self.all.len() + self.all.len() / 4 + 4)];
-        let may_be_renamed = is_in_place || self.all.len() >= MIN_TOKENS_TO_MOVE_RENAMED;
+        let may_be_renamed =
+            is_in_place || self.all.len() >= MIN_TOKENS_TO_MOVE_RENAMED && self.keeps_most_words(&found);
         let is_only_renamed = may_be_renamed
             && (LEAST_WHEN_RENAMED..1.0).contains(&all)
             && share_kept(&self.all, as_many, 1.0) >= SAME_SHAPE;
@@ -135,6 +140,12 @@ impl<'a> Sought<'a> {
             || (all >= SAME_SHAPE || is_same_line && is_whole_statement)
                 && !self.has_lost_a_line(text, line, &found, is_in_place);
         is_intact.then(|| NewPlace { score: first_line + all + likeness(&self.first_line, own), line })
+    }
+
+    /// Short declarations share their shape and keywords by chance.
+    fn keeps_most_words(&self, found: &[LineToken]) -> bool {
+        let words: HashSet<&LineToken> = self.all.iter().filter(|token| token.is_word()).collect();
+        2 * words.iter().filter(|word| found.contains(word)).count() > words.len()
     }
 
     /// The line above counts too, since a comment may have explained the condition that it stood under.
