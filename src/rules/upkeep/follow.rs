@@ -93,7 +93,9 @@ impl<'a> Sought<'a> {
     fn match_at(&self, text: &EditedText, line: usize, is_in_place: bool) -> Option<NewPlace> {
         let start = text.new_lines().get(line)?;
         let is_same_line = start.code == self.deleted.code[0];
-        if !is_same_line && !self.first_line.iter().any(|token| token.is_word() && start.code.contains(token.text)) {
+        let is_there =
+            |word: &LineToken| start.code.contains(word.text) && (is_in_place || start.tokens().contains(word));
+        if !is_same_line && !self.first_line.iter().any(|token| token.is_word() && is_there(token)) {
             return None;
         }
         let is_a_string = |code: &str| code.starts_with(['"', '\'', '`']);
