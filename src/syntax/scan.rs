@@ -28,11 +28,20 @@ struct OpenNode<'tree> {
     node: Node<'tree>,
     /// How many brackets the children before `next` left open.
     open_brackets: usize,
+    starts_in_brackets: bool,
 }
 
 impl<'tree> OpenNode<'tree> {
     fn new(node: Node<'tree>, children: Range<usize>, name: Option<Range<usize>>) -> Self {
-        Self { next: children.start, next_code: children.start, children, name, node, open_brackets: 0 }
+        Self {
+            next: children.start,
+            next_code: children.start,
+            children,
+            name,
+            node,
+            open_brackets: 0,
+            starts_in_brackets: false,
+        }
     }
 
     fn count_bracket(&mut self, child: Node, text: &str) {
@@ -70,7 +79,7 @@ pub fn scan(layer: &Layer, text: &str) -> Scanned {
         if upcoming.peek().is_none_or(|&mark| mark >= node.end_byte()) {
             continue;
         }
-        let first = found.tokens.len();
+        let (first, in_brackets) = (found.tokens.len(), frame.starts_in_brackets || frame.open_brackets > 0);
         if is_comment_node(node) {
             read_comment(text, node.byte_range(), language, &mut found.tokens);
         } else if let Some(token) = braced_comment(node, frame.node, text, language) {
@@ -87,7 +96,8 @@ pub fn scan(layer: &Layer, text: &str) -> Scanned {
             let name = declared_name(node).or_else(|| frame.name.clone());
             let start = siblings.len();
             siblings.extend(node.children(&mut cursor));
-            frames.push(OpenNode::new(node, start..siblings.len(), name));
+            frames
+                .push(OpenNode { starts_in_brackets: in_brackets, ..OpenNode::new(node, start..siblings.len(), name) });
             ancestors.push(node);
             continue;
         }
@@ -98,7 +108,6 @@ pub fn scan(layer: &Layer, text: &str) -> Scanned {
         let subject =
             siblings[..frame.children.end].get(frame.next_code).map(|next| first_statement(*next).byte_range());
         let name = frame.name.clone();
-        let in_brackets = frames.iter().any(|frame| frame.open_brackets > 0);
         for token in &mut found.tokens[first..] {
             (token.enclosing_name, token.in_brackets) = (name.clone(), in_brackets);
             token.subject = token.subject.take().or_else(|| subject.clone());

@@ -55,7 +55,7 @@ enum SetKey {
     /// Over items, and opening with the same two words, as "Tests for …" does.
     Alike(usize, String),
     Sequence(usize),
-    /// Of code without a blank line, by the line on which it starts.
+    /// Of code without a blank line, by how many blank lines come before it.
     Paragraph(usize, usize),
 }
 
@@ -73,13 +73,15 @@ impl Sets {
     pub fn in_file(source: &Source) -> Self {
         let mut sets: HashMap<SetKey, Vec<Member>> = HashMap::new();
         let mut series = HashMap::new();
+        let blank_lines = Vec::from_iter((0..source.lines.count()).filter(|&line| is_blank(source.line(line))));
         for tokens in source.groups() {
             let first = &source.tokens[tokens.start];
             let is_for_tools = matches!(first.protection, Some(Protection::Directive | Protection::Licence));
             if first.place != Place::Alone || first.kind == Kind::Doc || is_for_tools {
                 continue;
             }
-            for (key, holds_the_others) in memberships(source, &tokens, &mut series) {
+            let paragraph = blank_lines.partition_point(|&line| line < first.line);
+            for (key, holds_the_others) in memberships(source, &tokens, paragraph, &mut series) {
                 let member = Member { tokens: tokens.clone(), line: first.line + 1, holds_the_others };
                 sets.entry(key).or_default().push(member);
             }
@@ -142,6 +144,7 @@ impl Sets {
 fn memberships(
     source: &Source,
     tokens: &Range<usize>,
+    paragraph: usize,
     series: &mut HashMap<String, (usize, u8)>,
 ) -> Vec<(SetKey, bool)> {
     let (first, last) = (&source.tokens[tokens.start], &source.tokens[tokens.end - 1]);
@@ -191,7 +194,6 @@ fn memberships(
     if leans || words.len() <= MAX_STEP_WORDS {
         sets.push((SetKey::Sequence(block), leans));
     }
-    let paragraph = (0..first.line).rev().find(|line| is_blank(source.line(*line))).unwrap_or(0);
     sets.push((SetKey::Paragraph(block, paragraph), is_short && !lexicon::marks_reason(text)));
     sets
 }
