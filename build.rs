@@ -12,7 +12,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut table = String::from("&[\n");
     for file in files_under(&root)? {
         let parts: Vec<_> = file.strip_prefix(&root)?.iter().map(|part| part.to_string_lossy()).collect();
-        writeln!(table, "({:?}, include_bytes!({file:?})),", parts.join("/"))?;
+        let (name, checkout) = (parts.join("/"), r#"env!("CARGO_MANIFEST_DIR")"#);
+        // Several checkouts may share this output through one target folder.
+        writeln!(table, r#"({name:?}, include_bytes!(concat!({checkout}, "/{SCENARIOS}/", {name:?}))),"#)?;
     }
     table.push(']');
     Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("scenarios.rs"), table)?)
