@@ -39,6 +39,7 @@ test("a skipped file has no comments, and a reason", () => {
     [".env.js", "// a\n", "may hold credentials"],
     ["a.js", "// a\n\0", "binary"],
     ["a.md", "<!-- a -->\n".repeat(60_001), "over 60,000 comments"],
+    ["a.js", `${"// a\n\n".repeat(4000)}a();\n`, "too slow to parse"],
     ["a.js", "// a\rb();\r", "lines end in a bare carriage return"],
   ]) {
     assert.deepEqual(

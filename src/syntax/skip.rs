@@ -4,6 +4,8 @@ use super::language::file_name;
 
 pub const MAX_BYTES: usize = 4 << 20;
 pub const MAX_COMMENTS: usize = 60_000;
+/// About 3,000 separate comments with no code between them.
+pub const MAX_STEPS_TO_CODE: usize = 10_000_000;
 const MAX_INDENT_LEVELS: usize = 100;
 const MAX_NESTING: usize = 1000;
 const MAX_LINE_BYTES: usize = 100_000;

@@ -95,9 +95,22 @@ impl Source {
         source.lexed = second_reading::read(&source)?;
         unprovable::find(&mut source);
         source.locate_tokens();
+        if source.has_grammar() && source.steps_to_reach_code() > skip::MAX_STEPS_TO_CODE {
+            return Err(Skip::TooSlow);
+        }
         protect::mark(&mut source, policy);
         second_reading::mark_disputed(&mut source);
         Ok(source)
+    }
+
+    /// The tree has no shortcut from a comment to its code, so each one walks past all that share its gap.
+    fn steps_to_reach_code(&self) -> usize {
+        let (mut start, mut steps) = (0, 0);
+        for gap in self.tokens.chunk_by(|a, b| a.between_code == b.between_code) {
+            steps += gap.len() * (start..start + gap.len()).filter(|&at| at == start || !self.continues(at)).count();
+            start += gap.len();
+        }
+        steps
     }
 
     /// Markdown has none.
