@@ -3,10 +3,12 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
+use comment_judge::engine::safety::Inspector;
+use comment_judge::engine::{Caution, Job};
 use comment_judge::features::eval::cases;
 use comment_judge::fix::Action;
-use comment_judge::rules::Rule;
-use comment_judge::syntax::{Comment, Policy, Source, all_comments};
+use comment_judge::rules::{JudgeKind, Rule, RuleTable};
+use comment_judge::syntax::{Comment, Document, Documents, Scope, all_comments};
 use serde::Deserialize;
 
 use crate::Result;
@@ -26,6 +28,8 @@ pub struct Label {
     /// Best first.
     pub accept: Vec<Action>,
     pub rule: Option<Rule>,
+    /// Its removal meets those conditions of a safe fix that need only its file. The others would hold back more.
+    pub may_go_unseen: bool,
 }
 
 #[derive(Deserialize)]
@@ -59,14 +63,21 @@ pub fn real(manifest: &Path, clones: &Path) -> Result<Vec<Example>> {
 
 /// Leaves out a comment that is now protected, or that is only part of one in the whole file.
 fn in_file(file: &LabelledFile, text: String) -> Result<Vec<Example>> {
-    let Ok(source) = Source::parse(&file.path, text, &Policy::default()) else { return Ok(Vec::new()) };
+    let documents = Documents::held(vec![Document::new(&file.path, String::new(), text, Scope::NewComments)]);
+    let (document, table) = (documents.get(0), RuleTable::default());
+    let Ok(source) = document.new_source() else { return Ok(Vec::new()) };
+    let job = Job::new(&documents, &table);
+    let inspector = Inspector::new(&job, &document, source);
     let (mut labelled, mut unlabelled) = (Vec::new(), Vec::new());
-    for comment in all_comments(&source).into_iter().filter(|comment| comment.protection.is_none()) {
+    for comment in all_comments(source).into_iter().filter(|comment| comment.protection.is_none()) {
         let id = format!("{}:{}:{}", file.revision, file.path, comment.line);
         let mut example = Example { id, comment, label: None, repo: Some(file.repo.clone()) };
         if let Some(accept) = key_of_line(&file.lines, example.comment.line) {
             let rule = key_of_line(&file.rules, example.comment.line).copied();
-            example.label = Some(Label { accept: serde_json::from_value(accept.split('|').collect())?, rule });
+            let caution = inspector.against_removal(&example.comment, Rule::Restatement, JudgeKind::Builtin);
+            let may_go_unseen = matches!(caution, None | Some(Caution::NoPrecedent));
+            let accept = serde_json::from_value(accept.split('|').collect())?;
+            example.label = Some(Label { accept, rule, may_go_unseen });
             labelled.push(example);
         } else {
             unlabelled.push(example);
@@ -93,7 +104,7 @@ pub fn invented() -> Result<Vec<Example>> {
     let mut examples = Vec::new();
     for case in cases::tuning()? {
         if case.reaches_a_judge() {
-            let label = Label { rule: rule_of_kind(&case.label.kind), accept: case.label.accept };
+            let label = Label { rule: rule_of_kind(&case.label.kind), accept: case.label.accept, may_go_unseen: true };
             examples.push(Example { id: case.label.id, comment: case.comment, label: Some(label), repo: None });
         }
     }

@@ -30,9 +30,10 @@ impl fmt::Display for Share {
 
 #[derive(Default)]
 pub struct Tally {
-    reasons_kept: Share,
+    reasons_removable: Share,
+    reasons_removed: Share,
     noise_flagged: Share,
-    noise_removed: Share,
+    noise_removable: Share,
     fine_flagged: Share,
     sure: Share,
     sure_and_right: Share,
@@ -46,11 +47,12 @@ impl Tally {
         let is_enforced = verdict.rule.is_none_or(|rule| standard.enforces(rule));
         let action = if is_enforced { verdict.action } else { Action::Keep };
         if !label.accept.contains(&Action::Remove) {
-            self.reasons_kept.add(action != Action::Remove);
+            self.reasons_removable.add(action == Action::Remove);
+            self.reasons_removed.add(action == Action::Remove && label.may_go_unseen);
         }
         if !label.accept.contains(&Action::Keep) {
             self.noise_flagged.add(action != Action::Keep);
-            self.noise_removed.add(action == Action::Remove);
+            self.noise_removable.add(action == Action::Remove);
         }
         if label.accept == [Action::Keep] {
             self.fine_flagged.add(action != Action::Keep);
@@ -64,9 +66,10 @@ impl Tally {
 
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        writeln!(f, "  reasons not removed     {}", self.reasons_kept)?;
+        writeln!(f, "  reasons removable       {}", self.reasons_removable)?;
+        writeln!(f, "  reasons removed         {}", self.reasons_removed)?;
         writeln!(f, "  noise flagged           {}", self.noise_flagged)?;
-        writeln!(f, "  noise removed           {}", self.noise_removed)?;
+        writeln!(f, "  noise removable         {}", self.noise_removable)?;
         writeln!(f, "  fine comments flagged   {}", self.fine_flagged)?;
         writeln!(f, "  sure verdicts           {}", self.sure)?;
         writeln!(f, "  of those, accepted      {}", self.sure_and_right)
