@@ -63,13 +63,12 @@ pub struct Writing {
 }
 
 pub fn effects(session: &SessionContext, call: &ToolCall) -> Vec<FileEffect> {
-    effects_by(session, call, |argument, verb| argument.access(verb))
+    effects_by(session, call, &arguments_of(call), |argument, verb| argument.access(verb))
 }
 
 /// It names more files than [`effects`], since what became of them is looked at afterwards.
 pub fn writing(session: &SessionContext, call: &ToolCall) -> Writing {
-    let mut arguments = Vec::new();
-    collect_arguments("", &call.input, &call.input, &mut arguments);
+    let arguments = arguments_of(call);
     let text = Vec::from_iter(arguments.iter().map(|argument| argument.text)).join("\n");
     let may_write = |argument: &Argument, verb| (verb != Verb::Read && argument.is_path()).then_some(Access::Write);
     let whole_text = |path: &Path| {
@@ -77,18 +76,17 @@ pub fn writing(session: &SessionContext, call: &ToolCall) -> Writing {
         let owner = arguments.iter().find(is_named).filter(|_| verb_of(call, &arguments) == Verb::Write)?.owner;
         WHOLE_TEXTS.iter().find_map(|name| owner[name].as_str()).map(str::to_owned)
     };
-    let files = effects_by(session, call, may_write).into_iter().map(|effect| effect.path);
+    let files = effects_by(session, call, &arguments, may_write).into_iter().map(|effect| effect.path);
     Writing { files: files.map(|path| (path.clone(), whole_text(&path))).collect(), text }
 }
 
 fn effects_by(
     session: &SessionContext,
     call: &ToolCall,
+    arguments: &[Argument],
     access: impl Fn(&Argument, Verb) -> Option<Access>,
 ) -> Vec<FileEffect> {
-    let mut arguments = Vec::new();
-    collect_arguments("", &call.input, &call.input, &mut arguments);
-    let verb = verb_of(call, &arguments);
+    let verb = verb_of(call, arguments);
     let is_rehearsal = ["dryRun", "dry_run", "preview"].iter().any(|name| call.input[name] == true);
     let names_a_file = arguments.iter().any(|argument| argument.is_path() && !argument.is_base());
     let (bases, files): (Vec<_>, Vec<_>) = (arguments.iter())
@@ -111,6 +109,12 @@ fn effects_by(
     }
     effects.dedup();
     effects
+}
+
+fn arguments_of(call: &ToolCall) -> Vec<Argument<'_>> {
+    let mut arguments = Vec::new();
+    collect_arguments("", &call.input, &call.input, &mut arguments);
+    arguments
 }
 
 fn collect_arguments<'a>(name: &str, value: &'a Value, owner: &'a Value, found: &mut Vec<Argument<'a>>) {

@@ -125,7 +125,7 @@ impl HookHost for Copilot {
             on_windows: WindowsShell::PowerShellFrom("powershell"),
             timeout_field: "timeoutSec",
             blocks_on_crash: true,
-            remark: Some("comments are fixed just after each write, by the built-in judge unless you set `backend`"),
+            remark: Some(HookFile::FIXES_AFTER_WRITE),
             ..HookFile::BASELINE
         }
     }

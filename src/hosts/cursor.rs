@@ -77,16 +77,8 @@ impl Codec for Cursor {
 
     /// It runs the user's hooks in their own folder, and a project's in the project.
     fn is_answered_elsewhere(&self, name: EventName, _: &HookInput, _: &SessionState) -> bool {
-        let is_in_project = std::env::current_dir().is_ok_and(|here| self.file_in(&here).exists());
-        is_in_project
-            && std::env::current_dir().ok() != paths::home()
-            && self.is_set_up_for_user(PROFILE.spelling(name))
-    }
-}
-
-impl Cursor {
-    fn file_in(&self, folder: &Path) -> PathBuf {
-        folder.join(self.file().folder).join(self.file().name)
+        let is_project = |here: PathBuf| self.file_for(&here).exists() && Some(here) != paths::home();
+        std::env::current_dir().is_ok_and(is_project) && self.is_set_up_for_user(PROFILE.spelling(name))
     }
 }
 
@@ -95,7 +87,7 @@ impl HookHost for Cursor {
         &HookFile {
             folder: ".cursor",
             has_groups: false,
-            remark: Some("comments are fixed just after each write, by the built-in judge unless you set `backend`"),
+            remark: Some(HookFile::FIXES_AFTER_WRITE),
             ..HookFile::BASELINE
         }
     }
@@ -106,7 +98,7 @@ impl HookHost for Cursor {
 
     /// It reads that of the folder that is open.
     fn file_for(&self, cwd: &Path) -> PathBuf {
-        self.file_in(cwd)
+        self.file().path_in(cwd)
     }
 
     fn obstacles(&self, _: &Path, _: &[HostSettings]) -> Vec<Diagnosis> {

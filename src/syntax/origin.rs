@@ -224,7 +224,7 @@ fn find_without_letters(text: &Indexed, comments: &[Comment], wordless: &[usize]
 }
 
 /// A quick test of a text. Most texts that were merely seen share no line's opening words with the comments.
-pub fn is_worth_searching<'a>(comments: impl Iterator<Item = &'a Comment>) -> impl Fn(&[u8]) -> bool {
+pub fn is_worth_searching<'a>(comments: impl Iterator<Item = &'a Comment>) -> impl Fn(&str) -> bool {
     let mut openings = Vec::new();
     for line in comments.flat_map(|comment| comment.body.lines()).map(str::trim) {
         let opening = line.match_indices(' ').nth(TELLING_WORDS - 1).map_or(line, |(end, _)| &line[..end]);

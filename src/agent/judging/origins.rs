@@ -79,7 +79,7 @@ impl<'a> SessionOrigins<'a> {
         origins.push(on_disk(now));
         let is_worth_searching = origin::is_worth_searching(sought());
         origins.extend(self.beside.get_or_init(|| self.read_beside()).iter().cloned());
-        origins.retain(|origin| origin.is_source || is_worth_searching(origin.text.as_bytes()));
+        origins.retain(|origin| origin.is_source || is_worth_searching(&origin.text));
         origins.extend(self.read_seen(is_worth_searching));
         origins
     }
@@ -109,7 +109,7 @@ impl<'a> SessionOrigins<'a> {
     }
 
     /// What the session has read or lost. That can be megabytes, of which few texts are worth keeping.
-    fn read_seen(&self, is_worth_searching: impl Fn(&[u8]) -> bool + Sync) -> Vec<Origin> {
+    fn read_seen(&self, is_worth_searching: impl Fn(&str) -> bool + Sync) -> Vec<Origin> {
         let (Self { session, draft, .. }, new_files, state) = (self, self.new_files(), self.session.state.read());
         let own: Vec<PathBuf> =
             draft.changes.iter().map(|change| paths::real(&session.absolute(&change.path))).collect();
@@ -133,7 +133,7 @@ impl<'a> SessionOrigins<'a> {
             if is_namesake || contains(&text, "\u{fffd}") {
                 return Some(Origin::source(text));
             }
-            is_worth_searching(text.as_bytes()).then(|| Origin::merely_seen(text))
+            is_worth_searching(&text).then(|| Origin::merely_seen(text))
         };
         match texts.len() {
             0..MIN_FOR_THREADS => texts.iter().filter_map(read).collect(),

@@ -89,19 +89,24 @@ impl Codec for Codex {
     }
 
     fn answer(&self, session: &SessionContext, event: Event) -> Answer {
-        if let Event::Before(tool) = event {
-            let call = Call::new(session, tool);
-            if gate::may_object_to(session, &call) {
-                return once::answer(session, tool, || check_with_passes(session, &call));
+        match event {
+            Event::Before(tool) => {
+                let call = Call::new(session, tool);
+                if !gate::may_object_to(session, &call) {
+                    return gate::before(session, &call);
+                }
+                once::answer(session, tool, || check_with_passes(session, &call))
             }
-        } else if let Event::After(tool) = event {
-            once::forget(session, tool);
-            let call = Call::new(session, tool);
-            if call.shell().is_some() {
-                take_passes(session, &call);
+            Event::After(tool) => {
+                once::forget(session, tool);
+                let call = Call::new(session, tool);
+                if call.shell().is_some() {
+                    take_passes(session, &call);
+                }
+                gate::after(session, &call)
             }
+            _ => events::answer(session, event),
         }
-        events::answer(session, event)
     }
 
     fn has_rival_hook(&self, cwd: &Path, names: &[&str]) -> bool {

@@ -100,7 +100,7 @@ impl HookHost for Gemini {
             name: "settings.json",
             timeout_units_per_second: 1000,
             needs_name: true,
-            remark: Some("comments are fixed just after each write, by the built-in judge unless you set `backend`"),
+            remark: Some(HookFile::FIXES_AFTER_WRITE),
             ..HookFile::BASELINE
         }
     }
@@ -111,7 +111,7 @@ impl HookHost for Gemini {
 
     /// It reads that of the folder in which it starts, and no parent's.
     fn file_for(&self, cwd: &Path) -> PathBuf {
-        cwd.join(self.file().folder).join(self.file().name)
+        self.file().path_in(cwd)
     }
 
     /// It takes comments, but no trailing comma, and does not start where a file is wrong.

@@ -37,7 +37,7 @@ pub trait HookHost: Codec {
 
     /// A file of the project that the host reads when it is started in `cwd`, and in as many other folders as can be.
     fn file_for(&self, cwd: &Path) -> PathBuf {
-        paths::project_root(cwd).join(self.file().folder).join(self.file().name)
+        self.file().path_in(&paths::project_root(cwd))
     }
 
     /// The files that `init` may edit for the project that holds `cwd`. The first is the one to create.

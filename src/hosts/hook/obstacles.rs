@@ -39,7 +39,7 @@ pub fn dropped_file(host: &dyn HookHost, file: &HostSettings, refusal: &Failure)
 fn why_there_is_no_hook(host: &'static dyn HookHost, cwd: &Path) -> String {
     let (title, name, event) = (host.profile().title, host.profile().name(), host.profile().before_edits());
     let files = HostSettings::open_readable(&setup::every_file(&Hooks(host), cwd));
-    match files.iter().find(|file| !entries::find_for(host.profile().before_edits(), [*file]).is_empty()) {
+    match files.iter().find(|file| !entries::find_for(event, [*file]).is_empty()) {
         Some(file) => format!(
             "{title} does not read {} when it is started in {}; run `comment-judge init {name}` there",
             file.path.display(),

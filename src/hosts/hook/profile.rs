@@ -1,5 +1,7 @@
 //! The facts that differ between the hosts that send us events as JSON.
 
+use std::path::{Path, PathBuf};
+
 use super::input::EventName;
 use super::transcript::ReadEntry;
 use crate::agent::Abilities;
@@ -92,6 +94,13 @@ impl HookFile {
         blocks_on_crash: false,
         remark: None,
     };
+
+    pub const FIXES_AFTER_WRITE: &str =
+        "comments are fixed just after each write, by the built-in judge unless you set `backend`";
+
+    pub fn path_in(&self, project: &Path) -> PathBuf {
+        project.join(self.folder).join(self.name)
+    }
 }
 
 /// What runs a hook on Windows.
