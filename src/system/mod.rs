@@ -9,6 +9,7 @@ pub mod paths;
 mod private_folder;
 pub mod process;
 mod replace;
+pub mod threads;
 pub mod trace;
 
 /// The present moment in RFC 3339, to the millisecond.

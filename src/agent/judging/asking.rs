@@ -3,8 +3,6 @@
 use std::collections::HashSet;
 use std::time::Instant;
 
-use rayon::prelude::*;
-
 use super::Memory;
 use crate::agent::SessionContext;
 use crate::engine::{Kept, Review};
@@ -16,6 +14,7 @@ use crate::project::written_rules::WrittenRules;
 use crate::rules::{Rule, Verdict};
 use crate::syntax::{Comment, Documents, Scope};
 use crate::system::failure::{Failure, Result};
+use crate::system::threads;
 use crate::text::counted;
 
 /// Fewer comments are judged sooner than a thread pool starts.
@@ -88,7 +87,7 @@ impl Asked {
     ) {
         let has_answered = self.record.model_calls > 0 && self.record.error.is_none();
         let has_calls_left = || session.state.read().memory.model_calls < project.settings.max_calls;
-        if review.on_old_comments.is_empty() || !has_answered || !has_calls_left() {
+        if review.on_old_comments.is_empty() && review.doubted.is_empty() || !has_answered || !has_calls_left() {
             return;
         }
         let Ok(Judge::Model(judge)) = session.judge(project) else { return };
@@ -142,11 +141,7 @@ impl Asking<'_> {
     fn take_from_builtin(&mut self, indices: Vec<usize>, filter: Option<Filter>) {
         let standard = self.context.standard;
         let comments = self.comments;
-        let judge = |index: &usize| standard.builtin_verdict(comments[*index]);
-        let verdicts: Vec<Verdict> = match indices.len() {
-            0..MIN_FOR_THREADS => indices.iter().map(judge).collect(),
-            _ => indices.par_iter().map(judge).collect(),
-        };
+        let verdicts = threads::map(&indices, MIN_FOR_THREADS, |&index| standard.builtin_verdict(comments[index]));
         for (index, verdict) in indices.into_iter().zip(verdicts) {
             let comment = comments[index];
             let rule = || standard.rule_broken(&verdict, comment, Scope::NewComments);

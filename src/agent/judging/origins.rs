@@ -4,8 +4,6 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock};
 use std::thread::{Builder, JoinHandle};
 
-use rayon::prelude::*;
-
 use super::draft::Draft;
 use crate::agent::{Call, SessionContext};
 use crate::edit::notebook;
@@ -15,7 +13,7 @@ use crate::project::{Project, skipping};
 use crate::shell::Access;
 use crate::syntax::origin::{self, Origin};
 use crate::syntax::{Comment, Documents, Protection, Scope, Skip, skip};
-use crate::system::{files, paths};
+use crate::system::{files, paths, threads};
 use crate::text::contains;
 
 /// The protected comments that we tell someone of, so that it matters whether they are new.
@@ -135,10 +133,7 @@ impl<'a> SessionOrigins<'a> {
             }
             is_worth_searching(&text).then(|| Origin::merely_seen(text))
         };
-        match texts.len() {
-            0..MIN_FOR_THREADS => texts.iter().filter_map(read).collect(),
-            _ => texts.par_iter().filter_map(read).collect(),
-        }
+        threads::map(&texts, MIN_FOR_THREADS, read).into_iter().flatten().collect()
     }
 }
 

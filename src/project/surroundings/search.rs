@@ -4,30 +4,24 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
-use rayon::prelude::*;
-
 use super::ProjectSurroundings;
 use crate::engine::Caution;
 use crate::engine::safety::others::Search;
 use crate::syntax::{Skip, skip};
 use crate::system::paths::folders_above;
+use crate::system::threads;
 
 /// For each file that is to change.
 const FILES_SEARCHED: usize = 1000;
 /// The search grows with the files to change up to this many.
 const MAX_SHARES: usize = 20;
 const MAX_BYTES: u64 = 1 << 20;
-/// Below this many files, starting threads takes longer than reading.
 const MIN_FOR_THREADS: usize = 200;
 
 pub fn dependents(project: &ProjectSurroundings, changed: &[&str], search: &Search) -> Vec<(usize, Caution)> {
     let paths = nearest(project, changed);
     let look = |path: &String| search.dependents_in(path, &read(&project.root.join(path)));
-    if paths.len() < MIN_FOR_THREADS {
-        paths.iter().flat_map(look).collect()
-    } else {
-        paths.par_iter().flat_map_iter(look).collect()
-    }
+    threads::map(&paths, MIN_FOR_THREADS, look).into_iter().flatten().collect()
 }
 
 /// Empty for what is missing, large, binary or no regular file: reading a pipe could block for ever.

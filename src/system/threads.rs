@@ -1,0 +1,7 @@
+//! Work that is shared among threads only where there is enough to pay for starting them.
+
+use rayon::prelude::*;
+
+pub fn map<T: Sync, R: Send>(items: &[T], min_for_threads: usize, work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    if items.len() < min_for_threads { items.iter().map(work).collect() } else { items.par_iter().map(&work).collect() }
+}
