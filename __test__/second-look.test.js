@@ -88,3 +88,34 @@ test("a model that is asked anyway confirms a lost reason, and is not asked for 
     assert.deepEqual([said.includes("[lost-reason]"), asked.length], [isTold, questions]);
   }
 });
+
+test("a loss that is in doubt is told only if the model confirms it", async (t) => {
+  const code = (name) => `send(chunk(rows, 50));\n${Array.from({ length: 30 }, (_, n) => `${name}(${n});\n`).join("")}`;
+  for (const [added, action, isTold] of [
+    [ESSAY, "keep", true],
+    [ESSAY, "rewrite", false],
+    [ESSAY, undefined, false],
+    ["", "keep", false],
+  ]) {
+    const [session, model] = await start(t);
+    model.judge = ({ comments }) => ({
+      json: { verdicts: comments.map(({ id, now }) => ({ id, action: now ? action : "keep" })) },
+    });
+    session.commit({ "a.js": `// The bank rejects over 50 rows.\n${code("old")}` });
+    const { said } = await session.play(write(code("fresh") + added));
+    assert.equal(said.includes("[lost-reason]"), isTold, `${action}: ${said}`);
+  }
+});
+
+test("the model sees the file's comment that may say a lost reason again, and no other", async (t) => {
+  const [session, model] = await start(t);
+  const [far, other] = ["Batches stay small, as the bank limits their rows.", "The ledger settles at midnight."];
+  const code = `send(chunk(rows, 50));\n${"step();\n".repeat(40)}// ${far}\nsplit();\n// ${other}\nsettle();\n`;
+  const seen = [];
+  model.judge = ({ comments }) => {
+    seen.push(...comments.flatMap(({ similar }) => similar ?? []));
+    return { json: { verdicts: comments.map(({ id }) => ({ id, action: "keep" })) } };
+  };
+  await session.commit({ "a.js": `// The bank rejects batches over 50 rows.\n${code}` }).play(write(code + ESSAY));
+  assert.deepEqual(seen, [far]);
+});

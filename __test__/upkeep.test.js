@@ -143,6 +143,40 @@ for (const [kind, file, before, after] of [
   });
 }
 
+const steps = (name) => Array.from({ length: 30 }, (_, n) => `${name}(${n});\n`).join("");
+
+for (const [name, reason, code, after, isTold] of [
+  ["that gives its cause", "Closed first so the runner does not hang.", "server.close();\n", "server.close();\n", true],
+  [
+    "that only states a fact",
+    "The bank rejects over 50 rows.",
+    "send(chunk(rows, 50));\n",
+    "send(chunk(rows, 50));\n",
+    false,
+  ],
+  [
+    "whose code stands twice",
+    "Closed first so the runner does not hang.",
+    "server.close();\n",
+    "server.close();\nopen();\nserver.close();\n",
+    false,
+  ],
+]) {
+  test(`a reason ${name} is missed in a small change, and ${isTold ? "also" : "not"} in a large one`, async (t) => {
+    const { session, report } = await start(t, { "a.js": `// ${reason}\n${code}`, "b.js": steps("old") });
+    session.write({ "a.js": after });
+    assert.equal(report().lost.length, 1);
+    session.write({ "b.js": steps("fresh") });
+    assert.equal(report().lost.length, Number(isTold));
+  });
+}
+
+test("an old comment on other code does not excuse a loss", async (t) => {
+  const other = `${"step();\n".repeat(40)}// The bank locks a card that is retried after a 402.\nwarn(user);\n`;
+  const { write } = await start(t, { "a.js": CHARGE + other });
+  assert.match((await write("a.js", without(CHARGE) + other)).said, /a\.js:3 \[lost-reason\]/);
+});
+
 test("a move that takes the reason along loses nothing", async (t) => {
   const { write, report } = await start(t, { "a.js": CHARGE });
   const said = [await write("a.js", "export {};\n"), await write("b.js", CHARGE)].map((step) => step.said);
@@ -360,6 +394,12 @@ test("a doc that a tool read is lost only while the tool would still read it the
     "lost.py": [command('    """Copy one folder."""\n'), command("")],
     "lost.rs": [flags(DOC, "long"), flags("", "long")],
     "lost_field.rs": [choices("JsonSchema", DOC), choices("JsonSchema", "")],
+    "reworded.py": ["Copy one folder.", "Mirror a directory."].map((doc) =>
+      command(`    """${doc}"""\n`).replace("def ", `${'@click.option("--all")\n'.repeat(6)}def `),
+    ),
+    "test_lost.py": [command('    """Copy one folder."""\n'), command("")],
+    "decorator.py": ["# @traced(PROVIDER)\ndef sync(path):\n    copy(path)\n", "def sync(path):\n    copy(path)\n"],
+    "mention.js": ["// @-mentions in the thread\nlisten(thread);\n", "listen(thread);\n"],
     "other_help.rs": [flags(DOC, "long"), flags("", "long, help = MODEL")],
     "no_schema.rs": [choices("JsonSchema", DOC), choices("Debug", "")],
   };
@@ -397,11 +437,31 @@ test("a directive with new arguments is not lost, nor is a marker that left with
   const files = { "a.go": tagged("integration"), "b.go": tagged("integration"), "a.md": `# Notes\n\n${block}${rest}` };
   const { session, report } = await start(t, files);
   const untagged = "package main\n\nfunc main() {}\n";
-  session.write({ "a.go": tagged("postgres"), "b.go": untagged, "a.md": `# Notes\n\n${rest}` });
+  session.write({ "a.go": tagged("postgres"), "b.go": untagged, "a.md": `# Notes\n\nAsk first.\n\n${rest}` });
   assert.deepEqual(
     report().lost.map(({ path }) => path),
     ["b.go"],
   );
+});
+
+test("a closing label is lost only where its block stays", async (t) => {
+  const page = (block, label) => `# Notes\n\n${block}\n\n${label}## Finishing\n\nPush your work.\n`;
+  const before = page("Use the tracker.", "<!-- END AUTO-GENERATED -->\n\n");
+  const { session, report } = await start(t, { "a.md": before, "b.md": before });
+  session.write({ "a.md": page("Use the tracker.", ""), "b.md": page("Ask first.", "") });
+  assert.deepEqual(
+    report().lost.map(({ path }) => path),
+    ["a.md"],
+  );
+});
+
+test("a directive that leaves three files at once was meant to go", async (t) => {
+  const files = (head, names) => Object.fromEntries(names.map((name) => [`${name}.go`, `${head}package ${name}\n`]));
+  const { session, report } = await start(t, files("//go:build cgo\n\n", ["a", "b", "c"]));
+  session.write(files("", ["a", "b"]));
+  assert.equal(report().lost.length, 2);
+  session.write(files("", ["c"]));
+  assert.deepEqual(report().lost, []);
 });
 
 test("splitting a file loses no reason, although code like its own is new elsewhere", async (t) => {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use comment_judge::engine::asked::wants_comments_gone;
-use comment_judge::engine::{self, Job, Judging, Upkeep};
+use comment_judge::engine::{self, Job, Judging, Review, Upkeep};
 use comment_judge::report::json::BranchJson;
 use comment_judge::rules::RuleTable;
 use comment_judge::syntax::{Document, Documents, Language, Scope, skip};
@@ -50,10 +50,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let documents = Documents::held(files.into_iter().filter_map(|file| read_change(&repository, file)).collect());
         let table = RuleTable::default();
         let review = engine::review(&Job { upkeep: Upkeep::AsGiven, ..Job::new(&documents, &table) }, Judging::Builtin);
-        let report = json!(BranchJson::new(&review));
+        let doubted = Review { on_old_comments: review.doubted.clone(), ..Review::default() };
         let kinds = if wants_comments_gone(&[prompt]) { &["stale"][..] } else { &["lost", "stale"] };
-        for warning in kinds.iter().filter_map(|kind| report[kind].as_array()).flatten() {
-            println!("{}", json!({"repo": repo, "revision": revision, "warning": warning}));
+        for (is_doubted, review) in [(false, review), (true, doubted)] {
+            let report = json!(BranchJson::new(&review));
+            for warning in kinds.iter().filter_map(|kind| report[kind].as_array()).flatten() {
+                println!("{}", json!({"repo": repo, "revision": revision, "warning": warning, "doubted": is_doubted}));
+            }
         }
     }
     Ok(())

@@ -188,7 +188,7 @@ fn check_whole_change(job: &Job, documents: &Documents, review: &mut Review) {
     for (rule, check) in Rule::all().flat_map(|rule| rule.checks().iter().map(move |check| (rule, check))) {
         let Check::Change(check) = check else { continue };
         let found = check(&survey);
-        if found.faults.is_empty() && found.departed.is_empty() || job.driver.waives(rule) {
+        if found.faults.is_empty() && found.doubted.is_empty() && found.departed.is_empty() || job.driver.waives(rule) {
             continue;
         }
         // A doc that a tool reads may hold a reason too, and is reported once.
@@ -199,6 +199,9 @@ fn check_whole_change(job: &Job, documents: &Documents, review: &mut Review) {
                 .any(|new| (&new.at.path, new.at.line, &new.at.comment) == (&old.at.path, old.at.line, &old.at.comment))
         };
         review.on_old_comments.retain(|finding| !is_replaced(finding));
+        review.doubted.retain(|finding| !is_replaced(finding));
+        let doubted = found.doubted.into_iter().filter(|_| job.selects(rule));
+        review.doubted.extend(doubted.map(|fault| resolve::without_fix(job, fault)));
         review.on_old_comments.extend(found.faults.into_iter().map(|fault| resolve::without_fix(job, fault)));
         review.departed.extend(found.departed);
     }

@@ -18,6 +18,8 @@ pub struct Review {
     pub files: Vec<FileReview>,
     /// What the change does to old comments, by rule.
     pub on_old_comments: Vec<Finding>,
+    /// Lost reasons that join those only if a model confirms them.
+    pub doubted: Vec<Finding>,
     /// Reasons that left with their code, which may yet turn up in another file.
     pub departed: Vec<Deleted>,
     /// Whether the safe fixes have passed the proof, and so may be written.

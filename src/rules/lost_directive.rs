@@ -3,8 +3,10 @@ use std::collections::HashSet;
 use super::Severity::{Error, Warn};
 use super::upkeep::{self, Deleted, EditedText, Survey, Surveyed};
 use super::{Briefing, Check, Definition, Detail, Fault, Rule};
+use crate::judge::builtin::convention;
 use crate::syntax::protect::directive;
 use crate::syntax::{Comment, Document, Kind, Protection, Scope, Source};
+use crate::text::is_word_char;
 use crate::text::splice::Splice;
 
 pub const RULE: Definition = Definition {
@@ -26,13 +28,18 @@ const registry = createRegistry(defaults);",
 /// Only an editor reads these, to outline a file.
 const HEADINGS: &[&str] = &["mark", "region", "endregion"];
 const MAX_LINES_COMPARED: usize = 6;
+/// Whoever takes the same directive out of more files than this means to.
+const MAX_FILES_BY_ACCIDENT: usize = 2;
 
 fn check(survey: &Survey) -> Surveyed {
     let by_file = survey.map_some(survey.documents.with_old_text(), |_, document, text| {
         let is_wanted = matches!(document.scope, Scope::NewComments | Scope::OldComments) && !document.is_deleted();
         (is_wanted && survey.enforces(Rule::LostDirective, text.path)).then(|| lost_from(document, text))?
     });
-    Surveyed { faults: by_file.into_iter().flatten().collect(), departed: Vec::new() }
+    let files_losing =
+        |comment: &str| by_file.iter().filter(|faults| faults.iter().any(|fault| fault.at.comment == comment)).count();
+    let faults = by_file.iter().flatten().filter(|fault| files_losing(&fault.at.comment) <= MAX_FILES_BY_ACCIDENT);
+    Surveyed { faults: faults.cloned().collect(), ..Surveyed::default() }
 }
 
 fn lost_from(document: &Document, text: &EditedText) -> Option<Vec<Fault>> {
@@ -41,13 +48,16 @@ fn lost_from(document: &Document, text: &EditedText) -> Option<Vec<Fault>> {
     let source = (!lines.is_empty()).then(|| document.old_source().ok())??;
     let lost = |comment: Comment| {
         let is_all_gone = (comment.line - 1..comment.end_line).all(|line| text.diff().same_line(line).is_none());
-        let is_extended = comment.kind == Kind::Doc && text.after.contains(comment.body.lines().next()?);
+        let is_reworded = comment.kind == Kind::Doc
+            && (text.after.contains(comment.body.lines().next()?)
+                || !upkeep::written_in_place_of(text, comment.line - 1..comment.end_line).is_empty());
         let is_code_unchanged = text.diff().same_line(comment.end_line).is_some()
             && comment.context.subject.lines().take(MAX_LINES_COMPARED).all(|line| text.after.contains(line.trim()));
         let is_revised = added.iter().any(|new| key_of(new).is_some_and(|key| Some(key) == key_of(&comment.text)));
-        let left_with_its_block = comment.protection == Some(Protection::Marker)
-            && (comment.line.checked_sub(2)).is_some_and(|above| text.diff().same_line(above).is_none());
-        let is_meant = is_extended || is_revised || left_with_its_block;
+        let above = (0..comment.line - 1).rfind(|&line| !source.line(line).trim().is_empty());
+        let left_with_its_block = (comment.protection == Some(Protection::Marker) || is_one_label(&comment.body))
+            && above.is_some_and(|above| text.diff().same_line(above).is_none());
+        let is_meant = is_reworded || is_revised || left_with_its_block;
         let deleted = (is_all_gone && !is_meant && is_read_by_a_tool(&comment, source, is_code_unchanged))
             .then(|| Deleted::new(text, source, &comment, Vec::new()))?;
         let code = upkeep::follow_in_place(&deleted, text)?;
@@ -76,6 +86,10 @@ fn read_if_put_back<'a>(document: &Document, docs: impl Iterator<Item = &'a Faul
     read.map(|token| first_line(token.text(&restored.text)).to_owned()).collect()
 }
 
+fn is_one_label(text: &str) -> bool {
+    text.contains(char::is_uppercase) && !text.contains(char::is_lowercase)
+}
+
 fn first_line(comment: &str) -> &str {
     comment.lines().next().unwrap_or("").trim()
 }
@@ -90,13 +104,14 @@ fn key_of(comment: &str) -> Option<&str> {
 fn is_read_by_a_tool(comment: &Comment, source: &Source, is_code_unchanged: bool) -> bool {
     let (token, line) = (&source.tokens[comment.tokens.start], comment.body.lines().next().unwrap_or(""));
     let first_word = line.split_whitespace().next().unwrap_or("");
-    let is_keyed = first_word.starts_with(['@', '+', '!']) || first_word.trim_end_matches(':').contains([':', '=']);
-    let is_one_label = line.contains(char::is_uppercase) && !line.contains(char::is_lowercase);
+    let is_tag = first_word.strip_prefix(['@', '+', '!']).is_some_and(|name| name.starts_with(is_word_char));
+    let is_commented_out_decorator = comment.kind == Kind::Line && first_word.contains('(');
+    let is_keyed = is_tag && !is_commented_out_decorator || first_word.trim_end_matches(':').contains([':', '=']);
     match comment.protection {
-        Some(Protection::Working) => comment.kind == Kind::Doc && is_code_unchanged,
+        Some(Protection::Working) => comment.kind == Kind::Doc && is_code_unchanged && !convention::is_in_test(comment),
         Some(Protection::Directive | Protection::Marker) => {
             let is_heading = HEADINGS.iter().any(|word| first_word.trim_matches([':', '#']).eq_ignore_ascii_case(word));
-            (directive::is_known(line, token) || is_keyed || is_one_label)
+            (directive::is_known(line, token) || is_keyed || is_one_label(line))
                 && !is_heading
                 && !line.starts_with(['<', '[', '/', '#'])
                 && !directive::is_suppression(&comment.body)

@@ -1,11 +1,12 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Severity::{Error, Warn};
-use super::upkeep::{self, Deleted, EditedText, Gist, NewPlace, Survey, Surveyed};
-use super::{Briefing, Check, Definition, Fault, Rule};
-use crate::judge::builtin::reason::{reasons_in, says_something, walks_through_test};
+use super::upkeep::{self, Deleted, EditedText, Gist, NewPlace, Standing, Survey, Surveyed};
+use super::{Briefing, Check, Definition, Rule};
+use crate::judge::builtin::reason::{is_explicit, reads_like_a_reason, reasons_in, says_something, walks_through_test};
 use crate::judge::constraints;
 use crate::syntax::{Document, Scope};
+use crate::text::words::on_one_line;
 
 pub const RULE: Definition = Definition {
     summary: "A reason deleted while its code stays",
@@ -13,7 +14,8 @@ pub const RULE: Definition = Definition {
     check: Check::Change(check),
     help: "put it back, unless it no longer holds",
     briefing: Briefing::Sentence("Keep old reasons."),
-    why: "Without its reason the code looks safe to change. Put the comment back, unless it no longer holds.",
+    why: "Without its reason the code looks safe to change. Put the comment back, unless it no longer holds. \
+          In a large change it takes a model's word, unless the comment spells out a cause or a rule.",
     found: "\
 -// Never retry a 402: the bank locks the card.
  if (reply.status === 402) decline(reply);",
@@ -24,12 +26,15 @@ if (reply.status === 402) decline(reply);",
 
 /// Each costs a search of all the added lines.
 const MAX_FOLLOWED: usize = 500;
+/// A change to more lines of code than this has usually restated the reasons that it drops, or made them obsolete.
+const MAX_LINES_OF_SMALL_CHANGE: usize = 30;
 
 /// A deleted reason, with the file and place that its code is in now.
 type Followed = (Deleted, Option<(usize, NewPlace)>);
 
 fn check(survey: &Survey) -> Surveyed {
     let mut followed = deleted_reasons(survey);
+    followed.sort_by_key(|(deleted, _)| deleted.standing == Standing::Faint);
     followed.truncate(MAX_FOLLOWED);
     followed.extend(survey.departed.iter().map(|deleted| (deleted.clone(), None)));
     follow_to_other_places(survey, &mut followed);
@@ -38,12 +43,13 @@ fn check(survey: &Survey) -> Surveyed {
     for (deleted, destination) in followed {
         match destination {
             Some((file, code)) => arrived.push((deleted, file, code)),
+            None if deleted.standing == Standing::Faint => {}
             None => departed.push(deleted),
         }
     }
     let mut reported = HashSet::new();
     arrived.retain(|(deleted, file, code)| reported.insert((*file, code.line, deleted.text.clone())));
-    Surveyed { faults: unexplained(survey, &arrived), departed }
+    Surveyed { departed, ..unexplained(survey, &arrived) }
 }
 
 fn deleted_reasons(survey: &Survey) -> Vec<Followed> {
@@ -87,15 +93,21 @@ fn deleted_from(document: &Document, text: &EditedText, moved: &HashSet<&str>) -
     let mut deleted = Vec::new();
     for comment in upkeep::comments_on_lines(source, &lines) {
         let mut reasons = reasons_in(&comment);
+        let is_faint = reasons.is_empty();
         let replacement = upkeep::written_in_place_of(text, comment.line - 1..comment.end_line);
         // Whoever revises a comment has read it.
         if upkeep::has_a_line_left(&comment.text, text) || says_something(&replacement, &comment) {
             reasons.retain(|reason| constraints::is_emphatic(reason));
+        } else if is_faint && reads_like_a_reason(&comment) {
+            reasons.push(on_one_line(&comment.body));
         }
         if !reasons.is_empty() {
             let mut one = Deleted::new(text, source, &comment, reasons);
-            one.is_fragile =
-                walks_through_test(&comment) || one.is_overview && !constraints::is_emphatic(&comment.body);
+            if is_faint {
+                one.standing = Standing::Faint;
+            } else if walks_through_test(&comment) || one.is_overview && !constraints::is_emphatic(&comment.body) {
+                one.standing = Standing::Fragile;
+            }
             deleted.push(one);
         }
     }
@@ -120,17 +132,19 @@ fn follow_to_other_places(survey: &Survey, followed: &mut [Followed]) {
     }
 }
 
-/// The faults among `arrived`, in its order: the reasons that nothing says again.
-fn unexplained(survey: &Survey, arrived: &[(Deleted, usize, NewPlace)]) -> Vec<Fault> {
+/// The reasons among `arrived` that nothing says again, in its order.
+fn unexplained(survey: &Survey, arrived: &[(Deleted, usize, NewPlace)]) -> Surveyed {
     if arrived.is_empty() {
-        return Vec::new();
+        return Surveyed::default();
     }
     let gists: Vec<Vec<Gist>> = (arrived.iter())
         .map(|(deleted, ..)| deleted.reasons.iter().map(|reason| Gist::new(reason, deleted)).collect())
         .collect();
     let all_gists: Vec<&Gist> = gists.iter().flatten().collect();
-    let said_by_file = survey.map(|_, _, text| Some(upkeep::is_said_in_a_comment(&all_gists, text)));
-    let mut is_said_anywhere = (0..all_gists.len()).map(|gist| said_by_file.iter().any(|said| said[gist]));
+    let changed = survey
+        .map(|_, _, text| Some((upkeep::is_said_in_a_new_comment(&all_gists, text), text.changed_lines_of_code())));
+    let is_small = changed.iter().map(|(_, lines)| lines).sum::<usize>() <= MAX_LINES_OF_SMALL_CHANGE;
+    let mut is_said_anywhere = (0..all_gists.len()).map(|gist| changed.iter().any(|(said, _)| said[gist]));
 
     let mut by_file: HashMap<usize, Vec<(usize, Vec<&String>)>> = HashMap::new();
     for (index, (deleted, file, _)) in arrived.iter().enumerate() {
@@ -139,30 +153,54 @@ fn unexplained(survey: &Survey, arrived: &[(Deleted, usize, NewPlace)]) -> Vec<F
         by_file.entry(*file).or_default().push((index, unsaid.map(|(reason, _)| reason).collect()));
     }
     let found = survey.map_some(&Vec::from_iter(by_file.keys().copied()), |file, document, text| {
-        let fault = |(index, unsaid): &(usize, Vec<&String>)| {
-            let (deleted, _, code) = &arrived[*index];
-            (!is_retold(deleted, unsaid, document, text, code.line))
-                .then(|| (*index, upkeep::loss(Rule::LostReason, deleted, text, code.line)))
+        let fault = |(index, reasons): &(usize, Vec<&String>)| {
+            let (deleted, _, NewPlace { line, .. }) = &arrived[*index];
+            let mut unsaid = reasons.clone();
+            unsaid.retain(|reason| !upkeep::is_said_again(&Gist::new(reason, deleted), text, *line));
+            (!is_retold(deleted, &unsaid, document, &upkeep::new_comment_lines_beside(text, *line, true))).then(|| {
+                let is_sure = is_sure(deleted, &unsaid, document, text, *line, is_small);
+                (*index, is_sure, upkeep::loss(Rule::LostReason, deleted, text, *line))
+            })
         };
         let is_wanted = document.scope != Scope::Unwanted && survey.enforces(Rule::LostReason, text.path);
         is_wanted.then(|| Vec::from_iter(by_file[&file].iter().filter_map(fault)))
     });
-    let mut found: Vec<(usize, Fault)> = found.into_iter().flatten().collect();
-    found.sort_by_key(|(index, _)| *index);
-    found.into_iter().map(|(_, fault)| fault).collect()
+    let mut found = Vec::from_iter(found.into_iter().flatten());
+    found.sort_by_key(|(index, ..)| *index);
+    let mut surveyed = Surveyed::default();
+    for (_, is_sure, fault) in found {
+        if is_sure { &mut surveyed.faults } else { &mut surveyed.doubted }.push(fault);
+    }
+    surveyed
 }
 
-/// An author who writes another reason in its place, or reworks the code and comments on it anew, has weighed it.
-fn is_retold(deleted: &Deleted, reasons: &[&String], document: &Document, text: &EditedText, line: usize) -> bool {
-    let mut unsaid = reasons.to_vec();
-    unsaid.retain(|reason| !upkeep::is_said_again(&Gist::new(reason, deleted), text, line));
-    if deleted.is_fragile
-        && (upkeep::is_reworked(deleted, text, line) || !upkeep::new_comment_lines_beside(text, line, false).is_empty())
-    {
-        return true;
-    }
+/// Whether the loss is told without a model's word. The reason's code now starts on `line`.
+fn is_sure(
+    deleted: &Deleted,
+    unsaid: &[&String],
+    document: &Document,
+    text: &EditedText,
+    line: usize,
+    is_small_change: bool,
+) -> bool {
+    let beside = upkeep::new_comment_lines_beside(text, line, false);
+    let still_stands = match deleted.standing {
+        Standing::Plain => true,
+        Standing::Fragile => beside.is_empty() && !upkeep::is_reworked(deleted, text, line),
+        Standing::Faint => false,
+    };
     let is_emphatic = unsaid.iter().any(|reason| constraints::is_emphatic(reason));
-    let lines = upkeep::new_comment_lines_beside(text, line, is_emphatic);
+    let is_outspoken = is_emphatic || unsaid.iter().any(|reason| is_explicit(reason));
+    if is_small_change {
+        still_stands && (is_emphatic || !is_retold(deleted, unsaid, document, &beside))
+    } else {
+        still_stands && is_outspoken && beside.is_empty() && !deleted.has_twin_in(text)
+    }
+}
+
+/// An author who writes another reason on `lines`, or reworks the code and comments on it anew, has weighed it.
+fn is_retold(deleted: &Deleted, reasons: &[&String], document: &Document, lines: &[usize]) -> bool {
+    let mut unsaid = reasons.to_vec();
     if unsaid.is_empty() || lines.is_empty() {
         return unsaid.is_empty();
     }
@@ -171,7 +209,7 @@ fn is_retold(deleted: &Deleted, reasons: &[&String], document: &Document, text: 
     }
     let Ok(source) = document.new_source() else { return true };
     let is_new_reason = |new: &String| !deleted.reasons.contains(new);
-    for replacement in upkeep::comments_on_lines(source, &lines) {
+    for replacement in upkeep::comments_on_lines(source, lines) {
         unsaid.retain(|reason| !Gist::new(reason, deleted).is_reworded_in(&replacement.body));
         if reasons_in(&replacement).iter().any(is_new_reason) {
             return true;

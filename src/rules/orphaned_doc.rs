@@ -52,7 +52,7 @@ fn check(survey: &Survey) -> Surveyed {
         let lines = (is_wanted && survey.enforces(Rule::OrphanedDoc, text.path)).then(|| suspected_lines(text))?;
         (!lines.is_empty()).then(|| orphans(document, text, &lines))?
     });
-    Surveyed { faults: by_file.into_iter().flatten().collect(), departed: Vec::new() }
+    Surveyed { faults: by_file.into_iter().flatten().collect(), ..Surveyed::default() }
 }
 
 /// The old lines of comments that now have other code under them, while their own is still there. Parses nothing.

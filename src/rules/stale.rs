@@ -34,7 +34,7 @@ fn check(survey: &Survey) -> Surveyed {
     let found = survey.map_some(&files, |_, document, text| {
         Some(Suspects::find(text)?.confirm(document.new_source().ok()?, &|name| still_in_code.contains(name)))
     });
-    Surveyed { faults: found.into_iter().flatten().map(fault).collect(), departed: Vec::new() }
+    Surveyed { faults: found.into_iter().flatten().map(fault).collect(), ..Surveyed::default() }
 }
 
 fn fault(Stale { comment, value, reason, code }: Stale) -> Fault {

@@ -18,6 +18,7 @@ const MAX_REMOVABLE_WHEN_MARKED: f32 = 0.2;
 const MAX_REMOVABLE_QUANTITY: f32 = 0.45;
 /// The same, for a sentence that forbids something in the strongest words.
 const MAX_REMOVABLE_BAN: f32 = 0.6;
+const MAX_NEEDLESS_WHOLE: f32 = 0.05;
 const MAX_STORY: f32 = 0.5;
 const MIN_WORDS: usize = 3;
 const MIN_WORDS_OF_REPLACEMENT: usize = 6;
@@ -30,12 +31,14 @@ const EXPLICIT: &str = "because, since, so, otherwise, without, avoid, avoids, p
 /// A comment with one of these in its first sentence notes a state that is meant to end, and goes when it has.
 const PASSING: &str = "for now, yet, for the time being, once fixed, re enable, until we, in a follow up, today, \
     currently, stub, skipped, disabled for";
+/// A note on work still to do goes when that is done.
+const TO_DO: &[&str] = &["TODO", "FIXME"];
 const PASSING_LABELS: &[&str] = &["future", "skip", "placeholder", "temporary", "temp", "follow-up", "wip"];
 
 /// The sentences that hold a reason, rule or anchor.
 pub fn reasons_in(comment: &Comment) -> Vec<String> {
-    // A note on work still to do goes when that is done.
-    let body = comment.body.split("TODO").next().and_then(|before| before.split("FIXME").next()).unwrap_or("");
+    let body =
+        &comment.body[..TO_DO.iter().filter_map(|label| comment.body.find(label)).min().unwrap_or(comment.body.len())];
     if !comment.is_prose() || body.trim().is_empty() {
         return Vec::new();
     }
@@ -54,6 +57,20 @@ pub fn reasons_in(comment: &Comment) -> Vec<String> {
         }
     };
     sentences(body).into_iter().map(str::trim).filter(counts).map(on_one_line).collect()
+}
+
+/// Whether the comment as a whole reads like a reason that is meant to stay, whatever its single sentences do.
+pub fn reads_like_a_reason(comment: &Comment) -> bool {
+    let body = &comment.body;
+    let is_lasting = !TO_DO.iter().any(|label| body.contains(label)) && !is_passing(body);
+    let is_english_prose = comment.is_prose() && !is_mostly_code(comment) && language::is_english(body);
+    let needless = || Weights::trained().answer(&features(body, comment))[Question::Needless];
+    is_lasting && is_english_prose && needless() < MAX_NEEDLESS_WHOLE
+}
+
+/// Whether a word in it gives a cause or a rule.
+pub fn is_explicit(text: &str) -> bool {
+    clauses::holds_phrase(text, EXPLICIT)
 }
 
 /// Also counts a note on a passing state, which may go unreported but not be removed unseen.
@@ -104,7 +121,7 @@ fn is_mostly_code(comment: &Comment) -> bool {
 
 /// Without a word that marks it, only a statement beside code counts. A doc or an order is mostly a description.
 fn is_plain(sentence: &str, comment: &Comment) -> bool {
-    clauses::holds_phrase(sentence, EXPLICIT)
+    is_explicit(sentence)
         || constraints::states_a_rule(sentence)
         || constraints::dropped_number(sentence, "").is_some()
         || comment.kind != Kind::Doc && !lexicon::opens_with_verb(sentence)
@@ -117,7 +134,7 @@ fn is_reason(sentence: &str, comment: &Comment) -> bool {
     let may_narrate = lexicon::opens_with_verb(sentence);
     let most = if constraints::is_emphatic(sentence) && constraints::forbids(sentence) {
         MAX_REMOVABLE_BAN
-    } else if clauses::holds_phrase(sentence, EXPLICIT) || constraints::forbids(sentence) {
+    } else if is_explicit(sentence) || constraints::forbids(sentence) {
         MAX_REMOVABLE_WHEN_MARKED
     } else if stands_in_doubt(comment) {
         return false;

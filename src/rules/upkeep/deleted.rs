@@ -21,6 +21,17 @@ pub enum Stand {
     Docstring,
 }
 
+/// How surely a comment would be missed, by its own words and place.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Standing {
+    #[default]
+    Plain,
+    /// It seldom outlasts a change to the code or comments near it.
+    Fragile,
+    /// No sentence of it is plainly a reason, though the whole reads like one.
+    Faint,
+}
+
 /// A session stores it while its code is in no file.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Deleted {
@@ -29,9 +40,8 @@ pub struct Deleted {
     pub text: String,
     /// Those of its sentences that are worth keeping.
     pub reasons: Vec<String>,
-    /// It counts only where no code near it changed and no comment took its place.
     #[serde(default)]
-    pub is_fragile: bool,
+    pub standing: Standing,
     pub(super) stand: Stand,
     /// The spaces before it.
     pub(super) gap: String,
@@ -64,6 +74,11 @@ pub fn comments_on_lines(source: &Source, lines: &[usize]) -> Vec<Comment> {
 impl Deleted {
     pub fn left_with_other_code(&self) -> bool {
         self.deleted_code.contains(char::is_alphanumeric)
+    }
+
+    /// Where its first line of code stands twice in `text`, the other may be the one that it spoke of.
+    pub fn has_twin_in(&self, text: &EditedText) -> bool {
+        text.new_lines().iter().filter(|line| self.code.first().is_some_and(|first| first == line.code)).count() > 1
     }
 
     /// A quick test, before a text is searched properly.
@@ -101,7 +116,7 @@ impl Deleted {
             path: comment.path.clone(),
             text: comment.text.clone(),
             reasons,
-            is_fragile: false,
+            standing: Standing::Plain,
             stand,
             gap: lead[lead.trim_end_matches(is_gap).len()..].to_owned(),
             code: code.take(MAX_CODE_LINES).map(str::to_owned).collect(),

@@ -62,6 +62,13 @@ impl<'a> EditedText<'a> {
         self.diff().changes().flat_map(|(_, new)| new)
     }
 
+    /// On both sides together.
+    pub fn changed_lines_of_code(&self) -> usize {
+        let old = self.diff().lost_lines().map(|line| &self.old_lines()[line]);
+        let new = self.added_lines().map(|line| &self.new_lines()[line]);
+        old.chain(new).filter(|line| line.code.contains(char::is_alphanumeric)).count()
+    }
+
     pub fn comments_in(&self, lines: Range<usize>) -> impl Iterator<Item = &'a str> {
         let lines = self.new_lines().iter().take(lines.end).skip(lines.start);
         lines.map(|line| line.comment).filter(|comment| !comment.is_empty())

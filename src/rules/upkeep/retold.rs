@@ -71,21 +71,13 @@ pub fn is_said_again(reason: &Gist, text: &EditedText, line: usize) -> bool {
     })
 }
 
-/// For each of `reasons`, whether any comment of `text` says it. An old copy on other code does not excuse its loss
-/// here, so a comment that holds the same sentence counts only if it is new.
-pub fn is_said_in_a_comment(reasons: &[&Gist], text: &EditedText) -> Vec<bool> {
+/// For each of `reasons`, whether a comment that the change wrote in `text` says it. An old comment on other code
+/// excuses no loss.
+pub fn is_said_in_a_new_comment(reasons: &[&Gist], text: &EditedText) -> Vec<bool> {
     let added: HashSet<usize> = text.added_lines().collect();
-    let read = |passage: Range<usize>| {
-        let words = words_of(text, passage.clone());
-        (telling_words(&words), passage.into_iter().any(|line| added.contains(&line)), words)
-    };
-    let said = Vec::from_iter(passages(text).into_iter().map(read));
-    let is_said = |reason: &&Gist| {
-        said.iter().any(|(words, is_new, text)| {
-            (*is_new || !text.contains(&reason.opening)) && reason.is_among(words, FAR_PERCENT)
-        })
-    };
-    reasons.iter().map(is_said).collect()
+    let new = passages(text).into_iter().filter(|passage| passage.clone().any(|line| added.contains(&line)));
+    let said = Vec::from_iter(new.map(|passage| telling_words(&words_of(text, passage))));
+    reasons.iter().map(|reason| said.iter().any(|words| reason.is_among(words, FAR_PERCENT))).collect()
 }
 
 fn words_of(text: &EditedText, passage: Range<usize>) -> String {

@@ -18,6 +18,8 @@ pub struct Survey<'a> {
 #[derive(Default)]
 pub struct Surveyed {
     pub faults: Vec<Fault>,
+    /// Those that count only if a model confirms them.
+    pub doubted: Vec<Fault>,
     /// Reasons that left with their code, which may yet turn up in another file.
     pub departed: Vec<Deleted>,
 }
