@@ -242,6 +242,17 @@ test("doctor's advice for one host leaves the other's model alone", () => {
   assert.match(doctor('model = "gpt-5-mini"'), /warning: `model` applies to every back end, so Claude Code is asked/);
 });
 
+test("doctor gives the way out when a client fails, and does not send the reader to doctor", () => {
+  const scratch = new Scratch();
+  scratch.env.PATH = scratch.tmp;
+  for (const client of ["claude", "codex", "gemini"]) {
+    fs.writeFileSync(`${scratch.tmp}/${client}`, "#!/bin/sh\necho 'Not logged in' >&2\nexit 1\n", { mode: 0o755 });
+    const { stdout } = scratch.run(["doctor", "--backend", client]);
+    assert.match(stdout, new RegExp(`error: ${client} failed: Not logged in .*; check that .${client}. is logged in`));
+    assert.doesNotMatch(stdout, /comment-judge doctor/);
+  }
+});
+
 const isAlive = (pid) =>
   fs.existsSync(`/proc/${pid}/stat`) && !/\) Z /.test(fs.readFileSync(`/proc/${pid}/stat`, "utf8"));
 

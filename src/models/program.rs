@@ -22,6 +22,7 @@ const MENTION_SIGNS: [(&str, &str); 2] = [("@", r"\u0040"), ("$", r"\u0024")];
 
 /// A client's executable, and the two temporary folders of one call to it.
 pub struct Client {
+    name: &'static str,
     executable: PathBuf,
     /// Stays empty, so that the client finds no project, no instructions and none of our files.
     working_folder: TempDir,
@@ -30,14 +31,14 @@ pub struct Client {
 
 impl Client {
     /// `running` is the session's own executable, for a host that an editor starts from outside PATH.
-    pub fn new(name: &str, running: Option<&Path>) -> Result<Self> {
+    pub fn new(name: &'static str, running: Option<&Path>) -> Result<Self> {
         let folder = || {
             let created = tempfile::Builder::new().prefix("comment-judge-").tempdir();
             created.map_err(|error| Failure::file("create a folder in", &std::env::temp_dir(), error))
         };
         // npm installs clients on Windows as `.cmd` files, which are not found by their bare name.
         let executable = which::which(name).unwrap_or_else(|_| running.map_or(name.into(), Path::to_owned));
-        Ok(Self { executable, working_folder: folder()?, files: folder()? })
+        Ok(Self { name, executable, working_folder: folder()?, files: folder()? })
     }
 
     pub fn write_file(&self, name: &str, text: &str) -> Result<PathBuf> {
@@ -51,17 +52,37 @@ impl Client {
         command.current_dir(&self.working_folder).env(ACTIVE_VARIABLE, "1");
         command
     }
+
+    /// `read` finds the reply in what the client printed.
+    pub fn ask(
+        &self,
+        command: &mut Command,
+        prompt: &str,
+        deadline: Instant,
+        read: fn(&Self, &Finished) -> Result<Reply>,
+    ) -> Result<Reply> {
+        let finished = run(command, &inert(prompt), deadline)?;
+        Ok(with_signs_restored(read(self, &finished)?, prompt))
+    }
+
+    /// `cause` is in the client's own words.
+    pub fn failure(&self, cause: &str) -> Failure {
+        let name = self.name;
+        Failure::new(format!("{name} failed: {}", quoted(cause))).help(format!(
+            "check that `{name}` is logged in and can use the judge's model, or set `backend` to builtin"
+        ))
+    }
 }
 
 /// `prompt` as JSON that means the same, but opens with no slash command and mentions nothing for a client to attach.
-pub fn inert(prompt: &str) -> String {
+fn inert(prompt: &str) -> String {
     let is_json = serde_json::from_str::<IgnoredAny>(prompt).is_ok();
     let json = if is_json { prompt.to_owned() } else { Value::from(prompt).to_string() };
     MENTION_SIGNS.iter().fold(json, |json, (sign, escape)| json.replace(sign, escape))
 }
 
 /// A model may copy the escapes of an [`inert`] prompt as text, and they must not reach a comment.
-pub fn with_signs_restored(reply: Reply, prompt: &str) -> Reply {
+fn with_signs_restored(reply: Reply, prompt: &str) -> Reply {
     let added = MENTION_SIGNS.iter().filter(|(_, escape)| !prompt.contains(escape));
     let json = added.fold(reply.answer.to_string(), |json, (sign, escape)| json.replace(&format!(r"\{escape}"), sign));
     Reply { answer: serde_json::from_str(&json).unwrap_or(reply.answer), ..reply }

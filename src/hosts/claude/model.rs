@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::login::{API_KEY, Login};
 use crate::hosts::hook::JudgedSession;
-use crate::models::program::{self, Client};
+use crate::models::program::Client;
 use crate::models::{Model, Reply, Request};
 use crate::system::failure::{Failure, Result};
 use crate::system::process::Finished;
@@ -38,8 +38,18 @@ impl ClaudeModel {
         let find = || self.session.as_ref().map_or_else(|| Ok(Login::at_terminal()), Login::of_session);
         self.login.get_or_init(find).as_ref().map_err(Failure::clone)
     }
+}
 
-    fn run(&self, request: &Request, deadline: Instant) -> Result<Finished> {
+impl Model for ClaudeModel {
+    fn name(&self) -> String {
+        format!("claude {}", self.model)
+    }
+
+    fn check_account(&self) -> Result<()> {
+        self.login().map(drop)
+    }
+
+    fn ask(&self, request: &Request, deadline: Instant) -> Result<Reply> {
         let login = self.login()?;
         let client = Client::new("claude", login.executable.as_deref())?;
         let mut claude = client.command();
@@ -58,40 +68,22 @@ impl ClaudeModel {
             claude.env_remove(API_KEY);
         }
         claude.envs(VARIABLES).env_remove("CLAUDECODE");
-        program::run(&mut claude, &program::inert(&request.prompt), deadline)
+        client.ask(&mut claude, &request.prompt, deadline, reply)
     }
 }
 
-impl Model for ClaudeModel {
-    fn name(&self) -> String {
-        format!("claude {}", self.model)
+fn reply(client: &Client, finished: &Finished) -> Result<Reply> {
+    let output: Value = serde_json::from_str(&finished.stdout)
+        .map_err(|_| client.failure(&[finished.stderr.as_str(), &finished.stdout].concat()))?;
+    let result = output.as_array().and_then(|events| events.last()).unwrap_or(&output);
+    let text = result["result"].as_str().unwrap_or_default();
+    if result["is_error"] == true {
+        let cause = if text.is_empty() { result["subtype"].as_str().unwrap_or("no cause given") } else { text };
+        return Err(client.failure(cause));
     }
-
-    fn check_account(&self) -> Result<()> {
-        self.login().map(drop)
-    }
-
-    fn ask(&self, request: &Request, deadline: Instant) -> Result<Reply> {
-        let finished = self.run(request, deadline)?;
-        let failed = |message: &str| {
-            Failure::new(format!("claude failed: {}", program::quoted(message))).help("run `comment-judge doctor`")
-        };
-        let output: Value = serde_json::from_str(&finished.stdout)
-            .map_err(|_| failed(&[finished.stderr.as_str(), &finished.stdout].concat()))?;
-        let result = output.as_array().and_then(|events| events.last()).unwrap_or(&output);
-        let text = result["result"].as_str().unwrap_or_default();
-        if result["is_error"] == true {
-            return Err(failed(if text.is_empty() {
-                result["subtype"].as_str().unwrap_or("no cause given")
-            } else {
-                text
-            }));
-        }
-        let cost = result["total_cost_usd"].as_f64();
-        let reply = match &result["structured_output"] {
-            Value::Null => Reply::in_text(text, cost)?,
-            structured => Reply::structured(structured.clone(), cost),
-        };
-        Ok(program::with_signs_restored(reply, &request.prompt))
+    let cost = result["total_cost_usd"].as_f64();
+    match &result["structured_output"] {
+        Value::Null => Reply::in_text(text, cost),
+        structured => Ok(Reply::structured(structured.clone(), cost)),
     }
 }

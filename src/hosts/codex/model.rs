@@ -74,10 +74,7 @@ impl CodexModel {
 
 impl Model for CodexModel {
     fn name(&self) -> String {
-        format!(
-            "codex {}",
-            self.model.clone().or_else(configured_model).unwrap_or_else(|| "(its default model)".to_owned())
-        )
+        format!("codex {}", self.model.clone().or_else(configured_model).as_deref().unwrap_or("(its default model)"))
     }
 
     fn check_account(&self) -> Result<()> {
@@ -105,27 +102,19 @@ impl Model for CodexModel {
         if let Some(variable) = route.unused_key {
             codex.env_remove(variable);
         }
-        let finished = program::run(codex.arg("-"), &program::inert(&request.prompt), deadline)?;
-        Ok(program::with_signs_restored(reply(&finished)?, &request.prompt))
+        client.ask(codex.arg("-"), &request.prompt, deadline, reply)
     }
 }
 
-fn reply(finished: &Finished) -> Result<Reply> {
+fn reply(client: &Client, finished: &Finished) -> Result<Reply> {
     let events: Vec<Value> = finished.stdout.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
-    let said = events
-        .iter()
-        .rev()
-        .find(|event| event["item"]["type"] == "agent_message")
-        .and_then(|event| event["item"]["text"].as_str());
-    match said {
-        Some(text) if finished.succeeded() => Reply::in_text(text, None),
-        _ => {
-            let reported =
-                events.iter().rev().find_map(|event| event["error"]["message"].as_str().or(event["message"].as_str()));
-            let cause = reported.or(finished.stderr.trim().lines().last()).unwrap_or("it gave no answer");
-            Err(Failure::new(format!("codex failed: {}", program::quoted(cause))).help("run `comment-judge doctor`"))
-        }
+    let message = events.iter().rfind(|event| event["item"]["type"] == "agent_message");
+    if let Some(text) = message.and_then(|event| event["item"]["text"].as_str()).filter(|_| finished.succeeded()) {
+        return Reply::in_text(text, None);
     }
+    let reported =
+        events.iter().rev().find_map(|event| event["error"]["message"].as_str().or(event["message"].as_str()));
+    Err(client.failure(reported.or(finished.stderr.trim().lines().last()).unwrap_or("it gave no answer")))
 }
 
 pub fn configured_model() -> Option<String> {

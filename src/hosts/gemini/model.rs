@@ -4,9 +4,10 @@ use std::time::Instant;
 
 use serde_json::Value;
 
-use crate::models::program::{self, Client};
+use crate::models::program::Client;
 use crate::models::{Model, Reply, Request};
-use crate::system::failure::{Failure, Result};
+use crate::system::failure::Result;
+use crate::system::process::Finished;
 
 const DEFAULT_MODEL: &str = "flash-lite";
 const DENY_ALL: &str = "[[rule]]\ntoolName = \"*\"\ndecision = \"deny\"\npriority = 999\n";
@@ -32,13 +33,12 @@ impl Model for GeminiModel {
         gemini.env("GEMINI_SYSTEM_MD", client.write_file("system.md", &request.system_with_schema())?);
         // The folder is our own, and empty.
         gemini.env("GEMINI_CLI_TRUST_WORKSPACE", "true");
-        let finished = program::run(&mut gemini, &program::inert(&request.prompt), deadline)?;
-        let output: Value = serde_json::from_str(&finished.stdout).unwrap_or_default();
-        let Some(text) = output["response"].as_str() else {
-            let cause = output["error"]["message"].as_str().unwrap_or(&finished.stderr);
-            let failure = Failure::new(format!("gemini failed: {}", program::quoted(cause)));
-            return Err(failure.help("run `comment-judge doctor`"));
-        };
-        Ok(program::with_signs_restored(Reply::in_text(text, None)?, &request.prompt))
+        client.ask(&mut gemini, &request.prompt, deadline, reply)
     }
+}
+
+fn reply(client: &Client, finished: &Finished) -> Result<Reply> {
+    let output: Value = serde_json::from_str(&finished.stdout).unwrap_or_default();
+    let failure = || client.failure(output["error"]["message"].as_str().unwrap_or(&finished.stderr));
+    Reply::in_text(output["response"].as_str().ok_or_else(failure)?, None)
 }
