@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::hook::{Codec, EventName, Fields, HookFile, HookHost, HookInput, HookReply, HostProfile, without_nulls};
+use super::hook::{Codec, EventName, Fields, HookFile, HookHost, HookInput, HookReply, HostProfile};
 use super::setup::{Diagnosis, HostSettings};
 use super::tools::{ArgumentNames, Toolset};
 use crate::agent::Abilities;
 use crate::agent::state::SessionState;
+use crate::models::without_nulls;
 use crate::system::paths;
 
 const PROFILE: HostProfile = HostProfile {

@@ -16,7 +16,6 @@ use self::hook::{HookHost, HookInput, Hooks};
 use self::setup::Installer;
 use crate::edit::Matching;
 use crate::models::Judge;
-use crate::models::ModelJudge;
 use crate::models::openai::OpenAi;
 use crate::project::settings::{Backend, ModelKey, Settings};
 use crate::system::failure::{Failure, Result};
@@ -48,14 +47,10 @@ fn judge_in_session(own: Backend, settings: &Settings, event: Option<&HookInput>
     let model = |key| settings.models.of(key);
     Ok(match backend {
         Backend::Builtin => Judge::Builtin,
-        Backend::Claude => {
-            Judge::Model(ModelJudge::new(claude::ClaudeModel::new(model(ModelKey::Claude), session), settings))
-        }
-        Backend::Codex => {
-            Judge::Model(ModelJudge::new(codex::CodexModel::new(model(ModelKey::Codex), session), settings))
-        }
-        Backend::Gemini => Judge::Model(ModelJudge::new(gemini::GeminiModel::new(model(ModelKey::Gemini)), settings)),
-        Backend::OpenAi => Judge::Model(ModelJudge::new(OpenAi::from_settings(settings)?, settings)),
+        Backend::Claude => Judge::asking(claude::ClaudeModel::new(model(ModelKey::Claude), session), settings),
+        Backend::Codex => Judge::asking(codex::CodexModel::new(model(ModelKey::Codex), session), settings),
+        Backend::Gemini => Judge::asking(gemini::GeminiModel::new(model(ModelKey::Gemini)), settings),
+        Backend::OpenAi => Judge::asking(OpenAi::from_settings(settings)?, settings),
     })
 }
 

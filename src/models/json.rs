@@ -1,4 +1,4 @@
-//! Finding the JSON in a model's text.
+//! Finding the JSON in a model's text, and trimming the JSON that we send.
 
 use std::collections::HashSet;
 
@@ -90,6 +90,13 @@ fn repeats_a_key(json: &str) -> bool {
     }
     let parsed = jsonc_parser::parse_to_ast(json, &Default::default(), &Default::default());
     parsed.is_ok_and(|parsed| parsed.value.as_ref().is_some_and(repeats))
+}
+
+pub fn without_nulls(mut object: Value) -> Value {
+    if let Some(fields) = object.as_object_mut() {
+        fields.retain(|_, value| !value.is_null());
+    }
+    object
 }
 
 #[cfg(test)]

@@ -2,10 +2,13 @@
 
 use std::time::Instant;
 
+use super::Model;
 use super::effort::{Effort, Ruling, Waiting};
 use super::model_judge::ModelJudge;
-use super::prompt::JudgeContext;
+use super::prompt::{JudgeContext, is_sent_whole};
+use super::reply::Opinion;
 use crate::fix::Action;
+use crate::project::settings::Settings;
 use crate::rules::{JudgeKind, Rule, Verdict, too_long};
 use crate::syntax::Comment;
 
@@ -17,6 +20,10 @@ pub enum Judge {
 }
 
 impl Judge {
+    pub fn asking(model: impl Model + 'static, settings: &Settings) -> Self {
+        Self::Model(ModelJudge::new(model, settings))
+    }
+
     pub fn name(&self) -> String {
         self.as_model().map_or(BUILTIN.to_owned(), |judge| judge.model.name())
     }
@@ -37,22 +44,15 @@ impl Judge {
         };
         let Ruling { answers: opinions, effort } = judge.ask(&context, comments, waiting);
         let by = JudgeKind::Model { had_written_rules: context.written_rules.is_some() };
-        let mut answers = Vec::new();
-        for (comment, opinion) in comments.iter().zip(opinions) {
-            answers.push(opinion.map(|opinion| {
-                if !super::prompt::is_sent_whole(comment)
-                    && too_long::is_over_limit(comment, &context.standard.table_for(comment))
-                {
-                    let reason = Some("it is far over the limit".to_owned());
-                    return Verdict { rule: Some(Rule::TooLong), ..Verdict::new(by, Action::Rewrite, reason) };
-                }
-                Verdict {
-                    rewrite: opinion.rewrite,
-                    rule: opinion.rule,
-                    ..Verdict::new(by, opinion.action, opinion.reason)
-                }
-            }));
-        }
+        let verdict = |comment: &Comment, Opinion { action, reason, rewrite, rule }| {
+            if !is_sent_whole(comment) && too_long::is_over_limit(comment, &context.standard.table_for(comment)) {
+                let reason = Some("it is far over the limit".to_owned());
+                return Verdict { rule: Some(Rule::TooLong), ..Verdict::new(by, Action::Rewrite, reason) };
+            }
+            Verdict { rewrite, rule, ..Verdict::new(by, action, reason) }
+        };
+        let answers =
+            comments.iter().zip(opinions).map(|(comment, opinion)| Some(verdict(comment, opinion?))).collect();
         Ruling { answers, effort }
     }
 

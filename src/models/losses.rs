@@ -3,12 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::effort::{Effort, Waiting};
-use super::model_judge::{ModelJudge, ModelQuestion};
+use super::follow_up::FollowUp;
+use super::model_judge::ModelJudge;
+use super::prompt::MAX_COMMENT_CHARS;
 use super::reply::Opinion;
-use super::{Request, code, prompt};
 use crate::engine::{Finding, Review};
 use crate::fix::Action;
 use crate::rules::{Detail, Rule};
@@ -16,7 +17,6 @@ use crate::syntax::{Comment, Document, Documents, all_comments};
 use crate::text::clip;
 use crate::text::secrets::mask;
 use crate::text::telling::telling_words;
-use crate::text::words::digest;
 
 const INSTRUCTIONS: &str = include_str!("losses.md");
 const LINES_ABOVE: usize = 10;
@@ -27,29 +27,22 @@ const MAX_SIMILAR_CHARS: usize = 800;
 const MIN_SHARED_WORDS: usize = 3;
 const MAX_DOUBTED: usize = 40;
 
-/// What became of each deleted comment's place, keyed by that comment's file and offset.
-struct Losses(HashMap<(String, usize), Afterwards>);
-
-struct Afterwards {
-    code: String,
-    /// The file's other comments that share the most words with the deleted one.
-    similar: Vec<String>,
-}
-
-impl Afterwards {
-    /// The code of `deleted` now starts on `line` of `document`.
-    fn new(deleted: &Comment, document: &Document, line: usize) -> Self {
-        let first = line.saturating_sub(LINES_ABOVE);
-        let code = Vec::from_iter(document.after.lines().skip(first).take(LINES_SHOWN)).join("\n");
-        let (words, mut others) =
-            (telling_words(&deleted.body), document.new_source().map_or(Vec::new(), all_comments));
-        let shared = |other: &Comment| telling_words(&other.body).intersection(&words).count();
-        let is_shown = |other: &Comment| other.line > first && other.end_line <= first + LINES_SHOWN;
-        others.retain(|other| !is_shown(other) && shared(other) >= MIN_SHARED_WORDS);
-        others.sort_by_cached_key(|other| Reverse(shared(other)));
-        let similar = others.iter().take(MAX_SIMILAR).map(|other| clip(&mask(&other.body), MAX_SIMILAR_CHARS));
-        Self { code: clip(&mask(&code), MAX_CODE_CHARS), similar: similar.collect() }
-    }
+/// `deleted`, its code, which now starts on `line` of `document`, and the comments there that share most of its words.
+fn describe(deleted: &Comment, document: &Document, line: usize) -> Value {
+    let first = line.saturating_sub(LINES_ABOVE);
+    let code = Vec::from_iter(document.after.lines().skip(first).take(LINES_SHOWN)).join("\n");
+    let (words, mut others) = (telling_words(&deleted.body), document.new_source().map_or(Vec::new(), all_comments));
+    let shared = |other: &Comment| telling_words(&other.body).intersection(&words).count();
+    let is_shown = |other: &Comment| other.line > first && other.end_line <= first + LINES_SHOWN;
+    others.retain(|other| !is_shown(other) && shared(other) >= MIN_SHARED_WORDS);
+    others.sort_by_cached_key(|other| Reverse(shared(other)));
+    let similar = others.iter().take(MAX_SIMILAR).map(|other| clip(&mask(&other.body), MAX_SIMILAR_CHARS));
+    json!({
+        "path": deleted.path,
+        "comment": clip(&mask(&deleted.text), MAX_COMMENT_CHARS),
+        "now": clip(&mask(&code), MAX_CODE_CHARS),
+        "similar": Vec::from_iter(similar),
+    })
 }
 
 impl ModelJudge {
@@ -65,20 +58,20 @@ impl ModelJudge {
             let index = review.files.iter().position(|file| file.path == path).filter(|_| may_send(path))?;
             Some(documents.get(index))
         };
+        let mut losses = FollowUp::new(INSTRUCTIONS);
         let locate = |(index, Finding { rule, at, detail, .. }): (usize, &Finding)| {
             let (Rule::LostReason, Detail::Lost { from, .. }) = (rule, detail) else { return None };
             let comment =
                 all_comments(document(from)?.old_source().ok()?).into_iter().find(|old| old.text == at.comment)?;
-            let afterwards = Afterwards::new(&comment, &*document(&at.path)?, at.line);
-            let key = (comment.path.clone(), comment.span.start);
-            Some(((index, comment), (key, afterwards)))
+            losses.add(&comment, describe(&comment, &*document(&at.path)?, at.line));
+            Some((index, comment))
         };
         let candidates = review.on_old_comments.iter().chain(review.doubted.iter().take(MAX_DOUBTED));
-        let (lost, losses): (Vec<_>, _) = candidates.enumerate().filter_map(locate).unzip();
+        let lost: Vec<_> = candidates.enumerate().filter_map(locate).collect();
         if lost.is_empty() {
             return Effort::default();
         }
-        let ruling = self.ask(&Losses(losses), &Vec::from_iter(lost.iter().map(|(_, comment)| comment)), waiting);
+        let ruling = self.ask(&losses, &Vec::from_iter(lost.iter().map(|(_, comment)| comment)), waiting);
         let is_wanted_back: HashMap<usize, bool> = (lost.iter().zip(ruling.answers))
             .filter_map(|((index, _), opinion)| match opinion? {
                 Opinion { action: Action::Keep, .. } => Some((*index, true)),
@@ -92,23 +85,5 @@ impl ModelJudge {
         review.on_old_comments = all.enumerate().filter(stays).map(|(_, finding)| finding).collect();
         review.on_old_comments.sort_by_key(|finding| finding.rule);
         ruling.effort
-    }
-}
-
-impl ModelQuestion for Losses {
-    type Action = Action;
-
-    fn request(&self, comments: &[&Comment]) -> Request {
-        let described = code::with_ids_and_code(comments, |comment| {
-            let Afterwards { code, similar } = &self.0[&(comment.path.clone(), comment.span.start)];
-            let text = clip(&mask(&comment.text), prompt::MAX_COMMENT_CHARS);
-            json!({"path": comment.path, "comment": text, "now": code, "similar": similar})
-        });
-        let (prompt, schema) = (json!({"comments": described}).to_string(), prompt::schema(&["keep", "rewrite"]));
-        Request { system: format!("{INSTRUCTIONS}\n{}", code::EXPLANATION), prompt, schema }
-    }
-
-    fn cache_key(&self, comment: &Comment, model: &str) -> String {
-        digest(&[INSTRUCTIONS, model, &self.request(&[comment]).prompt])
     }
 }

@@ -4,6 +4,7 @@ pub mod batches;
 pub mod cache;
 mod code;
 mod effort;
+mod follow_up;
 mod json;
 mod judge;
 mod losses;
@@ -20,7 +21,7 @@ use std::time::Instant;
 use serde_json::{Value, json};
 
 pub use effort::{Effort, Progress, Ruling, Silent, Waiting};
-pub use json::{after_reasoning, json_in};
+pub use json::{after_reasoning, json_in, without_nulls};
 pub use judge::{BUILTIN, Judge};
 pub use model_judge::{ModelJudge, ModelQuestion};
 pub use program::ACTIVE_VARIABLE;

@@ -8,10 +8,9 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::effort::{Effort, Ruling, Waiting};
-use super::prompt::{self, JudgeContext};
+use super::prompt;
 use super::reply::{self, Opinion};
 use super::{Model, Request, timed_out};
-use crate::fix::Action;
 use crate::models::cache::Cache;
 use crate::project::settings::Settings;
 use crate::syntax::Comment;
@@ -29,18 +28,6 @@ pub trait ModelQuestion: Sync {
 
     /// A digest of all that the answer depends on.
     fn cache_key(&self, comment: &Comment, model: &str) -> String;
-}
-
-impl ModelQuestion for JudgeContext<'_> {
-    type Action = Action;
-
-    fn request(&self, comments: &[&Comment]) -> Request {
-        prompt::request(comments, *self)
-    }
-
-    fn cache_key(&self, comment: &Comment, model: &str) -> String {
-        prompt::cache_key(comment, *self, model)
-    }
 }
 
 pub struct ModelJudge {

@@ -10,7 +10,7 @@ use ureq::tls::{Certificate, TlsConfig};
 
 use super::json::json_in_cut_off;
 use super::response::Response;
-use super::{Model, Reply, Request, json_in, program};
+use super::{Model, Reply, Request, json_in, program, without_nulls};
 use crate::models::batches::Capacity;
 use crate::project::settings::{ModelKey, Settings};
 use crate::system::failure::{Failure, Result};
@@ -92,7 +92,7 @@ impl OpenAi {
         let limit = if refused.max_tokens { "max_completion_tokens" } else { "max_tokens" };
         // Servers that turn a schema into a grammar never show it to the model, so the instructions describe the answer too.
         let system = if format == AnswerFormat::Schema { request.system.clone() } else { request.system_with_schema() };
-        let mut body = json!({
+        without_nulls(json!({
             "messages": [{"role": "system", "content": system}, {"role": "user", "content": request.prompt}],
             "stream": false,
             "model": self.endpoint.model,
@@ -103,11 +103,7 @@ impl OpenAi {
                 AnswerFormat::AnyJson => json!({"type": "json_object"}),
                 AnswerFormat::Text => Value::Null,
             },
-        });
-        if let Some(fields) = body.as_object_mut() {
-            fields.retain(|_, value| !value.is_null());
-        }
-        body
+        }))
     }
 
     fn post(&self, body: &Value, deadline: Instant) -> Result<Response> {

@@ -4,8 +4,9 @@ use std::sync::LazyLock;
 
 use serde_json::{Value, json};
 
-use super::{Request, code};
+use super::{ModelQuestion, Request, code, without_nulls};
 use crate::engine::Standard;
+use crate::fix::Action;
 use crate::project::settings::{RuleScopes, Settings};
 use crate::rules::{Check, Rule, RuleTable, too_long};
 use crate::syntax::Comment;
@@ -37,6 +38,18 @@ pub struct JudgeContext<'a> {
 impl<'a> JudgeContext<'a> {
     pub fn new(settings: &'a Settings, task: Option<&'a str>, written_rules: Option<&'a str>) -> Self {
         Self { standard: Standard::new(&settings.rules, task), written_rules, scopes: &settings.rules }
+    }
+}
+
+impl ModelQuestion for JudgeContext<'_> {
+    type Action = Action;
+
+    fn request(&self, comments: &[&Comment]) -> Request {
+        request(comments, *self)
+    }
+
+    fn cache_key(&self, comment: &Comment, model: &str) -> String {
+        digest(&[&INSTRUCTIONS, model, &self.request(&[comment]).prompt, &comment.text])
     }
 }
 
@@ -78,13 +91,6 @@ pub fn rules_off(table: &RuleTable) -> Vec<Rule> {
     wording_rules().filter(|&rule| !table.enforces(rule)).collect()
 }
 
-fn without_nulls(mut object: Value) -> Value {
-    if let Some(fields) = object.as_object_mut() {
-        fields.retain(|_, value| !value.is_null());
-    }
-    object
-}
-
 pub fn is_sent_whole(comment: &Comment) -> bool {
     comment.text.chars().count() <= MAX_COMMENT_CHARS
 }
@@ -100,10 +106,6 @@ pub fn as_sent(comments: &[&Comment]) -> Vec<Comment> {
         }
     }
     sent
-}
-
-pub fn cache_key(comment: &Comment, context: JudgeContext, model: &str) -> String {
-    digest(&[&INSTRUCTIONS, model, &request(&[comment], context).prompt, &comment.text])
 }
 
 fn describe(comment: &Comment, context: JudgeContext) -> Value {

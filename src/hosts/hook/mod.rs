@@ -21,7 +21,7 @@ pub use codec::Codec;
 pub use input::{EventName, Fields, HookInput, JudgedSession};
 pub use install::{HookHost, Hooks};
 pub use profile::{HookFile, HostProfile, WindowsShell};
-pub use reply::{HookReply, without_nulls};
+pub use reply::HookReply;
 
 use super::setup::installed;
 use crate::agent::{Deadline, Decision, Fails};

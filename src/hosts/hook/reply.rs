@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::{EventName, HostProfile};
 use crate::agent::{Answer, Decision};
+use crate::models::without_nulls;
 use crate::text::escape::printable;
 
 const SIGNATURE: &str = "comment-judge: ";
@@ -53,11 +54,6 @@ impl HookReply {
             "reason": self.instead,
         }))
     }
-}
-
-pub fn without_nulls(mut object: Value) -> Value {
-    object.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, value| !value.is_null()));
-    object
 }
 
 fn joined(lines: Vec<String>) -> Option<String> {

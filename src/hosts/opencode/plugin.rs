@@ -18,7 +18,6 @@ use crate::gate::{self, Idle};
 use crate::hosts;
 use crate::hosts::events::{self, Event};
 use crate::models::Judge;
-use crate::models::ModelJudge;
 use crate::project::settings::{ModelKey, SettingOverrides, Settings};
 use crate::system::failure::{Failure, Result};
 use crate::system::{paths, trace};
@@ -347,14 +346,14 @@ impl Host for InSession<'_> {
         let own = sessions.with(self.session, |known| known.selection.model.clone());
         let is_at_own_provider = |small: &ModelName| own.as_ref().is_some_and(|own| own.provider == small.provider);
         if let Some(model) = chosen.or_else(|| version.small_model().filter(is_at_own_provider)) {
-            return Ok(Judge::Model(ModelJudge::new(child(Some(model)), settings)));
+            return Ok(Judge::asking(child(Some(model)), settings));
         }
         let small = own.as_ref().and_then(|own| small_models.beside(own, &**version));
         if small.is_none() || small == own {
-            return Ok(Judge::Model(ModelJudge::new(child(own), settings)));
+            return Ok(Judge::asking(child(own), settings));
         }
         let judge = SmallOrOwn { small: child(small), own: child(own), small_models: Arc::clone(small_models) };
-        Ok(Judge::Model(ModelJudge::new(judge, settings)))
+        Ok(Judge::asking(judge, settings))
     }
 
     fn messages(&self, limit: usize) -> Vec<Message> {

@@ -14,7 +14,7 @@ use super::hook::{Codec, EventName, HookInput, HookReply, HostProfile, codec};
 use super::tools::{ArgumentNames, Toolset};
 use crate::agent::{Abilities, Answer, Fails, Speaker};
 use crate::gate;
-use crate::models::{Judge, Model, ModelJudge, Reply, Request, program};
+use crate::models::{Judge, Model, Reply, Request, program};
 use crate::project::settings::{ModelKey, Settings};
 use crate::system::failure::{Failure, Result};
 
@@ -64,7 +64,7 @@ impl Codec for Pi {
             return super::judge_for(backend, settings);
         }
         let Some(name) = settings.models.of(ModelKey::Pi).or(input.model.as_deref()) else { return Ok(Judge::Builtin) };
-        Ok(Judge::Model(ModelJudge::new(PiModel { name: name.to_owned(), complete: Arc::clone(&self.0) }, settings)))
+        Ok(Judge::asking(PiModel { name: name.to_owned(), complete: Arc::clone(&self.0) }, settings))
     }
 }
 
