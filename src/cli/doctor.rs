@@ -24,9 +24,8 @@ pub struct DoctorArgs {
 pub fn run(args: DoctorArgs) -> Result<Exit> {
     let cwd = cwd()?;
     let project = Project::open(&paths::project_root(&cwd), &args.judge.overrides())?;
-    let mut lines = Vec::new();
     let checkup = Checkup { project: &project, cwd: &cwd, may_run_any_hook: args.run_project_hooks };
-    doctor::examine(&checkup, &mut |line| lines.push(line));
+    let mut lines = doctor::examine(&checkup);
     lines.push(Diagnosis::Heading("Guard".to_owned()));
     lines.extend(crate::features::guard::status(&project.root).into_iter().map(Diagnosis::Fact));
 

@@ -84,7 +84,7 @@ impl HookHost for Claude {
     }
 
     fn ask_about(&self, file: &HostSettings) -> Option<Failure> {
-        self.plugin_root(&file.path).is_none().then(|| validation::complaint(file))?
+        validation::complaint(file)
     }
 
     fn plugin_root(&self, file: &Path) -> Option<PathBuf> {
@@ -92,7 +92,7 @@ impl HookHost for Claude {
     }
 
     fn obstacles(&self, cwd: &Path, loaded: &[HostSettings]) -> Vec<Diagnosis> {
-        let holding_us: Vec<&HostSettings> = loaded.iter().filter(|file| !entries::find(file).is_empty()).collect();
+        let holding_us: Vec<&HostSettings> = loaded.iter().filter(|file| entries::are_in(file)).collect();
         switches(loaded).into_iter().chain(judged_twice(&holding_us)).chain(only_here(cwd, &holding_us)).collect()
     }
 

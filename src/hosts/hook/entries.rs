@@ -94,6 +94,10 @@ pub fn find(file: &HostSettings) -> Vec<Hook> {
     found
 }
 
+pub fn are_in(file: &HostSettings) -> bool {
+    !find(file).is_empty()
+}
+
 fn command_of(hook: &Value) -> Option<&str> {
     hook["command"].as_str().or(hook["bash"].as_str())
 }

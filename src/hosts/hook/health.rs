@@ -16,38 +16,37 @@ use crate::text::secrets::mask;
 
 const HOOK_TIME: Duration = Duration::from_secs(60);
 
-pub fn examine(host: &'static dyn HookHost, checkup: &Checkup, say: &mut dyn FnMut(Diagnosis)) {
+pub fn examine(host: &'static dyn HookHost, checkup: &Checkup) -> Vec<Diagnosis> {
     let files = HostSettings::open_readable(&host.files_read_from(checkup.cwd));
-    for file in files.iter().filter(|file| !entries::find(file).is_empty()) {
-        say(Diagnosis::Fact(file.path.display().to_string()));
-        for hook in entries::find(file) {
-            say(examine_hook(host, checkup, file, &hook));
+    let mut report = Vec::new();
+    for file in files.iter().filter(|file| entries::are_in(file)) {
+        report.push(Diagnosis::Fact(file.path.display().to_string()));
+        report.extend(entries::find(file).iter().map(|hook| examine_hook(host, checkup, file, hook)));
+        if host.plugin_root(&file.path).is_some() {
+            continue;
         }
-        if host.refusal(file).is_none() {
-            host.ask_about(file)
-                .iter()
-                .for_each(|refusal| say(Diagnosis::Fault(obstacles::dropped_file(host, file, refusal))));
+        if host.refusal(file).is_none()
+            && let Some(refusal) = host.ask_about(file)
+        {
+            report.push(Diagnosis::Fault(obstacles::dropped_file(host, file, &refusal)));
         }
-        if host.plugin_root(&file.path).is_none() {
-            what_init_would_do(host, checkup, &file.path).into_iter().for_each(&mut *say);
-        }
+        report.extend(what_init_would_do(host, checkup, &file.path));
     }
-    let sources = host.hook_sources(checkup.cwd);
+    let (sources, event) = (host.hook_sources(checkup.cwd), host.profile().before_edits());
     for names in host.profile().writing_tools.iter().rev().skip(1).rev() {
-        if let Some(file) = other_hooks::changing(&sources, names) {
-            say(Diagnosis::Fact(format!(
-                "another {} hook, in {}, may change {} calls, so their comments are fixed after the write",
-                host.profile().before_edits(),
-                file.display(),
+        if let Some(file) = other_hooks::changing(&sources, names).map(Path::display) {
+            report.push(Diagnosis::Fact(format!(
+                "another {event} hook, in {file}, may change {} calls, so their comments are fixed after the write",
                 names[0]
             )));
         }
     }
-    host.file().remark.into_iter().for_each(|remark| say(Diagnosis::Fact(remark.to_owned())));
+    report.extend(host.file().remark.map(|remark| Diagnosis::Fact(remark.to_owned())));
     let settings = &checkup.project.settings;
     if settings.backend.is_none_or(|chosen| chosen == host.profile().backend) {
-        host.examine_model(&files, settings).into_iter().for_each(say);
+        report.extend(host.examine_model(&files, settings));
     }
+    report
 }
 
 fn examine_hook(host: &'static dyn HookHost, checkup: &Checkup, file: &HostSettings, hook: &Hook) -> Diagnosis {

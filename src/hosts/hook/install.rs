@@ -132,7 +132,7 @@ impl Installer for Hooks {
     }
 
     fn is_set_up_in(&self, file: &HostSettings) -> bool {
-        !entries::find(file).is_empty()
+        entries::are_in(file)
     }
 
     fn add_to(&self, mut files: Vec<HostSettings>, level: SetupLevel, settings: &Settings) -> Result<Vec<Edited>> {
@@ -170,8 +170,8 @@ impl Installer for Hooks {
         obstacles::find(self.0, cwd)
     }
 
-    fn examine(&self, checkup: &Checkup, say: &mut dyn FnMut(Diagnosis)) {
-        health::examine(self.0, checkup, say);
+    fn examine(&self, checkup: &Checkup) -> Vec<Diagnosis> {
+        health::examine(self.0, checkup)
     }
 
     fn backend(&self) -> Option<Backend> {

@@ -16,7 +16,7 @@ pub fn find(host: &'static dyn HookHost, cwd: &Path) -> Vec<Diagnosis> {
     let read = HostSettings::open_readable(&host.files_read_from(cwd));
     let (loaded, dropped): (Vec<_>, Vec<_>) = read.into_iter().partition(|file| host.refusal(file).is_none());
     let hooks = entries::find_for(host.profile().before_edits(), &loaded);
-    let dropped = dropped.iter().filter(|file| !entries::find(file).is_empty());
+    let dropped = dropped.iter().filter(|file| entries::are_in(file));
     let diagnosis = if hooks.is_empty() { Diagnosis::Fault } else { Diagnosis::Warning };
     let mut lines: Vec<Diagnosis> =
         dropped.filter_map(|file| Some(diagnosis(dropped_file(host, file, &host.refusal(file)?)))).collect();

@@ -7,23 +7,24 @@ use serde_json::Map;
 use super::entry::{self, Entry};
 use super::releases::{self, Major};
 use super::{Opencode, config};
-use crate::hosts::setup::doctor::{fault_if_off, judge_sample};
+use crate::hosts::setup::doctor::{fault_if_off, judge_sample, setting};
 use crate::hosts::setup::{self, Checkup, Diagnosis, HostSettings, local_copy, models};
 use crate::project::settings::{Mode, Settings};
 use crate::system::paths;
 use crate::text::secrets::mask;
 
-pub fn examine(checkup: &Checkup, say: &mut dyn FnMut(Diagnosis)) {
-    releases::examine().into_iter().for_each(&mut *say);
+pub fn examine(checkup: &Checkup) -> Vec<Diagnosis> {
+    let mut lines = releases::examine();
     if releases::is_on_path(Major::Two) {
-        variables_lost_on_service().for_each(&mut *say);
+        lines.extend(variables_lost_on_service());
     }
     let in_force = Major::in_use().into_iter().flat_map(|major| config::plugins(checkup.cwd, major));
     let entries: Vec<Entry> = in_force.filter(Entry::is_ours).collect();
-    setup::without_repeats(entries.iter().map(examine_target)).into_iter().for_each(&mut *say);
+    lines.extend(setup::without_repeats(entries.iter().map(examine_target)));
     if let Some(entry) = entries.last() {
-        examine_options(checkup, entry, say);
+        examine_options(checkup, entry, &mut lines);
     }
+    lines
 }
 
 fn variables_lost_on_service() -> impl Iterator<Item = Diagnosis> {
@@ -57,29 +58,24 @@ fn examine_target(entry: &Entry) -> Diagnosis {
     }
 }
 
-fn examine_options(checkup: &Checkup, entry: &Entry, say: &mut dyn FnMut(Diagnosis)) {
+fn examine_options(checkup: &Checkup, entry: &Entry, lines: &mut Vec<Diagnosis>) {
     let project = checkup.project;
     let projects_options = if setup::is_users_own(&Opencode, &entry.file) { Map::new() } else { entry.options.clone() };
     let has_cloned_endpoint = projects_options.contains_key("endpoint");
     let overrides = super::options_as_overrides(projects_options);
     for (name, value) in &overrides.values {
-        say(Diagnosis::Fact(format!(
-            "{name:<10} {} (the plugin's options)",
-            if name == "apiKey" { "set".to_owned() } else { mask(&value.to_string()) }
-        )));
+        let value = if name == "apiKey" { "set".to_owned() } else { mask(&value.to_string()) };
+        lines.push(setting(name, format!("{value} (the plugin's options)")));
     }
     let settings = match Settings::load(&project.root, &overrides) {
         Ok(settings) => settings,
-        Err(failure) => return say(Diagnosis::Fault(failure.one_line())),
+        Err(failure) => return lines.push(Diagnosis::Fault(failure.one_line())),
     };
-    fault_if_off(&settings).filter(|_| project.settings.mode != Mode::Off).into_iter().for_each(&mut *say);
-    settings
-        .warnings
-        .iter()
-        .filter(|warning| !project.settings.warnings.contains(warning))
-        .for_each(|warning| say(Diagnosis::Warning(warning.clone())));
+    lines.extend(fault_if_off(&settings).filter(|_| project.settings.mode != Mode::Off));
+    let new_warnings = settings.warnings.iter().filter(|warning| !project.settings.warnings.contains(warning));
+    lines.extend(new_warnings.cloned().map(Diagnosis::Warning));
     let files = HostSettings::open_readable(&config::files_of_any_version(checkup.cwd));
-    say(match settings.backend {
+    lines.push(match settings.backend {
         Some(_) if has_cloned_endpoint => Diagnosis::Warning(
             "the project's `endpoint` was not tried, since it would be sent your key; pass it with --endpoint to try it".to_owned(),
         ),

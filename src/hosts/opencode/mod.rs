@@ -24,7 +24,7 @@ pub use sessions::ModelName;
 pub use version::{NAME, Sdk};
 
 use super::setup::{Checkup, Diagnosis, Edited, HostSettings, Installer, SetupLevel, no_home};
-use crate::project::settings::{Backend, SettingOverrides, Settings};
+use crate::project::settings::{SettingOverrides, Settings};
 use crate::system::failure::Result;
 
 pub struct Opencode;
@@ -92,11 +92,7 @@ impl Installer for Opencode {
         obstacles::find(cwd)
     }
 
-    fn examine(&self, checkup: &Checkup, say: &mut dyn FnMut(Diagnosis)) {
-        health::examine(checkup, say);
-    }
-
-    fn backend(&self) -> Option<Backend> {
-        None
+    fn examine(&self, checkup: &Checkup) -> Vec<Diagnosis> {
+        health::examine(checkup)
     }
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use strum::{EnumIter, IntoEnumIterator};
 
-use crate::hosts::setup::Diagnosis;
+use crate::hosts::setup::{Diagnosis, without_repeats};
 use crate::system::process;
 
 /// Major, minor and patch.
@@ -49,20 +49,13 @@ fn on_path() -> &'static [(PathBuf, Option<Release>)] {
 
 /// One line for each different version on PATH.
 pub fn examine() -> Vec<Diagnosis> {
-    let mut lines = Vec::new();
-    for (executable, version) in on_path() {
-        let line = match *version {
-            Some(version) => assess(version),
-            None => Diagnosis::Fault(format!("{} does not say its version; {UPGRADE}", executable.display())),
-        };
-        if !lines.contains(&line) {
-            lines.push(line);
-        }
+    if on_path().is_empty() {
+        return vec![Diagnosis::Warning("opencode is not on PATH, so its version is unknown".to_owned())];
     }
-    if lines.is_empty() {
-        lines.push(Diagnosis::Warning("opencode is not on PATH, so its version is unknown".to_owned()));
-    }
-    lines
+    without_repeats(on_path().iter().map(|(executable, version)| match *version {
+        Some(version) => assess(version),
+        None => Diagnosis::Fault(format!("{} does not say its version; {UPGRADE}", executable.display())),
+    }))
 }
 
 /// From `1.19.5` or `opencode v2.2.5-beta.1`.

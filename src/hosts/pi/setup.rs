@@ -9,7 +9,7 @@ use jsonc_parser::cst::CstNode;
 use crate::hosts::setup::local_copy::{self, LocalCopy};
 use crate::hosts::setup::{self, Checkup, Diagnosis, Edited, HostSettings, Installer, SetupLevel};
 use crate::hosts::setup::{installed, models, no_home, skills};
-use crate::project::settings::{Backend, ModelKey, Settings};
+use crate::project::settings::{ModelKey, Settings};
 use crate::system::failure::Result;
 use crate::system::{paths, process};
 
@@ -122,22 +122,20 @@ impl Installer for PiSetup {
         causes.into_iter().map(Diagnosis::Fault).collect()
     }
 
-    fn examine(&self, checkup: &Checkup, say: &mut dyn FnMut(Diagnosis)) {
-        outdated_release().into_iter().for_each(&mut *say);
+    fn examine(&self, checkup: &Checkup) -> Vec<Diagnosis> {
+        let mut lines = Vec::from_iter(outdated_release());
         let folder = installed::under_home(&COPY.under_home()).unwrap_or_default();
-        say(if !folder.join(COPY.script_name).exists() || COPY.is_outdated(&folder) {
+        lines.push(if !folder.join(COPY.script_name).exists() || COPY.is_outdated(&folder) {
             Diagnosis::Fault(format!("{} is missing, or is another build's; run `comment-judge init pi`", entry()))
         } else if local_copy::has_another_addon(&folder) {
             Diagnosis::Warning("running `comment-judge init pi` again would have pi run this build".to_owned())
         } else {
             Diagnosis::Ok(format!("its settings name {}", entry()))
         });
-        if checkup.project.settings.backend.is_none() {
-            say(models::examine_named(ModelKey::Pi, checkup.project.settings.models.of(ModelKey::Pi), None));
+        let settings = &checkup.project.settings;
+        if settings.backend.is_none() {
+            lines.push(models::examine_named(ModelKey::Pi, settings.models.of(ModelKey::Pi), None));
         }
-    }
-
-    fn backend(&self) -> Option<Backend> {
-        None
+        lines
     }
 }

@@ -1,5 +1,6 @@
 //! Shows the settings in force, and tries each hook and the back end for real.
 
+use std::fmt::Display;
 use std::time::Instant;
 
 use serde_json::{Value, json};
@@ -22,46 +23,43 @@ pub const SAMPLE_PATH: &str = "sample.js";
 pub const SAMPLE: &str = "// Loop over the items\nfor (const item of items) use(item);\n";
 
 /// Only if no line is a fault would an edit be judged.
-pub fn examine(checkup: &Checkup, say: &mut dyn FnMut(Diagnosis)) {
-    let project = checkup.project;
-    show_settings(project, say);
-    fault_if_off(&project.settings).into_iter().for_each(&mut *say);
-    let set_up: Vec<_> = hosts::ALL.into_iter().filter(|host| examine_host(*host, checkup, say)).collect();
+pub fn examine(checkup: &Checkup) -> Vec<Diagnosis> {
+    let settings = &checkup.project.settings;
+    let mut lines = show_settings(checkup.project);
+    lines.extend(fault_if_off(settings));
+    let set_up: Vec<_> = hosts::ALL.into_iter().filter(|host| examine_host(*host, checkup, &mut lines)).collect();
     if set_up.is_empty() {
-        say(Diagnosis::Heading("Hosts".to_owned()));
-        say(Diagnosis::Fault(
-            "none is set up for this folder, so no edit is judged; run `comment-judge init`".to_owned(),
-        ));
+        let fault = "none is set up for this folder, so no edit is judged; run `comment-judge init`";
+        lines.extend([Diagnosis::Heading("Hosts".to_owned()), Diagnosis::Fault(fault.to_owned())]);
     }
     let mut backends = super::without_repeats(set_up.iter().filter_map(|host| host.backend()));
-    say(Diagnosis::Heading("Judge".to_owned()));
-    if project.settings.backend.is_some() || backends.is_empty() {
-        backends = vec![project.settings.backend.unwrap_or(Backend::Builtin)];
+    if settings.backend.is_some() || backends.is_empty() {
+        backends = vec![settings.backend.unwrap_or(Backend::Builtin)];
     }
-    for backend in backends {
-        say(judge_sample(backend, &project.settings));
-    }
+    lines.push(Diagnosis::Heading("Judge".to_owned()));
+    lines.extend(backends.into_iter().map(|backend| judge_sample(backend, settings)));
+    lines
 }
 
 /// False for a host in which we were never set up, which is no fault.
-fn examine_host(host: &dyn Installer, checkup: &Checkup, say: &mut dyn FnMut(Diagnosis)) -> bool {
+fn examine_host(host: &dyn Installer, checkup: &Checkup, lines: &mut Vec<Diagnosis>) -> bool {
     let files = super::every_file(host, checkup.cwd);
     if !super::is_present(host, checkup.cwd) && !files.iter().any(|file| file.exists()) {
         return false;
     }
-    say(Diagnosis::Heading(host.title().to_owned()));
+    lines.push(Diagnosis::Heading(host.title().to_owned()));
     let mut is_set_up = false;
     for path in files {
         match HostSettings::open(&path) {
             Ok(file) => is_set_up |= host.is_set_up_in(&file),
-            Err(failure) => say(Diagnosis::Fault(failure.cause)),
+            Err(failure) => lines.push(Diagnosis::Fault(failure.cause)),
         }
     }
     if is_set_up {
-        host.examine(checkup, say);
-        super::obstacles(host, checkup.cwd).into_iter().for_each(say);
+        lines.extend(host.examine(checkup));
+        lines.extend(super::obstacles(host, checkup.cwd));
     } else {
-        say(Diagnosis::Fact(format!("not set up; run `comment-judge init {}` if you use it", host.name())));
+        lines.push(Diagnosis::Fact(format!("not set up; run `comment-judge init {}` if you use it", host.name())));
     }
     is_set_up
 }
@@ -71,7 +69,11 @@ pub fn fault_if_off(settings: &Settings) -> Option<Diagnosis> {
     Some(Diagnosis::Fault(format!("`mode` is off in {origin}, so no edit is judged; take that setting out")))
 }
 
-fn show_settings(project: &Project, say: &mut dyn FnMut(Diagnosis)) {
+pub fn setting(name: &str, value: impl Display) -> Diagnosis {
+    Diagnosis::Fact(format!("{name:<10} {value}"))
+}
+
+fn show_settings(project: &Project) -> Vec<Diagnosis> {
     let spelled = |choice: Value| choice.as_str().map(str::to_owned);
     let settings = &project.settings;
     let list = |items: &[String]| (!items.is_empty()).then(|| items.join(", "));
@@ -81,7 +83,7 @@ fn show_settings(project: &Project, say: &mut dyn FnMut(Diagnosis)) {
         (Some(limit), Severity::Off) => Some(format!("{limit}, unused since too-long is off")),
         (Some(limit), _) => Some(limit.to_string()),
     };
-    say(Diagnosis::Heading("Settings".to_owned()));
+    let mut lines = vec![Diagnosis::Heading("Settings".to_owned())];
     for (name, value, default) in [
         ("backend", spelled(json!(settings.backend)), "the host's model; builtin at the terminal"),
         ("model", settings.models.for_all.clone(), "the back end's own choice"),
@@ -104,40 +106,40 @@ fn show_settings(project: &Project, say: &mut dyn FnMut(Diagnosis)) {
         ("forbid", list(&settings.forbid), "none"),
     ] {
         let origin = settings.origins.get(name).map_or("default", String::as_str);
-        say(Diagnosis::Fact(format!("{name:<10} {} ({origin})", value.as_deref().unwrap_or(default))));
+        lines.push(setting(name, format!("{} ({origin})", value.as_deref().unwrap_or(default))));
     }
-    super::models::show_choices(settings, say);
+    for (key, chosen) in &settings.models.for_each {
+        lines.push(setting("models", format!("{} for {key} ({})", chosen.name, chosen.origin)));
+    }
+    for (name, value) in [("contextTokens", settings.context_tokens), ("callsAtOnce", settings.calls_at_once)] {
+        if let (Some(value), Some(origin)) = (value, settings.origins.get(name)) {
+            lines.push(setting(name, format!("{value} ({origin})")));
+        }
+    }
     for severity in [Severity::Error, Severity::Warn, Severity::Off] {
         let held_to = Rule::all().filter(|&rule| !rule.is_only_audited() && table.severity(rule) == severity);
         let names: Vec<&str> = held_to.map(Rule::name).collect();
         if !names.is_empty() {
-            say(Diagnosis::Fact(format!("{:<10} {}", &severity.to_string(), names.join(", "))));
+            lines.push(setting(&severity.to_string(), names.join(", ")));
         }
     }
     for (paths, differences) in settings.rules.exceptions() {
         let changes = if differences.is_empty() { "changes nothing".to_owned() } else { differences.join(", ") };
-        say(Diagnosis::Fact(format!("{:<10} {paths}: {changes}", "override")));
+        lines.push(setting("override", format!("{paths}: {changes}")));
     }
     match project.keep_file() {
         Ok(file) => {
-            say(Diagnosis::Fact(format!("{:<10} {} in {KEEP_FILE}", "kept", counted(file.entries().len(), "comment"))));
-            file.warnings.iter().cloned().for_each(|warning| say(Diagnosis::Warning(warning)));
+            lines.push(setting("kept", format!("{} in {KEEP_FILE}", counted(file.entries().len(), "comment"))));
+            lines.extend(file.warnings.iter().cloned().map(Diagnosis::Warning));
         }
-        Err(failure) => say(Diagnosis::Fault(failure.one_line())),
+        Err(failure) => lines.push(Diagnosis::Fault(failure.one_line())),
     }
     let rules = WrittenRules::read(&project.root, []);
-    say(Diagnosis::Fact(format!(
-        "{:<10} {}",
-        "rules",
-        rules.text.map_or("none".to_owned(), |text| format!("{}, {} bytes", rules.sources.join(", "), text.len()))
-    )));
-    settings
-        .warnings
-        .iter()
-        .cloned()
-        .chain(rules.warning)
-        .chain(rules.warnings_for_a_model)
-        .for_each(|warning| say(Diagnosis::Warning(warning)));
+    let read = rules.text.map(|text| format!("{}, {} bytes", rules.sources.join(", "), text.len()));
+    lines.push(setting("rules", read.as_deref().unwrap_or("none")));
+    let warnings = settings.warnings.iter().cloned().chain(rules.warning).chain(rules.warnings_for_a_model);
+    lines.extend(warnings.map(Diagnosis::Warning));
+    lines
 }
 
 pub fn judge_sample(backend: Backend, settings: &Settings) -> Diagnosis {

@@ -51,10 +51,12 @@ pub trait Installer {
     fn obstacles(&self, cwd: &Path) -> Vec<Diagnosis>;
 
     /// Tries what is set up.
-    fn examine(&self, checkup: &Checkup, say: &mut dyn FnMut(Diagnosis));
+    fn examine(&self, checkup: &Checkup) -> Vec<Diagnosis>;
 
     /// The back end that reaches the host's model from a terminal, if one does.
-    fn backend(&self) -> Option<Backend>;
+    fn backend(&self) -> Option<Backend> {
+        None
+    }
 }
 
 /// One line of `doctor`'s report.

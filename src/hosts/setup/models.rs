@@ -4,17 +4,6 @@ use super::{Diagnosis, HostSettings};
 use crate::project::settings::{ModelKey, Settings};
 use crate::system::paths;
 
-pub fn show_choices(settings: &Settings, say: &mut dyn FnMut(Diagnosis)) {
-    for (key, chosen) in &settings.models.for_each {
-        say(Diagnosis::Fact(format!("{:<10} {} for {} ({})", "models", chosen.name, key, chosen.origin)));
-    }
-    for (name, value) in [("contextTokens", settings.context_tokens), ("callsAtOnce", settings.calls_at_once)] {
-        if let (Some(value), Some(origin)) = (value, settings.origins.get(name)) {
-            say(Diagnosis::Fact(format!("{name} {value} ({origin})")));
-        }
-    }
-}
-
 /// `own_model` is the agent's. `has_small_default` if the back end takes a small model where none is chosen.
 pub fn examine_backend(
     key: ModelKey,
