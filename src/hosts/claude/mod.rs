@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 
 pub use model::ClaudeModel;
 
-use super::hook::{Codec, EventName, Fields, HookHost, HookInput, HostProfile, other_hooks};
+use super::hook::{Codec, EventName, Fields, HookInput, HookSource, HostProfile};
 use super::tools::Toolset;
 use crate::agent::state::SessionState;
 use crate::agent::{Abilities, ToolCall};
@@ -64,8 +64,8 @@ impl Codec for Claude {
         permissions::deny(&sources::started_in(&input.cwd), file)
     }
 
-    fn has_rival_hook(&self, cwd: &Path, names: &[&str]) -> bool {
-        other_hooks::changing(&self.hook_sources(cwd), names).is_some()
+    fn hook_sources(&self, cwd: &Path) -> Vec<HookSource> {
+        sources::hook_sources(&sources::started_in(cwd))
     }
 
     fn catch_up(&self, input: &HookInput, call: &ToolCall) {

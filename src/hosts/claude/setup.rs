@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use super::sources::{self, MANAGED, PERSONAL, SHARED, loaded};
 use super::{Claude, PROFILE, other_hosts, plugin, validation};
-use crate::hosts::hook::other_hooks::HookSource;
 use crate::hosts::hook::{HookFile, HookHost, Hooks, WindowsShell, entries};
 use crate::hosts::setup::{Diagnosis, HostSettings, SetupLevel, is_users_own, models};
 use crate::project::settings::{ModelKey, Settings};
@@ -77,10 +76,6 @@ impl HookHost for Claude {
         let mut files = sources::files_read_from(cwd);
         files.extend(plugin::hooks_file(cwd, &loaded(&files)));
         files
-    }
-
-    fn hook_sources(&self, cwd: &Path) -> Vec<HookSource> {
-        sources::hook_sources(&sources::started_in(cwd))
     }
 
     fn ask_about(&self, file: &HostSettings) -> Option<Failure> {

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 pub use model::CodexModel;
 
 use super::events::{self, Event};
-use super::hook::{self, Codec, EventName, HookHost, HookInput, HookReply, HostProfile, other_hooks};
+use super::hook::{self, Codec, EventName, HookInput, HookReply, HookSource, HostProfile};
 use super::tools::Toolset;
 use crate::agent::state::SessionState;
 use crate::agent::{Abilities, Answer, Call, Message, SessionContext, Speaker, ToolCall};
@@ -109,8 +109,8 @@ impl Codec for Codex {
         }
     }
 
-    fn has_rival_hook(&self, cwd: &Path, names: &[&str]) -> bool {
-        other_hooks::changing(&self.hook_sources(cwd), names).is_some()
+    fn hook_sources(&self, cwd: &Path) -> Vec<HookSource> {
+        setup::hook_sources(cwd)
     }
 
     fn expand_path(&self, path: &str) -> PathBuf {

@@ -25,6 +25,33 @@ fn hooks_file_for(folder: &Path) -> PathBuf {
     checkout::main_checkout(&root).join(folder.strip_prefix(&root).unwrap_or(folder)).join(HOOKS)
 }
 
+/// Hooks can also stand in any `config.toml`, in `-c`, and in a plugin.
+pub fn hook_sources(cwd: &Path) -> Vec<HookSource> {
+    let ancestors = CommandLine::of_ancestors();
+    let flag = |names| route::codex_among(&ancestors).map(|line| line.values(names)).unwrap_or_default();
+    let home = super::home().unwrap_or_default();
+    let mut files = Codex.files_read_from(cwd);
+    let configs: Vec<PathBuf> = files.iter().map(|hooks| hooks.with_file_name("config.toml")).collect();
+    files.extend(configs);
+    files.extend(folders_down_to(cwd).iter().map(|folder| folder.join(FOLDER).join("config.toml")));
+    files.extend(SYSTEM_FILES.map(|name| Path::new("/etc/codex").join(name)));
+    files.extend(flag(&["-p", "--profile"]).iter().map(|profile| home.join(format!("{profile}.config.toml"))));
+    let mut sources: Vec<HookSource> = without_repeats(files).into_iter().filter_map(other_hooks::read).collect();
+    let given = flag(&["-c", "--config"]).into_iter().filter_map(|setting| toml::from_str(setting).ok());
+    sources.extend(given.map(|settings| ("-c".into(), settings)));
+
+    let plugins = sources.iter().filter_map(|(_, settings)| settings["plugins"].as_object()).flatten();
+    let enabled = plugins.filter(|(_, plugin)| plugin["enabled"] != false).filter_map(|(id, _)| id.rsplit_once('@'));
+    let cached = enabled.map(|(name, marketplace)| home.join("plugins/cache").join(marketplace).join(name));
+    let versions: Vec<_> = cached.flat_map(|folder| folder.read_dir()).flatten().flatten().collect();
+    for version in versions {
+        for manifest_folder in [".codex-plugin", ".claude-plugin"] {
+            sources.extend(other_hooks::of_plugin(&version.path(), manifest_folder));
+        }
+    }
+    sources
+}
+
 impl HookHost for Codex {
     fn file(&self) -> &'static HookFile {
         &HookFile { folder: FOLDER, on_windows: WindowsShell::PowerShellFrom("commandWindows"), ..HookFile::BASELINE }
@@ -46,34 +73,6 @@ impl HookHost for Codex {
     fn files_read_from(&self, cwd: &Path) -> Vec<PathBuf> {
         let with_settings = folders_down_to(cwd).into_iter().filter(|folder| folder.join(FOLDER).is_dir());
         without_repeats(self.users_file().into_iter().chain(with_settings.map(hooks_file_for)))
-    }
-
-    /// Hooks can also stand in any `config.toml`, in `-c`, and in a plugin.
-    fn hook_sources(&self, cwd: &Path) -> Vec<HookSource> {
-        let ancestors = CommandLine::of_ancestors();
-        let flag = |names| route::codex_among(&ancestors).map(|line| line.values(names)).unwrap_or_default();
-        let home = super::home().unwrap_or_default();
-        let mut files = self.files_read_from(cwd);
-        let configs: Vec<PathBuf> = files.iter().map(|hooks| hooks.with_file_name("config.toml")).collect();
-        files.extend(configs);
-        files.extend(folders_down_to(cwd).iter().map(|folder| folder.join(FOLDER).join("config.toml")));
-        files.extend(SYSTEM_FILES.map(|name| Path::new("/etc/codex").join(name)));
-        files.extend(flag(&["-p", "--profile"]).iter().map(|profile| home.join(format!("{profile}.config.toml"))));
-        let mut sources: Vec<HookSource> = without_repeats(files).into_iter().filter_map(other_hooks::read).collect();
-        let given = flag(&["-c", "--config"]).into_iter().filter_map(|setting| toml::from_str(setting).ok());
-        sources.extend(given.map(|settings| ("-c".into(), settings)));
-
-        let plugins = sources.iter().filter_map(|(_, settings)| settings["plugins"].as_object()).flatten();
-        let enabled =
-            plugins.filter(|(_, plugin)| plugin["enabled"] != false).filter_map(|(id, _)| id.rsplit_once('@'));
-        let cached = enabled.map(|(name, marketplace)| home.join("plugins/cache").join(marketplace).join(name));
-        let versions: Vec<_> = cached.flat_map(|folder| folder.read_dir()).flatten().flatten().collect();
-        for version in versions {
-            for manifest_folder in [".codex-plugin", ".claude-plugin"] {
-                sources.extend(other_hooks::of_plugin(&version.path(), manifest_folder));
-            }
-        }
-        sources
     }
 
     /// A linked worktree needs the folder, though its hooks come from the main checkout.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use ignore::gitignore::Gitignore;
 
+use super::other_hooks::{self, HookSource};
 use super::{EventName, Fields, HookInput, HookReply, HostProfile, subagents, transcript};
 use crate::agent::state::SessionState;
 use crate::agent::{Abilities, Answer, Deadline, Host, Message, SessionContext, ToolCall};
@@ -64,9 +65,9 @@ pub trait Codec: Sync {
     /// Waits briefly, where the transcript can lag behind the event.
     fn catch_up(&self, _input: &HookInput, _call: &ToolCall) {}
 
-    /// Whether a hook that is not ours may change a call of the tool with these `names`.
-    fn has_rival_hook(&self, _cwd: &Path, _names: &[&str]) -> bool {
-        false
+    /// Every file from which a session in `cwd` may have hooks that change a call, whoever wrote them.
+    fn hook_sources(&self, _cwd: &Path) -> Vec<HookSource> {
+        Vec::new()
     }
 
     fn project_root(&self, cwd: &Path) -> PathBuf {
@@ -111,7 +112,7 @@ impl Host for HostAtEvent<'_> {
 
     fn has_rival_hook(&self, tool: &str) -> bool {
         let aliases = self.codec.profile().writing_tools.iter().find(|names| names.contains(&tool));
-        self.codec.has_rival_hook(&self.input.cwd, aliases.copied().unwrap_or(&[tool]))
+        other_hooks::changing(&self.codec.hook_sources(&self.input.cwd), aliases.copied().unwrap_or(&[tool])).is_some()
     }
 
     fn denies(&self, file: &Path) -> bool {

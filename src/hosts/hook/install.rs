@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::other_hooks::{self, HookSource};
-use super::{Codec, HookFile, entries, health, obstacles};
+use super::{Codec, HookFile, entries, health, obstacles, other_hooks};
 use crate::hosts::setup::{self, Checkup, Diagnosis, Edited, HostSettings, Installer, SetupLevel, no_home, skills};
 use crate::project::git::checkout;
 use crate::project::settings::{Backend, Settings};
@@ -48,11 +47,6 @@ pub trait HookHost: Codec {
     /// Those that the host reads when it is started in `cwd`, the user's first.
     fn files_read_from(&self, cwd: &Path) -> Vec<PathBuf> {
         setup::without_repeats(self.users_file().into_iter().chain([self.file_for(cwd)]))
-    }
-
-    /// Every file from which a session in `cwd` may have hooks that change a call, whoever wrote them.
-    fn hook_sources(&self, _cwd: &Path) -> Vec<HookSource> {
-        Vec::new()
     }
 
     /// Whatever else the host needs to find the project's hooks from `cwd`.

@@ -20,6 +20,7 @@ use std::sync::Arc;
 pub use codec::Codec;
 pub use input::{EventName, Fields, HookInput, JudgedSession};
 pub use install::{HookHost, Hooks};
+pub use other_hooks::HookSource;
 pub use profile::{HookFile, HostProfile, WindowsShell};
 pub use reply::HookReply;
 

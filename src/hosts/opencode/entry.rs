@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use jsonc_parser::cst::{CstArray, CstNode, CstStringLit};
+use jsonc_parser::cst::{CstNode, CstStringLit};
 use serde_json::{Map, Value, json};
 
 use super::releases::Major;
 use crate::hosts::setup::local_copy::LocalCopy;
-use crate::hosts::setup::{Edited, HostSettings, insertable};
+use crate::hosts::setup::{Edited, HostSettings};
 use crate::system::failure::Result;
 use crate::system::paths;
 
@@ -81,10 +81,7 @@ pub fn all(file: &HostSettings) -> Vec<Entry> {
             name,
         })
     };
-    let entries_of = |list: &'static str| {
-        let elements = file.object().and_then(|root| root.array_value(list)).map(|list| list.elements());
-        elements.into_iter().flatten().filter_map(move |element| read(element, list))
-    };
+    let entries_of = |list| file.listed(list).into_iter().filter_map(move |element| read(element, list));
     [LIST, LIST_OF_VERSION_2].into_iter().flat_map(entries_of).collect()
 }
 
@@ -92,15 +89,11 @@ fn ours(file: &HostSettings) -> Vec<Entry> {
     all(file).into_iter().filter(Entry::is_ours).collect()
 }
 
-fn list(file: &HostSettings) -> Result<CstArray> {
-    file.object_or_new()?.array_value_or_create(LIST).ok_or_else(|| file.wrong_shape("`plugin`", "a list"))
-}
-
 /// An entry that is there keeps its options. A new one gets `options`.
 fn add(file: HostSettings, options: Map<String, Value>) -> Result<Edited> {
     let present = ours(&file);
     if present.is_empty() {
-        list(&file)?.append(insertable(&if options.is_empty() { json!(spec()) } else { json!([spec(), options]) }));
+        file.append_to(LIST, &if options.is_empty() { json!(spec()) } else { json!([spec(), options]) })?;
     }
     for entry in present.into_iter().filter(|entry| entry.spec != spec()) {
         entry.name.replace_with(spec().into());
@@ -145,7 +138,7 @@ pub fn add_for_user(mut files: Vec<HostSettings>) -> Result<Vec<Edited>> {
     let mut notes = Vec::new();
     if in_force == Some(0) && chosen != 0 && Major::in_use().contains(&Major::One) {
         for other in all(&files[0]).iter().filter(|entry| !entry.is_ours() && !entry.is_only_for_version_2) {
-            list(&file)?.append(insertable(&other.element.to_serde_value().unwrap_or_default()));
+            file.append_to(LIST, &other.element.to_serde_value().unwrap_or_default())?;
             notes.push(format!("Copied {} from {OLD_NAME}, whose list this one replaces.", other.spec));
         }
     }
@@ -157,13 +150,8 @@ pub fn add_for_user(mut files: Vec<HostSettings>) -> Result<Vec<Edited>> {
 }
 
 pub fn remove(file: &HostSettings) {
-    let is_empty = |list: CstArray| list.elements().is_empty() && !list.children().iter().any(CstNode::is_comment);
     for entry in ours(file) {
         entry.element.remove();
-        let list =
-            file.object().and_then(|root| root.get(if entry.is_only_for_version_2 { LIST_OF_VERSION_2 } else { LIST }));
-        if let Some(list) = list.filter(|list| list.array_value().is_some_and(is_empty)) {
-            list.remove();
-        }
+        file.remove_if_empty(if entry.is_only_for_version_2 { LIST_OF_VERSION_2 } else { LIST });
     }
 }

@@ -15,6 +15,7 @@ use crate::system::{paths, process};
 
 const COPY: LocalCopy = LocalCopy { folder_name: "pi", script_name: "pi.js", script: include_str!("../../../pi.js") };
 const SETTINGS: &str = "settings.json";
+const LIST: &str = "extensions";
 const ANSWER_TIME: Duration = Duration::from_secs(20);
 
 pub struct PiSetup;
@@ -29,8 +30,7 @@ fn entry() -> String {
 }
 
 fn entries_in(file: &HostSettings) -> Vec<CstNode> {
-    let listed = file.object().and_then(|root| root.array_value("extensions")).map(|list| list.elements());
-    listed.into_iter().flatten().filter(|node| node.to_serde_value().is_some_and(|value| value == entry())).collect()
+    file.listed(LIST).into_iter().filter(|node| node.to_serde_value().is_some_and(|value| value == entry())).collect()
 }
 
 /// The decision for the nearest folder counts, and else the user's default.
@@ -85,18 +85,14 @@ impl Installer for PiSetup {
 
     fn add_to(&self, files: Vec<HostSettings>, _: SetupLevel, _: &Settings) -> Result<Vec<Edited>> {
         for file in files.iter().filter(|file| !self.is_set_up_in(file)) {
-            let list = file.object_or_new()?.array_value_or_create("extensions");
-            list.ok_or_else(|| file.wrong_shape("`extensions`", "a list"))?.append(entry().into());
+            file.append_to(LIST, &entry().into())?;
         }
         Ok(files.into_iter().map(|file| Edited { file, notes: Vec::new() }).collect())
     }
 
     fn remove_from(&self, file: &HostSettings) {
         entries_in(file).into_iter().for_each(CstNode::remove);
-        let is_empty = file.value()["extensions"].as_array().is_some_and(Vec::is_empty);
-        if let Some(list) = file.object().and_then(|root| root.get("extensions")).filter(|_| is_empty) {
-            list.remove();
-        }
+        file.remove_if_empty(LIST);
     }
 
     fn install_files(&self, _: SetupLevel) -> Result<Vec<String>> {

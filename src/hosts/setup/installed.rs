@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::no_home;
 use crate::system::failure::{Failure, Result};
-use crate::system::{files, paths};
+use crate::system::{files, paths, process};
 
 /// Not under `XDG_DATA_HOME`, which differs between the people who share a settings file.
 pub const FOLDER: &str = ".local/share/comment-judge";
@@ -95,11 +95,8 @@ pub fn refresh_executable() {
         let installed = executable().ok().filter(|installed| running_executable() == Ok(paths::real(installed)))?;
         let recorded = recorded_origin(&installed)?;
         CopiedExecutable::read(&recorded.path).ok().filter(|current| *current != recorded)?;
-        let version = crate::system::process::run(
-            Command::new(&recorded.path).arg("--version"),
-            "",
-            Instant::now() + Duration::from_secs(5),
-        );
+        let deadline = Instant::now() + Duration::from_secs(5);
+        let version = process::run(Command::new(&recorded.path).arg("--version"), "", deadline);
         version.ok().filter(|version| version.succeeded() && version.stdout.starts_with("comment-judge "))?;
         install_from(&recorded.path, &installed).ok()
     };

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
+use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstRootNode};
 use serde_json::Value;
 
 use crate::system::failure::{Failure, Result};
@@ -63,6 +63,27 @@ impl HostSettings {
 
     pub fn object_or_new(&self) -> Result<CstObject> {
         self.root.object_value_or_create().ok_or_else(|| self.wrong_shape("the file", "an object"))
+    }
+
+    /// The elements of the top-level list `name`.
+    pub fn listed(&self, name: &str) -> Vec<CstNode> {
+        self.object().and_then(|root| root.array_value(name)).map(|list| list.elements()).unwrap_or_default()
+    }
+
+    pub fn append_to(&self, list: &str, value: &Value) -> Result<()> {
+        let found = self.object_or_new()?.array_value_or_create(list);
+        found.ok_or_else(|| self.wrong_shape(&format!("`{list}`"), "a list"))?.append(insertable(value));
+        Ok(())
+    }
+
+    /// A list that holds a comment stays.
+    pub fn remove_if_empty(&self, list: &str) {
+        let is_empty = |list: CstArray| list.elements().is_empty() && !list.children().iter().any(CstNode::is_comment);
+        if let Some(property) = self.object().and_then(|root| root.get(list))
+            && property.array_value().is_some_and(is_empty)
+        {
+            property.remove();
+        }
     }
 
     pub fn wrong_shape(&self, what: &str, expected: &str) -> Failure {
