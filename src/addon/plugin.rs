@@ -258,8 +258,7 @@ impl Plugin {
     /// Tells the person that a hook broke down.
     #[napi(catch_unwind)]
     pub async fn failed(&self, session: Option<String>, cause: String) -> napi::Result<()> {
-        let line = format!("a call was left unchecked: {cause}");
-        self.run(move |plugin| plugin.warn(&session.unwrap_or_default(), &line)).await
+        self.run(move |plugin| plugin.failed(&session.unwrap_or_default(), &cause)).await
     }
 
     #[napi(catch_unwind)]

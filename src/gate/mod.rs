@@ -6,7 +6,7 @@ mod unchecked;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-pub use self::unchecked::{broken_down, out_of_time, unguarded_call};
+pub use self::unchecked::{broken_down, left_unchecked, out_of_time, unguarded_call};
 use crate::agent::after_write;
 pub use crate::agent::briefing::briefing;
 use crate::agent::comment_stage::CommentJudging;

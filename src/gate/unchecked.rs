@@ -17,6 +17,10 @@ pub fn unguarded_call(cwd: &Path, cause: &str) -> Option<Answer> {
     Some(Answer::reject(message).and(Answer::warning(format!("blocked a call that could not be checked: {cause}"))))
 }
 
+pub fn left_unchecked(cause: &str) -> Answer {
+    Answer::warning(format!("a call was left unchecked: {cause}"))
+}
+
 pub fn out_of_time(deadline: &Deadline, cwd: &Path) -> Answer {
     let progress = deadline.progress();
     let cause = format!("{} did not finish in time, as when a file is a pipe or its disk hangs", progress.stage);

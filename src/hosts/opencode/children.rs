@@ -4,13 +4,14 @@ use std::collections::HashMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use super::sessions::ModelName;
 use super::version::{BRIEF_CALL_TIME, ChildAnswer, ChildPrompt, Version};
 use crate::models::{Model, Reply, Request, program};
 use crate::system::failure::{Failure, Result};
+use crate::system::threads::lock;
 use crate::system::{files, paths};
 use crate::text::words::digest;
 
@@ -34,26 +35,18 @@ pub struct Children {
 
 impl Children {
     pub fn new(version: Arc<dyn Version>, directory: &Path) -> Self {
-        Self {
-            sends_schemas: version.takes_schemas().into(),
-            version,
-            directory: directory.to_owned(),
-            alive: Mutex::default(),
-        }
-    }
-
-    fn alive(&self) -> MutexGuard<'_, HashMap<String, Child>> {
-        self.alive.lock().unwrap_or_else(PoisonError::into_inner)
+        let sends_schemas = version.takes_schemas().into();
+        Self { version, directory: directory.to_owned(), alive: Mutex::default(), sends_schemas }
     }
 
     /// The whole system prompt of a session, if it is one of ours.
     pub fn system_of(&self, session: &str) -> Option<String> {
-        self.alive().get(session).map(|child| child.system.clone())
+        lock(&self.alive).get(session).map(|child| child.system.clone())
     }
 
     /// Stops the children that still work for `parent`.
     pub fn interrupt_those_of(&self, parent: &str) {
-        for (id, child) in self.alive().iter_mut() {
+        for (id, child) in lock(&self.alive).iter_mut() {
             if child.parent == parent && child.running {
                 child.running = false;
                 self.version.interrupt(id);
@@ -62,7 +55,7 @@ impl Children {
     }
 
     pub fn delete_all(&self) {
-        let ids: Vec<String> = self.alive().keys().cloned().collect();
+        let ids: Vec<String> = lock(&self.alive).keys().cloned().collect();
         for id in ids {
             self.delete(&id);
         }
@@ -90,12 +83,12 @@ impl Children {
     }
 
     fn delete(&self, id: &str) {
-        let Some(running) = self.alive().get(id).map(|child| child.running) else { return };
+        let Some(running) = lock(&self.alive).get(id).map(|child| child.running) else { return };
         if running {
             self.version.interrupt(id);
         }
         let is_deleted = self.version.delete(id).is_ok();
-        if let Some(Child { marker: Some((path, _)), .. }) = self.alive().remove(id)
+        if let Some(Child { marker: Some((path, _)), .. }) = lock(&self.alive).remove(id)
             && is_deleted
         {
             let _ = std::fs::remove_file(path);
@@ -122,13 +115,13 @@ impl ChildJudge {
         let system = if with_schema { request.system.clone() } else { request.system_with_schema() };
         let marker = children.mark(&id);
         let child = Child { parent: self.parent.clone(), system: system.clone(), running: true, marker };
-        children.alive().insert(id.clone(), child);
+        lock(&children.alive).insert(id.clone(), child);
         let schema = with_schema.then(|| request.strict_schema());
         let answer = children.version.ask(&id, &ChildPrompt { system, text: &request.prompt, schema, model }, deadline);
         if answer.is_err() {
             children.version.interrupt(&id);
         }
-        children.alive().entry(id.clone()).and_modify(|child| child.running = false);
+        lock(&children.alive).entry(id.clone()).and_modify(|child| child.running = false);
         std::thread::spawn(move || {
             std::thread::sleep(LINGER);
             children.delete(&id);

@@ -157,7 +157,7 @@ impl ProjectPlugin {
     /// For a call that did not reach `before`, or broke it. Gives the message with which to reject it, if any.
     pub fn unreadable_call(&self, session: &str, cause: &str) -> Option<String> {
         let denial = if self.is_judge(session) { None } else { gate::unguarded_call(&self.directory, cause) };
-        let answer = denial.unwrap_or_else(|| Answer::warning(format!("a call was left unchecked: {cause}")));
+        let answer = denial.unwrap_or_else(|| gate::left_unchecked(cause));
         self.show(session, &answer);
         match answer.decision {
             Decision::Reject { message } => Some(message),
@@ -237,8 +237,9 @@ impl ProjectPlugin {
         }
     }
 
-    pub fn warn(&self, session: &str, line: &str) {
-        self.show(session, &Answer::warning(line));
+    /// Tells the person that a hook broke down.
+    pub fn failed(&self, session: &str, cause: &str) {
+        self.show(session, &gate::left_unchecked(cause));
     }
 
     pub fn dispose(&self) {
@@ -283,8 +284,9 @@ impl ProjectPlugin {
         }
         let mut root = session.to_owned();
         for _ in 0..MAX_ANCESTORS {
-            let Some(parent) = self.version.parent_of(&root).ok()? else { break };
-            root = parent;
+            let info = self.version.info(&root).ok()?;
+            let Some(parent) = info["parentID"].as_str() else { break };
+            root = parent.to_owned();
         }
         self.sessions.with(session, |known| known.root = Some(root.clone()));
         Some(root)

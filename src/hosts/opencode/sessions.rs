@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 use std::fmt;
 use std::str::FromStr;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 use std::time::Instant;
 
 use crate::system::failure::Failure;
+use crate::system::threads::lock;
 
 const MAX_SESSIONS: usize = 256;
 
@@ -55,13 +56,9 @@ pub struct KnownSession {
 pub struct Sessions(Mutex<HashMap<String, KnownSession>>);
 
 impl Sessions {
-    fn all(&self) -> MutexGuard<'_, HashMap<String, KnownSession>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Adds the session if it is new, forgetting the one that was used longest ago.
     pub fn with<R>(&self, id: &str, change: impl FnOnce(&mut KnownSession) -> R) -> R {
-        let mut all = self.all();
+        let mut all = lock(&self.0);
         if all.len() >= MAX_SESSIONS && !all.contains_key(id) {
             let oldest = all.iter().min_by_key(|(_, known)| known.used).map(|(id, _)| id.clone());
             all.remove(&oldest.unwrap_or_default());
@@ -72,19 +69,19 @@ impl Sessions {
     }
 
     pub fn has(&self, id: &str) -> bool {
-        self.all().contains_key(id)
+        lock(&self.0).contains_key(id)
     }
 
     pub fn has_been_idle_since(&self, id: &str, since: Instant) -> bool {
-        self.all().get(id).is_some_and(|known| known.idle_since == Some(since))
+        lock(&self.0).get(id).is_some_and(|known| known.idle_since == Some(since))
     }
 
     pub fn forget(&self, id: &str) {
-        self.all().remove(id);
+        lock(&self.0).remove(id);
     }
 
     pub fn interrupt_all(&self) {
-        for known in self.all().values_mut() {
+        for known in lock(&self.0).values_mut() {
             known.idle_since = None;
             known.interrupted_at = Some(Instant::now());
         }

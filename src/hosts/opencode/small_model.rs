@@ -1,7 +1,7 @@
 //! The small model that opencode would choose for itself where `small_model` is not set. Plugins are not told it.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use super::children::{self, ChildJudge};
@@ -9,24 +9,21 @@ use super::sessions::ModelName;
 use super::version::Version;
 use crate::models::{Model, Reply, Request};
 use crate::system::failure::Result;
+use crate::system::threads::lock;
 
 /// For each provider that was looked up, its small model, unless it has none that works.
 #[derive(Default)]
 pub struct SmallModels(Mutex<HashMap<String, Option<ModelName>>>);
 
 impl SmallModels {
-    fn known(&self) -> MutexGuard<'_, HashMap<String, Option<ModelName>>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Always of the same provider as `own`, the session's model.
     pub fn beside(&self, own: &ModelName, version: &dyn Version) -> Option<ModelName> {
-        if let Some(known) = self.known().get(&own.provider) {
+        if let Some(known) = lock(&self.0).get(&own.provider) {
             return known.clone();
         }
         let id = version.small_model_beside(own).ok()?;
         let small = id.map(|id| ModelName { provider: own.provider.clone(), id });
-        self.known().insert(own.provider.clone(), small.clone());
+        lock(&self.0).insert(own.provider.clone(), small.clone());
         small
     }
 }
@@ -48,7 +45,7 @@ impl Model for SmallOrOwn {
             Err(failure) if Instant::now() < deadline && failure != children::interrupted() => {
                 tracing::info!("the session's own model judges, since {}", failure.cause);
                 let reply = self.own.ask(request, deadline)?;
-                self.small_models.known().extend(self.own.model.iter().map(|own| (own.provider.clone(), None)));
+                lock(&self.small_models.0).extend(self.own.model.iter().map(|own| (own.provider.clone(), None)));
                 Ok(reply)
             }
             answer => answer,

@@ -51,7 +51,8 @@ pub enum ChildAnswer {
 pub trait Version: Send + Sync {
     fn tools(&self) -> &'static Toolset;
 
-    fn parent_of(&self, session: &str) -> Result<Option<String>>;
+    /// opencode's own record of the session.
+    fn info(&self, session: &str) -> Result<Value>;
 
     /// At least the last `limit` that have text, where there are as many. Oldest first.
     fn messages(&self, session: &str, limit: usize) -> Vec<Message>;

@@ -12,7 +12,7 @@ use super::events;
 use super::hook::transcript::text_of;
 use super::hook::{Codec, EventName, HookInput, HookReply, HostProfile, codec};
 use super::tools::{ArgumentNames, Toolset};
-use crate::agent::{Abilities, Answer, Fails, Speaker};
+use crate::agent::{Abilities, Fails, Speaker};
 use crate::gate;
 use crate::models::{Judge, Model, Reply, Request, program};
 use crate::project::settings::{ModelKey, Settings};
@@ -76,8 +76,7 @@ pub fn respond(event: &str, complete: Complete) -> HookReply {
         Ok(_) => return HookReply::default(),
         Err(cause) => {
             let denial = gate::unguarded_call(&std::env::current_dir().unwrap_or_default(), &cause);
-            let unchecked = || Answer::warning(format!("a call was left unchecked: {cause}"));
-            return HookReply::new(EventName::Before, denial.unwrap_or_else(unchecked));
+            return HookReply::new(EventName::Before, denial.unwrap_or_else(|| gate::left_unchecked(&cause)));
         }
     };
     let (pi, cwd) = (Pi(complete), input.cwd.clone());
@@ -107,13 +106,11 @@ impl Model for PiModel {
         let messages = json!([{"role": "user", "content": request.prompt, "timestamp": 0}]);
         let context = json!({"systemPrompt": request.system_with_schema(), "messages": messages});
         let message = (self.complete)(provider, id, context, deadline)?;
+        let (text, cost) = (text_of(&message["content"], Speaker::Agent), message["usage"]["cost"]["total"].as_f64());
         match message["errorMessage"].as_str() {
             _ if message.is_null() => Err(Failure::new(format!("pi has no model {}", self.name))),
             Some(error) => Err(Failure::new(format!("{} failed: {}", self.name, program::quoted(error)))),
-            None => Reply::in_text(
-                &text_of(&message["content"], Speaker::Agent),
-                message["usage"]["cost"]["total"].as_f64(),
-            ),
+            None => Reply::in_text(&text, cost),
         }
     }
 }

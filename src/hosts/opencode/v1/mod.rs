@@ -4,7 +4,7 @@ pub mod messages;
 
 use std::cmp::Reverse;
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use pathdiff::diff_paths;
@@ -23,6 +23,7 @@ use crate::hosts::tools::{ArgumentNames, Toolset};
 use crate::models::Reply;
 use crate::system::failure::Result;
 use crate::system::paths;
+use crate::system::threads::lock;
 
 pub const TOOLS: Toolset = Toolset {
     arguments: ArgumentNames {
@@ -72,7 +73,7 @@ impl Version1 {
     }
 
     pub fn set_small_model(&self, name: Option<&str>) {
-        *self.small_model.lock().unwrap_or_else(PoisonError::into_inner) = name.and_then(|name| name.parse().ok());
+        *lock(&self.small_model) = name.and_then(|name| name.parse().ok());
     }
 }
 
@@ -98,9 +99,8 @@ impl Version for Version1 {
         &TOOLS
     }
 
-    fn parent_of(&self, session: &str) -> Result<Option<String>> {
-        let info = self.sdk.call_briefly("session.get", json!({"path": {"id": session}}))?;
-        Ok(info["parentID"].as_str().map(str::to_owned))
+    fn info(&self, session: &str) -> Result<Value> {
+        self.sdk.call_briefly("session.get", json!({"path": {"id": session}}))
     }
 
     fn messages(&self, session: &str, limit: usize) -> Vec<Message> {
@@ -109,7 +109,7 @@ impl Version for Version1 {
     }
 
     fn denies(&self, session: &str, agent: Option<&str>, directory: &Path, file: &Path) -> Result<bool> {
-        let info = self.sdk.call_briefly("session.get", json!({"path": {"id": session}}))?;
+        let info = self.info(session)?;
         let agents = self.sdk.call_briefly("app.agents", json!({}))?;
         let name = agent.or(info["agent"].as_str()).unwrap_or(DEFAULT_AGENT);
         let agent = agents.as_array().into_iter().flatten().find(|agent| agent["name"] == name).unwrap_or(&Value::Null);
@@ -121,7 +121,7 @@ impl Version for Version1 {
     }
 
     fn small_model(&self) -> Option<ModelName> {
-        self.small_model.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        lock(&self.small_model).clone()
     }
 
     fn small_model_beside(&self, own: &ModelName) -> Result<Option<String>> {

@@ -100,9 +100,8 @@ impl Version for Version2 {
         &TOOLS
     }
 
-    fn parent_of(&self, session: &str) -> Result<Option<String>> {
-        let info = self.sdk.call_briefly("session.get", json!({"sessionID": session}))?;
-        Ok(info["parentID"].as_str().map(str::to_owned))
+    fn info(&self, session: &str) -> Result<Value> {
+        self.sdk.call_briefly("session.get", json!({"sessionID": session}))
     }
 
     fn messages(&self, session: &str, _: usize) -> Vec<Message> {
@@ -120,7 +119,7 @@ impl Version for Version2 {
     }
 
     fn denies(&self, session: &str, agent: Option<&str>, directory: &Path, file: &Path) -> Result<bool> {
-        let info = self.sdk.call_briefly("session.get", json!({"sessionID": session}))?;
+        let info = self.info(session)?;
         let name = agent.or(info["agent"].as_str()).unwrap_or(DEFAULT_AGENT);
         let agent = self.sdk.call_briefly("agent.get", json!({"agentID": name}))?;
         let lists = [&agent["data"]["permissions"], &info["permissions"]];
