@@ -2,10 +2,10 @@
 
 use tree_sitter::Node;
 
-use super::reader::{CommandReader, Redirect, SimpleCommand, Syntax};
+use super::reader::{CommandReader, Redirect, SimpleCommand};
 use super::tree::{self, field_children};
 use super::word::{Provenance, ShellWord, Stream};
-use super::{programs, scanner};
+use super::{Dialect, programs, scanner};
 use crate::syntax::{languages, named_children, text_of};
 
 /// `None` when the text has no sound tree.
@@ -116,13 +116,10 @@ impl<'a> Bash<'a> {
                 let values = if values.is_empty() { reader.variable("@") } else { Some(self.words(reader, &values)) };
                 let mut printed = Vec::new();
                 if let (Some(name), Some(body)) = (field("variable"), field("body")) {
-                    reader.for_each(
-                        self.text(name),
-                        values.unwrap_or_else(|| vec![ShellWord::unknown_list()]),
-                        |reader| {
-                            printed.extend(self.statement(reader, body, input, &[]).passed_on());
-                        },
-                    );
+                    let values = values.unwrap_or_else(|| vec![ShellWord::unknown_list()]);
+                    reader.for_each(self.text(name), values, |reader| {
+                        printed.extend(self.statement(reader, body, input, &[]).passed_on());
+                    });
                 }
                 printed.retain(|from| matches!(from, Provenance::Text(_)));
                 return Stream::MadeFrom(printed);
@@ -137,7 +134,7 @@ impl<'a> Bash<'a> {
             }
             _ => return self.sequence(reader, node, input),
         }
-        Stream::Text(ShellWord::default())
+        Stream::empty()
     }
 
     pub fn sequence(self, reader: &mut CommandReader, node: Node, input: &Stream) -> Stream {
@@ -168,7 +165,7 @@ impl<'a> Bash<'a> {
         let name = node.child_by_field_name("name");
         if name.is_some_and(|name| programs::is_windows_command(self.text(name), source)) {
             reader.may_change();
-            return reader.script(source, Syntax::PowerShell, input);
+            return reader.script(source, Dialect::PowerShell, input);
         }
         let mut word_nodes = Vec::new();
         let mut redirect_nodes = Vec::new();

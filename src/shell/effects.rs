@@ -4,9 +4,9 @@ use std::path::Path;
 
 use super::location::ShellPath;
 use super::loss::holds_data;
-use super::reader::{CommandReader, Machine, Syntax};
+use super::reader::{CommandReader, Machine};
 use super::word::{Provenance, ShellWord, Stream, listed};
-use super::{Access, FileEffect, Recorded, WrittenText};
+use super::{Access, Dialect, FileEffect, Recorded, WrittenText};
 
 /// Meant to be empty.
 const MARKER_FILES: &str = "__init__.py py.typed .gitkeep .keep .nojekyll";
@@ -83,7 +83,7 @@ impl CommandReader {
     /// Reports a file that is filled from itself, which empties it before it is read, or from its stored version.
     pub fn check_overwrite(&mut self, file: &ShellWord, provenance: &[Provenance]) {
         let target = self.locate(file);
-        let is_itself = self.syntax == Syntax::Posix && provenance.contains(&Provenance::File(target.path.clone()));
+        let is_itself = self.dialect == Dialect::Posix && provenance.contains(&Provenance::File(target.path.clone()));
         let is_reverted = provenance.contains(&Provenance::StoredVersion(target.path.clone()));
         if self.machine != Machine::Here || !(is_itself || is_reverted) || self.layout.is_disposable(&target) {
             return;

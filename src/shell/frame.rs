@@ -2,10 +2,12 @@
 
 use std::mem::take;
 
+use super::Dialect;
 use super::location::ShellPath;
 use super::programs::{is_windows_command, run_redirected};
-use super::reader::{CommandReader, Redirect, SimpleCommand, Syntax};
+use super::reader::{CommandReader, Redirect, SimpleCommand};
 use super::word::{ShellWord, Stream, WordBuilder, listed};
+use crate::text::is_word_char;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Quoting {
@@ -60,10 +62,10 @@ impl CommandFrame {
                 if words.len() == 1 { Stream::Text(ShellWord::joined(&words, "")) } else { Stream::Paths(words) };
             reader.quote(source);
             reader.redirect_output(&redirects, value)
-        } else if reader.syntax == Syntax::Posix
+        } else if reader.dialect == Dialect::Posix
             && words.first().is_some_and(|name| is_windows_command(&name.text, source))
         {
-            reader.script(source, Syntax::PowerShell, &input)
+            reader.script(source, Dialect::PowerShell, &input)
         } else {
             run_redirected(reader, SimpleCommand { source, words, redirects }, &input)
         };
@@ -75,7 +77,7 @@ impl CommandFrame {
 
     /// In PowerShell, one of them may take the command's output, and that variable is returned.
     fn take_assignments(reader: &mut CommandReader, words: &mut Vec<ShellWord>) -> Option<String> {
-        if reader.syntax == Syntax::PowerShell {
+        if reader.dialect == Dialect::PowerShell {
             let name = match words.as_slice() {
                 [name, equals, ..] if equals.text == "=" => name.text.trim_start_matches('$').to_lowercase(),
                 _ => return None,
@@ -88,8 +90,7 @@ impl CommandFrame {
         }
         let mut taken = 0;
         for word in words.iter() {
-            let is_name = |name: &str| name.chars().all(|c| c.is_alphanumeric() || c == '_');
-            match word.text.split_once('=').filter(|(name, _)| is_name(name)) {
+            match word.text.split_once('=').filter(|(name, _)| name.chars().all(is_word_char)) {
                 Some((name, value)) => {
                     reader.export(name);
                     reader.assign(name, vec![word.with_text(value)]);

@@ -26,13 +26,14 @@ use std::path::Path;
 pub use programs::only_shows_the_guard;
 pub use reading::{Access, Danger, FileEffect, Recorded, ShellPatch, ShellReading, Spelling, WrittenText};
 
-use self::reader::{CommandReader, Syntax};
+use self::reader::CommandReader;
 use self::word::Stream;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
     Posix,
     PowerShell,
+    Cmd,
 }
 
 /// Where the command would run. Every path is absolute.
@@ -45,18 +46,14 @@ pub struct StartingPoint<'a> {
 
 /// Takes any text. A command that expands or nests beyond what can be checked is reported as a danger.
 pub fn read(command: &str, dialect: Dialect, place: &StartingPoint) -> ShellReading {
-    let syntax = match dialect {
-        Dialect::Posix => Syntax::Posix,
-        Dialect::PowerShell => Syntax::PowerShell,
-    };
-    CommandReader::new(place, command.len(), walk).read(command, syntax)
+    CommandReader::new(place, command.len(), walk).read(command, dialect)
 }
 
 fn walk(reader: &mut CommandReader, script: &str, input: &Stream) -> Stream {
-    let from_tree = match reader.syntax {
-        Syntax::Posix => bash::walk(reader, script, input),
-        Syntax::PowerShell => powershell::walk(reader, script, input),
-        Syntax::Cmd => None,
+    let from_tree = match reader.dialect {
+        Dialect::Posix => bash::walk(reader, script, input),
+        Dialect::PowerShell => powershell::walk(reader, script, input),
+        Dialect::Cmd => None,
     };
     from_tree.unwrap_or_else(|| {
         reader.may_change();

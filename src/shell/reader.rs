@@ -6,7 +6,8 @@ use std::rc::Rc;
 use super::location::{ShellPath, portable};
 use super::loss::DiskLayout;
 use super::word::{Provenance, ShellWord, Stream, listed};
-use super::{Danger, ShellReading, StartingPoint};
+use super::{Danger, Dialect, ShellReading, StartingPoint};
+use crate::text::first_chars;
 
 const MAX_DEPTH: usize = 40;
 const MAX_DANGERS: usize = 32;
@@ -16,13 +17,6 @@ const BASE_BUDGET_BYTES: usize = 1 << 20;
 const INERT_VARIABLES: &str = "LANG LANGUAGE LC_ALL LC_CTYPE LC_COLLATE TZ TERM COLUMNS NO_COLOR FORCE_COLOR CI";
 /// Already exported or read by the shell, so that assigning one changes what later commands run.
 const STEERING_VARIABLES: &str = "PATH HOME PAGER MANPAGER EDITOR VISUAL SHELL ENV BASH_ENV PROMPT_COMMAND PS1 PS4";
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Syntax {
-    Posix,
-    PowerShell,
-    Cmd,
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Machine {
@@ -60,7 +54,7 @@ pub struct SimpleCommand<'a> {
     pub redirects: Vec<Redirect>,
 }
 
-/// Reads a script in the reader's current syntax.
+/// Reads a script in the reader's current dialect.
 type Walk = fn(&mut CommandReader, &str, &Stream) -> Stream;
 
 pub struct CommandReader {
@@ -68,7 +62,7 @@ pub struct CommandReader {
     pub layout: DiskLayout,
     pub cwd: ShellPath,
     pub earlier_folders: Vec<ShellPath>,
-    pub syntax: Syntax,
+    pub dialect: Dialect,
     pub machine: Machine,
     pub functions: HashMap<String, String>,
     /// Scripts that run later, if at all: traps, and functions that nothing here calls.
@@ -94,7 +88,7 @@ impl CommandReader {
             },
             cwd: ShellPath::start(place.cwd),
             earlier_folders: Vec::new(),
-            syntax: Syntax::Posix,
+            dialect: Dialect::Posix,
             machine: Machine::Here,
             functions: HashMap::new(),
             deferred: Vec::new(),
@@ -109,11 +103,11 @@ impl CommandReader {
         }
     }
 
-    pub fn read(mut self, command: &str, syntax: Syntax) -> ShellReading {
+    pub fn read(mut self, command: &str, dialect: Dialect) -> ShellReading {
         self.quote(command);
-        self.script(command.trim_start_matches('\u{feff}'), syntax, &Stream::Unknown);
+        self.script(command.trim_start_matches('\u{feff}'), dialect, &Stream::Unknown);
         while let Some(script) = self.deferred.pop() {
-            self.script(&script, Syntax::Posix, &Stream::Unknown);
+            self.script(&script, Dialect::Posix, &Stream::Unknown);
         }
         if self.reading.cut_short {
             self.quote(command);
@@ -122,10 +116,10 @@ impl CommandReader {
         self.reading
     }
 
-    pub fn script(&mut self, text: &str, syntax: Syntax, input: &Stream) -> Stream {
-        let outer = std::mem::replace(&mut self.syntax, syntax);
+    pub fn script(&mut self, text: &str, dialect: Dialect, input: &Stream) -> Stream {
+        let outer = std::mem::replace(&mut self.dialect, dialect);
         let output = self.nested(text.len() + 256, |reader| (reader.walk)(reader, text, input));
-        self.syntax = outer;
+        self.dialect = outer;
         output
     }
 
@@ -192,7 +186,7 @@ impl CommandReader {
     }
 
     pub fn quote(&mut self, source: &str) {
-        self.quoted_command = source.trim_start().chars().take(MAX_QUOTED_CHARS).collect::<String>().trim_end().into();
+        self.quoted_command = first_chars(source.trim_start(), MAX_QUOTED_CHARS).trim_end().into();
     }
 
     pub fn assign(&mut self, name: &str, values: Vec<ShellWord>) {
@@ -226,7 +220,7 @@ impl CommandReader {
             let bytes = values.iter().map(|value| value.text.len() + 1).sum();
             return self.spend(bytes).then(|| values.to_vec());
         }
-        let name = if self.syntax == Syntax::Posix { name.to_owned() } else { name.to_uppercase() };
+        let name = if self.dialect == Dialect::Posix { name.to_owned() } else { name.to_uppercase() };
         let value = match name.trim_start_matches("ENV:") {
             "HOME" | "USERPROFILE" => ShellWord::literal(&self.layout.home),
             "PWD" | "CD" => self.cwd.word(),
@@ -241,11 +235,11 @@ impl CommandReader {
     }
 
     fn variable_key(&self, name: &str) -> String {
-        if self.syntax == Syntax::Posix { name.into() } else { name.to_lowercase() }
+        if self.dialect == Dialect::Posix { name.into() } else { name.to_lowercase() }
     }
 
     pub fn locate(&self, word: &ShellWord) -> ShellPath {
-        let text = if self.syntax == Syntax::Posix { word.text.clone() } else { word.text.replace('\\', "/") };
+        let text = if self.dialect == Dialect::Posix { word.text.clone() } else { word.text.replace('\\', "/") };
         let text = match text.strip_prefix('~') {
             Some(rest) if rest.is_empty() || rest.starts_with('/') => format!("{}{rest}", self.layout.home),
             Some(user) if user.starts_with(char::is_alphabetic) => format!("/home/{user}"),

@@ -1,14 +1,15 @@
 //! Finds simple commands in one pass, with no tree and no recursion: in text that is broken, huge or deeply nested, in
 //! `cmd` scripts, and inside PowerShell pipelines and heredocs.
 
+use super::Dialect;
 use super::encoding::unescape;
 use super::frame::{CommandFrame, Quoting};
-use super::reader::{CommandReader, Redirect, Syntax};
+use super::reader::{CommandReader, Redirect};
 use super::word::{ShellWord, Stream, WordBuilder};
 
 pub fn scan(reader: &mut CommandReader, text: &str, input: &Stream) -> Stream {
     let frame = CommandFrame { flowing: input.clone(), ..CommandFrame::default() };
-    let mut scanner = CommandScanner { syntax: reader.syntax, reader, text, at: 0, frame, outer: Vec::new() };
+    let mut scanner = CommandScanner { dialect: reader.dialect, reader, text, at: 0, frame, outer: Vec::new() };
     scanner.scan_to_end();
     scanner.end_command(false);
     scanner.frame.output
@@ -20,7 +21,8 @@ pub fn heredoc(reader: &mut CommandReader, body: &str, literal: bool) -> ShellWo
     }
     let frame = CommandFrame { quote: Quoting::Heredoc, ..CommandFrame::default() };
     let expanded = reader.nested(body.len(), |reader| {
-        let mut scanner = CommandScanner { syntax: reader.syntax, reader, text: body, at: 0, frame, outer: Vec::new() };
+        let mut scanner =
+            CommandScanner { dialect: reader.dialect, reader, text: body, at: 0, frame, outer: Vec::new() };
         scanner.scan_to_end();
         Stream::Text(ShellWord::joined(&scanner.frame.word.finish(), "\n"))
     });
@@ -32,7 +34,7 @@ pub fn heredoc(reader: &mut CommandReader, body: &str, literal: bool) -> ShellWo
 
 struct CommandScanner<'a> {
     reader: &'a mut CommandReader,
-    syntax: Syntax,
+    dialect: Dialect,
     text: &'a str,
     at: usize,
     frame: CommandFrame,
@@ -69,7 +71,7 @@ impl<'a> CommandScanner<'a> {
     fn scan_to_end(&mut self) {
         while let Some(letter) = self.next() {
             let at_start = self.frame.words.is_empty() && self.frame.word.is_empty();
-            if at_start && self.syntax == Syntax::PowerShell && "'\"$(@".contains(letter) {
+            if at_start && self.dialect == Dialect::PowerShell && "'\"$(@".contains(letter) {
                 let before = self.text.get(..self.at - 1).unwrap_or_default().trim_end();
                 let invoked = before.ends_with('.') || (before.ends_with('&') && !before.ends_with("&&"));
                 self.frame.is_expression = !invoked;
@@ -91,33 +93,35 @@ impl<'a> CommandScanner<'a> {
     fn expansion(&mut self, letter: char) -> bool {
         let quoted = self.frame.quote != Quoting::None;
         let escapes = if self.frame.quote == Quoting::Double { "$`\\\n\"" } else { "$`\\\n" };
-        match (self.syntax, letter) {
-            (Syntax::Posix, '\\') if quoted && !self.rest().starts_with(|next| escapes.contains(next)) => return false,
-            (Syntax::Posix, '\\') | (Syntax::PowerShell, '`') | (Syntax::Cmd, '^') => {
+        match (self.dialect, letter) {
+            (Dialect::Posix, '\\') if quoted && !self.rest().starts_with(|next| escapes.contains(next)) => {
+                return false;
+            }
+            (Dialect::Posix, '\\') | (Dialect::PowerShell, '`') | (Dialect::Cmd, '^') => {
                 if !self.skip("\n") && !self.skip("\r\n") {
                     let escaped = self.next().map(String::from).unwrap_or_default();
                     self.frame.word.push_quoted(&escaped);
                 }
             }
-            (Syntax::Posix, '`') if self.frame.closer == Some('`') => self.close(),
-            (Syntax::Posix, '`') => self.open('`'),
-            (Syntax::Posix | Syntax::PowerShell, '$') if self.skip("(") => self.open(')'),
-            (Syntax::Posix, '$') if !quoted && self.skip("'") => {
+            (Dialect::Posix, '`') if self.frame.closer == Some('`') => self.close(),
+            (Dialect::Posix, '`') => self.open('`'),
+            (Dialect::Posix | Dialect::PowerShell, '$') if self.skip("(") => self.open(')'),
+            (Dialect::Posix, '$') if !quoted && self.skip("'") => {
                 let text = self.take_until("'").unwrap_or_default();
                 self.frame.word.push_quoted(&unescape(text));
             }
-            (Syntax::Posix | Syntax::PowerShell, '$') | (Syntax::Cmd, '%') => self.variable(quoted),
+            (Dialect::Posix | Dialect::PowerShell, '$') | (Dialect::Cmd, '%') => self.variable(quoted),
             _ => return false,
         }
         true
     }
 
     fn variable(&mut self, quoted: bool) {
-        let (start, posix) = (self.at - 1, self.syntax == Syntax::Posix);
+        let (start, posix) = (self.at - 1, self.dialect == Dialect::Posix);
         let braced = self.skip("{");
         let name = self.take_while(|c| c.is_alphanumeric() || c == '_' || (c == ':' && !posix));
         let closed = !braced || self.skip("}");
-        if self.syntax == Syntax::Cmd {
+        if self.dialect == Dialect::Cmd {
             self.skip("%");
         }
         let written = self.text.get(start..self.at).unwrap_or_default();
@@ -135,9 +139,9 @@ impl<'a> CommandScanner<'a> {
 
     fn bare(&mut self, letter: char) {
         let between_words = self.frame.word.is_empty();
-        let powershell = self.syntax == Syntax::PowerShell;
+        let powershell = self.dialect == Dialect::PowerShell;
         match letter {
-            '\'' if self.syntax != Syntax::Cmd => {
+            '\'' if self.dialect != Dialect::Cmd => {
                 let text = self.take_until("'").unwrap_or("'");
                 self.frame.word.push_quoted(text);
             }
@@ -147,9 +151,9 @@ impl<'a> CommandScanner<'a> {
             }
             '@' if powershell && self.skip("'") => self.here_string("\n'@", true),
             '@' if powershell && self.skip("\"") => self.here_string("\n\"@", false),
-            '@' if between_words && self.syntax != Syntax::Posix && self.frame.words.is_empty() => {}
+            '@' if between_words && self.dialect != Dialect::Posix && self.frame.words.is_empty() => {}
             '@' if powershell && self.rest().starts_with('(') => {}
-            '#' if between_words && self.syntax != Syntax::Cmd => drop(self.take_while(|c| c != '\n')),
+            '#' if between_words && self.dialect != Dialect::Cmd => drop(self.take_while(|c| c != '\n')),
             '<' if powershell && self.skip("#") => {
                 self.at += self.rest().find("#>").map_or(self.rest().len(), |end| end + 2)
             }
@@ -238,7 +242,7 @@ impl<'a> CommandScanner<'a> {
     }
 
     fn open(&mut self, closer: char) {
-        let outer_folder = (self.syntax == Syntax::Posix).then(|| self.reader.cwd.clone());
+        let outer_folder = (self.dialect == Dialect::Posix).then(|| self.reader.cwd.clone());
         let inner = CommandFrame { closer: Some(closer), start: self.at, outer_folder, ..CommandFrame::default() };
         self.outer.push(std::mem::replace(&mut self.frame, inner));
     }
@@ -256,8 +260,8 @@ impl<'a> CommandScanner<'a> {
         } else {
             inner.output.substituted(quoted)
         };
-        self.frame.word.push_values(&values, quoted || self.syntax != Syntax::Posix);
-        if self.syntax == Syntax::Posix && !quoted && self.rest().trim_start().starts_with('{') {
+        self.frame.word.push_values(&values, quoted || self.dialect != Dialect::Posix);
+        if self.dialect == Dialect::Posix && !quoted && self.rest().trim_start().starts_with('{') {
             self.end_command(false);
         }
     }

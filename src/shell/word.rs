@@ -82,6 +82,10 @@ pub enum Provenance {
 }
 
 impl Stream {
+    pub fn empty() -> Self {
+        Self::Text(ShellWord::default())
+    }
+
     pub fn text(&self) -> Option<&str> {
         match self {
             Self::Text(word) => Some(&word.text),

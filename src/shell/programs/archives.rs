@@ -1,6 +1,6 @@
 //! Archivers, which can delete what they pack and overwrite what they unpack.
 
-use super::Invocation;
+use super::{Invocation, UNCOMMITTED};
 use crate::shell::reader::CommandReader;
 use crate::shell::word::{Provenance, ShellWord, Stream};
 
@@ -40,7 +40,7 @@ fn tar(reader: &mut CommandReader, call: &Invocation) -> Option<Stream> {
     if args.has("-x --extract --get") && !args.has("-O --to-stdout -k --keep-old-files --skip-old-files") {
         let is_stored_tree = call.input.provenance().contains(&Provenance::StoredVersion(reader.locate(&folder).path));
         if is_stored_tree {
-            reader.danger("uncommitted changes");
+            reader.danger(UNCOMMITTED);
         } else if args.has("--overwrite --recursive-unlink -U --unlink-first") {
             reader.wipe(&folder);
         }

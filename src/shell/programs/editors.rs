@@ -1,8 +1,8 @@
 //! Programs that change a file in place.
 
-use super::Invocation;
 use super::interpreters::add_strings;
 use super::written::{ScriptTexts, added_lines};
+use super::{Invocation, UNCOMMITTED};
 use crate::shell::Access;
 use crate::shell::args::Arguments;
 use crate::shell::loss::looks_like_file;
@@ -32,10 +32,9 @@ pub fn read(reader: &mut CommandReader, call: &Invocation) -> Option<Stream> {
             let script = script_of(&args, "-e --expression", inline);
             texts.add_sed(&script);
             // The `r` command inserts a file.
-            script
-                .split("r ")
-                .skip(1)
-                .for_each(|rest| reader.pass_on(&ShellWord::literal(rest.lines().next().unwrap_or_default().trim())));
+            for rest in script.split("r ").skip(1) {
+                reader.pass_on(&ShellWord::literal(rest.lines().next().unwrap_or_default().trim()));
+            }
             (args.after(usize::from(inline)).to_vec(), args.has("-i -I --in-place"))
         }
         "awk" | "gawk" => {
@@ -104,7 +103,7 @@ pub fn apply_diff(reader: &mut CommandReader, call: &Invocation, file: Option<&S
     let diff = from_file.as_ref().unwrap_or(call.input);
     let undoing = Provenance::UncommittedDiff { reversed: !call.args("-p").has("-R --reverse") };
     if diff.provenance().contains(&undoing) {
-        reader.danger("uncommitted changes");
+        reader.danger(UNCOMMITTED);
     }
     reader.note_written(&added_lines(diff.text().unwrap_or_default()), None);
     let headers = diff.text().unwrap_or_default().lines();

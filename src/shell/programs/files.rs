@@ -140,7 +140,7 @@ fn dd(reader: &mut CommandReader, call: &Invocation) {
     // With a count, filling a file is how test data and swap files are made.
     let blanks = filler && (operand("count=").is_none() || holds_data(&target));
     let content = match operand("if=") {
-        _ if blanks => Stream::Text(ShellWord::default()),
+        _ if blanks => Stream::empty(),
         Some(input) if !call.mentions("conv=notrunc") => {
             Stream::MadeFrom(vec![Provenance::File(reader.locate(&input).path)])
         }

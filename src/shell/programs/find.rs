@@ -100,10 +100,7 @@ fn fd(reader: &mut CommandReader, call: &Invocation) -> Vec<ShellWord> {
 /// What a search of `places` may list. The text cannot say which files hold the words, so it is all of them.
 pub fn searched_files(places: &[ShellWord], filters: &[ShellWord]) -> Stream {
     let here = [ShellWord::literal(".")];
-    let mut names: Vec<ShellWord> = filters.iter().filter(|glob| !glob.text.starts_with('!')).cloned().collect();
-    if names.is_empty() {
-        names.push(ShellWord::pattern("*"));
-    }
+    let names: Vec<ShellWord> = filters.iter().filter(|glob| !glob.text.starts_with('!')).cloned().collect();
     let mut paths = Vec::new();
     for place in if places.is_empty() { &here } else { places } {
         let is_file = looks_like_file(place.base_name());
@@ -117,9 +114,11 @@ pub fn searched_files(places: &[ShellWord], filters: &[ShellWord]) -> Stream {
     Stream::Paths(paths)
 }
 
+/// With no `names`, it selects every file.
 pub fn selection(roots: &[ShellWord], folders: &str, names: &[ShellWord]) -> Vec<ShellWord> {
-    let here = [ShellWord::literal(".")];
+    let (here, any) = ([ShellWord::literal(".")], [ShellWord::pattern("*")]);
     let roots = if roots.is_empty() { &here } else { roots };
+    let names = if names.is_empty() { &any } else { names };
     if roots.len() * names.len() > MAX_PATTERNS {
         return vec![ShellWord::unknown_list()];
     }

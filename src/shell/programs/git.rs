@@ -5,7 +5,7 @@ use super::editors::apply_diff;
 use super::files::{LISTS_FILES, SEARCH_VALUED, transfer};
 use super::find::searched_files;
 use super::shells::child_shell;
-use super::{Invocation, run};
+use super::{Invocation, UNCOMMITTED, run};
 use crate::shell::Access;
 use crate::shell::args::Arguments;
 use crate::shell::loss::looks_like_file;
@@ -13,7 +13,6 @@ use crate::shell::reader::CommandReader;
 use crate::shell::word::{Provenance, ShellWord, Stream, listed};
 
 pub const GLOBAL_VALUED: &str = "-C -c --git-dir --work-tree --namespace --config-env";
-const UNCOMMITTED: &str = "uncommitted changes";
 const HISTORY: &str = "git history";
 const BRANCH_COMMITS: &str = "the commits that only that branch holds";
 const RECOVERY: &str = "the commits that git keeps for recovery";

@@ -9,6 +9,7 @@ use crate::shell::Access;
 use crate::shell::args::Arguments;
 use crate::shell::reader::CommandReader;
 use crate::shell::word::{ShellWord, Stream, listed};
+use crate::text::is_word_char;
 
 const REMOVE_TREE: &str = "rmtree remove_tree rm_rf rm_r remove_dir remove_entry removeSync emptyDirSync rimrafSync";
 const REMOVE_FILE: &str = "rmSync rmdirSync rm unlink unlinkSync";
@@ -177,8 +178,8 @@ fn tokens(code: &str) -> Vec<CodeToken<'_>> {
             end + 2 * quote.len()
         } else if first == '#' || rest.starts_with("// ") {
             rest.find('\n').unwrap_or(rest.len())
-        } else if first.is_alphanumeric() || first == '_' {
-            let name = rest.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
+        } else if is_word_char(first) {
+            let name = rest.split(|c| !is_word_char(c)).next().unwrap_or_default();
             tokens.push(Name(name));
             name.len()
         } else {

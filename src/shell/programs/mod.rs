@@ -21,10 +21,12 @@ mod written;
 pub use read_only::only_shows_the_guard;
 pub use windows::is_windows_command;
 
+use super::Dialect;
 use super::args::Arguments;
-use super::reader::{CommandReader, Machine, SimpleCommand, Syntax};
+use super::reader::{CommandReader, Machine, SimpleCommand};
 use super::word::{Provenance, ShellWord, Stream, listed};
 
+const UNCOMMITTED: &str = "uncommitted changes";
 const SYSTEM_BIN_FOLDERS: &str = "/bin /usr/bin /usr/local/bin /opt/homebrew/bin";
 const TEXT_FILTERS: &str = "sort uniq cut shuf rev fmt fold expand column paste comm join iconv perl";
 /// GNU tools as Homebrew names them.
@@ -75,7 +77,7 @@ pub fn run_redirected(reader: &mut CommandReader, command: SimpleCommand, input:
 }
 
 fn run(reader: &mut CommandReader, words: &[ShellWord], input: &Stream) -> Stream {
-    let Some((program, arguments)) = words.split_first() else { return Stream::Text(ShellWord::default()) };
+    let Some((program, arguments)) = words.split_first() else { return Stream::empty() };
     reader.nested(words.iter().map(|word| word.text.len() + 1).sum(), |reader| {
         reader.spend(input.bytes());
         let name = program_name(program);
@@ -152,7 +154,7 @@ fn run_own_script(
     if let Some(body) = reader.functions.remove(&program.text) {
         reader.deferred.retain(|script| *script != body);
         reader.set_arguments(arguments);
-        let output = reader.script(&body, Syntax::Posix, input);
+        let output = reader.script(&body, Dialect::Posix, input);
         reader.functions.insert(program.text.clone(), body);
         return Some(output);
     }

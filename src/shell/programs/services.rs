@@ -1,7 +1,7 @@
 //! Tools whose subcommand says that they destroy something: disks, databases, containers, clouds.
 
-use super::Invocation;
 use super::interpreters::read_code;
+use super::{Invocation, UNCOMMITTED};
 use crate::shell::loss::names_scratch;
 use crate::shell::reader::CommandReader;
 use crate::shell::word::{ShellWord, Stream, listed};
@@ -17,7 +17,6 @@ const OBJECTS: &str = "stored objects";
 const HOSTED: &str = "a hosted project or its data";
 const BACKUPS: &str = "backups";
 const MACHINE: &str = "a virtual machine or cluster";
-const UNCOMMITTED: &str = "uncommitted changes";
 /// Beside those whose name starts with `create-`.
 const SCAFFOLDERS: &str = "cookiecutter copier cruft degit tiged giget yo hygen plop";
 /// With a scaffolding subcommand, their `--force` overwrites. That of other programs, such as `git add`, does not.

@@ -1,9 +1,10 @@
 //! Programs that take a script as text.
 
 use super::{Invocation, run};
+use crate::shell::Dialect;
 use crate::shell::args::Arguments;
 use crate::shell::encoding::decode_base64;
-use crate::shell::reader::{CommandReader, Machine, Syntax};
+use crate::shell::reader::{CommandReader, Machine};
 use crate::shell::word::{ShellWord, Stream, listed};
 
 const SHELLS: &str = "shell sh bash zsh dash ksh mksh ash fish csh tcsh";
@@ -13,16 +14,16 @@ pub fn read(reader: &mut CommandReader, call: &Invocation) -> Option<Stream> {
     let joined = |words: &[ShellWord]| ShellWord::joined(words, " ");
     Some(match call.name {
         name if listed(SHELLS, name) => shell(reader, call),
-        "source" | "." if reader.syntax == Syntax::PowerShell => run(reader, call.words, call.input),
+        "source" | "." if reader.dialect == Dialect::PowerShell => run(reader, call.words, call.input),
         "source" | "." => {
             reader.may_change();
             let script = script_file(reader, call.words.first(), call.input)?;
-            reader.script(&script, Syntax::Posix, &Stream::Unknown)
+            reader.script(&script, Dialect::Posix, &Stream::Unknown)
         }
-        "eval" => evaluate(reader, &joined(call.words), Syntax::Posix, call.input),
+        "eval" => evaluate(reader, &joined(call.words), Dialect::Posix, call.input),
         "watch" => {
             let script = joined(&Arguments::leading(call.words, "-n --interval").operands);
-            reader.subshell(|reader| evaluate(reader, &script, Syntax::Posix, call.input))
+            reader.subshell(|reader| evaluate(reader, &script, Dialect::Posix, call.input))
         }
         "at" | "batch" => child_shell(reader, call.input.text()?, &[], &Stream::Unknown),
         "su" | "runuser" | "sg" | "script" | "nix-shell" | "concurrently" => {
@@ -49,11 +50,11 @@ pub fn read(reader: &mut CommandReader, call: &Invocation) -> Option<Stream> {
         }
         "pwsh" | "powershell" => {
             let script = powershell_script(call).or_else(|| call.input.text().map(ShellWord::literal))?;
-            reader.subshell(|reader| evaluate(reader, &script, Syntax::PowerShell, &Stream::Unknown))
+            reader.subshell(|reader| evaluate(reader, &script, Dialect::PowerShell, &Stream::Unknown))
         }
-        "invoke-expression" | "iex" if reader.syntax == Syntax::PowerShell || call.name != "iex" => {
+        "invoke-expression" | "iex" if reader.dialect == Dialect::PowerShell || call.name != "iex" => {
             let script = call.args("").operands.pop().or_else(|| call.input.text().map(ShellWord::literal))?;
-            evaluate(reader, &script, Syntax::PowerShell, &Stream::Unknown)
+            evaluate(reader, &script, Dialect::PowerShell, &Stream::Unknown)
         }
         "cmd" => {
             let switch = call.texts().position(|text| listed("/c /k //c", &text.to_lowercase()))?;
@@ -61,7 +62,7 @@ pub fn read(reader: &mut CommandReader, call: &Invocation) -> Option<Stream> {
                 [script] => script.clone(),
                 words => joined(&words.iter().map(requoted).collect::<Vec<_>>()),
             };
-            reader.subshell(|reader| evaluate(reader, &script, Syntax::Cmd, call.input))
+            reader.subshell(|reader| evaluate(reader, &script, Dialect::Cmd, call.input))
         }
         _ => return None,
     })
@@ -71,15 +72,15 @@ pub fn child_shell(reader: &mut CommandReader, script: &str, arguments: &[ShellW
     reader.may_change();
     reader.subshell(|reader| {
         reader.set_arguments(arguments);
-        reader.script(script, Syntax::Posix, input)
+        reader.script(script, Dialect::Posix, input)
     })
 }
 
-fn evaluate(reader: &mut CommandReader, script: &ShellWord, syntax: Syntax, input: &Stream) -> Stream {
+fn evaluate(reader: &mut CommandReader, script: &ShellWord, dialect: Dialect, input: &Stream) -> Stream {
     if script.unresolved {
         reader.may_change();
     }
-    reader.script(&script.text, syntax, input)
+    reader.script(&script.text, dialect, input)
 }
 
 fn shell(reader: &mut CommandReader, call: &Invocation) -> Stream {
@@ -94,7 +95,7 @@ fn shell(reader: &mut CommandReader, call: &Invocation) -> Stream {
         return reader.subshell(|reader| {
             reader.assign("0", args.after(1).iter().take(1).cloned().collect());
             reader.set_arguments(args.after(2));
-            evaluate(reader, script, Syntax::Posix, call.input)
+            evaluate(reader, script, Dialect::Posix, call.input)
         });
     }
     let file = args.operands.first().filter(|_| !args.has("-s"));

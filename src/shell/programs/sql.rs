@@ -1,6 +1,7 @@
 //! Finds the statements that lose data in SQL text.
 
 use crate::shell::word::listed;
+use crate::text::is_word_char;
 
 const DROPPED_WITH_DATA: &str = "table database schema keyspace tablespace owned user role collection";
 const DROPPED_WITHOUT_DATA: &str = "constraint index default not key foreign primary check trigger identity expression";
@@ -53,8 +54,7 @@ fn statements(sql: &str) -> Vec<Vec<String>> {
                 after
             }
             _ if first.is_alphanumeric() => {
-                let (word, tail) =
-                    rest.split_at(rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len()));
+                let (word, tail) = rest.split_at(rest.find(|c| !is_word_char(c)).unwrap_or(rest.len()));
                 words.push(word.to_lowercase());
                 tail
             }

@@ -4,9 +4,9 @@ use super::builtins::{change_folder, go_back};
 use super::files::{copy_or_move, remove_all};
 use super::find::selection;
 use super::{Invocation, run};
-use crate::shell::Access;
-use crate::shell::reader::{CommandReader, Syntax};
+use crate::shell::reader::CommandReader;
 use crate::shell::word::{Provenance, ShellWord, Stream, listed};
+use crate::shell::{Access, Dialect};
 
 const VERBS: &str = "get set add remove clear new move copy rename start invoke out foreach where select write join";
 const ALIASES: &[(&str, &str)] = &[
@@ -99,7 +99,7 @@ impl Parameters {
 }
 
 pub fn read(reader: &mut CommandReader, call: &Invocation) -> Option<Stream> {
-    let native = reader.syntax != Syntax::Posix;
+    let native = reader.dialect != Dialect::Posix;
     if !native && !is_windows_command(call.name, "") {
         return None;
     }
@@ -120,13 +120,9 @@ pub fn read(reader: &mut CommandReader, call: &Invocation) -> Option<Stream> {
             remove_all(reader, &targets, recursive);
         }
         "get-childitem" => {
-            let mut names = parameters.values("include filter");
             let (patterns, roots): (Vec<ShellWord>, Vec<ShellWord>) =
                 paths.into_iter().partition(|path| path.text.starts_with('*'));
-            names.extend(patterns);
-            if names.is_empty() {
-                names.push(ShellWord::pattern("*"));
-            }
+            let names = [parameters.values("include filter"), patterns].concat();
             return Some(Stream::Paths(selection(&roots, if recursive { "**/" } else { "" }, &names)));
         }
         "get-item" => return Some(Stream::Paths(paths)),
@@ -153,25 +149,18 @@ pub fn read(reader: &mut CommandReader, call: &Invocation) -> Option<Stream> {
         }
         "clear-content" => {
             reader.may_change();
-            piped_or_named()
-                .iter()
-                .for_each(|file| reader.write_file(file, &Stream::Text(ShellWord::default()), false));
+            piped_or_named().iter().for_each(|file| reader.write_file(file, &Stream::empty(), false));
         }
         "move-item" | "copy-item" | "rename-item" => {
             reader.may_change();
             let mut sources = paths;
             let target = parameters.values("destination newname").pop().or_else(|| sources.pop())?;
             let sources = if sources.is_empty() { call.input.items() } else { sources };
-            let beside = sources
-                .first()
-                .filter(|_| cmdlet == "rename-item")
-                .map(|source| source.child(&ShellWord::literal("..")));
-            copy_or_move(
-                reader,
-                &sources,
-                &beside.map_or(target.clone(), |folder| folder.child(&target)),
-                cmdlet != "copy-item",
-            );
+            let target = match sources.first().filter(|_| cmdlet == "rename-item") {
+                Some(source) => source.child(&ShellWord::literal("..")).child(&target),
+                None => target,
+            };
+            copy_or_move(reader, &sources, &target, cmdlet != "copy-item");
         }
         "set-location" => change_folder(reader, paths.first()?),
         "pop-location" => go_back(reader),
@@ -179,7 +168,7 @@ pub fn read(reader: &mut CommandReader, call: &Invocation) -> Option<Stream> {
         "robocopy" if parameters.positional.iter().any(|word| listed("/mir /purge", &word.text.to_lowercase())) => {
             reader.remove(paths.get(1)?, true);
         }
-        "if" if reader.syntax == Syntax::Cmd => {
+        "if" if reader.dialect == Dialect::Cmd => {
             let condition = call.texts().position(|text| text.eq_ignore_ascii_case("exist"))?;
             return Some(run(reader, call.words.get(condition + 2..)?, call.input));
         }
@@ -202,6 +191,7 @@ fn start_process(reader: &mut CommandReader, parameters: &Parameters) {
     let mut command = parameters.paths();
     let arguments = parameters.values("argumentlist args");
     command.splice(command.len().min(1)..command.len().min(1), arguments);
-    reader
-        .subshell(|reader| reader.script(&ShellWord::joined(&command, " ").text, Syntax::PowerShell, &Stream::Unknown));
+    reader.subshell(|reader| {
+        reader.script(&ShellWord::joined(&command, " ").text, Dialect::PowerShell, &Stream::Unknown)
+    });
 }
