@@ -128,14 +128,8 @@ fn by_relative_indent<'a>(file: &File<'a>, quote: &str) -> Vec<&'a str> {
 
 fn by_unescaping<'a>(file: &File<'a>, quote: &str) -> Vec<&'a str> {
     let wanted = unescaped(quote);
-    let whole = file.text.find(&wanted).map(|at| &file.text[at..at + wanted.len()]);
-    whole
-        .into_iter()
-        .chain(
-            file.blocks_like(&wanted)
-                .filter(|block| block.contains('\\') && unescaped(block) == wanted || *block == wanted),
-        )
-        .collect()
+    let is_like = |block: &&str| block.contains('\\') && unescaped(block) == wanted || *block == wanted;
+    file.text.matches(&wanted).take(1).chain(file.blocks_like(&wanted).filter(is_like)).collect()
 }
 
 fn unescaped(text: &str) -> String {
@@ -157,8 +151,7 @@ fn by_trimmed_ends<'a>(file: &File<'a>, quote: &str) -> Vec<&'a str> {
     if wanted == quote {
         return Vec::new();
     }
-    let whole = file.text.find(wanted).map(|at| &file.text[at..at + wanted.len()]);
-    whole.into_iter().chain(file.blocks_like(quote).filter(|block| block.trim() == wanted)).collect()
+    file.text.matches(wanted).take(1).chain(file.blocks_like(quote).filter(|block| block.trim() == wanted)).collect()
 }
 
 fn by_half_of_the_lines<'a>(file: &File<'a>, quote: &str) -> Vec<&'a str> {

@@ -86,6 +86,10 @@ impl FileChange {
 #[error("{0}")]
 pub struct WouldFail(pub String);
 
+fn fails(why: &str) -> WouldFail {
+    WouldFail(why.to_owned())
+}
+
 impl Edit {
     pub fn touches(&self, matching: Matching) -> Vec<(String, Touch)> {
         match self {

@@ -3,7 +3,7 @@
 use jsonc_parser::common::Ranged;
 use serde_json::Value;
 
-use super::{FileChange, Files, WouldFail};
+use super::{FileChange, Files, WouldFail, fails};
 use crate::fix::undo::Outcome;
 use crate::fix::{CannotUndo, Revision, UndoTarget};
 use crate::syntax::{Language, Policy, Source};
@@ -33,14 +33,14 @@ pub fn code_in(path: &str, text: String) -> String {
     notebook.code_cells().map(|(_, source)| without_magics(&source) + "\n").collect()
 }
 
-pub struct Notebook(Value);
+struct Notebook(Value);
 
 impl Notebook {
-    pub fn parse(text: &str) -> Option<Self> {
+    fn parse(text: &str) -> Option<Self> {
         serde_json::from_str::<Value>(without_bom(text)).ok().filter(|json| json["cells"].is_array()).map(Self)
     }
 
-    pub fn language(&self) -> Option<&'static Language> {
+    fn language(&self) -> Option<&'static Language> {
         let metadata = &self.0["metadata"];
         let name = metadata["language_info"]["name"].as_str().or(metadata["kernelspec"]["language"].as_str());
         Language::named(name.unwrap_or("python").trim_end_matches(|c: char| c.is_ascii_digit()))
@@ -126,16 +126,11 @@ impl CellEdit {
     /// `None` when it writes no code that we can read.
     pub(super) fn replay(&self, files: &Files) -> Result<Option<FileChange>, WouldFail> {
         let Some(Ok(text)) = files.get(&self.path) else { return Ok(None) };
-        let notebook =
-            text.as_deref().and_then(Notebook::parse).ok_or_else(|| WouldFail("it is not a notebook".to_owned()))?;
+        let notebook = text.as_deref().and_then(Notebook::parse).ok_or_else(|| fails("it is not a notebook"))?;
+        let named = self.cell_id.as_deref().and_then(|id| notebook.cell(id));
         let old = match self.mode.as_deref() {
             Some("insert") => None,
-            _ => Some(
-                self.cell_id
-                    .as_deref()
-                    .and_then(|id| notebook.cell(id))
-                    .ok_or_else(|| WouldFail("there is no such cell".to_owned()))?,
-            ),
+            _ => Some(named.ok_or_else(|| fails("there is no such cell"))?),
         };
         let cell_type = self.cell_type.as_deref().or(old.and_then(|cell| cell["cell_type"].as_str()));
         let after = if self.mode.as_deref() == Some("delete") { "" } else { &self.source };

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{QuoteRule, WouldFail, forgiving, loose};
+use super::{QuoteRule, WouldFail, fails, forgiving, loose};
 use crate::text::splice::{self, Splice};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -16,10 +16,6 @@ pub struct Replayed {
     pub text: String,
     /// For each replacement, where its first new text stands in `text`, unless a later one overwrote it.
     pub spans: Vec<Option<Range<usize>>>,
-}
-
-fn fails(why: &str) -> WouldFail {
-    WouldFail(why.to_owned())
 }
 
 pub fn replay(rule: QuoteRule, before: Option<&str>, replacements: &[Replacement]) -> Result<Replayed, WouldFail> {

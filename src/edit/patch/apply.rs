@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::parse::{self, Hunk, HunkLine, Operation, Section};
 use crate::edit::matching::plain_punctuation;
-use crate::edit::{FileChange, Files, PatchRules, Trace, WouldFail};
+use crate::edit::{FileChange, Files, PatchRules, Trace, WouldFail, fails};
 use crate::text::lines::without_line_end;
 
 /// A file named by two sections is left out: the hosts disagree on what the second one sees.
@@ -72,7 +72,7 @@ fn updated(section: &Section, before: &str, rules: PatchRules) -> Result<(String
     let mut next = 0;
     for (start, lines) in place(section, &old, rules)? {
         if start < next {
-            return Err(WouldFail("two hunks overlap".to_owned()));
+            return Err(fails("two hunks overlap"));
         }
         result.extend((next..start).map(|at| (kept(at), None)));
         next = start;

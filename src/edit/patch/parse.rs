@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::edit::{PatchRules, WouldFail};
+use crate::edit::{PatchRules, WouldFail, fails};
 
 pub struct ParsedPatch<'a> {
     /// The patch's text, cut at each `\n`.
@@ -58,7 +58,7 @@ pub fn parse(text: &str, rules: PatchRules) -> Result<ParsedPatch<'_>, WouldFail
     let begin = lines.iter().position(|line| is_marker(line, "*** Begin Patch"));
     let mut ends = (0..lines.len()).filter(|&index| is_marker(&lines[index], "*** End Patch"));
     let (Some(begin), Some(end)) = (begin, if strict { ends.next_back() } else { ends.next() }) else {
-        return Err(WouldFail("the patch lacks `*** Begin Patch` or `*** End Patch`".to_owned()));
+        return Err(fails("the patch lacks `*** Begin Patch` or `*** End Patch`"));
     };
     let mut reader = SectionParser { strict, sections: Vec::new(), closed: false };
     for (index, line) in lines.iter().enumerate().take(end).skip(begin + 1) {
@@ -72,7 +72,7 @@ pub fn parse(text: &str, rules: PatchRules) -> Result<ParsedPatch<'_>, WouldFail
             && (section.hunks.is_empty() || section.hunks.iter().any(|hunk| hunk.lines.is_empty()))
     };
     if reader.sections.is_empty() || strict && reader.sections.iter().any(is_hollow) {
-        return Err(WouldFail("the patch, or one of its hunks, is empty".to_owned()));
+        return Err(fails("the patch, or one of its hunks, is empty"));
     }
     Ok(ParsedPatch { lines, sections: reader.sections })
 }
