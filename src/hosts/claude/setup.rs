@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use super::sources::{self, MANAGED, PERSONAL, SHARED, loaded};
 use super::{Claude, PROFILE, other_hosts, plugin, validation};
-use crate::hosts::hook::other_hooks::HookSource;
 use crate::hosts::hook::{HookFile, HookHost, Hooks, WindowsShell, entries};
 use crate::hosts::setup::{Diagnosis, HostSettings, SetupLevel, is_users_own, models};
 use crate::project::settings::{ModelKey, Settings};
@@ -79,12 +78,8 @@ impl HookHost for Claude {
         files
     }
 
-    fn hook_sources(&self, cwd: &Path) -> Vec<HookSource> {
-        sources::hook_sources(&sources::started_in(cwd))
-    }
-
     fn ask_about(&self, file: &HostSettings) -> Option<Failure> {
-        self.plugin_root(&file.path).is_none().then(|| validation::complaint(file))?
+        validation::complaint(file)
     }
 
     fn plugin_root(&self, file: &Path) -> Option<PathBuf> {
@@ -92,7 +87,7 @@ impl HookHost for Claude {
     }
 
     fn obstacles(&self, cwd: &Path, loaded: &[HostSettings]) -> Vec<Diagnosis> {
-        let holding_us: Vec<&HostSettings> = loaded.iter().filter(|file| !entries::find(file).is_empty()).collect();
+        let holding_us: Vec<&HostSettings> = loaded.iter().filter(|file| entries::are_in(file)).collect();
         switches(loaded).into_iter().chain(judged_twice(&holding_us)).chain(only_here(cwd, &holding_us)).collect()
     }
 

@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::other_hooks::{self, HookSource};
-use super::{Codec, HookFile, entries, health, obstacles};
+use super::{Codec, HookFile, entries, health, obstacles, other_hooks};
 use crate::hosts::setup::{self, Checkup, Diagnosis, Edited, HostSettings, Installer, SetupLevel, no_home, skills};
 use crate::project::git::checkout;
 use crate::project::settings::{Backend, Settings};
@@ -48,11 +47,6 @@ pub trait HookHost: Codec {
     /// Those that the host reads when it is started in `cwd`, the user's first.
     fn files_read_from(&self, cwd: &Path) -> Vec<PathBuf> {
         setup::without_repeats(self.users_file().into_iter().chain([self.file_for(cwd)]))
-    }
-
-    /// Every file from which a session in `cwd` may have hooks that change a call, whoever wrote them.
-    fn hook_sources(&self, _cwd: &Path) -> Vec<HookSource> {
-        Vec::new()
     }
 
     /// Whatever else the host needs to find the project's hooks from `cwd`.
@@ -132,7 +126,7 @@ impl Installer for Hooks {
     }
 
     fn is_set_up_in(&self, file: &HostSettings) -> bool {
-        !entries::find(file).is_empty()
+        entries::are_in(file)
     }
 
     fn add_to(&self, mut files: Vec<HostSettings>, level: SetupLevel, settings: &Settings) -> Result<Vec<Edited>> {
@@ -170,8 +164,8 @@ impl Installer for Hooks {
         obstacles::find(self.0, cwd)
     }
 
-    fn examine(&self, checkup: &Checkup, say: &mut dyn FnMut(Diagnosis)) {
-        health::examine(self.0, checkup, say);
+    fn examine(&self, checkup: &Checkup) -> Vec<Diagnosis> {
+        health::examine(self.0, checkup)
     }
 
     fn backend(&self) -> Option<Backend> {

@@ -18,7 +18,6 @@ use crate::gate::{self, Idle};
 use crate::hosts;
 use crate::hosts::events::{self, Event};
 use crate::models::Judge;
-use crate::models::ModelJudge;
 use crate::project::settings::{ModelKey, SettingOverrides, Settings};
 use crate::system::failure::{Failure, Result};
 use crate::system::{paths, trace};
@@ -158,7 +157,7 @@ impl ProjectPlugin {
     /// For a call that did not reach `before`, or broke it. Gives the message with which to reject it, if any.
     pub fn unreadable_call(&self, session: &str, cause: &str) -> Option<String> {
         let denial = if self.is_judge(session) { None } else { gate::unguarded_call(&self.directory, cause) };
-        let answer = denial.unwrap_or_else(|| Answer::warning(format!("a call was left unchecked: {cause}")));
+        let answer = denial.unwrap_or_else(|| gate::left_unchecked(cause));
         self.show(session, &answer);
         match answer.decision {
             Decision::Reject { message } => Some(message),
@@ -238,8 +237,9 @@ impl ProjectPlugin {
         }
     }
 
-    pub fn warn(&self, session: &str, line: &str) {
-        self.show(session, &Answer::warning(line));
+    /// Tells the person that a hook broke down.
+    pub fn failed(&self, session: &str, cause: &str) {
+        self.show(session, &gate::left_unchecked(cause));
     }
 
     pub fn dispose(&self) {
@@ -284,8 +284,9 @@ impl ProjectPlugin {
         }
         let mut root = session.to_owned();
         for _ in 0..MAX_ANCESTORS {
-            let Some(parent) = self.version.parent_of(&root).ok()? else { break };
-            root = parent;
+            let info = self.version.info(&root).ok()?;
+            let Some(parent) = info["parentID"].as_str() else { break };
+            root = parent.to_owned();
         }
         self.sessions.with(session, |known| known.root = Some(root.clone()));
         Some(root)
@@ -347,14 +348,14 @@ impl Host for InSession<'_> {
         let own = sessions.with(self.session, |known| known.selection.model.clone());
         let is_at_own_provider = |small: &ModelName| own.as_ref().is_some_and(|own| own.provider == small.provider);
         if let Some(model) = chosen.or_else(|| version.small_model().filter(is_at_own_provider)) {
-            return Ok(Judge::Model(ModelJudge::new(child(Some(model)), settings)));
+            return Ok(Judge::asking(child(Some(model)), settings));
         }
         let small = own.as_ref().and_then(|own| small_models.beside(own, &**version));
         if small.is_none() || small == own {
-            return Ok(Judge::Model(ModelJudge::new(child(own), settings)));
+            return Ok(Judge::asking(child(own), settings));
         }
         let judge = SmallOrOwn { small: child(small), own: child(own), small_models: Arc::clone(small_models) };
-        Ok(Judge::Model(ModelJudge::new(judge, settings)))
+        Ok(Judge::asking(judge, settings))
     }
 
     fn messages(&self, limit: usize) -> Vec<Message> {
