@@ -94,10 +94,20 @@ test("--staged reads the index that git names, not the working tree", () => {
   repo.git("add", "a.js");
   repo.write({ "a.js": LOOP, "b.js": NOISY });
   assert.deepEqual(found(repo, ["--staged"]), ["a.js:1"]);
-  assert.match(repo.run(["check", "--staged", "--fix"]).stderr, /left alone; stage or stash/);
   repo.env.GIT_INDEX_FILE = repo.path("../index");
   repo.git("add", "b.js");
   assert.deepEqual(found(repo, ["--staged"]), ["b.js:1"]);
+});
+
+test("--staged --fix names unstaged changes as the cause, and fixes the other files", () => {
+  const repo = branch().write({ "a.js": NOISY, "b.js": NOISY });
+  repo.git("add", ".");
+  repo.write({ "a.js": `${NOISY}more();\n` });
+  const { status, stderr } = repo.run(["check", "--staged", "--fix"]);
+  assert.match(stderr, /^error: a\.js has unstaged changes and was left alone; stage or stash them first, or .*\n$/);
+  assert.deepEqual([status, repo.read("a.js"), repo.read("b.js")], [2, `${NOISY}more();\n`, LOOP]);
+  repo.git("add", "a.js", "b.js");
+  assert.equal(repo.run(["check", "--staged", "--fix"]).status, 0);
 });
 
 test("what cannot be done gets its cause, a way out and exit 2", () => {

@@ -46,6 +46,13 @@ for (const [name, keys, left] of [
   }
 }
 
+test("the log has every verdict, and as applied those that were chosen", async () => {
+  const project = new Scratch().write(FILES);
+  await atTerminal(project, [...CHECK, "--log", "../log.jsonl"], "nyk");
+  const applied = JSON.parse(project.read("../log.jsonl")).comments.map((comment) => comment.applied);
+  assert.deepEqual(applied, [false, true, false]);
+});
+
 test("a signal that comes while the editor is open loses no choice", async () => {
   const project = new Scratch().write(FILES);
   await atTerminal(project, CHECK, "ye", { EDITOR: "sh -c 'kill -TERM $PPID; exit 1'" });

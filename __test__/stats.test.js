@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import { test } from "node:test";
 import { Scratch } from "./support/scratch.js";
 
@@ -18,6 +19,17 @@ test("the log that check writes is summed up", () => {
   assert.equal(status, 0);
   assert.match(stdout, /2 comments in 0 edits and 1 branch review\n {2}keep +1 +50.0%\n {2}remove +1 +50.0%/);
 });
+
+for (const command of [["check"], ["audit", "--all"]]) {
+  test(`${command[0]} logs as applied only the fixes that it wrote`, () => {
+    const text = "# Increment the count\ncount += 1\n# The vendor never sends zero\nsend(count)\n";
+    const scratch = new Scratch().write({ "a.py": text, "b.py": text });
+    fs.linkSync(scratch.path("b.py"), scratch.path("../twin.py"));
+    for (const flags of [[], ["--diff"], ["--fix"]]) scratch.run([...command, ...flags, "--log", "../log.jsonl"]);
+    const applied = (line) => JSON.parse(line).comments.flatMap((it) => (it.applied ? `${it.path}:${it.line}` : []));
+    assert.deepEqual(scratch.read("../log.jsonl").trim().split("\n").map(applied), [[], [], ["a.py:1"]]);
+  });
+}
 
 test("rejections, unjudged edits, cost and the commonest reasons are counted", () => {
   const sums = summed(

@@ -160,7 +160,9 @@ pub async fn judge_branch(
         };
         let purpose =
             Purpose { by: "check", fixing: Fixing::ProveAll, lists_comments: true, selected: &[], progress: &Silent };
-        to_json(&branch.check(&judge, purpose).to_json())
+        let mut checked = branch.check(&judge, purpose);
+        checked.log(None);
+        to_json(&checked.to_json())
     })
     .await?
 }

@@ -52,6 +52,7 @@ pub fn run(args: Args) -> Result<Exit> {
         audited.warnings.extend(fixed.warnings.iter().cloned());
         audited.fixed = Some(fixed);
     }
+    warn(audited.log());
     if flags.format == Format::Json {
         print_json(&audited.to_json())?;
     }

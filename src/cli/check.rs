@@ -6,7 +6,7 @@ use super::{Exit, JudgeFlags, cwd, print_error, warn};
 use crate::features::check::{Branch, BranchRequest, Purpose};
 use crate::report::next::Reruns;
 use crate::report::{self, Report};
-use crate::system::failure::Result;
+use crate::system::failure::{Failure, Result};
 use crate::text::counted;
 
 /// Judge the comments that a branch adds
@@ -51,20 +51,21 @@ pub fn run(args: Args, typed: &[OsString]) -> Result<Exit> {
     warn(&checked.warnings);
 
     let (mut summary, mut problems) = (checked.summary(), checked.problems());
-    // The JSON gives the lines as they were judged, so it comes before any fix.
+    if args.staged && flags.fix {
+        problems.extend(checked.leave_files_with_unstaged_changes().iter().map(Failure::one_line));
+    }
+    let fixed = flags.write_fixes("check", project, &checked.documents, &mut checked.review);
+    warn(checked.log(fixed.as_ref()));
+    // The JSON gives the lines as they were judged, also after a fix.
     if flags.format == Format::Json {
         print_json(&checked.to_json())?;
     }
-    let fixed = flags.write_fixes("check", project, &checked.documents, &mut checked.review);
     if let Some(fixed) = &fixed {
         // The counts are of what was judged, and the person has just been through that.
         if flags.interactive {
             summary.clear();
         }
-        for failure in fixed.failures.iter().cloned() {
-            let failure = if args.staged { failure.help("stage or stash its other changes first") } else { failure };
-            problems.push(failure.one_line());
-        }
+        problems.extend(fixed.failures.iter().map(Failure::one_line));
         if let count @ 1.. = fixed.count() {
             let next = if args.staged { "stage them with `git add`" } else { "`comment-judge last` lists the changes" };
             summary += &format!("Fixed {}; {next}.\n", counted(count, "comment"));

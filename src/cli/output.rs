@@ -28,8 +28,8 @@ pub fn print_error(text: &str) {
     let _ = std::io::stderr().lock().write_all(printable(text).as_bytes());
 }
 
-pub fn warn(warnings: &[String]) {
-    warnings.iter().for_each(|warning| print_error(&format!("warning: {}\n", printable_line(warning))));
+pub fn warn<'a>(warnings: impl IntoIterator<Item = &'a String>) {
+    warnings.into_iter().for_each(|warning| print_error(&format!("warning: {}\n", printable_line(warning))));
 }
 
 pub fn print_json(value: &impl serde::Serialize) -> Result<()> {

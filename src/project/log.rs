@@ -1,9 +1,11 @@
 //! The log that the `log` setting asks for: one JSON line for each edit or branch judged.
 
-use std::path::Path;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::fixing::Fixed;
 use crate::engine::{Finding, Review};
 use crate::rules::{Rule, Severity};
 use crate::system::failure::{Failure, Result};
@@ -117,5 +119,29 @@ impl Record {
             files::append_lines(path, &(serde_json::to_string(self)? + "\n"))
         };
         write().map_err(|error| Failure::file("write the log", path, error).help("check the `log` setting"))
+    }
+}
+
+/// The record of a `check` or an `audit`. It holds the verdicts as they were given, and waits for the fixes.
+pub struct PendingRecord {
+    path: PathBuf,
+    record: Record,
+}
+
+impl PendingRecord {
+    pub fn new(path: &Path, review: &Review, record: Record) -> Self {
+        let record = Record { outcome: Ending::Reviewed, comments: comments_of(review, |_| false), ..record };
+        Self { path: path.to_owned(), record }
+    }
+
+    /// `fixed` is what was written of `review`, whose fixes a person may have chosen since.
+    pub fn append(mut self, review: &Review, fixed: Option<&Fixed>) -> Result<()> {
+        let files = fixed.iter().flat_map(|fixed| fixed.revisions.keys()).map(|&index| &review.files[index]);
+        let findings = files.flat_map(|file| &file.findings).filter(|finding| finding.will_be_fixed());
+        let written: HashSet<_> = findings.map(|Finding { at, .. }| (&at.path, at.line, mask(&at.comment))).collect();
+        for comment in &mut self.record.comments {
+            comment.applied = written.contains(&(&comment.path, comment.line, comment.text.clone()));
+        }
+        self.record.append_to(&self.path)
     }
 }

@@ -20,7 +20,7 @@ use crate::models::{Effort, Judge, Progress};
 use crate::project::Project;
 use crate::project::decisions::Decisions;
 use crate::project::fixing::Fixed;
-use crate::project::log::{self, Ending, Record};
+use crate::project::log::{PendingRecord, Record};
 use crate::project::settings::SettingOverrides;
 use crate::project::surroundings::ProjectSurroundings;
 use crate::rules::Rule;
@@ -60,6 +60,15 @@ pub struct Audited<'a> {
     pub fixed: Option<Fixed>,
     is_of_changes: bool,
     judge: String,
+    record: Option<PendingRecord>,
+}
+
+impl Audited<'_> {
+    /// Writes the log, if the settings ask for one. A failure is given, and joins the warnings.
+    pub fn log(&mut self) -> Option<&String> {
+        self.warnings.push(self.record.take()?.append(&self.review, self.fixed.as_ref()).err()?.one_line());
+        self.warnings.last()
+    }
 }
 
 impl Audit {
@@ -70,6 +79,7 @@ impl Audit {
         Ok(Self { project, inventory, selection })
     }
 
+    /// The caller ends it with [`Audited::log`].
     pub fn run(&self, judge: &Judge, options: &AuditOptions) -> Result<Audited<'_>> {
         let (started, Project { root, settings, .. }) = (Instant::now(), &self.project);
         let driver = AuditDriver {
@@ -109,12 +119,8 @@ impl Audit {
         warnings.extend(judge.unfollowed_rules(&guidance.with_own_rules()));
         warnings.extend(guidance.files.warnings.into_iter().filter(|_| judge.as_model().is_some()));
         let problems = effort.problems(review.counts().unjudged);
-        if let Some(path) = &settings.log {
-            let (comments, error) = (log::comments_of(&review, |_| false), problems.first().cloned());
-            let record =
-                Record { outcome: Ending::Reviewed, error, comments, ..effort.record("audit", &judge.name(), None) };
-            warnings.extend(record.append_to(path).err().map(|failure| failure.one_line()));
-        }
+        let record = Record { error: problems.first().cloned(), ..effort.record("audit", &judge.name(), None) };
+        let record = settings.log.as_ref().map(|path| PendingRecord::new(path, &review, record));
         Ok(Audited {
             warnings,
             problems,
@@ -123,6 +129,7 @@ impl Audit {
             fixed: None,
             is_of_changes: self.selection.is_of_changes,
             judge: judge.name(),
+            record,
         })
     }
 

@@ -54,6 +54,9 @@ fn run(session: &SessionContext, args: &Value) -> Result<String> {
             "{cost} Nothing was sent. Ask the user whether to go on; if they agree, call again with `confirmed` set. \
              Fewer `paths` need fewer calls."
         )),
-        None => Ok(audited?.for_agent()),
+        None => audited.map(|mut audited| {
+            audited.log();
+            audited.for_agent()
+        }),
     }
 }

@@ -14,17 +14,18 @@ use self::gather::Gathered;
 use crate::engine::{self, Decider, Driver, Fixing, Job, Judging, Questions, Review, Upkeep};
 use crate::models::{Effort, Judge, JudgeContext, Progress, Waiting};
 use crate::project::decisions::Decisions;
+use crate::project::fixing::Fixed;
 use crate::project::git::{self, Repository, Side};
-use crate::project::log::{self, Ending, Record};
+use crate::project::log::PendingRecord;
 use crate::project::settings::SettingOverrides;
 use crate::project::surroundings::ProjectSurroundings;
 use crate::project::written_rules::WrittenRules;
 use crate::project::{Project, skipping};
 use crate::rules::{Rule, RuleTables};
 use crate::syntax::origin::Origin;
-use crate::syntax::{Comment, Documents};
-use crate::system::failure::Result;
-use crate::system::paths;
+use crate::syntax::{Comment, Documents, Skip};
+use crate::system::failure::{Failure, Result};
+use crate::system::{files, paths};
 
 /// What the user asked to have checked.
 #[derive(Debug, Clone, Default)]
@@ -64,6 +65,7 @@ pub struct Checked<'a> {
     pub judge: String,
     pub effort: Effort,
     pub warnings: Vec<String>,
+    record: Option<PendingRecord>,
 }
 
 impl BranchRequest {
@@ -129,6 +131,7 @@ impl Branch {
         path
     }
 
+    /// The caller ends it with [`Checked::log`].
     pub fn check(&self, judge: &Judge, purpose: Purpose) -> Checked<'_> {
         let (started, Project { root, settings, .. }) = (Instant::now(), &self.project);
         let documents = self.gathered.documents(&self.project);
@@ -167,12 +170,36 @@ impl Branch {
             warnings.extend(rules.warnings_for_a_model.iter().cloned());
         }
         warnings.extend(judge.unfollowed_rules(&rules.files()));
-        if let Some(path) = &settings.log {
-            let record = effort.record(purpose.by, &judge.name(), rules.text.as_deref());
-            let record = Record { outcome: Ending::Reviewed, comments: log::comments_of(&review, |_| false), ..record };
-            warnings.extend(record.append_to(path).err().map(|failure| failure.one_line()));
+        let record = effort.record(purpose.by, &judge.name(), rules.text.as_deref());
+        let record = settings.log.as_ref().map(|path| PendingRecord::new(path, &review, record));
+        Checked { branch: self, documents, review, judge: judge.name(), effort, warnings, record }
+    }
+}
+
+impl Checked<'_> {
+    /// For a review of the index, whose fixes fit only a file that is the same on disk. Drops those of each other file.
+    pub fn leave_files_with_unstaged_changes(&mut self) -> Vec<Failure> {
+        let mut failures = Vec::new();
+        for file in self.review.files.iter_mut().filter(|file| !file.splices.is_empty()) {
+            let is_as_staged = match files::read_source(&self.branch.project.root.join(&file.path)) {
+                // Writing it will fail with the true cause.
+                Err(Skip::Unreadable) => true,
+                on_disk => on_disk.ok().flatten().is_some_and(|text| file.is_of(&text)),
+            };
+            if !is_as_staged {
+                file.splices.clear();
+                let help = "stage or stash them first, or leave out --staged to fix the working tree";
+                failures
+                    .push(Failure::new(format!("{} has unstaged changes and was left alone", file.path)).help(help));
+            }
         }
-        Checked { branch: self, documents, review, judge: judge.name(), effort, warnings }
+        failures
+    }
+
+    /// Writes the log, if the settings ask for one. A failure is given, and joins the warnings.
+    pub fn log(&mut self, fixed: Option<&Fixed>) -> Option<&String> {
+        self.warnings.push(self.record.take()?.append(&self.review, fixed).err()?.one_line());
+        self.warnings.last()
     }
 }
 

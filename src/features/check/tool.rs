@@ -53,7 +53,8 @@ fn judge_comments(session: &SessionContext, args: &Value) -> Result<String> {
         selected: &[],
         progress: &Silent,
     };
-    let checked = branch.check(&session.judge(&branch.project)?, purpose);
+    let mut checked = branch.check(&session.judge(&branch.project)?, purpose);
+    checked.log(None);
     Memory::settle(session, &branch.project, &checked.review, |_| false, |_| false);
     Ok(checked.for_agent())
 }
