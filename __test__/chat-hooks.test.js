@@ -214,6 +214,7 @@ test("nothing that shows its path changes a locked file, however often it is sen
     "echo x > linked/deep/a.test.js",
     "find . -name '*.test.js' -delete",
     `comment-judge chat resolve ${file}:2`,
+    `comment-judge -v chat resolve ${file}:2`,
   ];
   const calls = [
     write(file, ""),

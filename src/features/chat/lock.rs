@@ -51,17 +51,14 @@ pub fn resolved_by(session: &SessionContext, call: &Call) -> Vec<FileEffect> {
     };
     let (mut cwd, mut effects) = (session.absolute(folder.as_deref().unwrap_or(".")), Vec::new());
     for words in &reading.commands {
+        let words: Vec<&str> =
+            words.iter().map(String::as_str).filter(|word| !["-v", "--verbose"].contains(word)).collect();
         match words.as_slice() {
-            [program, folder] if program == "cd" => cwd = paths::absolute(&cwd, folder),
-            [program, chat, resolve, locations @ ..]
-                if program.starts_with("comment-judge") && chat == "chat" && resolve == "resolve" =>
-            {
-                effects.extend(
-                    locations
-                        .iter()
-                        .filter_map(|location| location.rsplit_once(':'))
-                        .map(|(path, _)| FileEffect::on_file(Access::Write, paths::absolute(&cwd, path))),
-                );
+            ["cd", folder] => cwd = paths::absolute(&cwd, folder),
+            [program, "chat", "resolve", locations @ ..] if program.starts_with("comment-judge") => {
+                for (path, _) in locations.iter().filter_map(|location| location.rsplit_once(':')) {
+                    effects.push(FileEffect::on_file(Access::Write, paths::absolute(&cwd, path)));
+                }
             }
             _ => {}
         }

@@ -96,6 +96,7 @@ fn changes_rules(words: &[String]) -> bool {
     if !from_program.next().is_some_and(is_ours) {
         return false;
     }
-    let arguments: Vec<&str> = from_program.map(String::as_str).collect();
+    // A flag such as `--verbose` may stand before the command.
+    let arguments: Vec<&str> = from_program.map(String::as_str).skip_while(|word| word.starts_with('-')).collect();
     arguments.first() == Some(&"guard") && !shell::only_shows_the_guard(&arguments)
 }
