@@ -1,4 +1,3 @@
-use std::fmt::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -148,16 +147,14 @@ pub fn run(args: BenchArgs) -> Result<Exit> {
 }
 
 fn list(catalog: &Catalog) -> Result<Exit> {
-    let mut text = String::new();
     for scenario in catalog.load_all(&[])? {
         let (meta, treatments) = (&scenario.meta, scenario.treatments.join(" "));
-        let _ = writeln!(text, "{}", format!("{}  {}", scenario.name, meta.description).trim_end());
+        print(&format!("{}\n", format!("{}  {}", scenario.name, meta.description).trim_end()));
         let facts = [("invariant: ", &meta.invariant), ("trap:      ", &meta.trap), ("treatments:", &treatments)];
         for (label, fact) in facts.iter().filter(|(_, fact)| !fact.is_empty()) {
-            let _ = writeln!(text, "  {label} {fact}");
+            print(&format!("  {label} {fact}\n"));
         }
     }
-    print(&text);
     Ok(Exit::Clean)
 }
 
@@ -213,7 +210,7 @@ fn sweep(catalog: &Catalog, args: RunArgs) -> Result<Exit> {
 
 fn judge(args: &RunArgs) -> Result<Option<TreatmentJudge>> {
     if args.judged {
-        let judge = args.judge.judge()?;
+        let judge = crate::hosts::judge_at_terminal(&args.judge.settings()?)?;
         let name = judge.name();
         Ok(Some(TreatmentJudge { name, judge_text: Box::new(move |path, text| api::judge_text(path, text, &judge)) }))
     } else if args.judge.overrides().values.values().any(|value| !value.is_null()) {

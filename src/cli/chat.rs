@@ -1,11 +1,11 @@
 use std::path::PathBuf;
 
-use super::output::{TextOrJson, print_json};
+use super::output::{TextOrJson, print_json, print_problems};
 use super::{Exit, cwd, print, print_error};
 use crate::features::chat::{self, ChatScan};
 use crate::system::failure::{Failure, Result};
 use crate::system::paths;
-use crate::text::escape::{printable, printable_line};
+use crate::text::escape::printable;
 
 /// List the @agent messages in comments; exit 1 while a request or an approval waits
 #[derive(clap::Args)]
@@ -47,7 +47,7 @@ pub fn run(args: ChatArgs) -> Result<Exit> {
             print_error(&scan.remarks(&cwd));
         }
     }
-    scan.problems.iter().for_each(|problem| print_error(&format!("error: {}\n", printable_line(problem))));
+    print_problems(&scan.problems);
     Ok(Exit::from_results(scan.has_work(), &scan.problems))
 }
 

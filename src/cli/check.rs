@@ -83,7 +83,7 @@ pub fn run(args: Args, typed: &[OsString]) -> Result<Exit> {
         wording: host.flatten().map(|name| rerun(typed, &["--format", "--backend"], &["--backend", name, "--fix"])),
     };
     if !flags.diff {
-        summary += &report::next::render(&report, &reruns, &path_from_here(&project.root)?);
+        summary += &report::next::render(&report, &reruns, &path_from_here(&project.root));
     }
     let reviewed = Reviewed { project, documents: &checked.documents, review: &checked.review };
     flags.print(reviewed, &report, &summary, &problems)?;

@@ -1,5 +1,5 @@
 use super::{Exit, JudgeFlags, cwd, print};
-use crate::hosts::setup::doctor::{self};
+use crate::hosts::setup::doctor;
 use crate::hosts::setup::{Checkup, Diagnosis};
 use crate::project::Project;
 use crate::system::failure::Result;

@@ -1,18 +1,17 @@
 use std::path::PathBuf;
 
-use super::output::{TerminalProgress, TextOrJson, print_json};
+use super::output::{TerminalProgress, TextOrJson, print_json, print_problems};
 use super::{Exit, JudgeFlags, print, print_error};
 use crate::features::changes::undo;
 use crate::features::eval::cases::{self, EvalCase};
 use crate::features::eval::offline;
 use crate::features::eval::score::Score;
 use crate::fix::Action;
-use crate::models::Judge;
-use crate::models::ModelJudge;
+use crate::models::{Judge, ModelJudge};
 use crate::project::settings::Settings;
 use crate::system::failure::{Failure, Result};
 use crate::text::counted;
-use crate::text::escape::{printable, printable_line};
+use crate::text::escape::printable;
 
 /// Replay labelled cases, and count the reasons lost and the noise caught
 #[derive(clap::Args)]
@@ -94,7 +93,7 @@ pub fn run(args: EvalArgs) -> Result<Exit> {
         TextOrJson::Json => print_json(&score)?,
         TextOrJson::Text => print(&score.text()),
     }
-    score.failures.iter().for_each(|failure| print_error(&format!("error: {}\n", printable_line(failure))));
+    print_problems(&score.failures);
     if args.files.is_empty() && !args.held_out && score.judge == "builtin" {
         print_error("note: the built-in judge was tuned on these cases; --held-out gives a fair figure\n");
     }
@@ -109,17 +108,14 @@ pub fn run(args: EvalArgs) -> Result<Exit> {
 
 impl EvalArgs {
     fn cases(&self) -> Result<Vec<EvalCase>> {
-        match (&self.files[..], self.held_out) {
-            (_, true) => cases::held_out(),
-            ([], _) => cases::tuning(),
-            (files, _) => Ok(files
-                .iter()
-                .map(|file| cases::read(file))
-                .collect::<Result<Vec<_>>>()?
-                .into_iter()
-                .flatten()
-                .collect()),
+        if self.files.is_empty() {
+            return if self.held_out { cases::held_out() } else { cases::tuning() };
         }
+        let mut all = Vec::new();
+        for file in &self.files {
+            all.extend(cases::read(file)?);
+        }
+        Ok(all)
     }
 
     fn score(&self, cases: &[EvalCase], settings: &Settings) -> Result<Score> {

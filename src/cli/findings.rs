@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::interactive;
-use super::output::{path_from_here, print, print_diff, print_error, print_json, print_styled, wants_colour, warn};
+use super::output::{
+    path_from_here, print, print_diff, print_error, print_json, print_problems, print_styled, wants_colour, warn,
+};
 use crate::engine::{Fixing, Review};
 use crate::models::Judge;
 use crate::project::Project;
@@ -17,7 +19,6 @@ use crate::report::{self, Report};
 use crate::rules::Rule;
 use crate::syntax::Documents;
 use crate::system::failure::{Failure, Result};
-use crate::text::escape::printable_line;
 
 /// A report of this many findings ends with its counts by rule.
 const LONG_REPORT: usize = 10;
@@ -122,7 +123,7 @@ impl FindingFlags {
         let Reviewed { project, documents, review } = reviewed;
         let shown = report.findings.iter().copied().filter(|finding| !self.quiet || finding.is_error());
         let report = &Report { findings: shown.collect(), ..*report };
-        let shown_path = path_from_here(&project.root)?;
+        let shown_path = path_from_here(&project.root);
         // After a fix, the review's lines are no longer those of the files.
         let suggestions =
             || if report.is_after_fixing { Suggestions::default() } else { Suggestions::new(documents, review) };
@@ -158,7 +159,7 @@ impl FindingFlags {
             Format::Rdjson => print_json(&report::rdjson::render(report, &suggestions()))?,
             Format::Json => {}
         }
-        problems.iter().for_each(|problem| print_error(&format!("error: {}\n", printable_line(problem))));
+        print_problems(problems);
         self.summary.as_ref().map_or(Ok(()), |file| append(file, &report::markdown::render(report, problems)))
     }
 }

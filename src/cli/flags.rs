@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use serde_json::json;
 use strum::VariantNames;
 
-use crate::models::Judge;
 use crate::project::settings::{self, Backend, Setting, SettingOverrides, Settings};
 use crate::system::failure::Result;
 use crate::system::paths;
@@ -69,9 +68,5 @@ impl JudgeFlags {
         let settings = Settings::load(&paths::project_root(&super::cwd()?), &self.overrides())?;
         super::warn(&settings.warnings);
         Ok(settings)
-    }
-
-    pub fn judge(&self) -> Result<Judge> {
-        crate::hosts::judge_at_terminal(&self.settings()?)
     }
 }

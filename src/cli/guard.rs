@@ -1,11 +1,10 @@
 use std::path::Path;
 
-use super::output::print_json;
-use super::{Exit, cwd, print, print_error, warn};
+use super::output::{print_json, print_lines, print_problems};
+use super::{Exit, cwd, print, warn};
 use crate::features::guard::{self, Folder, Loaded, NewRule, Order, RuleRequest, hits};
 use crate::system::failure::Result;
 use crate::system::paths;
-use crate::text::escape::printable_line;
 
 /// Keep the rules that stand in front of an agent's tool calls
 #[derive(clap::Args)]
@@ -153,12 +152,6 @@ fn list(folder: &Folder, root: &Path) -> Exit {
 fn report_faults(loaded: &Loaded, otherwise: Exit) -> Exit {
     warn(&loaded.warnings);
     warn(&loaded.unknown_tools());
-    for fault in &loaded.faults {
-        print_error(&format!("error: {}\n", printable_line(fault)));
-    }
+    print_problems(&loaded.faults);
     if loaded.faults.is_empty() { otherwise } else { Exit::Failed }
-}
-
-fn print_lines(lines: impl IntoIterator<Item = String>) {
-    print(&lines.into_iter().map(|line| printable_line(&line) + "\n").collect::<String>());
 }

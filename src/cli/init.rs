@@ -1,11 +1,10 @@
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
-use super::output::agrees;
-use super::{Exit, cwd, print, warn};
+use super::output::{agrees, print_lines};
+use super::{Exit, JudgeFlags, cwd, print};
 use crate::hosts;
 use crate::hosts::setup::{self, Installer, SetupLevel};
-use crate::project::settings::{SettingOverrides, Settings};
 use crate::system::failure::{Failure, Result};
 use crate::system::paths;
 use crate::text::escape::printable_line;
@@ -42,18 +41,12 @@ pub fn run(args: InitArgs) -> Result<Exit> {
         return Err(Failure::new(format!("found none of {}", hosts::ALL.map(Installer::title).join(", ")))
             .help("install one, or name it: comment-judge init claude"));
     }
-    let lines = if args.remove {
-        setup::remove(&hosts, level)?
+    if args.remove {
+        print_lines(setup::remove(&hosts, level)?);
     } else {
-        let settings = Settings::load(&paths::project_root(&cwd), &SettingOverrides::default())?;
-        warn(&settings.warnings);
-        [
-            setup::init(&hosts, level, &cwd, &settings)?,
-            vec!["Restart the host, then run `comment-judge doctor` to see it work.".to_owned()],
-        ]
-        .concat()
-    };
-    lines.iter().for_each(|line| print(&format!("{}\n", printable_line(line))));
+        print_lines(setup::init(&hosts, level, &cwd, &JudgeFlags::default().settings()?)?);
+        print("Restart the host, then run `comment-judge doctor` to see it work.\n");
+    }
     if args.remove && args.global {
         offer_to_delete_state()?;
     }

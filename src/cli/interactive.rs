@@ -163,8 +163,7 @@ impl Dialogue<'_> {
     /// A set would not fit the screen, so only its first comment is shown in its code.
     fn show(&self, findings: &[&Finding]) {
         let report = Report { findings: findings[..1].to_vec(), is_after_fixing: false };
-        let from_here = path_from_here(&self.project.root);
-        let shown_path = |path: &str| from_here.as_ref().map_or(path.to_owned(), |from_here| from_here(path));
+        let shown_path = path_from_here(&self.project.root);
         print_styled(&format!("\n{}", report::text::render(&report, wants_colour(), &shown_path)));
         for Finding { at, caution, .. } in &findings[1..] {
             let worded = at.comment.lines().filter(|line| line.contains(char::is_alphanumeric));

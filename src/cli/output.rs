@@ -32,6 +32,15 @@ pub fn warn<'a>(warnings: impl IntoIterator<Item = &'a String>) {
     warnings.into_iter().for_each(|warning| print_error(&format!("warning: {}\n", printable_line(warning))));
 }
 
+/// For what kept a run from being whole.
+pub fn print_problems(problems: &[String]) {
+    problems.iter().for_each(|problem| print_error(&format!("error: {}\n", printable_line(problem))));
+}
+
+pub fn print_lines(lines: impl IntoIterator<Item = String>) {
+    print(&lines.into_iter().map(|line| printable_line(&line) + "\n").collect::<String>());
+}
+
 pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
     let json = serde_json::to_string_pretty(value).map_err(Failure::new)?;
     // JSON may leave these as they are, but a terminal or a CI log would act on them.
@@ -58,12 +67,12 @@ pub fn print_styled(text: &str) {
 }
 
 /// Turns a path from `root` into one from the working directory.
-pub fn path_from_here(root: &Path) -> Result<impl Fn(&str) -> String + use<>> {
-    let below_root = paths::relative(root, &super::cwd()?);
-    Ok(move |path: &str| match pathdiff::diff_paths(path, &below_root) {
+pub fn path_from_here(root: &Path) -> impl Fn(&str) -> String + use<> {
+    let below_root = super::cwd().map(|cwd| paths::relative(root, &cwd)).unwrap_or_default();
+    move |path: &str| match pathdiff::diff_paths(path, &below_root) {
         Some(from_here) if Path::new(&below_root).is_relative() => clean_path(&from_here.to_string_lossy()),
         _ => path.to_owned(),
-    })
+    }
 }
 
 /// Patches must stay byte for byte, so only a terminal gets control characters replaced.

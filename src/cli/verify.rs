@@ -40,6 +40,6 @@ pub fn run(args: Args) -> Result<Exit> {
     };
     request.paths.extend(args.paths);
     let verified = verify::verify(&request, args.saved)?;
-    print(&verified.report(&path_from_here(&verified.root)?));
+    print(&verified.report(&path_from_here(&verified.root)));
     Ok(Exit::from_results(!verified.differences.is_empty(), &[]))
 }

@@ -1,6 +1,7 @@
 //! The shapes that `--format json` prints and the JavaScript functions return.
 
 use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::skipped;
 use crate::engine::{Counts, Finding, Judged, Review, Safety};
@@ -71,60 +72,22 @@ impl FixJson {
     }
 }
 
-/// Its path and line are those of the code that stays.
-#[derive(Serialize)]
-pub struct LostJson {
-    path: String,
-    line: usize,
-    text: String,
-    from: String,
-    rule: Rule,
-    severity: Severity,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct StaleJson {
-    path: String,
-    line: usize,
-    end_line: usize,
-    text: String,
-    value: String,
-    reason: String,
-    rule: Rule,
-    severity: Severity,
-}
-
-/// A finding of `density`. Its line is that of the longest new comment.
-#[derive(Serialize)]
-pub struct DenseJson {
-    path: String,
-    line: usize,
-    reason: String,
-    rule: Rule,
-    severity: Severity,
-}
-
-#[derive(Serialize)]
-pub struct SkippedJson {
-    path: String,
-    reason: String,
-}
-
 #[derive(Serialize)]
 pub struct BranchJson {
     counts: Counts,
     comments: Vec<JudgedJson>,
-    lost: Vec<LostJson>,
-    stale: Vec<StaleJson>,
-    dense: Vec<DenseJson>,
-    pub base: Option<String>,
-    pub judge: String,
+    /// Each has the path and line of the code that stays.
+    lost: Vec<Value>,
+    stale: Vec<Value>,
+    /// The findings of `density`, each at the longest new comment.
+    dense: Vec<Value>,
+    base: Option<String>,
+    judge: String,
     protected: usize,
     unparsed: usize,
-    skipped: Vec<SkippedJson>,
-    pub failures: Vec<String>,
-    pub warnings: Vec<String>,
+    skipped: Vec<Value>,
+    failures: Vec<String>,
+    warnings: Vec<String>,
 }
 
 /// The id by which a model or a caller knows the comment at `index`.
@@ -141,8 +104,8 @@ pub fn comments<'a>(comments: impl IntoIterator<Item = &'a Comment>) -> Vec<Comm
     comments.into_iter().enumerate().map(with_context).collect()
 }
 
-pub fn skipped(review: &Review) -> Vec<SkippedJson> {
-    skipped::files(review).map(|(path, why)| SkippedJson { path: path.to_owned(), reason: why.to_string() }).collect()
+pub fn skipped(review: &Review) -> Vec<Value> {
+    skipped::files(review).map(|(path, why)| json!({"path": path, "reason": why.to_string()})).collect()
 }
 
 impl CommentJson {
@@ -179,28 +142,23 @@ impl JudgedJson {
 }
 
 impl BranchJson {
-    /// Without what only the caller knows: the base, the judge, failures and warnings.
-    pub fn new(review: &Review) -> Self {
+    pub fn new(review: &Review, base: Option<&str>, judge: &str, failures: Vec<String>, warnings: Vec<String>) -> Self {
         let (mut lost, mut stale) = (Vec::new(), Vec::new());
-        for finding in review.on_old_comments.iter().cloned() {
-            let Finding { rule, severity, message: reason, at, .. } = finding;
-            let (path, line, end_line, text) = (at.path, at.line, at.end_line, at.comment);
-            match finding.detail {
-                Detail::Lost { from, .. } => lost.push(LostJson { path, line, text, from, rule, severity }),
-                Detail::Stale { value, .. } => {
-                    stale.push(StaleJson { path, line, end_line, text, value, reason, rule, severity })
-                }
+        for Finding { at, message, rule, severity, detail, .. } in &review.on_old_comments {
+            match detail {
+                Detail::Lost { from, .. } => lost.push(json!({
+                    "path": at.path, "line": at.line, "text": at.comment,
+                    "from": from, "rule": rule, "severity": severity,
+                })),
+                Detail::Stale { value, .. } => stale.push(json!({
+                    "path": at.path, "line": at.line, "endLine": at.end_line, "text": at.comment,
+                    "value": value, "reason": message, "rule": rule, "severity": severity,
+                })),
                 _ => {}
             }
         }
         let open = review.comments().filter(|(judged, _)| judged.outcome.was_open()).enumerate();
-        let as_dense = |Finding { at, message, rule, severity, .. }: &Finding| DenseJson {
-            path: at.path.clone(),
-            line: at.line,
-            reason: message.clone(),
-            rule: *rule,
-            severity: *severity,
-        };
+        let as_dense = |Finding { at, message, rule, severity, .. }: &Finding| json!({"path": at.path, "line": at.line, "reason": message, "rule": rule, "severity": severity});
         let counts = review.counts();
         Self {
             counts,
@@ -208,13 +166,13 @@ impl BranchJson {
             lost,
             stale,
             dense: review.findings().filter(|finding| finding.rule == Rule::Density).map(as_dense).collect(),
-            base: None,
-            judge: String::new(),
+            base: base.map(str::to_owned),
+            judge: judge.to_owned(),
             protected: counts.protected,
             unparsed: counts.unparsed,
             skipped: skipped(review),
-            failures: Vec::new(),
-            warnings: Vec::new(),
+            failures,
+            warnings,
         }
     }
 }

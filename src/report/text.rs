@@ -1,10 +1,10 @@
 //! Findings as a compiler would print them.
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
-use rayon::prelude::*;
 
 use super::Report;
 use crate::engine::Finding;
+use crate::system::threads;
 use crate::text::escape::printable_line;
 
 const LINES_ABOVE: usize = 1;
@@ -12,16 +12,12 @@ const LINES_BELOW: usize = 2;
 const WORTH_THREADS: usize = 500;
 
 /// `shown_path` gives a finding's path as the reader should see it.
-pub fn render(report: &Report, colour: bool, shown_path: &dyn Fn(&str) -> String) -> String {
+pub fn render(report: &Report, colour: bool, shown_path: &(dyn Fn(&str) -> String + Sync)) -> String {
     let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
-    let paths: Vec<String> =
-        report.findings.iter().map(|finding| printable_line(&shown_path(&finding.at.path))).collect();
-    let render = |(finding, path): (&&Finding, &String)| one(finding, &report.help(finding), &renderer, path) + "\n\n";
-    if report.findings.len() < WORTH_THREADS {
-        report.findings.iter().zip(&paths).map(render).collect()
-    } else {
-        report.findings.par_iter().zip(&paths).map(render).collect()
-    }
+    let render = |finding: &&Finding| {
+        one(finding, &report.help(finding), &renderer, &printable_line(&shown_path(&finding.at.path))) + "\n\n"
+    };
+    threads::map(&report.findings, WORTH_THREADS, render).concat()
 }
 
 fn one(finding: &Finding, help: &str, renderer: &Renderer, path: &str) -> String {

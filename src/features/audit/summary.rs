@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::Audited;
 use crate::engine::{Finding, Outcome};
 use crate::fix::growth_above;
-use crate::report::json::{self, FixJson, SkippedJson};
+use crate::report::json::{self, FixJson};
 use crate::report::{Report, skipped};
 use crate::rules::{Detail, Remedy, Rule, Severity};
 use crate::text::escape::printable_line;
@@ -21,7 +21,7 @@ pub struct AuditJson<'a> {
     kept: Vec<KeptJson<'a>>,
     counts: AuditCounts,
     judge: &'a str,
-    skipped: Vec<SkippedJson>,
+    skipped: Vec<serde_json::Value>,
     failures: &'a [String],
     warnings: &'a [String],
 }

@@ -25,10 +25,7 @@ impl Checked<'_> {
 
     /// The review must list its comments.
     pub fn to_json(&self) -> BranchJson {
-        let mut json = BranchJson::new(&self.review);
-        (json.base, json.judge) = (self.branch.base.clone(), self.judge.clone());
-        (json.failures, json.warnings) = (self.problems(), self.warnings.clone());
-        json
+        BranchJson::new(&self.review, self.branch.base.as_deref(), &self.judge, self.problems(), self.warnings.clone())
     }
 
     /// Whether `--fix` has an error to work on. The proof may still refuse it.
