@@ -6,7 +6,6 @@ use std::sync::mpsc;
 
 use ignore::{DirEntry, WalkBuilder, WalkState};
 
-use crate::project::git::checkout;
 use crate::syntax::language::file_name;
 use crate::system::paths;
 use crate::text::clean_path;
@@ -54,11 +53,6 @@ impl Inventory {
 
     pub fn has_ending(&self, tail: &str) -> bool {
         self.named(file_name(tail)).iter().any(|path| ends_with_path(path, tail))
-    }
-
-    /// Whether a `.gitignore` covers `path`, which need not exist.
-    pub fn ignores(&self, path: &str) -> bool {
-        checkout::is_covered_by_gitignore(&self.root, path)
     }
 }
 

@@ -29,8 +29,6 @@ use crate::syntax::{Comment, Document, Documents, Skip};
 use crate::system::failure::Result;
 use crate::system::files;
 
-/// The prompt of `/comment-audit`.
-pub const COMMAND_TEMPLATE: &str = include_str!("command.md");
 pub const MAX_CALLS_UNASKED: usize = 50;
 
 /// The files of an audit, ready to be read.

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Audited;
-use crate::engine::{Finding, Outcome};
+use crate::engine::{Finding, Judged, Outcome};
 use crate::fix::growth_above;
 use crate::report::json::{self, FixJson};
 use crate::report::{Report, skipped};
@@ -49,7 +49,7 @@ struct FindingJson<'a> {
 struct KeptJson<'a> {
     path: &'a str,
     line: usize,
-    action: String,
+    action: &'static str,
     reason: Option<String>,
 }
 
@@ -121,19 +121,11 @@ impl Audited<'_> {
         }
         for (index, file) in self.review.files.iter().enumerate() {
             let revisions = self.fixed.as_ref().and_then(|fixed| fixed.revisions.get(&index));
-            for judged in
-                file.comments.iter().filter(|judged| matches!(judged.outcome, Outcome::Kept(_) | Outcome::Exempt(_)))
-            {
-                let line = judged
-                    .comment
-                    .line
-                    .saturating_add_signed(growth_above(revisions.into_iter().flatten(), judged.comment.line));
-                kept.push(KeptJson {
-                    path: &file.path,
-                    line,
-                    action: judged.action(None),
-                    reason: judged.reason(None),
-                });
+            let is_kept = |judged: &&Judged| matches!(judged.outcome, Outcome::Kept(_) | Outcome::Exempt(_));
+            for judged in file.comments.iter().filter(is_kept) {
+                let growth = growth_above(revisions.into_iter().flatten(), judged.comment.line);
+                let line = judged.comment.line.saturating_add_signed(growth);
+                kept.push(KeptJson { path: &file.path, line, action: "keep", reason: judged.reason(None) });
             }
         }
         let (counts, skipped) = (self.counts(&report), json::skipped(&self.review));

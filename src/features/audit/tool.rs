@@ -14,7 +14,7 @@ pub fn command() -> SlashCommand {
     SlashCommand {
         name: "comment-audit",
         description: "Review comments, old ones too: [paths…] [--all]",
-        template: super::COMMAND_TEMPLATE,
+        template: include_str!("command.md"),
         needs_agent: true,
     }
 }

@@ -13,6 +13,7 @@ use super::scenario::Scenario;
 use super::transcript::Transcript;
 use crate::system::failure::{Failure, Result};
 use crate::system::process;
+use crate::text::counted;
 
 /// Tests run an agent's code, so they get no keys; and runners change their output under variables
 /// such as `NODE_TEST_CONTEXT` and `CLAUDECODE`. What is left lets a runner and its version manager start.
@@ -179,7 +180,7 @@ impl TrialScore {
 impl Display for SuiteOutcome {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Passed(names) => write!(f, "pass ({} test{})", names.len(), if names.len() == 1 { "" } else { "s" }),
+            Self::Passed(names) => write!(f, "pass ({})", counted(names.len(), "test")),
             Self::Failed(names) => {
                 write!(f, "fail")?;
                 names.iter().try_for_each(|name| write!(f, "\n  {}", quotable(name)))

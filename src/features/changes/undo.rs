@@ -141,14 +141,11 @@ fn put_back_all(file: &Path, entries: &[&JournalEntry]) -> Vec<Result<bool>> {
         Failure::new(format!("cannot undo {} in {}: {cause}", entry.id, printable_line(&entry.revision.path)))
             .help(format!("put it back by hand; the lines were:\n{}", entry.revision.sent.trim_end()))
     };
-    match rewrite(file, entries) {
-        Ok(outcomes) => entries
-            .iter()
-            .zip(outcomes)
-            .map(|(entry, outcome)| outcome.map_err(|cause| refuse(entry, &cause)))
-            .collect(),
-        Err(failure) => entries.iter().map(|entry| Err(refuse(entry, &failure.cause))).collect(),
-    }
+    let outcomes = match rewrite(file, entries) {
+        Ok(outcomes) => outcomes,
+        Err(failure) => return entries.iter().map(|entry| Err(refuse(entry, &failure.cause))).collect(),
+    };
+    entries.iter().zip(outcomes).map(|(entry, outcome)| outcome.map_err(|cause| refuse(entry, &cause))).collect()
 }
 
 fn rewrite(file: &Path, entries: &[&JournalEntry]) -> Result<Vec<Outcome>> {

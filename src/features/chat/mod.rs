@@ -73,33 +73,24 @@ impl Stage for Chat {
     }
 
     fn on_prompt(&mut self, session: &SessionContext, text: &str) -> Answer {
-        follow_prompt(session, text)
+        ledger::Ledger::forget_deleted(&session.root);
+        let switch = switch::read(session, text, ChatMode::read(session).on);
+        let mut answer = switch.map(|switch| turn(session, switch)).unwrap_or_default();
+        let mode = ChatMode::read(session);
+        match mode.on.then(|| mode.scan(session)) {
+            Some(Ok(scan)) => drop(ChatMode::update(session, |mode| {
+                mode.observe(&scan.files, |_| true);
+                mode.take_all_for_finished();
+            })),
+            Some(Err(failure)) => answer.warnings.push(format!("comment chat cannot scan: {}", failure.one_line())),
+            None => {}
+        }
+        answer
     }
-}
-
-fn follow_prompt(session: &SessionContext, text: &str) -> Answer {
-    let mut answer = Answer::default();
-    ledger::Ledger::forget_deleted(&session.root);
-    if let Some(switch) = switch::read(session, text, ChatMode::read(session).on) {
-        answer = answer.and(turn(session, switch));
-    }
-    let mode = ChatMode::read(session);
-    match mode.on.then(|| mode.scan(session)) {
-        Some(Ok(scan)) => drop(ChatMode::update(session, |mode| {
-            mode.observe(&scan.files, |_| true);
-            mode.take_all_for_finished();
-        })),
-        Some(Err(failure)) => answer.warnings.push(format!("comment chat cannot scan: {}", failure.one_line())),
-        None => {}
-    }
-    answer
 }
 
 fn turn(session: &SessionContext, switch: Switch) -> Answer {
-    let (on, targets, missing, single_pass) = match switch {
-        Switch::On { targets, missing, single_pass } => (true, targets, missing, single_pass),
-        Switch::Off => (false, Vec::new(), Vec::new(), false),
-    };
+    let Switch { on, targets, missing, single_pass } = switch;
     let notice = match (on, single_pass) {
         (false, _) => "comment chat is off".to_owned(),
         (true, true) => format!("comment chat makes one pass over {}", listed(session, &targets)),

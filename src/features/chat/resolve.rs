@@ -43,7 +43,7 @@ pub fn resolve(path: &Path, line: usize) -> Result<String> {
         return Err(by_hand("its encoding cannot be written back"));
     }
     if read()? != bytes {
-        return Err(Failure::file("change", path, "it changed meanwhile").help("run the command again"));
+        return Err(files::changed_meanwhile(path));
     }
     files::replace(path, &encode(&after)).map(|()| message.text.clone())
 }

@@ -23,10 +23,12 @@ const SINGLE_PASS: &[&str] = &["once", "--once", "single pass", "one pass", "sin
 const ASKS_ABOUT_IT: &[&str] = &["how", "what", "why", "when", "whether", "if", "does", "should"];
 const BEFORE_A_TARGET: &[&str] = &["in", "on", "for", "under", "over", "watch"];
 
-#[derive(Debug, PartialEq, Eq)]
-pub enum Switch {
-    On { targets: Vec<PathBuf>, missing: Vec<String>, single_pass: bool },
-    Off,
+#[derive(Default)]
+pub struct Switch {
+    pub on: bool,
+    pub targets: Vec<PathBuf>,
+    pub missing: Vec<String>,
+    pub single_pass: bool,
 }
 
 pub fn command() -> SlashCommand {
@@ -50,7 +52,7 @@ pub fn read(session: &SessionContext, text: &str, is_on: bool) -> Option<Switch>
     let (at, turns_on) =
         sentences.iter().enumerate().rev().find_map(|(at, sentence)| Some((at, wants_it_on(sentence, is_on)?)))?;
     if !turns_on {
-        return Some(Switch::Off);
+        return Some(Switch::default());
     }
     let words = &sentences[at].words;
     let asks_single_pass = |sentence: &Sentence| {
@@ -62,7 +64,8 @@ pub fn read(session: &SessionContext, text: &str, is_on: bool) -> Option<Switch>
         |word: &&Word| looks_like_path(word) && prompt::path_at(session, std::slice::from_ref(word)).is_none();
     let targets = targets(session, words);
     let missing = arguments.iter().filter(is_missing).filter(|_| targets.is_empty());
-    Some(Switch::On {
+    Some(Switch {
+        on: true,
         missing: missing.map(|word| word.text.to_owned()).collect(),
         targets,
         single_pass: sentences[at..].iter().any(asks_single_pass),

@@ -50,18 +50,13 @@ fn comment_chat(session: &SessionContext, args: &Value) -> Result<String> {
     session.record_chat_messages(&scan.messages().map(|(_, message)| message.text.as_str()).collect::<Vec<_>>());
     let windows = scan.windows(&session.cwd, DEFAULT_CONTEXT);
     let shown = first_chars(&windows, MAX_WINDOW_CHARS);
-    let parts = [
-        if windows.is_empty() { String::new() } else { fenced(shown) + "\n" },
-        if shown.len() < windows.len() {
-            "Cut short: handle these, then scan again.\n".to_owned()
-        } else {
-            String::new()
-        },
-        answered.unwrap_or_default(),
-        scan.problems.iter().map(|problem| format!("{problem}\n")).collect(),
-        scan.remarks(&session.cwd),
-    ];
-    Ok(parts.concat())
+    let mut answer = if windows.is_empty() { String::new() } else { fenced(shown) + "\n" };
+    if shown.len() < windows.len() {
+        answer += "Cut short: handle these, then scan again.\n";
+    }
+    answer.extend(answered);
+    answer.extend(scan.problems.iter().map(|problem| format!("{problem}\n")));
+    Ok(answer + &scan.remarks(&session.cwd))
 }
 
 /// The paths spelled out in the user's latest prompt. The agent's choice of paths vouches for nothing.

@@ -137,7 +137,8 @@ impl Branch {
         let documents = self.gathered.documents(&self.project);
         let documents = if judge.as_model().is_some() { documents.read_at_once() } else { documents };
         let surroundings = ProjectSurroundings::new(root, self.base.as_deref());
-        let driver = BranchDriver::new(self, purpose.progress);
+        let decisions = [Decider::Person, Decider::Judge].map(|by| (by, OnceLock::new()));
+        let driver = BranchDriver { branch: self, progress: purpose.progress, decisions };
         let job = Job {
             driver: &driver,
             is_on_disk: true,
@@ -209,12 +210,6 @@ struct BranchDriver<'a> {
     decisions: [(Decider, OnceLock<Decisions>); 2],
 }
 
-impl<'a> BranchDriver<'a> {
-    fn new(branch: &'a Branch, progress: &'a dyn Progress) -> Self {
-        Self { branch, progress, decisions: [Decider::Person, Decider::Judge].map(|by| (by, OnceLock::new())) }
-    }
-}
-
 impl Driver for BranchDriver<'_> {
     fn shared_origins(&self) -> Vec<Origin> {
         self.branch.gathered.shared_origins(&self.branch.project)
@@ -225,12 +220,8 @@ impl Driver for BranchDriver<'_> {
         let Project { root, settings, .. } = &self.branch.project;
         let table = settings.rules.for_path(&comment.path);
         let holds = |(by, decisions): &&(Decider, OnceLock<Decisions>)| {
-            decisions.get_or_init(|| Decisions::read(*by, root)).hold_against(
-                &comment.path,
-                &comment.text,
-                rule,
-                &table,
-            )
+            let decisions = decisions.get_or_init(|| Decisions::read(*by, root));
+            decisions.hold_against(&comment.path, &comment.text, rule, &table)
         };
         self.decisions.iter().find(holds).map(|(by, _)| *by)
     }

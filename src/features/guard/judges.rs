@@ -71,7 +71,7 @@ pub fn ask(
 }
 
 /// A prompt file that is not there gives the default and a warning.
-pub fn instructions(folder: &Folder, judge: &GuardJudge, warnings: &mut Vec<String>) -> Result<String> {
+fn instructions(folder: &Folder, judge: &GuardJudge, warnings: &mut Vec<String>) -> Result<String> {
     let Some(file) = &judge.prompt_file else { return Ok(question::DEFAULT_PROMPT.to_owned()) };
     let path = folder.path.join(paths::expand_home(file));
     Ok(files::read_text(&path)?.filter(|text| !text.trim().is_empty()).unwrap_or_else(|| {

@@ -7,8 +7,7 @@ use crate::agent::{Call, SessionContext, Speaker, ToolAction};
 use crate::models::Request;
 use crate::syntax::{Skip, skip};
 use crate::text::first_chars;
-use crate::text::secrets::MASK;
-use crate::text::secrets::mask;
+use crate::text::secrets::{MASK, mask};
 
 pub const DEFAULT_PROMPT: &str = include_str!("prompt.md");
 const CONTRACT: &str = include_str!("contract.md");

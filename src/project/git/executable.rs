@@ -164,13 +164,8 @@ impl RepositoryAccess for Executable {
             rest = rest.get(header_end + size + 2..)?;
             Some(blob)
         };
-        ids.iter()
-            .map(|id| {
-                next().ok_or_else(|| {
-                    Failure::new(format!("git has no object {id}")).help("run `git fetch`, then `git fsck`")
-                })
-            })
-            .collect()
+        let missing = |id| Failure::new(format!("git has no object {id}")).help("run `git fetch`, then `git fsck`");
+        ids.iter().map(|id| next().ok_or_else(|| missing(id))).collect()
     }
 }
 

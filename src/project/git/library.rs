@@ -108,11 +108,8 @@ impl RepositoryAccess for Library {
     fn attribute(&self, name: &str, paths: &[&str]) -> Result<Vec<(String, String)>> {
         let mut found = Vec::new();
         for &path in paths {
-            match AttrValue::from_string(self.repository.get_attr(
-                Path::new(path),
-                name,
-                AttrCheckFlags::FILE_THEN_INDEX,
-            )?) {
+            let value = self.repository.get_attr(Path::new(path), name, AttrCheckFlags::FILE_THEN_INDEX)?;
+            match AttrValue::from_string(value) {
                 AttrValue::String(value) => found.push((path.to_owned(), value.to_owned())),
                 AttrValue::True => found.push((path.to_owned(), "set".to_owned())),
                 _ => {}

@@ -13,8 +13,7 @@ use crate::project::git;
 use crate::rules::rot::citation::{Citation, Removal, is_documentation};
 use crate::rules::rot::definition::{MAX_LINE_BYTES, defines};
 use crate::rules::rot::mention::{Certainty, Mention, Target, is_compound};
-use crate::syntax::Scope;
-use crate::syntax::{Language, skip};
+use crate::syntax::{Language, Scope, skip};
 use crate::system::paths::folders_above;
 
 const MAX_COMMITS: usize = 3000;

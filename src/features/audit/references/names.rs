@@ -34,10 +34,8 @@ pub fn drop_those_in_code(inventory: &Inventory, citations: &mut Vec<(usize, Cit
             wanted.insert(folded(owner), Sighting::default());
         }
     }
-    let mut file_names: Vec<&str> = citations.iter().filter_map(|(_, citation)| unplaced_file(citation)).collect();
-    file_names.sort_unstable();
-    file_names.dedup();
-    let file_names: HashMap<String, AtomicBool> = file_names.iter().map(|&name| (name.into(), false.into())).collect();
+    let unplaced = citations.iter().filter_map(|(_, citation)| unplaced_file(citation));
+    let file_names: HashMap<String, AtomicBool> = unplaced.map(|name| (name.into(), false.into())).collect();
     if wanted.is_empty() && file_names.is_empty() {
         return;
     }

@@ -1,6 +1,7 @@
 //! Whether a cited path is in the project.
 
 use crate::features::audit::inventory::{Inventory, ends_with_path, joined};
+use crate::project::git::checkout::is_covered_by_gitignore;
 use crate::rules::rot::instructions;
 use crate::rules::rot::mention::{Certainty, Mention, Target};
 use crate::syntax::skip;
@@ -29,10 +30,9 @@ pub fn is_missing(inventory: &Inventory, citing: &str, mention: &mut Mention) ->
     let first = path.trim_start_matches("./").split('/').next().unwrap_or_default();
     let is_built = is_among(first, BUILD_FOLDERS) || skip::by_folder(&format!("{path}/"), false, true).is_some();
     let is_private = skip::by_name(path).is_some();
-    if is_built
-        || is_private
-        || places.iter().any(|place| inventory.ignores(place) || is_in_submodule(inventory, place))
-    {
+    let is_not_listed =
+        |place: &String| is_covered_by_gitignore(&inventory.root, place) || is_in_submodule(inventory, place);
+    if is_built || is_private || places.iter().any(is_not_listed) {
         return false;
     }
     let has = |folder: &str| folders_above(citing).any(|above| inventory.root.join(above).join(folder).is_dir());
