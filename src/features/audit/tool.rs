@@ -14,7 +14,7 @@ pub fn command() -> SlashCommand {
     SlashCommand {
         name: "comment-audit",
         description: "Review comments, old ones too: [paths…] [--all]",
-        template: super::COMMAND_TEMPLATE,
+        template: include_str!("command.md"),
         needs_agent: true,
     }
 }
@@ -54,6 +54,9 @@ fn run(session: &SessionContext, args: &Value) -> Result<String> {
             "{cost} Nothing was sent. Ask the user whether to go on; if they agree, call again with `confirmed` set. \
              Fewer `paths` need fewer calls."
         )),
-        None => Ok(audited?.for_agent()),
+        None => audited.map(|mut audited| {
+            audited.log();
+            audited.for_agent()
+        }),
     }
 }
