@@ -49,7 +49,7 @@ pub fn read_source(path: &Path) -> Result<Option<String>, Skip> {
 /// A source file to compare with, never to write back. `None` when it is not a text of a source file's size.
 pub fn read_in_any_encoding(path: &Path) -> Option<String> {
     fs::metadata(path).ok().filter(|metadata| metadata.is_file() && metadata.len() <= MAX_BYTES as u64)?;
-    text_in_any_encoding(&fs::read(path).ok()?)
+    text_in_any_encoding(fs::read(path).ok()?)
 }
 
 /// The files beside `paths` that differ from one of them only in their extension.

@@ -48,12 +48,12 @@ pub fn decode(bytes: &[u8]) -> Result<String, NotText> {
 }
 
 /// For comparing only. What is in an unknown encoding becomes U+FFFD. `None` for a binary file.
-pub fn text_in_any_encoding(bytes: &[u8]) -> Option<String> {
-    let text = match Encoding::detect(bytes) {
-        Encoding::Utf16Le | Encoding::Utf16Be => decode(bytes).ok()?,
-        // `from_utf8` checks many times faster.
+pub fn text_in_any_encoding(bytes: Vec<u8>) -> Option<String> {
+    let text = match Encoding::detect(&bytes) {
+        Encoding::Utf16Le | Encoding::Utf16Be => decode(&bytes).ok()?,
+        // `from_utf8` checks many times faster, and makes no copy.
         Encoding::Utf8 | Encoding::Utf8WithBom => {
-            str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes).into_owned(), str::to_owned)
+            String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
         }
     };
     memchr::memchr(0, text.as_bytes()).is_none().then_some(text)

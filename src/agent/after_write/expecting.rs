@@ -144,7 +144,7 @@ pub fn unnamed_changes(session: &SessionContext, snapshot: &Snapshot) -> Written
         if snapshot.files.get(&tracker::key(&path)).is_some_and(is_listed) || !is_source_in_project(session, &path) {
             continue;
         }
-        let committed = |id: &String| text_in_any_encoding(&repository.blobs(&[id]).ok()?.pop()?);
+        let committed = |id: &String| text_in_any_encoding(repository.blobs(&[id]).ok()?.pop()?);
         let before = match &file.old_blob {
             Some(id) => committed(id).map_or(Before::Unknown, |text| before(session, Some(&text))),
             None => Before::Absent,

@@ -5,6 +5,7 @@ use std::sync::{Mutex, OnceLock};
 use std::thread::{Builder, JoinHandle};
 
 use super::draft::Draft;
+use crate::agent::state::SavedText;
 use crate::agent::{Call, SessionContext};
 use crate::edit::notebook;
 use crate::project::git::versions;
@@ -113,19 +114,19 @@ impl<'a> SessionOrigins<'a> {
             draft.changes.iter().map(|change| paths::real(&session.absolute(&change.path))).collect();
         // The draft's own files are read already, and once written they would be taken for their own origin.
         let latest = state.known_files.iter().rev().filter(|path| may_be_read(path) && !own.contains(path));
-        let mut texts: Vec<(&PathBuf, PathBuf)> =
-            latest.take(MAX_SEARCHED_FILES).map(|path| (path, path.clone())).collect();
-        for (path, saved) in &state.copies {
-            // A copy that was made during the turn holds the turn's comments too.
-            let is_of_turn = draft.is_written && self.project.settings.when == When::Turn && own.contains(path);
-            let is_covered =
-                || texts.iter().any(|(listed, _)| *listed == path) && session.state.is_unchanged(path, saved);
-            if !is_of_turn && !is_covered() {
-                texts.extend(session.state.file_of(saved).map(|copy| (path, copy)));
-            }
-        }
-        let read = |(path, holder): &(&PathBuf, PathBuf)| {
-            let text = notebook::code_in(&path.to_string_lossy(), files::read_in_any_encoding(holder)?);
+        let latest = Vec::from_iter(latest.take(MAX_SEARCHED_FILES));
+        // A copy that was made during the turn holds the turn's comments too.
+        let is_of_turn = |path| draft.is_written && self.project.settings.when == When::Turn && own.contains(path);
+        let copies = state.copies.iter().filter(|(path, _)| !is_of_turn(path)).map(|(path, saved)| (path, Some(saved)));
+        let texts = Vec::from_iter(latest.iter().map(|&path| (path, None)).chain(copies));
+        let state = &session.state;
+        let read = |&(path, copy): &(&PathBuf, Option<&SavedText>)| {
+            let holder = match copy {
+                None => path.clone(),
+                Some(saved) if latest.contains(&path) && state.is_unchanged(path, saved) => return None,
+                Some(saved) => state.file_of(saved)?,
+            };
+            let text = notebook::code_in(&path.to_string_lossy(), files::read_in_any_encoding(&holder)?);
             // The file itself before it was deleted, or the one that is being ported.
             let is_namesake = new_files.iter().any(|new| new.file_stem() == path.file_stem());
             if is_namesake || contains(&text, "\u{fffd}") {

@@ -218,5 +218,5 @@ fn copy_candidates(new_files: &[PathBuf], old_files: impl Iterator<Item = PathBu
 
 fn old_text(file: &Changed, blobs: &Blobs) -> Result<String, Skip> {
     let Some(id) = &file.old_blob else { return Ok(String::new()) };
-    text_in_any_encoding(&blobs[id]).filter(|text| !text.starts_with(LFS_POINTER)).ok_or(Skip::Binary)
+    text_in_any_encoding(blobs[id].clone()).filter(|text| !text.starts_with(LFS_POINTER)).ok_or(Skip::Binary)
 }

@@ -36,7 +36,7 @@ pub fn committed_versions(root: &Path, paths: &[String]) -> Vec<Vec<String>> {
         let mut ids: Vec<String> = commits.iter().filter_map(|commit| library.blob_id(commit, path)).collect();
         ids.dedup();
         let blobs = library.blobs(&ids.iter().map(String::as_str).collect::<Vec<_>>()).unwrap_or_default();
-        blobs.iter().filter_map(|bytes| text_in_any_encoding(bytes)).collect()
+        blobs.into_iter().filter_map(text_in_any_encoding).collect()
     };
     paths.iter().map(versions_of).collect()
 }
@@ -58,7 +58,7 @@ pub fn texts_in<'a>(
     paths.iter().filter_map(move |path| {
         let library = library.as_ref()?;
         let bytes = library.blobs(&[&library.blob_id(commit.as_ref()?, path)?]).ok()?.pop()?;
-        Some((path.as_str(), text_in_any_encoding(&bytes)?))
+        Some((path.as_str(), text_in_any_encoding(bytes)?))
     })
 }
 
