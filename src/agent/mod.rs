@@ -21,7 +21,7 @@ pub mod tracker;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 pub use answer::{Answer, Decision};
@@ -41,6 +41,7 @@ use crate::project::journal::Author;
 use crate::project::settings::{Mode, SettingOverrides, Settings};
 use crate::system::failure::{Failure, Result};
 use crate::system::paths;
+use crate::system::threads::lock;
 
 pub const CHANGES_COMMAND: &str = "comment-changes";
 
@@ -100,7 +101,7 @@ impl<'a> SessionContext<'a> {
                     return Ok(None);
                 }
                 self.deadline.watch();
-                let mut others = self.other_projects.lock().unwrap_or_else(PoisonError::into_inner);
+                let mut others = lock(&self.other_projects);
                 others
                     .entry(top.to_owned())
                     .or_insert_with(|| Project::open(top, &self.overrides).map(Arc::new))

@@ -14,6 +14,7 @@ use crate::rules::{Rule, RuleTable, RuleTables, Strictness};
 use crate::syntax::Protection;
 use crate::system::capped_log::CappedLog;
 use crate::system::paths;
+use crate::system::threads::lock;
 use crate::text::words::{Wording, digest, runs_of_lines};
 
 const MAX_BYTES: u64 = 1 << 20;
@@ -100,7 +101,7 @@ impl Decisions {
     }
 
     fn of_file(&self, path: &str) -> Option<&[Decision]> {
-        let mut keys = (!self.by_file.is_empty()).then(|| self.keys.lock().ok())??;
+        let mut keys = (!self.by_file.is_empty()).then(|| lock(&self.keys))?;
         let (lines, parsed) =
             self.by_file.get(keys.entry(path.to_owned()).or_insert_with(|| file_key(&self.root, path)))?;
         Some(parsed.get_or_init(|| lines.iter().filter_map(|json| serde_json::from_str(json).ok()).collect()))

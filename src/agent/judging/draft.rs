@@ -1,11 +1,12 @@
 //! A tool call as changes, and proved fixes as a tool call again.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use crate::edit::{Edit, FileChange, Files, Matching, WouldFail, notebook, patch};
 use crate::fix::Refusal;
 use crate::syntax::origin::Origin;
 use crate::syntax::{self, Language};
+use crate::system::threads::lock;
 use crate::text::contains;
 use crate::text::lines::whole_lines;
 use crate::text::splice::Splice;
@@ -100,7 +101,7 @@ impl Draft {
         if splices.iter().all(|splices| splices.is_empty()) {
             return Ok(self.edit.clone());
         }
-        let mut latest = self.latest_amendment.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut latest = lock(&self.latest_amendment);
         if let Some((_, edit)) = latest.as_ref().filter(|(known, _)| known == splices) {
             return Ok(edit.clone());
         }

@@ -28,6 +28,7 @@ use crate::rules::rot::citation::{Citation, DeadCitation};
 use crate::syntax::{Comment, Document, Documents, Skip};
 use crate::system::failure::Result;
 use crate::system::files;
+use crate::system::threads::lock;
 
 pub const MAX_CALLS_UNASKED: usize = 50;
 
@@ -112,7 +113,7 @@ impl Audit {
             engine::review(&job, if judge.as_model().is_some() { Judging::Ask(&mut ask) } else { Judging::Builtin });
         let effort = asked?.unwrap_or_else(|| Effort { latency: started.elapsed(), ..Effort::default() });
 
-        let mut warnings = driver.warnings.lock().map(|warnings| warnings.clone()).unwrap_or_default();
+        let mut warnings = lock(&driver.warnings).clone();
         let guidance = Guidance::for_files(&self.project, review.paths_with_open_comments());
         warnings.extend(judge.unfollowed_rules(&guidance.with_own_rules()));
         warnings.extend(guidance.files.warnings.into_iter().filter(|_| judge.as_model().is_some()));
@@ -158,7 +159,7 @@ impl Driver for AuditDriver<'_> {
     fn dead_citations(&self, citations: Vec<(usize, Citation)>) -> Vec<(usize, DeadCitation)> {
         let mut warnings = Vec::new();
         let dead = references::dead(&self.audit.inventory, &self.audit.selection, citations, &mut warnings);
-        self.warnings.lock().into_iter().for_each(|mut all| all.append(&mut warnings));
+        lock(&self.warnings).extend(warnings);
         dead
     }
 

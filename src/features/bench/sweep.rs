@@ -15,6 +15,7 @@ use super::judged::TreatmentJudge;
 use super::scenario::Scenario;
 use super::score::Scorer;
 use crate::system::failure::{Failure, Result};
+use crate::system::threads::lock;
 
 const MAX_BREAKDOWNS_IN_A_ROW: usize = 3;
 
@@ -127,12 +128,11 @@ impl Sweep<'_> {
 }
 
 fn work(state: &Mutex<SweepState>, agent: &Agent, out: &Path, progress: &(dyn Fn(SweepEvent) + Sync)) {
-    let lock = || state.lock().unwrap_or_else(PoisonError::into_inner);
-    let next = || lock().next_trial();
+    let next = || lock(state).next_trial();
     while let Some((subject, number)) = next() {
         let name = format!("{}/{}/{number}", subject.scenario.name, subject.treatment);
         let ending = subject.try_once(agent, number, &out.join("trials").join(&name));
-        let mut state = lock();
+        let mut state = lock(state);
         match ending {
             Ok(TrialEnding::Scored(trial)) => {
                 state.breakdowns_in_a_row = 0;

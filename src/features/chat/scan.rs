@@ -14,6 +14,7 @@ use super::message::ChatMessage;
 use crate::project::git::Changed;
 use crate::system::failure::{Failure, Result};
 use crate::system::paths;
+use crate::system::threads::lock;
 
 #[derive(Default)]
 pub struct ChatScan {
@@ -68,7 +69,7 @@ impl ChatScan {
                 match entry {
                     Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_file()) => Self::add(&scan, entry.path()),
                     Ok(_) => {}
-                    Err(error) => Self::change(&scan, |scan| scan.problems.push(format!("cannot scan {error}"))),
+                    Err(error) => lock(&scan).problems.push(format!("cannot scan {error}")),
                 }
                 WalkState::Continue
             })
@@ -85,12 +86,8 @@ impl ChatScan {
     fn add(scan: &Mutex<Self>, path: &Path) {
         match MarkedFile::read(path) {
             Ok(None) => {}
-            Ok(Some(file)) => Self::change(scan, |scan| scan.files.push(file)),
-            Err(error) => Self::change(scan, |scan| scan.problems.push(Failure::file("read", path, error).cause)),
+            Ok(Some(file)) => lock(scan).files.push(file),
+            Err(error) => lock(scan).problems.push(Failure::file("read", path, error).cause),
         }
-    }
-
-    fn change(scan: &Mutex<Self>, change: impl FnOnce(&mut Self)) {
-        change(&mut scan.lock().unwrap_or_else(PoisonError::into_inner));
     }
 }
