@@ -1,11 +1,13 @@
 //! Any endpoint that speaks OpenAI's chat completions: Ollama, llama.cpp, OpenRouter and the like.
 
+use std::net::IpAddr;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use strum::VariantArray;
+use ureq::http::Uri;
 use ureq::tls::{Certificate, TlsConfig};
 
 use super::json::json_in_cut_off;
@@ -248,6 +250,20 @@ fn is_ollama(host: &str) -> bool {
     host.ends_with(":11434") || host.split(':').next() == Some("ollama")
 }
 
+/// Whether the URL names this machine. It looks up no name.
+fn is_local(url: &str) -> bool {
+    let Some(host) = url.parse::<Uri>().ok().and_then(|uri| uri.host().map(str::to_ascii_lowercase)) else {
+        return false;
+    };
+    let host = host.trim_matches(['[', ']']).trim_end_matches('.');
+    if let Ok(address) = host.parse::<IpAddr>().map(|address| address.to_canonical()) {
+        return address.is_loopback() || address.is_unspecified();
+    }
+    // The system's resolver also takes a short address, such as `127.1`.
+    let is_short_loopback = host.starts_with("127.") && host.split('.').all(|part| part.parse::<u32>().is_ok());
+    is_short_loopback || matches!(host, "localhost" | "localhost.localdomain") || host.ends_with(".localhost")
+}
+
 #[allow(deprecated, reason = "aws-lc, the only other provider, is a large C build on every platform")]
 fn agent(url: &str) -> ureq::Agent {
     let mut tls =
@@ -259,8 +275,29 @@ fn agent(url: &str) -> ureq::Agent {
     }
     let mut config = ureq::Agent::config_builder().http_status_as_error(false).max_redirects(0).tls_config(tls.build());
     // Code meant for a local model must not leave the machine through a proxy named in the environment.
-    if ["localhost", "127.", "[::1]"].iter().any(|local| host_of(url).starts_with(local)) {
+    if is_local(url) {
         config = config.proxy(None);
     }
     config.build().into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_local;
+
+    #[test]
+    fn only_this_machine_is_local() {
+        let is_local = |authority: &str| is_local(&format!("http://{authority}/v1/chat/completions"));
+        let names = ["localhost", "LOCALHOST:11434", "localhost.", "llm.localhost", "me:key@localhost:80"];
+        let addresses =
+            ["127.0.0.1:8080", "127.9.0.1", "127.1", "0.0.0.0:80", "[::1]:80", "[::]", "[::ffff:127.0.0.1]"];
+        for authority in names.into_iter().chain(addresses) {
+            assert!(is_local(authority), "{authority}");
+        }
+        for authority in
+            ["localhost.example.com", "127.example.com", "localhost@example.com", "192.0.2.1", "[2001:db8::1]", ""]
+        {
+            assert!(!is_local(authority), "{authority}");
+        }
+    }
 }
