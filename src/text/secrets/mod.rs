@@ -10,6 +10,8 @@ use super::splice::{self, Splice};
 
 pub const MASK: &str = "[masked]";
 
+const QUOTES: [char; 3] = ['"', '\'', '`'];
+
 const TOKEN_PREFIXES: &[&str] = &[
     "sk-",
     "sk_live_",
@@ -108,6 +110,7 @@ fn span_of(text: &str, part: &str) -> Range<usize> {
 
 fn private_keys(text: &str) -> Vec<Range<usize>> {
     text.match_indices("PRIVATE KEY-----")
+        .chain(text.match_indices("PRIVATE KEY BLOCK-----"))
         .filter(|(at, _)| text[..*at].rsplit("-----").next().is_some_and(|label| label.starts_with("BEGIN")))
         .map(|(at, header)| at + header.len()..text[at..].find("-----END").map_or(text.len(), |end| at + end))
         .filter(|span| span.start < span.end)
@@ -130,6 +133,15 @@ mod tests {
             ("use(sk-ant-0123456789abcdef)", "use([masked])"),
             ("k = q7Zp2Lm9Xc4Vb8Nn1Kd5Hs3Tg6", "k = [masked]"),
             ("-----BEGIN RSA PRIVATE KEY-----\nabc\n", "-----BEGIN RSA PRIVATE KEY-----[masked]"),
+            ("-----BEGIN PGP PRIVATE KEY BLOCK-----\nabc\n", "-----BEGIN PGP PRIVATE KEY BLOCK-----[masked]"),
+            ("-H 'authorization: bearer abc123def'", "-H 'authorization: bearer [masked]'"),
+            ("{\"Authorization\": \"token abc123def\"}", "{\"Authorization\": \"[masked]\"}"),
+            ("-H 'Authorization: token abc123def'", "-H 'Authorization: token [masked]'"),
+            ("secret: 'c3dvcmRmaXNoMQ=='", "secret: '[masked]'"),
+            ("password: 'sword=fish'", "password: '[masked]'"),
+            ("  password: c3dvcmRmaXNoMQ==\n", "  password: [masked]\n"),
+            ("let password: &'static str = \"swordfish\";", "let password: &'static str = \"[masked]\";"),
+            (r#"post("{\"password\": \"swordfish\"}")"#, r#"post("{\"password\": \"[masked]\"}")"#),
         ] {
             assert_eq!(mask(text), masked);
         }
@@ -220,6 +232,8 @@ mod tests {
             ("mysql -u root -pswordfish shop", "mysql -u root -p[masked] shop"),
             ("sshpass -p 'sword fish' mysql -h é", "sshpass -p [masked] mysql -h é"),
             ("curl -u me:swordfish", "curl -u [masked]"),
+            ("curl 'https://a.example/?a=1&b=2' -u me:swordfish", "curl 'https://a.example/?a=1&b=2' -u [masked]"),
+            ("mysql -e \"select 1;\" -pswordfish", "mysql -e \"select 1;\" -p[masked]"),
             ("mysql -p -e x; mkdir -p a", "mysql -p -e x; mkdir -p a"),
             ("curl x | sort -u a", "curl x | sort -u a"),
         ] {
@@ -232,6 +246,8 @@ mod tests {
         for text in [
             "const token = await fetchToken(user);",
             "password: string;",
+            r#"body = "{\"password\": \"" + password + "\"}";"#,
+            "// Uses basic auth, and a bearer token2 later.",
             "// `optionalAuth()` lets guests through, and `requireAuth()` does not.",
             "// optionalAuth() is \"best effort\", so check the user.",
             "// optionalAuth()'s result isn't cached.",

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::span_of;
+use super::{QUOTES, span_of};
 use crate::text::names::name_parts;
+use crate::text::words::is_among;
 use crate::text::{first_chars, is_word_char};
 
 /// They mark a name wherever they stand in it.
@@ -34,8 +35,9 @@ const ENDINGS: &[&str] = &[
 const JOINING_WORDS: &[&str] =
     &["or", "is", "by", "value", "default", "unwrap_or", "orelse", "getorelse", "b", "br", "f", "r", "u", "l"];
 const TYPE_NAMES: &[&str] = &["string", "secretstr", "number", "boolean", "unknown", "object", "undefined"];
+/// They stand before the credentials in an `Authorization` header.
+const SCHEMES: &str = "bearer basic token apikey";
 const MAX_CHARS_READ: usize = 400;
-const QUOTES: [char; 3] = ['"', '\'', '`'];
 
 fn is_secret_name(word: &str) -> bool {
     let letters = word.to_ascii_lowercase().replace(['_', '-'], "");
@@ -59,7 +61,8 @@ struct Named<'a> {
 /// The secret value that follows the word at `name`, if there is one.
 pub fn value_after(text: &str, name: Range<usize>) -> Option<Range<usize>> {
     let word = &text[name.clone()];
-    if !matches!(word, "Bearer" | "Basic") && !is_secret_name(word) {
+    let is_secret = is_secret_name(word);
+    if !is_secret && !is_among(word, SCHEMES) {
         return None;
     }
     let after = first_chars(&text[name.end..], MAX_CHARS_READ);
@@ -67,13 +70,22 @@ pub fn value_after(text: &str, name: Range<usize>) -> Option<Range<usize>> {
     let named = Named {
         lead: before.rsplit('\n').next().unwrap_or(before),
         name: word,
-        rest: after.strip_prefix(QUOTES).unwrap_or(after),
+        rest: after.trim_start_matches('\\').strip_prefix(QUOTES).unwrap_or(after),
     };
+    if !is_secret && !named.is_scheme() {
+        return None;
+    }
     let (joint, value) = named.split_at_value();
     if !named.is_tied_by(joint) || named.is_closed_by(joint, value) {
         return None;
     }
-    let secret = if value.starts_with(QUOTES) { inside_quotes(value)? } else { named.bare_secret(joint, value)? };
+    let secret = if value.starts_with(QUOTES) {
+        inside_quotes(value)?
+    } else if let Some(quoted) = value.trim_start_matches('\\').strip_prefix(QUOTES) {
+        inside_escaped_quotes(quoted)?
+    } else {
+        named.bare_secret(joint, value)?
+    };
     Some(span_of(text, secret))
 }
 
@@ -82,17 +94,20 @@ impl<'a> Named<'a> {
         !self.name.contains(char::is_lowercase)
     }
 
-    fn takes_next_word(&self) -> bool {
+    fn is_scheme(&self) -> bool {
+        let header = self.lead.trim_end_matches(|c| !is_word_char(c));
         matches!(self.name, "Bearer" | "Basic")
-            || self.name.starts_with("--")
-            || matches!(self.lead.trim(), "ENV" | "setenv")
+            || is_among(self.name, SCHEMES) && header.to_ascii_lowercase().ends_with("authorization")
+    }
+
+    fn takes_next_word(&self) -> bool {
+        self.is_scheme() || self.name.starts_with("--") || matches!(self.lead.trim(), "ENV" | "setenv")
     }
 
     /// The operators, type and joining words after the name, and all that follows them.
     fn split_at_value(&self) -> (&'a str, &'a str) {
-        let is_in_type = |c: char| is_word_char(c) || ": &'[]?".contains(c);
         let mut value = match self.rest.split_once('=') {
-            Some((annotation, value)) if !self.takes_next_word() && annotation.chars().all(is_in_type) => value,
+            Some((annotation, value)) if !self.takes_next_word() && is_annotation(annotation, value) => value,
             _ => self.rest,
         };
         loop {
@@ -167,11 +182,27 @@ impl<'a> Named<'a> {
         let is_literal = word.contains(|c: char| c.is_ascii_digit())
             || in_address
             || matches!(joint, ">" | ":-")
-            || self.takes_next_word() && !matches!(self.name, "Bearer" | "Basic")
+            || self.takes_next_word() && !self.is_scheme()
             || joint == "=" && self.is_upper_case()
             || is_setting && word == line && !word.contains('.') && !is_secret_name(word);
         is_literal.then_some(word)
     }
+}
+
+/// Whether what stands between a name and `=` is at most a type. The `=` may instead be in the value, or pad it.
+fn is_annotation(text: &str, after: &str) -> bool {
+    let is_in_type = |c: char| is_word_char(c) || ": &'[]?".contains(c);
+    let opens_a_string = text.replace("&'", "").matches('\'').count() % 2 == 1;
+    let is_padding = || {
+        let rest = after.trim_start_matches('=').lines().next().unwrap_or_default();
+        text.contains(':') && text.ends_with(is_word_char) && (rest.trim().is_empty() || rest.starts_with(" #"))
+    };
+    text.chars().all(is_in_type) && !opens_a_string && !is_padding()
+}
+
+/// As in JSON that stands in a string. `text` follows the opening quote.
+fn inside_escaped_quotes(text: &str) -> Option<&str> {
+    Some(text.split(['"', '\'', '\n']).next()?.trim_end_matches('\\')).filter(|secret| secret.len() >= 4)
 }
 
 fn inside_quotes(value: &str) -> Option<&str> {

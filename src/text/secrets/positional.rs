@@ -2,12 +2,11 @@
 
 use std::ops::Range;
 
-use super::span_of;
+use super::{QUOTES, span_of};
 use crate::text::names::lowercase_parts;
 use crate::text::{find_word, first_chars, is_word_char};
 
 const MAX_CHARS_READ: usize = 1000;
-const QUOTES: [char; 3] = ['"', '\'', '`'];
 /// What stands before the colon in an address or a package's name, and is no user.
 const SCHEMES: &[&str] = &["mailto", "sip", "sips", "xmpp", "acct", "npm", "jsr", "pkg", "github", "workspace"];
 /// Programs, what comes before their password, and how many words lie between the two.
@@ -63,7 +62,7 @@ pub fn in_commands(text: &str) -> Vec<Range<usize>> {
             for flag in *flags {
                 let Some((before, after)) = command.split_once(flag) else { continue };
                 let value = after.trim_start_matches(' ').splitn(skipped + 1, ' ').nth(*skipped);
-                passwords.extend(value.filter(|_| !before.contains([';', '|', '&'])).map(first_shell_word));
+                passwords.extend(value.filter(|_| !ends_a_command(before)).map(first_shell_word));
             }
         }
     }
@@ -72,6 +71,18 @@ pub fn in_commands(text: &str) -> Vec<Range<usize>> {
         passwords.extend(piped.map(|(_, password)| password.trim_end().trim_end_matches(QUOTES)));
     }
     passwords.into_iter().filter(|password| !password.is_empty()).map(|password| span_of(text, password)).collect()
+}
+
+/// Whether a separator stands in `text` outside quotes.
+fn ends_a_command(mut text: &str) -> bool {
+    while let Some(at) = text.find([';', '|', '&', '"', '\'']) {
+        let (sign, rest) = text[at..].split_at(1);
+        if !sign.starts_with(QUOTES) {
+            return true;
+        }
+        text = rest.split_once(sign).filter(|(inside, _)| !inside.contains('\n')).map_or(rest, |(_, after)| after);
+    }
+    false
 }
 
 /// Empty for a flag or a variable.
