@@ -1,4 +1,4 @@
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::Severity::{Error, Warn};
 use super::upkeep::{self, Deleted, EditedText, Survey, Surveyed};
@@ -36,9 +36,12 @@ fn check(survey: &Survey) -> Surveyed {
         let is_wanted = matches!(document.scope, Scope::NewComments | Scope::OldComments) && !document.is_deleted();
         (is_wanted && survey.enforces(Rule::LostDirective, text.path)).then(|| lost_from(document, text))?
     });
-    let files_losing =
-        |comment: &str| by_file.iter().filter(|faults| faults.iter().any(|fault| fault.at.comment == comment)).count();
-    let faults = by_file.iter().flatten().filter(|fault| files_losing(&fault.at.comment) <= MAX_FILES_BY_ACCIDENT);
+    let mut files_losing: HashMap<&str, HashSet<&str>> = HashMap::new();
+    for Fault { at, .. } in by_file.iter().flatten() {
+        files_losing.entry(&at.comment).or_default().insert(&at.path);
+    }
+    let faults =
+        by_file.iter().flatten().filter(|fault| files_losing[fault.at.comment.as_str()].len() <= MAX_FILES_BY_ACCIDENT);
     Surveyed { faults: faults.cloned().collect(), ..Surveyed::default() }
 }
 
@@ -46,6 +49,7 @@ fn lost_from(document: &Document, text: &EditedText) -> Option<Vec<Fault>> {
     let added = HashSet::from_iter(text.added_lines().map(|line| text.new_lines()[line].comment));
     let lines = text.lines_losing_comments(&added);
     let source = (!lines.is_empty()).then(|| document.old_source().ok())??;
+    let added_keys: HashSet<&str> = added.iter().filter_map(|comment| key_of(comment)).collect();
     let lost = |comment: Comment| {
         let is_all_gone = (comment.line - 1..comment.end_line).all(|line| text.diff().same_line(line).is_none());
         let is_reworded = comment.kind == Kind::Doc
@@ -53,7 +57,7 @@ fn lost_from(document: &Document, text: &EditedText) -> Option<Vec<Fault>> {
                 || !upkeep::written_in_place_of(text, comment.line - 1..comment.end_line).is_empty());
         let is_code_unchanged = text.diff().same_line(comment.end_line).is_some()
             && comment.context.subject.lines().take(MAX_LINES_COMPARED).all(|line| text.after.contains(line.trim()));
-        let is_revised = added.iter().any(|new| key_of(new).is_some_and(|key| Some(key) == key_of(&comment.text)));
+        let is_revised = key_of(&comment.text).is_some_and(|key| added_keys.contains(key));
         let above = (0..comment.line - 1).rfind(|&line| !source.line(line).trim().is_empty());
         let left_with_its_block = (comment.protection == Some(Protection::Marker) || is_one_label(&comment.body))
             && above.is_some_and(|above| text.diff().same_line(above).is_none());
@@ -65,7 +69,8 @@ fn lost_from(document: &Document, text: &EditedText) -> Option<Vec<Fault>> {
         let is_doc = comment.protection == Some(Protection::Working);
         (!is_replaced).then(|| (is_doc, upkeep::loss(Rule::LostDirective, &deleted, text, code.line)))
     };
-    let found = Vec::from_iter(upkeep::comments_on_lines(source, &lines).into_iter().filter_map(lost));
+    let comments = upkeep::comments_on_lines(source, &lines).into_iter();
+    let found = Vec::from_iter(comments.filter(|comment| comment.protection.is_some()).filter_map(lost));
     let still_read = read_if_put_back(document, found.iter().filter(|(is_doc, _)| *is_doc).map(|(_, fault)| fault));
     let counts = |(is_doc, fault): &(bool, Fault)| !is_doc || still_read.contains(first_line(&fault.at.comment));
     Some(found.into_iter().filter(counts).map(|(_, fault)| fault).collect())

@@ -19,6 +19,9 @@ pub struct EditedText<'a> {
     old: OnceLock<Vec<EditedLine<'a>>>,
     new: OnceLock<Vec<EditedLine<'a>>>,
     diff: OnceLock<LineDiff>,
+    old_comments: OnceLock<HashSet<&'a str>>,
+    new_comments: OnceLock<HashSet<&'a str>>,
+    passages: OnceLock<Vec<Range<usize>>>,
 }
 
 /// The split is a guess, which a string that spans lines can mislead.
@@ -42,7 +45,18 @@ impl<'a> EditedLine<'a> {
 
 impl<'a> EditedText<'a> {
     pub fn new(path: &'a str, language: &'static Language, before: &'a str, after: &'a str) -> Self {
-        Self { path, language, before, after, old: OnceLock::new(), new: OnceLock::new(), diff: OnceLock::new() }
+        Self {
+            path,
+            language,
+            before,
+            after,
+            old: OnceLock::new(),
+            new: OnceLock::new(),
+            diff: OnceLock::new(),
+            old_comments: OnceLock::new(),
+            new_comments: OnceLock::new(),
+            passages: OnceLock::new(),
+        }
     }
 
     pub fn old_lines(&self) -> &[EditedLine<'a>] {
@@ -74,6 +88,21 @@ impl<'a> EditedText<'a> {
         lines.map(|line| line.comment).filter(|comment| !comment.is_empty())
     }
 
+    /// Whether an old line's comment is just this one.
+    pub fn had_comment(&self, comment: &str) -> bool {
+        self.old_comments.get_or_init(|| self.old_lines().iter().map(|line| line.comment).collect()).contains(comment)
+    }
+
+    /// The same for the new lines.
+    pub fn has_comment(&self, comment: &str) -> bool {
+        self.new_comments.get_or_init(|| self.comments_in(0..usize::MAX).collect()).contains(comment)
+    }
+
+    /// Runs of new lines that hold comments. A blank line between two does not part them.
+    pub fn passages(&self) -> impl Iterator<Item = Range<usize>> {
+        self.passages.get_or_init(|| passages(self.new_lines())).iter().cloned()
+    }
+
     /// The changed old lines whose comment is not among `moved`.
     pub fn lines_losing_comments(&self, moved: &HashSet<&str>) -> Vec<usize> {
         if self.before.is_empty() {
@@ -82,6 +111,23 @@ impl<'a> EditedText<'a> {
         let is_lost = |comment: &str| comment.contains(char::is_alphabetic) && !moved.contains(comment);
         self.diff().lost_lines().filter(|&line| is_lost(self.old_lines()[line].comment)).collect()
     }
+}
+
+fn passages(lines: &[EditedLine]) -> Vec<Range<usize>> {
+    let mut passages: Vec<Range<usize>> = Vec::new();
+    let mut is_open = false;
+    for (number, line) in lines.iter().enumerate() {
+        if line.comment.is_empty() {
+            is_open &= line.code.is_empty();
+            continue;
+        }
+        match passages.last_mut() {
+            Some(passage) if is_open => passage.end = number + 1,
+            _ => passages.push(number..number + 1),
+        }
+        is_open = true;
+    }
+    passages
 }
 
 fn split<'a>(language: &Language, text: &'a str) -> Vec<EditedLine<'a>> {

@@ -63,7 +63,7 @@ pub fn is_said_again(reason: &Gist, text: &EditedText, line: usize) -> bool {
         return true;
     }
     let added: HashSet<usize> = text.added_lines().collect();
-    passages(text).into_iter().filter(|passage| is_within(passage, line, NEAR_LINES)).any(|passage| {
+    text.passages().filter(|passage| is_within(passage, line, NEAR_LINES)).any(|passage| {
         let is_new = passage.clone().any(|line| added.contains(&line));
         let is_its_own = is_within(&passage, line, OWN_LINES) || is_docstring_of(&passage, text, line);
         (is_new || is_its_own)
@@ -75,7 +75,7 @@ pub fn is_said_again(reason: &Gist, text: &EditedText, line: usize) -> bool {
 /// excuses no loss.
 pub fn is_said_in_a_new_comment(reasons: &[&Gist], text: &EditedText) -> Vec<bool> {
     let added: HashSet<usize> = text.added_lines().collect();
-    let new = passages(text).into_iter().filter(|passage| passage.clone().any(|line| added.contains(&line)));
+    let new = text.passages().filter(|passage| passage.clone().any(|line| added.contains(&line)));
     let said = Vec::from_iter(new.map(|passage| telling_words(&words_of(text, passage))));
     reasons.iter().map(|reason| said.iter().any(|words| reason.is_among(words, FAR_PERCENT))).collect()
 }
@@ -96,17 +96,15 @@ pub fn written_in_place_of(text: &EditedText, lines: Range<usize>) -> String {
 }
 
 pub fn has_a_line_left(comment: &str, text: &EditedText) -> bool {
-    let kept: HashSet<&str> = text.comments_in(0..usize::MAX).collect();
-    comment.lines().map(str::trim).any(|line| line.split(' ').count() > MIN_WORDS_OF_LINE && kept.contains(line))
+    comment.lines().map(str::trim).any(|line| line.split(' ').count() > MIN_WORDS_OF_LINE && text.has_comment(line))
         && comment.contains('\n')
 }
 
 /// The lines of the comments that the change wrote or reworded around the code that starts on `line`, or only on it.
 pub fn new_comment_lines_beside(text: &EditedText, line: usize, only_its_own: bool) -> Vec<usize> {
     let distance = if only_its_own { 0 } else { BESIDE_LINES };
-    let old: HashSet<&str> = text.old_lines().iter().map(|line| line.comment).collect();
-    let lines = passages(text).into_iter().filter(|passage| is_within(passage, line, distance)).flatten();
-    lines.filter(|&line| !old.contains(text.new_lines()[line].comment)).collect()
+    let lines = text.passages().filter(|passage| is_within(passage, line, distance)).flatten();
+    lines.filter(|&line| !text.had_comment(text.new_lines()[line].comment)).collect()
 }
 
 /// A long signature may stand between the two.
@@ -118,22 +116,4 @@ fn is_docstring_of(passage: &Range<usize>, text: &EditedText, line: usize) -> bo
 
 fn is_within(passage: &Range<usize>, line: usize, distance: usize) -> bool {
     passage.start <= line + distance && line <= passage.end + distance
-}
-
-/// Runs of new lines that hold comments. A blank line between two does not part them.
-fn passages(text: &EditedText) -> Vec<Range<usize>> {
-    let mut passages: Vec<Range<usize>> = Vec::new();
-    let mut is_open = false;
-    for (number, line) in text.new_lines().iter().enumerate() {
-        if line.comment.is_empty() {
-            is_open &= line.code.is_empty();
-            continue;
-        }
-        match passages.last_mut() {
-            Some(passage) if is_open => passage.end = number + 1,
-            _ => passages.push(number..number + 1),
-        }
-        is_open = true;
-    }
-    passages
 }
