@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use super::judging::Draft;
 use super::{Capability, Confirmation, SessionContext, other_tools};
 use crate::agent::{ToolAction, ToolCall};
-use crate::edit::{Edit, Files, Touch};
+use crate::edit::{Edit, Files};
 use crate::shell::{self, Access, FileEffect, ShellPatch, ShellReading, StartingPoint};
 use crate::system::{files, paths};
 use crate::text::words::digest;
@@ -129,13 +129,7 @@ impl<'a> Call<'a> {
     }
 
     fn effects_of(&self, edit: &Edit, cwd: &Path) -> Vec<FileEffect> {
-        let of = |(path, touch): (String, Touch)| {
-            let access = match touch {
-                Touch::Write | Touch::Change => Access::Write,
-                Touch::Delete => Access::Delete,
-                Touch::MoveFrom => Access::MoveFrom,
-                Touch::MoveTo => Access::MoveTo,
-            };
+        let of = |(path, access): (String, Access)| {
             FileEffect::on_file(
                 access,
                 if cwd == self.session.cwd { self.session.absolute(&path) } else { paths::absolute(cwd, path) },

@@ -15,6 +15,7 @@ use std::ops::Range;
 pub use matching::{Matching, PatchRules, QuoteRule};
 pub use replace::Replacement;
 
+use crate::shell::Access;
 use crate::syntax::{Language, Skip};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -32,16 +33,6 @@ pub enum Edit {
         text: String,
     },
     Cell(notebook::CellEdit),
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Touch {
-    /// The file need not exist.
-    Write,
-    Change,
-    Delete,
-    MoveFrom,
-    MoveTo,
 }
 
 /// The files that an edit touches, by their paths as the call spells them. `Ok(None)` is a file that does not exist.
@@ -91,11 +82,10 @@ fn fails(why: &str) -> WouldFail {
 }
 
 impl Edit {
-    pub fn touches(&self, matching: Matching) -> Vec<(String, Touch)> {
+    pub fn touches(&self, matching: Matching) -> Vec<(String, Access)> {
         match self {
-            Self::Write { path, .. } => vec![(path.clone(), Touch::Write)],
-            Self::Replace { path, .. } | Self::Cell(notebook::CellEdit { path, .. }) => {
-                vec![(path.clone(), Touch::Change)]
+            Self::Write { path, .. } | Self::Replace { path, .. } | Self::Cell(notebook::CellEdit { path, .. }) => {
+                vec![(path.clone(), Access::Write)]
             }
             Self::Patch { text } => patch::touches(text, matching.patches),
         }
