@@ -78,7 +78,7 @@ impl<'a> Call<'a> {
             let path = self.session.relative(path);
             state.memory.revisions.iter().filter(|revision| revision.path == path).collect()
         };
-        Draft::replay(sent.requoted(matching, &revisions_of)?, matching, self.files().clone()).ok()
+        Draft::replay(sent.requoted(matching, self.files(), &revisions_of)?, matching, self.files().clone()).ok()
     }
 
     /// `None` unless it is a shell command.

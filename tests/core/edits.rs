@@ -217,7 +217,9 @@ fn a_quote_is_corrected_although_it_starts_or_ends_among_comments_that_went_toge
         (patch_between("a.py", &sent, &sent.replace("self.name", "self.title"), 1), "self.name", "self.title"),
         (patch_between("a.py", &sent, &sent.replace("get_name", "name"), 1), "get_name", "name"),
     ] {
-        let requoted = edit.requoted(OPENCODE_2, &|_| revisions.iter().collect()).unwrap_or_else(|| panic!("{edit:?}"));
+        let requoted = edit
+            .requoted(OPENCODE_2, &files("a.py", &on_disk), &|_| revisions.iter().collect())
+            .unwrap_or_else(|| panic!("{edit:?}"));
         let changes = requoted.replay(OPENCODE_2, &files("a.py", &on_disk)).unwrap();
         assert_eq!(changes[0].after, on_disk.replace(from, to), "{edit:?}");
     }

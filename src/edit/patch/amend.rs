@@ -2,8 +2,8 @@
 
 use similar::{Algorithm, DiffTag};
 
-use super::apply::replay;
-use super::parse::{self, Operation, Section};
+use super::apply::{has_one_place, replay};
+use super::parse::{self, Hunk, HunkLine, Operation, Section};
 use crate::edit::{FileChange, Files, PatchRules, Trace, requote};
 use crate::fix::{Refusal, Revision};
 use crate::text::lines::{Lines, without_line_end};
@@ -152,34 +152,58 @@ fn afresh(
     draft
 }
 
-/// The patch, with each quote of a revised comment as the file has it.
-pub fn requoted<'a>(text: &str, rules: PatchRules, revisions_of: &dyn Fn(&str) -> Vec<&'a Revision>) -> Option<String> {
+/// The patch, with each quote of a revised comment as the file has it. `None` if a hunk would then lose its place.
+pub fn requoted<'a>(
+    text: &str,
+    rules: PatchRules,
+    files: &Files,
+    revisions_of: &dyn Fn(&str) -> Vec<&'a Revision>,
+) -> Option<String> {
     let patch = parse::parse(text, rules).ok()?;
     let mut draft = PatchLines::new(&patch.lines);
     for section in &patch.sections {
-        for (revision, hunk) in revisions_of(&section.path)
-            .into_iter()
-            .flat_map(|revision| section.hunks.iter().map(move |hunk| (revision, hunk)))
-        {
-            let quoted: Vec<_> = hunk.lines.iter().filter(|line| line.sign != '+').collect();
-            let is_quote = |run: &[&parse::HunkLine], sent: &str| {
-                run.iter().map(|line| line.text.trim()).eq(sent.lines().map(str::trim))
-            };
-            let whole =
-                quoted.windows(revision.sent.lines().count().max(1)).filter(|run| is_quote(run, &revision.sent));
-            let mut runs: Vec<_> = whole.map(|run| (run, revision.written.as_str())).collect();
+        let revisions = revisions_of(&section.path);
+        for hunk in &section.hunks {
+            let runs = Vec::from_iter(revisions.iter().flat_map(|revision| quotes_of(revision, hunk)));
             if runs.is_empty() {
-                runs.extend(requote::parts(&revision.sent, &revision.written, revision).iter().find_map(|part| {
-                    let count = part.sent.lines().count().min(quoted.len());
-                    let run = if part.is_last_lines { &quoted[..count] } else { &quoted[quoted.len() - count..] };
-                    is_quote(run, part.sent).then_some((run, part.written))
-                }));
+                continue;
             }
             for (run, written) in runs {
                 run.iter().for_each(|line| draft.0[line.index].clear());
                 draft.0[run[0].index] = patch_lines(run[0].sign, written, rules);
             }
+            let (added, quoted): (Vec<&String>, Vec<&String>) =
+                hunk.lines.iter().flat_map(|line| &draft.0[line.index]).partition(|line| line.starts_with('+'));
+            let quoted = Vec::from_iter(quoted.iter().map(|line| line.get(1..).unwrap_or("")));
+            let is_empty = added.is_empty() && quoted.is_empty();
+            if !is_empty && !has_one_place(hunk, &quoted, requote::text_of(files, &section.path)?, rules) {
+                return None;
+            }
         }
     }
     Some(draft.text())
+}
+
+/// The runs of the hunk's lines that quote the revision, each with what stands in its place.
+fn quotes_of<'a, 'b>(revision: &'a Revision, hunk: &Hunk<'b>) -> Vec<(Vec<HunkLine<'b>>, &'a str)> {
+    let is_quote =
+        |run: &[HunkLine], sent: &str| run.iter().map(|line| line.text.trim()).eq(sent.lines().map(str::trim));
+    let quoted = Vec::from_iter(hunk.lines.iter().copied().filter(|line| line.sign != '+'));
+    // What a hunk writes inside a comment that is gone would be left as code.
+    let has_an_inside = revision.comments.iter().any(|comment| comment.text.contains('\n'));
+    let is_edited_inside = |run: &[HunkLine]| {
+        has_an_inside && run.windows(2).any(|pair| pair[0].sign != pair[1].sign || pair[0].index + 1 != pair[1].index)
+    };
+    let whole = quoted.windows(revision.sent.lines().count().max(1)).filter(|run| is_quote(run, &revision.sent));
+    let mut runs = Vec::from_iter(whole.map(|run| (run, revision.written.as_str())));
+    if runs.is_empty() {
+        runs.extend(requote::parts(&revision.sent, &revision.written, revision).iter().find_map(|part| {
+            let lines = if part.splits_a_comment { &hunk.lines } else { &quoted };
+            let count = part.sent.lines().count().min(lines.len());
+            let run = if part.is_last_lines { &lines[..count] } else { &lines[lines.len() - count..] };
+            let may_go = !part.splits_a_comment || run.iter().all(|line| line.sign == ' ');
+            (may_go && is_quote(run, part.sent)).then_some((run, part.written))
+        }));
+    }
+    runs.into_iter().filter(|(run, _)| !is_edited_inside(run)).map(|(run, written)| (run.to_vec(), written)).collect()
 }

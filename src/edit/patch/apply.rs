@@ -125,6 +125,17 @@ fn place<'a, 'b>(section: &'a Section<'b>, old: &[&str], rules: PatchRules) -> R
     Ok(placed)
 }
 
+/// Whether `hunk`, with `quoted` for its quote, can apply at only one place in `text`. A host takes the first, and
+/// appends a hunk that quotes nothing.
+pub fn has_one_place(hunk: &Hunk, quoted: &[&str], text: &str, rules: PatchRules) -> bool {
+    let lines = Vec::from_iter(crate::text::without_bom(text).lines());
+    let quoted = quoted.strip_suffix(&[""]).unwrap_or(quoted);
+    let anchor = hunk.anchor.and_then(|anchor| seek(&lines, &[anchor], 0, false, rules));
+    let next_from = |line: usize| seek(&lines, quoted, line, false, rules);
+    let first = next_from(anchor.map_or(0, |line| line + 1));
+    first.is_some_and(|first| hunk.at_end_of_file || next_from(first + 1).is_none())
+}
+
 fn seek(lines: &[&str], quoted: &[&str], from: usize, at_end: bool, rules: PatchRules) -> Option<usize> {
     let last = lines.len().checked_sub(quoted.len()).filter(|_| !quoted.is_empty())?;
     let from = if at_end { last } else { from };
