@@ -9,7 +9,7 @@ mod snapshot;
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 use std::time::Duration;
 use std::{fs, io};
 
@@ -22,7 +22,7 @@ pub use self::snapshot::{Before, Elsewhere, FileSnapshot, MessageScope, Snapshot
 use crate::project::journal;
 use crate::system::failure::{Failure, Result};
 use crate::system::files::is_older_than;
-use crate::system::{files, paths};
+use crate::system::{files, paths, threads};
 use crate::text::words::{Wording, digest};
 
 const STATE_FILE: &str = "state.json";
@@ -150,7 +150,7 @@ impl SessionState {
     }
 
     fn cache(&self) -> MutexGuard<'_, Cache> {
-        self.cache.lock().unwrap_or_else(PoisonError::into_inner)
+        threads::lock(&self.cache)
     }
 }
 

@@ -1,11 +1,12 @@
 //! What the engine needs to know of the files around the one that it fixes. No program of the project is ever run.
 
+mod own_output;
 mod search;
 
 use std::collections::HashMap;
 use std::fs;
 use std::path::Path;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 
 use super::git::{Repository, versions};
 use super::written_rules::WrittenRules;
@@ -15,6 +16,7 @@ use crate::judge::builtin::convention::is_test_path;
 use crate::syntax::language::file_name;
 use crate::syntax::{Declaration, Policy, Source, declarations, skip};
 use crate::system::paths::folders_above;
+use crate::system::threads::lock;
 
 const MAX_NEIGHBOURS: usize = 3;
 const MAX_NEIGHBOURS_TRIED: usize = 12;
@@ -39,7 +41,7 @@ impl<'a> ProjectSurroundings<'a> {
     /// `None` outside a repository, and where git fails.
     fn ask_git<T>(&self, ask: impl FnOnce(&Repository) -> Option<T>) -> Option<T> {
         let repository = self.repository.get_or_init(|| Repository::open(self.root).ok().map(Mutex::new)).as_ref()?;
-        ask(&repository.lock().unwrap_or_else(PoisonError::into_inner))
+        ask(&lock(repository))
     }
 
     /// Tracked or not, in order, and from the root.
@@ -89,7 +91,7 @@ impl Surroundings for ProjectSurroundings<'_> {
     }
 
     fn old_declarations_beside(&self, path: &str) -> Vec<Declaration> {
-        let mut neighbours = self.neighbours.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut neighbours = lock(&self.neighbours);
         neighbours.entry(kind_of(path)).or_insert_with_key(|kind| self.read_neighbours(kind)).clone()
     }
 

@@ -5,6 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use super::ProjectSurroundings;
+use super::own_output::is_own_output;
 use crate::engine::Caution;
 use crate::engine::safety::others::Search;
 use crate::syntax::{Skip, skip};
@@ -20,7 +21,11 @@ const MIN_FOR_THREADS: usize = 200;
 
 pub fn dependents(project: &ProjectSurroundings, changed: &[&str], search: &Search) -> Vec<(usize, Caution)> {
     let paths = nearest(project, changed);
-    let look = |path: &String| search.dependents_in(path, &read(&project.root.join(path)));
+    let look = |path: &String| {
+        let text = read(&project.root.join(path));
+        let found = search.dependents_in(path, &text);
+        if found.is_empty() || is_own_output(&text) { Vec::new() } else { found }
+    };
     threads::map(&paths, MIN_FOR_THREADS, look).into_iter().flatten().collect()
 }
 
