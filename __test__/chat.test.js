@@ -88,6 +88,22 @@ test("resolve keeps the file's encoding and mode", () => {
   }
 });
 
+test("resolve leaves the committed comment that a message was typed above", () => {
+  const reason = "Never retry a 402: the bank locks the card.";
+  for (const [old, margin] of [
+    [`run();\n// ${reason}\npost();\n`, "//"],
+    [`/**\n * ${reason}\n */\nfunction post() {}\n`, " *"],
+  ]) {
+    const project = new Scratch({ "a.js": old });
+    const typed = old.replace("\n", `\n${margin} @agent add logging\n${margin} at the debug level\n`);
+    const resolve = () => project.write({ "a.js": typed }).run(["chat", "resolve", "a.js:2"]).stdout;
+    assert.equal(resolve(), "a.js:2: deleted @agent add logging\nat the debug level\n");
+    assert.equal(project.read("a.js"), old);
+    project.commit({ "a.js": typed });
+    assert.match(resolve(), /debug level/);
+  }
+});
+
 test("a wrong target or line is an error that changes nothing", () => {
   const text = "// @agent:test-locked\nf();\n";
   const project = new Scratch({ "a.js": text });

@@ -1,5 +1,6 @@
 //! Deletes one message and nothing else.
 
+use std::collections::HashSet;
 use std::fs;
 use std::ops::Range;
 use std::path::Path;
@@ -9,12 +10,14 @@ use super::marked_file;
 use super::marked_text::MarkedText;
 use super::message::ChatMessage;
 use crate::fix::{self, Refusal, Step};
+use crate::project::git::versions;
 use crate::syntax::{Comment, Shape, Source};
 use crate::system::failure::{Failure, Result};
-use crate::system::files;
+use crate::system::{files, paths};
 use crate::text::decode::{Encoding, decode};
 use crate::text::lines::{indent, is_blank, is_gap, without_line_end};
 use crate::text::splice::{self, Splice};
+use crate::text::words::letters;
 
 /// Gives the text of the message that stood on `line`.
 pub fn resolve(path: &Path, line: usize) -> Result<String> {
@@ -32,6 +35,7 @@ pub fn resolve(path: &Path, line: usize) -> Result<String> {
         Failure::new(format!("there is no message at {}:{line}", path.display()))
             .help("lines move as a file is edited; run `comment-judge chat` again")
     })?;
+    let message = &above_old_lines(path, page, message);
     let by_hand = |cause| Failure::file("change", path, cause).help("delete the message with an edit");
     let after = without(page, message).ok_or_else(|| by_hand("deleting the message might change the code"))?;
     let is_latin1 = decode(&bytes).is_err();
@@ -46,6 +50,25 @@ pub fn resolve(path: &Path, line: usize) -> Result<String> {
         return Err(files::changed_meanwhile(path));
     }
     files::replace(path, &encode(&after)).map(|()| message.text.clone())
+}
+
+/// A message that was typed into an old comment ends where the committed lines go on.
+fn above_old_lines(path: &Path, page: &MarkedText, message: &ChatMessage) -> ChatMessage {
+    let (own, file) = (message.comment_lines.clone(), paths::real(path));
+    let Some(root) = paths::repository_top(&file).filter(|_| own.len() > 1) else { return message.clone() };
+    let committed = versions::committed_versions(root, &[paths::relative(root, &file)]).concat();
+    let old_lines: HashSet<String> = committed.iter().flat_map(|text| text.lines()).map(letters).collect();
+    let is_old =
+        |&index: &usize| old_lines.contains(&letters(page.lines.text(&page.text, page.comment_lines[index].number)));
+    let Some(end) = own.clone().find(is_old).filter(|&end| end > own.start) else { return message.clone() };
+    let last = &page.comment_lines[end - 1];
+    ChatMessage {
+        end_line: last.number + 1,
+        text: Vec::from_iter(message.text.lines().take(end - own.start)).join("\n"),
+        span: message.span.start..last.body.end,
+        comment_lines: own.start..end,
+        ..message.clone()
+    }
 }
 
 pub fn without(page: &MarkedText, message: &ChatMessage) -> Option<String> {
