@@ -18,6 +18,15 @@ test("a branch that only changes comments passes, whatever its line ends", () =>
   assert.deepEqual(verify(project), [0, "Only comments and layout have changed, in 2 files.\n"]);
 });
 
+test("a line end or byte order mark that keeps a script from starting is a difference", () => {
+  const project = new Scratch({ "s.sh": "#!/bin/sh\n# Old.\necho a\n" });
+  assert.equal(verify(project.write({ "s.sh": "#!/bin/sh\necho a\n" }), "HEAD")[0], 0);
+  for (const text of ["#!/bin/sh\r\necho a\r\n", "\ufeff#!/bin/sh\necho a\n"]) {
+    const [status, said] = verify(project.write({ "s.sh": text }), "HEAD");
+    assert.deepEqual([status, said.split("\n")[0]], [1, "s.sh:1: the line that names its interpreter differs"]);
+  }
+});
+
 test("every other kind of change is named, by libgit2 and by git alike", () => {
   const names = ["code.js", "gone.js", "mode.js", "only.js", "now-link.js"];
   const project = new Scratch({

@@ -1,8 +1,14 @@
 //! The proof for any two versions of a file: where they first differ in more than comments.
 
+use std::ops::Range;
+
+use tree_sitter::Node;
+
 use super::proof::{keeps_its_standing, reads_the_same};
+use super::same_tree::holds_shown_text;
 use crate::syntax::protect::directive;
-use crate::syntax::{Protection, Source, Token};
+use crate::syntax::protect::working::shows_text_as_is;
+use crate::syntax::{Feature, Protection, Source, Token};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 pub enum Difference {
@@ -25,7 +31,8 @@ pub fn first_between(old: &Source, new: &Source) -> Option<(usize, Difference)> 
     let in_code = if same < old_code.len().max(new_code.len()) {
         Some(line_at(same))
     } else {
-        (!reads_the_same(old, new)).then(|| line_at(first_respaced(old, &old_code, new, &new_code)))
+        let respaced = (!reads_the_same(old, new)).then(|| first_respaced(old, &old_code, new, &new_code));
+        respaced.or_else(|| first_shown_otherwise(old, &old_code, new, &new_code)).map(line_at)
     };
 
     let (old_read, new_read) = (read_by_tools(old, &old_code), read_by_tools(new, &new_code));
@@ -63,6 +70,29 @@ fn first_respaced(old: &Source, old_code: &[(usize, u8)], new: &Source, new_code
     pairs.position(|(a, b)| space_before(old, a.0) != space_before(new, b.0)).unwrap_or(0)
 }
 
+/// Markup shows whether there is space between two things, and in an element such as `<pre>`, what space.
+fn first_shown_otherwise(
+    old: &Source,
+    old_code: &[(usize, u8)],
+    new: &Source,
+    new_code: &[(usize, u8)],
+) -> Option<usize> {
+    let root = new.layers().first().filter(|_| new.language.has(Feature::Markup))?.tree.root_node();
+    (1..new_code.len()).find(|&place| {
+        let gap = |code: &[(usize, u8)]| code[place - 1].0 + 1..code[place].0;
+        let (old_gap, new_gap) = (gap(old_code), gap(new_code));
+        let space = |source: &Source, gap: &Range<usize>| {
+            if gap.is_empty() { String::new() } else { source.code_in(gap.clone()) }
+        };
+        let (was, is) = (space(old, &old_gap), space(new, &new_gap));
+        let around = (was != is).then(|| root.descendant_for_byte_range(new_gap.start - 1, new_gap.end + 1)).flatten();
+        around.is_some_and(|node| {
+            was.is_empty() != is.is_empty() && holds_shown_text(new, node)
+                || std::iter::successors(Some(node), Node::parent).any(|outer| shows_text_as_is(outer, &new.text))
+        })
+    })
+}
+
 /// Each comment that may do more than inform, with the number of bytes of code before it.
 fn read_by_tools<'a>(source: &'a Source, code: &[(usize, u8)]) -> Vec<(usize, &'a Token)> {
     let may_do_more = |protection: Protection| {
@@ -97,6 +127,17 @@ mod tests {
             ("a.py", "a()\nb()  # noqa\n", "a()\nb()\n", Some((2, Directive))),
             ("a.js", &format!("{next_line}a();\nb();\n"), &format!("a();\n{next_line}b();\n"), Some((1, Directive))),
             ("a.js", &format!("{next_line}a();\n"), &format!("{next_line}\n// Why.\na();\n"), Some((1, Directive))),
+            ("a.html", "<p>\n  <!-- Old. -->\n  Olá <b>x</b>\n</p>\n", "<p>\n\tOlá\n\t<b >x</b>\n</p>\n", None),
+            ("a.html", "<p>\nHello <b>x</b></p>\n", "<p>\nHello<b>x</b></p>\n", Some((2, Code))),
+            (
+                "a.vue",
+                "<template><b>x</b> <i>y</i></template>",
+                "<template><b>x</b><i>y</i></template>",
+                Some((1, Code)),
+            ),
+            ("a.svelte", "<p>Hello {name}</p>\n", "<p>Hello{name}</p>\n", Some((1, Code))),
+            ("a.html", "<pre><code>a\n  b</code></pre>\n", "<pre><code>a\nb</code></pre>\n", Some((2, Code))),
+            ("a.html", "<textarea>a\n\nb</textarea>\n", "<textarea>a b</textarea>\n", Some((1, Code))),
             ("a.sh", "#!/bin/sh\ngo\n", "# Why.\n#!/bin/sh\ngo\n", Some((2, Directive))),
         ] {
             let parse = |text: &str| Source::parse(path, text.to_owned(), &Policy::default()).unwrap();

@@ -95,17 +95,21 @@ fn is_body(node: Node) -> bool {
     node.kind() == "block"
 }
 
+/// In markup, whether what stands between its children is shown.
+pub(super) fn holds_shown_text(source: &Source, node: Node) -> bool {
+    let kind = node.kind();
+    let is_template_block = || {
+        (kind.ends_with("_statement") || kind.ends_with("_block"))
+            && node.child(0).is_some_and(|first| first.kind().ends_with("_start"))
+    };
+    source.language.has(Feature::Markup)
+        && (matches!(kind, "document" | "element" | "content" | "prolog") || is_template_block())
+}
+
 fn read_parts<'tree>(source: &Source, node: Node<'tree>, cursor: &mut TreeCursor<'tree>, parts: &mut Vec<Part<'tree>>) {
-    let is_markup = source.language.has(Feature::Markup);
     let shown: Option<fn(&str) -> String> = match node.kind() {
         "jsx_element" => Some(shown_by_jsx),
-        "document" | "element" | "content" | "prolog" if is_markup => Some(shown_by_html),
-        kind if is_markup
-            && (kind.ends_with("_statement") || kind.ends_with("_block"))
-            && node.child(0).is_some_and(|first| first.kind().ends_with("_start")) =>
-        {
-            Some(shown_by_html)
-        }
+        _ if holds_shown_text(source, node) => Some(shown_by_html),
         _ => None,
     };
     let Some(shown) = shown else {

@@ -117,6 +117,9 @@ fn difference(path: &str, old: &Content, new: &Content) -> Option<(Option<usize>
         (Content::Absent, _) => Some((None, "the file is new".to_owned())),
         (_, Content::Absent) => Some((None, "the file is deleted".to_owned())),
         (Content::Other { why, .. }, _) | (_, Content::Other { why, .. }) => unreadable(why),
+        (Content::Source(old), Content::Source(new)) if shebang(old) != shebang(new) => {
+            Some((Some(1), "the line that names its interpreter differs".to_owned()))
+        }
         (Content::Source(old), Content::Source(new)) => match (parse(old), parse(new)) {
             (Ok(old), Ok(new)) => {
                 difference::first_between(&old, &new).map(|(line, how)| (Some(line), how.to_string()))
@@ -124,6 +127,12 @@ fn difference(path: &str, old: &Content, new: &Content) -> Option<(Option<usize>
             (Err(why), _) | (_, Err(why)) => unreadable(&why),
         },
     }
+}
+
+/// With its byte order mark and line end, since either can keep a script from starting. Empty where none is read.
+fn shebang(text: &str) -> &str {
+    let is_read = cfg!(unix) && without_bom(text).starts_with("#!") && !without_bom(text).starts_with("#![");
+    text.split_inclusive('\n').next().filter(|_| is_read).unwrap_or("")
 }
 
 impl Content {
@@ -141,7 +150,10 @@ impl Content {
         let digest = digest(&[&bytes.escape_ascii().to_string().replace("\\r\\n", "\\n")]);
         let unknown = || skipping::is_of_unknown_language(path).then_some(Skip::UnknownLanguage);
         match skip::by_name(path).or_else(unknown).map_or_else(|| skip::text_of(bytes), Err) {
-            Ok(text) => Self::Source(without_bom(&text).replace("\r\n", "\n")),
+            Ok(text) => {
+                let (first, rest) = text.split_at(shebang(&text).len());
+                Self::Source(first.to_owned() + &without_bom(rest).replace("\r\n", "\n"))
+            }
             Err(why) => Self::Other { why: why.to_string(), digest },
         }
     }

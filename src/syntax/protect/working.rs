@@ -93,7 +93,7 @@ pub fn among(ancestors: &[Node], token: &Token, text: &str) -> Option<Protection
     works.then_some(Protection::Working)
 }
 
-fn shows_text_as_is(element: Node, text: &str) -> bool {
+pub fn shows_text_as_is(element: Node, text: &str) -> bool {
     let Some(tag) = element.child(0).filter(|_| element.kind() == "element") else { return false };
     let name = tag.child(1).and_then(|name| text.get(name.byte_range())).unwrap_or_default().to_ascii_lowercase();
     matches!(name.as_str(), "pre" | "textarea" | "title" | "xmp" | "iframe" | "noembed" | "xsl:text" | "i18n" | "docs")
