@@ -63,6 +63,50 @@ test("an audit's fix leaves a comment that a script quotes", () => {
   assert.equal(repo.read("a.js"), NOISY);
 });
 
+test("our own reports and log in the project hold no fix back", () => {
+  const repo = new Scratch().write({ "a.js": NOISY });
+  for (const format of ["text", "short", "github", "json", "sarif", "rdjson"]) {
+    const { status, stdout } = repo.run(["check", "--format", format, "--log", "log.jsonl", "--summary", "sum.md"]);
+    assert.equal(status, 1, format);
+    repo.write({ [`${format}.out`]: stdout });
+  }
+  repo.write({ "audit.out": repo.run(["audit", "--all", "--format", "json"]).stdout });
+  repo.run(["check", "--fix"]);
+  assert.equal(repo.read("a.js"), LOOP);
+});
+
+test("a unit's symbol, a purpose or a closing `too` holds a removal back", async (t) => {
+  const held = {
+    "# Get the temperature (°F)\ntemperature = get_temperature()\n": "a unit",
+    "# Get the price ($)\nprice = get_price()\n": "a unit",
+    "# Get the price in €\nprice = get_price()\n": "a unit",
+    "# Get the rate (%)\nrate = get_rate()\n": "a unit",
+    "# Refactored out of main for testability\nrun()\n": "a purpose",
+    "# Create the user in the legacy DB too\ncreate_user(db)\n": "the only pointer to other code",
+  };
+  const write = async (file_path, content) => {
+    const session = await ClaudeSession.start(t, { judge: { action: "remove" } });
+    const { said } = await session.play({ tool: "Write", input: { file_path, content } });
+    return { said, written: session.read(file_path) };
+  };
+  for (const [text, what] of Object.entries(held)) {
+    const { said, written } = await write("a.py", text);
+    assert.equal(written, text);
+    assert.match(said, new RegExp(`it may hold ${what}`));
+  }
+  const { written } = await write("a.php", "<?php\nrun();\n// Increment $count\n$count++;\n");
+  assert.equal(written, "<?php\nrun();\n$count++;\n");
+});
+
+test("the command that check suggests says whether it writes unsafe fixes", () => {
+  const repo = new Scratch().write({ "a.js": NOISY });
+  assert.match(repo.run(["check"]).stdout, /check --fix +# apply the safe fixes/);
+  assert.match(
+    repo.run(["check", "--unsafe-fixes"]).stdout,
+    /--unsafe-fixes --fix +# apply the fixes, unsafe ones too/,
+  );
+});
+
 test("a comment beside a directive stays", () => {
   const text = "void f() {\n  a();\n// Call b\n// clang-format off\n  b();\n  // clang-format on\n}\n";
   const repo = new Scratch().write({ "a.c": text });

@@ -23,6 +23,15 @@ async function start(t, files) {
   return { session, write, report, undo };
 }
 
+test("undo of a path names the id of a comment that an edit lost there", async (t) => {
+  const text = `// ${REASON}\nconst receipt = gateway.post(card, { retries: 0 });\n`;
+  const { session, write } = await start(t, { "a.js": text });
+  await write("a.js", without(text));
+  const [, id] = /put it back by its id: `comment-judge undo (\w+)`/.exec(session.run(["undo", "a.js"]).stderr);
+  session.run(["undo", id]);
+  assert.equal(session.read("a.js"), text);
+});
+
 const PYTHON_DOC = `def charge(card):\n    """Charges the card.\n\n    ${REASON}.\n    """\n    return gateway.post(card, retries=0)\n`;
 
 // Each is a file before, as the agent writes it (without the reason), and as `undo` leaves it.

@@ -53,7 +53,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let doubted = Review { on_old_comments: review.doubted.clone(), ..Review::default() };
         let kinds = if wants_comments_gone(&[prompt]) { &["stale"][..] } else { &["lost", "stale"] };
         for (is_doubted, review) in [(false, review), (true, doubted)] {
-            let report = json!(BranchJson::new(&review));
+            let report = json!(BranchJson::new(&review, None, "builtin", Vec::new(), Vec::new()));
             for warning in kinds.iter().filter_map(|kind| report[kind].as_array()).flatten() {
                 println!("{}", json!({"repo": repo, "revision": revision, "warning": warning, "doubted": is_doubted}));
             }

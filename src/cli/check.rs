@@ -80,6 +80,7 @@ pub fn run(args: Args, typed: &[OsString]) -> Result<Exit> {
     let host = report.findings.iter().any(|finding| finding.lacks_wording()).then(crate::hosts::installed_backend);
     let reruns = Reruns {
         fixing: (fixed.is_none() && checked.has_fixable_error()).then(|| rerun(typed, &["--format"], &["--fix"])),
+        takes_unsafe_fixes: project.settings.unsafe_fixes,
         wording: host.flatten().map(|name| rerun(typed, &["--format", "--backend"], &["--backend", name, "--fix"])),
     };
     if !flags.diff {

@@ -8,6 +8,7 @@ use crate::text::secrets::mask;
 pub struct Reruns {
     /// To fix some of the errors.
     pub fixing: Option<Vec<String>>,
+    pub takes_unsafe_fixes: bool,
     /// To have a model word the rewrites.
     pub wording: Option<Vec<String>>,
 }
@@ -20,7 +21,8 @@ pub fn render(report: &Report, reruns: &Reruns, shown_path: &dyn Fn(&str) -> Str
         |arguments: &Vec<String>| shell_command(Vec::from_iter(arguments.iter().map(shown)).iter().map(String::as_str));
     let errors = || report.findings.iter().filter(|finding| finding.is_error());
     let mut steps = Vec::new();
-    steps.extend(reruns.fixing.as_ref().map(|arguments| (command(arguments), "apply the safe fixes")));
+    let fixing = if reruns.takes_unsafe_fixes { "apply the fixes, unsafe ones too" } else { "apply the safe fixes" };
+    steps.extend(reruns.fixing.as_ref().map(|arguments| (command(arguments), fixing)));
     if let Some(finding) = errors().find(|finding| finding.rule.yields_to_keep()) {
         let place = format!("{}:{}", shown_path(&finding.at.path), finding.at.line);
         let end_of_flags = if place.starts_with('-') { "-- " } else { "" };

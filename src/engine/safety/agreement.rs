@@ -18,8 +18,12 @@ pub fn against_removal(comment: &Comment, by: JudgeKind) -> Option<Caution> {
         "an order"
     } else if says_when(body) {
         "a fact on when something happens"
-    } else if points_elsewhere(comment) {
+    } else if points_elsewhere(comment) || ends_in_too(body) {
         "the only pointer to other code"
+    } else if has_unit_symbol(comment) {
+        "a unit"
+    } else if names_a_quality_sought(body) {
+        "a purpose"
     } else if meaning::contradiction(comment).is_some() {
         "the opposite of what the code does"
     } else if by == JudgeKind::Builtin {
@@ -39,6 +43,28 @@ pub fn against_removal(comment: &Comment, by: JudgeKind) -> Option<Caution> {
 /// Narration gives orders. "The files are deleted when it drops" states a fact, however many of its words the code has.
 fn says_when(body: &str) -> bool {
     !lexicon::opens_with_verb(body) && holds_phrase(body, "is, are") && holds_phrase(body, TIMES)
+}
+
+fn ends_in_too(body: &str) -> bool {
+    [" too", " as well"].iter().any(|ending| body.trim_end_matches(['.', '!']).ends_with(ending))
+}
+
+/// The built-in judge reads words, and takes a symbol for punctuation. One in front of a name is code.
+fn has_unit_symbol(comment: &Comment) -> bool {
+    let is_unit = |c: char| matches!(c, '$' | '%' | '‰' | '¢'..='¥' | '\u{20a0}'..='\u{20cf}' | '°' | '℃' | '℉');
+    comment.body.split_whitespace().any(|word| {
+        let mut symbols = word.match_indices(is_unit).map(|(at, symbol)| (symbol, &word[at + symbol.len()..]));
+        let Some((symbol, rest)) = symbols.next() else { return false };
+        let is_sigil = symbol.is_ascii() && rest.starts_with(|c: char| c.is_alphabetic() || "_{(".contains(c));
+        !is_sigil && symbols.next().is_none()
+    })
+}
+
+/// As in "for testability".
+fn names_a_quality_sought(body: &str) -> bool {
+    let lowercase = body.to_ascii_lowercase();
+    let mut sought = lowercase.split(" for ").skip(1).flat_map(|rest| rest.split(|c| !is_word_char(c)).take(2));
+    sought.any(|word| word.ends_with("bility"))
 }
 
 /// It names a constant or a member by its full name, which the code around it lacks.

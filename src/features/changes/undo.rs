@@ -87,7 +87,14 @@ fn changes_in<'a>(
 ) -> Result<Vec<&'a JournalEntry>> {
     let path = paths::absolute(here, typed);
     let filter = Filter { project: None, paths: vec![path.clone()], session: session.map(str::to_owned) };
-    let mut inside: Vec<&JournalEntry> = filter.choose(entries).filter(|entry| !entry.is_a_lost_reason()).collect();
+    let (lost, mut inside): (Vec<&JournalEntry>, Vec<_>) =
+        filter.choose(entries).partition(|entry| entry.is_a_lost_reason());
+    if let (Some(lost), []) = (lost.first(), inside.as_slice()) {
+        return Err(Failure::new(format!(
+            "in {typed:?} an edit deleted a comment, and a path undoes only our changes"
+        ))
+        .help(format!("put it back by its id: `comment-judge undo {}`", lost.id)));
+    }
     let Some(&latest) = inside.first().filter(|_| !typed.is_empty()) else {
         let scope = if session.is_some() { " in this session" } else { "" };
         let cause = match path.exists() {
