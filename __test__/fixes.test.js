@@ -94,8 +94,8 @@ test("a unit's symbol, a purpose or a closing `too` holds a removal back", async
     assert.equal(written, text);
     assert.match(said, new RegExp(`it may hold ${what}`));
   }
-  const { written } = await write("a.php", "<?php\nrun();\n// Increment $count\n$count++;\n");
-  assert.equal(written, "<?php\nrun();\n$count++;\n");
+  const { written } = await write("a.sh", "run\n# Increment the $count variable\ncount=$((count+1))\n");
+  assert.equal(written, "run\ncount=$((count+1))\n");
 });
 
 test("the command that check suggests says whether it writes unsafe fixes", () => {
