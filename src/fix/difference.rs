@@ -127,7 +127,12 @@ mod tests {
             ("a.py", "a()\nb()  # noqa\n", "a()\nb()\n", Some((2, Directive))),
             ("a.js", &format!("{next_line}a();\nb();\n"), &format!("a();\n{next_line}b();\n"), Some((1, Directive))),
             ("a.js", &format!("{next_line}a();\n"), &format!("{next_line}\n// Why.\na();\n"), Some((1, Directive))),
-            ("a.html", "<p>\n  <!-- Old. -->\n  Olá <b>x</b>\n</p>\n", "<p>\n\tOlá\n\t<b>x</b>\n</p>\n", None),
+            (
+                "a.html",
+                "<p>\n  <!-- The old words. -->\n  Olá <b>x</b>\n</p>\n",
+                "<p>\n\tOlá\n\t<b>x</b>\n</p>\n",
+                None,
+            ),
             ("a.html", "<p>\nHello <b>x</b></p>\n", "<p>\nHello<b>x</b></p>\n", Some((2, Code))),
             (
                 "a.vue",
