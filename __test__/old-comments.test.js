@@ -30,6 +30,15 @@ function midMerge(base, ours, theirs, verb = "merge") {
   return scratch;
 }
 
+test("a comment that moved with its code and had a word or a stop changed is still the old one", () => {
+  const [old, code] = ["Load the current user from disk", "a();\nb();\nc();\nd();\n"];
+  const earlier = (now) =>
+    findAddedComments({ path: "a.js", before: `// ${old}\nload();\n${code}`, after: `${code}// ${now}\nload();\n` })[0]
+      .earlier;
+  const wordings = [`${old}.`, "Load the current account from disk", "Load the settings"];
+  assert.deepEqual(wordings.map(earlier), [old, old, undefined]);
+});
+
 test("in a merge, only what neither parent holds is new", () => {
   const body = Array.from({ length: 9 }, (_, n) => `step${n}();\n`).join("");
   const scratch = midMerge(

@@ -183,12 +183,14 @@ impl GoneComments {
         Self { all, by_telling_line }
     }
 
-    /// Those that `comment`, whose lines are `lines`, may be a new version of.
-    fn candidates(&self, comment: &Comment, lines: &[String]) -> Vec<&Gone> {
+    /// Those that `comment`, which has these `lines` and `words`, may be a new version of.
+    fn candidates(&self, comment: &Comment, lines: &[String], words: &HashSet<String>) -> Vec<&Gone> {
         let first = self.all.partition_point(|old| old.place.end < comment.line);
         let in_place = self.all[first..].iter().take_while(|old| old.place.start < comment.end_line);
         let sharing = lines.iter().filter_map(|line| self.by_telling_line.get(line)).map(|&index| &self.all[index]);
-        in_place.take(MAX_CANDIDATES).chain(sharing.take(MAX_CANDIDATES)).collect()
+        let is_alike = |old: &&Gone| 5 * old.words.intersection(words).count() >= 4 * old.words.len().max(words.len());
+        let moved = self.all.iter().take(MAX_CANDIDATES).filter(|old| !words.is_empty() && is_alike(old));
+        in_place.take(MAX_CANDIDATES).chain(sharing.take(MAX_CANDIDATES)).chain(moved).collect()
     }
 }
 
@@ -202,7 +204,7 @@ fn describe(after: &Source, run: Range<usize>, ages: &[Age], gone: &GoneComments
     let lines: Vec<String> = comment.body.lines().map(without_whitespace).filter(|line| !line.is_empty()).collect();
     let words = word_set(&comment.body);
     let mut best: Option<(usize, &Gone)> = None;
-    for old in gone.candidates(&comment, &lines) {
+    for old in gone.candidates(&comment, &lines, &words) {
         let old_lines: HashSet<String> = old.body.lines().map(without_whitespace).collect();
         let kept_lines = lines.iter().filter(|line| old_lines.contains(*line)).count();
         if kept_lines == lines.len() {
