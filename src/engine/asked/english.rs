@@ -8,7 +8,7 @@ use crate::text::words::NEGATIONS;
 const JOINERS: &str = "and or but then plus & + - – — so";
 /// What may stand before the verb of an order.
 const LEAD_INS: &str = "please pls kindly also now just always next first finally ok okay yes and can could would will \
-    you i i'd we we'd let's lets me us like want need to go ahead make sure be remember do should must try help it \
+    you u i i'd we we'd let's lets me us like want need to go ahead make sure be remember do should must try help it \
     it's great nice if mind from on going forward additionally lastly only again actually @agent todo hey fully \
     thoroughly properly heavily briefly don't dont not never forget hesitate feel free that afterwards keep";
 const ADDING: &str = "add adding write writing include including put insert generate create provide leave give use \
@@ -35,7 +35,9 @@ const DOC_NAMES: &str = "docstring doc-string docblock doc-comment jsdoc tsdoc j
     doxygen scaladoc xmldoc yardoc pydoc haddock";
 /// What can follow the object of an order. Any other word makes it a subject, or part of a name.
 const AFTER_OBJECT: &str = "to for on in at of above before inside throughout everywhere here there that which so too \
-    as where when if only about with like please pls next back now again everything wherever";
+    as where when if only about with like please pls next back now again everything wherever \
+    between within into across around through over under below beside near along after while because since \
+    i i'm you a an each every";
 /// What can follow "comment" or "document" where it is a verb.
 const AFTER_VERB: &str =
     "the this these those that it them each every everything all any your my our code what how a as out";

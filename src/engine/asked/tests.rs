@@ -53,6 +53,11 @@ fn orders_for_comments() {
         Comments would be helpful here
         Fix the bug in the users table and add comments
         Walk me through it by adding comments
+        can u add comments to a.js
+        Add comments between the steps
+        Add comments because I am learning
+        Add comments a beginner can follow
+        Include comments (I'm a beginner)
         Füge bitte Kommentare hinzu
         Kommentiere jede Zeile
         Ajoute des commentaires
