@@ -17,6 +17,8 @@ use crate::text::words::on_one_line;
 const USUAL_COLUMNS: usize = 79;
 const MAX_COLUMNS: usize = 120;
 const MIN_ROOM: usize = 24;
+/// A wording that opens with one of these is still wrapped, in other markers than the comment's own.
+const WRAPPERS: &[&str] = &["//", "/*", "* ", "#", "-- ", "<!--", "```", "\"\"\""];
 
 struct Layout<'a> {
     first: &'a Token,
@@ -31,7 +33,10 @@ struct Layout<'a> {
 pub fn render(source: &Source, tokens: &Range<usize>, wording: &str) -> Result<String, Refusal> {
     let (first, text) = (&source.tokens[tokens.start], source.text.as_str());
     let body = source.body_of(tokens);
-    let mut wording = plain_text(wording, first, text)?;
+    let mut wording = plain_text(wording.trim(), first, text)?;
+    if WRAPPERS.iter().any(|mark| wording.starts_with(mark) && !body.lines().any(|line| line.starts_with(mark))) {
+        return Err(Refusal::UnsafeText);
+    }
     if first.place != Place::Alone || first.shape == Shape::Docstring && first.closer(text).len() == 1 {
         wording = on_one_line(&wording);
     }
