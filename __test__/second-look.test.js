@@ -7,14 +7,14 @@ const ESSAY = "// The gateway drops idle sockets. A cold proxy doubles the wait.
 const SHORT = "The gateway drops idle sockets.";
 const write = (content) => ({ tool: "Write", input: { file_path: "a.js", content } });
 
-/** The model rewrites each comment as `SHORT`, and answers a second look with what `lookAgain` gives. */
-async function start(t, lookAgain, settings = "") {
+/** The model rewrites each comment as `rewrite`, and answers a second look with what `lookAgain` gives. */
+async function start(t, lookAgain, settings = "", rewrite = SHORT) {
   const model = await ScriptedModel.start(t);
   const session = await ClaudeSession.start(t, { files: { ".comment-judge.toml": settings } });
   Object.assign(session.env, { COMMENT_JUDGE_BACKEND: "openai", COMMENT_JUDGE_ENDPOINT: `${model.url}/v1` });
   model.isJudging = () => true;
   model.judge = async ({ comments }) => {
-    const verdict = comments[0].rewrite ? await lookAgain() : { action: "rewrite", rule: "too-long", rewrite: SHORT };
+    const verdict = comments[0].rewrite ? await lookAgain() : { action: "rewrite", rule: "too-long", rewrite };
     return { json: { verdicts: comments.map(({ id }) => ({ id, ...verdict })) } };
   };
   return [session, model];
@@ -32,6 +32,40 @@ test("a rewrite that drops only filler needs no second look", async (t) => {
   const [session, model] = await start(t, () => ({ action: "keep" }));
   await session.play(write("// Note that the gateway just drops any idle sockets.\nping();\n"));
   assert.deepEqual([session.read("a.js"), model.secondLooks], [`// ${SHORT}\nping();\n`, []]);
+});
+
+test("a rewrite that changes one word, sign or unit is not written without a second look", async (t) => {
+  for (const [comment, rewrite] of [
+    ["The gateway drops idle sockets after 30 seconds.", "The gateway drops idle sockets after 30 ms."],
+    ["The gateway drops idle web sockets on Windows.", "The gateway drops idle web sockets."],
+    ["The legacy driver returns -1 on a closed socket.", "The legacy driver returns 1 on a closed socket."],
+    ["The sweeper reads this map without the lock.", "The sweeper reads this map with the lock."],
+    ["The hook doesn't fire until the tab gains focus.", "The hook fires until the tab gains focus."],
+    ["The proxy waits 5 seconds and tries 3 times.", "The proxy waits 3 seconds and tries 5 times."],
+  ]) {
+    const [session, model] = await start(t, () => ({ action: "keep" }), "", rewrite);
+    await session.play(write(`// ${comment}\nping();\n`));
+    assert.deepEqual([session.read("a.js"), model.secondLooks.length], [`// ${comment}\nping();\n`, 1]);
+  }
+});
+
+test("a rewrite that would break a doc's markup is not written", async (t) => {
+  const inClass = (doc) => `class A {\n    /// ${doc}\n    void F() {}\n}\n`;
+  const summary = inClass("<summary>As asked, true if a &lt; b and c is set.</summary>");
+  const generic = "/// As asked, takes a `Vec<u8>` of rows.\nfn f() {}\n";
+  for (const [file_path, content, rewrite, isWritten] of [
+    ["a.cs", summary, "<summary>True if a &lt; b and c is set.</summary>", true],
+    ["a.cs", summary, "<summary>True if a < b and c is set.</summary>", false],
+    ["a.cs", summary, "<summary>True if a &lt; b & c is set.</summary>", false],
+    ["a.cs", summary, "<summary>True if a &lt; b and c is set.", false],
+    ["a.rs", generic, "Takes a `Vec<u8>` of rows.", true],
+    ["a.rs", generic, "Takes a Vec<u8> of rows.", false],
+    ["A.java", "/** As asked, holds a {@code List<T>}. */\nclass A {}\n", "Holds a `List<T>`.", false],
+  ]) {
+    const [session] = await start(t, () => ({ action: "rewrite" }), "", rewrite);
+    await session.play({ tool: "Write", input: { file_path, content } });
+    assert.equal(session.read(file_path).includes("As asked"), !isWritten, rewrite);
+  }
 });
 
 test("a loss, a late answer or a spent budget leaves the comment, even with unsafe fixes", async (t) => {

@@ -4,7 +4,9 @@
 use std::collections::HashSet;
 
 use super::clauses::{self, holds_any, spaced};
+use crate::text::stem::stem;
 use crate::text::telling::telling_words;
+use crate::text::words::is_among;
 
 type Words = HashSet<String>;
 
@@ -13,6 +15,7 @@ const NEGATIONS: &str = "not, cannot, never, no";
 const HEDGES: &str = "none, nothing, nor, neither, without, avoid, avoids, avoiding, only, instead, rather, prevent, \
     prevents, preventing, non, else, otherwise, would, unless, until, unlike, fail, fails, skip, skips, stop, stops, \
     keep, keeps, lack, lacks, missing, absent, except, before, against, from";
+const FILLER: &str = "a an the any this that it we is are here now note please just simply basically actually really";
 /// A consequence of fewer telling words, such as "so skip it", mostly says what the code does.
 const MIN_WORDS_OF_CONSEQUENCE: usize = 4;
 
@@ -74,6 +77,16 @@ pub fn drops_a_clause(original: &str, rewrite: &str) -> bool {
     let kept = telling_words(rewrite);
     let mut all = clauses::all(original).into_iter().map(|clause| telling_words(&clause));
     all.any(|words| words.len() > 1 && percent_in(&words, &kept) < 70)
+}
+
+/// Whether both have the same words and signs in the same order, but for filler. One word can turn a fact round.
+pub fn differs_only_in_filler(original: &str, rewrite: &str) -> bool {
+    let words = |text: &str| {
+        let text = text.to_lowercase();
+        let bare = text.split_whitespace().map(|word| word.trim_matches(['(', ')', '.', ',', ';', ':']));
+        Vec::from_iter(bare.filter(|word| !is_among(word, FILLER)).map(|word| stem(word).to_owned()))
+    };
+    words(original) == words(rewrite)
 }
 
 fn percent_in(words: &Words, others: &Words) -> usize {

@@ -56,6 +56,7 @@ fn is_translation(rewrite: &str, comment: &Comment, has_rules: bool) -> bool {
 pub fn needs_second_look(rewrite: &str, comment: &Comment, has_rules: bool) -> bool {
     is_translation(rewrite, comment, has_rules)
         || !is_latin(&comment.body)
+        || !sense::differs_only_in_filler(&comment.body, rewrite)
         || sense::drops_a_clause(&comment.body, rewrite)
         || dropped_detail(rewrite, comment).is_some()
 }

@@ -50,6 +50,8 @@ pub enum Caution {
     OpeningName,
     #[error("it would lose `{0}`, which a tool may read")]
     DropsTag(String),
+    #[error("the doc would gain a `<`, `&` or `[`, which a tool may read as markup")]
+    AddsMarkup,
 
     #[error("it may hold {0}")]
     Doubted(&'static str),
@@ -65,6 +67,9 @@ impl Caution {
 
     /// False where only the new wording is in doubt, and the comment is at fault all the same.
     pub fn may_excuse_the_comment(&self) -> bool {
-        !matches!(self, Self::Trim | Self::Summary | Self::OpeningName | Self::DropsTag(_) | Self::Unsound(_))
+        !matches!(
+            self,
+            Self::Trim | Self::Summary | Self::OpeningName | Self::DropsTag(_) | Self::AddsMarkup | Self::Unsound(_)
+        )
     }
 }

@@ -22,6 +22,8 @@ pub fn against(site: &Site, wording: &str, new_text: &str) -> Option<Caution> {
     let body = site.comment.body.as_str();
     if let Some(tag) = tags(body).find(|tag| !wording.contains(tag)) {
         Some(Caution::DropsTag(tag.to_owned()))
+    } else if adds_markup(body, wording) {
+        Some(Caution::AddsMarkup)
     } else if opens_with_name(site, body) && !opens_with_name(site, wording) {
         Some(Caution::OpeningName)
     } else {
@@ -40,7 +42,8 @@ fn could_move_code(site: &Site, new_text: &str) -> bool {
         || [line.wrapping_sub(1), site.comment.end_line].into_iter().any(|line| site.has_trailing_comment(line))
 }
 
-/// What a doc's tools find by its form: tags and fields with the name after them, section labels and links.
+/// What a doc's tools find by its form: tags and fields with the name after them, section labels, links and
+/// closing tags.
 fn tags(body: &str) -> impl Iterator<Item = &str> {
     let opening_lines = body.lines().map(str::trim).filter_map(|line| {
         let two_words = line.match_indices(' ').nth(1).map_or(line, |(end, _)| &line[..end]);
@@ -59,7 +62,18 @@ fn tags(body: &str) -> impl Iterator<Item = &str> {
         !is_code && link[1..link.len() - 1].chars().all(|c| is_word_char(c) || c == '.')
     };
     let links = between("{@link", '}').chain(between("[", ']').filter(is_name)).chain(between("cref=", '>'));
-    opening_lines.chain(links.filter(|link| !link.contains('\n')))
+    opening_lines.chain(links.chain(between("</", '>')).filter(|link| !link.contains('\n')))
+}
+
+/// Outside code, these open a tag, an entity or a link. Not every doc takes backticks for code, so the old one must.
+fn adds_markup(body: &str, wording: &str) -> bool {
+    let count = |text: &str, mark: char| {
+        let outside_backticks = String::from_iter(text.split('`').step_by(1 + usize::from(body.contains('`'))));
+        let mut parts = outside_backticks.split("{@");
+        let first = parts.next().into_iter();
+        first.chain(parts.filter_map(|part| Some(part.split_once('}')?.1))).flat_map(|part| part.matches(mark)).count()
+    };
+    ['<', '&', '['].into_iter().any(|mark| count(wording, mark) > count(body, mark))
 }
 
 /// An article or the word "Package" may stand before it.
