@@ -83,8 +83,7 @@ impl Project {
 
     /// Whether git ignores the file, or the one that it links to. No model may then see it.
     pub fn is_git_ignored(&self, path: &str) -> bool {
-        let (file, target) = (self.root.join(path), paths::real(&self.root.join(path)));
-        git::checkout::is_ignored(&target) || file.is_symlink() && git::checkout::is_ignored(&file)
+        git::checkout::is_ignored_through_links(&self.root, &self.root.join(path))
     }
 
     /// With this project's protections.
