@@ -87,6 +87,7 @@ impl Stage for CommentJudging {
     }
 
     fn commit(&mut self, session: &SessionContext, call: &Call) -> Answer {
+        pending_note::withdraw_unmade(session, Some(call));
         let answer = after_write::before_call(session, call);
         let deferred = self.pending.as_ref().map_or(&[][..], |pending| &pending.deferred);
         let mut answer = answer.and(after_write::expect_edit(session, call, deferred));
@@ -106,7 +107,7 @@ impl Stage for CommentJudging {
     }
 
     fn between_turns(&mut self, session: &SessionContext) -> Answer {
-        pending_note::withdraw_unmade(session);
+        pending_note::withdraw_unmade(session, None);
         after_write::shelve_open_calls(session)
     }
 

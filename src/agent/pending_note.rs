@@ -4,7 +4,9 @@ use super::judging::code_now;
 use super::state::{Note, PendingNote, UpkeepNote};
 use super::{Answer, Call, SessionContext};
 use crate::project::journal;
+use crate::shell::FileEffect;
 use crate::system::failure::Result;
+use crate::system::paths;
 use crate::text::words::Wording;
 
 impl PendingNote {
@@ -29,6 +31,12 @@ impl PendingNote {
     fn is_unmade(&self) -> bool {
         let now = |path| Wording::new(&code_now(&self.note.root, path).unwrap_or_default());
         self.before.iter().all(|(path, before)| now(path) == *before)
+    }
+
+    fn is_overtaken_by(&self, call: &Call) -> bool {
+        let path_of = |effect: &FileEffect| paths::relative(&self.note.root, &effect.path);
+        let mut changed = call.effects().iter().filter(|effect| effect.changes()).map(path_of);
+        changed.any(|changed| self.before.iter().any(|(path, _)| *path == changed))
     }
 
     fn deliver(mut self, session: &SessionContext) -> Answer {
@@ -73,8 +81,11 @@ pub fn deliver(session: &SessionContext, call: &Call) -> Answer {
 }
 
 /// Hosts do not report an edit that failed or that the user refused. Its note stays, in case it only waits.
-pub fn withdraw_unmade(session: &SessionContext) {
-    let is_due = |note: &PendingNote| !note.ids.is_empty() && note.is_unmade();
+/// Once the `next` call has changed the edit's file, it is too late to tell.
+pub fn withdraw_unmade(session: &SessionContext, next: Option<&Call>) {
+    let is_due = |note: &PendingNote| {
+        !note.ids.is_empty() && next.is_none_or(|call| note.is_overtaken_by(call)) && note.is_unmade()
+    };
     if session.state.read().notes.iter().any(|(_, note)| is_due(note)) {
         let _ = session.state.update(|state| {
             state.notes.iter_mut().filter(|(_, note)| is_due(note)).for_each(|(_, note)| note.withdraw());

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::agent::SessionContext;
 use crate::agent::state::{Memory, SessionState};
-use crate::engine::{Finding, Review};
+use crate::engine::{Finding, Outcome, PUT_BACK, Review};
 use crate::fix::Revision;
 use crate::project::{Project, decisions};
 use crate::rules::{RuleTables, Verdict};
@@ -45,6 +45,8 @@ impl Memory {
         decisions::note_approved(project, review);
         let (mut settled, mut written) = (Vec::new(), Vec::new());
         for (index, file) in review.files.iter().enumerate() {
+            let put_back = file.comments.iter().filter(|judged| judged.outcome == Outcome::Exempt(PUT_BACK));
+            settled.extend(put_back.map(|judged| in_its_place(&judged.comment)));
             for judged in file.comments.iter().filter(|judged| judged.verdict.is_some()) {
                 let (comment, finding) = (&judged.comment, file.finding_on(judged));
                 settled.extend(finding.and_then(Finding::wording).map(Wording::new));
