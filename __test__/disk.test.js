@@ -131,6 +131,86 @@ test("an amended edit can be undone although its end was never reported, and a r
   assert.deepEqual([project.run(["undo", "--edit"]).status, project.read("a.js")], [0, SENT]);
 });
 
+const announce = (session, { tool, input }, fields) =>
+  session.hook("claude", {
+    hook_event_name: "PreToolUse",
+    tool_name: tool,
+    tool_use_id: "announced",
+    tool_input: input,
+    ...fields,
+  });
+
+test("a refused edit is not listed although a later call changes its file", async (t) => {
+  for (const [later, listed] of [
+    [write("a.js", `${SENT}end();\n`), 1],
+    [shell("echo 'end();' >> a.js"), 0],
+  ]) {
+    const session = await ClaudeSession.start(t, { files: { "a.js": "start();\n" } });
+    await announce(session, write("a.js", SENT));
+    for (const step of [later, { stop: true }]) await session.play(step);
+    assert.equal(journal(session).length, listed);
+  }
+});
+
+test("a comment that was put back stays although a refused command held it", async (t) => {
+  const session = await ClaudeSession.start(t, { files: { "a.js": "start();\n" } });
+  await announce(session, shell(HEREDOC));
+  for (const step of [write("a.js", SENT), write("a.js", SENT), { stop: true }]) await session.play(step);
+  assert.equal(session.read("a.js"), SENT);
+});
+
+test("a comment that is written again from the stash is old", async (t) => {
+  const session = await ClaudeSession.start(t, { files: { "a.js": CODE } });
+  session.write({ "a.js": SENT }).git("stash");
+  await session.play(write("a.js", SENT));
+  assert.equal(session.read("a.js"), SENT);
+});
+
+test("git is asked about a project in a subfolder too", async (t) => {
+  const files = { "web/.comment-judge.toml": "", "web/a.js": SENT, "web/b.js": CODE };
+  const session = await ClaudeSession.start(t, { files });
+  const cwd = session.path("web");
+  session.env.CLAUDE_PROJECT_DIR = cwd;
+  const insert = shell(`find . -name 'b.*' | xargs sed -i '2i ${NOISE}'`);
+  await announce(session, insert, { cwd });
+  session.write({ "web/b.js": SENT });
+  await announce(session, insert, { cwd, hook_event_name: "PostToolUse" });
+  assert.equal(session.read("web/b.js"), CODE);
+  session.write({ "web/a.js": "start();\n" });
+  assert.deepEqual(await announce(session, write("a.js", SENT), { cwd }), {});
+  session.write({ ".git/info/sparse-checkout": "/*\n" });
+  assert.deepEqual(await announce(session, write("a.js", SENT), { cwd }), {});
+});
+
+test("no model sees a file in a linked folder that git ignores", async (t) => {
+  const session = await ClaudeSession.start(t, { files: { ".gitignore": "private\n" }, judge: { action: "keep" } });
+  session.write({ "../shared/a.js": CODE });
+  for (const [link, requests] of [
+    ["private", 0],
+    ["public", 1],
+  ]) {
+    fs.symlinkSync("../shared", session.path(link));
+    await session.play(write(`${link}/${link}.js`, SENT.replace("items", `${link} items`)));
+    assert.equal(session.requests.length, requests);
+  }
+});
+
+test("--fix leaves the comments of a file that moved and left a link behind", () => {
+  for (const [moved, to, target] of [
+    ["lib/a.js", "src/b.js", "../src/b.js"],
+    ["lib", "pkg", "pkg"],
+  ]) {
+    const project = new Scratch({ "lib/a.js": SENT, "src/other.txt": "" });
+    project.git("mv", moved, to);
+    fs.symlinkSync(target, project.path(moved));
+    for (const stage of [[], ["-A"]]) {
+      project.git("add", ...stage);
+      for (const env of [{}, { GIT_DIR: ".git" }])
+        assert.deepEqual([project.run(["check", "--fix"], { env }).status, project.read("lib/a.js")], [0, SENT]);
+    }
+  }
+});
+
 test("a command among much untracked data copies little of it, and its comment is still judged", async (t) => {
   const session = await ClaudeSession.start(t, { files: { "src/a.js": CODE } });
   for (let n = 0; n < 60; n++) session.write({ [`data/${n}.json`]: `[${`${n},`.repeat(n % 2 ? 60_000 : 400_000)}0]` });

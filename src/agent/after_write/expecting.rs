@@ -193,7 +193,7 @@ fn is_vague(call: &Call, named: &BTreeSet<PathBuf>) -> bool {
 
 /// The root of the repository at `folder`, and its source files that git cannot give back.
 fn uncommitted_near(session: &SessionContext, folder: &Path) -> Option<(PathBuf, Vec<PathBuf>)> {
-    let root = session.project_of(folder).ok()??.root.clone();
+    let root = paths::project_root(&session.project_of(folder).ok()??.root);
     let (_, dirty) = uncommitted(&root).filter(|(_, files)| files.len() <= MAX_FILES)?;
     let dirty = dirty.iter().map(|file| root.join(&file.path)).filter(|path| is_source_in_project(session, path));
     Some((root.clone(), dirty.collect()))

@@ -177,7 +177,7 @@ fn raw_entry(status: &str, path: &str, side: Side) -> Option<Changed> {
     };
     let is_regular = |mode: &str| mode.starts_with("100");
     let blob = |mode: &str, id: &str| (is_regular(mode) && id.contains(|c| c != '0')).then(|| id.to_owned());
-    let deleted = letter == "D";
+    let deleted = letter == "D" || letter == "T" && !is_regular(new_mode);
     is_regular(if deleted { old_mode } else { new_mode }).then(|| Changed {
         path: path.to_owned(),
         old_blob: blob(old_mode, old),

@@ -6,6 +6,7 @@ use git2::{AttrCheckFlags, AttrValue, Delta, DiffFile, DiffOptions, ErrorCode, F
 
 use super::{Changed, RepositoryAccess, Side};
 use crate::system::failure::{Failure, Result};
+use crate::system::paths;
 
 pub struct Library {
     pub root: PathBuf,
@@ -27,9 +28,15 @@ impl Library {
         (!is_sparse).then_some(Self { root, repository })
     }
 
-    pub fn blob_id(&self, commit: &str, path: &str) -> Option<String> {
+    pub fn blob_id(&self, commit: &str, file: &Path) -> Option<String> {
         let tree = self.repository.find_commit(commit.parse().ok()?).ok()?.tree().ok()?;
-        Some(tree.get_path(Path::new(path)).ok()?.id().to_string())
+        Some(tree.get_path(Path::new(&paths::relative(&self.root, file))).ok()?.id().to_string())
+    }
+
+    /// Not by way of a link, nor under a name that differs in its case.
+    fn has_file_at(&self, path: &str) -> bool {
+        let file = self.root.join(path);
+        file.is_file() && paths::real(&file) == paths::real(&self.root).join(path)
     }
 
     pub fn index_bytes(&self) -> u64 {
@@ -73,7 +80,7 @@ impl RepositoryAccess for Library {
         let changed = diff.deltas().filter_map(|delta| {
             let (old, new) = (delta.old_file(), delta.new_file());
             let path = String::from_utf8_lossy(new.path_bytes()?).into_owned();
-            let deleted = delta.status() == Delta::Deleted && (side == Side::Index || !self.root.join(&path).is_file());
+            let deleted = delta.status() == Delta::Deleted && (side == Side::Index || !self.has_file_at(&path));
             // The delta of a file in conflict carries no blob.
             let old_blob =
                 blob(&old).or_else(|| Some(tree.as_ref()?.get_path(Path::new(&path)).ok()?.id().to_string()));
