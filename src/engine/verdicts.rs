@@ -123,7 +123,7 @@ fn flaw_in(wording: &str, comment: &Comment, verdict: &Verdict) -> Option<String
         (JudgeKind::Builtin, _) | (_, SecondLook::Passed) => vetted(),
         (_, SecondLook::Lost(what)) => Some(format!("a second look found a loss: {}", what.trim_end_matches('.'))),
         (_, SecondLook::NotTaken) => vetted().or_else(|| {
-            let is_due = vetting::needs_second_look(wording, comment, has_rules);
+            let is_due = vetting::needs_second_look(wording, comment);
             is_due.then(|| "no second look could confirm that the new wording loses nothing".to_owned())
         }),
     }

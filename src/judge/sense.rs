@@ -72,13 +72,6 @@ fn binding_links(text: &str) -> impl Iterator<Item = Link> {
     sentences.flat_map(|sentence| links(&sentence))
 }
 
-/// Whether a whole clause of `original` is gone from `rewrite`.
-pub fn drops_a_clause(original: &str, rewrite: &str) -> bool {
-    let kept = telling_words(rewrite);
-    let mut all = clauses::all(original).into_iter().map(|clause| telling_words(&clause));
-    all.any(|words| words.len() > 1 && percent_in(&words, &kept) < 70)
-}
-
 /// Whether both have the same words and signs in the same order, but for filler. One word can turn a fact round.
 pub fn differs_only_in_filler(original: &str, rewrite: &str) -> bool {
     let words = |text: &str| {
@@ -237,8 +230,11 @@ mod tests {
     }
 
     #[test]
-    fn dropping_filler_drops_no_clause() {
-        assert!(!drops_a_clause("Note that the bank just rejects the batch.", "The bank rejects the batch."));
-        assert!(drops_a_clause("The bank rejects the batch, and charges a fee.", "The bank rejects the batch."));
+    fn a_clause_is_more_than_filler() {
+        assert!(differs_only_in_filler("Note that the bank just rejects the batch.", "The bank rejects the batch."));
+        assert!(!differs_only_in_filler(
+            "The bank rejects the batch, and charges a fee.",
+            "The bank rejects the batch."
+        ));
     }
 }

@@ -52,13 +52,9 @@ fn is_translation(rewrite: &str, comment: &Comment, has_rules: bool) -> bool {
     has_rules && (is_latin(rewrite) != is_latin(&comment.body) || in_english(rewrite) != in_english(&comment.body))
 }
 
-/// Whether a model must confirm that `rewrite` loses nothing. Only English is cut into clauses.
-pub fn needs_second_look(rewrite: &str, comment: &Comment, has_rules: bool) -> bool {
-    is_translation(rewrite, comment, has_rules)
-        || !is_latin(&comment.body)
-        || !sense::differs_only_in_filler(&comment.body, rewrite)
-        || sense::drops_a_clause(&comment.body, rewrite)
-        || dropped_detail(rewrite, comment).is_some()
+/// Whether a model must confirm that `rewrite` loses nothing.
+pub fn needs_second_look(rewrite: &str, comment: &Comment) -> bool {
+    !sense::differs_only_in_filler(&comment.body, rewrite)
 }
 
 fn is_latin(text: &str) -> bool {

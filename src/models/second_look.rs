@@ -48,6 +48,6 @@ fn is_due(wording: &str, comment: &Comment, verdict: &Verdict) -> bool {
     let has_rules = verdict.by.had_written_rules();
     // The built-in judge stands in for a model on files that no model may see.
     matches!(verdict.by, JudgeKind::Model { .. })
-        && vetting::needs_second_look(wording, comment, has_rules)
+        && vetting::needs_second_look(wording, comment)
         && vetting::rewrite_fault(wording, comment, has_rules).is_none()
 }
