@@ -182,16 +182,37 @@ test("git is asked about a project in a subfolder too", async (t) => {
   assert.deepEqual(await announce(session, write("a.js", SENT), { cwd }), {});
 });
 
-test("no model sees a file in a linked folder that git ignores", async (t) => {
-  const session = await ClaudeSession.start(t, { files: { ".gitignore": "private\n" }, judge: { action: "keep" } });
-  session.write({ "../shared/a.js": CODE });
-  for (const [link, requests] of [
-    ["private", 0],
-    ["public", 1],
+for (const when of ["edit", "turn"]) {
+  test(`no model sees a file in a linked folder that git ignores, with when = ${when}`, async (t) => {
+    const files = { ".gitignore": "private\n", ".comment-judge.toml": `when = "${when}"\n` };
+    const session = await ClaudeSession.start(t, { files, judge: { action: "keep" } });
+    session.write({ "../shared/a.js": CODE });
+    for (const [link, requests] of [
+      ["private", 0],
+      ["public", 1],
+    ]) {
+      fs.symlinkSync("../shared", session.path(link));
+      await session.play(write(`${link}/${link}.js`, SENT.replace("items", `${link} items`)));
+      await session.play({ stop: true });
+      assert.equal(session.requests.length, requests);
+    }
+  });
+}
+
+test("a project in a subfolder is held back by the repository's attributes and scripts", async (t) => {
+  for (const [others, isFixed] of [
+    [{}, true],
+    [{ ".gitattributes": "web/a.js linguist-generated\n" }, false],
+    [{ "web/tools/add.sh": `grep -n '${NOISE}' a.js\n` }, false],
+    [{ "tools/add.sh": `grep -n '${NOISE}' web/a.js\n` }, false],
   ]) {
-    fs.symlinkSync("../shared", session.path(link));
-    await session.play(write(`${link}/${link}.js`, SENT.replace("items", `${link} items`)));
-    assert.equal(session.requests.length, requests);
+    const session = await ClaudeSession.start(t, { files: { "web/.comment-judge.toml": "", ...others } });
+    const cwd = session.path("web");
+    session.env.CLAUDE_PROJECT_DIR = cwd;
+    await announce(session, shell(HEREDOC), { cwd });
+    session.write({ "web/a.js": SENT });
+    await announce(session, shell(HEREDOC), { cwd, hook_event_name: "PostToolUse" });
+    assert.equal(session.read("web/a.js"), isFixed ? CODE : SENT, Object.keys(others)[0]);
   }
 });
 

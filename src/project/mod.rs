@@ -83,7 +83,8 @@ impl Project {
 
     /// Whether git ignores the file, or the one that it links to. No model may then see it.
     pub fn is_git_ignored(&self, path: &str) -> bool {
-        git::checkout::is_ignored_through_links(&self.root, &self.root.join(path))
+        let file = self.root.join(path);
+        git::checkout::is_ignored(&paths::real(&file)) || git::checkout::is_behind_ignored_link(&self.root, &file)
     }
 
     /// With this project's protections.

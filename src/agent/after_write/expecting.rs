@@ -10,7 +10,7 @@ use crate::agent::state::{Before, FileSnapshot, MAX_TEXT_BYTES, Snapshot};
 use crate::agent::tracker::{self, existing_files};
 use crate::agent::{Answer, Call, SessionContext, ToolAction};
 use crate::edit::FileChange;
-use crate::project::git::{Changed, Repository};
+use crate::project::git::{Changed, Repository, checkout};
 use crate::project::skipping;
 use crate::shell::{Access, FileEffect, WrittenText};
 use crate::syntax::Language;
@@ -33,7 +33,7 @@ pub fn expect_edit(session: &SessionContext, call: &Call, changes: &[FileChange]
         if origins::may_copy(session, &path) {
             let added = Origin::lost_between(&change.after, &change.before).text;
             let before = before(session, change.existed.then_some(&change.before));
-            files.insert(tracker::key(&path), FileSnapshot { before, ..writing(session, &added) });
+            files.insert(real_path(session, &path), FileSnapshot { before, ..writing(session, &added) });
         }
     }
     let answer = store(session, call, files, None);
@@ -87,7 +87,7 @@ pub fn expect_other(session: &SessionContext, call: &Call) -> Answer {
     let snapshot_of = |(path, whole): &(PathBuf, Option<String>)| {
         let before = before(session, files::read_source(path).ok()?.as_ref());
         let sent_whole = whole.as_ref().map(|whole| session.state.save(whole));
-        Some((tracker::key(path), FileSnapshot { before, sent_whole, ..writing(session, &text) }))
+        Some((real_path(session, path), FileSnapshot { before, sent_whole, ..writing(session, &text) }))
     };
     store(session, call, files.iter().take(MAX_FILES).filter_map(snapshot_of).collect(), None)
 }
@@ -120,7 +120,7 @@ pub fn expect_command(session: &SessionContext, call: &Call) -> Answer {
     let named = named.iter().take(2 * MAX_FILES).map(|path| (path, MAX_SNAPSHOT_BYTES));
     let others = unnamed.iter().flat_map(|(_, dirty)| dirty).map(|path| (path, MAX_UNNAMED_BYTES));
     for (path, max_bytes) in named.chain(others) {
-        files.entry(tracker::key(path)).or_insert_with_key(|path| {
+        files.entry(real_path(session, path)).or_insert_with_key(|path| {
             let bytes = path.metadata().map_or(0, |metadata| metadata.len());
             let Some(Ok(text)) = (bytes <= max_bytes.min(room)).then(|| files::read_source(path)) else {
                 tracing::info!("skipped {}: its text before the command cannot be kept", path.display());
@@ -152,6 +152,15 @@ pub fn unnamed_changes(session: &SessionContext, snapshot: &Snapshot) -> Written
         found.insert(tracker::key(&path), FileSnapshot { before, ..unnamed.clone() });
     }
     found
+}
+
+/// A snapshot knows a file by this alone, so a link that keeps it from a model is remembered here.
+fn real_path(session: &SessionContext, path: &Path) -> PathBuf {
+    let real = tracker::key(path);
+    if real != path && checkout::is_behind_ignored_link(&session.root, path) {
+        let _ = session.state.update(|state| state.private_files.insert(real.clone()));
+    }
+    real
 }
 
 fn before(session: &SessionContext, text: Option<&String>) -> Before {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::time::Instant;
 
 use super::Memory;
-use crate::agent::SessionContext;
+use crate::agent::{SessionContext, tracker};
 use crate::engine::{Kept, Review};
 use crate::fix::Action;
 use crate::models::{BUILTIN, Effort, Judge, JudgeContext, Waiting};
@@ -91,7 +91,7 @@ impl Asked {
             return;
         }
         let Ok(Judge::Model(judge)) = session.judge(project) else { return };
-        let may_send = |path: &str| !project.is_git_ignored(path);
+        let may_send = |path: &str| !is_private(session, project, path);
         let calls = judge.confirm_losses(documents, review, may_send, Waiting::Agent(self.started)).model_calls;
         self.record.model_calls += calls;
         let _ = Memory::update(&session.state, |memory| memory.model_calls += calls);
@@ -117,6 +117,10 @@ pub fn log(
     record.session = Some(session.state.id.clone());
     record.comments = log::comments_of(review, is_written);
     session.warn_once(record.append_to(path).err().map(|failure| failure.one_line())).warnings
+}
+
+fn is_private(session: &SessionContext, project: &Project, path: &str) -> bool {
+    session.state.read().private_files.contains(&tracker::key(&project.root.join(path))) || project.is_git_ignored(path)
 }
 
 fn is_sure_removal(verdict: &Verdict, rule: Result<Rule, Kept>) -> bool {
@@ -155,7 +159,7 @@ impl Asking<'_> {
     fn sendable(&mut self) -> Vec<usize> {
         let mut ignored: HashSet<&str> =
             self.open().into_iter().map(|index| self.comments[index].path.as_str()).collect();
-        ignored.retain(|path| self.project.is_git_ignored(path));
+        ignored.retain(|path| is_private(self.session, self.project, path));
         let (private, sendable): (Vec<usize>, _) =
             self.open().into_iter().partition(|&index| ignored.contains(self.comments[index].path.as_str()));
         self.gave_up_model |= !private.is_empty() && sendable.is_empty();

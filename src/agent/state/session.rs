@@ -28,6 +28,8 @@ pub struct Session {
 
     /// The real paths of the files that the agent has read or written.
     pub known_files: Vec<PathBuf>,
+    /// Those that it reached through a link that git ignores, which their real paths do not show.
+    pub private_files: BTreeSet<PathBuf>,
     /// Texts that these files may have lost since.
     pub copies: Vec<(PathBuf, SavedText)>,
     /// By their keys, the calls that have not ended.

@@ -34,10 +34,9 @@ pub fn is_ignored(file: &Path) -> bool {
     }
 }
 
-/// Whether git ignores the real file, or a link on the way to it from `root`.
-pub fn is_ignored_through_links(root: &Path, file: &Path) -> bool {
-    let mut links = file.ancestors().take_while(|part| *part != root).filter(|part| part.is_symlink());
-    is_ignored(&paths::real(file)) || links.any(is_ignored)
+/// Whether git ignores a link on the way from `root` to `file`.
+pub fn is_behind_ignored_link(root: &Path, file: &Path) -> bool {
+    file.ancestors().take_while(|part| *part != root).filter(|part| part.is_symlink()).any(is_ignored)
 }
 
 /// `path` is from `root`, and need not exist.

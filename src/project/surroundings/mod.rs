@@ -15,8 +15,9 @@ use crate::engine::{Caution, Surroundings};
 use crate::judge::builtin::convention::is_test_path;
 use crate::syntax::language::file_name;
 use crate::syntax::{Declaration, Policy, Source, declarations, skip};
-use crate::system::paths::folders_above;
+use crate::system::paths::{self, folders_above};
 use crate::system::threads::lock;
+use crate::text::clean_path;
 
 const MAX_NEIGHBOURS: usize = 3;
 const MAX_NEIGHBOURS_TRIED: usize = 12;
@@ -42,6 +43,16 @@ impl<'a> ProjectSurroundings<'a> {
     fn ask_git<T>(&self, ask: impl FnOnce(&Repository) -> Option<T>) -> Option<T> {
         let repository = self.repository.get_or_init(|| Repository::open(self.root).ok().map(Mutex::new)).as_ref()?;
         ask(&lock(repository))
+    }
+
+    /// From the root, which may be a subfolder of the repository.
+    fn tracked(&self) -> Vec<String> {
+        let from_root = |git: &Repository| {
+            let (folder, tracked) = (paths::relative(&git.root, self.root), git.tracked().ok()?);
+            let rebased = |path: &String| Some(clean_path(pathdiff::diff_paths(path, &folder)?.to_str()?));
+            Some(if folder.is_empty() { tracked } else { tracked.iter().filter_map(rebased).collect() })
+        };
+        self.ask_git(from_root).unwrap_or_default()
     }
 
     /// Tracked or not, in order, and from the root.
@@ -81,13 +92,14 @@ impl Surroundings for ProjectSurroundings<'_> {
 
     fn is_marked_as_not_by_hand(&self, path: &str) -> bool {
         // Git reads its whole index to answer, so it is asked only where the answer can be yes.
-        let names_it =
-            |folder: &str| search::read(&self.root.join(folder).join(".gitattributes")).contains("linguist-");
+        let top = paths::project_root(self.root);
+        let path = paths::relative(&top, &self.root.join(path));
+        let names_it = |folder: &str| search::read(&top.join(folder).join(".gitattributes")).contains("linguist-");
         let is_set = |name| {
-            let values = self.ask_git(|git| git.attribute(name, &[path]).ok()).unwrap_or_default();
+            let values = self.ask_git(|git| git.attribute(name, &[&path]).ok()).unwrap_or_default();
             values.iter().any(|(_, value)| value != "false")
         };
-        folders_above(path).any(names_it) && (is_set("linguist-generated") || is_set("linguist-vendored"))
+        folders_above(&path).any(names_it) && (is_set("linguist-generated") || is_set("linguist-vendored"))
     }
 
     fn old_declarations_beside(&self, path: &str) -> Vec<Declaration> {

@@ -39,7 +39,7 @@ pub fn read(file: &Path) -> String {
 fn nearest(project: &ProjectSurroundings, changed: &[&str]) -> Vec<String> {
     let inside = changed.iter().filter(|path| Path::new(path).is_relative());
     let folders: BTreeSet<&str> = inside.flat_map(|path| folders_above(path)).collect();
-    let mut paths = project.ask_git(|git| git.tracked().ok()).unwrap_or_default();
+    let mut paths = project.tracked();
     paths.extend(folders.iter().flat_map(|folder| project.files_in(folder)));
     let changed = &changed[..changed.len().min(MAX_SHARES)];
     let distance = |path: &str| match folders.contains(path.rsplit_once('/').map_or("", |(folder, _)| folder)) {
