@@ -199,6 +199,22 @@ for (const when of ["edit", "turn"]) {
   });
 }
 
+test("no model sees a repository in an ignored folder, unless it is a worktree of the project", async (t) => {
+  const files = { ".gitignore": "ignored/\n" };
+  const session = await ClaudeSession.start(t, { files, judge: { action: "keep" } });
+  session.git("init", "-q", "ignored/other");
+  session.git("worktree", "add", "-q", "ignored/same");
+  session.git("init", "-q", "shown");
+  for (const [folder, requests] of [
+    ["ignored/other", 0],
+    ["ignored/same", 1],
+    ["shown", 2],
+  ]) {
+    await session.play(write(`${folder}/a.js`, SENT.replace("items", `items of round ${requests}`)));
+    assert.equal(session.requests.length, requests, folder);
+  }
+});
+
 test("a project in a subfolder is held back by the repository's attributes and scripts", async (t) => {
   for (const [others, isFixed] of [
     [{}, true],

@@ -9,12 +9,13 @@ use crate::engine::{Kept, Review};
 use crate::fix::Action;
 use crate::models::{BUILTIN, Effort, Judge, JudgeContext, Waiting};
 use crate::project::Project;
+use crate::project::git::checkout;
 use crate::project::log::{self, Record};
 use crate::project::written_rules::WrittenRules;
 use crate::rules::{Rule, Verdict};
 use crate::syntax::{Comment, Documents, Scope};
 use crate::system::failure::{Failure, Result};
-use crate::system::threads;
+use crate::system::{paths, threads};
 use crate::text::counted;
 
 /// Fewer comments are judged sooner than a thread pool starts.
@@ -120,7 +121,10 @@ pub fn log(
 }
 
 fn is_private(session: &SessionContext, project: &Project, path: &str) -> bool {
-    session.state.read().private_files.contains(&tracker::key(&project.root.join(path))) || project.is_git_ignored(path)
+    let file = tracker::key(&project.root.join(path));
+    session.state.read().private_files.contains(&file)
+        || project.is_git_ignored(path)
+        || checkout::is_in_ignored_repository(&paths::real(&session.root), &file)
 }
 
 fn is_sure_removal(verdict: &Verdict, rule: Result<Rule, Kept>) -> bool {
