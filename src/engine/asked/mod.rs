@@ -163,6 +163,10 @@ fn wishes(sentence: &Sentence) -> Vec<Wish> {
     if foreign.is_empty() { english::wishes(sentence) } else { foreign }
 }
 
+fn names_comments(word: &str) -> bool {
+    is_listed(word.trim_end_matches('s'), "comment docstring jsdoc javadoc docblock doc-comment comment-heavy")
+}
+
 /// A quick test, which spares most prompts the word lists.
 fn may_name_comments(text: &str) -> bool {
     let lower = text.to_lowercase();

@@ -1,7 +1,7 @@
 //! Whether the user asked for comments to go. Asking for no new ones is not that.
 
 use super::task::is_follow_up;
-use super::{Wish, is_listed, lower_case_words, other_languages};
+use super::{Wish, is_listed, lower_case_words, names_comments, other_languages};
 use crate::text::prompt::{Sentence, is_negated, sentences};
 
 const REMOVING: &str = "remove removing delete deleting strip stripping drop trim cut prune purge clean cleanup tidy \
@@ -47,10 +47,6 @@ fn asks_for_removal(sentence: &Sentence) -> bool {
         }
     }
     false
-}
-
-fn names_comments(word: &str) -> bool {
-    is_listed(word.trim_end_matches('s'), "comment docstring jsdoc javadoc docblock doc-comment comment-heavy")
 }
 
 #[cfg(test)]

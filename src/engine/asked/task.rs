@@ -1,11 +1,11 @@
 //! How long a request for comments lasts.
 
-use super::{Asked, Wish, is_listed, lower_case_words, may_name_comments, wishes};
+use super::{Asked, Wish, is_listed, lower_case_words, may_name_comments, names_comments, wishes};
 use crate::text::prompt::{Sentence, sentences};
 
 /// A longer prompt brings work of its own, whatever its verbs.
 const MAX_FOLLOW_UP_WORDS: usize = 25;
-/// "Google style" answers a question of the agent's.
+/// "Google style" answers a question of the agent's, and "make them shorter" answers its work.
 const MAX_THINGS_IN_AN_ANSWER: usize = 2;
 
 const NEW_WORK: &str = "implement create refactor rename build remove delete undo revert debug replace move convert \
@@ -75,11 +75,15 @@ pub(super) fn is_follow_up(prompt: &str) -> bool {
     }
     let is_another_file = |word: &str| word.contains(['.', '/']) && holds_any("also too next");
     let names_something = |word: &&String| {
-        ![CONSENT, ANY_WORK, EMPTY_WORDS].iter().any(|list| is_listed(word, list)) && !is_another_file(word)
+        ![CONSENT, ANY_WORK, EMPTY_WORDS].iter().any(|list| is_listed(word, list))
+            && !is_another_file(word)
+            && !names_comments(word)
     };
     let things_named = words.iter().filter(names_something).count();
     if holds_any(ANY_WORK) {
-        return things_named == 0;
+        let points_back = words.windows(2).any(|pair| is_listed(&pair[0], ANY_WORK) && pair[1] == "them");
+        let revises = points_back || words.iter().any(|word| names_comments(word));
+        return things_named <= if revises { MAX_THINGS_IN_AN_ANSWER } else { 0 };
     }
     let agrees = words.first().is_some_and(|first| is_listed(first, CONSENT)) && !holds_any("task new");
     agrees || things_named <= MAX_THINGS_IN_AN_ANSWER

@@ -183,6 +183,8 @@ fn a_request_lasts_until_new_work_or_a_prohibition() {
         add comments >> you missed one, fix that
         add comments >> sounds good, go ahead and make the change
         add comments >> also update b.py
+        add comments >> make them shorter
+        add comments >> make the comments a bit clearer
         add comments >> ja, weiter
         add comments >> 继续
         Always add comments >> Fix the login bug
@@ -194,6 +196,7 @@ fn a_request_lasts_until_new_work_or_a_prohibition() {
         add comments >> Implement the cache >> yes, go on
         add comments >> I need a new endpoint for orders
         add comments >> now fix those failing tests
+        add comments >> make them retry on every timeout
         add comments >> ok, no more comments
         add comments >> that's enough comments >> go on
         add comments >> keine Kommentare mehr
