@@ -146,17 +146,17 @@ fn unexplained(survey: &Survey, arrived: &[(Deleted, usize, NewPlace)]) -> Surve
     let is_small = changed.iter().map(|(_, lines)| lines).sum::<usize>() <= MAX_LINES_OF_SMALL_CHANGE;
     let mut is_said_anywhere = (0..all_gists.len()).map(|gist| changed.iter().any(|(said, _)| said[gist]));
 
-    let mut by_file: HashMap<usize, Vec<(usize, Vec<&String>)>> = HashMap::new();
-    for (index, (deleted, file, _)) in arrived.iter().enumerate() {
-        let reasons = deleted.reasons.iter().zip(&mut is_said_anywhere);
+    let mut by_file: HashMap<usize, Vec<(usize, Vec<&Gist>)>> = HashMap::new();
+    for (index, (_, file, _)) in arrived.iter().enumerate() {
+        let reasons = gists[index].iter().zip(&mut is_said_anywhere);
         let unsaid = reasons.filter(|(_, is_said)| !is_said);
         by_file.entry(*file).or_default().push((index, unsaid.map(|(reason, _)| reason).collect()));
     }
     let found = survey.map_some(&Vec::from_iter(by_file.keys().copied()), |file, document, text| {
-        let fault = |(index, reasons): &(usize, Vec<&String>)| {
+        let fault = |(index, reasons): &(usize, Vec<&Gist>)| {
             let (deleted, _, NewPlace { line, .. }) = &arrived[*index];
             let mut unsaid = reasons.clone();
-            unsaid.retain(|reason| !upkeep::is_said_again(&Gist::new(reason, deleted), text, *line));
+            unsaid.retain(|reason| !upkeep::is_said_again(reason, text, *line));
             (!is_retold(deleted, &unsaid, document, &upkeep::new_comment_lines_beside(text, *line, true))).then(|| {
                 let is_sure = is_sure(deleted, &unsaid, document, text, *line, is_small);
                 (*index, is_sure, upkeep::loss(Rule::LostReason, deleted, text, *line))
@@ -177,7 +177,7 @@ fn unexplained(survey: &Survey, arrived: &[(Deleted, usize, NewPlace)]) -> Surve
 /// Whether the loss is told without a model's word. The reason's code now starts on `line`.
 fn is_sure(
     deleted: &Deleted,
-    unsaid: &[&String],
+    unsaid: &[&Gist],
     document: &Document,
     text: &EditedText,
     line: usize,
@@ -189,8 +189,8 @@ fn is_sure(
         Standing::Fragile => beside.is_empty() && !upkeep::is_reworked(deleted, text, line),
         Standing::Faint => false,
     };
-    let is_emphatic = unsaid.iter().any(|reason| constraints::is_emphatic(reason));
-    let is_outspoken = is_emphatic || unsaid.iter().any(|reason| is_explicit(reason));
+    let is_emphatic = unsaid.iter().any(|reason| constraints::is_emphatic(&reason.sentence));
+    let is_outspoken = is_emphatic || unsaid.iter().any(|reason| is_explicit(&reason.sentence));
     if is_small_change {
         still_stands && (is_emphatic || !is_retold(deleted, unsaid, document, &beside))
     } else {
@@ -199,7 +199,7 @@ fn is_sure(
 }
 
 /// An author who writes another reason on `lines`, or reworks the code and comments on it anew, has weighed it.
-fn is_retold(deleted: &Deleted, reasons: &[&String], document: &Document, lines: &[usize]) -> bool {
+fn is_retold(deleted: &Deleted, reasons: &[&Gist], document: &Document, lines: &[usize]) -> bool {
     let mut unsaid = reasons.to_vec();
     if unsaid.is_empty() || lines.is_empty() {
         return unsaid.is_empty();
@@ -210,7 +210,7 @@ fn is_retold(deleted: &Deleted, reasons: &[&String], document: &Document, lines:
     let Ok(source) = document.new_source() else { return true };
     let is_new_reason = |new: &String| !deleted.reasons.contains(new);
     for replacement in upkeep::comments_on_lines(source, lines) {
-        unsaid.retain(|reason| !Gist::new(reason, deleted).is_reworded_in(&replacement.body));
+        unsaid.retain(|reason| !reason.is_reworded_in(&replacement.body));
         if reasons_in(&replacement).iter().any(is_new_reason) {
             return true;
         }

@@ -42,8 +42,8 @@ pub fn is_behind_ignored_link(root: &Path, file: &Path) -> bool {
 /// Whether git ignores another repository on the way from `root` to `file`. A worktree of the same one does not count.
 pub fn is_in_ignored_repository(root: &Path, file: &Path) -> bool {
     let is_another = |top: &&Path| {
-        let outer = top.parent().and_then(paths::repository_top);
-        top.join(".git").exists() && outer.is_some_and(|outer| main_checkout(outer) != main_checkout(top))
+        let outer = || top.parent().and_then(paths::repository_top);
+        top.join(".git").exists() && outer().is_some_and(|outer| main_checkout(outer) != main_checkout(top))
     };
     file.ancestors().take_while(|part| part.starts_with(root) && *part != root).filter(is_another).any(is_ignored)
 }

@@ -19,6 +19,7 @@ pub struct EditedText<'a> {
     old: OnceLock<Vec<EditedLine<'a>>>,
     new: OnceLock<Vec<EditedLine<'a>>>,
     diff: OnceLock<LineDiff>,
+    added: OnceLock<HashSet<usize>>,
     old_comments: OnceLock<HashSet<&'a str>>,
     new_comments: OnceLock<HashSet<&'a str>>,
     passages: OnceLock<Vec<Range<usize>>>,
@@ -53,6 +54,7 @@ impl<'a> EditedText<'a> {
             old: OnceLock::new(),
             new: OnceLock::new(),
             diff: OnceLock::new(),
+            added: OnceLock::new(),
             old_comments: OnceLock::new(),
             new_comments: OnceLock::new(),
             passages: OnceLock::new(),
@@ -74,6 +76,11 @@ impl<'a> EditedText<'a> {
 
     pub fn added_lines(&self) -> impl Iterator<Item = usize> {
         self.diff().changes().flat_map(|(_, new)| new)
+    }
+
+    pub fn adds_a_line_in(&self, lines: &Range<usize>) -> bool {
+        let added = self.added.get_or_init(|| self.added_lines().collect());
+        lines.clone().any(|line| added.contains(&line))
     }
 
     /// On both sides together.

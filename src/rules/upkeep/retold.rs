@@ -23,6 +23,7 @@ const MIN_WORDS_OF_LINE: usize = 3;
 
 /// The words by which a reason is known again.
 pub struct Gist {
+    pub sentence: String,
     opening: String,
     words: HashSet<String>,
     /// Those that its code lacks. Narration of that code shares the others.
@@ -34,7 +35,7 @@ impl Gist {
         let words = telling_words(reason);
         let own_words = &words - &telling_words(&deleted.code.join(" "));
         let opening = reason.split_inclusive(' ').take(OPENING_WORDS).collect();
-        Self { opening, words, own_words }
+        Self { sentence: reason.to_owned(), opening, words, own_words }
     }
 
     fn is_in(&self, passage: &str, least_percent: usize) -> bool {
@@ -62,9 +63,8 @@ pub fn is_said_again(reason: &Gist, text: &EditedText, line: usize) -> bool {
     if reason.is_in(&messages.join(" "), FAR_PERCENT) {
         return true;
     }
-    let added: HashSet<usize> = text.added_lines().collect();
     text.passages().filter(|passage| is_within(passage, line, NEAR_LINES)).any(|passage| {
-        let is_new = passage.clone().any(|line| added.contains(&line));
+        let is_new = text.adds_a_line_in(&passage);
         let is_its_own = is_within(&passage, line, OWN_LINES) || is_docstring_of(&passage, text, line);
         (is_new || is_its_own)
             && reason.is_in(&words_of(text, passage), if is_new { NEAR_PERCENT } else { OLD_PERCENT })
@@ -74,8 +74,7 @@ pub fn is_said_again(reason: &Gist, text: &EditedText, line: usize) -> bool {
 /// For each of `reasons`, whether a comment that the change wrote in `text` says it. An old comment on other code
 /// excuses no loss.
 pub fn is_said_in_a_new_comment(reasons: &[&Gist], text: &EditedText) -> Vec<bool> {
-    let added: HashSet<usize> = text.added_lines().collect();
-    let new = text.passages().filter(|passage| passage.clone().any(|line| added.contains(&line)));
+    let new = text.passages().filter(|passage| text.adds_a_line_in(passage));
     let said = Vec::from_iter(new.map(|passage| telling_words(&words_of(text, passage))));
     reasons.iter().map(|reason| said.iter().any(|words| reason.is_among(words, FAR_PERCENT))).collect()
 }
