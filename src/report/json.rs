@@ -158,7 +158,12 @@ impl BranchJson {
             }
         }
         let open = review.comments().filter(|(judged, _)| judged.outcome.was_open()).enumerate();
-        let as_dense = |Finding { at, message, rule, severity, .. }: &Finding| json!({"path": at.path, "line": at.line, "reason": message, "rule": rule, "severity": severity});
+        let as_dense = |Finding { at, message, rule, severity, .. }: &Finding| {
+            json!({
+                "path": at.path, "line": at.line,
+                "reason": message, "rule": rule, "severity": severity,
+            })
+        };
         let counts = review.counts();
         Self {
             counts,

@@ -6,6 +6,7 @@ use super::encoding::unescape;
 use super::frame::{CommandFrame, Quoting};
 use super::reader::{CommandReader, Redirect};
 use super::word::{ShellWord, Stream, WordBuilder};
+use crate::text::is_word_char;
 
 pub fn scan(reader: &mut CommandReader, text: &str, input: &Stream) -> Stream {
     let frame = CommandFrame { flowing: input.clone(), ..CommandFrame::default() };
@@ -119,7 +120,7 @@ impl<'a> CommandScanner<'a> {
     fn variable(&mut self, quoted: bool) {
         let (start, posix) = (self.at - 1, self.dialect == Dialect::Posix);
         let braced = self.skip("{");
-        let name = self.take_while(|c| c.is_alphanumeric() || c == '_' || (c == ':' && !posix));
+        let name = self.take_while(|c| is_word_char(c) || (c == ':' && !posix));
         let closed = !braced || self.skip("}");
         if self.dialect == Dialect::Cmd {
             self.skip("%");

@@ -21,6 +21,11 @@ pub fn without_bom(text: &str) -> &str {
     text.strip_prefix(BOM).unwrap_or(text)
 }
 
+/// `#![` opens an attribute in Rust.
+pub fn starts_with_shebang(text: &str) -> bool {
+    text.starts_with("#!") && !text.starts_with("#![")
+}
+
 /// `path` without `.`, `..` and doubled slashes, by its text alone. Slashes point forward on every system.
 pub fn clean_path(path: &str) -> String {
     path_clean::clean(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")

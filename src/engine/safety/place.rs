@@ -2,7 +2,7 @@
 
 use super::{Caution, Site};
 use crate::syntax::{Place, Shape};
-use crate::text::without_bom;
+use crate::text::{starts_with_shebang, without_bom};
 
 pub fn against_removal(site: &Site) -> Option<Caution> {
     if site.comment.language.blocks.is_empty() || site.first.in_text {
@@ -14,7 +14,7 @@ pub fn against_removal(site: &Site) -> Option<Caution> {
     if site.first.shape == Shape::Docstring {
         return None;
     }
-    if without_bom(&site.source.text).starts_with("#!") && site.line_above() == 0 && !is_inner_attribute(site) {
+    if starts_with_shebang(without_bom(&site.source.text)) && site.line_above() == 0 {
         return Some(Caution::UnderShebang);
     }
     match site.below.as_ref().filter(|below| below.is_in_block) {
@@ -23,10 +23,6 @@ pub fn against_removal(site: &Site) -> Option<Caution> {
         Some(_) if site.source.lead(site.first).len() <= indent_below(site) => None,
         _ => Some(Caution::NotBetweenStatements),
     }
-}
-
-fn is_inner_attribute(site: &Site) -> bool {
-    without_bom(&site.source.text).starts_with("#![")
 }
 
 fn indent_below(site: &Site) -> usize {

@@ -17,7 +17,7 @@ use crate::system::failure::{Failure, Result};
 use crate::system::files;
 use crate::text::escape::printable_line;
 use crate::text::words::digest;
-use crate::text::{counted, without_bom};
+use crate::text::{counted, starts_with_shebang, without_bom};
 
 /// The files that differ from a commit, as they were at some time.
 #[derive(Default, Serialize, Deserialize)]
@@ -131,7 +131,7 @@ fn difference(path: &str, old: &Content, new: &Content) -> Option<(Option<usize>
 
 /// With its byte order mark and line end, since either can keep a script from starting. Empty where none is read.
 fn shebang(text: &str) -> &str {
-    let is_read = cfg!(unix) && without_bom(text).starts_with("#!") && !without_bom(text).starts_with("#![");
+    let is_read = cfg!(unix) && starts_with_shebang(without_bom(text));
     text.split_inclusive('\n').next().filter(|_| is_read).unwrap_or("")
 }
 

@@ -3,6 +3,7 @@
 use super::lexicon;
 use crate::syntax::language::file_name;
 use crate::syntax::{Comment, Kind};
+use crate::text::is_word_char;
 use crate::text::names::name_parts;
 use crate::text::stem::stem;
 use crate::text::words::Wording;
@@ -78,7 +79,7 @@ impl<'a> Code<'a> {
     /// The comment may be giving its meaning.
     pub fn has_bare_number(&self) -> bool {
         let line = self.subject.lines().next().unwrap_or("");
-        let mut words = line.split(|c: char| !c.is_alphanumeric() && c != '_');
+        let mut words = line.split(|c| !is_word_char(c));
         words.any(|word| word.starts_with(|c: char| c.is_ascii_digit()) && word != "0")
     }
 

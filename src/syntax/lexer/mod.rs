@@ -24,7 +24,7 @@ use super::budget;
 use super::language::Language;
 use super::skip::Skip;
 use crate::text::lines::is_gap;
-use crate::text::{is_word_char, without_bom};
+use crate::text::{is_word_char, starts_with_shebang, without_bom};
 
 /// Literals inside literals. Past this, the rest of the text is taken for one.
 const MAX_NESTING: usize = 64;
@@ -97,7 +97,7 @@ fn openers(language: &Language) -> [bool; 256] {
 
 impl<'a> Lexer<'a> {
     fn read_preamble(&mut self) {
-        if self.rest().starts_with("#!") && !self.rest().starts_with("#![") {
+        if starts_with_shebang(self.rest()) {
             self.at += line_length(self.rest());
         }
         for literal in self.language.literals {
